@@ -1,0 +1,1 @@
+"""The vocabulary that every layer shares: frozen dataclasses and enums."""

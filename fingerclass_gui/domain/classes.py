@@ -1,0 +1,93 @@
+"""The classes of a print, at four levels, each with its stable code and its words."""
+
+from enum import StrEnum
+
+
+class Basic(StrEnum):
+    """The coarsest level."""
+
+    ARCH = "arch"
+    LOOP = "loop"
+    WHORL = "whorl"
+
+
+class Primary(StrEnum):
+    """The published primary classes. RL is a right loop here, not ANSI/NIST's radial loop."""
+
+    A = "A"
+    CT = "CT"
+    LL = "LL"
+    RL = "RL"
+
+    @property
+    def words(self) -> str:
+        return {"A": "Arch", "CT": "Whorl", "LL": "Left loop", "RL": "Right loop"}[self]
+
+    @property
+    def basic(self) -> Basic:
+        return {"A": Basic.ARCH, "CT": Basic.WHORL}.get(self, Basic.LOOP)
+
+
+class Pattern(StrEnum):
+    """The five patterns of NIST's databases."""
+
+    PLAIN_ARCH = "plain_arch"
+    TENTED_ARCH = "tented_arch"
+    LEFT_LOOP = "left_loop"
+    RIGHT_LOOP = "right_loop"
+    WHORL = "whorl"
+
+    @property
+    def words(self) -> str:
+        return self.replace("_", " ").capitalize()
+
+    @property
+    def primary(self) -> Primary:
+        others = {"left_loop": Primary.LL, "right_loop": Primary.RL, "whorl": Primary.CT}
+        return others.get(self, Primary.A)
+
+
+class Secondary(StrEnum):
+    """The published secondary classes."""
+
+    A_1 = "A-1"
+    A_2 = "A-2"
+    A_3 = "A-3"
+    CT_1 = "CT-1"
+    CT_2 = "CT-2"
+    CT_3 = "CT-3"
+    LL_1 = "LL-1"
+    LL_2 = "LL-2"
+    RL_1 = "RL-1"
+    RL_2 = "RL-2"
+
+    @property
+    def pattern(self) -> Pattern:
+        return _MEANING[self][0]
+
+    @property
+    def primary(self) -> Primary:
+        return self.pattern.primary
+
+    @property
+    def detail(self) -> str:
+        """What sets this class apart within its primary class."""
+        return _MEANING[self][1]
+
+    @property
+    def words(self) -> str:
+        return f"{self.pattern.words}, {self.detail}"
+
+
+_MEANING = {
+    Secondary.A_1: (Pattern.PLAIN_ARCH, "no core or delta"),
+    Secondary.A_2: (Pattern.TENTED_ARCH, "delta a little aside"),
+    Secondary.A_3: (Pattern.TENTED_ARCH, "delta under the core"),
+    Secondary.CT_1: (Pattern.WHORL, "two deltas"),
+    Secondary.CT_2: (Pattern.WHORL, "one delta"),
+    Secondary.CT_3: (Pattern.WHORL, "no delta visible"),
+    Secondary.LL_1: (Pattern.LEFT_LOOP, "delta visible"),
+    Secondary.LL_2: (Pattern.LEFT_LOOP, "delta not visible"),
+    Secondary.RL_1: (Pattern.RIGHT_LOOP, "delta visible"),
+    Secondary.RL_2: (Pattern.RIGHT_LOOP, "delta not visible"),
+}

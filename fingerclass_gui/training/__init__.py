@@ -1,0 +1,1 @@
+"""Making prints whose field, points and class are known."""
