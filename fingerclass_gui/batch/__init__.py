@@ -1,0 +1,1 @@
+"""Classifying files: one job function, run here or in worker processes."""

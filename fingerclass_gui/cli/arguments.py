@@ -1,0 +1,72 @@
+"""The command line's grammar. It imports nothing heavy, so that --help answers at once."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from fingerclass_gui import __version__
+from fingerclass_gui.domain.settings import Method, Settings, Thresholds
+
+FORMATS = ("table", "csv", "jsonl")
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    """The arguments, with `command` and `settings` added. A wrong call exits with status 2."""
+    if words and words[0] == "classify":
+        parser, command, words = _classify_parser(), "classify", words[1:]
+    else:
+        parser, command = _window_parser(), "window"
+    arguments = parser.parse_intermixed_args(words)
+    arguments.command = command
+    try:
+        thresholds = Thresholds(arguments.dx_lower, arguments.dx_upper)
+        arguments.settings = Settings(Method(arguments.method), thresholds, arguments.ppi)
+    except ValueError as error:
+        parser.error(str(error))
+    return arguments
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="fingerclass",
+        usage="%(prog)s [options] [PATH ...]\n       %(prog)s classify [options] PATH ...",
+        description="Open the FingerClass window on fingerprint images.",
+        epilog="To classify without the window, see: fingerclass classify --help",
+    )
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders to open")
+    parser.add_argument("--version", action="version", version=f"FingerClass {__version__}")
+    _add_settings(parser)
+    return parser
+
+
+def _classify_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="fingerclass classify",
+        description="Classify PNG, TIFF, JPEG, BMP, PGM and WSQ images of single prints.",
+        epilog="Exit status: 0; 1 if a file could not be read; 2 for a wrong call.",
+    )
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help="files, and folders to walk")
+    add("--format", type=str.lower, choices=FORMATS, help="default: by FILE's ending, else table")
+    add("--output", type=Path, metavar="FILE", help="write here, not to standard output")
+    add("--jobs", type=_count, metavar="N", help="processes (default: as many as pay off)")
+    _add_settings(parser)
+    return parser
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    add, published = parser.add_argument, Thresholds()
+    methods = [method.value for method in Method]
+    add("--method", type=str.lower, choices=methods, default="auto", help="default: auto")
+    add("--ppi", type=float, metavar="N", help="pixels per inch, overriding the files' own")
+    for name, default, meaning in (
+        ("--dx-lower", published.dx_lower_mm, "A-3 below this Δx, A-2 from it on"),
+        ("--dx-upper", published.dx_upper_mm, "an arch up to this Δx, a loop above it"),
+    ):
+        add(name, type=float, default=default, metavar="MM", help=f"{meaning} (default: {default})")
+
+
+def _count(word: str) -> int:
+    if not word.isdecimal() or int(word) < 1:
+        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number from 1 up")
+    return int(word)

@@ -1,0 +1,73 @@
+"""`fingerclass classify`."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import closing, nullcontext
+from pathlib import Path
+from typing import TextIO
+
+import cv2
+from tqdm import tqdm
+
+from fingerclass_gui.api import Settings, Status, classify_files, find_files
+from fingerclass_gui.batch.pool import jobs_for
+from fingerclass_gui.formats.folders import is_image
+from fingerclass_gui.formats.listings import LISTINGS
+
+_FORMAT_BY_SUFFIX = {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl"}
+
+
+def run(
+    paths: Sequence[str],
+    settings: Settings,
+    listing: str | None = None,
+    output: Path | None = None,
+    jobs: int | None = None,
+) -> int:
+    """Classify, write the results, and return the exit status."""
+    files = list(find_files(paths))
+    if not files:
+        print(f"fingerclass: found no images in {', '.join(paths)}", file=sys.stderr)
+    if output and (is_image(output) or any(_same(output, path) for path in paths)):
+        print(f"fingerclass: will not write over an image or input: {output}", file=sys.stderr)
+        return 2
+    listing = listing or _FORMAT_BY_SUFFIX.get(output.suffix.lower() if output else "", "table")
+    try:
+        with _open(output) if output else nullcontext(sys.stdout) as stream:
+            failed = _write(files, settings, jobs or jobs_for(len(files)), listing, stream)
+            stream.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        target = output or "the results"
+        print(f"fingerclass: cannot write {target}: {error.strerror}", file=sys.stderr)
+        return 2
+    return 1 if failed else 0
+
+
+def _same(output: Path, path: str) -> bool:
+    try:
+        return output.samefile(path)
+    except OSError:
+        return False
+
+
+def _open(output: Path) -> TextIO:
+    return output.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+
+
+def _write(files: list[str], settings: Settings, jobs: int, listing: str, stream: TextIO) -> bool:
+    cv2.setNumThreads(1)  # a print is too small to share out; files are shared out instead
+    write, on_screen, failed = LISTINGS[listing](stream), stream.isatty(), False
+    bar = tqdm(total=len(files), unit="file", leave=False, disable=None)
+    with bar, closing(classify_files(files, settings, jobs)) as results:
+        for result in results:
+            with tqdm.external_write_mode() if on_screen else nullcontext():
+                write(result)
+            if result.status is Status.ERROR:
+                failed = True
+                if not (on_screen and listing == "table"):
+                    bar.write(f"fingerclass: {result.file}: {result.error}", file=sys.stderr)
+            if not result.source or result.source.index == 0:
+                bar.update()
+    return failed

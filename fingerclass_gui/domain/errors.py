@@ -1,0 +1,5 @@
+"""Failures that concern one file and leave the rest of a job alone."""
+
+
+class UnreadableError(Exception):
+    """A file cannot be used. The message is a sentence for the user that names the cause."""

@@ -1,0 +1,70 @@
+"""One finger's impression, and its scale."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, checked_ppi
+
+Pixels = NDArray[np.uint8]
+
+
+class PpiSource(StrEnum):
+    """Where a print's resolution came from."""
+
+    FILE = "file"
+    USER = "user"
+    ESTIMATED = "estimated"
+    ASSUMED = "assumed"
+
+    @property
+    def words(self) -> str:
+        others = {"file": "from the file", "user": "set by you", "estimated": "from ridge spacing"}
+        return others.get(self, "assumed")
+
+
+@dataclass(frozen=True)
+class Source:
+    """What is known of a print apart from its pixels. `position` is ANSI/NIST's finger code."""
+
+    file: str
+    index: int
+    width: int
+    height: int
+    ppi: float
+    ppi_source: PpiSource
+    position: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Print:
+    """An 8-bit grey image of one impression, indexed [y, x]."""
+
+    pixels: Pixels
+    ppi: float = STANDARD_PPI
+    ppi_source: PpiSource = PpiSource.USER
+    file: str = ""
+    index: int = 0
+
+    def __post_init__(self) -> None:
+        if self.pixels.ndim != 2 or self.pixels.dtype != np.uint8 or self.pixels.size == 0:
+            raise ValueError("A print's pixels must be a two-dimensional, non-empty uint8 array.")
+        checked_ppi(self.ppi)
+
+    @property
+    def width(self) -> int:
+        return int(self.pixels.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.pixels.shape[0])
+
+    @property
+    def mm_per_pixel(self) -> float:
+        return MM_PER_INCH / self.ppi
+
+    @property
+    def source(self) -> Source:
+        return Source(self.file, self.index, self.width, self.height, self.ppi, self.ppi_source)

@@ -1,0 +1,61 @@
+"""A tree of rules as data, so that one definition both decides and is drawn."""
+
+from __future__ import annotations
+
+import operator
+from dataclasses import dataclass
+
+from fingerclass_gui.domain.classes import Secondary
+
+_COMPARISONS = {
+    "<": operator.lt,
+    "≤": operator.le,
+    "=": operator.eq,
+    "≥": operator.ge,
+    ">": operator.gt,
+}
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A leaf that gives no class. `reason` is a sentence."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Branch:
+    """Where to go when the measured value stands in `comparison` to `threshold`."""
+
+    comparison: str
+    threshold: float
+    then: Rule | Secondary | Refusal
+
+    def holds(self, value: float) -> bool:
+        return bool(_COMPARISONS[self.comparison](value, self.threshold))
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A question that one measurement answers. The first branch that holds is taken.
+
+    `algorithm` is the paper's number for it, or None for a check that the paper lacks. Such a
+    check has two branches: the first goes on, and the second refuses.
+    """
+
+    name: str
+    question: str
+    quantity: str
+    unit: str
+    algorithm: int | None
+    branches: tuple[Branch, ...]
+
+    def condition(self, branch: Branch) -> str:
+        """The branch in words, such as "Δx > 1.524 mm"."""
+        return f"{self.quantity} {branch.comparison} {with_unit(branch.threshold, self.unit)}"
+
+
+def with_unit(value: float, unit: str, spec: str = "g") -> str:
+    """A value as it is shown, such as "1.524 mm" or "90°"."""
+    gap = " " if unit not in ("", "°") else ""
+    return f"{value:{spec}}{gap}{unit}".replace("-", "−")

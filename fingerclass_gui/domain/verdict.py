@@ -1,0 +1,79 @@
+"""A method's answer for one print."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
+from fingerclass_gui.domain.points import Mark, Point
+from fingerclass_gui.domain.prints import Source
+from fingerclass_gui.domain.settings import Method, Thresholds
+from fingerclass_gui.domain.trace import Step
+
+
+class Status(StrEnum):
+    """How the work on a print ended."""
+
+    CLASSIFIED = "classified"
+    UNCLASSIFIABLE = "unclassifiable"
+    ERROR = "error"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A class with its trace, or the `reason` why there is none.
+
+    `doubts` are sentences that say why it needs review. `confidence`, from 0 to 1, is roughly the
+    share of training prints with the same doubts whose primary class was right.
+    """
+
+    method: Method
+    thresholds: Thresholds
+    secondary: Secondary | None
+    reason: str | None
+    reference: Pattern | None
+    confidence: float | None
+    doubts: tuple[str, ...]
+    cores: tuple[Mark, ...]
+    deltas: tuple[Mark, ...]
+    tfcp: Point | None
+    pedestrian: Point | None
+    trace: tuple[Step, ...]
+
+    @property
+    def status(self) -> Status:
+        return Status.CLASSIFIED if self.secondary else Status.UNCLASSIFIABLE
+
+    @property
+    def pattern(self) -> Pattern | None:
+        return self.secondary.pattern if self.secondary else None
+
+    @property
+    def primary(self) -> Primary | None:
+        return self.secondary.primary if self.secondary else None
+
+    @property
+    def basic(self) -> Basic | None:
+        return self.secondary.primary.basic if self.secondary else None
+
+    @property
+    def needs_review(self) -> bool:
+        return self.secondary is None or bool(self.doubts)
+
+    @property
+    def words(self) -> str:
+        """The class with its code, such as "LL-1 Left loop, delta visible"."""
+        return f"{self.secondary} {self.secondary.words}" if self.secondary else "Unclassifiable"
+
+
+@dataclass(frozen=True)
+class Result:
+    """What became of one print in a file: its `source` and `verdict`, or else an `error`."""
+
+    file: str
+    source: Source | None = None
+    verdict: Verdict | None = None
+    error: str | None = None
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status if self.verdict else Status.ERROR

@@ -1,0 +1,92 @@
+"""Everything that is measured on a print's image, before any rule is applied."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.points import Kind, Mark, Point
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.engine.enhancement import enhance
+from fingerclass_gui.engine.grid import Flow, Grid, Real, grid_over, working_image
+from fingerclass_gui.engine.orientation import degrees, local_flow, smooth_field
+from fingerclass_gui.engine.poincare import Singularity, poincare_index, singularities
+from fingerclass_gui.engine.point_fit import describe
+from fingerclass_gui.engine.segmentation import Foreground, segment
+from fingerclass_gui.engine.singular_points import find_marks
+from fingerclass_gui.engine.summit import Summit, find_summit
+
+# glibc hands each freed image back to the system, and faults it in again, until it has seen a
+# larger block freed. Showing it one here takes a third off the time of every analysis.
+np.empty(16 << 20, np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """The result of each stage. Every array covers the whole print, at its own resolution.
+
+    `enhanced` is at 500 ppi. `poincare` lies between the cells of `grid`, in half turns; the other
+    arrays lie on them. `tfcp`, the centre of the foreground, is None if there is none.
+    """
+
+    print: Print
+    grid: Grid
+    enhanced: Real
+    foreground: Foreground
+    coherence: Real
+    flow: Flow
+    field: Flow
+    poincare: NDArray[np.int8]
+    marks: tuple[Mark, ...]
+    tfcp: Point | None
+
+    @cached_property
+    def orientation(self) -> Real:
+        """The smoothed ridge orientation of each cell, in [0°, 180°)."""
+        return degrees(self.field)
+
+    @cached_property
+    def outline(self) -> tuple[Point, ...]:
+        return tuple(self.grid.point(place) for place in self.foreground.outline)
+
+    @cached_property
+    def summit(self) -> Summit:
+        return find_summit(self.field, self.foreground.depth, self.grid)
+
+    def mark_at(self, kind: Kind, point: Point, others: Iterable[Mark] = ()) -> Mark:
+        """A mark placed by a person, with the directions that the ridges show there."""
+        marks = [Mark(kind, point.x, point.y), *others]
+        this, *rest = (
+            Singularity(1 if mark.kind is Kind.CORE else -1, self.grid.place(mark.point))
+            for mark in marks
+        )
+        return Mark(kind, point.x, point.y, describe(self.flow, this, rest)[1])
+
+
+def analyse(print_: Print) -> Analysis:
+    """Run every image stage on a print."""
+    grid = grid_over(print_)
+    enhanced = enhance(working_image(print_, grid))
+    flow = local_flow(enhanced.ridges)
+    coherence = np.abs(flow)
+    foreground = segment(enhanced, flow)
+    flow = flow * (enhanced.purity * foreground.mask)
+    field = smooth_field(flow)
+    index = poincare_index(field, foreground.mask)
+    one_print = foreground.fingers == 1 and foreground.clear_mm2 > 0
+    candidates = singularities(field, index) if one_print else []
+    marks = find_marks(flow, candidates, foreground.depth, grid)
+    tfcp = _centre(foreground, grid)
+    return Analysis(
+        print_, grid, enhanced.ridges, foreground, coherence, flow, field, index, marks, tfcp
+    )
+
+
+def _centre(foreground: Foreground, grid: Grid) -> Point | None:
+    moments = cv2.moments(foreground.mask, binaryImage=True)
+    if not moments["m00"]:
+        return None
+    return grid.point(complex(moments["m10"], moments["m01"]) / moments["m00"])

@@ -1,0 +1,42 @@
+"""Shaping masks of 0 and 1. Lengths are in cells."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from fingerclass_gui.engine.grid import Mask, Real
+
+
+def pieces(mask: Mask) -> Sequence[cv2.typing.MatLike]:
+    """The outer contour of each connected area."""
+    return cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+
+
+def depth(mask: Mask) -> Real:
+    """Each cell's distance from the nearest one off the mask or the image."""
+    return np.asarray(cv2.distanceTransform(_framed(mask, 1), cv2.DIST_L2, 5))[1:-1, 1:-1]
+
+
+# Thresholding a distance is morphology with a disc, at a cost that does not grow with its radius.
+def _grow(mask: Mask, radius: int) -> Mask:
+    return (np.asarray(cv2.distanceTransform(1 - mask, cv2.DIST_L2, 5)) < radius + 0.5).view("u1")
+
+
+def _shrink(mask: Mask, radius: int) -> Mask:
+    return (depth(mask) >= radius + 0.5).view("u1")
+
+
+def opened(mask: Mask, radius: int) -> Mask:
+    """Without the parts that a disc does not fit in."""
+    return _grow(_shrink(mask, radius), radius)
+
+
+def closed(mask: Mask, radius: int) -> Mask:
+    """With the gaps filled that a disc does not fit in."""
+    result = _shrink(_grow(_framed(mask, radius), radius), radius)
+    return result[radius:-radius, radius:-radius]
+
+
+def _framed(mask: Mask, width: int) -> Mask:
+    return np.asarray(cv2.copyMakeBorder(mask, width, width, width, width, cv2.BORDER_CONSTANT))

@@ -1,0 +1,37 @@
+"""The orientation field, from averaged squared gradients (Kass and Witkin, 1987)."""
+
+import cv2
+import numpy as np
+
+from fingerclass_gui.engine.grid import Flow, Real, blur, per_cell
+
+LOCAL_SIGMA = 1.3  # cells: the least that spans a ridge and a furrow
+FINE_SIGMA = 1.6  # cells: small enough to keep a loop of two ridges
+COARSE_SIGMA = 5.0  # cells: bridges creases and smudges
+COARSE_SHARE = 0.15  # so the coarse field only prevails where the fine one is weak
+COHERENCE_POWER = 0.8  # how much more a clear cell counts than a muddled one
+
+
+def local_flow(ridges: Real) -> Flow:
+    """Each cell's own orientation. Its length is the coherence: 1 for parallel ridges."""
+    gx = np.asarray(cv2.Scharr(ridges, -1, 1, 0))
+    gy = np.asarray(cv2.Scharr(ridges, -1, 0, 1))
+    xx, yy, xy = per_cell(gx * gx), per_cell(gy * gy), per_cell(gx * gy)
+    # Ridges lie square to the gradient, which negates the doubled vector.
+    doubled = (yy - xx - 2j * xy).astype(np.complex64, copy=False)
+    flow: Flow = blur(doubled, LOCAL_SIGMA) * (1 / (blur(xx + yy, LOCAL_SIGMA) + 1e-3))
+    return flow
+
+
+def smooth_field(flow: Flow) -> Flow:
+    """The smoothed field of a flow that is zero off the print."""
+    votes = flow * np.abs(flow) ** COHERENCE_POWER
+    fine, coarse = (blur(votes, s, cv2.BORDER_CONSTANT) for s in (FINE_SIGMA, COARSE_SIGMA))
+    field: Flow = fine + COARSE_SHARE * coarse
+    return field
+
+
+def degrees(field: Flow) -> Real:
+    """The orientation of each cell in [0°, 180°), anticlockwise on screen."""
+    # The second remainder catches a tiny negative angle that the first rounds up to 180.
+    return np.asarray(-np.angle(field, deg=True) / 2 % 180 % 180, np.float32)

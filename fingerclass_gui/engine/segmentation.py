@@ -1,0 +1,89 @@
+"""The foreground: the largest connected area that holds ridges."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from fingerclass_gui.engine.enhancement import Enhanced
+from fingerclass_gui.engine.grid import CELL_MM, Flow, Mask, Real, blur
+from fingerclass_gui.engine.morphology import closed, depth, opened, pieces
+
+COHERENCE_SIGMA = 2.0  # cells
+LEAST_COHERENCE = 0.35  # random noise stays below this
+LEAST_CONTRAST = 0.6  # grey levels: above that of scanned paper
+LEAST_CONTRAST_SHARE = 0.15  # of the print's own: drops the ghosts left on a sensor
+LEAST_PURITY = 0.12
+PINHOLE_RADIUS = 2  # cells: gaps this small are closed first
+STRIP_RADIUS = 6  # cells: printed rules and lines of text are narrower than twice this
+BAY_RADIUS = 14  # cells: creases and smudges that cut in from the edge are bridged
+
+# Ridges run side by side for longer than the strokes of letters do.
+CLEAR_SIGMA = 3.0  # cells
+CLEAR_COHERENCE = 0.45
+CLEAR_PURITY = 0.45
+CLEAR_RADIUS = 4  # cells: four ridges abreast
+
+TWO_FINGERS_MM = 28.0  # the least that two prints side by side span
+LOBE_SHARE = 0.65  # of the greatest depth: a little finger is deeper, and a waist between two less
+LEAST_LOBE_MM = 3.0
+FINGER_MM2 = 1800.0  # a thumb rolled from nail to nail covers under 40 x 45 mm
+
+
+@dataclass(frozen=True, eq=False)
+class Foreground:
+    """`mask` is 1 on the print's cells, and `depth` their distance from its edge, in cells.
+
+    `outline` holds places on the grid. `clear_mm2` is the area on which ridges are plain to see,
+    and `fingers` is how many prints the whole image seems to hold.
+    """
+
+    mask: Mask
+    depth: Real
+    outline: tuple[complex, ...]
+    area_mm2: float
+    clear_mm2: float
+    fingers: int
+
+
+def segment(enhanced: Enhanced, flow: Flow) -> Foreground:
+    """Find the print among the cells."""
+    contrast, purity = enhanced.contrast, enhanced.purity
+    textured = (contrast > LEAST_CONTRAST) & (purity > LEAST_PURITY)
+    oriented = textured & (blur(np.abs(flow), COHERENCE_SIGMA) > LEAST_COHERENCE)
+    usual = np.percentile(contrast[oriented], 90) if oriented.any() else np.inf
+    textured &= contrast > LEAST_CONTRAST_SHARE * usual
+
+    mask = np.zeros(flow.shape, np.uint8)
+    outline: tuple[complex, ...] = ()
+    if areas := pieces(closed(_solid((oriented & textured).view("u1")), BAY_RADIUS)):
+        largest = max(areas, key=cv2.contourArea)
+        cv2.drawContours(mask, [largest], 0, (1,), cv2.FILLED)
+        corners = cv2.approxPolyDP(largest, 1.0, closed=True).reshape(-1, 2)
+        outline = tuple(complex(x, y) for x, y in corners.tolist())
+    clear = (np.abs(blur(flow, CLEAR_SIGMA)) > CLEAR_COHERENCE) & (purity > CLEAR_PURITY)
+    return Foreground(
+        mask,
+        depth(mask),
+        outline,
+        area_mm2=int(np.count_nonzero(mask)) * CELL_MM**2,
+        clear_mm2=int(np.count_nonzero(opened(mask & clear & textured, CLEAR_RADIUS))) * CELL_MM**2,
+        fingers=_count_fingers(textured.view("u1")),
+    )
+
+
+def _solid(mask: Mask) -> Mask:
+    return opened(closed(mask, PINHOLE_RADIUS), STRIP_RADIUS)
+
+
+def _count_fingers(textured: Mask) -> int:
+    """Count the thick lobes. Smudges are textured too, so they do not split a print in two."""
+    if max(cv2.boundingRect(textured)[2:]) * CELL_MM < TWO_FINGERS_MM:
+        return 1
+    filled = np.zeros_like(textured)
+    cv2.drawContours(filled, pieces(_solid(textured)), -1, (1,), cv2.FILLED)
+    deep = depth(filled)
+    lobes = deep > max(LOBE_SHARE * deep.max(), LEAST_LOBE_MM / CELL_MM)
+    by_area = math.ceil(np.count_nonzero(filled) * CELL_MM**2 / FINGER_MM2)
+    return max(1, len(pieces(lobes.view("u1"))), by_area)

@@ -1,0 +1,56 @@
+"""Results as plain data, ready for JSON. docs/command-line.md lists the keys."""
+
+from typing import Any
+
+from fingerclass_gui import __version__
+from fingerclass_gui.domain.points import Mark, Point
+from fingerclass_gui.domain.trace import Step
+from fingerclass_gui.domain.verdict import Result
+
+Record = dict[str, Any]
+
+_SOURCE_KEYS = ("width", "height", "ppi", "ppi_source", "position")
+_CLASS_KEYS = ("method", "pattern", "primary", "secondary", "basic", "reference", "confidence")
+
+
+def to_record(result: Result) -> Record:
+    """Every key, with None where there is no value."""
+    source, verdict = result.source, result.verdict
+    return {
+        "file": result.file,
+        "index": source.index if source else 0,
+        **{key: getattr(source, key) if source else None for key in _SOURCE_KEYS},
+        "status": result.status,
+        "reason": verdict.reason if verdict else result.error,
+        **{key: getattr(verdict, key) if verdict else None for key in _CLASS_KEYS},
+        "needs_review": verdict.needs_review if verdict else True,
+        "doubts": list(verdict.doubts) if verdict else [],
+        "probabilities": None,
+        "cores": [_mark(mark) for mark in verdict.cores] if verdict else [],
+        "deltas": [_mark(mark) for mark in verdict.deltas] if verdict else [],
+        "tfcp": _point(verdict.tfcp) if verdict and verdict.tfcp else None,
+        "pedestrian": _point(verdict.pedestrian) if verdict and verdict.pedestrian else None,
+        "subclass": None,
+        "ridge_count": None,
+        "tracing": None,
+        "trace": [_step(step) for step in verdict.trace] if verdict else [],
+        "thresholds": dict(vars(verdict.thresholds)) if verdict else None,
+        "version": __version__,
+    }
+
+
+def _point(point: Point) -> Record:
+    return {"x": round(point.x, 3), "y": round(point.y, 3)}
+
+
+def _mark(mark: Mark) -> Record:
+    directions = [round(angle, 1) for angle in mark.directions]
+    return {**_point(mark.point), "directions": directions, "strength": mark.strength}
+
+
+def _step(step: Step) -> Record:
+    geometry = [
+        {"figure": shape.figure, "points": list(map(_point, shape.points)), "label": shape.label}
+        for shape in step.geometry
+    ]
+    return {**vars(step), "geometry": geometry}
