@@ -69,7 +69,7 @@ def _core_and_delta(scene: Scene, pattern: Pattern, dx: Step) -> Iterator[Doubt]
         yield Doubt(0.6, "Δx is within a ridge of the line between arch and loop.", other)
     if is_arch and span > LOOP_SPAN_MM:
         sentence = "Core and delta are as far apart as in a tilted loop."
-        yield Doubt(0.3, sentence, _opening(scene) or loop)
+        yield Doubt(0.6, sentence, _opening(scene) or loop)
 
 
 def _no_points(bend: Step, summit: Step) -> Iterator[Doubt]:

@@ -15,7 +15,8 @@ def pieces(mask: Mask) -> Sequence[cv2.typing.MatLike]:
 
 def depth(mask: Mask) -> Real:
     """Each cell's distance from the nearest one off the mask or the image."""
-    return np.asarray(cv2.distanceTransform(_framed(mask, 1), cv2.DIST_L2, 5))[1:-1, 1:-1]
+    distance = cv2.distanceTransform(_framed(mask, 1), cv2.DIST_L2, 5)
+    return np.asarray(distance, np.float32)[1:-1, 1:-1]
 
 
 # Thresholding a distance is morphology with a disc, at a cost that does not grow with its radius.

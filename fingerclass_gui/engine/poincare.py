@@ -9,9 +9,9 @@ from fingerclass_gui.engine.grid import Flow, Mask
 
 
 class Singularity(NamedTuple):
-    """A place on the grid round which the ridges turn by `index` x 180°: 1 a core, -1 a delta."""
+    """A place on the grid round which the ridges turn by `sign` x 180°: 1 a core, -1 a delta."""
 
-    index: int
+    sign: int
     place: complex
 
 

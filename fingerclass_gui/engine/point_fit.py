@@ -30,8 +30,8 @@ def fit(
         return 0j
     places = columns + 1j * rows[:, None]
     unwound = np.ones_like(places)
-    for index, place in model:
-        unwound *= (places - place).conj() if index > 0 else places - place
+    for sign, place in model:
+        unwound *= (places - place).conj() if sign > 0 else places - place
     weights = np.exp(np.abs(places - centre) ** 2 / (-2 * sigma**2)) / (np.abs(unwound) + 1e-9)
     window = flow[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     return complex((window * unwound * weights).sum()) / (2 * math.pi * sigma**2)
@@ -49,15 +49,15 @@ def describe(
     others = near(point.place, others)
     phase = fit(flow, point.place, [point, *others])
     strength = min(abs(phase), 1.0)
-    for index, place in others:
+    for sign, place in others:
         offset = point.place - place
-        if point.index == index == 1 and abs(offset) < ROUND_WHORL:
+        if point.sign == sign == 1 and abs(offset) < ROUND_WHORL:
             return strength, ()
-        phase *= offset if index > 0 else offset.conjugate()
+        phase *= offset if sign > 0 else offset.conjugate()
     if not phase:
         return strength, ()
     # A ridge runs straight out from the point wherever its orientation equals its bearing: once
     # round a core, and three times round a delta.
-    arms = 1 if point.index > 0 else 3
+    arms = 1 if point.sign > 0 else 3
     first = -math.degrees(cmath.phase(phase)) / arms
     return strength, tuple(sorted(round(first + 120 * arm, 1) % 360 for arm in range(arms)))

@@ -27,7 +27,7 @@ def find_marks(
     points = _without_false_pairs(flow, candidates)
     marks = []
     for point in points:
-        kind = Kind.CORE if point.index > 0 else Kind.DELTA
+        kind = Kind.CORE if point.sign > 0 else Kind.DELTA
         if value_at(depth, point.place) < LEAST_DEPTH[kind]:
             continue
         others = [other for other in points if other is not point]
@@ -41,7 +41,7 @@ def find_marks(
 
 
 def _drift(core: Singularity, others: list[Singularity]) -> float:
-    gap = min((abs(p.place - core.place) for p in others if p.index > 0), default=math.inf)
+    gap = min((abs(p.place - core.place) for p in others if p.sign > 0), default=math.inf)
     return min(WHORL_DRIFT, gap / 5) if gap < WHORL_SPAN else CORE_DRIFT
 
 
@@ -49,9 +49,9 @@ def _without_false_pairs(flow: Flow, candidates: list[Singularity]) -> list[Sing
     pairs = [
         (core, delta)
         for core in candidates
-        if core.index > 0
+        if core.sign > 0
         for delta in near(core.place, candidates)
-        if delta.index < 0
+        if delta.sign < 0
     ]
     kept = list(candidates)
     for core, delta in sorted(pairs, key=lambda pair: abs(pair[0].place - pair[1].place)):

@@ -42,7 +42,7 @@ def find_summit(field: Flow, depth: Real, grid: Grid) -> Summit:
 
 
 def _peak(values: Real) -> tuple[int, int]:
-    return divmod(int(np.argmax(values)), values.shape[1])
+    return divmod(int(np.argmax(values)), int(values.shape[1]))
 
 
 def _climb(values: Real, row: int, column: int) -> tuple[int, int]:

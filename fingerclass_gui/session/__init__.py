@@ -1,0 +1,1 @@
+"""What the window shows and changes, with no Qt in it."""

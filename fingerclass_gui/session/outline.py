@@ -1,0 +1,60 @@
+"""The whole rule tree as indented rows, with a verdict's steps placed on the path it took."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fingerclass_gui.domain.classes import Secondary
+from fingerclass_gui.domain.rules import Refusal, Rule, with_unit
+from fingerclass_gui.domain.trace import Step
+from fingerclass_gui.domain.verdict import Verdict
+from fingerclass_gui.engine.decision import WAIVED
+from fingerclass_gui.engine.published import rule_tree
+
+
+@dataclass(frozen=True)
+class Row:
+    """One branch. It has a `step` if it was taken, and a `leaf` if it ends the walk."""
+
+    depth: int
+    condition: str
+    rule: Rule
+    leaf: Secondary | Refusal | None
+    step: Step | None
+
+    @property
+    def origin(self) -> str:
+        return f"algorithm {self.rule.algorithm}" if self.rule.algorithm else "added check"
+
+    @property
+    def figures(self) -> str:
+        """The step's value, threshold and margin, or nothing for a count that fits its branch."""
+        step = self.step
+        if step is None:
+            return ""
+        if step.outcome == WAIVED:
+            return WAIVED
+        if step.margin is None:
+            return "" if step.value == step.threshold else f"found {step.value}"
+        spec = {"mm": ".3f", "mm²": ".0f", "": ".3g"}.get(step.unit, ".1f")
+        value, margin = (with_unit(n, step.unit, spec) for n in (step.value, step.margin))
+        return f"measured {value}, margin {margin}"
+
+
+def outline(verdict: Verdict) -> list[Row]:
+    """Every branch of the tree. The failing branch of a check is listed only if it was taken."""
+    return list(_rows(rule_tree(verdict.thresholds), verdict.trace, 0))
+
+
+def _rows(rule: Rule, trace: tuple[Step, ...], depth: int) -> Iterator[Row]:
+    is_check = rule.algorithm is None
+    branches = list(enumerate(rule.branches))
+    for number, branch in reversed(branches) if is_check else branches:
+        step = trace[0] if trace and trace[0].branch == number else None
+        if is_check and number and not step:
+            continue
+        then, condition = branch.then, rule.condition(branch)
+        if isinstance(then, Rule):
+            yield Row(depth, condition, rule, None, step)
+            yield from _rows(then, trace[1:] if step else (), depth + (not is_check))
+        else:
+            yield Row(depth, condition, rule, then, step)

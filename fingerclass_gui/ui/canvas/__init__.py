@@ -1,0 +1,1 @@
+"""The print with its overlays, and the controls round it."""

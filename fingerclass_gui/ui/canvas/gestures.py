@@ -1,0 +1,176 @@
+"""What the mouse and the arrow keys do on the canvas."""
+
+from enum import Enum, auto
+
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QMenu
+
+from fingerclass_gui.api import Kind
+from fingerclass_gui.session.inspection import Inspection
+from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF
+from fingerclass_gui.ui.canvas.view import Canvas
+
+REACH = 14  # screen pixels within which a point is picked up
+SLACK = 3  # screen pixels that a click may slip without being a drag
+SHORTEST_AXIS = 20  # screen pixels: a shorter drag gives no usable direction
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class Tool(Enum):
+    MOVE = auto()
+    CORE = auto()
+    DELTA = auto()
+    UPRIGHT = auto()
+
+
+class _Drag(Enum):
+    PAN = auto()
+    POINT = auto()
+    AXIS = auto()
+
+
+class Gestures(QObject):
+    """Every tool but MOVE is used once, and then `finished` says to go back to MOVE."""
+
+    finished = Signal()
+    hovered = Signal(str)
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._canvas = canvas
+        self._tool = Tool.MOVE
+        self._drag: _Drag | None = None
+        self._last = self._grip = QPointF()
+        self._slipping = False
+        canvas.installEventFilter(self)
+        canvas.viewport().installEventFilter(self)
+
+    def use(self, tool: Tool) -> None:
+        self._tool = tool
+        self._show_cursor(over_point=False)
+
+    def cancel(self) -> None:
+        """Give up the drag in progress, and put back what it moved."""
+        drag, self._drag, self._canvas.guide = self._drag, None, None
+        if drag and self._canvas.inspection:
+            self._canvas.inspection.abandon()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = QEvent.Type
+        if isinstance(event, QKeyEvent) and event.type() == kind.KeyPress:
+            return self._key(event)
+        if not isinstance(event, QMouseEvent | QWheelEvent | QContextMenuEvent):
+            return False
+        inspection = self._canvas.inspection
+        if inspection is None:
+            return True
+        if isinstance(event, QWheelEvent):
+            self._canvas.zoom_by(1.25 ** (event.angleDelta().y() / 120), event.position())
+        elif isinstance(event, QContextMenuEvent):
+            self._menu(inspection, event)
+        elif event.type() == kind.MouseMove:
+            self._move(inspection, event.position())
+        elif event.type() == kind.MouseButtonRelease:
+            self._release(inspection)
+        elif event.button() != Qt.MouseButton.RightButton and not self._drag:
+            self._press(inspection, event)
+        return True
+
+    def _press(self, inspection: Inspection, event: QMouseEvent) -> None:
+        at = self._last = event.position()
+        self._slipping = True
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._drag = _Drag.PAN
+        elif self._tool is Tool.UPRIGHT:
+            self._drag, self._canvas.guide = _Drag.AXIS, (at, at)
+        elif self._tool is not Tool.MOVE:
+            inspection.add(Kind[self._tool.name], self._canvas.image_point(at))
+            self.finished.emit()
+        else:
+            inspection.select(number := self._point_near(inspection, at))
+            self._drag = _Drag.PAN if number is None else _Drag.POINT
+            if number is not None:
+                self._grip = self._on_screen(inspection, number) - at
+
+    def _move(self, inspection: Inspection, at: QPointF) -> None:
+        canvas = self._canvas
+        self._slipping &= QLineF(self._last, at).length() <= SLACK
+        if self._drag is _Drag.POINT and not self._slipping:
+            inspection.drag_to(canvas.image_point(at + self._grip))
+        elif self._drag is _Drag.PAN and not self._slipping:
+            canvas.pan_by(self._last.x() - at.x(), self._last.y() - at.y())
+            self._last = at
+        elif canvas.guide:
+            canvas.guide = canvas.guide[0], at
+            canvas.viewport().update()
+        point, number = canvas.image_point(at), self._point_near(inspection, at)
+        self._show_cursor(over_point=number is not None)
+        words = f"x {point.x:.0f}, y {point.y:.0f}"
+        self.hovered.emit(words if number is None else _describe(inspection, number))
+
+    def _release(self, inspection: Inspection) -> None:
+        if self._drag is _Drag.POINT:
+            inspection.drop()
+        elif guide := self._canvas.guide:
+            self._canvas.guide = None
+            self._canvas.viewport().update()
+            if (axis := QLineF(*guide)).length() >= SHORTEST_AXIS:
+                inspection.turn_by(90 - axis.angle())
+                self.finished.emit()
+        self._drag = None
+
+    def _key(self, event: QKeyEvent) -> bool:
+        inspection, arrow = self._canvas.inspection, _ARROWS.get(Qt.Key(event.key()))
+        if not inspection or not arrow:
+            return False
+        step = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+        if inspection.selected is None:
+            self._canvas.pan_by(arrow[0] * 40, arrow[1] * 40)
+        else:
+            inspection.nudge(arrow[0] * step, arrow[1] * step)
+        return True
+
+    def _menu(self, inspection: Inspection, event: QContextMenuEvent) -> None:
+        at = QPointF(event.pos())
+        point = self._canvas.image_point(at)
+        inspection.select(self._point_near(inspection, at))
+        menu = QMenu(self._canvas)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Add a core here", lambda: inspection.add(Kind.CORE, point))
+        menu.addAction("Add a delta here", lambda: inspection.add(Kind.DELTA, point))
+        if inspection.selected is not None:
+            kind = inspection.marks[inspection.selected].kind
+            menu.addAction(f"Delete this {kind}", inspection.delete)
+        menu.popup(event.globalPos())
+
+    def _on_screen(self, inspection: Inspection, number: int) -> QPointF:
+        return self._canvas.screen_point(inspection.frame.displayed(inspection.marks[number].point))
+
+    def _point_near(self, inspection: Inspection, at: QPointF) -> int | None:
+        distances = {
+            number: QLineF(at, self._on_screen(inspection, number)).length()
+            for number, mark in enumerate(inspection.marks)
+            if OVERLAY_OF[mark.kind] in self._canvas.overlays
+        }
+        nearest = min(distances, key=distances.__getitem__, default=None)
+        return nearest if nearest is not None and distances[nearest] <= REACH else None
+
+    def _show_cursor(self, over_point: bool) -> None:
+        shape = Qt.CursorShape
+        moving = shape.SizeAllCursor if over_point else shape.OpenHandCursor
+        self._canvas.viewport().setCursor(moving if self._tool is Tool.MOVE else shape.CrossCursor)
+
+
+def _describe(inspection: Inspection, number: int) -> str:
+    mark = inspection.frame.displayed_mark(inspection.marks[number])
+    parts = [f"{mark.kind.capitalize()} at x {mark.x:.0f}, y {mark.y:.0f}"]
+    if mark.directions:
+        parts.append("pointing " + ", ".join(f"{angle:.0f}°" for angle in mark.directions))
+    parts.append("placed by hand" if mark.strength is None else f"strength {mark.strength:.2f}")
+    return " · ".join(parts)

@@ -1,0 +1,128 @@
+"""The symbols drawn on a print. Sizes are in screen pixels, so they stay the same at any zoom.
+
+Each differs in shape as well as colour, and has a dark edge that shows on any grey.
+"""
+
+import math
+from collections.abc import Iterable
+from enum import Enum
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from fingerclass_gui.domain.points import Kind
+from fingerclass_gui.session.stages import CORE_RGB, DELTA_RGB
+from fingerclass_gui.ui.theme import GROUND
+
+EDGE = QColor(10, 12, 16, 200)
+RADIUS = 8.0
+
+
+class Overlay(Enum):
+    """A layer's name in the legend, its shortcut, its colour and its meaning."""
+
+    CORES = "Cores", "1", QColor(*CORE_RGB), "cores, each pointing out of its open end"
+    DELTAS = "Deltas", "2", QColor(*DELTA_RGB), "deltas with their three arms"
+    TFCP = "TFCP", "3", QColor("#f7a1e0"), "the true fingerprint centre point and its axes"
+    PEDESTRIAN = "Pedestrian", "4", QColor("#f7a1e0"), "the pedestrian point, below the TFCP"
+    FIELD = "Field", "5", QColor("#00e0b0"), "the orientation field, fainter where unreliable"
+    OUTLINE = "Outline", "6", QColor("#ffffff"), "the outline of the foreground"
+    GEOMETRY = "Geometry", "7", QColor("#ffe14d"), "the geometry that decided: Δx, C-slope or θ"
+
+    def __init__(self, title: str, key: str, colour: QColor, meaning: str) -> None:
+        self.title, self.key, self.colour, self.meaning = title, key, colour, meaning
+
+
+OVERLAY_OF = {Kind.CORE: Overlay.CORES, Kind.DELTA: Overlay.DELTAS}
+
+
+def stroke(
+    painter: QPainter, path: QPainterPath, colour: QColor, width: float, *, dashed: bool = False
+) -> None:
+    for shade, thickness in ((EDGE, width + 1.6), (colour, width)):
+        pen = QPen(shade, thickness, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+        if dashed:
+            pen.setDashPattern([6 / thickness, 5 / thickness])
+        painter.strokePath(path, pen)
+
+
+def polyline(*points: QPointF, closed: bool = False) -> QPainterPath:
+    path = QPainterPath()
+    path.addPolygon(QPolygonF(points))
+    if closed:
+        path.closeSubpath()
+    return path
+
+
+def circle(centre: QPointF, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    path.addEllipse(centre, radius, radius)
+    return path
+
+
+def towards(start: QPointF, degrees: float, length: float) -> QPointF:
+    angle = math.radians(degrees)
+    return start + QPointF(math.cos(angle), -math.sin(angle)) * length
+
+
+def mark(kind: Kind, at: QPointF, directions: Iterable[float] = ()) -> QPainterPath:
+    """A ring for a core, or a triangle for a delta, with a tail for each direction."""
+    directions = list(directions)
+    if kind is Kind.CORE:
+        path, start, end = circle(at, RADIUS), RADIUS, 3 * RADIUS
+    else:
+        start, end = 1.25 * RADIUS, 2.4 * RADIUS
+        corners = (towards(at, angle, start) for angle in directions or (90, 210, 330))
+        path = polyline(*corners, closed=True)
+    for angle in directions:
+        path.addPath(polyline(towards(at, angle, start), towards(at, angle, end)))
+    return path
+
+
+def cross(at: QPointF) -> QPainterPath:
+    path = polyline(towards(at, 0, RADIUS), towards(at, 180, RADIUS))
+    path.addPath(polyline(towards(at, 90, RADIUS), towards(at, 270, RADIUS)))
+    return path
+
+
+def square(at: QPointF) -> QPainterPath:
+    return polyline(*(towards(at, angle, RADIUS) for angle in (45, 135, 225, 315)), closed=True)
+
+
+def tag(painter: QPainter, at: QPointF, away: QPointF, text: str, colour: QColor) -> None:
+    """A short text on a dark plate beside `at`, on the side that the unit vector `away` gives."""
+    metrics = painter.fontMetrics()
+    plate = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 4)
+    reach = (abs(away.x()) * plate.width() + abs(away.y()) * plate.height()) / 2
+    plate.moveCenter(at + away * (reach + 8))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(EDGE)
+    painter.drawRoundedRect(plate, 4, 4)
+    painter.setPen(colour)
+    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def swatch(overlay: Overlay, painter: QPainter, rect: QRectF) -> None:
+    """An overlay's symbol, for the legend."""
+    at = QPointF()
+    slant = polyline(QPointF(-8, 7), QPointF(8, -7))
+    strokes = QPainterPath()
+    for shift in (-5, 0, 5):
+        strokes.addPath(polyline(QPointF(-5, 4), QPointF(5, -4)).translated(shift * 0.8, shift))
+    path = {
+        Overlay.CORES: mark(Kind.CORE, at),
+        Overlay.DELTAS: mark(Kind.DELTA, QPointF(0, 2)),
+        Overlay.TFCP: cross(at),
+        Overlay.PEDESTRIAN: square(at),
+        Overlay.FIELD: strokes,
+        Overlay.OUTLINE: circle(at, RADIUS),
+        Overlay.GEOMETRY: slant,
+    }[overlay]
+    painter.save()
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(GROUND))
+    painter.drawRoundedRect(rect, 4, 4)
+    painter.translate(rect.center())
+    painter.scale(rect.width() / 26, rect.width() / 26)
+    stroke(painter, path, overlay.colour, 2.2, dashed=overlay is Overlay.OUTLINE)
+    painter.restore()

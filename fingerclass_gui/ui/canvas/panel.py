@@ -1,0 +1,104 @@
+"""The canvas between its row of stages and its legend, whose entries are the overlays' switches."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from fingerclass_gui.session.stages import Stage
+from fingerclass_gui.ui.canvas.glyphs import Overlay, swatch
+from fingerclass_gui.ui.canvas.tones import Tones
+from fingerclass_gui.ui.canvas.view import Canvas
+from fingerclass_gui.ui.icons import drawn, icon
+from fingerclass_gui.ui.widgets import Text, action, button
+
+
+class CanvasPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        canvas = self.canvas = Canvas()
+        self.tones = Tones(canvas, self)
+        self._caption = Text(tone="muted")
+        self._caption.setContentsMargins(12, 0, 0, 5)
+        self._caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._zoom = Text(tone="muted")
+        canvas.zoomed.connect(self._show_zoom)
+        self._make_actions()
+
+        top, legend = QHBoxLayout(), QHBoxLayout()
+        for command in self.stages.values():
+            top.addWidget(button(command))
+        top.addStretch()
+        top.addWidget(self._zoom)
+        top.addSpacing(4)
+        self._adjust_button = button(self.adjust)
+        top.addWidget(button(self.fit))
+        top.addWidget(self._adjust_button)
+        legend.addStretch()
+        for command in self.switches.values():
+            legend.addWidget(switch := button(command))
+            switch.setIconSize(QSize(18, 18))
+        legend.addStretch()
+        for row in (top, legend):
+            row.setContentsMargins(6, 5, 6, 5)
+            row.setSpacing(3)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(top)
+        layout.addWidget(self._caption)
+        layout.addWidget(canvas, 1)
+        layout.addLayout(legend)
+        self._show_stage(Stage.ORIGINAL)
+
+    def _make_actions(self) -> None:
+        canvas, make = self.canvas, partial(action, self)
+        group = QActionGroup(self)
+        self.stages: dict[Stage, QAction] = {}
+        for number, stage in enumerate(Stage, 1):
+            show, first = partial(self._show_stage, stage), number == 1
+            command = make(stage.title, f"Ctrl+{number}", stage.meaning, show, checked=first)
+            self.stages[stage] = group.addAction(command)
+        self.switches: dict[Overlay, QAction] = {}
+        for overlay in Overlay:
+            symbol, tip = drawn(partial(swatch, overlay)), f"Show {overlay.meaning}"
+            command = make(overlay.title, overlay.key, tip, icon=symbol, checked=True)
+            command.setIconVisibleInMenu(False)
+            command.toggled.connect(partial(canvas.switch, overlay))
+            self.switches[overlay] = command
+        self._hidden: set[Overlay] = set(Overlay)
+        self.bare = make(
+            "Hide or Show All", "H", "Hide the overlays, or bring them back", self._bare
+        )
+        self.fit = make("Fit", "F; Ctrl+0", "Fit the print in view", canvas.fit, icon=icon("fit"))
+        self.zooms = [
+            make("Zoom In", "+; =; Ctrl++", "Zoom in", lambda: canvas.zoom_by(1.25)),
+            make("Zoom Out", "-; Ctrl+-", "Zoom out", lambda: canvas.zoom_by(0.8)),
+            make("Actual Pixels", "0", "Zoom to 100%", lambda: canvas.zoom_by(1 / canvas.zoom)),
+            self.fit,
+        ]
+        tip = "Brightness, contrast and inversion, for viewing"
+        self.adjust = make("Adjust…", "B", tip, self._show_tones, icon=icon("tone"))
+        self.invert = make("Invert", "I", "Swap light and dark, for viewing", checked=False)
+        self.invert.toggled.connect(self.tones.invert.setChecked)
+        self.tones.invert.toggled.connect(self.invert.setChecked)
+
+    def _bare(self) -> None:
+        shown = set(self.canvas.overlays)
+        for overlay, switch in self.switches.items():
+            switch.setChecked(not shown and overlay in self._hidden)
+        self._hidden = shown or self._hidden
+
+    def _show_stage(self, stage: Stage) -> None:
+        self.canvas.show_stage(stage)
+        self._caption.say("" if stage is Stage.ORIGINAL else stage.meaning)
+
+    def _show_tones(self) -> None:
+        corner = self._adjust_button.mapToGlobal(self._adjust_button.rect().bottomRight())
+        self.tones.move(corner - QPoint(self.tones.sizeHint().width(), -4))
+        self.tones.show()
+        self.tones.brightness.setFocus()
+
+    def _show_zoom(self, zoom: float) -> None:
+        self._zoom.setText(f"{zoom:.0%}")

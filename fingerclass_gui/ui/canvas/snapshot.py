@@ -1,0 +1,64 @@
+"""The annotated view as a PNG that explains itself: a legend and a caption go below it."""
+
+from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
+
+from fingerclass_gui import __version__
+from fingerclass_gui.session.inspection import Inspection
+from fingerclass_gui.ui import theme
+from fingerclass_gui.ui.canvas.glyphs import Overlay, swatch
+from fingerclass_gui.ui.canvas.view import Canvas
+
+DENSITY = 2  # image pixels for each on screen
+MARGIN = 12
+SWATCH = 18
+SOFTWARE = "FingerClass"
+
+
+def snapshot(canvas: Canvas, inspection: Inspection, adjustments: str) -> bytes:
+    view, caption = canvas.viewport().rect(), _caption(canvas, inspection, adjustments)
+    flags = Qt.TextFlag.TextWordWrap
+    room = QRect(MARGIN, view.height() + 2 * MARGIN + SWATCH, view.width() - 2 * MARGIN, 0)
+    words = QFontMetrics(theme.font()).boundingRect(room, flags, caption)
+    size = view.width() * DENSITY, (words.bottom() + MARGIN) * DENSITY
+    image = QImage(*size, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(DENSITY)
+    image.setText("Software", f"{SOFTWARE} {__version__}")
+    image.fill(QColor("white"))
+    with QPainter(image) as painter:
+        canvas.viewport().render(painter, QPoint())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme.font())
+        painter.setPen(QColor(theme.LIGHT.text))
+        left, top = MARGIN, view.height() + MARGIN
+        for overlay in (overlay for overlay in Overlay if overlay in canvas.overlays):
+            swatch(overlay, painter, QRectF(left, top, SWATCH, SWATCH))
+            width = painter.fontMetrics().horizontalAdvance(overlay.title) + MARGIN
+            label = QRect(left + SWATCH + 4, top, width, SWATCH)
+            painter.drawText(label, Qt.AlignmentFlag.AlignVCenter, overlay.title)
+            left = label.right()
+        painter.drawText(room.adjusted(0, 0, 0, words.height()), flags, caption)
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def _caption(canvas: Canvas, inspection: Inspection, adjustments: str) -> str:
+    print_, entry, turn = inspection.analysis.print, inspection.entry, inspection.frame.turn
+    facts = [
+        entry.name + (" (synthetic)" if entry.is_sample else ""),
+        f"{print_.ppi:g} ppi, {print_.ppi_source.words}",
+        f"{canvas.stage.title} view",
+        adjustments,
+        f"turned {turn:g}° anticlockwise" if turn else "",
+    ]
+    lines = [" · ".join(filter(None, facts))]
+    for title, verdict in (("Edited", entry.edited), ("Machine", inspection.machine)):
+        if verdict:
+            notes = " ".join([verdict.reason or "", *verdict.doubts]).strip()
+            lines.append(
+                f"{title}: {verdict.words}." + (f" Needs review: {notes}" if notes else "")
+            )
+    limits = inspection.settings.thresholds
+    rules = f"published rules, Δx thresholds {limits.dx_lower_mm:g} and {limits.dx_upper_mm:g} mm"
+    return "\n".join([*lines, f"{SOFTWARE} {__version__}, {rules}"])

@@ -1,0 +1,114 @@
+"""The commands that correct the print on the canvas."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from fingerclass_gui.session.inspection import Inspection
+from fingerclass_gui.ui.canvas.gestures import Tool
+from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, Overlay
+from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.widgets import action
+from fingerclass_gui.ui.workspace import Workspace
+
+_TOOLS = (
+    (Tool.MOVE, "Move", "V; Esc", "Drag a point to move it, or the print to pan"),
+    (Tool.CORE, "Add Core", "C", "Click on the print to add a core"),
+    (Tool.DELTA, "Add Delta", "D", "Click on the print to add a delta"),
+    (Tool.UPRIGHT, "Set Upright", "U", "Drag from the base of the finger to its tip"),
+)
+_TURNS = (
+    ("Turn 1° Anticlockwise", "[", 1),
+    ("Turn 1° Clockwise", "]", -1),
+    ("Turn 90° Anticlockwise", "Ctrl+[", 90),
+    ("Turn 90° Clockwise", "Ctrl+]", -90),
+)
+
+
+class Editing(QObject):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        edit = self._command
+        self.undo = edit("Undo", "Ctrl+Z", "Take back the last change", Inspection.undo)
+        self.redo = edit("Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", Inspection.redo)
+        self.reset = edit("Reset", "Ctrl+R", "Go back to the machine’s result", Inspection.reset)
+        self.delete = edit("Delete", "Del; Backspace", "Delete the point", Inspection.delete)
+        for command in (self.undo, self.redo, self.reset, self.delete):
+            command.setIcon(icon(command.text().lower()))
+            command.setIconText(command.text())
+        self.delete.setText("Delete Point")
+        for command in (self.undo, self.redo):
+            command.setPriority(QAction.Priority.LowPriority)  # shown by its icon alone
+        tip = "Select the next point, which the arrow keys then move"
+        self.next_point = edit("Select Next Point", "N", tip, self._select_next)
+        self.turns = [
+            edit(text, key, text.capitalize(), partial(Inspection.turn_by, degrees=degrees))
+            for text, key, degrees in _TURNS
+        ]
+        group = QActionGroup(self)
+        self.tools: dict[Tool, QAction] = {}
+        for tool, text, keys, tip in _TOOLS:
+            use, symbol = partial(self._use, tool, tip), icon(tool.name.lower())
+            command = action(
+                workspace, text, keys, tip, use, icon=symbol, checked=tool is Tool.MOVE
+            )
+            self.tools[tool] = group.addAction(command)
+        workspace.gestures.finished.connect(self.tools[Tool.MOVE].trigger)
+
+        self.turn = QDoubleSpinBox(suffix="°", decimals=1, minimum=-180, maximum=180)
+        self.turn.setWrapping(True)
+        self.turn.setKeyboardTracking(False)
+        self.turn.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.turn.setAccessibleName("Turn")
+        self.turn.setToolTip("How far the print is turned, anticlockwise ([ and ])")
+        self.turn.valueChanged.connect(self._turn_typed)
+        workspace.changed.connect(self._refresh)
+        self._refresh()
+
+    def _command(self, text: str, keys: str, tip: str, do: Callable[[Inspection], None]) -> QAction:
+        return action(self._workspace, text, keys, tip, partial(self._do, do))
+
+    def _do(self, do: Callable[[Inspection], None]) -> None:
+        self._workspace.gestures.cancel()
+        if self._workspace.inspection:
+            do(self._workspace.inspection)
+
+    def _turn_typed(self, degrees: float) -> None:
+        self._do(partial(Inspection.turn_to, degrees=degrees))
+
+    def _select_next(self, inspection: Inspection) -> None:
+        inspection.select_next()
+        if inspection.selected is not None:
+            self._reveal(OVERLAY_OF[inspection.marks[inspection.selected].kind])
+        self._workspace.canvas.setFocus()
+
+    def _use(self, tool: Tool, tip: str) -> None:
+        self._workspace.gestures.cancel()
+        self._workspace.gestures.use(tool)
+        self._workspace.gestures.hovered.emit("" if tool is Tool.MOVE else tip)
+        if tool in (Tool.CORE, Tool.DELTA):
+            self._reveal(Overlay.CORES if tool is Tool.CORE else Overlay.DELTAS)
+
+    def _reveal(self, overlay: Overlay) -> None:
+        self._workspace.viewer.switches[overlay].setChecked(True)
+
+    def _refresh(self) -> None:
+        inspection = self._workspace.inspection
+        self.turn.setEnabled(inspection is not None)
+        for command in (*self.tools.values(), *self.turns, self.next_point):
+            command.setEnabled(inspection is not None)
+        history = inspection.history if inspection else None
+        for command, words in (
+            (self.undo, history and history.undo_words),
+            (self.redo, history and history.redo_words),
+        ):
+            command.setEnabled(bool(words))
+            command.setText(f"{command.iconText()} {words or ''}".strip().title())
+        self.reset.setEnabled(bool(inspection and inspection.entry.edited))
+        self.delete.setEnabled(inspection is not None and inspection.selected is not None)
+        with QSignalBlocker(self.turn):
+            self.turn.setValue(inspection.frame.turn if inspection else 0)

@@ -1,0 +1,1 @@
+"""The list of open prints, and the background work that fills it."""

@@ -1,0 +1,71 @@
+"""The dialog for the thresholds and the resolution."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QWidget,
+)
+
+from fingerclass_gui.api import Settings, Thresholds
+from fingerclass_gui.domain.scale import GREATEST_PPI, LEAST_PPI, STANDARD_PPI
+from fingerclass_gui.ui.widgets import Text
+
+
+class SettingsDialog(QDialog):
+    def __init__(self, parent: QWidget, settings: Settings) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Thresholds and Resolution")
+        self._settings = settings
+        self.dx_lower, self.dx_upper = (
+            QDoubleSpinBox(suffix=" mm", decimals=3, maximum=50, singleStep=0.1) for _ in range(2)
+        )
+        self.override = QCheckBox("Take every print to be at")
+        self.ppi = QDoubleSpinBox(
+            suffix=" ppi", decimals=0, minimum=LEAST_PPI, maximum=GREATEST_PPI
+        )
+        self.ppi.setAccessibleName("Resolution")
+        self.ppi.setEnabled(False)
+        self._problem = Text(tone="bad")
+        kind = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(kind.Ok | kind.Cancel | kind.RestoreDefaults)
+        form = QFormLayout(self)
+        form.setSpacing(10)
+        form.addRow("A-3 (delta under the core) when Δx is below", self.dx_lower)
+        form.addRow("A loop, not an arch, when Δx is above", self.dx_upper)
+        form.addRow(self.override, self.ppi)
+        form.addRow(Text("These hold for all open prints, until FingerClass is closed.", "muted"))
+        form.addRow(self._problem)
+        form.addRow(self.buttons)
+        self._problem.say("")
+        self.override.toggled.connect(self.ppi.setEnabled)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.buttons.button(kind.RestoreDefaults).clicked.connect(self._restore)
+        self._show(settings)
+
+    def settings(self) -> Settings:
+        thresholds = Thresholds(self.dx_lower.value(), self.dx_upper.value())
+        ppi = self.ppi.value() if self.override.isChecked() else None
+        return replace(self._settings, thresholds=thresholds, ppi=ppi)
+
+    def accept(self) -> None:
+        try:
+            self.settings()
+        except ValueError as error:
+            self._problem.say(str(error))
+        else:
+            super().accept()
+
+    def _restore(self) -> None:
+        self._show(Settings())
+
+    def _show(self, settings: Settings) -> None:
+        self.dx_lower.setValue(settings.thresholds.dx_lower_mm)
+        self.dx_upper.setValue(settings.thresholds.dx_upper_mm)
+        self.override.setChecked(settings.ppi is not None)
+        self.ppi.setValue(settings.ppi or STANDARD_PPI)

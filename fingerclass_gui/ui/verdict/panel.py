@@ -1,0 +1,65 @@
+"""The verdict, the machine's beside it once the print is edited, the doubts, and the trace."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from fingerclass_gui.session.inspection import Inspection
+from fingerclass_gui.ui.verdict.card import Card
+from fingerclass_gui.ui.verdict.trace import TraceView
+from fingerclass_gui.ui.widgets import Text
+
+
+class VerdictPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._inspection: Inspection | None = None
+        self.edited, self.machine = Card(), Card()
+        self.notes = Text()
+        self.notes.setWordWrap(True)
+        self.trace = TraceView()
+        self._title = Text(tone="muted", scale=0.85, bold=True)
+
+        cards = QHBoxLayout()
+        cards.addWidget(self.edited, 1)
+        cards.addWidget(self.machine, 1)
+        top = QVBoxLayout()
+        top.setContentsMargins(10, 10, 10, 5)
+        top.setSpacing(8)
+        top.addLayout(cards)
+        top.addWidget(self.notes)
+        top.addWidget(self._title)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(top)
+        layout.addWidget(self.trace, 1)
+        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 56)
+        self._refresh()
+
+    def inspect(self, inspection: Inspection | None) -> None:
+        self._inspection = inspection
+        if inspection:
+            inspection.listeners.append(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        inspection = self._inspection
+        edited = inspection.entry.edited if inspection else None
+        self.edited.setVisible(edited is not None)
+        self.machine.setVisible(inspection is not None)
+        self.trace.show_verdict(inspection.verdict if inspection else None)
+        if not inspection:
+            self.notes.say("A print’s verdict, and the rules behind it, will show here.", "muted")
+            self._title.say("")
+            return
+        verdict = inspection.verdict
+        self.machine.show_verdict("Machine", inspection.machine)
+        if edited:
+            self.edited.show_verdict("With your edits", edited)
+        notes = [verdict.reason] if verdict.reason else list(verdict.doubts)
+        if verdict.reference:
+            notes.append(f"Reference class: {verdict.reference.words.lower()}.")
+        self.notes.say("\n".join(notes), "warning")
+        self._title.say("PUBLISHED RULES" + (", WITH YOUR EDITS" if edited else ""))

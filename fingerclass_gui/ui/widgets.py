@@ -1,0 +1,96 @@
+"""Small parts that every panel uses. Text in them is always plain, never markup."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtWidgets import QLabel, QMessageBox, QToolButton, QWidget
+
+from fingerclass_gui.ui import theme
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+class Text(QLabel):
+    """A label in one of the theme's tones: muted, accent, good, warning or bad."""
+
+    def __init__(
+        self, text: str = "", tone: str = "", scale: float = 1.0, *, bold: bool = False
+    ) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setFont(theme.font(scale, bold=bold))
+        self.setText(text)
+        self.setProperty("tone", tone)
+
+    def say(self, text: str, tone: str | None = None) -> None:
+        """Show a text, or hide if it is empty."""
+        self.setText(text)
+        self.setVisible(bool(text))
+        if tone is not None and tone != self.property("tone"):
+            self.setProperty("tone", tone)
+            self.style().polish(self)
+
+
+def action(
+    owner: QWidget,
+    text: str,
+    keys: str,
+    tip: str,
+    slot: Callable[[], object] | None = None,
+    *,
+    icon: QIcon | None = None,
+    checked: bool | None = None,
+) -> QAction:
+    """A command with its shortcuts (several are joined by "; ") and its tooltip."""
+    command = QAction(text, owner)
+    command.setShortcuts(QKeySequence.listFromString(keys))
+    shortcut = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    command.setToolTip(f"{tip} ({shortcut})")
+    command.setStatusTip(tip)
+    if icon:
+        command.setIcon(icon)
+    if checked is not None:
+        command.setCheckable(True)
+        command.setChecked(checked)
+    if slot:
+        command.triggered.connect(lambda: slot())
+    return command
+
+
+def button(command: QAction) -> QToolButton:
+    result = QToolButton()
+    result.setDefaultAction(command)
+    result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return result
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip that shows `text` as it is. Qt would otherwise guess whether it is markup."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def tell(parent: QWidget, title: str, text: str) -> None:
+    """Show a message, and wait until it is dismissed."""
+    _box(parent, title, text, QMessageBox.StandardButton.Ok)
+
+
+def may_discard(parent: QWidget, text: str) -> bool:
+    """Ask before losing work. The safe answer is the default."""
+    discard, cancel = QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Cancel
+    return _box(parent, "Discard corrections?", text, discard | cancel, cancel) == discard
+
+
+def _box(
+    parent: QWidget,
+    title: str,
+    text: str,
+    buttons: QMessageBox.StandardButton,
+    default: QMessageBox.StandardButton = QMessageBox.StandardButton.Ok,
+) -> int:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box.exec()
