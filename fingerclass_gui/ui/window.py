@@ -41,6 +41,7 @@ class MainWindow(QMainWindow):
         self._make_menus()
         self._make_toolbar()
         self.facts = Text(tone="muted")
+        self.facts.setContentsMargins(0, 0, 8, 0)
         self.statusBar().addPermanentWidget(self.facts)
         workspace.gestures.hovered.connect(self.statusBar().showMessage)
         workspace.noted.connect(self._note)

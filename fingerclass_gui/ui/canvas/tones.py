@@ -1,16 +1,17 @@
 """Brightness, contrast and inversion. They change the view, never the analysis."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QPushButton, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QPushButton, QSlider, QWidget
 
 from fingerclass_gui.session.stages import tone_curve
 from fingerclass_gui.ui.canvas.view import Canvas
 from fingerclass_gui.ui.widgets import Text
 
 
-class Tones(QWidget):
+class Tones(QFrame):
     def __init__(self, canvas: Canvas, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
         self._canvas = canvas
         form = QFormLayout(self)
         self.brightness, self.contrast = (self._slider(form, n) for n in ("Brightness", "Contrast"))

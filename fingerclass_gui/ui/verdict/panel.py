@@ -57,8 +57,8 @@ class VerdictPanel(QWidget):
         verdict = inspection.verdict
         self.machine.show_verdict("Machine", inspection.machine)
         if edited:
-            self.edited.show_verdict("With your edits", edited)
-        notes = [verdict.reason] if verdict.reason else list(verdict.doubts)
+            self.edited.show_verdict("Edited", edited)
+        notes = [verdict.reason] if verdict.reason else [f"• {d}" for d in verdict.doubts]
         if verdict.reference:
             notes.append(f"Reference class: {verdict.reference.words.lower()}.")
         self.notes.say("\n".join(notes), "warning")

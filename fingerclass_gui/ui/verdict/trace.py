@@ -77,10 +77,11 @@ class _Delegate(QStyledItemDelegate):
             reached = colours.warning if isinstance(row.leaf, Refusal) else colours.accent
             painter.setPen(QColor(reached if row.step else colours.muted))
             painter.drawText(text, Qt.AlignmentFlag.AlignRight, _leaf_words(row))
-        elif row.step:
+        if row.step and (row.figures or not row.leaf):
             painter.setFont(theme.font(0.9))
             painter.setPen(QColor(colours.muted))
-            painter.drawText(text, Qt.AlignmentFlag.AlignRight, row.origin)
+            free = text.adjusted(0, line + 1 if row.leaf else 0, 0, 0)
+            painter.drawText(free, Qt.AlignmentFlag.AlignRight, row.origin)
         painter.setFont(theme.font(0.95))
         painter.setPen(QColor(colours.text))
         painter.drawText(text.adjusted(0, line + 1, 0, 0), row.figures)

@@ -1,0 +1,32 @@
+"""Generated prints for the tests."""
+
+from functools import cache
+
+from PIL import Image
+
+from fingerclass_gui import api
+from fingerclass_gui.training.generator import generate
+
+
+@cache
+def synthetic(code, seed=1):
+    return generate(api.Secondary(code), seed)
+
+
+@cache
+def analysis(code, seed=1):
+    return api.analyse(api.Print(synthetic(code, seed).pixels))
+
+
+def save(path, code="LL-1", seed=1):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(synthetic(code, seed).pixels).save(path, dpi=(500, 500), compress_level=1)
+    return path
+
+
+def core(x, y):
+    return api.Mark(api.Kind.CORE, x, y)
+
+
+def delta(x, y):
+    return api.Mark(api.Kind.DELTA, x, y)

@@ -1,0 +1,106 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox
+
+from fingerclass_gui.api import Point
+from tests.window.user import LEFT
+
+
+def aside(user, dx):
+    return Point(user.verdict.cores[0].x + dx, user.verdict.deltas[0].y)
+
+
+def test_the_trace_follows_a_drag_live_beside_the_machines_result(user):
+    user.hold_and_move(user.verdict.deltas[0].point, aside(user, 22))
+    assert user.cards == ["A-2", "LL-1"]
+    taken = [row for row in user.workspace.verdict.trace.rows if row.step]
+    assert taken[-1].leaf == "A-2"
+    user.press("Esc")
+    assert user.cards == ["LL-1"]
+
+
+def test_a_drag_is_one_step_to_undo_and_redo(user):
+    user.drag(user.verdict.deltas[0].point, aside(user, -80))
+    assert user.cards == ["RL-1", "LL-1"]
+    assert "RL-1" in user.listed[0]
+    user.press("Ctrl+Z")
+    assert user.cards == ["LL-1"]
+    user.press("Ctrl+Y")
+    assert user.cards == ["RL-1", "LL-1"]
+    user.press("Ctrl+R")
+    assert user.cards == ["LL-1"]
+    user.press("Ctrl+Z")
+    assert user.cards == ["RL-1", "LL-1"]
+
+
+def test_a_click_selects_a_point_without_moving_it(user):
+    user.click(user.verdict.deltas[0].point)
+    assert user.cards == ["LL-1"]
+    user.press("Del")
+    assert user.verdict.deltas == ()
+
+
+def test_points_are_added_where_clicked(user):
+    user.press("C")
+    user.click(Point(200, 330))
+    assert user.cards == ["CT-2", "LL-1"]
+    user.press("D")
+    user.click(Point(90, 400))
+    assert user.cards == ["CT-1", "LL-1"]
+    added = user.verdict.deltas[1]
+    assert (added.x, added.y) == pytest.approx((90, 400), abs=1)
+
+
+def test_the_keys_select_and_move_a_point(user):
+    before = user.verdict.cores[0]
+    user.press("N", "Right", "Shift+Down")
+    after = user.verdict.cores[0]
+    assert (after.x - before.x, after.y - before.y) == pytest.approx((1, 10))
+
+
+def test_a_print_is_set_upright_and_its_points_are_still_dragged_true(user):
+    user.press("U")
+    user.drag(Point(100, 400), Point(300, 200))
+    assert user.window.editing.turn.value() == pytest.approx(45, abs=0.5)
+    user.drag(user.verdict.deltas[0].point, target := aside(user, 5))
+    moved = user.verdict.deltas[0]
+    assert (moved.x, moved.y) == pytest.approx((target.x, target.y), abs=2)
+    assert user.cards == ["A-3", "LL-1"]
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert user.window.editing.turn.value() == 0
+
+
+def test_edits_and_their_undo_survive_a_look_at_another_print(user):
+    user.drag(user.verdict.deltas[0].point, aside(user, 0))
+    user.press("J")
+    assert user.cards == ["CT-1"]
+    user.press("K")
+    assert user.cards == ["A-3", "LL-1"]
+    user.press("Ctrl+Z")
+    assert user.cards == ["LL-1"]
+
+
+def test_new_thresholds_reclassify_every_print(user):
+    def widen(dialog):
+        dialog.dx_upper.selectAll()
+        user.qtbot.keyClicks(dialog.dx_upper, "20")
+        user.qtbot.keyClick(dialog.dx_upper, Qt.Key.Key_Tab)
+        user.qtbot.mouseClick(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok), LEFT)
+
+    user.press("J")
+    user.answer(widen)
+    user.press("Ctrl+,")
+    assert QApplication.activeModalWidget() is None
+    assert "A-2" in user.listed[0]
+    assert "Thresholds differ" in user.window.facts.text()
+
+
+def test_closing_asks_before_losing_corrections(user):
+    user.press("]")
+    user.answer(QMessageBox.StandardButton.Cancel)
+    user.press("Ctrl+Q")
+    assert "a.png" in user.told[0]
+    assert user.window.isVisible()
+    user.answer(QMessageBox.StandardButton.Discard)
+    user.press("Ctrl+W")
+    assert user.cards == ["CT-1"]

@@ -1,0 +1,114 @@
+import threading
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox
+
+from fingerclass_gui.api import Secondary
+from fingerclass_gui.ui import workspace
+from tests.prints import save
+from tests.window.user import LEFT
+
+
+def test_the_first_start_shows_a_sample_of_every_class_and_the_next_invites(launch):
+    first = launch()
+    assert [row.split(": ")[1].split()[0] for row in first.listed] == list(Secondary)
+    assert "Synthetic" in first.window.facts.text()
+    first.press("5", "Ctrl+Q")
+    second = launch()
+    assert second.listed == []
+    assert second.workspace.welcome.isVisible()
+    assert [s.isChecked() for s in second.workspace.viewer.switches.values()].count(False) == 1
+
+
+def test_a_folder_is_listed_with_verdicts_and_stepped_through(user):
+    assert user.listed == ["a.png: LL-1  Left loop", "b.png: CT-1  Whorl"]
+    assert all(entry.thumbnail is not None for entry in user.workspace.prints.model.rows)
+    assert user.cards == ["LL-1"]
+    user.press("Down")
+    assert user.cards == ["CT-1"]
+    user.press("K")
+    assert user.cards == ["LL-1"]
+
+
+def test_the_menu_opens_files_and_folders_and_lists_none_twice(user, tmp_path):
+    user.answer(save(tmp_path / "more" / "c.png", "A-1"))
+    user.press("Ctrl+O")
+    assert user.cards == ["A-1"]
+    user.answer(tmp_path / "more")
+    user.press("Ctrl+Shift+O")
+    assert len(user.listed) == 3
+
+
+def test_a_drop_opens_files_in_place_of_the_samples_and_never_moves_them(launch, tmp_path):
+    user, data = launch(), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(save(tmp_path / "x.png", "RL-1")))])
+    allowed = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPointF(600, 300), allowed, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
+        QApplication.sendEvent(user.window.windowHandle(), event)
+        assert event.dropAction() == Qt.DropAction.CopyAction
+    user.wait()
+    assert user.listed == ["x.png: RL-1  Right loop"]
+
+
+def test_an_unreadable_file_says_why_in_plain_text_and_the_rest_go_on(launch, tmp_path):
+    save(tmp_path / "p" / "b.png")
+    (tmp_path / "p" / "&amp;.png").write_text("no")
+    user = launch(tmp_path / "p")
+    assert "&amp;.png\nThis is not a readable" in user.workspace.welcome.detail.text()
+    assert user.cards == []
+    labels = [label for label in user.window.findChildren(QLabel) if "&amp;" in label.text()]
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+    user.press("J")
+    assert user.cards == ["LL-1"]
+
+
+def test_a_folder_without_images_says_so(user, tmp_path):
+    (tmp_path / "empty").mkdir()
+    user.answer(tmp_path / "empty", QMessageBox.StandardButton.Ok)
+    user.press("Ctrl+Shift+O")
+    assert "no images" in user.told[0]
+
+
+def test_the_list_is_filtered_by_words_and_by_doubt(launch):
+    user = launch()
+    user.press("Ctrl+F")
+    user.qtbot.keyClicks(user.window.focusWidget(), "Left LOOP")
+    assert len(user.listed) == 2
+    user.qtbot.mouseClick(user.workspace.prints.review_only, LEFT, pos=QPoint(8, 8))
+    assert [row.split(": ")[1] for row in user.listed] == ["LL-2  Left loop, needs review"]
+
+
+def test_a_late_result_for_another_print_is_dropped(user, monkeypatch):
+    go, analyse = threading.Event(), workspace.analyse_entry
+    monkeypatch.setattr(workspace, "analyse_entry", lambda *a: go.wait() and analyse(*a))
+    seen = []
+    user.workspace.changed.connect(lambda: seen.extend(user.cards))
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+        user.qtbot.keyClick(user.workspace.prints.view, key)
+    go.set()
+    user.wait()
+    assert set(seen) == {"LL-1"}
+
+
+def test_classifying_can_be_stopped_and_taken_up_again(user, tmp_path):
+    user.workspace.open([str(save(tmp_path / f"{n}.png")) for n in range(40)])
+    user.qtbot.waitSignal(user.workspace.prints.filler.progressed).wait()
+    user.press("Ctrl+.")
+    assert "Not yet" in user.listed[-1]
+    user.press("F5")
+    assert "LL-1" in user.listed[-1]
+
+
+def test_every_command_has_a_tip_and_a_shortcut_of_its_own(user):
+    commands = [
+        command
+        for menu in user.window.menuBar().findChildren(QMenu) + user.window.findChildren(QMenu)
+        for command in menu.actions()
+        if command.text() and not QAction.menu(command)
+    ]
+    keys = [key.toString() for command in set(commands) for key in command.shortcuts()]
+    assert len(commands) > 40
+    assert all(command.shortcuts() and command.statusTip() for command in commands)
+    assert len(keys) == len(set(keys))

@@ -1,0 +1,87 @@
+"""Driving the window with real clicks and keys, and reading what it shows."""
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.workspace = qtbot, window, window.workspace
+        self.canvas = window.workspace.canvas
+        self.told = []
+
+    def wait(self):
+        self.qtbot.waitUntil(lambda: not self.workspace.busy, timeout=30_000)
+
+    def press(self, *keys):
+        for key in keys:
+            if not self.window.isActiveWindow():
+                with self.qtbot.waitActive(self.window):
+                    self.window.activateWindow()
+            QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(key))
+            self.wait()
+
+    def at(self, point):
+        return self.canvas.screen_point(point).toPoint()
+
+    def click(self, point):
+        QTest.mouseClick(self.canvas.viewport(), LEFT, pos=self.at(point))
+
+    def hold_and_move(self, start, end):
+        end = self.at(end)
+        QTest.mousePress(self.canvas.viewport(), LEFT, pos=self.at(start))
+        QTest.mouseMove(self.canvas.viewport(), end)
+        return end
+
+    def drag(self, start, end):
+        end = self.hold_and_move(start, end)
+        QTest.mouseRelease(self.canvas.viewport(), LEFT, pos=end)
+
+    def answer(self, *replies):
+        """Reply to the next dialogs in turn: a path, a message box's button, or a function."""
+
+        def reply():
+            dialog = QApplication.activeModalWidget()
+            if dialog is None:
+                QTimer.singleShot(10, self.window, reply)
+                return
+            if replies[1:]:
+                self.answer(*replies[1:])
+            if isinstance(dialog, QMessageBox):
+                self.told.append(dialog.text())
+                QTest.mouseClick(dialog.button(replies[0]), LEFT)
+            elif isinstance(dialog, QFileDialog):
+                dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(replies[0]))
+                dialog.accept()
+            else:
+                replies[0](dialog)
+
+        QTimer.singleShot(10, self.window, reply)
+
+    @property
+    def verdict(self):
+        return self.workspace.inspection.verdict
+
+    @property
+    def cards(self):
+        """The codes on the verdict cards that show, the edited one first."""
+        panel = self.workspace.verdict
+        return [c.code.text().split()[0] for c in (panel.edited, panel.machine) if c.isVisible()]
+
+    @property
+    def listed(self):
+        model = self.workspace.prints.view.model()
+        return [model.data(model.index(row)) for row in range(model.rowCount())]
+
+    def sees(self):
+        """The canvas as RGB."""
+        image = (
+            self.canvas.viewport().grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+        )
+        return np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3].astype(int)
