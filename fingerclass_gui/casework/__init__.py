@@ -1,0 +1,1 @@
+"""The jobs that are done on a case."""

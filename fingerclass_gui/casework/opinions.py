@@ -1,0 +1,53 @@
+"""What the examiners think of each print, where they differ, and the truth that comes of it."""
+
+from collections import defaultdict
+
+from fingerclass_gui.domain.labels import Answer, Label, Level, Role, at_level
+from fingerclass_gui.store.case import Case
+
+
+def opinions(case: Case, level: Level) -> dict[int, list[Label]]:
+    """Each examiner's label for each print: their last blind one, or else their last."""
+    labels, found = case.state.labels, defaultdict(list)
+    for rater in labels.raters(Role.EXAMINER):
+        chosen = labels.of(rater, level) | labels.of(rater, level, blind=True)
+        for print_id, label in chosen.items():
+            if print_id in case.state.prints:
+                found[print_id].append(label)
+    return dict(found)
+
+
+def agree(labels: list[Label], level: Level) -> bool:
+    return len({at_level(label.answer.class_, level) for label in labels}) == 1
+
+
+def rulings(case: Case, level: Level) -> dict[int, Label]:
+    """The last adjudication of each print, whoever made it."""
+    labels = case.state.labels
+    every = (one for r in labels.raters(Role.ADJUDICATOR) for one in labels.of(r, level).values())
+    return {label.print_id: label for label in sorted(every, key=lambda label: label.at)}
+
+
+def conflicts(case: Case, level: Level) -> list[int]:
+    """The prints on which examiners differ and nobody has ruled."""
+    ruled = rulings(case, level)
+    return [
+        n for n, all_ in opinions(case, level).items() if n not in ruled and not agree(all_, level)
+    ]
+
+
+def adjudicated(case: Case, level: Level, *, blind: bool = True) -> dict[int, Answer]:
+    """The ruling on each print, or else the class on which two or more examiners all agree.
+
+    With `blind`, an assisted label does not count towards the two.
+    """
+    truth = {}
+    for print_id, labels in opinions(case, level).items():
+        counted = [label for label in labels if not (blind and label.assisted)]
+        if len(counted) > 1 and agree(labels, level):
+            # A reference makes a verdict easier to get right, so it stands only if all gave it.
+            references = {at_level(label.answer.reference, level) for label in counted}
+            reference = references.pop() if len(references) == 1 else None
+            truth[print_id] = Answer(level, at_level(labels[0].answer.class_, level), reference)
+    ruled = {n: label.answer for n, label in rulings(case, level).items() if n in case.state.prints}
+    return truth | ruled

@@ -1,0 +1,1 @@
+"""The case file: SQLite, its migrations, and the history from which all else is read."""

@@ -1,0 +1,92 @@
+"""Domain objects as the JSON of history entries, and back. These shapes are the stored format."""
+
+from dataclasses import asdict
+from typing import Any
+
+from fingerclass_gui.domain.cases import Brief, Edit
+from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, level_of
+from fingerclass_gui.domain.points import Kind, Mark
+from fingerclass_gui.domain.settings import Settings, Thresholds
+from fingerclass_gui.store.history import Body
+
+
+def from_label(label: Label) -> Body:
+    answer = label.answer
+    return {
+        "id": label.id,
+        "at": label.at,
+        "print": label.print_id,
+        "role": label.rater.role,
+        "name": label.rater.name,
+        "level": answer.level,
+        "class": answer.class_,
+        "reference": answer.reference,
+        "reference_level": answer.reference and level_of(answer.reference),
+        "reason": label.reason,
+        "note": label.note,
+        "marks": [_from_mark(mark) for mark in label.marks],
+        "finger": label.finger,
+        "assisted": label.assisted,
+        "uncovered": label.uncovered,
+    }
+
+
+def to_label(body: Body) -> Label:
+    level = Level(body["level"])
+    reference = body["reference"] and Level(body["reference_level"]).parse(body["reference"])
+    return Label(
+        body["id"],
+        body["at"],
+        body["print"],
+        Rater(Role(body["role"]), body["name"]),
+        Answer(level, body["class"] and level.parse(body["class"]), reference),
+        marks=tuple(map(_to_mark, body["marks"])),
+        **{key: body[key] for key in ("reason", "note", "finger", "assisted", "uncovered")},
+    )
+
+
+def from_edit(edit: Edit) -> Body:
+    marks = None if edit.marks is None else [_from_mark(mark) for mark in edit.marks]
+    return {"marks": marks, "turn": edit.turn}
+
+
+def to_edit(body: Body) -> Edit:
+    return Edit(
+        None if body["marks"] is None else tuple(map(_to_mark, body["marks"])), body["turn"]
+    )
+
+
+def from_settings(settings: Settings) -> Body:
+    return {"method": settings.method, **asdict(settings.thresholds), "ppi": settings.ppi}
+
+
+def to_settings(body: Body) -> Settings:
+    thresholds = Thresholds(body["dx_lower_mm"], body["dx_upper_mm"])
+    return Settings(body["method"], thresholds, body["ppi"])
+
+
+def from_brief(brief: Brief) -> Body:
+    return dict(vars(brief))
+
+
+def to_brief(body: Body) -> Brief:
+    shares = body["probabilities"]
+    return Brief(
+        body["secondary"] and Secondary(body["secondary"]),
+        body["reference"] and Pattern(body["reference"]),
+        body["confidence"],
+        body["needs_review"],
+        shares and {Pattern(pattern): share for pattern, share in shares.items()},
+        body["dx_mm"],
+        body["if_loop"] and Secondary(body["if_loop"]),
+    )
+
+
+def _from_mark(mark: Mark) -> list[Any]:
+    return [mark.kind, mark.x, mark.y, mark.directions, mark.strength]
+
+
+def _to_mark(stored: list[Any]) -> Mark:
+    kind, x, y, directions, strength = stored
+    return Mark(Kind(kind), x, y, tuple(directions), strength)

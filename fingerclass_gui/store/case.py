@@ -1,0 +1,133 @@
+"""An open case. Every change is an entry, which is on the disk before `state` shows it."""
+
+import getpass
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from fingerclass_gui import __version__
+from fingerclass_gui.domain.cases import Brief
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.store import bodies, database
+from fingerclass_gui.store.failures import damaged
+from fingerclass_gui.store.history import START, Body, Entry, digest, next_entry
+from fingerclass_gui.store.state import NOBODY, State, recipe
+
+
+class Change(NamedTuple):
+    """An entry to be made. `data` is stored beside it, and its hash put in the body."""
+
+    kind: str
+    body: Body
+    data: bytes | None = None
+
+
+class Case:
+    """Raises CaseError, having changed nothing. Only `blob` may be called from another thread.
+
+    `examiner` is who is at work. `listeners` are told the kinds of entry after each change.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], *, writable: bool = True) -> None:
+        self.examiner = NOBODY
+        self.listeners: list[Callable[[set[str]], None]] = []
+        self.state, self.head = State(), START
+        self._writable = writable
+        self._database = database.Database(Path(path), writable=writable)
+        try:
+            self._replay()
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def create(cls, path: str | os.PathLike[str], *, package: str | None = None) -> Self:
+        body = {"version": __version__, "package": package}
+        database.create(Path(path), next_entry(START, _who(NOBODY, package), "create", body))
+        return cls(path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    @property
+    def path(self) -> Path:
+        return self._database.path
+
+    def record(self, kind: str, **body: object) -> None:
+        self.record_all([Change(kind, body)])
+
+    def record_all(self, changes: Iterable[Change]) -> None:
+        """Make several entries, all or none."""
+        entries, blobs, who = [self.head], {}, _who(self.examiner, self.state.package)
+        for kind, body, data in changes:
+            if data is not None:
+                body = {**body, "sha256": digest(data)}
+                blobs[body["sha256"]] = data
+            entries.append(next_entry(entries[-1], who, kind, body))
+        if entries := entries[1:]:
+            if not self._writable:
+                raise CaseError(f"{self.path.name} was opened for reading only.")
+            self._database.append(entries, blobs)
+            for entry in entries:
+                self._take(entry)
+            for listener in list(self.listeners):
+                listener({entry.kind for entry in entries})
+
+    def blob(self, sha256: str) -> bytes:
+        """Stored data, checked against its hash."""
+        return self._database.blob(sha256)
+
+    def history(self) -> Iterator[Entry]:
+        return self._database.entries()
+
+    def briefs(self, settings: Settings) -> dict[int, Brief]:
+        """The stored verdicts that this version made with these settings, by print."""
+        return self.state.briefs[recipe(__version__, bodies.from_settings(settings))]
+
+    def move_to(self, path: Path) -> None:
+        """Carry on under another name. The old file goes only once the new one is open."""
+        database.copy(self.path, path)
+        old, self._database = self._database, database.Database(path, writable=True)
+        old.close()
+        discard(old.path)
+
+    def _take(self, entry: Entry) -> None:
+        self.state.apply(entry)
+        self.head = entry
+
+    def _replay(self) -> None:
+        counted = self._database.query("SELECT seq FROM sqlite_sequence WHERE name = 'history'")
+        for entry in self.history():
+            if not entry.follows(self.head):
+                raise damaged(self.path, f"its history is broken at entry {self.head.seq + 1}")
+            try:
+                self._take(entry)
+            except (AttributeError, KeyError, TypeError, ValueError) as error:
+                raise damaged(self.path, f"entry {entry.seq} cannot be understood") from error
+        if not counted or self.head.seq < counted[0][0]:
+            raise damaged(self.path, f"its history stops short, at entry {self.head.seq}")
+
+
+def discard(path: Path) -> None:
+    """Delete a closed case."""
+    with suppress(OSError):
+        path.unlink()
+        database.lock_path(path).unlink()
+
+
+def _who(examiner: str, package: str | None) -> str:
+    if examiner or package:  # a package does not say who made it
+        return examiner
+    try:
+        return f"login {getpass.getuser()}"
+    except (OSError, KeyError):
+        return "login unknown"

@@ -1,0 +1,132 @@
+"""One open case file: reading its rows, and appending to it durably."""
+
+import os
+import shutil
+import sqlite3
+import threading
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.store import schema
+from fingerclass_gui.store.failures import damaged, explained
+from fingerclass_gui.store.history import Entry, digest
+
+PATIENCE_S = 10  # for a reader in another process to finish
+PAGE = 2000  # entries read at once, so that a reader never holds a writer up for long
+
+
+class Database:
+    """One process at a time may write; any may read. Safe to use from several threads."""
+
+    def __init__(self, path: Path, *, writable: bool) -> None:
+        self.path = path
+        self._mutex = threading.Lock()
+        with explained(path), ExitStack() as undo:
+            if not path.is_file():
+                raise CaseError(f"There is no case at {path}.")
+            self._connection = undo.enter_context(closing(_connect(path)))
+            version = schema.version_of(self._connection, path)
+            if writable or version < len(schema.MIGRATIONS):
+                if not os.access(path, os.W_OK):
+                    raise PermissionError(13, "read-only")
+                undo.enter_context(_writer_lock(path))
+                backup = path.with_name(f"{path.stem}.format-{version}{path.suffix}")
+                schema.migrate(self._connection, version, backup)
+            self._connection.execute(f"PRAGMA query_only = {not writable}")
+            self._resources = undo.pop_all()
+
+    def close(self) -> None:
+        with self._mutex:
+            self._resources.close()
+
+    def query(self, sql: str, *values: object) -> list[Any]:
+        with self._mutex, explained(self.path):
+            return self._connection.execute(sql, values).fetchall()
+
+    def entries(self) -> Iterator[Entry]:
+        last = 0
+        sql = (
+            "SELECT seq, at, who, kind, body, hash FROM history WHERE seq > ? ORDER BY seq LIMIT ?"
+        )
+        while rows := self.query(sql, last, PAGE):
+            yield from map(Entry._make, rows)
+            last = rows[-1][0]
+
+    def blob(self, sha256: str) -> bytes:
+        rows = self.query("SELECT data FROM blobs WHERE sha256 = ?", sha256)
+        if not rows or not isinstance(data := rows[0][0], bytes) or digest(data) != sha256:
+            raise damaged(self.path, f"the data with hash {sha256[:12]} is missing or altered")
+        return data
+
+    def append(self, entries: Iterable[Entry], blobs: Mapping[str, bytes]) -> None:
+        """All of it is on the disk when this returns, and none of it if this raises."""
+        with self._mutex, explained(self.path), self._connection as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            connection.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?)", blobs.items())
+            connection.executemany("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", entries)
+
+
+def create(path: Path, first: Entry) -> None:
+    """Make a case that holds one entry. Nothing is ever replaced."""
+    with explained(path), _Draft(path) as draft, closing(_connect(draft)) as connection:
+        schema.migrate(connection, 0)
+        connection.execute("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", first)
+
+
+def copy(source: Path, path: Path) -> None:
+    """Copy a case that nobody is writing to. Nothing is ever replaced."""
+    with explained(path), _Draft(path) as draft:
+        shutil.copyfile(source, draft)
+
+
+class _Draft:
+    """A hidden file beside `path` that takes its name only once it is whole."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._draft = path, path.with_name(f".{uuid.uuid4().hex}.part")
+
+    def __enter__(self) -> Path:
+        if self._path.exists():
+            raise CaseError(f"{self._path.name} exists already. Choose another name.")
+        self._draft.touch(exist_ok=False)
+        return self._draft
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            if failure is None:
+                with self._draft.open("rb+") as file:
+                    os.fsync(file.fileno())
+                self._draft.rename(self._path)
+        finally:
+            self._draft.unlink(missing_ok=True)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # A rollback journal, unlike a write-ahead log, leaves every commit in the one file, and works
+    # on a network share. EXTRA makes the journal's removal, which is the commit, durable too.
+    uri = f"{path.absolute().as_uri()}?mode=rw"
+    connection = sqlite3.connect(
+        uri, timeout=PATIENCE_S, uri=True, isolation_level=None, check_same_thread=False
+    )
+    with suppress(sqlite3.DatabaseError):  # a bad file is reported by the first real query
+        connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
+    return connection
+
+
+def lock_path(path: Path) -> Path:
+    real = path.resolve()
+    return real.with_name(f".{real.name}.lock")
+
+
+def _writer_lock(path: Path) -> filelock.AcquireReturnProxy:
+    """The system frees this lock when the process ends, however it ends."""
+    try:
+        return filelock.FileLock(lock_path(path), thread_local=False).acquire(0)
+    except filelock.Timeout:
+        raise CaseError(f"{path.name} is open in another window. Close it there first.") from None

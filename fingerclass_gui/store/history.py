@@ -1,0 +1,42 @@
+"""The hash-chained entries that say who did what, and when."""
+
+import hashlib
+import json
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+Body = dict[str, Any]
+
+
+class Entry(NamedTuple):
+    """A row of the history. `body` is JSON, and `hash` covers the rest and the hash before."""
+
+    seq: int
+    at: str
+    who: str
+    kind: str
+    body: str
+    hash: str
+
+    def follows(self, previous: "Entry") -> bool:
+        return self.seq == previous.seq + 1 and self.hash == _hash(previous, *self[:5])
+
+
+START = Entry(0, "", "", "", "", "")
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def next_entry(previous: Entry, who: str, kind: str, body: Body) -> Entry:
+    fields = previous.seq + 1, now(), who, kind, json.dumps(body, allow_nan=False)
+    return Entry(*fields, _hash(previous, *fields))
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _hash(previous: Entry, *fields: object) -> str:
+    return digest(json.dumps([previous.hash, *fields], default=repr).encode())
