@@ -7,6 +7,7 @@ from typing import TextIO
 
 from fingerclass_gui.domain.verdict import Result
 from fingerclass_gui.formats.records import to_record
+from fingerclass_gui.formats.spreadsheets import as_text, looks_like_formula
 
 Writer = Callable[[Result], object]
 
@@ -28,8 +29,9 @@ def _csv(stream: TextIO) -> Writer:
     def write(result: Result) -> None:
         record = to_record(result)
         # A spreadsheet would run "=1+1.png" as a formula. "./=1+1.png" is text, and the same file.
-        if result.file.startswith(("=", "+", "-", "@", "\t", "\r")):
+        if looks_like_formula(result.file):
             record["file"] = "./" + result.file
+        record["reason"] = record["reason"] and as_text(record["reason"])
         record["needs_review"] = json.dumps(record["needs_review"])
         if result.verdict:
             record.update(core_count=len(record["cores"]), delta_count=len(record["deltas"]))

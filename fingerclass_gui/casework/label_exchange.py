@@ -1,0 +1,98 @@
+"""Bringing labels into a case from a file, and writing a case's labels as CSV."""
+
+import uuid
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fingerclass_gui.domain.label_rows import LabelRow, Problem
+from fingerclass_gui.domain.labels import Label, Level, Rater, Role
+from fingerclass_gui.formats.folders import StrPath
+from fingerclass_gui.formats.labels import read_labels
+from fingerclass_gui.formats.labels.answers import fits
+from fingerclass_gui.formats.labels.matching import match
+from fingerclass_gui.formats.labels.writing import Exported, to_csv
+from fingerclass_gui.store import bodies
+from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.history import now
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    """`imported` counts the prints that the file labels, `unchanged` ones included.
+
+    `withdrawn` counts the labels of an earlier import that the file changes or lacks.
+    """
+
+    rater: Rater
+    imported: int
+    problems: list[Problem]
+    unchanged: int = 0
+    withdrawn: int = 0
+
+    def __str__(self) -> str:
+        lines = [f'Imported {_count(self.imported, "label")} as "{self.rater.name}".']
+        if self.unchanged or self.withdrawn:
+            earlier = f"{self.unchanged:,} unchanged, {self.withdrawn:,} withdrawn"
+            lines.append(f"Earlier labels under that name: {earlier}.")
+        if self.problems:
+            lines.append(f"{_count(len(self.problems), 'row')} not used:")
+        return "\n".join([*lines, *(f"  {problem}" for problem in self.problems)])
+
+
+def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportReport:
+    """Make a file's labels the ones that stand under `name`, which defaults to the file's.
+
+    Raises UnreadableError or CaseError, having changed nothing.
+    """
+    rows, problems = read_labels(path)
+    prints = case.state.prints.values()
+    matching = match(rows, ((one.id, file, one.index) for one in prints for file in one.files))
+    default = Path(path).absolute().name
+    rater = Rater(Role.IMPORT, " ".join((name or "").split()) or default)
+    labels, at = case.state.labels, now()
+    new = {number: _label(row, number, rater, at) for number, row in matching.rows.items()}
+    changes = []
+    for old in labels.given.values():
+        if old.rater == rater and old.id not in labels.withdrawn:
+            if new.get(old.print_id) and _same(old, new[old.print_id]):
+                del new[old.print_id]
+            else:
+                changes.append(Change("withdraw", {"id": old.id}))
+    case.record_all([*changes, *(Change("label", bodies.from_label(one)) for one in new.values())])
+    count = len(matching.rows)
+    return ImportReport(rater, count, problems + matching.problems, count - len(new), len(changes))
+
+
+def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[int] = ()) -> bytes:
+    """The standing labels of one rater or of all, but for the prints in `leave_out`."""
+    raters = [rater] if rater else [one for role in Role for one in case.state.labels.raters(role)]
+    numbers = sorted(case.state.prints.keys() - set(leave_out))
+    return to_csv(row for n in numbers for one in raters for row in _standing(case, one, n))
+
+
+def _standing(case: Case, rater: Rater, print_id: int) -> Iterator[Exported]:
+    """The labels that count at some level, blind or not. All but one are set aside.
+
+    That one is the last blind label, or an earlier one that says the same in more detail.
+    """
+    latest = case.state.labels.latest
+    found = (latest(rater, print_id, at, blind=blind) for blind in (True, False) for at in Level)
+    labels = list({label.id: label for label in found if label}.values())
+    if last := latest(rater, print_id, blind=True) or latest(rater, print_id):
+        chosen = next(label for label in labels if fits(label.answer, last.answer))
+        for label in labels:
+            yield Exported(case.state.prints[print_id], label, set_aside=label is not chosen)
+
+
+def _label(row: LabelRow, print_id: int, rater: Rater, at: str) -> Label:
+    answer = replace(row.answer, probabilities=None)  # a case does not store them with a label
+    return Label(uuid.uuid4().hex, at, print_id, rater, answer, finger=row.finger)
+
+
+def _same(old: Label, new: Label) -> bool:
+    return (old.answer, old.finger) == (new.answer, new.finger)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,38 @@
+"""The bytes and the text of a label file, within the limits on its size."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.label_rows import LabelRow, Problem
+from fingerclass_gui.formats.limits import GREATEST_BYTES, check_limit
+
+GREATEST_ROWS = 500_000
+# With a free choice, one "ü" in a short file is often taken for a letter of another alphabet.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+
+Found = Iterable[LabelRow | Problem]
+
+
+def check_rows(count: int) -> None:
+    check_limit(count, GREATEST_ROWS, "rows")
+
+
+def read_bytes(path: Path) -> bytes:
+    check_limit(path.stat().st_size, GREATEST_BYTES, "bytes")
+    with path.open("rb") as file:
+        data = file.read(GREATEST_BYTES + 1)  # a pipe has no size to check beforehand
+    check_limit(len(data), GREATEST_BYTES, "bytes")
+    return data
+
+
+def to_text(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # No threshold for disorder: rows of file names and separators look nothing like prose.
+    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
+    if text is None:
+        raise UnreadableError(
+            "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or XLSX."
+        )
+    return str(text)

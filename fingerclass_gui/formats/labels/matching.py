@@ -1,0 +1,84 @@
+"""Finding the print that each row of a label file is about."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Generic, TypeVar
+
+from fingerclass_gui.domain.label_rows import LabelRow, Problem
+from fingerclass_gui.domain.labels import Answer
+from fingerclass_gui.formats.labels.answers import finest
+from fingerclass_gui.formats.labels.paths import Endings, K
+from fingerclass_gui.formats.labels.vocabulary import RowError
+
+T = TypeVar("T")
+
+
+@dataclass
+class Matching(Generic[K]):
+    """The row for each print that has one, and why the other rows were not used."""
+
+    rows: dict[K, LabelRow] = field(default_factory=dict)
+    unmatched: list[Problem] = field(default_factory=list)
+    ambiguous: list[Problem] = field(default_factory=list)
+    conflicting: list[Problem] = field(default_factory=list)
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [*self.unmatched, *self.ambiguous, *self.conflicting]
+
+
+def match(rows: Iterable[LabelRow], targets: Iterable[tuple[K, str, int]]) -> Matching[K]:
+    """A target is a print's key, a path of its file, and its index in that file.
+
+    A row matches the file whose path ends with its `file`, with or without the extension.
+    """
+    rows = list(rows)
+    endings = Endings((row.file for row in rows), targets)
+    matching: Matching[K] = Matching()
+    claims: defaultdict[K, list[LabelRow]] = defaultdict(list)
+    for row in rows:
+        prints = endings.find(row.file)
+        found = prints.get(row.index or 0, {})
+        if not prints:
+            matching.unmatched.append(Problem(row.where, f'No print\'s file is "{row.file}".'))
+        elif len(found) > 1:
+            first, second = islice(found.values(), 2)
+            sentence = f'"{row.file}" matches more than one print: {first} and {second}.'
+            matching.ambiguous.append(Problem(row.where, sentence))
+        elif row.index is None and any(prints):
+            sentence = f'"{row.file}" holds several prints, and no index says which is meant.'
+            matching.ambiguous.append(Problem(row.where, sentence))
+        elif not found:
+            sentence = f'"{row.file}" has no print at index {row.index}. The first is at 0.'
+            matching.unmatched.append(Problem(row.where, sentence))
+        else:
+            claims[next(iter(found))].append(row)
+    for key, group in claims.items():
+        try:
+            matching.rows[key] = group[0] if len(group) == 1 else _merged(group)
+        except RowError as error:
+            sentence = f'{len(group)} rows for "{group[0].file}" disagree, so none is used. {error}'
+            matching.conflicting += [Problem(row.where, sentence) for row in group]
+    return matching
+
+
+def _merged(rows: list[LabelRow]) -> LabelRow:
+    """One row that says all that these do. Raises RowError if they disagree."""
+    answers = [row.answer for row in rows]
+    best = finest(answers)
+    reference = _only([answer.reference for answer in answers], "references")
+    probabilities = _only([answer.probabilities for answer in answers], "probabilities")
+    return replace(
+        rows[answers.index(best)],
+        answer=Answer(best.level, best.class_, reference, probabilities),
+        finger=_only([row.finger for row in rows], "fingers"),
+    )
+
+
+def _only(values: list[T | None], what: str) -> T | None:
+    given = [value for value in values if value is not None]
+    if any(value != given[0] for value in given):
+        raise RowError(f"They give different {what}.")
+    return given[0] if given else None

@@ -1,0 +1,60 @@
+"""Labels as a CSV file that a spreadsheet opens and `read_labels` reads back."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from fingerclass_gui.domain.cases import CasePrint
+from fingerclass_gui.domain.labels import Label, Level, at_level, level_of
+from fingerclass_gui.formats.spreadsheets import as_text
+
+COLUMNS = (
+    *("file", "index", "sha256", "role", "rater", "level"),
+    *("pattern", "primary", "secondary", "basic", "reference", "reference_level", "finger"),
+    *("reason", "note", "assisted", "uncovered", "set_aside", "marks", "time"),
+)
+
+
+class Exported(NamedTuple):
+    """`set_aside`: another label of this rater for this print is the one to be read back."""
+
+    print_: CasePrint
+    label: Label
+    set_aside: bool
+
+
+def to_csv(rows: Iterable[Exported]) -> bytes:
+    """UTF-8, with the byte order mark that Excel needs to tell so."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS)
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({column: as_text(cell or "") for column, cell in _cells(*row).items()})
+    return text.getvalue().encode("utf-8-sig", "backslashreplace")
+
+
+def _cells(print_: CasePrint, label: Label, set_aside: bool) -> dict[str, str | None]:
+    answer = label.answer
+    marks = [{"kind": one.kind, "x": round(one.x, 3), "y": round(one.y, 3)} for one in label.marks]
+    return {
+        "file": print_.files[0],
+        "index": str(print_.index),
+        "sha256": print_.sha256,
+        "role": label.rater.role,
+        "rater": label.rater.name,
+        "level": answer.level,
+        **{level.value: at_level(answer.class_, level) for level in Level},
+        answer.level.value: answer.class_ or "cannot classify",
+        "reference": answer.reference,
+        "reference_level": level_of(answer.reference) if answer.reference else None,
+        "finger": label.finger,
+        "reason": label.reason,
+        "note": label.note,
+        "assisted": json.dumps(label.assisted),
+        "uncovered": json.dumps(label.uncovered),
+        "set_aside": json.dumps(set_aside),
+        "marks": json.dumps(marks) if marks else None,
+        "time": label.at,
+    }
