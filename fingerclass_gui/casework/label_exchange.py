@@ -1,7 +1,9 @@
 """Bringing labels into a case from a file, and writing a case's labels as CSV."""
 
+import hashlib
 import uuid
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -46,8 +48,9 @@ def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportR
     Raises UnreadableError or CaseError, having changed nothing.
     """
     rows, problems = read_labels(path)
-    prints = case.state.prints.values()
-    matching = match(rows, ((one.id, file, one.index) for one in prints for file in one.files))
+    matching = match(rows, _targets(case))
+    if matching.unmatched and Path(path).is_dir():
+        matching = match(rows, [*_targets(case), *_copies(case, Path(path), rows)])
     default = Path(path).absolute().name
     rater = Rater(Role.IMPORT, " ".join((name or "").split()) or default)
     labels, at = case.state.labels, now()
@@ -69,6 +72,20 @@ def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[
     raters = [rater] if rater else [one for role in Role for one in case.state.labels.raters(role)]
     numbers = sorted(case.state.prints.keys() - set(leave_out))
     return to_csv(row for n in numbers for one in raters for row in _standing(case, one, n))
+
+
+def _targets(case: Case) -> Iterator[tuple[int, str, int]]:
+    return ((one.id, file, one.index) for one in case.state.prints.values() for file in one.files)
+
+
+def _copies(case: Case, folder: Path, rows: list[LabelRow]) -> Iterator[tuple[int, str, int]]:
+    """The prints that were moved or copied into class folders, known by their contents."""
+    for row in rows:
+        with suppress(OSError), (folder / row.file).open("rb") as file:
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+            for index, number in enumerate(case.state.originals.get(sha256, ())):
+                if number in case.state.prints:
+                    yield number, row.file, index
 
 
 def _standing(case: Case, rater: Rater, print_id: int) -> Iterator[Exported]:

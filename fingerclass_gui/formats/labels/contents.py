@@ -1,6 +1,7 @@
 """The bytes and the text of a label file, within the limits on its size."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from fingerclass_gui.domain.errors import UnreadableError
@@ -9,7 +10,7 @@ from fingerclass_gui.formats.limits import GREATEST_BYTES, check_limit
 
 GREATEST_ROWS = 500_000
 # With a free choice, one "ü" in a short file is often taken for a letter of another alphabet.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 
 Found = Iterable[LabelRow | Problem]
 
@@ -27,12 +28,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def to_text(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    # No threshold for disorder: rows of file names and separators look nothing like prose.
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
-    if text is None:
-        raise UnreadableError(
-            "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or XLSX."
-        )
-    return str(text)
+    # All of it is looked at, since the only accent may be in the last row.
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    with suppress(UnicodeError):
+        if found["encoding"]:
+            return data.decode(found["encoding"])
+    raise UnreadableError(
+        "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or XLSX."
+    )

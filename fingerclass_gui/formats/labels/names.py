@@ -10,8 +10,8 @@ from fingerclass_gui.domain.labels import Class, in_words
 
 @lru_cache(maxsize=4096)
 def key(text: str) -> str:
-    """A name without its case, spacing and punctuation. A "?" is a doubt, and so is kept."""
-    return re.sub(r"[^\w?]|_", "", unicodedata.normalize("NFKC", text).casefold())
+    """A name without its case, spacing and punctuation. The doubt in "W?" or "R/L" is kept."""
+    return re.sub(r"[^\w?/]|_", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def keys(names: str) -> tuple[str, ...]:

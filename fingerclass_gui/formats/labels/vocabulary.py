@@ -58,7 +58,7 @@ class Vocabulary:
             return True
         if key(text) == "a":
             letters, codes = self._has(_SD4_LETTERS), self._has(_PRIMARY_CODES)
-            if codes and not letters:
+            if codes and not letters and self._heading is None:
                 return False
             if not codes and (letters or self._heading):
                 return True
@@ -74,7 +74,7 @@ class Vocabulary:
         levels = {level_of(MEANINGS[name][0]) for name in self._used & MEANINGS.keys()}
         if self._has(keys("loop, loops")):
             return Level.BASIC
-        if not self._has(_TENTED) and self._has(_PRIMARY_CODES + _ARCH):
+        if not self._has(_TENTED) and self._has(_PRIMARY_CODES + _ARCH + keys("AU")):
             return Level.PRIMARY
         return Level.SECONDARY if levels == {Level.SECONDARY} else Level.PATTERN
 
