@@ -27,11 +27,15 @@ class Pairing:
 
 @dataclass(frozen=True)
 class Agreement:
-    """`fleiss` is over the `n` prints that two or more raters labelled."""
+    """`fleiss` is over the `n` prints that two or more raters labelled.
+
+    `assisted` is for the caller to set, if some of the labels were not given blind.
+    """
 
     pairings: tuple[Pairing, ...]
     n: int
     fleiss: float | None
+    assisted: bool = False
 
 
 def agreement(answers: Mapping[str, Mapping[Key, Answer]], level: Level) -> Agreement:

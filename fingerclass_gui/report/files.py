@@ -1,0 +1,102 @@
+"""The report on a file of predictions, held against a file of true labels."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.label_rows import LabelRow, Problem
+from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.evaluation import Pair, evaluate, finest_level
+from fingerclass_gui.formats.folders import StrPath
+from fingerclass_gui.formats.labels import read_labels
+from fingerclass_gui.formats.labels.matching import match
+from fingerclass_gui.report.results import Report
+
+Warn = Callable[[str], object]
+
+
+def compare_files(
+    truth: StrPath, predictions: StrPath, level: Level | None = None, warn: Warn = lambda _: None
+) -> Report:
+    """`warn` is told of each row that is not used. The default level is the finest both give.
+
+    Raises UnreadableError if a file is unusable, or a row could mean more than one print.
+    """
+    true_rows, unusable = _read(truth, warn)
+    rows, unusable_predictions = _read(predictions, warn)
+    predicted = _distinct(rows)
+    targets = ((n, row.file, row.index or 0) for n, row in enumerate(predicted))
+    matching = match(true_rows, targets)
+    for problem in matching.unmatched:
+        warn(f"{truth}, {problem.where}: It has no prediction. {problem.sentence}")
+    for problem in (*matching.conflicting, *matching.ambiguous):
+        warn(f"{truth}, {problem}")
+    if matching.ambiguous:
+        raise UnreadableError(f"{truth} is ambiguous. Give more of each path, or an index.")
+    pairs = [
+        Pair(predicted[n].file, row.answer, predicted[n].answer, row.finger or predicted[n].finger)
+        for n, row in matching.rows.items()
+    ]
+    files = {"truth file": Path(truth), "predictions file": Path(predictions)}
+    bad = len(unusable_predictions)
+    return Report(
+        evaluate(pairs, level or finest_level(pairs)),
+        Path(truth).name,
+        Path(predictions).name,
+        **_provenance(Path(predictions)),
+        hashes={name: _sha256(path) for name, path in files.items() if path.is_file()},
+        set_aside={
+            "with an unusable row in the truth": len(unusable),
+            "with no prediction": len(matching.unmatched),
+            "in rows of the truth that disagree": len(matching.conflicting),
+            "with a prediction but no usable truth": len(predicted) - len(pairs),
+        },
+        notes=(f"Rows of the predictions that could not be used: {bad:,}.",) if bad else (),
+    )
+
+
+def _read(path: StrPath, warn: Warn) -> tuple[list[LabelRow], list[Problem]]:
+    try:
+        rows, problems = read_labels(path)
+    except UnreadableError as error:
+        raise UnreadableError(f"{path}: {error}") from error
+    for problem in problems:
+        warn(f"{path}, {problem}")
+    return rows, problems
+
+
+def _distinct(rows: list[LabelRow]) -> list[LabelRow]:
+    """Without the rows that only repeat an earlier one, as when a file was classified twice."""
+    kept: defaultdict[tuple[str, int], list[LabelRow]] = defaultdict(list)
+    for row in rows:
+        same_print = kept[row.file, row.index or 0]
+        if not same_print or same_print[0].answer != row.answer:
+            same_print.append(row)
+    return [row for same_print in kept.values() for row in same_print]
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _provenance(path: Path) -> dict[str, Any]:
+    """The method, version and settings that the JSON lines of `classify` state."""
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for line in path.read_bytes().splitlines() if path.is_file() else ():
+        try:
+            record = json.loads(line) if line.startswith(b"{") else {}
+        except (ValueError, RecursionError):
+            continue
+        thresholds = record.get("thresholds")
+        stated = {key: record.get(key) for key in ("method", "version", "ppi_source")}
+        for key, value in ((thresholds if isinstance(thresholds, dict) else {}) | stated).items():
+            if value is not None:
+                found[key].add(str(value))
+    values = {key: ", ".join(sorted(each)) for key, each in found.items()}
+    method, version = values.pop("method", None), values.pop("version", None)
+    return {"method": method, "method_version": version, "settings": values or None}

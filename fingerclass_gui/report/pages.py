@@ -1,0 +1,97 @@
+"""A report as a picture of its matrix, or as a PDF of everything."""
+
+import io
+
+import matplotlib.style
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.transforms import Bbox
+
+from fingerclass_gui import __version__
+from fingerclass_gui.report import charts
+from fingerclass_gui.report.charts import MUTED
+from fingerclass_gui.report.paper import FONT, INSIDE, MARGIN, WIDTH, Paper
+from fingerclass_gui.report.results import Report
+from fingerclass_gui.report.tables import Table, agreement_table, class_table, worded
+from fingerclass_gui.report.text import printable
+from fingerclass_gui.report.wording import decimal, headlines, labels_behind
+
+MAKER = f"FingerClass {__version__}"
+ROLL = 60  # inches of paper for the picture, which is cut off where it ends
+# "default" sets the user's own matplotlib settings aside. Type 42 keeps a PDF's text searchable.
+STYLE = "default", {"font.family": FONT, "font.size": 8, "pdf.fonttype": 42}
+
+
+def to_png(report: Report) -> bytes:
+    with matplotlib.style.context(list(STYLE)):
+        paper, data = Paper(ROLL), io.BytesIO()
+        _summary(paper, report)
+        _record(paper, report)
+        used = Bbox.from_extents(0, ROLL - paper.y - MARGIN, WIDTH, ROLL)
+        metadata = {"Software": MAKER, "Title": printable(report.title)}
+        paper.pages[0].savefig(data, format="png", dpi=200, bbox_inches=used, metadata=metadata)
+    return data.getvalue()
+
+
+def to_pdf(report: Report) -> bytes:
+    with matplotlib.style.context(list(STYLE)):
+        paper, data = Paper(), io.BytesIO()
+        _summary(paper, report)
+        _record(paper, report)
+        _details(paper, report)
+        with PdfPages(data, metadata={"Creator": MAKER, "Title": printable(report.title)}) as pdf:
+            for number, page in enumerate(paper.pages, 1):
+                foot = f"{MAKER} · page {number} of {len(paper.pages)}"
+                page.text(0.5, 0.025, foot, ha="center", size=7, color=MUTED)
+                pdf.savefig(page)
+    return data.getvalue()
+
+
+def _summary(paper: Paper, report: Report) -> None:
+    evaluation = report.evaluation
+    paper.write(report.title, size=13, weight="bold")
+    paper.write(report.subtitle, size=9.5, color=MUTED)
+    paper.rule()
+    for name, value, detail, _ in headlines(evaluation):
+        cells = name, value, detail.replace("\n", "; ")
+        paper.row(cells, (1.45, 0.95, INSIDE - 2.4), texts=3, size=9)
+    rows = len(evaluation.classes) + 1
+    left, step = (2.25, 0.3) if rows > 6 else (1.15, 0.42)
+    charts.draw_matrix(paper.axes(left, INSIDE - left, rows * step, 0.8, 0.08), evaluation)
+    key = (
+        "Shaded by share of the row: blue on the diagonal, where the two agree, and orange off it."
+    )
+    paper.row(["", key], (left, INSIDE - left), size=7, color=MUTED)
+
+
+def _record(paper: Paper, report: Report) -> None:
+    _heading(paper, "Record", 1)
+    for fact in report.facts:
+        paper.row(fact, (1.2, INSIDE - 1.2))
+
+
+def _details(paper: Paper, report: Report) -> None:
+    evaluation = report.evaluation
+    _table(paper, "Each class", class_table(evaluation), [2.4], 0.795)
+    if agreement := report.agreement:
+        _table(paper, "Agreement between examiners", agreement_table(agreement), [1.6, 1.6], 0.99)
+        fleiss = f"Fleiss’ kappa {decimal(agreement.fleiss)}, on {agreement.n:,} prints."
+        paper.y += 0.06
+        paper.write(f"{fleiss} {labels_behind(agreement)}. Conflicts open: {report.conflicts:,}.")
+    if evaluation.probabilities and evaluation.probabilities.curves:
+        charts.draw_curves(paper.axes(0.6, 2.7, 2.7, 0.55, 0.45), evaluation.probabilities)
+    for sweep in report.sweeps:
+        charts.draw_sweep(paper.axes(0.6, 5.2, 1.5, 0.5, 0.55), sweep)
+
+
+def _heading(paper: Paper, title: str, keep: float) -> None:
+    paper.y += 0.25
+    paper.need(keep)
+    paper.write(title, size=10, weight="bold")
+    paper.rule()
+
+
+def _table(paper: Paper, title: str, table: Table, texts: list[float], number: float) -> None:
+    _heading(paper, title, 0.4 + 0.17 * min(len(table), 12))
+    widths = texts + [number] * (len(table[0]) - len(texts))
+    for at, row in enumerate(worded(table)):
+        paper.row(row, widths, len(texts), color=charts.INK if at else MUTED)

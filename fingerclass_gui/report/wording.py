@@ -1,0 +1,85 @@
+"""Figures in words, the same in the window, the terminal and the exports."""
+
+from typing import NamedTuple
+
+from fingerclass_gui.domain.classes import Primary, Secondary
+from fingerclass_gui.domain.labels import Class, in_words
+from fingerclass_gui.evaluation import Evaluation
+from fingerclass_gui.evaluation.agreement import Agreement
+from fingerclass_gui.evaluation.intervals import Share
+from fingerclass_gui.evaluation.thresholds import Sweep
+
+UNCLASSIFIABLE = "Unclassifiable"
+UNDEFINED = "–"
+SWEEP_TITLES = {"upper": "Upper threshold: arch or loop", "lower": "Lower threshold: A-3 or A-2"}
+
+
+class Headline(NamedTuple):
+    name: str
+    value: str
+    detail: str
+    meaning: str
+
+
+def percent(value: float | None) -> str:
+    """To one decimal, but never 100% or 0% unless it is exactly that."""
+    if value is None:
+        return UNDEFINED
+    return f"{min(max(value, 0.001), 0.999) if 0 < value < 1 else value:.1%}"
+
+
+def decimal(value: float | None) -> str:
+    return UNDEFINED if value is None else f"{value:z.3f}".replace("-", "−")
+
+
+def column_head(class_: Class | None) -> list[str]:
+    """A class as the short lines of a narrow column's heading."""
+    if class_ is None:
+        return ["Unclassi-", "fiable"]
+    if isinstance(class_, Secondary):
+        return [class_, *class_.pattern.words.partition(" ")[::2]]
+    return [class_, class_.words] if isinstance(class_, Primary) else [in_words(class_)]
+
+
+def labels_behind(agreement: Agreement) -> str:
+    return "Assisted labels included" if agreement.assisted else "Blind labels only"
+
+
+def sweep_summary(sweep: Sweep) -> str:
+    now, best = (
+        f"{percent(sweep.accuracy[at])} at {sweep.mm[at]:.3f} mm" for at in (sweep.now, sweep.best)
+    )
+    if sweep.accuracy.min() == sweep.accuracy.max():
+        return f"In force: {now}. Moving it changes nothing here."
+    return f"In force: {now}. " + ("None is better." if now == best else f"Best: {best}.")
+
+
+def headlines(evaluation: Evaluation) -> list[Headline]:
+    """The figures that this evaluation has, the most important first."""
+
+    def accuracy(name: str, share: Share, meaning: str) -> Headline:
+        interval = f"95% interval {percent(share.low)} to {percent(share.high)}"
+        by_finger = f", by finger ({evaluation.fingers:,})" if evaluation.fingers else ""
+        detail = f"{share.right:,} of {share.n:,}\n{interval}{by_finger}" if share.n else ""
+        return Headline(name, percent(share.value), detail, meaning)
+
+    strict = "The share of prints given their true class. Unclassifiable counts as wrong."
+    lenient = "The share of prints given their true class or the truth’s reference class."
+    chance = "Agreement beyond chance: 1 is perfect, and 0 is what chance would give."
+    found = [
+        accuracy("Accuracy", evaluation.accuracy, strict),
+        accuracy("With reference", evaluation.accuracy_with_reference, lenient),
+        Headline("Cohen’s kappa", decimal(evaluation.kappa), "", chance),
+    ]
+    if gap := evaluation.gap:
+        detail = f"{percent(gap.primary)} primary, {percent(gap.secondary)} secondary"
+        detail += f", on {gap.n:,}" * (gap.n != evaluation.n)
+        meaning = "How much accuracy is lost by asking for the secondary class, not the primary."
+        found.append(Headline("Gap", f"{100 * gap.value:.1f} points", detail, meaning))
+    if shares := evaluation.probabilities:
+        detail = f"{shares.level.capitalize()} level"
+        detail += f", on the {shares.n:,} with probabilities" * (shares.n != evaluation.n)
+        meaning = "Of the probabilities, against 1 for the true class and 0 for the others."
+        value = decimal(shares.mean_squared_error)
+        found.append(Headline("Mean squared error", value, detail, meaning))
+    return found
