@@ -1,0 +1,67 @@
+"""`fingerclass evaluate`. It imports nothing heavy until it runs, so --help answers at once."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.labels import Level
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0; 1 if the files cannot be compared; 2 for a wrong call."
+    add, levels = parser.add_argument, [level.value for level in Level]
+    add("--truth", required=True, type=Path, metavar="CSV", help="the true labels")
+    predictions = "labels in the same form, or the CSV or JSON lines that classify wrote"
+    add("--predictions", required=True, type=Path, metavar="FILE", help=predictions)
+    add("--level", type=str.lower, choices=levels, help="default: the finest that both give")
+    shown = "for standard output (default: table, or nothing with --output)"
+    add("--format", type=str.lower, choices=("table", "json"), help=shown)
+    output = "write a .pdf, .xlsx, .csv, .json, .png or .txt file"
+    add("--output", type=Path, metavar="FILE", help=output)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Compare, write the results, and return the exit status."""
+    from fingerclass_gui.report.export import export
+    from fingerclass_gui.report.files import compare_files
+    from fingerclass_gui.report.record import to_json
+    from fingerclass_gui.report.text import to_text
+
+    inputs, output = (arguments.truth, arguments.predictions), arguments.output
+    if output and any(_same(output, path) for path in inputs):
+        _warn(f"will not write over an input: {output}")
+        return 2
+    try:
+        report = compare_files(*inputs, arguments.level and Level(arguments.level), _warn)
+    except (UnreadableError, OSError) as error:
+        _warn(str(error))
+        return 1
+    for reason, count in report.left_out.items():
+        _warn(f"left out {count:,} {reason}")
+    if not report.evaluation.n:
+        _warn("no print is left to compare")
+        return 1
+    if output:
+        try:
+            export(report, output)
+        except (OSError, ValueError) as error:
+            _warn(f"cannot write {output}: {getattr(error, 'strerror', None) or error}")
+            return 2
+    if arguments.format or not output:
+        sys.stdout.write(to_json(report) if arguments.format == "json" else to_text(report))
+        sys.stdout.flush()
+    return 0
+
+
+def _warn(text: str) -> None:
+    from fingerclass_gui.report.text import printable
+
+    print(f"fingerclass: {printable(text)}", file=sys.stderr)
+
+
+def _same(output: Path, path: Path) -> bool:
+    try:
+        return output.samefile(path)
+    except OSError:
+        return False
