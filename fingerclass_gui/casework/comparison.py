@@ -1,0 +1,141 @@
+"""Any method, examiner or import of a case, held against any truth in it.
+
+Prints that are hidden from whoever is at work are in no figure: they are only counted.
+"""
+
+from collections import Counter
+from collections.abc import Set
+from dataclasses import replace
+from typing import NamedTuple
+
+from fingerclass_gui import __version__
+from fingerclass_gui.casework import opinions, sources
+from fingerclass_gui.casework.sources import ADJUDICATED, Said, Source
+from fingerclass_gui.domain.labels import Level, Rater, Role
+from fingerclass_gui.domain.settings import Method
+from fingerclass_gui.evaluation import Pair, evaluate
+from fingerclass_gui.evaluation.agreement import Agreement, agreement
+from fingerclass_gui.evaluation.thresholds import sweeps
+from fingerclass_gui.report.results import Report
+from fingerclass_gui.store import bodies
+from fingerclass_gui.store.case import Case
+
+# Which labels were counted.
+BLIND, MIXED, ASSISTED_ONLY = "Blind labels", "Blind and assisted labels", "Assisted labels only"
+# Why a print is left out.
+HIDDEN, ASSISTED = "hidden until labelled", "with an assisted label"
+NO_TRUTH, NO_VERDICT, NO_LABEL = "with no true label", "with no verdict", "with no label to compare"
+UNCOVERED = "Labels given after looking outside the ridge area: {:,}."
+OWN_LABELS = "This examiner’s own labels are part of the truth, which flatters them."
+
+
+class _Paired(NamedTuple):
+    pairs: list[Pair]
+    labels: str
+    set_aside: Counter[str]
+    uncovered: int
+
+
+def compare(
+    case: Case,
+    predicted: Source,
+    truth: Rater,
+    level: Level | None = None,
+    *,
+    assisted: bool = False,
+) -> Report:
+    """The keys of its evaluation are print ids. The default level is `usual_level`.
+
+    Assisted labels count if `assisted` is set, or if nothing else would.
+    """
+    shown, fingers = sources.shown_prints(case), sources.fingers(case)
+    level = level or usual_level(case, predicted, truth)
+    true = sources.said(case, truth, level, shown)
+
+    def against(source: Source) -> _Paired:
+        lacking = NO_VERDICT if isinstance(source, Method) else NO_LABEL
+        said = sources.said(case, source, level, shown)
+        return _pair(true, said, lacking, shown, fingers, assisted)
+
+    paired, published = against(predicted), sources.settings_for(case, Method.PUBLISHED)
+    method = predicted if isinstance(predicted, Method) else None
+    settings = bodies.from_settings(sources.settings_for(case, method)) if method else None
+    examiners = [
+        s for s in (predicted, truth) if isinstance(s, Rater) and s.role is not Role.IMPORT
+    ]
+    notes = {
+        UNCOVERED.format(paired.uncovered): paired.uncovered,
+        OWN_LABELS: truth == ADJUDICATED and predicted in examiners,
+    }
+    ruled = paired if method is Method.PUBLISHED else against(Method.PUBLISHED)
+    return Report(
+        evaluate(paired.pairs, level),
+        sources.name_of(truth),
+        sources.name_of(predicted),
+        labels=paired.labels if examiners or paired.labels != BLIND else "Imported labels",
+        method=method,
+        method_version=method and __version__,
+        settings=settings and {key: value for key, value in settings.items() if key != "method"},
+        hashes={"case history": case.head.hash},
+        set_aside={HIDDEN: len(case.state.prints) - len(shown), **paired.set_aside},
+        notes=tuple(note for note, applies in notes.items() if applies),
+        sweeps=sweeps(ruled.pairs, case.briefs(published), level, published.thresholds),
+        agreement=examiner_agreement(case, level, assisted=assisted),
+        conflicts=len(shown.intersection(opinions.conflicts(case, level))),
+    )
+
+
+def usual_level(case: Case, *sides: Source) -> Level:
+    """The finest level at which each side has most of its labels."""
+    shown, labels = sources.shown_prints(case), case.state.labels
+
+    def mostly(rater: Rater, level: Level) -> bool:
+        who = labels.raters(Role.EXAMINER) if rater == ADJUDICATED else [rater]
+        fine, every = (
+            sum(len(labels.of(each, at).keys() & shown) for each in who)
+            for at in (level, Level.BASIC)
+        )
+        return 2 * fine >= every
+
+    raters = [side for side in sides if isinstance(side, Rater)]
+    return next(level for level in Level if all(mostly(rater, level) for rater in raters))
+
+
+def examiner_agreement(case: Case, level: Level, *, assisted: bool = False) -> Agreement | None:
+    """None unless two examiners labelled the same print. Assisted labels count as in `compare`."""
+    shown = sources.shown_prints(case)
+    if len(examiners := sources.raters(case, Role.EXAMINER, shown)) < 2:
+        return None
+    every = {rater.name: sources.said(case, rater, level, shown) for rater in examiners}
+    blind = {
+        name: {n: answer for n, answer in said.answers.items() if n not in said.assisted}
+        for name, said in every.items()
+    }
+    unaided = agreement(blind, level)
+    if assisted or not unaided.n:
+        found = agreement({name: said.answers for name, said in every.items()}, level)
+        if found != unaided:
+            return replace(found, assisted=True)
+    return unaided if unaided.n else None
+
+
+def _pair(
+    true: Said, said: Said, lacking: str, shown: Set[int], fingers: dict[int, str], include: bool
+) -> _Paired:
+    both = true.answers.keys() & said.answers.keys()
+    classed = {n for n in both if true.answers[n].class_}
+    aided = both & (true.assisted | said.assisted)
+    kept = both if include or classed <= aided else both - aided
+    labels = BLIND if not classed & kept & aided else MIXED if classed - aided else ASSISTED_ONLY
+
+    def reason(n: int) -> str:
+        if n in both:
+            return ASSISTED
+        return said.lacking.get(n, lacking) if n in true.answers else true.lacking.get(n, NO_TRUTH)
+
+    return _Paired(
+        [Pair(n, true.answers[n], said.answers[n], fingers.get(n)) for n in sorted(kept)],
+        labels,
+        Counter(map(reason, sorted(shown - kept))),
+        sum(len(classed & kept & side.uncovered) for side in (true, said)),
+    )
