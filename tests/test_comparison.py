@@ -106,6 +106,14 @@ def test_the_adjudicated_truth_and_the_agreement(case):
     assert report.notes == (comparison.OWN_LABELS,)
 
 
+def test_the_adjudicated_truth_is_the_usual_one_once_it_has_a_print(case):
+    label(case, A, {1: S.LL_1, 2: S.LL_1})
+    label(case, B, {2: S.A_1, 3: S.A_1})
+    assert comparison.usual_truth(case, [ADJUDICATED, A, B]) == A
+    label(case, B, {1: S.LL_1})
+    assert comparison.usual_truth(case, [ADJUDICATED, A, B]) == ADJUDICATED
+
+
 def test_an_import_gives_its_fingers_to_every_comparison(case):
     label(case, IMPORT, {1: Pattern.WHORL, 2: Pattern.WHORL}, finger="thumb")
     label(case, A, {1: S.CT_1, 2: S.CT_1, 3: S.A_1})

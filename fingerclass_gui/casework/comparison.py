@@ -85,6 +85,17 @@ def compare(
     )
 
 
+def usual_truth(case: Case, truths: list[Rater]) -> Rater:
+    """The first of `sources.truths`, but the adjudicated one only once it has a print."""
+    if truths[0] == ADJUDICATED and truths[1:]:
+        shown, level = sources.shown_prints(case), usual_level(case, ADJUDICATED)
+        given = (opinions.opinions_on(case, n, level) for n in shown)
+        agreed = any(labels[1:] and opinions.agree(labels, level) for labels in given)
+        if not agreed and shown.isdisjoint(opinions.rulings(case, level)):
+            return truths[1]
+    return truths[0]
+
+
 def usual_level(case: Case, *sides: Source) -> Level:
     """The finest level at which each side has most of its labels."""
     shown, labels = sources.shown_prints(case), case.state.labels

@@ -13,6 +13,7 @@ from fingerclass_gui.store.case import Case
 
 ADJUDICATED = Rater(Role.ADJUDICATOR, "")  # whoever ruled, and what examiners agree on
 Source = Method | Rater
+COARSER, UNSETTLED = "labelled only at a coarser level", "awaiting adjudication"
 
 
 @dataclass(frozen=True)
@@ -85,19 +86,20 @@ def said(case: Case, source: Source, level: Level, shown: Set[int]) -> Said:
         {n: label.answer for n, label in labels.items()},
         {n for n, label in labels.items() if label.assisted},
         {n for n, label in labels.items() if label.uncovered},
-        dict.fromkeys(coarse - labels.keys(), "labelled only at a coarser level"),
+        dict.fromkeys(coarse - labels.keys(), COARSER),
     )
 
 
 def _adjudicated(case: Case, level: Level, shown: Set[int]) -> Said:
     blind = opinions.adjudicated(case, level)
-    every = opinions.adjudicated(case, level, blind=False) | blind
+    aided = any(label.assisted for label in case.state.labels.given.values())
+    every = opinions.adjudicated(case, level, blind=False) | blind if aided else blind
     answers = {n: answer for n, answer in every.items() if n in shown}
     given, ruled = opinions.opinions(case, level), opinions.rulings(case, level)
     behind = {n: [ruled[n]] if n in ruled else given[n] for n in answers}
     coarse = opinions.opinions(case, Level.BASIC).keys() & shown
-    lacking = dict.fromkeys(coarse - answers.keys(), "labelled only at a coarser level")
+    lacking = dict.fromkeys(coarse - answers.keys(), COARSER)
     for n in lacking.keys() & given.keys():
-        lacking[n] = "awaiting adjudication" if given[n][1:] else "with only one examiner’s label"
+        lacking[n] = UNSETTLED if given[n][1:] else "with only one examiner’s label"
     uncovered = {n for n, labels in behind.items() if any(label.uncovered for label in labels)}
     return Said(answers, answers.keys() - blind.keys(), uncovered, lacking)

@@ -59,8 +59,11 @@ def headlines(evaluation: Evaluation) -> list[Headline]:
 
     def accuracy(name: str, share: Share, meaning: str) -> Headline:
         interval = f"95% interval {percent(share.low)} to {percent(share.high)}"
-        by_finger = f", by finger ({evaluation.fingers:,})" if evaluation.fingers else ""
-        detail = f"{share.right:,} of {share.n:,}\n{interval}{by_finger}" if share.n else ""
+        counts = f"{share.right:,} of {share.n:,}"
+        if fingers := evaluation.fingers:
+            counts += f", from {fingers:,} finger{'s' * (fingers != 1)}"
+            interval += ", by finger"
+        detail = f"{counts}\n{interval}" if share.n else ""
         return Headline(name, percent(share.value), detail, meaning)
 
     strict = "The share of prints given their true class. Unclassifiable counts as wrong."

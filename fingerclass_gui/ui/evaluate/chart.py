@@ -1,0 +1,111 @@
+"""A line chart in the theme's colours. Lines differ in dash as well as colour."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from fingerclass_gui.ui import theme
+
+Align, Dash = Qt.AlignmentFlag, Qt.PenStyle
+DASHES = Dash.SolidLine, Dash.DashLine, Dash.DotLine, Dash.DashDotLine, Dash.DashDotDotLine
+FLAT = Qt.PenCapStyle.FlatCap  # the default would close the gaps between dashes
+MOST_POINTS = 1500  # more than a chart has pixels across
+
+
+class Line(NamedTuple):
+    name: str
+    x: NDArray[np.float64]
+    y: NDArray[np.float64]
+    style: int
+
+
+class Chart(QWidget):
+    """The y axis is a share. A `unit` chart is square, 0 to 1 both ways, with its diagonal."""
+
+    def __init__(self, across: str, up: str, *, unit: bool = False) -> None:
+        super().__init__()
+        self._across, self._up, self._unit = across, up, unit
+        self.lines: Sequence[Line] = ()
+        self._mark: float | None = None
+        self.setAccessibleName(f"{up} against {across}")
+        self.setMinimumSize(240, 200)
+
+    def plot(self, lines: Sequence[Line], mark: float | None = None) -> None:
+        """`mark` is the x that is in force."""
+        self.lines, self._mark = lines, mark
+        self.setAccessibleDescription("; ".join(line.name for line in lines))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.lines:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._paint(painter)
+
+    def _paint(self, painter: QPainter) -> None:
+        colours, em = theme.current(), self.fontMetrics().height()
+        box = QRectF(self.rect()).adjusted(5 * em, 2.4 * em, -1.5 * em, -3.2 * em)
+        xs = ys = _ticks(0, 1)
+        if self._unit:
+            side = min(box.height() + 1.4 * em, box.width() - 15 * em)
+            box = QRectF(box.left() + (box.width() - side - 15 * em) / 2, em, side, side)
+        else:
+            xs = _ticks(0, max(float(self.lines[0].x[-1]), 0.1), 8)
+            every = np.concatenate([line.y for line in self.lines])
+            ys = _ticks(max(every.min() - 0.005, 0), min(every.max() + 0.005, 1))
+
+        def at(x: float, y: float) -> QPointF:
+            up = (y - ys[0]) / (ys[-1] - ys[0])
+            return box.bottomLeft() + QPointF(x / xs[-1] * box.width(), -up * box.height())
+
+        def write(where: QPointF, side: Qt.AlignmentFlag, text: str) -> None:
+            left = {Align.AlignLeft: 0, Align.AlignRight: -400}.get(side, -200)
+            room = QRectF(where.x() + left, where.y() - em, 400, 2 * em)
+            painter.drawText(room, side | Align.AlignVCenter, text)
+
+        painter.setPen(QColor(colours.line))
+        for x in xs:
+            painter.drawLine(at(x, ys[0]), at(x, ys[-1]))
+        for y in ys:
+            painter.drawLine(at(0, y), at(xs[-1], y))
+        if self._unit:
+            painter.drawLine(at(0, 0), at(1, 1))
+        painter.setPen(QColor(colours.muted))
+        for x in xs:
+            words = f"{x:.0%}" if self._unit else f"{x:g}"
+            write(at(x, ys[0]) + QPointF(0, em), Align.AlignHCenter, words)
+        for y in ys:
+            write(at(0, y) - QPointF(6, 0), Align.AlignRight, f"{100 * y:g}%")
+        write(QPointF(box.center().x(), box.bottom() + 2.4 * em), Align.AlignHCenter, self._across)
+        painter.rotate(-90)
+        write(QPointF(-box.center().y(), box.left() - 4.2 * em), Align.AlignHCenter, self._up)
+        painter.rotate(90)
+        if self._mark is not None:
+            painter.drawLine(at(self._mark, ys[0]), at(self._mark, ys[-1]))
+            write(at(self._mark, ys[0]) + QPointF(5, -em), Align.AlignLeft, "In force")
+
+        inks = colours.accent, colours.warning, colours.good, colours.bad, colours.text
+        key = box.topRight() + QPointF(2 * em, em) if self._unit else QPointF(box.left(), em)
+        for line in self.lines:
+            painter.setPen(QPen(QColor(inks[line.style]), 2, DASHES[line.style], FLAT))
+            kept = np.linspace(0, len(line.x) - 1, min(len(line.x), MOST_POINTS)).astype(int)
+            painter.drawPolyline(list(map(at, line.x[kept], line.y[kept])))
+            painter.drawLine(key, key + QPointF(2.2 * em, 0))
+            painter.setPen(QColor(colours.text))
+            write(key + QPointF(2.7 * em, 0), Align.AlignLeft, line.name)
+            width = self.fontMetrics().horizontalAdvance(line.name)
+            key += QPointF(0, 1.9 * em) if self._unit else QPointF(width + 4 * em, 0)
+
+
+def _ticks(low: float, high: float, most: int = 5) -> list[float]:
+    """Round values, evenly spaced, that take in the range."""
+    power = 10 ** math.floor(math.log10((high - low) / most))
+    step = next(k * power for k in (1, 2, 5, 10) if k * power * most >= high - low - 1e-9)
+    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+    return [round(k * step, 9) for k in range(first, last + 1)]
