@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSettings
@@ -35,12 +36,14 @@ def milliseconds(change: Callable[[int], object]) -> float:
 def main(file: str, scratch: str) -> None:
     application = QApplication([])
     theme.follow_system(application)
-    window = MainWindow(Settings(), QSettings(f"{scratch}/ini", QSettings.Format.IniFormat))
+    window = MainWindow(
+        Settings(), QSettings(f"{scratch}/ini", QSettings.Format.IniFormat), Path(scratch)
+    )
     window.show()
-    window.start([file])
-    while window.workspace.busy:
+    window.open([file])
+    while window.inspect.busy:
         application.processEvents()
-    canvas, inspection = window.workspace.canvas, window.workspace.inspection
+    canvas, inspection = window.inspect.canvas, window.inspect.inspection
     assert inspection
     inspection.select(0)
     mark = inspection.marks[0]
@@ -59,7 +62,7 @@ def main(file: str, scratch: str) -> None:
     print(f"bare repaint {baseline:.1f} ms")
     for name, spent in ours.items():
         print(f"{name} {spent:.1f} ms: {spent / baseline:.1f}x")
-    window.workspace.shut_down()
+    window.close()
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = parse(sys.argv[1:] if words is None else words)
     try:
+        if "run" in arguments:
+            return int(arguments.run(arguments))
         if arguments.command == "classify":
             from fingerclass_gui.cli.classify import run
 

@@ -2,8 +2,19 @@
 
 from fingerclass_gui.batch.job import classify, read_prints
 from fingerclass_gui.batch.pool import classify_files
+from fingerclass_gui.casework.comparison import compare
+from fingerclass_gui.casework.intake import add_files
+from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
+from fingerclass_gui.casework.packages import export_package, merge_package
+from fingerclass_gui.casework.sessions import start_session
+from fingerclass_gui.casework.sitting import Sitting
+from fingerclass_gui.casework.sources import ADJUDICATED
+from fingerclass_gui.casework.truth_export import label_set_csv
+from fingerclass_gui.casework.verdicts import classify_case
+from fingerclass_gui.domain.cases import Mode
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
-from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.errors import CaseError, UnreadableError
+from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import PpiSource, Print
 from fingerclass_gui.domain.settings import Method, Settings, Thresholds
@@ -14,32 +25,59 @@ from fingerclass_gui.engine.decision import decide
 from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.formats.records import to_record
+from fingerclass_gui.report.export import export
+from fingerclass_gui.report.files import compare_files
+from fingerclass_gui.report.results import Report
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.verification import verify
 
 __all__ = [
+    "ADJUDICATED",
     "SAMPLES",
     "Analysis",
     "Basic",
+    "Case",
+    "CaseError",
     "Kind",
+    "Label",
+    "Level",
     "Mark",
     "Method",
+    "Mode",
     "Pattern",
     "Point",
     "PpiSource",
     "Primary",
     "Print",
+    "Rater",
+    "Report",
     "Result",
+    "Role",
     "Secondary",
     "Settings",
+    "Sitting",
     "Status",
     "Step",
     "Thresholds",
     "UnreadableError",
     "Verdict",
+    "add_files",
     "analyse",
     "classify",
+    "classify_case",
     "classify_files",
+    "compare",
+    "compare_files",
     "decide",
+    "export",
+    "export_package",
     "find_files",
+    "import_labels",
+    "label_set_csv",
+    "labels_csv",
+    "merge_package",
     "read_prints",
+    "start_session",
     "to_record",
+    "verify",
 ]

@@ -18,9 +18,12 @@ def analysis(code, seed=1):
     return api.analyse(api.Print(synthetic(code, seed).pixels))
 
 
-def save(path, code="LL-1", seed=1):
+def save(path, code="LL-1", seed=1, speck=0):
+    """A `speck` in the corner makes the file differ from others of its class."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(synthetic(code, seed).pixels).save(path, dpi=(500, 500), compress_level=1)
+    pixels = synthetic(code, seed).pixels.copy()
+    pixels[0, :speck] = 0
+    Image.fromarray(pixels).save(path, dpi=(500, 500), compress_level=1)
     return path
 
 

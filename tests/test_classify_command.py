@@ -87,6 +87,12 @@ def test_a_csv_is_chosen_by_its_ending_and_holds_no_formula(folder):
     assert (row["file"], row["secondary"], row["needs_review"]) == ("./=1+1.png", "LL-1", "false")
 
 
+def test_a_mistyped_path_keeps_the_earlier_results(folder):
+    Path("out.csv").write_text("earlier")
+    assert main(["classify", "typo", "--output", "out.csv"]) == 1
+    assert Path("out.csv").read_text() == "earlier"
+
+
 @pytest.mark.parametrize("output", ["in/a.png", "in/d.png", "nowhere/out.csv"])
 def test_the_output_never_replaces_an_image(folder, output, capsys):
     before = {path: path.read_bytes() for path in folder.iterdir()}

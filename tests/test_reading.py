@@ -45,6 +45,12 @@ def twelve_bits(order):
     return lambda path: Image.fromarray((np.asarray(grey(), "u2") * 16).astype(order)).save(path)
 
 
+def with_hot_pixel(path):
+    levels = np.asarray(grey(), "u2") * 2
+    levels[5, 5] = 65535
+    Image.fromarray(levels).save(path)
+
+
 WAYS = {
     **{f"a.{kind}": lambda path: grey().save(path) for kind in ("png", "TIF", "jpg", "bmp", "pgm")},
     "rgb.png": lambda path: grey().convert("RGB").save(path),
@@ -53,6 +59,7 @@ WAYS = {
     "bilevel.tif": lambda path: grey().point(lambda v: 255 * (v > 130)).convert("1").save(path),
     "little.tif": twelve_bits("<u2"),
     "big.tif": twelve_bits(">u2"),
+    "hot pixel.png": with_hot_pixel,
     "alpha.png": in_alpha,
     "turned.jpg": on_its_side,
     "turned.tif": on_its_side,
@@ -85,6 +92,9 @@ def test_the_scale_comes_from_the_user_then_the_file_then_the_ridges(tmp_path):
     assert scale("tagged.png", 900) == (900, "user")
     assert scale("tagged.png") == (1000, "file")
     assert scale("bare.png") == (1000, "estimated")
+    grey().save(tmp_path / "false.png", dpi=(240, 240))
+    grey().resize((307, 307)).save(tmp_path / "true.png", dpi=(300, 300))
+    assert (scale("false.png"), scale("true.png")) == ((500, "estimated"), (300, "file"))
 
 
 def test_each_page_of_a_tiff_is_a_print(tmp_path):

@@ -11,7 +11,7 @@ def identify(case: Case, name: str) -> str:
     name = " ".join(name.split())
     if not name or not name.isprintable():
         raise ValueError("Give the examiner's name.")
-    name = next((known for known in examiners(case) if known.casefold() == name.casefold()), name)
+    name = same_name(name, examiners(case))
     before, case.examiner = case.examiner, name
     if before != name:
         try:
@@ -20,6 +20,11 @@ def identify(case: Case, name: str) -> str:
             case.examiner = before
             raise
     return name
+
+
+def same_name(name: str, known: list[str]) -> str:
+    """The spelling under which a name is known already, if it is."""
+    return next((other for other in known if other.casefold() == name.casefold()), name)
 
 
 def examiners(case: Case) -> list[str]:

@@ -1,20 +1,22 @@
 """What the examiners think of each print, where they differ, and the truth that comes of it."""
 
-from collections import defaultdict
-
 from fingerclass_gui.domain.labels import Answer, Label, Level, Role, at_level
 from fingerclass_gui.store.case import Case
 
 
+def opinions_on(case: Case, print_id: int, level: Level) -> list[Label]:
+    """Each examiner's label for a print: their last blind one, or else their last."""
+    labels = case.state.labels
+    found = (
+        labels.latest(rater, print_id, level, blind=True) or labels.latest(rater, print_id, level)
+        for rater in labels.raters(Role.EXAMINER)
+    )
+    return [label for label in found if label]
+
+
 def opinions(case: Case, level: Level) -> dict[int, list[Label]]:
-    """Each examiner's label for each print: their last blind one, or else their last."""
-    labels, found = case.state.labels, defaultdict(list)
-    for rater in labels.raters(Role.EXAMINER):
-        chosen = labels.of(rater, level) | labels.of(rater, level, blind=True)
-        for print_id, label in chosen.items():
-            if print_id in case.state.prints:
-                found[print_id].append(label)
-    return dict(found)
+    """The opinions on every print that has any."""
+    return {n: labels for n in case.state.prints if (labels := opinions_on(case, n, level))}
 
 
 def agree(labels: list[Label], level: Level) -> bool:

@@ -5,13 +5,25 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fingerclass_gui import __version__
+from fingerclass_gui.cli import case, evaluate
 from fingerclass_gui.domain.settings import Method, Settings, Thresholds
 
 FORMATS = ("table", "csv", "jsonl")
+# Each module has `add_arguments(parser)` and `run(arguments)`.
+_OTHER_COMMANDS = {
+    "case": (case, "Keep prints, verdicts and labels in one file."),
+    "evaluate": (evaluate, "Compare predictions with the truth."),
+}
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
     """The arguments, with `command` and `settings` added. A wrong call exits with status 2."""
+    if words and words[0] in _OTHER_COMMANDS:
+        module, description = _OTHER_COMMANDS[words[0]]
+        parser = argparse.ArgumentParser(f"fingerclass {words[0]}", description=description)
+        module.add_arguments(parser)
+        parser.set_defaults(command=words[0], run=module.run)
+        return parser.parse_args(words[1:])
     if words and words[0] == "classify":
         parser, command, words = _classify_parser(), "classify", words[1:]
     else:
@@ -29,11 +41,11 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 def _window_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="fingerclass",
-        usage="%(prog)s [options] [PATH ...]\n       %(prog)s classify [options] PATH ...",
+        usage="%(prog)s [options] [PATH ...]\n       %(prog)s COMMAND ...",
         description="Open the FingerClass window on fingerprint images.",
-        epilog="To classify without the window, see: fingerclass classify --help",
+        epilog="The commands are classify, case and evaluate. Each has a --help.",
     )
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders to open")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders, or a case")
     parser.add_argument("--version", action="version", version=f"FingerClass {__version__}")
     _add_settings(parser)
     return parser

@@ -1,5 +1,6 @@
 """`fingerclass classify`."""
 
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing, nullcontext
@@ -11,8 +12,8 @@ from tqdm import tqdm
 
 from fingerclass_gui.api import Settings, Status, classify_files, find_files
 from fingerclass_gui.batch.pool import jobs_for
-from fingerclass_gui.formats.folders import is_image
 from fingerclass_gui.formats.listings import LISTINGS
+from fingerclass_gui.formats.originals import is_protected
 
 _FORMAT_BY_SUFFIX = {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl"}
 
@@ -28,9 +29,15 @@ def run(
     files = list(find_files(paths))
     if not files:
         print(f"fingerclass: found no images in {', '.join(paths)}", file=sys.stderr)
-    if output and (is_image(output) or any(_same(output, path) for path in paths)):
-        print(f"fingerclass: will not write over an image or input: {output}", file=sys.stderr)
+    if output and (is_protected(output) or any(_same(output, path) for path in paths)):
+        print(
+            f"fingerclass: will not write over an image, a case or an input: {output}",
+            file=sys.stderr,
+        )
         return 2
+    if output and output.exists() and not any(map(os.path.exists, files)):
+        print(f"fingerclass: there is nothing to read, so {output} is kept", file=sys.stderr)
+        return 1
     listing = listing or _FORMAT_BY_SUFFIX.get(output.suffix.lower() if output else "", "table")
     try:
         with _open(output) if output else nullcontext(sys.stdout) as stream:

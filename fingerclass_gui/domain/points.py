@@ -4,6 +4,7 @@ Coordinates are pixels of the image as displayed, x right and y down, with (0, 0
 the top-left pixel. Angles are degrees, anticlockwise on screen, 0 pointing right.
 """
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -37,6 +38,12 @@ class Mark:
     y: float
     directions: tuple[float, ...] = ()
     strength: float | None = None
+
+    def __post_init__(self) -> None:
+        # Points often come from a table, with a word for their kind and numpy's numbers.
+        vars(self).update(kind=Kind(self.kind), x=float(self.x), y=float(self.y))
+        if not math.isfinite(self.x + self.y):
+            raise ValueError("A mark's coordinates must be finite numbers.")
 
     @property
     def point(self) -> Point:

@@ -28,7 +28,7 @@ class Thresholds:
 
 @dataclass(frozen=True)
 class Settings:
-    """How to classify. `ppi`, if given, overrides the resolution of every file that is read."""
+    """How to classify. `ppi`, if given, overrides the resolution of every print."""
 
     method: Method = Method.AUTO
     thresholds: Thresholds = field(default_factory=Thresholds)

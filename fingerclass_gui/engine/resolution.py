@@ -1,4 +1,4 @@
-"""The scale of a print whose file gives none, judged from the spacing of its ridges."""
+"""The scale of a print whose file gives no credible one, judged from its ridge spacing."""
 
 from dataclasses import replace
 
@@ -11,6 +11,8 @@ RIDGE_PERIOD_MM = 0.48  # an adult's; fingers differ by a quarter either way
 # So an estimate this near to a usual scale is more likely that scale than right.
 NEAR_STANDARD = (285, 720)
 NEAR_DOUBLE = (720, 1450)
+LEAST_SCANNER_PPI = 480  # cameras and editors write 180, 240 or 300 on any picture
+WIDEST_RIDGES = 1.45  # times the usual period: such a tag is false if it needs wider ones
 TILE_SIZES = (128, 48)  # px: in a small image, ridges turn too much within the first
 TILES = 12  # the busiest of the image's
 PERIODS = (3.0, 32.0)  # px: 160 to 1700 ppi
@@ -18,16 +20,20 @@ LEAST_PEAK = 5.5  # over the tile's size: the share of power in one frequency; n
 
 
 def with_scale(print_: Print) -> Print:
-    """The print at the scale its ridges show, if its own was only assumed and is plainly wrong."""
-    period = ridge_period(print_.pixels) if print_.ppi_source is PpiSource.ASSUMED else None
-    if period is None:
+    """The print at the scale that its ridges show, where its own is plainly wrong."""
+    suspect = print_.ppi_source is PpiSource.FILE and print_.ppi < LEAST_SCANNER_PPI
+    if not (suspect or print_.ppi_source is PpiSource.ASSUMED):
+        return print_
+    if (period := ridge_period(print_.pixels)) is None:
         return print_
     ppi = max(LEAST_PPI, round(period * MM_PER_INCH / RIDGE_PERIOD_MM, -1))
-    if NEAR_STANDARD[0] <= ppi <= NEAR_STANDARD[1]:
+    if suspect and ppi < WIDEST_RIDGES * print_.ppi:
         return print_
-    if NEAR_DOUBLE[0] <= ppi <= NEAR_DOUBLE[1]:
+    if NEAR_STANDARD[0] <= ppi <= NEAR_STANDARD[1]:
+        ppi = STANDARD_PPI
+    elif NEAR_DOUBLE[0] <= ppi <= NEAR_DOUBLE[1]:
         ppi = 2 * STANDARD_PPI
-    return replace(print_, ppi=ppi, ppi_source=PpiSource.ESTIMATED)
+    return print_ if ppi == print_.ppi else replace(print_, ppi=ppi, ppi_source=PpiSource.ESTIMATED)
 
 
 def ridge_period(pixels: Pixels) -> float | None:

@@ -1,5 +1,6 @@
 """Ordinary picture files, through Pillow, as 8-bit grey the way a viewer shows them."""
 
+import io
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -29,12 +30,21 @@ def read_pictures(file: BinaryIO) -> Iterator[tuple[Pixels, float | None]]:
             yield _grey(page), ppi
 
 
+def encode(pixels: Pixels, kind: str, **options: object) -> bytes:
+    """A picture file's content, with no metadata but what `options` give."""
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, kind, **options)
+    return buffer.getvalue()
+
+
 def _grey(image: Image.Image) -> Pixels:
     if image.mode.startswith(("I", "F")):
-        # Deep images seldom say how many of their bits are used, so stretch what is there.
+        # Deep images seldom say how many of their bits are used, so stretch what is there, but
+        # for a few stray pixels.
         levels = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
-        levels -= levels.min()
-        return np.asarray(np.rint(levels * (255 / (float(levels.max()) or 1))), np.uint8)
+        low, high = np.percentile(levels, (0.01, 99.99)).tolist()
+        levels = np.clip((levels - low) * (255 / (high - low or 1)), 0, 255)
+        return np.asarray(np.rint(levels), np.uint8)
     if image.has_transparency_data:
         paper = Image.new("RGBA", image.size, "white")
         image = Image.alpha_composite(paper, image.convert("RGBA"))

@@ -1,5 +1,6 @@
 """From a file to its prints. The content picks the decoder, never the name."""
 
+import io
 import os
 from pathlib import Path
 
@@ -15,21 +16,9 @@ FORMAT_NAMES = "PNG, TIFF, JPEG, BMP, PGM or WSQ"
 LEAST_CREDIBLE_PPI = 151  # programs write 72, 96 or 150 when they do not know
 
 
-def read_file(path: str | os.PathLike[str], ppi: float | None = None) -> list[Print]:
-    """Each print in a file, at `ppi`, or its tagged resolution, or else an assumed 500 ppi."""
-    prints = []
-    for index, (pixels, tag) in enumerate(_decode(Path(path))):
-        if ppi is not None:
-            scale = ppi, PpiSource.USER
-        elif tag and LEAST_CREDIBLE_PPI <= tag <= GREATEST_PPI:
-            scale = tag, PpiSource.FILE
-        else:
-            scale = STANDARD_PPI, PpiSource.ASSUMED
-        prints.append(Print(pixels, *scale, os.fspath(path), index))
-    return prints
-
-
-def _decode(path: Path) -> list[tuple[Pixels, float | None]]:
+def read_file(path: str | os.PathLike[str]) -> bytes:
+    """A file's content. Raises UnreadableError."""
+    path = Path(path)
     try:
         size = path.stat().st_size
         if path.is_dir():
@@ -39,10 +28,30 @@ def _decode(path: Path) -> list[tuple[Pixels, float | None]]:
         if not size:
             raise UnreadableError("The file is empty.")
         limits.check_limit(size, limits.GREATEST_BYTES, "bytes")
-        with path.open("rb") as file:
-            if file.peek().startswith(wsq.MAGIC):
-                return [wsq.read_wsq(file.read())]
-            return list(read_pictures(file))
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
+
+
+def decode(data: bytes, file: str, ppi: float | None = None) -> list[Print]:
+    """Each print in a file's content, at `ppi`, or its tagged resolution, or an assumed 500."""
+    prints = []
+    for index, (pixels, tag) in enumerate(_pages(data)):
+        if ppi is not None:
+            scale = ppi, PpiSource.USER
+        elif tag and LEAST_CREDIBLE_PPI <= tag <= GREATEST_PPI:
+            scale = tag, PpiSource.FILE
+        else:
+            scale = STANDARD_PPI, PpiSource.ASSUMED
+        prints.append(Print(pixels, *scale, file, index))
+    return prints
+
+
+def _pages(data: bytes) -> list[tuple[Pixels, float | None]]:
+    if data.startswith(wsq.MAGIC):
+        return [wsq.read_wsq(data)]
+    try:
+        return list(read_pictures(io.BytesIO(data)))
     except UnreadableError:
         raise
     except UnidentifiedImageError as error:
@@ -50,6 +59,4 @@ def _decode(path: Path) -> list[tuple[Pixels, float | None]]:
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise limits.past(limits.GREATEST_PIXELS, "pixels in one image") from error
     except Exception as error:  # Pillow's decoders raise many kinds
-        if isinstance(error, OSError) and error.strerror:
-            raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
         raise UnreadableError(f"The image is damaged or cut short ({error}).") from error

@@ -1,6 +1,7 @@
 """Checking a whole case: the file's structure, the chain, and every stored hash."""
 
 import json
+import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -25,8 +26,11 @@ class Verification:
         return "\n".join(self.faults or (sound, f"The last entry's hash is {self.head}."))
 
 
-def verify(path: Path, progress: Callable[[int, int], object] | None = None) -> Verification:
+def verify(
+    path: str | os.PathLike[str], progress: Callable[[int, int], object] | None = None
+) -> Verification:
     """Raises CaseError if the file cannot be opened or its chain is broken."""
+    path = Path(path)
     with Case(path, writable=False) as case, closing(Database(path, writable=False)) as database:
         checks = database.query("PRAGMA integrity_check(5)")
         faults = [f"The file is damaged: {row[0]}" for row in checks if row[0] != "ok"]

@@ -3,9 +3,10 @@
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import cv2
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QApplication
 
 from fingerclass_gui.api import Settings
@@ -22,7 +23,8 @@ def run_window(paths: Sequence[str], settings: Settings) -> int:
     application.setApplicationName("FingerClass")
     theme.follow_system(application)
     application.setWindowIcon(icon("print"))
-    window = MainWindow(settings, QSettings("FingerClass", "FingerClass"))
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    window = MainWindow(settings, QSettings("FingerClass", "FingerClass"), Path(data) / "cases")
     window.start(paths)
     window.show()
     return application.exec()

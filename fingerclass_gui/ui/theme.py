@@ -55,6 +55,18 @@ QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QProgressBar {{ border: none; background: {line}; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+QToolBar#tabs QToolButton {{ font-weight: bold; color: {muted}; padding: 6px 4px; }}
+QToolBar#tabs QToolButton:checked {{ background: {accent}; color: {panel}; }}
+QCheckBox::indicator:unchecked {{
+    border: 1px solid {muted}; border-radius: 2px; background: {panel}; width: 12px; height: 12px;
+}}
+QPushButton#choice, QPushButton#link {{ border: none; border-radius: 5px; }}
+QPushButton#choice:hover, QPushButton#link:hover, QPushButton#link:focus {{ background: {tint}; }}
+QPushButton#link {{ color: {accent}; padding: 0 12px; }}
+QLabel#cap {{
+    background: {window}; border: 1px solid {line}; border-radius: 4px; padding: 1px 3px;
+    min-width: 14px; qproperty-alignment: AlignCenter;
+}}
 QWidget#panel {{ background: {panel}; }}
 QFrame#card {{ background: {window}; border-radius: 8px; }}
 QLabel[tone="muted"] {{ color: {muted}; }}

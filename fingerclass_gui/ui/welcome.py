@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWi
 
 from fingerclass_gui.formats.reading import FORMAT_NAMES
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.widgets import Text
+from fingerclass_gui.ui.widgets import Text, push_button
+
+LATEST = 4  # recent cases offered
 
 
 class Welcome(QWidget):
@@ -17,33 +19,53 @@ class Welcome(QWidget):
         self._emblem = QLabel()
         self.heading = Text(scale=1.7, bold=True)
         self.detail = Text(tone="muted", scale=1.1)
-        self._buttons = QHBoxLayout()
-        self._buttons.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._starts, self._hidden, self.recent = QWidget(), QWidget(), QWidget()
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(40, 0, 40, 40)
-        layout.setSpacing(14)
+        layout.setContentsMargins(20, 0, 20, 30)
+        layout.setSpacing(12)
         layout.addStretch()
         for label in (self._emblem, self.heading, self.detail):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
             label.setWordWrap(True)
             layout.addWidget(label)
-        layout.addLayout(self._buttons)
+        self._rows = QHBoxLayout(self._starts), QHBoxLayout(self._hidden), QVBoxLayout(self.recent)
+        for group in (self._starts, self._hidden, self.recent):
+            layout.addWidget(group, alignment=Qt.AlignmentFlag.AlignHCenter)
         layout.addStretch()
-        self.invite()
+        self.invite(has_prints=False)
 
-    def offer(self, commands: Iterable[QAction]) -> None:
-        for command in commands:
-            push = QPushButton(command.iconText())
-            push.setToolTip(command.toolTip())
-            push.setMinimumSize(120, 32)
-            push.clicked.connect(command.trigger)
-            self._buttons.addWidget(push)
+    def offer(self, starts: Iterable[QAction], when_hidden: Iterable[QAction]) -> None:
+        for row, commands in zip(self._rows, (starts, when_hidden), strict=False):
+            for command in commands:
+                row.addWidget(push_button(command))
 
-    def invite(self) -> None:
+    def offer_cases(self, commands: list[QAction]) -> None:
+        for old in self.recent.findChildren(QPushButton):
+            old.hide()
+            old.deleteLater()
+        for command in commands[:LATEST]:
+            self._rows[2].addWidget(link := push_button(command))
+            link.setObjectName("link")
+
+    def invite(self, *, has_prints: bool) -> None:
+        if has_prints:
+            self.say("Choose a print", "Pick one from the list, or press J.")
+            return
         detail = f"Drop files or folders here: {FORMAT_NAMES}.\nYour originals are never changed."
         self.say("Open some prints", detail)
+        self._starts.show()
+        self.recent.show()
+
+    def withhold(self, *, in_package: bool) -> None:
+        if in_package:
+            self.say("This is a blind package", "Its prints can be labelled, but not inspected.")
+        else:
+            self.say("Hidden until you label it", "Its verdict could sway your label.")
+        self._hidden.show()
 
     def say(self, heading: str, detail: str) -> None:
         self._emblem.setPixmap(icon("print").pixmap(QSize(84, 84), self.devicePixelRatio()))
         self.heading.setText(heading)
         self.detail.setText(detail)
+        for group in (self._starts, self._hidden, self.recent):
+            group.hide()

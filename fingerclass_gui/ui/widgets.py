@@ -1,14 +1,19 @@
 """Small parts that every panel uses. Text in them is always plain, never markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
-from PySide6.QtWidgets import QLabel, QMessageBox, QToolButton, QWidget
+from PySide6.QtWidgets import QLabel, QMessageBox, QPushButton, QSizePolicy, QToolButton, QWidget
 
+from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.ui import theme
 
+LONGEST_MESSAGE = 14  # lines; the whole of a longer one is behind a button
+Menus = dict[str, list[list[QAction]]]  # by title, the groups between separators
 Index = QModelIndex | QPersistentModelIndex
 
 
@@ -55,8 +60,29 @@ def action(
         command.setCheckable(True)
         command.setChecked(checked)
     if slot:
-        command.triggered.connect(lambda: slot())
+        command.triggered.connect(guarded(owner, slot))
     return command
+
+
+@contextmanager
+def reporting(owner: QWidget) -> Iterator[None]:
+    """Tell the user of a case or a file that fails. A cancelled job needs no word."""
+    try:
+        yield
+    except (CaseError, UnreadableError) as error:
+        tell(owner, "FingerClass", str(error))
+    except CancelledError:
+        pass
+
+
+def guarded(owner: QWidget, slot: Callable[[], object]) -> Callable[[], None]:
+    """`slot` with its failures reported."""
+
+    def run() -> None:
+        with reporting(owner):
+            slot()
+
+    return run
 
 
 def button(command: QAction) -> QToolButton:
@@ -64,6 +90,23 @@ def button(command: QAction) -> QToolButton:
     result.setDefaultAction(command)
     result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return result
+
+
+def push_button(command: QAction) -> QPushButton:
+    result = QPushButton(command.text().removesuffix("…"))
+    result.setToolTip(plain_tip(command.statusTip()))
+    result.setMinimumHeight(30)
+    result.setEnabled(command.isEnabled())
+    result.clicked.connect(command.trigger)
+    command.enabledChanged.connect(result.setEnabled)
+    return result
+
+
+def stretch() -> QWidget:
+    """A gap in a toolbar that takes up the free room."""
+    gap = QWidget()
+    gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return gap
 
 
 def plain_tip(text: str) -> str:
@@ -76,10 +119,10 @@ def tell(parent: QWidget, title: str, text: str) -> None:
     _box(parent, title, text, QMessageBox.StandardButton.Ok)
 
 
-def may_discard(parent: QWidget, text: str) -> bool:
-    """Ask before losing work. The safe answer is the default."""
-    discard, cancel = QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Cancel
-    return _box(parent, "Discard corrections?", text, discard | cancel, cancel) == discard
+def confirm(parent: QWidget, title: str, text: str) -> bool:
+    """Ask before something that cannot be taken back. The safe answer is the default."""
+    yes, cancel = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Cancel
+    return _box(parent, title, text, yes | cancel, cancel) == yes
 
 
 def _box(
@@ -91,6 +134,9 @@ def _box(
 ) -> int:
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    if (lines := text.splitlines())[LONGEST_MESSAGE:]:
+        box.setText("\n".join([*lines[:LONGEST_MESSAGE], "…"]))
+        box.setDetailedText(text)
     box.setDefaultButton(default)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box.exec()

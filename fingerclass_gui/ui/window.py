@@ -1,60 +1,70 @@
-"""The main window: menus, toolbar and status bar round the workspace."""
+"""The main window: the workspaces, and the menus, toolbar and status bar round them."""
 
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
 
 from fingerclass_gui import __version__
-from fingerclass_gui.api import Settings, Thresholds
-from fingerclass_gui.ui.editing import Editing
-from fingerclass_gui.ui.exporting import Exporting
+from fingerclass_gui.api import SAMPLES, Case, Mode, Settings, Thresholds
+from fingerclass_gui.casework.sessions import unfinished
+from fingerclass_gui.session.desk import Desk
+from fingerclass_gui.store.schema import is_case
+from fingerclass_gui.ui.cases import Cases
+from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
+from fingerclass_gui.ui.exchange import Exchange
+from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.opening import Opening
-from fingerclass_gui.ui.settings_dialog import SettingsDialog
-from fingerclass_gui.ui.widgets import Text, action, tell
-from fingerclass_gui.ui.workspace import Workspace
+from fingerclass_gui.ui.inspect.commands import InspectCommands
+from fingerclass_gui.ui.inspect.workspace import Workspace
+from fingerclass_gui.ui.label.workspace import LabelWorkspace
+from fingerclass_gui.ui.switcher import Switcher
+from fingerclass_gui.ui.widgets import Menus, Text, action, guarded, reporting, tell
+from fingerclass_gui.ui.worker import finish
 
 ABOUT = f"""FingerClass {__version__}
 
-Classifies fingerprints by the rules of Msiza et al. (2011), and shows each step.
+Classifies fingerprints, shows each step, and keeps examiners' labels.
 A pattern class alone can never identify a person. FingerClass uses no network."""
 
 
 class MainWindow(QMainWindow):
-    """`memory` keeps the layout, the overlay switches and the recent paths between starts."""
+    """`memory` keeps the layout and the recent cases. Unnamed cases lie in `folder`."""
 
-    def __init__(self, settings: Settings, memory: QSettings) -> None:
+    def __init__(self, settings: Settings, memory: QSettings, folder: Path) -> None:
         super().__init__()
-        self._memory = memory
-        self.workspace = workspace = Workspace(settings)
-        self.opening = Opening(workspace, memory)
-        self.editing = Editing(workspace)
-        self.exporting = Exporting(workspace, memory)
-        tip = "Set the Δx thresholds, or override the resolution"
-        self._settings = action(self, "Thresholds and Resolution…", "Ctrl+,", tip, self._configure)
-        self._settings.setIcon(icon("settings"))
-        self._settings.setIconText("Settings")
-        self.setCentralWidget(workspace)
-        self.setAcceptDrops(True)
-        self._make_menus()
-        self._make_toolbar()
+        self._memory, self._files = memory, Files(self, memory)
+        self.cases = Cases(self, Desk(folder), self._files, memory, settings)
+        self.inspect = Workspace()
+        self.inspect_commands = InspectCommands(self.inspect, self._files)
+        self.label = LabelWorkspace(self.cases, self._files, self._settle)
+        self.evaluate = EvaluateWorkspace(memory)
+        self.exchange = Exchange(self, self.cases, self._files, self._settle)
         self.facts = Text(tone="muted")
         self.facts.setContentsMargins(0, 0, 8, 0)
         self.statusBar().addPermanentWidget(self.facts)
-        workspace.gestures.hovered.connect(self.statusBar().showMessage)
-        workspace.noted.connect(self._note)
-        workspace.changed.connect(self._describe)
-        self._describe()
+        self.setAcceptDrops(True)
+        self._make_workspaces()
+        self._connect()
         self._recall()
+        self._describe()
 
     def start(self, paths: Sequence[str]) -> None:
-        """Open the paths. On the very first start, with none, open the samples."""
-        if paths:
-            self.opening.open(paths)
-        elif not self._memory.contains("geometry"):
-            self.opening.open_samples()
+        """Open the paths once the window is up. On the very first start, open the samples."""
+        if paths or not self._memory.contains("geometry"):
+            QTimer.singleShot(0, self, guarded(self, partial(self.open, paths or [str(SAMPLES)])))
+
+    def open(self, paths: Sequence[str]) -> None:
+        """Open a case, or add prints to the open one and inspect them."""
+        for path in [path for path in paths if is_case(path)][:1]:
+            self.cases.open(Path(path))
+        if prints := [str(Path(path).absolute()) for path in paths if not is_case(path)]:
+            self.cases.ready_for(prints)
+            self.switcher.switch(self.inspect)
+            self.inspect.open(prints)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -65,17 +75,100 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.opening.open([u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile()])
+        with reporting(self):
+            self._receive(
+                [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+            )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.opening.may_close(lambda _: True):
-            event.ignore()
-            return
-        self.workspace.shut_down()
+        self.cases.take(None)
+        self.inspect.shut_down()
         self._memory.setValue("geometry", self.saveGeometry())
-        self._memory.setValue("splitter", self.workspace.saveState())
-        for overlay, switch in self.workspace.viewer.switches.items():
+        self._memory.setValue("splitter", self.inspect.saveState())
+        for overlay, switch in self.inspect.viewer.switches.items():
             self._memory.setValue(f"overlays/{overlay.name}", switch.isChecked())
+
+    def _receive(self, paths: Sequence[str]) -> None:
+        """Prints that arrive while labelling are for labelling, and their verdicts stay unseen."""
+        if paths and self.label.isVisible() and not any(map(is_case, paths)):
+            self.label.ask(paths=paths)
+        else:
+            self.open(paths)
+
+    def _make_workspaces(self) -> None:
+        make, cases, files, take = partial(action, self), self.cases, self._files, self._receive
+        images = make("Open Files…", "Ctrl+O", "Add images", lambda: take(files.images()))
+        tip = "Add the images in and below a folder"
+        folder = make("Open Folder…", "Ctrl+Shift+O", tip, lambda: take(files.folder()))
+        images.setIcon(icon("file"))
+        folder.setIcon(icon("folder"))
+        tip = "Open a synthetic print of every class"
+        samples = make("Open Samples", "Ctrl+Shift+S", tip, partial(take, [str(SAMPLES)]))
+        tip = "Start or resume a labelling session"
+        label = make("Label Prints…", "Ctrl+L", tip, self._label)
+        about = make("About", "Shift+F1", "The version", partial(tell, self, "About", ABOUT))
+        first: Menus = {
+            "&File": [
+                [images, folder, samples],
+                [cases.new, cases.open_one, cases.recent.menuAction(), cases.name, cases.close],
+            ],
+            "&Case": [[label], *self.exchange.groups],
+        }
+        last: Menus = {
+            "&File": [[make("Quit", "Ctrl+Q", "Close FingerClass", self.close)]],
+            "&Help": [[about]],
+        }
+        self.switcher = switcher = Switcher(self, first, last)
+        bar = switcher.add(self.inspect, "Inspect", "F2", self.inspect_commands.menus)
+        bar.addSeparator()
+        bar.addActions([images, folder])
+        self.inspect_commands.fill(bar)
+        self.label.fill(switcher.add(self.label, "Label", "F3", self.label.menus))
+        switcher.add(self.evaluate, "Evaluate", "F4", {"&Results": [self.evaluate.commands]})
+        switcher.switch(self.inspect)
+        starts = [images, folder, label, cases.open_one, samples]
+        self.inspect.welcome.offer(starts, [label, self.inspect_commands.reveal])
+
+    def _connect(self) -> None:
+        inspect, evaluate = self.inspect, self.evaluate
+        self.cases.changed.connect(self._take_case)
+        self.cases.listed.connect(self._offer_cases)
+        for changed in (
+            self.cases.listed,
+            inspect.changed,
+            self.switcher.switched,
+            self.label.changed,
+        ):
+            changed.connect(self._describe)
+        self.switcher.switched.connect(self.statusBar().clearMessage)
+        inspect.gestures.hovered.connect(self.statusBar().showMessage)
+        evaluate.prints_chosen.connect(self._inspect_only)
+        evaluate.verdicts_wanted.connect(inspect.classify_rest)
+        evaluate.label_wanted.connect(self._label)
+        evaluate.adjudicate_wanted.connect(partial(self._label, Mode.ADJUDICATION))
+        evaluate.import_wanted.connect(self.exchange.import_file.trigger)
+        self._offer_cases()
+
+    def _take_case(self, case: Case | None) -> None:
+        if case and (case.state.package or unfinished(case)):
+            self.switcher.switch(self.label)
+        for workspace in (self.inspect, self.label, self.evaluate):
+            workspace.set_case(case)
+
+    def _offer_cases(self) -> None:
+        self.inspect.welcome.offer_cases(self.cases.recent.actions())
+
+    def _label(self, mode: Mode | None = None) -> None:
+        self.switcher.switch(self.label)
+        self.label.ask(mode)
+
+    def _inspect_only(self, print_ids: list[int], title: str) -> None:
+        self.inspect.show_only(print_ids, title)
+        self.switcher.switch(self.inspect)
+
+    def _settle(self) -> None:
+        self.inspect.classify_rest()
+        finish(self, "Adding and classifying the prints…", self.inspect.prints.filler)
 
     def _recall(self) -> None:
         room = self.screen().availableSize()
@@ -84,82 +177,24 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         for key, restore in (
             ("geometry", self.restoreGeometry),
-            ("splitter", self.workspace.restoreState),
+            ("splitter", self.inspect.restoreState),
         ):
             if isinstance(state := self._memory.value(key), QByteArray):
                 restore(state)
-        for overlay, switch in self.workspace.viewer.switches.items():
+        for overlay, switch in self.inspect.viewer.switches.items():
             switch.setChecked(bool(self._memory.value(f"overlays/{overlay.name}", True, bool)))
 
-    def _make_menus(self) -> None:
-        opening, editing, viewer = self.opening, self.editing, self.workspace.viewer
-        leave = action(self, "Quit", "Ctrl+Q", "Close FingerClass", self.close)
-        about = action(self, "About", "Shift+F1", "The version", lambda: tell(self, "About", ABOUT))
-        menus: dict[str, list[Sequence[QAction]]] = {
-            "&File": [
-                [opening.files, opening.folder, opening.recent.menuAction(), opening.samples],
-                [self.exporting.view, self.exporting.trace],
-                opening.closers,
-                [leave],
-            ],
-            "&Edit": [
-                [editing.undo, editing.redo, editing.reset],
-                [*editing.tools.values()],
-                [editing.next_point, editing.delete],
-                editing.turns,
-                [self._settings],
-            ],
-            "&View": [[*viewer.stages.values()], viewer.zooms, [viewer.adjust, viewer.invert]],
-            "&Overlays": [[*viewer.switches.values()], [viewer.bare]],
-            "&List": [opening.list_commands],
-            "&Help": [[about]],
-        }
-        for title, groups in menus.items():
-            menu = QMenu(title, self)
-            self.menuBar().addMenu(menu)
-            for group in groups:
-                menu.addActions(group)
-                menu.addSeparator()
-
-    def _make_toolbar(self) -> None:
-        editing, bar = self.editing, self.addToolBar("Tools")
-        bar.setMovable(False)
-        bar.toggleViewAction().setVisible(False)
-        bar.setIconSize(QSize(18, 18))
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        *points, upright = editing.tools.values()
-        for group in (
-            [self.opening.files, self.opening.folder],
-            [editing.undo, editing.redo, editing.reset],
-            [*points, editing.delete],
-        ):
-            bar.addActions(group)
-            bar.addSeparator()
-        bar.addAction(upright)
-        bar.addWidget(editing.turn)
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(gap)
-        bar.addActions([self.exporting.view, self.exporting.trace, self._settings])
-
-    def _configure(self) -> None:
-        dialog = SettingsDialog(self, self.workspace.settings)
-        if dialog.exec():
-            self.workspace.apply(dialog.settings())
-        dialog.deleteLater()
-
-    def _note(self, text: str) -> None:
-        tell(self, "Nothing to open", text)
-
     def _describe(self) -> None:
-        inspection, facts = self.workspace.inspection, []
+        inspection, case, facts = self.inspect.inspection, self.cases.case, []
         if inspection:
-            print_ = inspection.analysis.print
+            print_ = inspection.print
             facts += ["Synthetic sample"] * inspection.entry.is_sample
             facts.append(f"{print_.width} × {print_.height} px")
             facts.append(f"{print_.ppi:g} ppi, {print_.ppi_source.words}")
-        if self.workspace.settings.thresholds != Thresholds():
+        if case and case.state.settings.thresholds != Thresholds():
             facts.append("Thresholds differ from the published ones")
+        if case and case.examiner:
+            facts.append(f"At work: {case.examiner}")
         self.facts.setText("  ·  ".join(facts))
-        name = f"{inspection.entry.name} – " if inspection else ""
-        self.setWindowTitle(f"{name}FingerClass".replace("[*]", "[*][*]"))
+        names = inspection.entry.name if inspection else "", self.cases.title, "FingerClass"
+        self.setWindowTitle(" – ".join(filter(None, names)).replace("[*]", "[*][*]"))

@@ -2,7 +2,8 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication, QLabel, QProgressDialog
 
 from fingerclass_gui.api import Settings
 from fingerclass_gui.ui import theme
@@ -17,26 +18,45 @@ def themed(qapp):
 
 
 @pytest.fixture
-def launch(qtbot, themed, tmp_path):
+def no_stray_dialog(qtbot):
+    """Fail, and do not hang, on a dialog that the test has no answer for."""
+    stray, last = [], [None]
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        if dialog and dialog is last[0] and not isinstance(dialog, QProgressDialog):
+            stray.append([label.text() for label in dialog.findChildren(QLabel)])
+            dialog.reject()
+        last[0] = dialog
+
+    timer = QTimer(interval=1500, timeout=look)
+    timer.start()
+    yield
+    timer.stop()
+    assert not stray
+
+
+@pytest.fixture
+def launch(qtbot, themed, no_stray_dialog, tmp_path):
     """Start the window, as often as a test likes, with one settings file."""
     users = []
 
     def start(*paths):
         memory = QSettings(str(tmp_path / "memory.ini"), QSettings.Format.IniFormat)
-        window = MainWindow(Settings(), memory)
+        window = MainWindow(Settings(), memory, tmp_path / "unnamed")
         window.resize(1366, 768)
         window.start([str(path) for path in paths])
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()
         users.append(user := User(qtbot, window))
+        qtbot.wait(1)
         user.wait()
         return user
 
     yield start
     for user in users:
-        user.window.workspace.shut_down()
-        user.window.hide()
+        user.window.close()
         user.window.deleteLater()
     users.clear()
     qtbot.wait(1)

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from fingerclass_gui.api import Point
 from tests.window.user import LEFT
@@ -61,13 +61,13 @@ def test_the_keys_select_and_move_a_point(user):
 def test_a_print_is_set_upright_and_its_points_are_still_dragged_true(user):
     user.press("U")
     user.drag(Point(100, 400), Point(300, 200))
-    assert user.window.editing.turn.value() == pytest.approx(45, abs=0.5)
+    assert user.window.inspect_commands.editing.turn.value() == pytest.approx(45, abs=0.5)
     user.drag(user.verdict.deltas[0].point, target := aside(user, 5))
     moved = user.verdict.deltas[0]
     assert (moved.x, moved.y) == pytest.approx((target.x, target.y), abs=2)
     assert user.cards == ["A-3", "LL-1"]
     user.press("Ctrl+Z", "Ctrl+Z")
-    assert user.window.editing.turn.value() == 0
+    assert user.window.inspect_commands.editing.turn.value() == 0
 
 
 def test_edits_and_their_undo_survive_a_look_at_another_print(user):
@@ -95,12 +95,16 @@ def test_new_thresholds_reclassify_every_print(user):
     assert "Thresholds differ" in user.window.facts.text()
 
 
-def test_closing_asks_before_losing_corrections(user):
-    user.press("]")
-    user.answer(QMessageBox.StandardButton.Cancel)
-    user.press("Ctrl+Q")
-    assert "a.png" in user.told[0]
-    assert user.window.isVisible()
-    user.answer(QMessageBox.StandardButton.Discard)
-    user.press("Ctrl+W")
+def test_a_run_of_nudges_is_one_step_to_undo(user):
+    user.press("N", "Right", "Right", "Down", "Ctrl+Z")
+    assert user.cards == ["LL-1"]
+
+
+def test_typing_an_angle_gives_the_keys_back(user):
+    user.window.inspect_commands.editing.turn.setFocus()
+    user.press("Ctrl+A")
+    user.type("20")
+    user.press("Return")
+    assert user.workspace.inspection.frame.turn == 20
+    user.press("J")
     assert user.cards == ["CT-1"]

@@ -1,11 +1,12 @@
 import threading
 
+import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox
 
-from fingerclass_gui.api import Secondary
-from fingerclass_gui.ui import workspace
+from fingerclass_gui.api import Point, Secondary
+from fingerclass_gui.session.roster import Roster
 from tests.prints import save
 from tests.window.user import LEFT
 
@@ -23,7 +24,8 @@ def test_the_first_start_shows_a_sample_of_every_class_and_the_next_invites(laun
 
 def test_a_folder_is_listed_with_verdicts_and_stepped_through(user):
     assert user.listed == ["a.png: LL-1  Left loop", "b.png: CT-1  Whorl"]
-    assert all(entry.thumbnail is not None for entry in user.workspace.prints.model.rows)
+    rows, delegate = user.workspace.prints.model.rows, user.workspace.prints.view.itemDelegate()
+    assert [delegate.thumbnail(entry).width() for entry in rows] == [96, 96]
     assert user.cards == ["LL-1"]
     user.press("Down")
     assert user.cards == ["CT-1"]
@@ -81,8 +83,8 @@ def test_the_list_is_filtered_by_words_and_by_doubt(launch):
 
 
 def test_a_late_result_for_another_print_is_dropped(user, monkeypatch):
-    go, analyse = threading.Event(), workspace.analyse_entry
-    monkeypatch.setattr(workspace, "analyse_entry", lambda *a: go.wait() and analyse(*a))
+    go, analyse = threading.Event(), Roster.examine
+    monkeypatch.setattr(Roster, "examine", lambda *a: go.wait() and analyse(*a))
     seen = []
     user.workspace.changed.connect(lambda: seen.extend(user.cards))
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
@@ -93,7 +95,7 @@ def test_a_late_result_for_another_print_is_dropped(user, monkeypatch):
 
 
 def test_classifying_can_be_stopped_and_taken_up_again(user, tmp_path):
-    user.workspace.open([str(save(tmp_path / f"{n}.png")) for n in range(40)])
+    user.workspace.open([str(save(tmp_path / f"{n}.png", speck=n + 1)) for n in range(40)])
     user.qtbot.waitSignal(user.workspace.prints.filler.progressed).wait()
     user.press("Ctrl+.")
     assert "Not yet" in user.listed[-1]
@@ -101,14 +103,39 @@ def test_classifying_can_be_stopped_and_taken_up_again(user, tmp_path):
     assert "LL-1" in user.listed[-1]
 
 
-def test_every_command_has_a_tip_and_a_shortcut_of_its_own(user):
-    commands = [
-        command
-        for menu in user.window.menuBar().findChildren(QMenu) + user.window.findChildren(QMenu)
-        for command in menu.actions()
-        if command.text() and not QAction.menu(command)
+def test_correcting_a_doubtful_print_keeps_its_place_in_the_list(launch):
+    user = launch()
+    user.press("R", "J", "J", "J")
+    assert user.cards == ["LL-2"]
+    user.press("D")
+    user.click(Point(user.verdict.cores[0].x + 90, user.verdict.cores[0].y + 90))
+    user.workspace.prints.refresh()
+    assert not user.verdict.needs_review
+    user.press("J")
+    assert user.cards == ["RL-2"]
+
+
+def test_the_same_image_under_another_name_is_noticed(user, tmp_path):
+    user.answer(save(tmp_path / "copy.png", "CT-1"))
+    user.press("Ctrl+O")
+    assert len(user.listed) == 2
+    assert user.cards == ["CT-1"]
+    assert "Duplicates, kept once: 1" in user.words
+
+
+@pytest.mark.parametrize("workspace", ["F2", "F3", "F4"])
+def test_every_command_has_a_tip_and_a_shortcut_of_its_own(user, workspace):
+    user.press(workspace)
+    menus = [
+        menu for menu in user.window.findChildren(QMenu) if menu is not user.window.cases.recent
     ]
-    keys = [key.toString() for command in set(commands) for key in command.shortcuts()]
-    assert len(commands) > 40
-    assert all(command.shortcuts() and command.statusTip() for command in commands)
+    commands = {
+        c
+        for menu in menus
+        for c in menu.actions()
+        if c.text() and not isinstance(c.parent(), QMenu)
+    }
+    keys = [key.toString() for command in commands for key in command.shortcuts()]
+    assert len(commands) > 15
+    assert [c.text() for c in commands if not (c.shortcuts() and c.statusTip())] == []
     assert len(keys) == len(set(keys))

@@ -4,27 +4,68 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QProgressDialog,
+)
 
 LEFT = Qt.MouseButton.LeftButton
 
 
 class User:
     def __init__(self, qtbot, window):
-        self.qtbot, self.window, self.workspace = qtbot, window, window.workspace
-        self.canvas = window.workspace.canvas
+        self.qtbot, self.window, self.workspace = qtbot, window, window.inspect
+        self.canvas = window.inspect.canvas
         self.told = []
 
     def wait(self):
         self.qtbot.waitUntil(lambda: not self.workspace.busy, timeout=30_000)
 
+    def activate(self):
+        """Offscreen, nothing gives the focus back when a dialog closes."""
+        QApplication.processEvents()
+        if QApplication.focusWindow() != self.window.windowHandle():
+            self.window.activateWindow()
+            self.qtbot.waitUntil(lambda: QApplication.focusWindow() == self.window.windowHandle())
+
     def press(self, *keys):
         for key in keys:
-            if not self.window.isActiveWindow():
-                with self.qtbot.waitActive(self.window):
-                    self.window.activateWindow()
+            self.activate()
             QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(key))
             self.wait()
+
+    def type(self, text):
+        QTest.keyClicks(self.window.focusWidget(), text)
+
+    def begin(self, name, level=0, mode=0):
+        """Fill in the Label page by keys; `level` and `mode` are places in their lists."""
+        self.type(name)
+        self.press("Tab", "Home", *["Down"] * level, "Tab", "Home", *["Down"] * mode)
+        self.window.label.page.name.setFocus()
+        self.press("Return")
+
+    @property
+    def case(self):
+        return self.window.cases.case
+
+    @property
+    def sitting(self):
+        return self.window.label.bench.sitting
+
+    @property
+    def words(self):
+        """All the text that shows in the window."""
+        parts = self.window.findChildren(QLabel) + self.window.findChildren(QAbstractButton)
+        texts = [part.text() for part in parts if part.isVisible()]
+        rows = self.listed if self.workspace.isVisible() else []
+        return "\n".join(
+            [self.window.windowTitle(), self.window.statusBar().currentMessage(), *texts, *rows]
+        )
 
     def at(self, point):
         return self.canvas.screen_point(point).toPoint()
@@ -47,7 +88,7 @@ class User:
 
         def reply():
             dialog = QApplication.activeModalWidget()
-            if dialog is None:
+            if dialog is None or isinstance(dialog, QProgressDialog):
                 QTimer.singleShot(10, self.window, reply)
                 return
             if replies[1:]:

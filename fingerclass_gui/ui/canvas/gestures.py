@@ -1,15 +1,17 @@
 """What the mouse and the arrow keys do on the canvas."""
 
 from enum import Enum, auto
+from functools import partial
 
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
 from fingerclass_gui.api import Kind
-from fingerclass_gui.session.inspection import Inspection
+from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF
-from fingerclass_gui.ui.canvas.view import Canvas
+from fingerclass_gui.ui.canvas.picture import Picture
+from fingerclass_gui.ui.widgets import guarded, reporting
 
 REACH = 14  # screen pixels within which a point is picked up
 SLACK = 3  # screen pixels that a click may slip without being a drag
@@ -41,7 +43,7 @@ class Gestures(QObject):
     finished = Signal()
     hovered = Signal(str)
 
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: Picture) -> None:
         super().__init__(canvas)
         self._canvas = canvas
         self._tool = Tool.MOVE
@@ -58,31 +60,36 @@ class Gestures(QObject):
     def cancel(self) -> None:
         """Give up the drag in progress, and put back what it moved."""
         drag, self._drag, self._canvas.guide = self._drag, None, None
-        if drag and self._canvas.inspection:
-            self._canvas.inspection.abandon()
+        if drag and self._canvas.marking:
+            self._canvas.marking.abandon()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        handled = isinstance(event, QMouseEvent | QWheelEvent | QContextMenuEvent)
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            handled = event.key() in _ARROWS
+        if handled and self._canvas.marking:
+            with reporting(self._canvas):
+                self._handle(self._canvas.marking, event)
+        return handled
+
+    def _handle(self, marking: Marking, event: QEvent) -> None:
         kind = QEvent.Type
-        if isinstance(event, QKeyEvent) and event.type() == kind.KeyPress:
-            return self._key(event)
-        if not isinstance(event, QMouseEvent | QWheelEvent | QContextMenuEvent):
-            return False
-        inspection = self._canvas.inspection
-        if inspection is None:
-            return True
-        if isinstance(event, QWheelEvent):
+        if isinstance(event, QKeyEvent):
+            self._key(marking, event)
+        elif isinstance(event, QWheelEvent):
             self._canvas.zoom_by(1.25 ** (event.angleDelta().y() / 120), event.position())
         elif isinstance(event, QContextMenuEvent):
-            self._menu(inspection, event)
+            self._menu(marking, event)
+        elif not isinstance(event, QMouseEvent):
+            return
         elif event.type() == kind.MouseMove:
-            self._move(inspection, event.position())
+            self._move(marking, event.position())
         elif event.type() == kind.MouseButtonRelease:
-            self._release(inspection)
+            self._release(marking)
         elif event.button() != Qt.MouseButton.RightButton and not self._drag:
-            self._press(inspection, event)
-        return True
+            self._press(marking, event)
 
-    def _press(self, inspection: Inspection, event: QMouseEvent) -> None:
+    def _press(self, marking: Marking, event: QMouseEvent) -> None:
         at = self._last = event.position()
         self._slipping = True
         if event.button() != Qt.MouseButton.LeftButton:
@@ -90,72 +97,70 @@ class Gestures(QObject):
         elif self._tool is Tool.UPRIGHT:
             self._drag, self._canvas.guide = _Drag.AXIS, (at, at)
         elif self._tool is not Tool.MOVE:
-            inspection.add(Kind[self._tool.name], self._canvas.image_point(at))
+            marking.add(Kind[self._tool.name], self._canvas.image_point(at))
             self.finished.emit()
         else:
-            inspection.select(number := self._point_near(inspection, at))
+            marking.select(number := self._point_near(marking, at))
             self._drag = _Drag.PAN if number is None else _Drag.POINT
             if number is not None:
-                self._grip = self._on_screen(inspection, number) - at
+                self._grip = self._on_screen(marking, number) - at
 
-    def _move(self, inspection: Inspection, at: QPointF) -> None:
+    def _move(self, marking: Marking, at: QPointF) -> None:
         canvas = self._canvas
         self._slipping &= QLineF(self._last, at).length() <= SLACK
         if self._drag is _Drag.POINT and not self._slipping:
-            inspection.drag_to(canvas.image_point(at + self._grip))
+            marking.drag_to(canvas.image_point(at + self._grip))
         elif self._drag is _Drag.PAN and not self._slipping:
             canvas.pan_by(self._last.x() - at.x(), self._last.y() - at.y())
             self._last = at
         elif canvas.guide:
             canvas.guide = canvas.guide[0], at
             canvas.viewport().update()
-        point, number = canvas.image_point(at), self._point_near(inspection, at)
+        point, number = canvas.image_point(at), self._point_near(marking, at)
         self._show_cursor(over_point=number is not None)
         words = f"x {point.x:.0f}, y {point.y:.0f}"
-        self.hovered.emit(words if number is None else _describe(inspection, number))
+        self.hovered.emit(words if number is None else _describe(marking, number))
 
-    def _release(self, inspection: Inspection) -> None:
-        if self._drag is _Drag.POINT:
-            inspection.drop()
+    def _release(self, marking: Marking) -> None:
+        drag, self._drag = self._drag, None
+        if drag is _Drag.POINT:
+            marking.drop()
         elif guide := self._canvas.guide:
             self._canvas.guide = None
             self._canvas.viewport().update()
             if (axis := QLineF(*guide)).length() >= SHORTEST_AXIS:
-                inspection.turn_by(90 - axis.angle())
+                marking.turn_by(90 - axis.angle())
                 self.finished.emit()
-        self._drag = None
 
-    def _key(self, event: QKeyEvent) -> bool:
-        inspection, arrow = self._canvas.inspection, _ARROWS.get(Qt.Key(event.key()))
-        if not inspection or not arrow:
-            return False
+    def _key(self, marking: Marking, event: QKeyEvent) -> None:
+        arrow = _ARROWS[Qt.Key(event.key())]
         step = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-        if inspection.selected is None:
+        if marking.selected is None:
             self._canvas.pan_by(arrow[0] * 40, arrow[1] * 40)
         else:
-            inspection.nudge(arrow[0] * step, arrow[1] * step)
-        return True
+            marking.nudge(arrow[0] * step, arrow[1] * step)
 
-    def _menu(self, inspection: Inspection, event: QContextMenuEvent) -> None:
+    def _menu(self, marking: Marking, event: QContextMenuEvent) -> None:
         at = QPointF(event.pos())
         point = self._canvas.image_point(at)
-        inspection.select(self._point_near(inspection, at))
+        marking.select(self._point_near(marking, at))
         menu = QMenu(self._canvas)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Add a core here", lambda: inspection.add(Kind.CORE, point))
-        menu.addAction("Add a delta here", lambda: inspection.add(Kind.DELTA, point))
-        if inspection.selected is not None:
-            kind = inspection.marks[inspection.selected].kind
-            menu.addAction(f"Delete this {kind}", inspection.delete)
+        for kind in Kind:
+            add = partial(marking.add, kind, point)
+            menu.addAction(f"Add a {kind} here", guarded(self._canvas, add))
+        if marking.selected is not None:
+            kind = marking.marks[marking.selected].kind
+            menu.addAction(f"Delete this {kind}", guarded(self._canvas, marking.delete))
         menu.popup(event.globalPos())
 
-    def _on_screen(self, inspection: Inspection, number: int) -> QPointF:
-        return self._canvas.screen_point(inspection.frame.displayed(inspection.marks[number].point))
+    def _on_screen(self, marking: Marking, number: int) -> QPointF:
+        return self._canvas.screen_point(marking.frame.displayed(marking.marks[number].point))
 
-    def _point_near(self, inspection: Inspection, at: QPointF) -> int | None:
+    def _point_near(self, marking: Marking, at: QPointF) -> int | None:
         distances = {
-            number: QLineF(at, self._on_screen(inspection, number)).length()
-            for number, mark in enumerate(inspection.marks)
+            number: QLineF(at, self._on_screen(marking, number)).length()
+            for number, mark in enumerate(marking.marks)
             if OVERLAY_OF[mark.kind] in self._canvas.overlays
         }
         nearest = min(distances, key=distances.__getitem__, default=None)
@@ -167,8 +172,8 @@ class Gestures(QObject):
         self._canvas.viewport().setCursor(moving if self._tool is Tool.MOVE else shape.CrossCursor)
 
 
-def _describe(inspection: Inspection, number: int) -> str:
-    mark = inspection.frame.displayed_mark(inspection.marks[number])
+def _describe(marking: Marking, number: int) -> str:
+    mark = marking.frame.displayed_mark(marking.marks[number])
     parts = [f"{mark.kind.capitalize()} at x {mark.x:.0f}, y {mark.y:.0f}"]
     if mark.directions:
         parts.append("pointing " + ", ".join(f"{angle:.0f}°" for angle in mark.directions))

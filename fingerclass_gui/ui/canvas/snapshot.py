@@ -4,6 +4,7 @@ from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 
 from fingerclass_gui import __version__
+from fingerclass_gui.formats.originals import SOFTWARE
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas.glyphs import Overlay, swatch
@@ -12,7 +13,6 @@ from fingerclass_gui.ui.canvas.view import Canvas
 DENSITY = 2  # image pixels for each on screen
 MARGIN = 12
 SWATCH = 18
-SOFTWARE = "FingerClass"
 
 
 def snapshot(canvas: Canvas, inspection: Inspection, adjustments: str) -> bytes:
@@ -53,7 +53,7 @@ def _caption(canvas: Canvas, inspection: Inspection, adjustments: str) -> str:
         f"turned {turn:g}° anticlockwise" if turn else "",
     ]
     lines = [" · ".join(filter(None, facts))]
-    for title, verdict in (("Edited", entry.edited), ("Machine", inspection.machine)):
+    for title, verdict in (("Edited", inspection.edited), ("Machine", inspection.machine)):
         if verdict:
             notes = " ".join([verdict.reason or "", *verdict.doubts]).strip()
             lines.append(

@@ -46,7 +46,7 @@ class VerdictPanel(QWidget):
 
     def _refresh(self) -> None:
         inspection = self._inspection
-        edited = inspection.entry.edited if inspection else None
+        edited = inspection.edited if inspection else None
         self.edited.setVisible(edited is not None)
         self.machine.setVisible(inspection is not None)
         self.trace.show_verdict(inspection.verdict if inspection else None)

@@ -1,12 +1,17 @@
-"""How a print is drawn in the list: thumbnail, name, class and flags."""
+"""How a print is drawn in the list: thumbnail, name, class, flags and the examiner's label."""
+
+from contextlib import suppress
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QPainter, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fingerclass_gui.session.entries import THUMBNAIL
+from fingerclass_gui.api import CaseError
+from fingerclass_gui.casework.intake import THUMBNAIL
+from fingerclass_gui.domain.labels import in_words
+from fingerclass_gui.session.entries import Entry
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.prints.model import PrintModel, state
+from fingerclass_gui.ui.inspect.prints.model import PrintModel
 from fingerclass_gui.ui.widgets import Index
 
 SIDE = THUMBNAIL // 2
@@ -28,26 +33,20 @@ class RowDelegate(QStyledItemDelegate):
             painter.fillRect(rect.left(), rect.top(), 3, rect.height(), QColor(colours.accent))
         box = QRect(rect.left() + 10, rect.center().y() - SIDE // 2, SIDE, SIDE)
         painter.fillRect(box, QColor(colours.line))
-        if (pixels := entry.thumbnail) is not None:
-            height, width = pixels.shape
-            image = QImage(pixels.data, width, height, width, QImage.Format.Format_Grayscale8)
-            target = QRect(0, 0, width // 2, height // 2)
+        if not (picture := self.thumbnail(entry)).isNull():
+            target = QRect(0, 0, picture.width() // 2, picture.height() // 2)
             target.moveCenter(box.center())
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(target, image)
+            painter.drawPixmap(target, picture)
 
-        failed = entry.result is not None and entry.verdict is None
-        flags = ["⚑ review"] * (entry.needs_review and not failed) + ["✎ edited"] * bool(
-            entry.edited
-        )
-        main = colours.bad if failed else colours.text if entry.verdict else colours.muted
+        main = colours.bad if entry.error else colours.text if entry.brief else colours.muted
         lines = [
             (entry.name, colours.muted, theme.font(0.95)),
-            (state(entry), main, theme.font(bold=entry.result is not None)),
+            (entry.state, main, theme.font(bold=bool(entry.brief or entry.error))),
         ]
-        if flags:
+        if flags := _flags(entry):
             tone = colours.warning if entry.needs_review else colours.accent
-            lines.append(("   ".join(flags), tone, theme.font(0.9)))
+            lines.append((flags, tone, theme.font(0.9)))
         step = option.fontMetrics.height() + 1
         top = rect.center().y() - step * len(lines) // 2 + 1
         line = QRect(box.right() + 10, top, rect.right() - box.right() - 14, step)
@@ -60,3 +59,21 @@ class RowDelegate(QStyledItemDelegate):
             painter.drawText(line, Qt.TextFlag.TextSingleLine, short)
             line.translate(0, step)
         painter.restore()
+
+    def thumbnail(self, entry: Entry) -> QPixmap:
+        picture, roster = QPixmap(), self._model.roster
+        key = roster and not entry.hidden and roster.case.state.thumbnails.get(entry.print_id or 0)
+        if roster and key and not QPixmapCache.find(key, picture):
+            with suppress(CaseError):  # opening the print says what is wrong
+                picture.loadFromData(roster.case.blob(key))
+            QPixmapCache.insert(key, picture)
+        return picture
+
+
+def _flags(entry: Entry) -> str:
+    if not entry.brief:
+        return ""
+    flags = ["⚑ review"] * entry.needs_review + ["✎ edited"] * bool(entry.edited)
+    if entry.label:
+        flags.append(f"you: {in_words(entry.label.answer.class_)}")
+    return "  ".join(flags)

@@ -9,16 +9,17 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListView,
     QProgressBar,
+    QPushButton,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from fingerclass_gui.session.entries import Entry
-from fingerclass_gui.ui.prints.filler import Filler
-from fingerclass_gui.ui.prints.model import ORDERS, PrintModel
-from fingerclass_gui.ui.prints.row import RowDelegate
+from fingerclass_gui.ui.inspect.prints.model import ORDERS, Arrangement, PrintModel
+from fingerclass_gui.ui.inspect.prints.row import RowDelegate
 from fingerclass_gui.ui.widgets import Text
+from fingerclass_gui.ui.worker import Line
 
 REFRESH_MS = 200  # results arrive far faster than anyone reads them
 
@@ -31,17 +32,19 @@ class PrintPanel(QWidget):
         self.setObjectName("panel")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.model = PrintModel(self)
-        self.filler = Filler(self.model)
+        self.filler = Line(self)
+        self._only: frozenset[int] | None = None
         self.current: Entry | None = None
         self._make_widgets()
         self._lay_out()
         self._refresher = QTimer(self, singleShot=True, interval=REFRESH_MS)
-        self._refresher.timeout.connect(self._refresh)
+        self._refresher.timeout.connect(self.refresh)
+        self.show_all.clicked.connect(lambda: self.narrow_to(None, ""))
         self.filter.textChanged.connect(self._arrange)
         self.review_only.toggled.connect(self._arrange)
         self.order.currentIndexChanged.connect(self._arrange)
         self.view.selectionModel().currentChanged.connect(self._current_changed)
-        self.model.modelReset.connect(self._reselect)
+        self.model.modelReset.connect(self._after_reset)
         self.filler.progressed.connect(self._progressed)
         self._progressed(0, 0)
 
@@ -56,9 +59,26 @@ class PrintPanel(QWidget):
         if rows := self.model.rows:
             self.choose(rows[min(max(self.view.currentIndex().row() + by, 0), len(rows) - 1)])
 
-    def refresh_soon(self) -> None:
+    def narrow_to(self, print_ids: frozenset[int] | None, title: str) -> None:
+        """List only these prints, whatever the filter was, or all of them again."""
+        self._only = print_ids
+        self.scope.say(title)
+        self.show_all.setVisible(print_ids is not None)
+        self.filter.clear()
+        self.review_only.setChecked(False)
+        self._arrange()
+
+    def refresh(self) -> None:
+        self._refresher.stop()
+        if self.model.roster:
+            self.model.roster.sync()
+        self.model.rearrange(self.current)
         self.view.viewport().update()
-        if not self._refresher.isActive():
+        self._show_count()
+
+    def refresh_soon(self) -> None:
+        if self.isVisible() and not self._refresher.isActive():
+            self.view.viewport().update()
             self._refresher.start()
 
     def _make_widgets(self) -> None:
@@ -72,6 +92,8 @@ class PrintPanel(QWidget):
         self.view.setModel(self.model)
         self.view.setItemDelegate(RowDelegate(self.model))
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scope, self.show_all = Text(tone="accent"), QPushButton("List All Prints")
+        self.scope.setWordWrap(True)
         self.count = Text(tone="muted")
         self.progress = QProgressBar(textVisible=False)
         self.stop = QToolButton()
@@ -92,6 +114,9 @@ class PrintPanel(QWidget):
         top.addWidget(self.filter, 0, 0, 1, 2)
         top.addWidget(self.review_only, 1, 0)
         top.addWidget(self.order, 1, 1)
+        for row, widget in enumerate((self.scope, self.show_all), 2):
+            top.addWidget(widget, row, 0, 1, 2)
+            widget.hide()
         bottom = QHBoxLayout()
         bottom.setContentsMargins(10, 6, 6, 6)
         bottom.setSpacing(8)
@@ -106,8 +131,9 @@ class PrintPanel(QWidget):
         layout.addLayout(bottom)
 
     def _arrange(self) -> None:
-        choices = self.filter.text(), self.review_only.isChecked(), self.order.currentText()
-        self.model.arrange(*choices)
+        words, order = tuple(self.filter.text().casefold().split()), self.order.currentText()
+        self.model.arrangement = Arrangement(words, self.review_only.isChecked(), order, self._only)
+        self.model.rearrange()
         self._show_count()
 
     def _current_changed(self, index: QModelIndex) -> None:
@@ -116,6 +142,12 @@ class PrintPanel(QWidget):
 
     def _reselect(self) -> None:
         self.view.setCurrentIndex(self.model.index_of(self.current))
+
+    def _after_reset(self) -> None:
+        # Rows come and go while the list fills, which must not scroll it under the examiner.
+        self.view.setAutoScroll(False)
+        self._reselect()
+        self.view.setAutoScroll(True)
 
     def _progressed(self, done: int, total: int) -> None:
         self.progress.setVisible(done < total)
@@ -126,23 +158,22 @@ class PrintPanel(QWidget):
             self.count.setText(f"{done:,} of {total:,}")
             self.refresh_soon()
         else:
-            self._refresh()
-
-    def _refresh(self) -> None:
-        if self.model.depends_on_verdicts:
-            self.model.rearrange()
-        self.view.viewport().update()
-        self._show_count()
+            self.refresh()
 
     def _show_count(self) -> None:
-        if self.filler.worker.busy:
+        if self.filler.busy:
             return
-        entries, listed = self.model.entries, len(self.model.rows)
+        roster = self.model.roster
+        entries, listed = roster.entries if roster else [], len(self.model.rows)
         words = f"{len(entries):,} print{'' if len(entries) == 1 else 's'}"
         if listed < len(entries):
             words = f"{listed:,} of {words}"
-        elif waiting := sum(entry.result is None for entry in entries):
+        elif hidden := sum(entry.hidden for entry in entries):
+            words += f", {hidden:,} hidden"
+        elif waiting := sum(not entry.brief and not entry.error for entry in entries):
             words += f", {waiting:,} not classified"
         elif doubtful := sum(entry.needs_review for entry in entries):
             words += f", {doubtful:,} to review"
+        if roster and roster.duplicates:
+            words += f"\nDuplicates, kept once: {len(roster.duplicates):,}"
         self.count.setText(words)

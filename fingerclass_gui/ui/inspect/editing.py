@@ -11,8 +11,8 @@ from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui.canvas.gestures import Tool
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, Overlay
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.widgets import action
-from fingerclass_gui.ui.workspace import Workspace
+from fingerclass_gui.ui.inspect.workspace import Workspace
+from fingerclass_gui.ui.widgets import action, reporting
 
 _TOOLS = (
     (Tool.MOVE, "Move", "V; Esc", "Drag a point to move it, or the print to pan"),
@@ -41,8 +41,6 @@ class Editing(QObject):
             command.setIcon(icon(command.text().lower()))
             command.setIconText(command.text())
         self.delete.setText("Delete Point")
-        for command in (self.undo, self.redo):
-            command.setPriority(QAction.Priority.LowPriority)  # shown by its icon alone
         tip = "Select the next point, which the arrow keys then move"
         self.next_point = edit("Select Next Point", "N", tip, self._select_next)
         self.turns = [
@@ -66,6 +64,7 @@ class Editing(QObject):
         self.turn.setAccessibleName("Turn")
         self.turn.setToolTip("How far the print is turned, anticlockwise ([ and ])")
         self.turn.valueChanged.connect(self._turn_typed)
+        self.turn.editingFinished.connect(self._leave_turn)
         workspace.changed.connect(self._refresh)
         self._refresh()
 
@@ -78,7 +77,12 @@ class Editing(QObject):
             do(self._workspace.inspection)
 
     def _turn_typed(self, degrees: float) -> None:
-        self._do(partial(Inspection.turn_to, degrees=degrees))
+        with reporting(self._workspace):
+            self._do(partial(Inspection.turn_to, degrees=degrees))
+
+    def _leave_turn(self) -> None:
+        if self.turn.hasFocus():  # it would swallow every letter
+            self._workspace.canvas.setFocus()
 
     def _select_next(self, inspection: Inspection) -> None:
         inspection.select_next()
@@ -108,7 +112,7 @@ class Editing(QObject):
         ):
             command.setEnabled(bool(words))
             command.setText(f"{command.iconText()} {words or ''}".strip().title())
-        self.reset.setEnabled(bool(inspection and inspection.entry.edited))
+        self.reset.setEnabled(bool(inspection and inspection.edited))
         self.delete.setEnabled(inspection is not None and inspection.selected is not None)
         with QSignalBlocker(self.turn):
             self.turn.setValue(inspection.frame.turn if inspection else 0)

@@ -38,7 +38,7 @@ class SettingsDialog(QDialog):
         form.addRow("A-3 (delta under the core) when Δx is below", self.dx_lower)
         form.addRow("A loop, not an arch, when Δx is above", self.dx_upper)
         form.addRow(self.override, self.ppi)
-        form.addRow(Text("These hold for all open prints, until FingerClass is closed.", "muted"))
+        form.addRow(Text("These hold for every print of this case, and are kept in it.", "muted"))
         form.addRow(self._problem)
         form.addRow(self.buttons)
         self._problem.say("")

@@ -1,0 +1,149 @@
+"""An examiner at work on a session. Each decision is on the disk before `current` moves on."""
+
+import itertools
+import uuid
+from collections import OrderedDict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from fingerclass_gui.casework.blinding import identify, rater_of, see, undecided
+from fingerclass_gui.domain.cases import Mode, Session
+from fingerclass_gui.domain.labels import Answer, Class, Label, at_level, level_of
+from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.store import bodies
+from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.history import now
+
+
+class Sitting:
+    """Starts where the session stopped. Skipped prints come round again at the end."""
+
+    def __init__(self, case: Case, session: Session) -> None:
+        identify(case, session.examiner)
+        self.case, self.session, self._rater = case, session, rater_of(session)
+        skips = case.state.skips[session.id]
+        waiting = sorted(undecided(case, session), key=lambda print_id: skips.get(print_id, 0))
+        self._queue = OrderedDict.fromkeys(waiting)
+        present = [print_id for print_id in session.prints if print_id in case.state.prints]
+        self.total = len(present)
+        self._given = sorted(filter(None, map(self.label_of, present)), key=lambda label: label.at)
+        self._trail = [label.print_id for label in self._given]
+        self._steps_back = 0
+
+    @property
+    def current(self) -> int | None:
+        """The print to show, or None when all are labelled."""
+        return self._trail[-self._steps_back] if self._steps_back else next(iter(self._queue), None)
+
+    @property
+    def done(self) -> int:
+        return self.total - len(self._queue)
+
+    @property
+    def last_given(self) -> Label | None:
+        return self._given[-1] if self._given else None
+
+    def upcoming(self, count: int) -> list[int]:
+        return list(itertools.islice(self._queue, count))
+
+    def label_of(self, print_id: int) -> Label | None:
+        """This examiner's own label."""
+        return self.case.state.labels.latest(self._rater, print_id, self.session.level)
+
+    def note_on(self, print_id: int) -> str:
+        return self.case.state.notes.get((self.session.examiner, print_id), "")
+
+    def label(
+        self,
+        class_: Class | None,
+        *,
+        reference: Class | None = None,
+        reason: str = "",
+        marks: Iterable[Mark] = (),
+    ) -> Label:
+        """Label the current print and move on. No class means "cannot classify", for `reason`."""
+        print_id, state, name = self._shown(), self.case.state, self.session.examiner
+        if class_ is None and not reason:
+            raise ValueError("Say why the print cannot be classified.")
+        if class_ is None or (reference and at_level(class_, level_of(reference)) == reference):
+            reference = None
+        swayed = self.session.mode is not Mode.BLIND or print_id in state.seen.get(name, ())
+        label = Label(
+            uuid.uuid4().hex,
+            now(),
+            print_id,
+            self._rater,
+            Answer(self.session.level, class_, reference),
+            reason=reason,
+            note=self.note_on(print_id),
+            marks=tuple(marks),
+            assisted=swayed,
+            uncovered=print_id in state.uncovered.get(name, ()),
+        )
+        self.case.record_all([Change("label", bodies.from_label(label))])
+        self._given.append(label)
+        self._queue.pop(print_id, None)
+        if not self._steps_back:
+            self._trail.append(print_id)
+        self._steps_back = 0
+        return label
+
+    def skip(self) -> None:
+        """Leave the print for later or, after going back, step forward again."""
+        if self._steps_back:
+            self._steps_back -= 1
+        elif (print_id := self.current) is not None:
+            self.case.record("skip", session=self.session.id, print=print_id)
+            self._queue.move_to_end(print_id)
+            self._trail.append(print_id)
+
+    def back(self) -> None:
+        self._steps_back = min(self._steps_back + 1, len(self._trail))
+
+    def undo(self) -> None:
+        """Withdraw the last label, and show its print again."""
+        if label := self.last_given:
+            self.case.record("withdraw", id=label.id)
+            self._given.pop()
+            self._trail = [print_id for print_id in self._trail if print_id != label.print_id]
+            self._steps_back = 0
+            if self.label_of(label.print_id):  # an earlier one stands again
+                self._trail.append(label.print_id)
+                self._steps_back = 1
+            else:
+                self._queue[label.print_id] = None
+                self._queue.move_to_end(label.print_id, last=False)
+
+    def note(self, text: str) -> None:
+        """Keep a note on the current print. A label that it has already is given again with it."""
+        print_id = self._shown()
+        if text == self.note_on(print_id):
+            return
+        body = {"examiner": self.session.examiner, "print": print_id, "text": text}
+        changes = [Change("note", body)]
+        old = self.label_of(print_id)
+        if new := old and replace(old, id=uuid.uuid4().hex, at=now(), note=text):
+            assert old
+            changes += [Change("withdraw", {"id": old.id}), Change("label", bodies.from_label(new))]
+        self.case.record_all(changes)
+        self._given = [new if new and label == old else label for label in self._given]
+
+    def uncover(self) -> None:
+        """Record that the examiner is about to see what lies outside the ridge area."""
+        print_id, name = self._shown(), self.session.examiner
+        if print_id not in self.case.state.uncovered.get(name, ()):
+            self.case.record("uncover", examiner=name, print=print_id)
+
+    def announce(self) -> None:
+        """Record what the session is about to show beside the current print."""
+        if self.session.mode is not Mode.BLIND and self.current is not None:
+            see(
+                self.case,
+                self.current,
+                "verdict" if self.session.mode is Mode.ASSISTED else "labels",
+            )
+
+    def _shown(self) -> int:
+        if self.current is None:
+            raise ValueError("The session is finished.")
+        return self.current

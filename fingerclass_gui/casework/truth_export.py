@@ -1,0 +1,39 @@
+"""One rater's labels, found by name, or the adjudicated truth, as CSV."""
+
+from collections.abc import Collection
+
+from fingerclass_gui.casework.label_exchange import labels_csv
+from fingerclass_gui.casework.opinions import adjudicated
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.labels import Label, Level, Rater, Role
+from fingerclass_gui.formats.labels.writing import Exported, to_csv
+from fingerclass_gui.store.case import Case
+
+ADJUDICATED = "adjudicated"
+
+
+def label_sets(case: Case) -> list[str]:
+    """The names that `label_set_csv` takes."""
+    raters = case.state.labels.raters
+    return [*(r.name for r in raters(Role.EXAMINER) + raters(Role.IMPORT)), ADJUDICATED]
+
+
+def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> bytes:
+    """A file that can serve as the truth: one answer for each print."""
+    for role in (Role.EXAMINER, Role.IMPORT):
+        for rater in case.state.labels.raters(role):
+            if rater.name.casefold() == name.casefold():
+                return labels_csv(case, rater, leave_out=leave_out)
+    if name.casefold() != ADJUDICATED:
+        raise CaseError(
+            f"There are no labels by {name}. Choose from: {', '.join(label_sets(case))}."
+        )
+    # Each print is given at the finest level at which it is settled.
+    truth = {
+        n: answer for level in reversed(Level) for n, answer in adjudicated(case, level).items()
+    }
+    rater = Rater(Role.ADJUDICATOR, ADJUDICATED)
+    return to_csv(
+        Exported(case.state.prints[n], Label("", "", n, rater, truth[n]), set_aside=False)
+        for n in sorted(truth.keys() - set(leave_out))
+    )

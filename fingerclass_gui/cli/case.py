@@ -1,0 +1,43 @@
+"""The grammar of `fingerclass case`. It imports nothing heavy, so that --help answers at once."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from fingerclass_gui.domain.errors import CaseError, UnreadableError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    jobs = parser.add_subparsers(dest="job", required=True, metavar="JOB")
+
+    def job(name: str, words: str, *aliases: str) -> argparse.ArgumentParser:
+        one = jobs.add_parser(name, aliases=aliases, help=words, description=words)
+        one.add_argument("case", type=Path, metavar="CASE", help="the case file")
+        one.set_defaults(job=name)
+        return one
+
+    prints = "image files, and folders to walk"
+    job("create", "make a new case").add_argument("paths", nargs="*", metavar="PATH", help=prints)
+    job("add", "copy prints into it").add_argument("paths", nargs="+", metavar="PATH", help=prints)
+    add = job("import", "import ground truth").add_argument
+    add("labels", type=Path, metavar="LABELS", help="a CSV or XLSX file, or a folder")
+    add("--name", help="what to call these labels (default: the file's name)")
+    add = job("export", "write the labels as CSV").add_argument
+    add("--rater", metavar="NAME", help="only this examiner's or import's, or: adjudicated")
+    add("--output", type=Path, metavar="FILE", help="write here, not to standard output")
+    add = job("package", "write a blind package for another computer").add_argument
+    add("package", type=Path, metavar="PACKAGE", help="the new file")
+    add = job("merge", "take in a blind package's labels").add_argument
+    add("package", type=Path, metavar="PACKAGE", help="the package, once it is labelled")
+    job("verify", "check the hashes and the chain")
+    job("history", "list who did what and when, as JSON lines")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from fingerclass_gui.cli.case_jobs import JOBS
+
+    try:
+        return JOBS[arguments.job](arguments)
+    except (CaseError, UnreadableError) as error:
+        print(f"fingerclass: {error}", file=sys.stderr)
+        return 1

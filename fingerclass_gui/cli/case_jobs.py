@@ -1,0 +1,105 @@
+"""What each job of `fingerclass case` does. Each returns the exit status."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from fingerclass_gui import api
+from fingerclass_gui.formats.originals import save_export
+
+
+def _create(arguments: Namespace) -> int:
+    with api.Case.create(arguments.case) as case:
+        return _add_to(case, arguments.paths)
+
+
+def _add(arguments: Namespace) -> int:
+    with api.Case(arguments.case) as case:
+        return _add_to(case, arguments.paths)
+
+
+def _add_to(case: api.Case, paths: list[str]) -> int:
+    files, before, failed = list(api.find_files(paths)), len(case.state.prints), False
+    with _progress("file") as show:
+        for done, added in enumerate(api.add_files(case, files), 1):
+            show(done, len(files))
+            failed |= bool(added.error)
+            if remark := added.error or (added.same_as and f"The same image as {added.same_as}."):
+                tqdm.write(f"fingerclass: {added.file}: {remark}", file=sys.stderr)
+    total = len(case.state.prints)
+    print(f"Prints added: {total - before:,}. In {case.path.name}: {total:,}.")
+    return int(failed)
+
+
+def _import(arguments: Namespace) -> int:
+    with api.Case(arguments.case) as case:
+        report = api.import_labels(case, arguments.labels, arguments.name)
+    print(report)
+    return int(bool(report.problems))
+
+
+def _export(arguments: Namespace) -> int:
+    with api.Case(arguments.case, writable=False) as case:
+        data = api.label_set_csv(case, arguments.rater) if arguments.rater else api.labels_csv(case)
+    if arguments.output:
+        try:
+            save_export(arguments.output, data)
+        except OSError as error:
+            raise api.CaseError(f"{arguments.output} was not written: {error.strerror}.") from error
+    else:
+        sys.stdout.write(data.decode("utf-8-sig"))
+    return 0
+
+
+def _package(arguments: Namespace) -> int:
+    with api.Case(arguments.case) as case, _progress("print") as show:
+        count = api.export_package(case, arguments.package, show)
+    print(f"Prints in {arguments.package.name}: {count:,}.")
+    return 0
+
+
+def _merge(arguments: Namespace) -> int:
+    with api.Case(arguments.case) as case:
+        print(f"New labels: {api.merge_package(case, arguments.package):,}.")
+    return 0
+
+
+def _verify(arguments: Namespace) -> int:
+    with _progress("item") as show:
+        outcome = api.verify(arguments.case, show)
+    print(outcome)
+    return int(bool(outcome.faults))
+
+
+def _history(arguments: Namespace) -> int:
+    with api.Case(arguments.case, writable=False) as case:
+        for entry in case.history():
+            print(json.dumps({**entry._asdict(), "body": json.loads(entry.body)}))
+    return 0
+
+
+@contextmanager
+def _progress(unit: str) -> Iterator[Callable[[int, int], None]]:
+    with tqdm(unit=unit, leave=False, disable=None) as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield show
+
+
+JOBS = {
+    "create": _create,
+    "add": _add,
+    "import": _import,
+    "export": _export,
+    "package": _package,
+    "merge": _merge,
+    "verify": _verify,
+    "history": _history,
+}

@@ -1,0 +1,33 @@
+"""Saving an export without ever replacing an original image or a case."""
+
+from pathlib import Path
+
+from PIL import Image
+
+from fingerclass_gui.formats.folders import is_image
+from fingerclass_gui.formats.saving import save_bytes
+
+SOFTWARE = "FingerClass"  # how an exported PNG's Software text starts
+
+
+def save_export(path: Path, data: bytes) -> None:
+    """Write a file whole or not at all. Raises OSError, whose `strerror` says why."""
+    if is_protected(path):
+        raise PermissionError(0, "it is a case, or an image that FingerClass did not make")
+    save_bytes(path, data)
+
+
+def is_protected(path: Path) -> bool:
+    """Whether there is a database at `path`, or an image that is not an earlier export."""
+    try:
+        if not path.is_file():
+            return False
+        if path.suffix.lower() == ".fpcase":  # unread: closing it would drop SQLite's locks on it
+            return True
+        if is_image(path):
+            with Image.open(path, formats=["PNG"]) as image:
+                return not str(image.info.get("Software", "")).startswith(SOFTWARE)
+        with path.open("rb") as file:
+            return file.read(15) == b"SQLite format 3"
+    except (OSError, Image.DecompressionBombError):
+        return True

@@ -1,0 +1,59 @@
+"""Which case is open. Work always goes into one, so there is an unnamed case until it is named."""
+
+import uuid
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+
+from fingerclass_gui.api import Case, CaseError, Settings
+from fingerclass_gui.session.entries import is_sample
+from fingerclass_gui.store import bodies
+from fingerclass_gui.store.case import discard
+from fingerclass_gui.store.failures import explained
+from fingerclass_gui.store.schema import SUFFIX
+
+
+class Desk:
+    """Unnamed cases lie in `folder`. One is deleted on closing only if it holds no one's work."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.case: Case | None = None
+
+    def is_unnamed(self, path: Path) -> bool:
+        return path.parent == self.folder
+
+    def unnamed(self) -> list[Path]:
+        """The unnamed cases that were left with work in them, the latest first."""
+        return sorted(self.folder.glob(f"*{SUFFIX}"), reverse=True)
+
+    def suits(self, paths: Iterable[str]) -> bool:
+        """Whether these may join the open case. Samples make way for real prints, and keep out."""
+        if self.case is None or self.case.state.package:
+            return False
+        held = {is_sample(print_.files[0]) for print_ in self.case.state.prints.values()}
+        if all(map(is_sample, paths)):
+            return self.is_unnamed(self.case.path) and False not in held
+        return held != {True} or not self.is_unnamed(self.case.path)
+
+    def new_unnamed(self) -> Case:
+        name = f"Unnamed {datetime.now():%Y-%m-%d %H.%M.%S} {uuid.uuid4().hex[:4]}{SUFFIX}"
+        try:
+            with explained(self.folder):
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            return Case.create(self.folder / name)
+        except CaseError as error:
+            raise CaseError(f"{error} Or make a case elsewhere, with File > New Case.") from error
+
+    def take(self, case: Case | None) -> None:
+        """Close the open case, and carry on with this one."""
+        old, self.case = self.case, case
+        if old:
+            old.close()
+            if self.is_unnamed(old.path) and not old.state.has_work:
+                discard(old.path)
+
+
+def apply_settings(case: Case, settings: Settings) -> None:
+    if settings != case.state.settings:
+        case.record("settings", **bodies.from_settings(settings))

@@ -1,0 +1,124 @@
+"""Placing, moving and deleting points on a print, and turning it. Points are given as displayed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from fingerclass_gui.api import Kind, Mark, Point, Print
+from fingerclass_gui.domain.cases import UNEDITED, Edit
+from fingerclass_gui.domain.frame import Frame
+from fingerclass_gui.session.edits import History
+
+
+class Marking:
+    """Starts from the `detected` points. Calls each of its `listeners` after every change."""
+
+    def __init__(self, print_: Print, history: History, detected: tuple[Mark, ...] = ()) -> None:
+        self.print, self.history, self.detected = print_, history, detected
+        self.selected: int | None = None
+        self.listeners: list[Callable[[], None]] = []
+        self._nudging = False
+
+    @property
+    def frame(self) -> Frame:
+        return Frame(self.print.width, self.print.height, self.history.current.turn)
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        """The points in force, on the unturned image. `selected` is a place in these."""
+        edited = self.history.current.marks
+        return self.detected if edited is None else edited
+
+    def select(self, number: int | None) -> None:
+        self.selected, self._nudging = number, False
+        self._tell()
+
+    def select_next(self) -> None:
+        if self.marks:
+            self.select(0 if self.selected is None else (self.selected + 1) % len(self.marks))
+
+    def add(self, kind: Kind, point: Point) -> None:
+        self.selected = len(self.marks)
+        self._set_marks(*self.marks, self._mark(kind, point, self.marks))
+        self._record(f"add {kind}")
+
+    def drag_to(self, point: Point) -> None:
+        """Move the selected point. `drop` makes one undoable change of the whole drag."""
+        if self.selected is not None:
+            before, after = self.marks[: self.selected], self.marks[self.selected + 1 :]
+            moved = self._mark(self.marks[self.selected].kind, point, before + after)
+            self._set_marks(*before, moved, *after)
+            self._changed()
+
+    def drop(self) -> None:
+        if self.selected is not None:
+            self._record(f"move {self.marks[self.selected].kind}")
+
+    def abandon(self) -> None:
+        """Put a point that is being dragged back."""
+        self.history.abandon()
+        self._changed()
+
+    def nudge(self, right: float, down: float) -> None:
+        if self.selected is not None:
+            at = self.frame.displayed(self.marks[self.selected].point)
+            self.drag_to(Point(at.x + right, at.y + down))
+            self._record(f"nudge {self.marks[self.selected].kind}", join=self._nudging)
+            self._nudging = True
+
+    def delete(self) -> None:
+        if self.selected is not None:
+            marks = list(self.marks)
+            gone = marks.pop(self.selected)
+            self.selected = None
+            self._set_marks(*marks)
+            self._record(f"delete {gone.kind}")
+
+    def turn_to(self, degrees: float) -> None:
+        """Turn the print to `degrees` anticlockwise of how it was scanned."""
+        turn = round(180 - (180 - degrees) % 360, 1)
+        self.history.current = replace(self.history.current, turn=turn)
+        self._record("turn")
+
+    def turn_by(self, degrees: float) -> None:
+        self.turn_to(self.history.current.turn + degrees)
+
+    def reset(self) -> None:
+        """Go back to the machine's result. This too can be undone."""
+        self.selected = None
+        self.history.current = UNEDITED
+        self._record("reset")
+
+    def undo(self) -> None:
+        self.selected = None
+        self.history.undo()
+        self._changed()
+
+    def redo(self) -> None:
+        self.selected = None
+        self.history.redo()
+        self._changed()
+
+    def _mark(self, kind: Kind, point: Point, others: tuple[Mark, ...]) -> Mark:
+        at = self.frame.on_image(point)
+        x = min(max(round(at.x, 1), 0.0), self.print.width - 1.0)
+        return Mark(kind, x, min(max(round(at.y, 1), 0.0), self.print.height - 1.0))
+
+    def _set_marks(self, *marks: Mark) -> None:
+        own = None if marks == self.detected else marks
+        self.history.current = Edit(own, self.history.current.turn)
+
+    def _record(self, words: str, *, join: bool = False) -> None:
+        try:
+            self.history.record(words, join=join)
+        except Exception:
+            self.selected = None  # it may be a point that was not kept
+            raise
+        finally:
+            self._changed()
+
+    def _changed(self) -> None:
+        self._tell()
+
+    def _tell(self) -> None:
+        for listener in self.listeners:
+            listener()

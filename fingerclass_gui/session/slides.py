@@ -1,0 +1,57 @@
+"""The pictures of a labelling session, made ahead of time so that the next is always ready."""
+
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+from fingerclass_gui.api import Case, Mark, Print, analyse
+from fingerclass_gui.batch.job import explain
+from fingerclass_gui.casework.verdicts import load_print
+from fingerclass_gui.domain.prints import Pixels
+from fingerclass_gui.engine.ridge_area import ridge_area
+
+
+@dataclass(frozen=True, eq=False)
+class Slide:
+    """`covered` is the print's ridge area alone. `detected` is for assisted sessions only."""
+
+    print: Print
+    covered: Pixels
+    detected: tuple[Mark, ...] = ()
+
+
+class Slides:
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._thread = ThreadPoolExecutor(1, "fingerclass")
+        self._made: dict[int, Future[Slide | str]] = {}
+
+    def get(self, print_id: int) -> Slide | str:
+        """A print's slide, or why it has none. This waits if it was not expected in time."""
+        return self._order(print_id).result()
+
+    def expect(self, print_ids: Iterable[int]) -> None:
+        """Keep these ready, and forget the rest."""
+        wanted = {print_id: self._order(print_id) for print_id in print_ids}
+        for print_id in self._made.keys() - wanted.keys():
+            self._made[print_id].cancel()
+        self._made = wanted
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    def _order(self, print_id: int) -> Future[Slide | str]:
+        if print_id not in self._made:
+            self._made[print_id] = self._thread.submit(self._make, print_id)
+        return self._made[print_id]
+
+    def _make(self, print_id: int) -> Slide | str:
+        state = self._case.state
+        try:
+            print_ = load_print(self._case, state.every_print[print_id], state.settings.ppi)
+            if state.package:
+                return Slide(print_, print_.pixels)
+            analysis = analyse(print_)
+            return Slide(print_, ridge_area(analysis), analysis.marks)
+        except Exception as error:
+            return explain(error)

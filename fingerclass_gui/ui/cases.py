@@ -1,0 +1,106 @@
+"""The commands that open, make, name and close the case."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from fingerclass_gui.api import Case, Settings
+from fingerclass_gui.session.desk import Desk, apply_settings
+from fingerclass_gui.store.schema import SUFFIX
+from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.widgets import action, guarded
+
+CASES = f"FingerClass cases (*{SUFFIX})"
+RECENT = 8
+
+
+class Cases(QObject):
+    """`settings`, from the command line, replace a case's own unless they are the defaults."""
+
+    changed = Signal(object)  # the Case, or None; the one before is still open during the call
+    listed = Signal()  # the recent cases, or this one's name, changed
+
+    def __init__(
+        self, window: QWidget, desk: Desk, files: Files, memory: QSettings, settings: Settings
+    ) -> None:
+        super().__init__(window)
+        self._window, self._desk, self._files, self._memory = window, desk, files, memory
+        self._settings = settings
+        make = partial(action, window)
+        self.new = make("New Case…", "Ctrl+N", "Make an empty case", self._new)
+        self.open_one = make(
+            "Open Case…", "Ctrl+Alt+O", "Open a case or a blind package", self._ask
+        )
+        tip = "Give this case a name and a place; its work is on the disk already"
+        self.name = make("Name Case…", "Ctrl+S", tip, self._name)
+        self.close = make("Close Case", "Ctrl+W", "Close this case", partial(self.take, None))
+        self.recent = QMenu("Recent Cases", window)
+        self._list()
+
+    @property
+    def case(self) -> Case | None:
+        return self._desk.case
+
+    @property
+    def title(self) -> str:
+        if self.case is None:
+            return ""
+        return "Unnamed case" if self._desk.is_unnamed(self.case.path) else self.case.path.stem
+
+    def ready_for(self, paths: Sequence[str]) -> Case:
+        """The case that these prints go into: the open one, or a new unnamed one."""
+        if not self._desk.suits(paths):
+            self.take(self._desk.new_unnamed())
+        assert self.case
+        return self.case
+
+    def open(self, path: Path) -> None:
+        if not (self.case and path.resolve() == self.case.path.resolve()):
+            self.take(Case(path.absolute()))
+
+    def take(self, case: Case | None) -> None:
+        self.changed.emit(case)
+        self._desk.take(case)
+        self._list()
+        if case and self._settings != Settings() and not case.state.package:
+            apply_settings(case, self._settings)
+
+    def _ask(self) -> None:
+        if path := self._files.existing("Open Case", CASES):
+            self.open(path)
+
+    def _new(self) -> None:
+        if path := self._ask_for_name("New Case"):
+            self.take(Case.create(path))
+
+    def _name(self) -> None:
+        if (case := self.case) and (path := self._ask_for_name("Name Case")):
+            case.move_to(path)
+            self._list()
+
+    def _ask_for_name(self, title: str) -> Path | None:
+        path = self._files.new(title, f"Case{SUFFIX}", may_replace=False)
+        return path and (path if path.suffix == SUFFIX else path.with_name(path.name + SUFFIX))
+
+    def _list(self) -> None:
+        stored = self._memory.value("recent_cases", [], type=list)
+        named = [Path(path) for path in stored] if isinstance(stored, list) else []
+        is_unnamed = bool(self.case and self._desk.is_unnamed(self.case.path))
+        if self.case and not is_unnamed:
+            named = [*dict.fromkeys([self.case.path, *named])][:RECENT]
+            self._memory.setValue("recent_cases", [str(path) for path in named])
+        self.recent.clear()
+        for path in (*self._desk.unnamed(), *named):
+            if not (self.case and path == self.case.path):
+                command = QAction(path.stem.replace("&", "&&"), self.recent)
+                command.setStatusTip(str(path))
+                command.triggered.connect(guarded(self._window, partial(self.open, path)))
+                self.recent.addAction(command)
+        self.recent.setEnabled(not self.recent.isEmpty())
+        self.name.setEnabled(is_unnamed)
+        self.close.setEnabled(self.case is not None)
+        self.listed.emit()

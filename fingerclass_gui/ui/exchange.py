@@ -1,0 +1,94 @@
+"""The commands that bring labels into the case, take them out, and check it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from fingerclass_gui import api
+from fingerclass_gui.casework.blinding import hidden
+from fingerclass_gui.casework.packages import plan_package
+from fingerclass_gui.casework.truth_export import label_sets
+from fingerclass_gui.store.schema import SUFFIX
+from fingerclass_gui.ui.cases import CASES, Cases
+from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.widgets import action, tell
+from fingerclass_gui.ui.worker import wait_for
+
+TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.jsonl);;All files (*)"
+
+
+class Exchange(QObject):
+    """`settle` returns once every file that was opened is in the case."""
+
+    def __init__(
+        self, window: QWidget, cases: Cases, files: Files, settle: Callable[[], None]
+    ) -> None:
+        super().__init__(window)
+        self._window, self._cases, self._files = window, cases, files
+        self._settle = settle
+
+        def make(text: str, keys: str, tip: str, job: Callable[[api.Case], object]) -> QAction:
+            return action(window, text, keys, tip, lambda: cases.case and job(cases.case))
+
+        tip = "Import ground truth from a CSV or XLSX file"
+        self.import_file = make("Import Labels…", "Ctrl+I", tip, self._import_file)
+        tip = "Import ground truth from class-named folders, or NIST SD4's text files"
+        import_folder = make("Import Labels from Folder…", "Ctrl+Shift+I", tip, self._import_folder)
+        export = make("Export Labels…", "Ctrl+Alt+E", "Save labels as CSV", self._export)
+        tip = "Save nameless ridge areas, to be labelled on another computer"
+        package = make("Export Blind Package…", "Ctrl+B", tip, self._package)
+        tip = "Take in the labels of a blind package"
+        merge = make("Merge Blind Package…", "Ctrl+Shift+B", tip, self._merge)
+        verify = make("Verify Case", "Ctrl+K", "Check the hashes and the chain", self._verify)
+        self.groups = [[self.import_file, import_folder, export], [package, merge], [verify]]
+        cases.listed.connect(self._refresh)
+        self._refresh()
+
+    def _import_file(self, case: api.Case) -> None:
+        if path := self._files.existing("Import Labels", TABLES):
+            self._import(case, str(path))
+
+    def _import_folder(self, case: api.Case) -> None:
+        for folder in self._files.folder("Import Labels from Folder"):
+            self._import(case, folder)
+
+    def _import(self, case: api.Case, path: str) -> None:
+        self._settle()
+        tell(self._window, "Labels imported", str(api.import_labels(case, path)))
+
+    def _export(self, case: api.Case) -> None:
+        unseen = set() if case.state.package else hidden(case)
+        choices = ["Everyone’s labels", *label_sets(case)]
+        name, agreed = QInputDialog.getItem(
+            self._window, "Export Labels", "Export", choices, 0, False
+        )
+        if not agreed:
+            return
+        if name == choices[0]:
+            data = api.labels_csv(case, leave_out=unseen)
+        else:
+            data = api.label_set_csv(case, name, leave_out=unseen)
+        if self._files.export("labels.csv", data) and unseen:
+            words = f"Prints left out, because they are hidden until labelled: {len(unseen):,}."
+            tell(self._window, "Labels exported", words)
+
+    def _package(self, case: api.Case) -> None:
+        if path := self._files.new("Export Blind Package", f"Package{SUFFIX}", may_replace=False):
+            self._settle()
+            wait_for(self._window, "Packing the ridge areas…", plan_package(case, path))
+
+    def _merge(self, case: api.Case) -> None:
+        if path := self._files.existing("Merge Blind Package", CASES):
+            tell(self._window, "Package merged", f"New labels: {api.merge_package(case, path):,}.")
+
+    def _verify(self, case: api.Case) -> None:
+        outcome = wait_for(self._window, "Checking the case…", partial(api.verify, case.path))
+        tell(self._window, "Damaged" if outcome.faults else "Verified", str(outcome))
+
+    def _refresh(self) -> None:
+        for group in self.groups:
+            for command in group:
+                command.setEnabled(self._cases.case is not None)

@@ -1,0 +1,70 @@
+"""Asking for files to read and to write."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from fingerclass_gui.formats.folders import SUFFIXES
+from fingerclass_gui.formats.originals import save_export
+from fingerclass_gui.ui.widgets import tell
+
+IMAGES = "Images (" + " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES) + ")"
+_MODE = QFileDialog.FileMode
+
+
+class Files:
+    """Every dialog starts in the folder where the last one ended."""
+
+    def __init__(self, parent: QWidget, memory: QSettings) -> None:
+        self._parent, self._memory = parent, memory
+
+    def images(self) -> list[str]:
+        return self._ask("Open Files", f"{IMAGES};;All files (*)", _MODE.ExistingFiles)
+
+    def folder(self, title: str = "Open Folder") -> list[str]:
+        return self._ask(title, "", _MODE.Directory)
+
+    def existing(self, title: str, kinds: str) -> Path | None:
+        return next(map(Path, self._ask(title, kinds, _MODE.ExistingFile)), None)
+
+    def new(self, title: str, name: str, *, may_replace: bool = True) -> Path | None:
+        """A path to write to, with the ending of the suggested `name`."""
+        suffix = Path(name).suffix
+
+        def prepare(dialog: QFileDialog) -> None:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not may_replace)
+            dialog.setDefaultSuffix(suffix)
+            dialog.selectFile(name)
+
+        kinds = f"{suffix[1:].upper()} (*{suffix})"
+        return next(map(Path, self._ask(title, kinds, _MODE.AnyFile, prepare)), None)
+
+    def export(self, name: str, data: bytes) -> Path | None:
+        """Ask where to save, and save there. Returns the path if that was done."""
+        if path := self.new("Export", name):
+            try:
+                save_export(path, data)
+            except OSError as error:
+                tell(self._parent, "Not exported", f"{path} was not written: {error.strerror}.")
+                return None
+        return path
+
+    def _ask(
+        self,
+        title: str,
+        kinds: str,
+        mode: QFileDialog.FileMode,
+        prepare: Callable[[QFileDialog], None] = lambda _: None,
+    ) -> list[str]:
+        start = str(self._memory.value("folder", str(Path.home())))
+        dialog = QFileDialog(self._parent, title, start, kinds)
+        dialog.setFileMode(mode)
+        prepare(dialog)
+        chosen = dialog.selectedFiles() if dialog.exec() else []
+        dialog.deleteLater()
+        if chosen:
+            self._memory.setValue("folder", str(Path(chosen[0]).parent))
+        return chosen

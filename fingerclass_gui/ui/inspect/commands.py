@@ -1,0 +1,117 @@
+"""The Inspect workspace's menus and toolbar."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QToolBar
+
+from fingerclass_gui.casework.blinding import see
+from fingerclass_gui.session.desk import apply_settings
+from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.inspect.editing import Editing
+from fingerclass_gui.ui.inspect.exporting import Exporting
+from fingerclass_gui.ui.inspect.settings_dialog import SettingsDialog
+from fingerclass_gui.ui.inspect.workspace import Workspace
+from fingerclass_gui.ui.widgets import Menus, action, confirm, stretch
+
+REVEAL = """This print is in a blind session and has not been labelled yet.
+
+If you see its verdict, your label for it will be recorded as assisted, and left out of the blind \
+figures. Show it?"""
+REMOVE = """Take this print out of the list, the sessions and the figures?
+
+The case keeps its image and its labels, and opening the same file brings it back."""
+
+
+class InspectCommands(QObject):
+    def __init__(self, workspace: Workspace, files: Files) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.editing, self.exporting = Editing(workspace), Exporting(workspace, files)
+        make, prints = partial(action, workspace), workspace.prints
+        tip = "Set the Δx thresholds, or override the resolution"
+        self.settings = make("Thresholds and Resolution…", "Ctrl+,", tip, self._configure)
+        self.settings.setIcon(icon("settings"))
+        tip = "Show a print that is hidden until you label it"
+        self.reveal = make("Show Hidden Verdict…", "Ctrl+Shift+V", tip, self._reveal)
+        stop = make("Stop Classifying", "Ctrl+.", "Stop filling the list", prints.filler.stop)
+        stop.setIconText("Stop")
+        prints.stop.setDefaultAction(stop)
+        tip = "List all, or the doubtful"
+        self._list = [
+            make("Next Print", "J; PgDown", "Show the next print", partial(prints.step, 1)),
+            make("Previous Print", "K; PgUp", "Show the one before", partial(prints.step, -1)),
+            make("Filter", "Ctrl+F", "Filter the list by name or class", prints.filter.setFocus),
+            make("Only Those to Review", "R", tip, prints.review_only.toggle),
+            stop,
+            make("Classify the Rest", "F5", "Go on after stopping", self._classify_rest),
+            self.reveal,
+            make("Remove Print…", "Ctrl+Del", "Take this print off the list", self._remove),
+        ]
+        workspace.changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def menus(self) -> Menus:
+        editing, viewer = self.editing, self._workspace.viewer
+        return {
+            "&File": [[self.exporting.view, self.exporting.trace]],
+            "&Edit": [
+                [editing.undo, editing.redo, editing.reset],
+                [*editing.tools.values()],
+                [editing.next_point, editing.delete],
+                editing.turns,
+                [self.settings],
+            ],
+            "&View": [[*viewer.stages.values()], viewer.zooms, [viewer.adjust, viewer.invert]],
+            "&Overlays": [[*viewer.switches.values()], [viewer.bare]],
+            "&List": [self._list],
+        }
+
+    def fill(self, bar: QToolBar) -> None:
+        editing = self.editing
+        *points, upright = editing.tools.values()
+        for group in ([editing.undo, editing.redo, editing.reset], [*points, editing.delete]):
+            bar.addSeparator()
+            bar.addActions(group)
+        bar.addSeparator()
+        bar.addAction(upright)
+        bar.addWidget(editing.turn)
+        bar.addWidget(stretch())
+        bar.addActions(last := [self.exporting.view, self.exporting.trace, self.settings])
+        for command in (editing.undo, editing.redo, editing.reset, editing.delete, *last):
+            command.setPriority(QAction.Priority.LowPriority)  # shown by its icon alone
+
+    def _configure(self) -> None:
+        if roster := self._workspace.roster:
+            dialog = SettingsDialog(self._workspace, roster.case.state.settings)
+            accepted = dialog.exec()
+            dialog.deleteLater()
+            if accepted:
+                apply_settings(roster.case, dialog.settings())
+
+    def _classify_rest(self) -> None:
+        if self._workspace.roster:
+            self._workspace.roster.retry()
+            self._workspace.classify_rest()
+
+    def _reveal(self) -> None:
+        workspace, entry = self._workspace, self._workspace.prints.current
+        number = entry.print_id if entry else None
+        if workspace.roster and number and confirm(workspace, "Show the verdict?", REVEAL):
+            see(workspace.roster.case, number)
+            workspace.prints.refresh()
+            workspace.reload()
+
+    def _remove(self) -> None:
+        entry = self._workspace.prints.current
+        if entry and (not entry.print_id or confirm(self._workspace, "Remove the print?", REMOVE)):
+            self._workspace.remove_current()
+
+    def _refresh(self) -> None:
+        roster, entry = self._workspace.roster, self._workspace.prints.current
+        usable = bool(roster and not roster.case.state.package)
+        self.settings.setEnabled(usable)
+        self.reveal.setEnabled(usable and bool(entry and entry.hidden))

@@ -1,0 +1,193 @@
+"""The Inspect workspace: the print list, the canvas and the verdict, kept on the same print."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from fingerclass_gui.api import Analysis, Case, Settings, Verdict, find_files
+from fingerclass_gui.casework.blinding import hidden, see
+from fingerclass_gui.session.entries import Entry
+from fingerclass_gui.session.inspection import Inspection
+from fingerclass_gui.session.roster import Roster
+from fingerclass_gui.ui.canvas.gestures import Gestures
+from fingerclass_gui.ui.canvas.panel import CanvasPanel
+from fingerclass_gui.ui.inspect.prints.panel import PrintPanel
+from fingerclass_gui.ui.verdict.panel import VerdictPanel
+from fingerclass_gui.ui.welcome import Welcome
+from fingerclass_gui.ui.widgets import tell
+from fingerclass_gui.ui.worker import Worker
+
+PATIENCE_MS = 150  # most prints load sooner, and then the last one stays up until they do
+
+
+class Workspace(QSplitter):
+    """It holds a print only while it is on show, so that nothing is seen without a record."""
+
+    changed = Signal()  # another print, or an edit to this one
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.prints, self.viewer, self.verdict = PrintPanel(), CanvasPanel(), VerdictPanel()
+        self.welcome = Welcome()
+        self.canvas = self.viewer.canvas
+        self.gestures = Gestures(self.canvas)
+        self._middle = QStackedWidget()
+        self._middle.addWidget(self.welcome)
+        self._middle.addWidget(self.viewer)
+        for part in (self.prints, self._middle, self.verdict):
+            self.addWidget(part)
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.setStretchFactor(1, 1)
+        self.setSizes([250, 730, 384])
+        self._also: Settings | None = None
+        self._finder, self._loader = Worker(self), Worker(self)
+        self._slow = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._slow.timeout.connect(self._still_loading)
+        self.prints.chosen.connect(self.reload)
+        self.verdict.trace.pointed.connect(self.canvas.point_at)
+
+    @property
+    def roster(self) -> Roster | None:
+        return self.prints.model.roster
+
+    @property
+    def inspection(self) -> Inspection | None:
+        return self.canvas.inspection
+
+    @property
+    def busy(self) -> bool:
+        return self._finder.busy or self._loader.busy or self.prints.filler.busy
+
+    def set_case(self, case: Case | None) -> None:
+        self._finder.cancel()
+        self._also, self.prints.current = None, None
+        self.prints.model.roster = Roster(case) if case else None
+        self.prints.narrow_to(None, "")
+        if case:
+            case.listeners.append(self._case_changed)
+        self.classify_rest()
+        self._show(None)
+        self.reload()
+        if self.isVisible():
+            self.setFocus()
+
+    def open(self, paths: Sequence[str]) -> None:
+        """Add files and folders to the case, and show the first of them."""
+        self._finder.run(lambda: list(find_files(paths)), partial(self._found, paths))
+
+    def show_only(self, print_ids: Sequence[int], title: str) -> None:
+        self.prints.refresh()
+        self.prints.narrow_to(frozenset(print_ids), title)
+        self.prints.choose(next(iter(self.prints.model.rows), None))
+
+    def remove_current(self) -> None:
+        prints, row = self.prints, self.prints.view.currentIndex().row()
+        if self.roster and prints.current:
+            self.roster.remove(prints.current)
+            prints.refresh()
+            rows = prints.model.rows
+            prints.choose(rows[min(max(row, 0), len(rows) - 1)] if rows else None)
+
+    def classify_rest(self, also: Settings | None = None) -> None:
+        """Fill in what is missing in the background, and the verdicts by `also` too."""
+        self._also = also or self._also
+        self.prints.filler.start(self.roster.jobs(self._also) if self.roster else ())
+
+    def reload(self) -> None:
+        """Show the chosen print, or what stands in its way."""
+        self.gestures.cancel()
+        self._loader.cancel()
+        entry, roster = self.prints.current, self.roster
+        if not roster or not entry or not self.isVisible():
+            self.welcome.invite(has_prints=bool(roster and roster.entries))
+            self._show(None)
+        elif entry.print_id is None and entry.error:
+            self._loaded(entry, entry.error)
+        elif entry.print_id is None:
+            self._slow.start()
+            self._loader.run(roster.adding(entry), self._added)
+        elif entry.print_id in hidden(roster.case):
+            self.welcome.withhold(in_package=bool(roster.case.state.package))
+            self._show(None)
+        else:
+            self._slow.start()
+            work = partial(roster.examine, entry, roster.case.state.settings)
+            self._loader.run(work, partial(self._loaded, entry))
+
+    def shut_down(self) -> None:
+        self._slow.stop()
+        for worker in (self._finder, self._loader, self.prints.filler):
+            worker.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():
+            self.prints.refresh()
+            self.reload()
+            # Focus would make the list pick a print, and so show a verdict that nobody asked for.
+            (self.prints.view if self.prints.current else self).setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if not event.spontaneous():
+            self._loader.cancel()
+            self._show(None)
+
+    def _case_changed(self, kinds: set[str]) -> None:
+        if "settings" in kinds and self.roster:
+            self.roster.forget_edited_verdicts()
+            self.classify_rest()
+            self.reload()
+        self.prints.refresh_soon()
+
+    def _found(self, paths: Sequence[str], files: list[str]) -> None:
+        if not files:
+            tell(self, "Nothing to open", f"There are no images in {', '.join(paths)}.")
+        elif self.roster:
+            entries = self.roster.expect(files)
+            for entry in entries:
+                entry.error = None  # it may have been mended
+            self.prints.narrow_to(None, "")
+            self.prints.current = None
+            self.prints.choose(entries[0])
+            self.classify_rest()
+            self.prints.view.setFocus()
+
+    def _added(self, remainder: Callable[[], object]) -> None:
+        entry = remainder()
+        assert isinstance(entry, Entry)
+        self.prints.current = None
+        self.prints.refresh()
+        self.prints.choose(entry)
+
+    def _still_loading(self) -> None:
+        if self.prints.current:
+            self.welcome.say("Analysing…", self.prints.current.name)
+            self._show(None)
+
+    def _loaded(self, entry: Entry, outcome: tuple[Analysis, Verdict] | str) -> None:
+        if isinstance(outcome, str):
+            self.welcome.say("This file cannot be read", f"{entry.name}\n{outcome}")
+            self._show(None)
+        elif self.roster and entry.print_id:
+            case = self.roster.case
+            see(case, entry.print_id)
+            self._show(Inspection(entry, *outcome, case.state.settings))
+
+    def _show(self, inspection: Inspection | None) -> None:
+        self._slow.stop()
+        self.gestures.cancel()
+        self._middle.setCurrentWidget(self.viewer if inspection else self.welcome)
+        self.canvas.inspect(inspection)
+        self.verdict.inspect(inspection)
+        if inspection:
+            inspection.listeners.append(self._edited)
+        self._edited()
+
+    def _edited(self) -> None:
+        self.prints.view.viewport().update()
+        self.changed.emit()

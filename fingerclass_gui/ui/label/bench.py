@@ -1,0 +1,222 @@
+"""A session in progress: one print, and the keys that label it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPointF, QTimer, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from fingerclass_gui.api import CaseError, Kind, Level, Mode, Primary, Sitting
+from fingerclass_gui.casework.suffix import with_suffix
+from fingerclass_gui.domain.cases import Edit
+from fingerclass_gui.domain.labels import Class, at_level, in_words
+from fingerclass_gui.session.edits import History
+from fingerclass_gui.session.marking import Marking
+from fingerclass_gui.session.slides import Slide, Slides
+from fingerclass_gui.ui.canvas.gestures import Gestures
+from fingerclass_gui.ui.label import keys
+from fingerclass_gui.ui.label.canvas import LabelCanvas
+from fingerclass_gui.ui.label.keypad import Keypad
+from fingerclass_gui.ui.label.side import Side, label_words
+from fingerclass_gui.ui.widgets import guarded, reporting
+
+AHEAD = 4  # prints kept ready
+SETTLE_MS = 25  # making the next pictures waits until this one is painted
+
+
+class Bench(QWidget):
+    finished = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.canvas, self.side = LabelCanvas(), Side()
+        self.gestures = Gestures(self.canvas)
+        self.sitting: Sitting | None = None
+        self._slides: Slides | None = None
+        self._slide: Slide | None = None
+        self._reference: Class | None = None
+        self._asking_why = self._uncovered = self._inverted = False
+        self._pads = {
+            level: self._pad(level) for level in (Level.PATTERN, Level.PRIMARY, Level.SECONDARY)
+        }
+        choices = [(key, words, self._presser(key)) for key, words in keys.REASONS.items()]
+        self._reasons = Keypad(choices, height=34)
+        self._prepare = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._prepare.timeout.connect(self._prepare_ahead)
+        self.side.note.editingFinished.connect(guarded(self, self._note_written))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.canvas, 1)
+        layout.addWidget(self.side)
+        self.setFocusProxy(self.canvas)
+
+    def take(self, sitting: Sitting | None) -> None:
+        with reporting(self):
+            self._keep_note()
+        if self._slides:
+            self._slides.close()
+        self.sitting, self._slides = sitting, Slides(sitting.case) if sitting else None
+        self.canvas.follow(None)
+        self._show()
+
+    def press(self, key: str) -> None:
+        """Label the print with a key's class, or with its reason once X has asked for one."""
+        if self._asking_why:
+            if key in keys.REASONS:
+                self._label(None, keys.REASONS[key])
+        elif self.sitting and (class_ := keys.class_for(key, self.sitting.session.level)):
+            self._choose(class_)
+
+    def refer(self, key: str) -> None:
+        if self.sitting and (class_ := keys.reference_for(key, self.sitting.session.level)):
+            self._reference = None if class_ == self._reference else class_
+            self._say()
+
+    def accept_verdict(self) -> None:
+        sitting = self.sitting
+        if sitting and sitting.current and sitting.session.mode is Mode.ASSISTED:
+            brief = sitting.case.briefs(sitting.case.state.settings).get(sitting.current)
+            if class_ := brief and at_level(brief.secondary, sitting.session.level):
+                self._label(class_)
+            else:
+                self.ask_why()
+
+    def ask_why(self) -> None:
+        self._asking_why = not self._asking_why
+        self._say()
+
+    def escape(self) -> None:
+        self._asking_why, self._reference = False, None
+        self.canvas.setFocus()
+        self._say()
+
+    def go(self, move: str) -> None:
+        """Skip, go back or undo, by the name of that method of the sitting."""
+        self._keep_note()
+        if self.sitting:
+            getattr(self.sitting, move)()
+            self._show()
+
+    def uncover(self) -> None:
+        if self.sitting and self._slide:
+            self.sitting.uncover()
+            self._uncovered = not self._uncovered
+            self._paint()
+            self._say()
+
+    def invert(self) -> None:
+        self._inverted = not self._inverted
+        self._paint()
+
+    def mark(self, kind: Kind) -> None:
+        """Add a point under the pointer or, if that is off the canvas, in the middle."""
+        view = self.canvas.viewport()
+        at = view.mapFromGlobal(QCursor.pos()) if view.underMouse() else view.rect().center()
+        if self.canvas.marking:
+            self.canvas.marking.add(kind, self.canvas.image_point(QPointF(at)))
+
+    def _pad(self, level: Level) -> Keypad:
+        choices = [(key, in_words(c), self._presser(key)) for key, c in keys.listed(level).items()]
+        return Keypad(choices, height=24 if level is Level.SECONDARY else 34)
+
+    def _presser(self, key: str) -> Callable[[], None]:
+        return guarded(self, partial(self.press, key))
+
+    def _choose(self, class_: Class) -> None:
+        marking = self.canvas.marking
+        assert self.sitting
+        if (
+            marking
+            and isinstance(class_, Primary)
+            and self.sitting.session.level is Level.SECONDARY
+        ):
+            try:
+                class_ = with_suffix(class_, marking.marks, marking.print.mm_per_pixel)
+            except ValueError as error:
+                self.side.status.say(str(error), "warning")
+                return
+        if marking:  # a print that could not be shown gets no class
+            self._label(class_)
+
+    def _label(self, class_: Class | None, reason: str = "") -> None:
+        self._keep_note()
+        if self.sitting and self.sitting.current:
+            marks = self.canvas.marking.marks if self.canvas.marking else ()
+            self.sitting.label(class_, reference=self._reference, reason=reason, marks=marks)
+            self._show()
+
+    def _note_written(self) -> None:
+        self._keep_note()
+        if self.side.note.hasFocus():
+            self.canvas.setFocus()
+
+    def _keep_note(self) -> None:
+        if self.sitting and self.sitting.current and self.side.note.isModified():
+            self.sitting.note(self.side.note.text().strip())
+            self.side.note.setModified(False)
+
+    def _show(self) -> None:
+        sitting, self._slide = self.sitting, None
+        self.gestures.cancel()
+        self.canvas.marking = None
+        if not sitting or not self._slides:
+            return
+        if (print_id := sitting.current) is None:
+            self.finished.emit()
+            return
+        try:
+            sitting.announce()
+        except CaseError:
+            self.finished.emit()  # what cannot be recorded must not be shown
+            raise
+        slide, earlier = self._slides.get(print_id), sitting.label_of(print_id)
+        self._asking_why = self._uncovered = False
+        self._reference = earlier.answer.reference if earlier else None
+        self.side.show_print(sitting, print_id)
+        self._prepare.start()
+        if isinstance(slide, str):
+            self.canvas.follow(None)
+            self._say()
+            self.side.status.say(slide, "bad")
+            return
+        self._slide = slide
+        self.canvas.suggested = slide.detected if sitting.session.mode is Mode.ASSISTED else ()
+        self.canvas.follow(Marking(slide.print, History(Edit(earlier.marks if earlier else None))))
+        self._paint()
+        self._say()
+
+    def _paint(self) -> None:
+        if slide := self._slide:
+            pixels = slide.print.pixels if self._uncovered else slide.covered
+            self.canvas.show_pixels(~pixels if self._inverted else pixels)
+
+    def _say(self) -> None:
+        sitting = self.sitting
+        if not sitting or not sitting.current:
+            return
+        self.side.offer(self._reasons if self._asking_why else self._pads[sitting.session.level])
+        earlier, last = sitting.label_of(sitting.current), sitting.last_given
+        if self._asking_why:
+            words, tone = "Why can it not be classified? Press a digit, or Esc.", "warning"
+        elif earlier:
+            words, tone = (
+                f"You labelled this {label_words(earlier)}. A key replaces that.",
+                "accent",
+            )
+        else:
+            words, tone = (
+                f"Last: {label_words(last)}" if last else "Press the key of a class.",
+                "muted",
+            )
+        if self._reference and not self._asking_why:
+            words += f"\nReference for this print: {in_words(self._reference)}."
+        if self._uncovered:
+            words += "\nThe whole image shows, and that is recorded."
+        self.side.status.say(words, tone)
+
+    def _prepare_ahead(self) -> None:
+        if self.sitting and self._slides:
+            last = self.sitting.last_given
+            self._slides.expect([*self.sitting.upcoming(AHEAD), *([last.print_id] if last else [])])

@@ -1,0 +1,34 @@
+"""Which key gives which class, at each level."""
+
+from fingerclass_gui.api import Level, Pattern, Primary, Secondary
+from fingerclass_gui.domain.labels import Class
+
+PATTERN_KEYS: dict[str, Class] = dict(zip("ATLRW", Pattern, strict=True))
+PRIMARY_KEYS: dict[str, Class] = {"A": Primary.A, "L": Primary.LL, "R": Primary.RL, "W": Primary.CT}
+SECONDARY_KEYS: dict[str, Class] = dict(zip("1234567890", Secondary, strict=True))
+ALL_KEYS = (*PATTERN_KEYS, *SECONDARY_KEYS)
+
+REASONS = {
+    "1": "Smudged or faint",
+    "2": "Too little of the pattern",
+    "3": "Scarred",
+    "4": "Not one fingerprint",
+    "5": "Fits no class",
+}
+
+
+def listed(level: Level) -> dict[str, Class]:
+    """The classes of a level, under the keys that are shown beside them."""
+    return {Level.PATTERN: PATTERN_KEYS, Level.PRIMARY: PRIMARY_KEYS}.get(level, SECONDARY_KEYS)
+
+
+def class_for(key: str, level: Level) -> Class | None:
+    """A digit also picks from the list. At the secondary level a letter gives the primary."""
+    if level is Level.SECONDARY:
+        return (SECONDARY_KEYS | PRIMARY_KEYS).get(key)
+    return (dict(zip("12345", listed(level).values(), strict=False)) | listed(level)).get(key)
+
+
+def reference_for(key: str, level: Level) -> Class | None:
+    """The class that Shift and a letter give."""
+    return (PRIMARY_KEYS if level is Level.PRIMARY else PATTERN_KEYS).get(key)

@@ -1,0 +1,97 @@
+"""The panel beside the print: progress, what the mode shows, the choices, and the note."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QVBoxLayout, QWidget
+
+from fingerclass_gui.api import Mode, Sitting
+from fingerclass_gui.casework.opinions import opinions_on
+from fingerclass_gui.domain.labels import Label, in_words
+from fingerclass_gui.ui.widgets import Text
+
+
+def label_words(label: Label) -> str:
+    answer = label.answer
+    words = in_words(answer.class_)
+    if label.reason:
+        words += f": {label.reason.lower()}"
+    return words + (f" (or {in_words(answer.reference)})" if answer.reference else "")
+
+
+class Side(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.count = Text(scale=1.3, bold=True)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Prints labelled")
+        self._card = QFrame()
+        self._card.setObjectName("card")
+        self.context, self.status = Text(), Text()
+        self._context_title = Text(tone="muted", scale=0.85, bold=True)
+        card = QVBoxLayout(self._card)
+        card.setSpacing(3)
+        card.addWidget(self._context_title)
+        card.addWidget(self.context)
+        for text in (self.context, self.status):
+            text.setWordWrap(True)
+        # Texts that change with every print have a fixed size, which spares a new layout.
+        self.count.setFixedHeight(self.count.sizeHint().height())
+        self.status.setFixedHeight(3 * self.status.fontMetrics().height())
+        self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._choices = QVBoxLayout()
+        self._offered: QWidget | None = None
+        self.note = QLineEdit(placeholderText="Note on this print (N)")
+        self.note.setObjectName("filter")
+        self.note.setAccessibleName("Note")
+        self.note.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.note.setAcceptDrops(False)
+        layout = self._layout = QVBoxLayout(self)
+        layout.setContentsMargins(12, 10, 12, 8)
+        layout.setSpacing(6)
+        for part in (self.count, self.progress, self._card):
+            layout.addWidget(part)
+        layout.addLayout(self._choices)
+        layout.addWidget(self.status)
+        layout.addStretch()
+        layout.addWidget(self.note)
+        self.setFixedWidth(self.fontMetrics().averageCharWidth() * 56)
+
+    def offer(self, choices: QWidget) -> None:
+        """Put these choices in place of the last."""
+        if choices is not self._offered:
+            if self._offered:
+                self._offered.hide()
+            self._choices.addWidget(choices)
+            choices.show()
+            self._offered = choices
+
+    def list_keys(self, keys: QWidget) -> None:
+        self._layout.addWidget(
+            Text("Shift and a class’s letter gives a reference class.", "muted", 0.95)
+        )
+        self._layout.addWidget(keys)
+
+    def show_print(self, sitting: Sitting, print_id: int) -> None:
+        self.count.setText(f"{sitting.done:,} of {sitting.total:,} labelled")
+        self.progress.setMaximum(sitting.total)
+        self.progress.setValue(sitting.done)
+        self.note.setText(sitting.note_on(print_id))
+        case, session = sitting.case, sitting.session
+        title, lines = "", []
+        if session.mode is Mode.ASSISTED:
+            brief = case.briefs(case.state.settings).get(print_id)
+            title, lines = "MACHINE · ENTER ACCEPTS", [brief.words if brief else "No verdict"]
+            if brief and brief.confidence:
+                lines.append(f"{brief.confidence:.0%} sure" + ", needs review" * brief.needs_review)
+        elif session.mode is Mode.ADJUDICATION:
+            # Sorted by their words, so that their order says nothing of whose they are.
+            labels = opinions_on(case, print_id, session.level)
+            notes = (f" “{label.note}”" * bool(label.note) for label in labels)
+            title = "THE OPINIONS"
+            lines = sorted(
+                f"• {label_words(one)}{note}" for one, note in zip(labels, notes, strict=True)
+            )
+        self._card.setVisible(bool(title))
+        self._context_title.setText(title)
+        self.context.setText("\n".join(lines))

@@ -1,0 +1,195 @@
+"""The Label workspace: the page that starts a session, and then the bench."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QToolBar
+
+from fingerclass_gui.api import Case, CaseError, Mode, Sitting, find_files, start_session
+from fingerclass_gui.casework import intake
+from fingerclass_gui.casework.blinding import hidden, identify
+from fingerclass_gui.casework.sessions import end_session
+from fingerclass_gui.domain.cases import Session
+from fingerclass_gui.session.roster import Job
+from fingerclass_gui.ui.cases import Cases
+from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.label.bench import Bench
+from fingerclass_gui.ui.label.commands import LabelCommands
+from fingerclass_gui.ui.label.guide import Guide
+from fingerclass_gui.ui.label.start import StartPage
+from fingerclass_gui.ui.widgets import (
+    Menus,
+    Text,
+    action,
+    confirm,
+    guarded,
+    reporting,
+    stretch,
+    tell,
+)
+from fingerclass_gui.ui.worker import Line, finish, wait_for
+
+ASSIST = """Some of these prints are still in your blind session. Their verdicts will show, and \
+your labels for them will be recorded as assisted. Go on?"""
+END = """End this session for good? Its labels are kept, and the prints that you have not labelled \
+will no longer be hidden from you."""
+
+
+class LabelWorkspace(QStackedWidget):
+    """`settle` returns once every file that was opened is in the case, with its verdict."""
+
+    changed = Signal()  # a session started or stopped
+
+    def __init__(self, cases: Cases, files: Files, settle: Callable[[], None]) -> None:
+        super().__init__()
+        self._cases, self._settle = cases, settle
+        self._case: Case | None = None
+        self._last: Session | None = None
+        self.page, self.bench = StartPage(files), Bench()
+        self.addWidget(self.page)
+        self.addWidget(self.bench)
+        self._title = Text(tone="muted")
+        make = partial(action, self)
+        self._guide = make("Guide", "G; F1", "Show the classes, with pictures", self._show_guide)
+        self._pause = make("Pause", "Ctrl+P", "Stop for now; the session can be resumed", self.ask)
+        self._end = make("End Session…", "Ctrl+Shift+P", "Give this session up", self._give_up)
+        tip = "Go back to the last print of the session that has just finished"
+        self._again = make("Back to the Last Print", "Ctrl+Left", tip, self._look_back)
+        self._commands = LabelCommands(self.bench, self._guide)
+        session = [self._guide, self._pause, self._again, self._end]
+        self.menus: Menus = {**self._commands.menus, "&Session": [session]}
+        self.page.start_wanted.connect(guarded(self, self._start))
+        self.page.resume_wanted.connect(self._resume)
+        self.bench.finished.connect(self._finished)
+        self.ask()
+
+    def fill(self, bar: QToolBar) -> None:
+        bar.addSeparator()
+        bar.addWidget(self._title)
+        bar.addWidget(stretch())
+        bar.addActions([self._again, self._guide, self._pause])
+
+    def set_case(self, case: Case | None) -> None:
+        self._case = case
+        self._last = None
+        self.ask()
+
+    def ask(self, mode: Mode | None = None, paths: Sequence[str] = ()) -> None:
+        """Leave the bench, and ask who labels next."""
+        self._sit(None)
+        self.page.outcome.say("")
+        self.page.name.clear()
+        self.page.choose(None, mode or Mode.BLIND)
+        self.page.refresh(self._case)
+        self.page.add(paths)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():
+            sitting = self.bench.sitting
+            if sitting and not sitting.case.state.prints.keys() >= set(
+                sitting.upcoming(sitting.total)
+            ):
+                self._resume(sitting.session)  # a print was removed meanwhile
+            self.page.refresh(self._case)
+            (self.bench if self.bench.sitting else self.page).setFocus()
+
+    def _start(self) -> None:
+        (name, level, mode), paths = self.page.choices, list(self.page.paths)
+        if not name.strip() or not " ".join(name.split()).isprintable():
+            self.page.outcome.say(
+                "Give your name first. It is recorded with each label.", "warning"
+            )
+            self.page.name.setFocus()
+            return
+        case = self._cases.ready_for(paths) if paths else self._case
+        self.page.name.setText(name)
+        self.page.choose(level, mode)
+        if case is None:
+            raise CaseError("There are no prints to label. Add some first.")
+        identify(case, name)
+        prints = self._add(case, paths) if paths else None
+        self._settle()
+        spoilt = hidden(case) & set(case.state.prints if prints is None else prints)
+        if mode is not Mode.ASSISTED or not spoilt or confirm(self, "Show verdicts?", ASSIST):
+            session = start_session(case, name, level, mode, prints)
+            self.page.paths.clear()
+            self._sit(Sitting(case, session))
+
+    def _add(self, case: Case, paths: Sequence[str]) -> list[int]:
+        files = wait_for(self, "Looking for images…", lambda _: list(find_files(paths)))
+        added: list[intake.Added] = []
+
+        def job(file: str) -> Job:
+            def work() -> Callable[[], object]:
+                prepared = intake.prepare(case, file, case.state.settings)
+                return lambda: added.append(intake.store(case, prepared))
+
+            return work
+
+        line = Line(self)
+        try:
+            line.start(map(job, files))
+            finish(self, "Adding the prints…", line)
+        finally:
+            line.close()
+            line.deleteLater()
+        remarks = [f"{one.file}: {one.error}" for one in added if one.error]
+        if duplicates := sum(bool(one.same_as) for one in added):
+            remarks.insert(0, f"Duplicates, kept once: {duplicates:,}.")
+        if remarks:
+            tell(self, "Not every file was added", "\n".join(remarks))
+        return [number for one in added for number in one.prints]
+
+    def _resume(self, session: Session) -> None:
+        with reporting(self):
+            if self._case:
+                self._sit(Sitting(self._case, session))
+
+    def _look_back(self) -> None:
+        if self._case and self._last:
+            sitting = Sitting(self._case, self._last)
+            sitting.back()
+            self._sit(sitting)
+
+    def _sit(self, sitting: Sitting | None) -> None:
+        session = sitting.session if sitting else None
+        in_package = bool(sitting and sitting.case.state.package)
+        self._commands.follow(session, in_package=in_package)
+        for command in (self._guide, self._pause, self._end):
+            command.setVisible(sitting is not None)
+        self._again.setVisible(False)
+        words = session and f"  {session.examiner} · {session.mode} · {session.level} level"
+        self._title.setText(words or "")
+        self.setCurrentWidget(self.bench if sitting else self.page)
+        if self.isVisible():
+            (self.bench if sitting else self.page).setFocus()
+        self.changed.emit()
+        self.bench.take(sitting)
+
+    def _finished(self) -> None:
+        sitting = self.bench.sitting
+        assert sitting
+        self.ask()
+        if sitting.current is None:
+            self._last = sitting.session
+            self._again.setVisible(True)
+            self.page.choose(sitting.session.level, None)
+            done = (
+                f"{sitting.session.examiner} has labelled all {sitting.total:,}, and it is saved."
+            )
+            after = (
+                "Send this file back." if sitting.case.state.package else "F4 shows the figures."
+            )
+            self.page.outcome.say(f"{done} {after}", "good")
+
+    def _give_up(self) -> None:
+        if (sitting := self.bench.sitting) and confirm(self, "End the session?", END):
+            end_session(sitting.case, sitting.session)
+            self.ask()
+
+    def _show_guide(self) -> None:
+        if self.bench.sitting:
+            Guide(self, self.bench.sitting.session.level).exec()

@@ -1,0 +1,67 @@
+"""Showing one workspace at a time, with its own menus and toolbar, and so its own keys."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolBar, QWidget
+
+from fingerclass_gui.ui.widgets import Menus, action
+
+
+class Switcher(QObject):
+    """Every workspace has the menus of `first` and `last`, before and after its own."""
+
+    switched = Signal()
+
+    def __init__(self, window: QMainWindow, first: Menus, last: Menus) -> None:
+        super().__init__(window)
+        self._window, self._first, self._last = window, first, last
+        self._stack, self._group = QStackedWidget(), QActionGroup(self)
+        self._parts: dict[QWidget, tuple[QAction, QToolBar, Menus]] = {}
+        self._menus: dict[str, QMenu] = {}
+        self._tabs = self._toolbar("Workspaces")
+        self._tabs.setObjectName("tabs")
+        window.setCentralWidget(self._stack)
+        window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+
+    def add(self, workspace: QWidget, title: str, key: str, menus: Menus) -> QToolBar:
+        """Add a workspace, and return its toolbar to be filled."""
+        tip, show = f"Go to the {title} workspace", partial(self.switch, workspace)
+        tab = self._group.addAction(action(self._window, title, key, tip, show, checked=False))
+        self._tabs.addAction(tab)
+        self._stack.addWidget(workspace)
+        self._parts[workspace] = tab, self._toolbar(title), menus
+        return self._parts[workspace][1]
+
+    def switch(self, workspace: QWidget) -> None:
+        tab, _, own = self._parts[workspace]
+        tab.setChecked(True)
+        for other, (_, bar, _) in self._parts.items():
+            bar.setVisible(other is workspace)
+        menu_bar = self._window.menuBar()
+        menu_bar.clear()
+        for menu in self._menus.values():
+            for command in menu.actions():
+                menu.removeAction(command)
+                if command.isSeparator():
+                    command.deleteLater()
+        tabs: Menus = {"&Workspace": [self._group.actions()]}
+        for menus in (self._first, own, tabs, self._last):
+            for title, groups in menus.items():
+                if title not in self._menus:
+                    self._menus[title] = QMenu(title, self._window)
+                if (menu := self._menus[title]).isEmpty():
+                    menu_bar.addMenu(menu)
+                for group in groups:
+                    menu.addActions(group)
+                    menu.addSeparator()
+        self._stack.setCurrentWidget(workspace)
+        self.switched.emit()
+
+    def _toolbar(self, title: str) -> QToolBar:
+        bar = self._window.addToolBar(title)
+        bar.setMovable(False)
+        bar.setIconSize(QSize(18, 18))
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        return bar

@@ -1,0 +1,149 @@
+"""Background work whose answers arrive on the window's thread."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from fingerclass_gui.session.roster import Job
+from fingerclass_gui.ui.widgets import reporting
+
+T = TypeVar("T")
+AHEAD = 4  # jobs handed to the thread at once, so that it never waits for the window
+POLL_MS = 30
+
+
+class Worker(QObject):
+    """One thread. An answer that is no longer wanted is dropped."""
+
+    _answered = Signal(object, object)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._owner = parent
+        self._thread = ThreadPoolExecutor(1, "fingerclass")
+        self._wanted: set[Future[Any]] = set()
+        self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._wanted)
+
+    def run(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        future = self._thread.submit(work)
+        self._wanted.add(future)
+        future.add_done_callback(lambda done: self._answered.emit(done, then))
+
+    def cancel(self) -> None:
+        """Drop all work, and any answer that is still on its way."""
+        while self._wanted:
+            self._wanted.pop().cancel()
+
+    def close(self) -> None:
+        self.cancel()
+        self._thread.shutdown()
+
+    def _deliver(self, future: Future[T], then: Callable[[T], object]) -> None:
+        if future in self._wanted:
+            self._wanted.remove(future)
+            with reporting(self._owner):
+                then(future.result())
+
+
+class Line(Worker):
+    """Works through jobs in order, and stops at the first whose result cannot be kept."""
+
+    progressed = Signal(int, int)  # jobs done, and jobs in all; equal once it stops
+
+    def start(self, jobs: Iterable[Job]) -> None:
+        self.cancel()
+        self._waiting = deque(jobs)
+        self._done, self._total = 0, len(self._waiting)
+        for _ in range(AHEAD):
+            self._hand_over()
+        self.progressed.emit(0, self._total)
+
+    def stop(self) -> None:
+        self.start(())
+
+    def _hand_over(self) -> None:
+        if self._waiting:
+            self.run(self._waiting.popleft(), self._take)
+
+    def _take(self, remainder: Callable[[], object]) -> None:
+        self._hand_over()
+        try:
+            remainder()
+        except Exception:
+            self.stop()
+            raise
+        self._done += 1
+        self.progressed.emit(self._done, self._total)
+
+
+def wait_for(parent: QWidget, words: str, work: Callable[[Callable[[int, int], None]], T]) -> T:
+    """Run `work(progress)` on a thread while the window takes no input but Cancel.
+
+    Returns its result or raises its error. After Cancel, `progress` raises CancelledError.
+    """
+    cancelled, reached = threading.Event(), [0, 0]
+
+    def progress(done: int, total: int) -> None:
+        if cancelled.is_set():
+            raise CancelledError
+        reached[:] = done, total
+
+    dialog, loop = _dialog(parent, words), QEventLoop()
+    dialog.canceled.connect(cancelled.set)
+    dialog.canceled.connect(dialog.show, Qt.ConnectionType.QueuedConnection)  # until it has stopped
+    with ThreadPoolExecutor(1, "fingerclass") as thread:
+        future = thread.submit(work, progress)
+
+        def poll() -> None:
+            dialog.setMaximum(reached[1])
+            dialog.setValue(reached[0])
+            if future.done():
+                loop.quit()
+
+        timer = QTimer(dialog, interval=POLL_MS)
+        timer.timeout.connect(poll)
+        timer.start()
+        dialog.show()
+        loop.exec()
+        timer.stop()
+    dialog.hide()
+    dialog.deleteLater()
+    return future.result()
+
+
+def finish(parent: QWidget, words: str, line: Line) -> None:
+    """Wait, with the window blocked, until a line has no more jobs. Raises CancelledError."""
+    if not line.busy:
+        return
+    dialog = _dialog(parent, words)
+
+    def show(done: int, total: int) -> None:
+        dialog.setMaximum(total)
+        dialog.setValue(done)
+        if done == total:
+            dialog.done(bool(total))
+
+    line.progressed.connect(show)
+    finished = dialog.exec()
+    line.progressed.disconnect(show)
+    dialog.deleteLater()
+    if not finished:
+        line.stop()
+        raise CancelledError
+
+
+def _dialog(parent: QWidget, words: str) -> QProgressDialog:
+    dialog = QProgressDialog(words, "Cancel", 0, 0, parent)
+    dialog.setWindowTitle("FingerClass")
+    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+    dialog.setAutoReset(False)
+    return dialog

@@ -1,0 +1,261 @@
+import csv
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
+
+from fingerclass_gui import api
+from fingerclass_gui.store.database import Database
+from tests.cases import CODES, make_case
+from tests.prints import save, synthetic
+
+OK, YES, CANCEL = (getattr(QMessageBox.StandardButton, name) for name in ("Ok", "Yes", "Cancel"))
+A, B = "Examiner A", "Examiner B"
+KEY = {"A-1": "A", "LL-1": "L", "RL-1": "R", "CT-1": "W"}
+
+
+@pytest.fixture
+def examiner(launch, tmp_path):
+    """Someone who has started a blind session on four prints from the welcome screen."""
+    launch().press("Ctrl+Q")
+    for code in CODES:
+        save(tmp_path / "prints" / f"secret {code}.png", code)
+    user = launch()
+    user.press("Ctrl+L")
+    user.answer(tmp_path / "prints")
+    user.press("Ctrl+Shift+O")
+    user.begin(A)
+    return user
+
+
+def on_show(user):
+    """The class of the print on the bench, which the tests know from its file's name."""
+    return user.case.state.prints[user.sitting.current].name[-8:-4].strip().lstrip("t ")
+
+
+def label_the_rest(user, **other_keys):
+    while user.sitting:
+        user.press(other_keys.get(on_show(user).replace("-", "_"), KEY[on_show(user)]))
+
+
+def labels(user):
+    state = user.case.state.labels
+    return [label for label in state.given.values() if label.id not in state.withdrawn]
+
+
+def test_two_examiners_label_by_keys_adjudicate_and_export(examiner, tmp_path):
+    user = examiner
+    label_the_rest(user)
+    assert "has labelled all 4" in user.words
+    user.begin(B)
+    label_the_rest(user, LL_1="T", CT_1="R")
+    user.begin("Examiner C", mode=2)
+    assert user.sitting.total == 2
+    assert "• Tented arch" in user.words or "• Whorl" in user.words
+    assert A not in user.words
+    assert B not in user.words
+    label_the_rest(user, LL_1="T")
+    user.press("F4")
+    user.answer(tmp_path / "matrix.json")
+    user.press("Ctrl+E")
+    result = json.loads((tmp_path / "matrix.json").read_text("utf-8"))
+    assert (result["n"], result["accuracy"]) == (4, 0.75)
+    classes = result["classes"]
+    assert result["matrix"][classes.index("tented_arch")][classes.index("left_loop")] == 1
+    user.answer(lambda dialog: dialog.accept(), tmp_path / "labels.csv")
+    user.press("Ctrl+Alt+E")
+    rows = list(csv.DictReader((tmp_path / "labels.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["rater"] for row in rows].count(B) == 4
+    assert [row["assisted"] for row in rows if row["role"] == "examiner"] == ["false"] * 8
+    assert not api.verify(user.case.path).faults
+
+
+def test_nothing_that_could_sway_shows_in_any_workspace(examiner):
+    user = examiner
+    assert not user.case.state.seen[A]
+    assert "secret" not in user.words
+    assert "sure" not in user.words
+    user.press("F2", "J")
+    assert user.listed == ["Unlabelled print: Hidden from you"] * 4
+    assert "Hidden until you label it" in user.words
+    assert (user.cards, user.workspace.inspection) == ([], None)
+    user.press("Ctrl+F")
+    user.type("whorl")
+    assert user.listed == []
+    user.press("F4")
+    assert "secret" not in user.words
+
+
+def test_showing_a_hidden_verdict_takes_a_confirmation_and_makes_the_label_assisted(examiner):
+    user = examiner
+    user.press("F2", "J")
+    user.answer(CANCEL)
+    user.press("Ctrl+Shift+V")
+    assert user.cards == []
+    user.answer(YES)
+    user.press("Ctrl+Shift+V")
+    (code,) = user.cards
+    user.press("F3")
+    label_the_rest(user)
+    assisted = [user.case.state.prints[one.print_id].name for one in labels(user) if one.assisted]
+    assert assisted == [f"secret {code}.png"]
+
+
+def test_a_print_inspected_beforehand_is_assisted_but_a_listed_one_is_not(user):
+    user.press("Ctrl+L")
+    user.begin(A)
+    user.press("W", "W")
+    assert {label.print_id: label.assisted for label in labels(user)} == {1: True, 2: False}
+
+
+def test_reference_reason_note_skip_back_and_undo(examiner):
+    user = examiner
+    first, second, third, _ = user.sitting.session.prints
+    user.press("N")
+    user.type("=1+1 <b>x")
+    user.press("Return", "Shift+T", "L", "X", "L", "3", "Space")
+    loop, scar = labels(user)
+    assert (loop.print_id, loop.answer.class_, loop.answer.reference) == (
+        first,
+        "left_loop",
+        "tented_arch",
+    )
+    assert loop.note == "=1+1 <b>x"
+    assert (scar.print_id, scar.answer.class_, scar.reason) == (second, None, "Scarred")
+    user.press("Backspace")
+    assert user.sitting.current == third
+    user.press("Backspace")
+    assert "You labelled this Cannot classify: scarred" in user.words
+    user.press("Ctrl+Z")
+    assert (user.sitting.current, labels(user)) == (second, [loop])
+
+
+def test_a_note_and_a_name_stay_text_in_adjudication(examiner):
+    user = examiner
+    user.press("N")
+    user.type("<b>x")
+    user.press("Return", "A", "A", "A", "A")
+    user.begin("<i>B")
+    user.press("T", "T", "T", "T")
+    user.begin("<i>B", mode=2)
+    while "<b>x" not in user.words:
+        user.press("Space")
+    shown = [label for label in user.window.findChildren(QLabel) if "<" in label.text()]
+    assert {label.textFormat() for label in shown} == {Qt.TextFormat.PlainText}
+
+
+def test_a_held_key_labels_one_print(examiner):
+    examiner.activate()
+    handle = examiner.window.windowHandle()
+    QTest.keyPress(handle, Qt.Key.Key_W)
+    for _ in range(3):
+        repeat = QKeyEvent(
+            QEvent.Type.KeyPress, Qt.Key.Key_W, Qt.KeyboardModifier.NoModifier, "w", True
+        )
+        QApplication.sendEvent(examiner.window.focusWidget(), repeat)
+    assert len(labels(examiner)) == 1
+
+
+def test_at_the_secondary_level_marks_give_only_the_suffix(examiner):
+    user = examiner
+    user.press("Ctrl+P")
+    user.begin(A, level=2)
+    user.press("R")
+    assert labels(user) == []
+    assert "do not settle" in user.words
+    user.press("C", "D", *["Shift+Right"] * 9, *["Shift+Down"] * 9, "R", "4")
+    marked, keyed = labels(user)
+    assert (marked.answer.class_, keyed.answer.class_) == ("RL-1", "CT-1")
+    assert marked.marks[1].x - marked.marks[0].x == pytest.approx(90)
+
+
+def test_the_card_round_the_print_shows_only_on_a_key_and_that_is_recorded(launch, tmp_path):
+    pixels = synthetic("LL-1").pixels.copy()
+    pixels[10:40, 10:40] = 0
+    Image.fromarray(pixels).save(tmp_path / "card.png")
+    user = launch()
+    user.press("Ctrl+L")
+    user.answer(tmp_path / "card.png")
+    user.press("Ctrl+O")
+    user.begin(A)
+    user.canvas = user.window.label.bench.canvas
+    corner = user.at(api.Point(25, 25))
+    assert user.sees()[corner.y(), corner.x()].min() > 200
+    user.press("O")
+    assert np.all(user.sees()[corner.y(), corner.x()] == 0)
+    user.press("L")
+    assert [(label.uncovered, label.assisted) for label in labels(user)] == [(True, False)]
+
+
+def test_an_assisted_session_accepts_with_one_key(examiner):
+    user = examiner
+    user.press("Ctrl+P")
+    user.answer(YES)
+    user.begin(A, level=2, mode=1)
+    code = on_show(user)
+    assert api.Secondary(code).words in user.words
+    user.press("Return")
+    assert [(label.answer.class_, label.assisted) for label in labels(user)] == [(code, True)]
+
+
+def test_the_guide_is_a_key_away(examiner):
+    pictures = []
+
+    def look(guide):
+        pictures.extend(
+            label for label in guide.findChildren(QLabel) if not label.pixmap().isNull()
+        )
+        guide.close()
+
+    examiner.answer(look)
+    examiner.press("G")
+    assert len(pictures) == 10
+
+
+def test_an_unnamed_case_is_offered_again_and_resumes(examiner, launch):
+    examiner.press("W")
+    waiting = examiner.sitting.current
+    examiner.press("Ctrl+Q")
+    user = launch()
+    (offer,) = user.window.cases.recent.actions()
+    assert offer.text() in user.words
+    offer.trigger()
+    QTest.keyClick(user.window.label.page.resumers[0], Qt.Key.Key_Space)
+    assert (user.sitting.current, user.sitting.done) == (waiting, 1)
+
+
+def test_a_label_that_cannot_be_saved_is_not_acknowledged(examiner):
+    user, waiting = examiner, examiner.sitting.current
+    database = next(v for v in vars(user.case).values() if isinstance(v, Database))
+    database.query("PRAGMA max_page_count = 1")
+    user.press("N")
+    user.window.label.bench.side.note.insert("long " * 4000)
+    user.answer(OK, OK)
+    user.press("Return", "Esc")
+    user.window.label.bench.canvas.setFocus()
+    user.press("W")
+    assert "is full" in user.told[-1]
+    assert (user.sitting.current, labels(user)) == (waiting, [])
+    database.query("PRAGMA max_page_count = 1000000")
+    user.press("W")
+    assert len(labels(user)[0].note) > 19000
+
+
+def test_a_package_goes_out_is_labelled_elsewhere_and_comes_back(launch, tmp_path):
+    make_case(tmp_path).close()
+    home = launch(tmp_path / "case.fpcase")
+    home.answer(tmp_path / "away")
+    home.press("Ctrl+B")
+    away = launch(tmp_path / "away.fpcase")
+    away.type(B)
+    away.press("Return", "W", "W", "W", "W", "F2", "J")
+    assert (away.cards, away.case.state.seen[B]) == ([], set())
+    away.press("Ctrl+Q")
+    home.answer(tmp_path / "away.fpcase", OK)
+    home.press("Ctrl+Shift+B")
+    assert home.told == ["New labels: 4."]
