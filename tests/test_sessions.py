@@ -118,12 +118,15 @@ def test_marks_give_the_suffix(primary, marks, code):
     assert with_suffix(Primary(primary), marks, 0.0508) == code
 
 
-def test_writing_beside_the_print_is_painted_out():
-    card = Image.fromarray(synthetic("LL-1").pixels)
-    ImageDraw.Draw(card).text((5, 0), "W", 0, ImageFont.load_default(70))
-    covered = ridge_area(api.analyse(api.Print(np.asarray(card))))
-    assert (covered[:70, :70] == BLANK).all()
-    assert np.array_equal(covered[150:400, 150:370], synthetic("LL-1").pixels[150:400, 150:370])
+@pytest.mark.parametrize("grain", [0, 12])
+def test_writing_beside_the_print_is_painted_out(grain):
+    card = Image.fromarray(np.pad(synthetic("LL-1").pixels, 100, "edge"))
+    ImageDraw.Draw(card).text((70, 70), "W", 0, ImageFont.load_default(90))
+    noise = np.random.default_rng(0).normal(0, grain, card.size)
+    pixels = np.clip(np.asarray(card) + noise, 0, 255).astype(np.uint8)
+    covered = ridge_area(api.Print(pixels))
+    assert (covered[:170, :170] == BLANK).all()
+    assert np.array_equal(covered[250:500, 250:470], pixels[250:500, 250:470])
 
 
 def test_a_package_holds_no_names_and_its_labels_merge_back_once(case, tmp_path):

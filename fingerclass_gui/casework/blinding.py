@@ -1,6 +1,7 @@
 """What an examiner must not see yet, and the record of what they have seen."""
 
 from fingerclass_gui.domain.cases import Mode, Session
+from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Rater, Role
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.state import NOBODY
@@ -10,7 +11,7 @@ def identify(case: Case, name: str) -> str:
     """Say who is at work. A name that differs only in case or spacing is the same examiner."""
     name = " ".join(name.split())
     if not name or not name.isprintable():
-        raise ValueError("Give the examiner's name.")
+        raise CaseError("Give the examiner's name, in printable letters.")
     name = same_name(name, examiners(case))
     before, case.examiner = case.examiner, name
     if before != name:
@@ -61,10 +62,10 @@ def hidden(case: Case) -> set[int]:
         theirs = case.examiner in (NOBODY, session.examiner)
         if theirs and session.mode is Mode.BLIND and session.id not in state.ended:
             waiting.update(undecided(case, session))
-    return waiting - state.seen.get(case.examiner, set())
+    return waiting - state.shown.get(case.examiner, set())
 
 
 def see(case: Case, print_id: int, what: str = "verdict") -> None:
     """Record, before it is shown, something that makes a later label assisted."""
-    if print_id not in case.state.seen.get(case.examiner, ()):
+    if print_id not in case.state.shown.get(case.examiner, ()):
         case.record("see", examiner=case.examiner, print=print_id, what=what)

@@ -13,7 +13,6 @@ from fingerclass_gui.casework.blinding import examiners, same_name
 from fingerclass_gui.casework.verdicts import load_print
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Rater, Role
-from fingerclass_gui.engine.analysis import analyse
 from fingerclass_gui.engine.ridge_area import ridge_area
 from fingerclass_gui.formats.pictures import encode
 from fingerclass_gui.store import bodies, database
@@ -48,7 +47,7 @@ def plan_package(case: Case, path: Path) -> Callable[[Progress], int]:
             with Case.create(draft := Path(scratch) / path.name, package=package_id) as package:
                 for number, stored in enumerate(prints, 1):
                     print_ = load_print(case, stored, ppi)
-                    area, dpi = ridge_area(analyse(print_)), (print_.ppi, print_.ppi)
+                    area, dpi = ridge_area(print_), (print_.ppi, print_.ppi)
                     body = {"file": f"Print {number}", "prints": [number]}
                     picture = encode(area, "PNG", dpi=dpi, compress_level=3)
                     package.record_all([Change("add", body, picture)])

@@ -1,15 +1,11 @@
 """Saving a report in the format that a file's ending names."""
 
 import csv
-import errno
 import io
 import os
 from pathlib import Path
 
-from PIL import Image
-
-from fingerclass_gui.formats.folders import is_image
-from fingerclass_gui.formats.saving import save_bytes
+from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.formats.spreadsheets import as_text
 from fingerclass_gui.report.record import to_json
 from fingerclass_gui.report.results import Report
@@ -32,9 +28,7 @@ def export(report: Report, path: str | os.PathLike[str]) -> None:
     ending = path.suffix.lower()
     if ending not in FORMATS:
         raise ValueError(f"its name must end in one of {', '.join(FORMATS)}")
-    if path.is_file() and (what := _precious(path)):
-        raise PermissionError(errno.EACCES, f"it is {what}")
-    save_bytes(path, _render(report, ending))
+    save_export(path, _render(report, ending))
 
 
 def _render(report: Report, ending: str) -> bytes:
@@ -56,18 +50,3 @@ def _to_csv(report: Report) -> str:
     for row in ([f"{printable(report.title)} · {report.subtitle} · {axes}", *heads], *rows):
         writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
     return "\N{BOM}" + text.getvalue()  # without which Excel does not take it for UTF-8
-
-
-def _precious(path: Path) -> str | None:
-    """What a file is, if an export must never replace it."""
-    with path.open("rb") as file:
-        if file.read(16) == b"SQLite format 3\0":
-            return "a case"
-    if not is_image(path):
-        return None
-    try:
-        with Image.open(path, formats=["PNG"]) as image:
-            ours = str(image.info.get("Software")).startswith("FingerClass")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        ours = False
-    return None if ours else "an image that FingerClass did not make"

@@ -133,10 +133,8 @@ class Roster:
         if number not in self._stored:
             print_, history = self.case.state.prints[number], self._history(number)
             self._stored[number] = Entry(print_.files[0], print_.index, number, history=history)
-            if print_.index:
-                self._stored[number].place = self._stored.get(
-                    number - 1, self._stored[number]
-                ).place
+            if print_.index and (page_before := self._stored.get(number - 1)):
+                self._stored[number].place = page_before.place
         return self._stored[number]
 
     def _history(self, number: int) -> History:

@@ -21,8 +21,8 @@ class Slide:
 
 
 class Slides:
-    def __init__(self, case: Case) -> None:
-        self._case = case
+    def __init__(self, case: Case, *, marked: bool) -> None:
+        self._case, self._marked = case, marked
         self._thread = ThreadPoolExecutor(1, "fingerclass")
         self._made: dict[int, Future[Slide | str]] = {}
 
@@ -51,7 +51,6 @@ class Slides:
             print_ = load_print(self._case, state.every_print[print_id], state.settings.ppi)
             if state.package:
                 return Slide(print_, print_.pixels)
-            analysis = analyse(print_)
-            return Slide(print_, ridge_area(analysis), analysis.marks)
+            return Slide(print_, ridge_area(print_), analyse(print_).marks if self._marked else ())
         except Exception as error:
             return explain(error)

@@ -36,7 +36,7 @@ MIGRATIONS = [
 
 
 def version_of(connection: sqlite3.Connection, path: Path) -> int:
-    """The format of an existing case. Raises CaseError for another program's file or a newer one."""
+    """The format of an existing case. Raises CaseError for a foreign file or a newer one."""
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise CaseError(f"{path.name} is not a FingerClass case.")
     version = int(connection.execute("PRAGMA user_version").fetchone()[0])

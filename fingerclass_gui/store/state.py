@@ -35,6 +35,7 @@ class State:
         self.ended: set[int] = set()
         self.skips: defaultdict[int, dict[int, int]] = defaultdict(dict)  # session: print: entry
         self.seen: defaultdict[str, set[int]] = defaultdict(set)
+        self.shown: defaultdict[str, set[int]] = defaultdict(set)  # seen since going blind
         self.uncovered: defaultdict[str, set[int]] = defaultdict(set)
         self.packages: dict[str, list[int]] = {}
         self.has_work = False  # whether it holds anything that a person decided
@@ -85,9 +86,11 @@ class State:
     def _on_identify(self, body: Body) -> None:
         # What was looked at before anyone gave a name is put down to whoever gives the next.
         self.seen[body["examiner"]] |= self.seen.pop(NOBODY, set())
+        self.shown.pop(NOBODY, None)
 
     def _on_see(self, body: Body) -> None:
         self.seen[body["examiner"]].add(body["print"])
+        self.shown[body["examiner"]].add(body["print"])
 
     def _on_uncover(self, body: Body) -> None:
         self.uncovered[body["examiner"]].add(body["print"])
@@ -95,6 +98,8 @@ class State:
     def _on_session(self, body: Body) -> None:
         details = Level(body["level"]), Mode(body["mode"]), tuple(body["prints"])
         self.sessions[body["id"]] = Session(body["id"], body["examiner"], *details)
+        if body["mode"] == Mode.BLIND:
+            self.shown[body["examiner"]].difference_update(body["prints"])
 
     def _on_skip(self, body: Body) -> None:
         self.skips[body["session"]][body["print"]] = self._seq

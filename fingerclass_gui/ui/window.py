@@ -6,10 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QInputDialog, QMainWindow
 
 from fingerclass_gui import __version__
 from fingerclass_gui.api import SAMPLES, Case, Mode, Settings, Thresholds
+from fingerclass_gui.casework.blinding import identify
 from fingerclass_gui.casework.sessions import unfinished
 from fingerclass_gui.session.desk import Desk
 from fingerclass_gui.store.schema import is_case
@@ -106,13 +107,15 @@ class MainWindow(QMainWindow):
         samples = make("Open Samples", "Ctrl+Shift+S", tip, partial(take, [str(SAMPLES)]))
         tip = "Start or resume a labelling session"
         label = make("Label Prints…", "Ctrl+L", tip, self._label)
+        tip = "Give your name, which decides what is hidden from you"
+        who = make("Who Is at Work…", "Ctrl+U", tip, self._ask_who)
         about = make("About", "Shift+F1", "The version", partial(tell, self, "About", ABOUT))
         first: Menus = {
             "&File": [
                 [images, folder, samples],
                 [cases.new, cases.open_one, cases.recent.menuAction(), cases.name, cases.close],
             ],
-            "&Case": [[label], *self.exchange.groups],
+            "&Case": [[label, who], *self.exchange.groups],
         }
         last: Menus = {
             "&File": [[make("Quit", "Ctrl+Q", "Close FingerClass", self.close)]],
@@ -127,7 +130,7 @@ class MainWindow(QMainWindow):
         switcher.add(self.evaluate, "Evaluate", "F4", {"&Results": [self.evaluate.commands]})
         switcher.switch(self.inspect)
         starts = [images, folder, label, cases.open_one, samples]
-        self.inspect.welcome.offer(starts, [label, self.inspect_commands.reveal])
+        self.inspect.welcome.offer(starts, [label, who, self.inspect_commands.reveal])
 
     def _connect(self) -> None:
         inspect, evaluate = self.inspect, self.evaluate
@@ -161,6 +164,14 @@ class MainWindow(QMainWindow):
     def _label(self, mode: Mode | None = None) -> None:
         self.switcher.switch(self.label)
         self.label.ask(mode)
+
+    def _ask_who(self) -> None:
+        if case := self.cases.case:
+            name, agreed = QInputDialog.getText(self, "Who Is at Work?", "Your name")
+            if agreed and name.strip():
+                self.label.ask()
+                identify(case, name)
+                self._describe()
 
     def _inspect_only(self, print_ids: list[int], title: str) -> None:
         self.inspect.show_only(print_ids, title)

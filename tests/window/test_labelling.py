@@ -109,7 +109,9 @@ def test_showing_a_hidden_verdict_takes_a_confirmation_and_makes_the_label_assis
 def test_a_print_inspected_beforehand_is_assisted_but_a_listed_one_is_not(user):
     user.press("Ctrl+L")
     user.begin(A)
-    user.press("W", "W")
+    user.press("F2")
+    assert user.cards == []
+    user.press("F3", "W", "W")
     assert {label.print_id: label.assisted for label in labels(user)} == {1: True, 2: False}
 
 
@@ -259,3 +261,15 @@ def test_a_package_goes_out_is_labelled_elsewhere_and_comes_back(launch, tmp_pat
     home.answer(tmp_path / "away.fpcase", OK)
     home.press("Ctrl+Shift+B")
     assert home.told == ["New labels: 4."]
+
+
+def test_someone_who_gives_another_name_sees_what_is_hidden_from_the_examiner(examiner):
+    def sign(dialog):
+        dialog.setTextValue(B)
+        dialog.accept()
+
+    examiner.press("F2")
+    examiner.answer(sign)
+    examiner.press("Ctrl+U", "J")
+    assert (examiner.cards, examiner.sitting) == (["A-1"], None)
+    assert not examiner.case.state.seen[A]

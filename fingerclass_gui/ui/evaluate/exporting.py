@@ -22,7 +22,7 @@ def export_results(parent: QWidget, report: Report, memory: QSettings) -> None:
         cause = getattr(error, "strerror", None) or error
         tell(parent, "Not exported", f"{path} was not written: {cause}.")
         return
-    memory.setValue("export_folder", str(path.parent))
+    memory.setValue("folder", str(path.parent))
     memory.setValue("results_format", path.suffix.lower()[1:])
     QApplication.sendEvent(parent, QStatusTipEvent(f"Exported {path}"))
 
@@ -38,7 +38,7 @@ def _write(report: Report, path: Path) -> None:
 def _ask(parent: QWidget, name: str, memory: QSettings) -> Path | None:
     last = memory.value("results_format")
     kind = next((kind for kind in _ENDINGS if _ENDINGS[kind] == last), next(iter(_ENDINGS)))
-    folder = Path(str(memory.value("export_folder", Path.home())))
+    folder = Path(str(memory.value("folder", Path.home())))
     dialog = QFileDialog(parent, "Export Results")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(_ENDINGS))

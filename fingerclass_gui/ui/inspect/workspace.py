@@ -142,6 +142,9 @@ class Workspace(QSplitter):
             self.roster.forget_edited_verdicts()
             self.classify_rest()
             self.reload()
+        if "identify" in kinds and self.isVisible():  # other prints are hidden from this examiner
+            self.prints.refresh()
+            self.prints.choose(None)
         self.prints.refresh_soon()
 
     def _found(self, paths: Sequence[str], files: list[str]) -> None:

@@ -57,7 +57,9 @@ class Bench(QWidget):
             self._keep_note()
         if self._slides:
             self._slides.close()
-        self.sitting, self._slides = sitting, Slides(sitting.case) if sitting else None
+        self.sitting = sitting
+        assisted = bool(sitting and sitting.session.mode is Mode.ASSISTED)
+        self._slides = Slides(sitting.case, marked=assisted) if sitting else None
         self.canvas.follow(None)
         self._show()
 
@@ -182,7 +184,7 @@ class Bench(QWidget):
             self.side.status.say(slide, "bad")
             return
         self._slide = slide
-        self.canvas.suggested = slide.detected if sitting.session.mode is Mode.ASSISTED else ()
+        self.canvas.suggested = slide.detected
         self.canvas.follow(Marking(slide.print, History(Edit(earlier.marks if earlier else None))))
         self._paint()
         self._say()

@@ -68,7 +68,7 @@ class Side(QWidget):
 
     def list_keys(self, keys: QWidget) -> None:
         self._layout.addWidget(
-            Text("Shift and a class’s letter gives a reference class.", "muted", 0.95)
+            Text("Shift with A, T, L, R or W gives a reference class.", "muted", 0.95)
         )
         self._layout.addWidget(keys)
 

@@ -98,7 +98,7 @@ class LabelWorkspace(QStackedWidget):
 
     def _start(self) -> None:
         (name, level, mode), paths = self.page.choices, list(self.page.paths)
-        if not name.strip() or not " ".join(name.split()).isprintable():
+        if not name.strip():
             self.page.outcome.say(
                 "Give your name first. It is recorded with each label.", "warning"
             )
