@@ -244,7 +244,7 @@ def test_a_case_of_each_format_opens_whole(tmp_path, version):
         ("Examiner B", "CT", "", ""),
         ("truth.csv", "LL", "", ""),
         ("Examiner C", "LL", "", ""),
-        ("Examiner A", "cannot classify", "Scarred", ""),
+        ("Examiner A", "", "Scarred", ""),
         ("Examiner B", "CT", "", ""),
     ]
     assert not api.verify(path).faults
