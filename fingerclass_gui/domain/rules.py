@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from dataclasses import dataclass
 
-from fingerclass_gui.domain.classes import Secondary
+from fingerclass_gui.domain.classes import Pattern, Secondary
 
 _COMPARISONS = {
     "<": operator.lt,
@@ -25,11 +25,15 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Branch:
-    """Where to go when the measured value stands in `comparison` to `threshold`."""
+    """Where to go when the measured value stands in `comparison` to `threshold`.
+
+    `words` say it for an examiner, where the bare comparison would not, as of a signed value.
+    """
 
     comparison: str
     threshold: float
-    then: Rule | Secondary | Refusal
+    then: Node
+    words: str = ""
 
     def holds(self, value: float) -> bool:
         return bool(_COMPARISONS[self.comparison](value, self.threshold))
@@ -39,8 +43,7 @@ class Branch:
 class Rule:
     """A question that one measurement answers. The first branch that holds is taken.
 
-    `algorithm` is the paper's number for it, or None for a check that the paper lacks. Such a
-    check has two branches: the first goes on, and the second refuses.
+    `algorithm` is the paper's number for it, or None for a rule that the paper lacks.
     """
 
     name: str
@@ -50,9 +53,19 @@ class Rule:
     algorithm: int | None
     branches: tuple[Branch, ...]
 
+    @property
+    def is_check(self) -> bool:
+        """Whether it is an added check, whose first branch goes on and whose second refuses."""
+        return self.algorithm is None and isinstance(self.branches[-1].then, Refusal)
+
     def condition(self, branch: Branch) -> str:
         """The branch in words, such as "Δx > 1.524 mm"."""
-        return f"{self.quantity} {branch.comparison} {with_unit(branch.threshold, self.unit)}"
+        threshold = with_unit(branch.threshold, self.unit)
+        return branch.words or f"{self.quantity} {branch.comparison} {threshold}"
+
+
+Leaf = Secondary | Pattern | Refusal
+Node = Rule | Leaf | None  # None ends a tree of checks alone: they all passed
 
 
 def with_unit(value: float, unit: str, spec: str = "g") -> str:

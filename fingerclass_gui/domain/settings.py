@@ -12,6 +12,7 @@ class Method(StrEnum):
 
     AUTO = "auto"
     PUBLISHED = "published"
+    FLOW = "flow"
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ class Figure(StrEnum):
     GUIDE = "guide"  # a construction line between two points
     ANGLE = "angle"  # anticlockwise about the first point, from the second to the third
     OUTLINE = "outline"  # a closed polygon
+    PATH = "path"  # a flow line, traced from the first point to the last
 
 
 @dataclass(frozen=True)

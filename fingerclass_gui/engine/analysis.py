@@ -18,6 +18,7 @@ from fingerclass_gui.engine.point_fit import describe
 from fingerclass_gui.engine.segmentation import Foreground, segment
 from fingerclass_gui.engine.singular_points import find_marks
 from fingerclass_gui.engine.summit import Summit, find_summit
+from fingerclass_gui.engine.tent import Tent, find_tent
 
 # glibc hands each freed image back to the system, and faults it in again, until it has seen a
 # larger block freed. Showing it one here takes a third off the time of every analysis.
@@ -56,6 +57,10 @@ class Analysis:
     def summit(self) -> Summit:
         return find_summit(self.field, self.foreground.depth, self.grid)
 
+    @cached_property
+    def tent(self) -> Tent:
+        return find_tent(self.field, self.foreground.depth, self.grid)
+
     def mark_at(self, kind: Kind, point: Point, others: Iterable[Mark] = ()) -> Mark:
         """A mark placed by a person, with the directions that the ridges show there."""
         marks = [Mark(kind, point.x, point.y), *others]
@@ -78,7 +83,7 @@ def analyse(print_: Print) -> Analysis:
     index = poincare_index(field, foreground.mask)
     one_print = foreground.fingers == 1 and foreground.clear_mm2 > 0
     candidates = singularities(field, index) if one_print else []
-    marks = find_marks(flow, candidates, foreground.depth, grid)
+    marks = find_marks(enhanced.ridges, flow, candidates, foreground.depth, grid)
     tfcp = _centre(foreground, grid)
     return Analysis(
         print_, grid, enhanced.ridges, foreground, coherence, flow, field, index, marks, tfcp

@@ -1,22 +1,24 @@
-"""From points to a verdict: walk the rule tree, and record each step on the way."""
+"""From points to a verdict, by the rules of a method."""
 
 from collections.abc import Iterable
 
-from fingerclass_gui.domain.classes import Secondary
+from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.rules import Refusal, Rule
-from fingerclass_gui.domain.settings import Method, Settings
-from fingerclass_gui.domain.trace import Step
+from fingerclass_gui.domain.settings import Method, Settings, Thresholds
 from fingerclass_gui.domain.verdict import Verdict
+from fingerclass_gui.engine import doubts, flow_doubts
 from fingerclass_gui.engine.analysis import Analysis
-from fingerclass_gui.engine.doubts import confidence, find_doubts
-from fingerclass_gui.engine.measures import MEASURES
+from fingerclass_gui.engine.flow_rules import flow_tree
 from fingerclass_gui.engine.published import rule_tree
-from fingerclass_gui.engine.scene import Scene, stage
+from fingerclass_gui.engine.scene import stage
+from fingerclass_gui.engine.secondary import secondary_for
+from fingerclass_gui.engine.walk import walk
 
-# A person who marks a point has seen one print with ridges, whatever the machine made of it.
-ANSWERED_BY_MARKING = ("ridges", "prints")
-WAIVED = "waived: a point was marked by hand"
+
+def tree_for(method: Method, thresholds: Thresholds) -> Rule:
+    """The rules that a method walks."""
+    return flow_tree() if method == Method.FLOW else rule_tree(thresholds)
 
 
 def decide(
@@ -32,51 +34,27 @@ def decide(
     anticlockwise, in degrees; the verdict's coordinates are those of the turned image.
     """
     settings = settings or Settings()
+    method = Method(settings.method)
     scene = stage(analysis, analysis.marks if marks is None else marks, turn)
-    leaf, trace = _walk(rule_tree(settings.thresholds), scene)
+    leaf, trace = walk(tree_for(method, settings.thresholds), scene)
+    if isinstance(leaf, Pattern):
+        leaf = secondary_for(leaf, scene, settings.thresholds)
     secondary = leaf if isinstance(leaf, Secondary) else None
-    doubts = find_doubts(scene, secondary, trace) if secondary else []
+    critic = flow_doubts if method is Method.FLOW else doubts
+    found = critic.find_doubts(scene, secondary, trace) if secondary else []
+    confidence = min((doubt.share_right for doubt in found), default=critic.UNDOUBTED)
     return Verdict(
-        method=Method(settings.method),
+        method=method,
         thresholds=settings.thresholds,
         secondary=secondary,
         reason=leaf.reason if isinstance(leaf, Refusal) else None,
-        reference=next((doubt.reference for doubt in doubts if doubt.reference), None),
+        reference=next((doubt.reference for doubt in found if doubt.reference), None),
         # The shares behind it were measured on detected points, and say nothing of a person's.
-        confidence=confidence(doubts) if secondary and marks is None else None,
-        doubts=tuple(doubt.sentence for doubt in doubts),
+        confidence=confidence if secondary and marks is None else None,
+        doubts=tuple(doubt.sentence for doubt in found),
         cores=scene.cores,
         deltas=scene.deltas,
         tfcp=scene.tfcp,
         pedestrian=scene.pedestrian,
         trace=trace,
     )
-
-
-def _walk(root: Rule, scene: Scene) -> tuple[Secondary | Refusal, tuple[Step, ...]]:
-    steps = []
-    node: Rule | Secondary | Refusal = root
-    while isinstance(node, Rule):
-        value, geometry = MEASURES[node.name](scene)
-        branch = next(branch for branch in node.branches if branch.holds(value))
-        outcome = node.condition(branch)
-        vouched = scene.marked_by_hand and scene.tfcp and node.name in ANSWERED_BY_MARKING
-        if vouched and isinstance(branch.then, Refusal):
-            branch, outcome = node.branches[0], WAIVED
-        margin = None if isinstance(value, int) else round(abs(value - branch.threshold), 9)
-        steps.append(
-            Step(
-                rule=node.name,
-                algorithm=node.algorithm,
-                question=node.question,
-                value=value,
-                unit=node.unit,
-                threshold=branch.threshold,
-                margin=margin,
-                outcome=outcome,
-                branch=node.branches.index(branch),
-                geometry=geometry,
-            )
-        )
-        node = branch.then
-    return node, tuple(steps)

@@ -22,8 +22,8 @@ UNDOUBTED = 0.97  # the share right of training prints that raise no doubt
 class Doubt(NamedTuple):
     """A sentence for the examiner, and the pattern that the print may be instead.
 
-    `share_right` is roughly how many of the training prints that raise it get the right primary
-    class. benchmarks/accuracy.py checks these figures.
+    `share_right` is roughly how many of the training prints that raise it get the right class.
+    benchmarks/accuracy.py checks these figures.
     """
 
     share_right: float
@@ -42,11 +42,6 @@ def find_doubts(scene: Scene, secondary: Secondary, trace: Sequence[Step]) -> li
     if "bend" in steps:
         doubts += _no_points(steps["bend"], steps["summit"])
     return [*doubts, *_poor_evidence(scene)]
-
-
-def confidence(doubts: Sequence[Doubt]) -> float:
-    """How often a class is right given the gravest of its doubts, from 0 to 1."""
-    return min((doubt.share_right for doubt in doubts), default=UNDOUBTED)
 
 
 def _core_only(scene: Scene, pattern: Pattern) -> Iterator[Doubt]:

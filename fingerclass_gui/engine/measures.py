@@ -47,9 +47,14 @@ def _theta(scene: Scene) -> Measurement:
     )
 
 
+def dx_mm(scene: Scene, core: Mark, delta: Mark) -> float:
+    """The paper's Δx."""
+    return _exact(abs(delta.x - core.x) * scene.analysis.print.mm_per_pixel)
+
+
 def _dx(scene: Scene) -> Measurement:
     core, delta = scene.cores[0].point, scene.deltas[0].point
-    dx = _exact(abs(delta.x - core.x) * scene.analysis.print.mm_per_pixel)
+    dx = dx_mm(scene, scene.cores[0], scene.deltas[0])
     corner = Point(core.x, delta.y)
     across = Shape(Figure.LINE, (corner, delta), f"Δx {dx:.2f} mm")
     return Measurement(dx, (Shape(Figure.GUIDE, (core, corner)), across))

@@ -8,8 +8,7 @@ from fingerclass_gui.engine.grid import Flow, Real, blur, per_cell
 LOCAL_SIGMA = 1.3  # cells: the least that spans a ridge and a furrow
 FINE_SIGMA = 1.6  # cells: small enough to keep a loop of two ridges
 COARSE_SIGMA = 5.0  # cells: bridges creases and smudges
-COARSE_SHARE = 0.15  # so the coarse field only prevails where the fine one is weak
-COHERENCE_POWER = 0.8  # how much more a clear cell counts than a muddled one
+COARSE_SHARE = 0.07  # so the coarse field only prevails where the fine one is weak
 
 
 def local_flow(ridges: Real) -> Flow:
@@ -25,8 +24,7 @@ def local_flow(ridges: Real) -> Flow:
 
 def smooth_field(flow: Flow) -> Flow:
     """The smoothed field of a flow that is zero off the print."""
-    votes = flow * np.abs(flow) ** COHERENCE_POWER
-    fine, coarse = (blur(votes, s, cv2.BORDER_CONSTANT) for s in (FINE_SIGMA, COARSE_SIGMA))
+    fine, coarse = (blur(flow, s, cv2.BORDER_CONSTANT) for s in (FINE_SIGMA, COARSE_SIGMA))
     field: Flow = fine + COARSE_SHARE * coarse
     return field
 

@@ -8,17 +8,8 @@ from functools import lru_cache
 from fingerclass_gui.domain.classes import Secondary
 from fingerclass_gui.domain.rules import Branch, Refusal, Rule
 from fingerclass_gui.domain.settings import Thresholds
+from fingerclass_gui.engine.checks import if_one_print, if_pattern_area
 
-LEAST_RIDGE_AREA_MM2 = 20.0  # nine ridges square; under 1% of real prints show less
-LEAST_BEND = 5.0  # degrees per mm: less than the flattest arch, more than a joint
-LEAST_SUMMIT_DEPTH_MM = 3.6  # on fingertips the sharpest bend lies nearer to the edge
-
-_NO_RIDGES = Refusal(
-    "The image shows too little ridge detail. If it is a print, check its resolution."
-)
-_SEVERAL = Refusal("The image holds more than one print. Crop it to one finger.")
-_STRAIGHT = Refusal("There is no pattern area: the ridges run straight, as on a joint.")
-_TIP = Refusal("There is no pattern area: the ridges curve round a centre that is off the print.")
 _LEVEL = Refusal("The core and the delta are level, so the slope is neither left nor right.")
 
 
@@ -28,14 +19,11 @@ def rule_tree(thresholds: Thresholds) -> Rule:
     cores = _count(
         "cores",
         1,
-        _count("deltas", 2, _no_points(), what="no core"),
+        _count("deltas", 2, if_pattern_area(Secondary.A_1), what="no core"),
         _count("deltas", 1, _core_only(), _core_and_delta(thresholds), what="one core"),
         _count("deltas", 5, Secondary.CT_3, Secondary.CT_2, Secondary.CT_1, what="two cores"),
     )
-    single = (Branch("=", 1, cores), Branch(">", 1, _SEVERAL))
-    fingers = Rule("prints", "Is it one print?", "prints", "", None, single)
-    enough = _at_least(LEAST_RIDGE_AREA_MM2, fingers, _NO_RIDGES)
-    return Rule("ridges", "Are there enough clear ridges?", "ridge area", "mm²", None, enough)
+    return if_one_print(cores)
 
 
 def _count(points: str, algorithm: int, *outcomes: Rule | Secondary, what: str = "") -> Rule:
@@ -45,13 +33,6 @@ def _count(points: str, algorithm: int, *outcomes: Rule | Secondary, what: str =
     branches = [Branch("=", count, then) for count, then in enumerate(outcomes)]
     question = f"How many {points} are there?"
     return Rule(points, question, points, "", algorithm, (*branches, Branch(">", most, refusal)))
-
-
-def _no_points() -> Rule:
-    inside = _at_least(LEAST_SUMMIT_DEPTH_MM, Secondary.A_1, _TIP)
-    summit = Rule("summit", "Is the sharpest bend well inside?", "bend to edge", "mm", None, inside)
-    bent = _at_least(LEAST_BEND, summit, _STRAIGHT)
-    return Rule("bend", "Do the ridges bend?", "bend", "°/mm", None, bent)
 
 
 def _core_only() -> Rule:
@@ -67,7 +48,3 @@ def _core_and_delta(thresholds: Thresholds) -> Rule:
     loop = Rule("slope", "How does the line from core to delta slope?", "C-slope", "", 4, loops)
     branches = Branch("≤", upper, arch), Branch(">", upper, loop)
     return Rule("dx_upper", "Is the delta well aside of the core?", "Δx", "mm", 4, branches)
-
-
-def _at_least(threshold: float, then: Rule | Secondary, otherwise: Refusal) -> tuple[Branch, ...]:
-    return Branch("≥", threshold, then), Branch("<", threshold, otherwise)

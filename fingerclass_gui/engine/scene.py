@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from fingerclass_gui.domain.frame import Frame
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.axis import Axis, trace_axis
+
+DOWN = 270.0  # degrees: how a core is taken to open if the ridges do not show it
 
 
 @dataclass(frozen=True)
 class Scene:
-    """`analysis` keeps the image's own frame; everything else here is as displayed."""
+    """`analysis` keeps the image's own frame; marks and landmarks are as displayed."""
 
     analysis: Analysis
     frame: Frame
@@ -26,6 +30,17 @@ class Scene:
     @property
     def marked_by_hand(self) -> bool:
         return any(mark.strength is None for mark in self.marks)
+
+    @cached_property
+    def axis(self) -> Axis:
+        """The axis of the first core, on the analysis's grid."""
+        core, analysis = self.cores[0], self.analysis
+        direction = (core.directions[0] if core.directions else DOWN) - self.frame.turn
+        return trace_axis(analysis.field, analysis.foreground.depth, self.place(core), direction)
+
+    def place(self, mark: Mark) -> complex:
+        """Where a displayed mark is on the analysis's grid."""
+        return self.analysis.grid.place(self.frame.on_image(mark.point))
 
 
 def stage(analysis: Analysis, marks: Iterable[Mark], turn: float) -> Scene:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fingerclass_gui.domain.classes import Secondary
-from fingerclass_gui.domain.rules import Refusal, Rule, with_unit
+from fingerclass_gui.domain.rules import Leaf, Rule, with_unit
 from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.domain.verdict import Verdict
-from fingerclass_gui.engine.decision import WAIVED
-from fingerclass_gui.engine.published import rule_tree
+from fingerclass_gui.engine.decision import tree_for
+from fingerclass_gui.engine.walk import WAIVERS
 
 
 @dataclass(frozen=True)
@@ -18,12 +17,15 @@ class Row:
     depth: int
     condition: str
     rule: Rule
-    leaf: Secondary | Refusal | None
+    leaf: Leaf | None
     step: Step | None
 
     @property
     def origin(self) -> str:
-        return f"algorithm {self.rule.algorithm}" if self.rule.algorithm else "added check"
+        """Where the rule comes from, or nothing if it is the method's own."""
+        if self.rule.algorithm:
+            return f"algorithm {self.rule.algorithm}"
+        return "added check" if self.rule.is_check else ""
 
     @property
     def figures(self) -> str:
@@ -31,8 +33,8 @@ class Row:
         step = self.step
         if step is None:
             return ""
-        if step.outcome == WAIVED:
-            return WAIVED
+        if step.outcome in WAIVERS:
+            return step.outcome
         if step.margin is None:
             return "" if step.value == step.threshold else f"found {step.value}"
         spec = {"mm": ".3f", "mm²": ".0f", "": ".3g"}.get(step.unit, ".1f")
@@ -42,11 +44,11 @@ class Row:
 
 def outline(verdict: Verdict) -> list[Row]:
     """Every branch of the tree. The failing branch of a check is listed only if it was taken."""
-    return list(_rows(rule_tree(verdict.thresholds), verdict.trace, 0))
+    return list(_rows(tree_for(verdict.method, verdict.thresholds), verdict.trace, 0))
 
 
 def _rows(rule: Rule, trace: tuple[Step, ...], depth: int) -> Iterator[Row]:
-    is_check = rule.algorithm is None
+    is_check = rule.is_check
     branches = list(enumerate(rule.branches))
     for number, branch in reversed(branches) if is_check else branches:
         step = trace[0] if trace and trace[0].branch == number else None

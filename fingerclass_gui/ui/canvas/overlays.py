@@ -11,8 +11,9 @@ from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, RADIUS, Overlay, polyline, stroke, tag
 
-DECIDING = (Figure.LINE, Figure.GUIDE, Figure.ANGLE)
+DECIDING = (Figure.LINE, Figure.GUIDE, Figure.ANGLE, Figure.PATH)
 ARC = 46.0  # screen pixels
+BARBS = (150, -150)  # degrees from an arrow's heading
 
 
 class OverlayPainter:
@@ -96,6 +97,12 @@ class OverlayPainter:
             case Figure.LINE:
                 stroke(painter, polyline(*points), colour, width)
                 anchor, away = _beside(*points)
+            case Figure.PATH:
+                stroke(painter, polyline(*points), colour, width)
+                heading = QLineF(points[-2], points[-1]).angle()
+                left, right = (glyphs.towards(points[-1], heading + a, RADIUS) for a in BARBS)
+                stroke(painter, polyline(left, points[-1], right), colour, width)
+                anchor, away = points[-1], glyphs.towards(QPointF(), heading, 1)
             case Figure.ANGLE:
                 start = QLineF(points[0], points[1]).angle()
                 sweep = (QLineF(points[0], points[2]).angle() - start) % 180

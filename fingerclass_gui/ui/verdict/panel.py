@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from fingerclass_gui.api import Method
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui.verdict.card import Card
 from fingerclass_gui.ui.verdict.trace import TraceView
@@ -62,4 +63,5 @@ class VerdictPanel(QWidget):
         if verdict.reference:
             notes.append(f"Reference class: {verdict.reference.words.lower()}.")
         self.notes.say("\n".join(notes), "warning")
-        self._title.say("PUBLISHED RULES" + (", WITH YOUR EDITS" if edited else ""))
+        rules = "FLOW RULES" if verdict.method is Method.FLOW else "PUBLISHED RULES"
+        self._title.say(rules + (", WITH YOUR EDITS" if edited else ""))

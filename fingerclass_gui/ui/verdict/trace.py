@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPointF, QSi
 from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fingerclass_gui.api import Secondary, Verdict
+from fingerclass_gui.api import Pattern, Secondary, Verdict
 from fingerclass_gui.domain.rules import Refusal
 from fingerclass_gui.session.outline import Row, outline
 from fingerclass_gui.ui import theme
@@ -17,7 +17,17 @@ MARGIN = 16
 def _leaf_words(row: Row) -> str:
     if isinstance(row.leaf, Secondary):
         return f"{row.leaf.pattern.words}  {row.leaf}"
+    if isinstance(row.leaf, Pattern):
+        return row.leaf.words
     return "Unclassifiable" if row.leaf else ""
+
+
+def _tip(row: Row) -> str:
+    question = f"{row.rule.question} ({row.origin})" if row.origin else row.rule.question
+    if isinstance(row.leaf, Secondary):
+        return f"{question}\n{row.leaf} {row.leaf.words}"
+    ending = row.leaf.reason if isinstance(row.leaf, Refusal) else _leaf_words(row)
+    return f"{question}\n{ending}".strip()
 
 
 class _Model(QAbstractListModel):
@@ -34,9 +44,7 @@ class _Model(QAbstractListModel):
             parts = ("Taken" if row.step else "Not taken", row.condition, row.figures)
             return ": ".join(filter(None, (*parts, _leaf_words(row))))
         if role == Qt.ItemDataRole.ToolTipRole:
-            leaf = row.leaf
-            ending = leaf.reason if isinstance(leaf, Refusal) else leaf and f"{leaf} {leaf.words}"
-            return plain_tip(f"{row.rule.question} ({row.origin})\n{ending or ''}".strip())
+            return plain_tip(_tip(row))
         return None
 
 

@@ -1,0 +1,43 @@
+"""Is there a pattern to classify at all? Every method asks this, and the paper does not."""
+
+from fingerclass_gui.domain.rules import Branch, Node, Refusal, Rule
+from fingerclass_gui.domain.trace import Step
+from fingerclass_gui.engine.scene import Scene
+from fingerclass_gui.engine.walk import walk
+
+LEAST_RIDGE_AREA_MM2 = 20.0  # nine ridges square; under 1% of real prints show less
+LEAST_BEND = 5.0  # degrees per mm: less than the flattest arch, more than a joint
+LEAST_SUMMIT_DEPTH_MM = 3.6  # on fingertips the sharpest bend lies nearer to the edge
+
+_NO_RIDGES = Refusal(
+    "The image shows too little ridge detail. If it is a print, check its resolution."
+)
+_SEVERAL = Refusal("The image holds more than one print. Crop it to one finger.")
+_STRAIGHT = Refusal("There is no pattern area: the ridges run straight, as on a joint.")
+_TIP = Refusal("There is no pattern area: the ridges curve round a centre that is off the print.")
+
+
+def check(scene: Scene) -> tuple[Refusal | None, tuple[Step, ...]]:
+    """The checks alone: why there is nothing to classify, or None, and the steps taken."""
+    leaf, steps = walk(if_one_print(None if scene.marks else if_pattern_area(None)), scene)
+    return leaf if isinstance(leaf, Refusal) else None, steps
+
+
+def if_one_print(then: Node) -> Rule:
+    """The checks that come first. They refuse blank pages, smudges, text and slaps."""
+    single = (Branch("=", 1, then), Branch(">", 1, _SEVERAL))
+    fingers = Rule("prints", "Is it one print?", "prints", "", None, single)
+    enough = _at_least(LEAST_RIDGE_AREA_MM2, fingers, _NO_RIDGES)
+    return Rule("ridges", "Are there enough clear ridges?", "ridge area", "mm²", None, enough)
+
+
+def if_pattern_area(then: Node) -> Rule:
+    """The checks for a print with no points. They refuse joints and tips."""
+    inside = _at_least(LEAST_SUMMIT_DEPTH_MM, then, _TIP)
+    summit = Rule("summit", "Is the sharpest bend well inside?", "bend to edge", "mm", None, inside)
+    bent = _at_least(LEAST_BEND, summit, _STRAIGHT)
+    return Rule("bend", "Do the ridges bend?", "bend", "°/mm", None, bent)
+
+
+def _at_least(threshold: float, then: Node, otherwise: Refusal) -> tuple[Branch, ...]:
+    return Branch("≥", threshold, then), Branch("<", threshold, otherwise)

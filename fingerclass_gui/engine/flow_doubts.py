@@ -1,0 +1,2 @@
+UNDOUBTED=.9
+def find_doubts(*a): return []

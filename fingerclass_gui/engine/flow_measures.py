@@ -1,0 +1,115 @@
+"""The quantities that only the `flow` rules ask for. A signed one is positive to the right."""
+
+import cmath
+import math
+from collections.abc import Callable, Iterable
+
+from fingerclass_gui.domain.points import Mark, Point
+from fingerclass_gui.domain.trace import Figure, Shape
+from fingerclass_gui.engine.axis import turn_between
+from fingerclass_gui.engine.flow_lines import ridges_crossed
+from fingerclass_gui.engine.grid import CELL_MM
+from fingerclass_gui.engine.measures import Measurement
+from fingerclass_gui.engine.scene import Scene
+
+GUIDE_CELLS = 15.0  # the length of a line that only shows a direction
+
+
+def _kink(scene: Scene) -> Measurement:
+    tent = scene.analysis.tent
+    spot = Shape(Figure.SPOTS, (scene.frame.displayed(tent.point),), f"kink {tent.kink:.0f}°/mm")
+    return Measurement(round(tent.kink, 2), (spot,))
+
+
+def _curl(scene: Scene) -> Measurement:
+    return Measurement(round(scene.axis.curl, 1), (_axis(scene),))
+
+
+def _swing(scene: Scene) -> Measurement:
+    return _at_the_end(scene, scene.axis.opening, "swing")
+
+
+def _exit(scene: Scene) -> Measurement:
+    return _at_the_end(scene, cmath.rect(1, math.radians(90 + scene.frame.turn)), "exit")
+
+
+def _at_the_end(scene: Scene, straight: complex, name: str) -> Measurement:
+    """The angle from a heading to the one on which the axis ends, drawn from the core."""
+    axis = scene.axis
+    angle, core = round(turn_between(straight, axis.ending), 1) + 0.0, axis.stem[0]
+    arms = (core + GUIDE_CELLS * arm / abs(arm) for arm in (straight, axis.ending))
+    corner = _shown(scene, (core, *arms))
+    return Measurement(angle, (_axis(scene), *_angle(corner, angle, name)))
+
+
+def _moved(scene: Scene) -> Measurement:
+    detected = [scene.frame.displayed_mark(mark) for mark in scene.analysis.marks]
+    # A point of a kind that the ridges do not show at all is as far off as can be.
+    furthest = math.hypot(scene.frame.image_width, scene.frame.image_height)
+    gaps, guides = [], []
+    for mark in scene.marks:
+        alike = [(_apart(mark, own), own) for own in detected if own.kind is mark.kind]
+        gap, own = min(alike, key=lambda pair: pair[0], default=(furthest, None))
+        gaps.append(gap)
+        if gap and own:
+            guides.append(Shape(Figure.GUIDE, (own.point, mark.point)))
+    spots = Shape(Figure.SPOTS, tuple(mark.point for mark in scene.marks))
+    return Measurement(round(max(gaps) * scene.analysis.print.mm_per_pixel, 3), (spots, *guides))
+
+
+def _between(scene: Scene) -> Measurement:
+    core, delta = scene.cores[0], scene.deltas[0]
+    ridges = round(ridges_crossed(scene.analysis.field, scene.place(core), scene.place(delta)), 1)
+    return Measurement(ridges, (Shape(Figure.LINE, (core.point, delta.point), f"{ridges} ridges"),))
+
+
+def _side(scene: Scene) -> Measurement:
+    delta = scene.place(scene.deltas[0])
+    foot, on_the_right = scene.axis.beside(delta)
+    gap = round(abs(delta - foot) * CELL_MM, 3)
+    guide = Shape(Figure.GUIDE, _shown(scene, (foot, delta)))
+    return Measurement(gap if on_the_right else -gap, (_axis(scene), guide))
+
+
+def _bearing(scene: Scene) -> Measurement:
+    core, delta = scene.cores[0], scene.deltas[0]
+    # A delta above the core is measured from straight up, so that its side still decides.
+    bearing = round(math.degrees(math.atan2(delta.x - core.x, abs(delta.y - core.y))), 1) + 0.0
+    plumb = Point(core.x, core.y + math.copysign(_apart(core, delta), delta.y - core.y))
+    sweep = bearing if delta.y >= core.y else -bearing
+    return Measurement(bearing, _angle((core.point, plumb, delta.point), sweep, "bearing"))
+
+
+def _angle(corner: tuple[Point, ...], sweep: float, name: str) -> tuple[Shape, ...]:
+    """The angle at the first point, which sweeps anticlockwise from the second to the third."""
+    apex, straight, aside = corner
+    arms = (straight, aside) if sweep >= 0 else (aside, straight)
+    return (
+        Shape(Figure.GUIDE, (apex, straight)),
+        Shape(Figure.GUIDE, (apex, aside)),
+        Shape(Figure.ANGLE, (apex, *arms), f"{name} {abs(sweep):.0f}°"),
+    )
+
+
+def _axis(scene: Scene) -> Shape:
+    return Shape(Figure.PATH, _shown(scene, scene.axis.line), "axis")
+
+
+def _shown(scene: Scene, places: Iterable[complex]) -> tuple[Point, ...]:
+    return tuple(scene.frame.displayed(scene.analysis.grid.point(place)) for place in places)
+
+
+def _apart(a: Mark, b: Mark) -> float:
+    return math.hypot(a.x - b.x, a.y - b.y)
+
+
+FLOW_MEASURES: dict[str, Callable[[Scene], Measurement]] = {
+    "kink": _kink,
+    "curl": _curl,
+    "swing": _swing,
+    "exit": _exit,
+    "moved": _moved,
+    "between": _between,
+    "side": _side,
+    "bearing": _bearing,
+}

@@ -1,0 +1,77 @@
+"""The rules of the method `flow`, which cover every count of points. docs/flow.md explains them."""
+
+from functools import cache
+
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.rules import Branch, Node, Rule
+from fingerclass_gui.engine.checks import if_one_print, if_pattern_area
+
+TENT_KINK = 46.0  # degrees per mm: few plain arches turn so abruptly anywhere
+WHORL_CURL = 150.0  # degrees: an axis that turns this far has gone round a second core
+LOOP_RIDGES = 2.5  # the FBI asks for one looping ridge, and each point lies up to one from its own
+CLEAR_SWING = 15.0  # degrees: more than the error in a core's direction
+NUDGE_MM = 1.0  # two ridges: people and the detector agree on a point to within this
+UNDER_CORE = 15.0  # degrees from straight down, within which a delta looks to be under the core
+
+_LEFT, _RIGHT = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP
+
+
+@cache
+def flow_tree() -> Rule:
+    """The whole tree, with its checks."""
+    no_core = _count("deltas", if_pattern_area(_arch()), Pattern.TENTED_ARCH)
+    one_core = _count("deltas", _unless_curled(_core_only()), _core_and_delta())
+    return if_one_print(_count("cores", no_core, one_core))
+
+
+def _count(points: str, none: Node, one: Node) -> Rule:
+    branches = Branch("=", 0, none), Branch("=", 1, one), Branch("≥", 2, Pattern.WHORL)
+    return Rule(points, f"How many {points} are there?", points, "", None, branches)
+
+
+def _arch() -> Rule:
+    branches = Branch("<", TENT_KINK, Pattern.PLAIN_ARCH), Branch("≥", TENT_KINK, Pattern.TENTED_ARCH)
+    return Rule("kink", "Do the ridges meet in a tent?", "kink", "°/mm", None, branches)
+
+
+def _unless_curled(then: Rule) -> Rule:
+    branches = Branch("<", WHORL_CURL, then), Branch("≥", WHORL_CURL, Pattern.WHORL)
+    return Rule("curl", "Does the core’s axis turn back?", "axis curls", "°", None, branches)
+
+
+def _core_only() -> Rule:
+    sides = Branch("<", 0, _LEFT, "it leaves leftwards"), Branch("≥", 0, _RIGHT, "it leaves rightwards")
+    exit_ = Rule("exit", "Which way from straight down does the axis end?", "exit", "°", None, sides)
+    branches = (
+        Branch("≤", -CLEAR_SWING, _LEFT, f"it swings ≥ {CLEAR_SWING:g}° left"),
+        Branch("≥", CLEAR_SWING, _RIGHT, f"it swings ≥ {CLEAR_SWING:g}° right"),
+        Branch("<", CLEAR_SWING, exit_, "it runs straight"),
+    )
+    return Rule("swing", "Which way does the core’s axis swing?", "swing", "°", None, branches)
+
+
+def _core_and_delta() -> Rule:
+    branches = (
+        Branch("≤", NUDGE_MM, _unless_curled(_by_ridges())),
+        Branch(">", NUDGE_MM, _by_points_alone()),
+    )
+    question = "Are both points where the ridges show them?"
+    return Rule("moved", question, "points moved", "mm", None, branches)
+
+
+def _by_ridges() -> Rule:
+    sides = Branch(">", 0, _LEFT, "delta right of axis"), Branch("≤", 0, _RIGHT, "delta left of axis")
+    side = Rule("side", "On which side of the core’s axis is the delta?", "side", "mm", None, sides)
+    branches = Branch("<", LOOP_RIDGES, Pattern.TENTED_ARCH), Branch("≥", LOOP_RIDGES, side)
+    question = "How many ridges pass between core and delta?"
+    return Rule("between", question, "ridges between", "", None, branches)
+
+
+def _by_points_alone() -> Rule:
+    branches = (
+        Branch(">", UNDER_CORE, _LEFT, f"delta > {UNDER_CORE:g}° to the right"),
+        Branch("<", -UNDER_CORE, _RIGHT, f"delta > {UNDER_CORE:g}° to the left"),
+        Branch("≤", UNDER_CORE, Pattern.TENTED_ARCH, "delta under the core"),
+    )
+    question = "How far from straight under the core is the delta?"
+    return Rule("bearing", question, "bearing", "°", None, branches)
