@@ -1,15 +1,39 @@
-"""How often the verdicts and the points are right: python benchmarks/accuracy.py DATA_FOLDER"""
+"""How often the verdicts and the points are right.
+
+python benchmarks/accuracy.py DATA_FOLDER [SET...]
+
+A set is a labelled folder such as sd4-train, or else `points` or `flat`.
+"""
 
 import csv
 import itertools
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from fingerclass_gui.api import Pattern, Verdict, classify_files
+import cv2
+import numpy as np
+
+from fingerclass_gui import api
+from fingerclass_gui.api import Method, Pattern, Print, Verdict
+from fingerclass_gui.domain.frame import Frame
+
+SETS = ("sd4-train", "sd4-test", "points", "flat")
+PPI = {"sd4-small": 219.0, "sd4-crops": 342.0}  # their files do not say
+TILT = 30.0  # degrees
+LEVELS: dict[int, Callable[[Pattern], str]] = {
+    5: lambda pattern: pattern,
+    4: lambda pattern: pattern.primary,
+    3: lambda pattern: pattern.primary.basic,
+}
+MIRRORED = {Pattern.LEFT_LOOP: Pattern.RIGHT_LOOP, Pattern.RIGHT_LOOP: Pattern.LEFT_LOOP}
+
+Answers = dict[Method, dict[str, Verdict]]
 
 
 class Scored(NamedTuple):
@@ -29,29 +53,58 @@ def labels(folder: Path) -> list[dict[str, str]]:
     return list(csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()))
 
 
-def verdicts(folder: Path) -> dict[str, Verdict]:
-    found = {}
-    for result in classify_files(folder, jobs=2):
-        if result.verdict is None:
-            raise SystemExit(f"{result.file}: {result.error}")
-        found[Path(result.file).name] = result.verdict
+def tilted(print_: Print, degrees: float) -> Print:
+    """The image itself turned, on paper of its own tone, with nothing cut off."""
+    frame = Frame(print_.width, print_.height, degrees)
+    middle = print_.width / 2, print_.height / 2
+    matrix = np.asarray(cv2.getRotationMatrix2D(middle, degrees, 1), np.float64)
+    matrix[:, 2] += (frame.width - print_.width) / 2, (frame.height - print_.height) / 2
+    size, paper = (round(frame.width), round(frame.height)), np.percentile(print_.pixels, 95)
+    pixels = cv2.warpAffine(print_.pixels, matrix, size, None, cv2.INTER_CUBIC, borderValue=paper)
+    return replace(print_, pixels=np.asarray(pixels, np.uint8))
+
+
+def mirrored(print_: Print) -> Print:
+    return replace(print_, pixels=np.ascontiguousarray(print_.pixels[:, ::-1]))
+
+
+def answers(
+    folder: Path,
+    methods: Sequence[Method] = tuple(Method),
+    change: Callable[[Print], Print] = lambda print_: print_,
+) -> Answers:
+    """Each method's verdict on each file, by its name."""
+    found: Answers = {method: {} for method in methods}
+    for file in api.find_files(folder):
+        (print_,) = api.read_prints(file)
+        analysis = api.analyse(change(replace(print_, ppi=PPI.get(folder.name, print_.ppi))))
+        for method in methods:
+            found[method][Path(file).name] = api.decide(analysis, api.Settings(method))
     return found
 
 
-def score_primary(folder: Path) -> list[Scored]:
-    """Four classes. An unclassifiable print is wrong."""
-    found, scores = verdicts(folder), []
+def score(folder: Path, verdicts: dict[str, Verdict], classes: int) -> list[Scored]:
+    """At 5, 4 or 3 classes. An unclassifiable print is wrong."""
+    level, scores = LEVELS[classes], []
     for row in labels(folder):
-        verdict = found[row["file"]]
-        truths = [Pattern(row[key]).primary for key in ("pattern", "reference") if row[key]]
-        scores.append(Scored(verdict, verdict.primary == truths[0], verdict.primary in truths))
+        verdict = verdicts[row["file"]]
+        truths = [level(Pattern(row[key])) for key in ("pattern", "reference") if row.get(key)]
+        answer = level(verdict.pattern) if verdict.pattern else None
+        scores.append(Scored(verdict, answer == truths[0], answer in truths))
     return scores
+
+
+def same_finger_pairs(verdicts: dict[str, Verdict]) -> list[tuple[Verdict, Verdict]]:
+    fingers = defaultdict(list)
+    for name, verdict in verdicts.items():
+        fingers[name.rpartition("_")[0]].append(verdict)
+    return [pair for one in fingers.values() for pair in itertools.combinations(one, 2)]
 
 
 def score_points(folder: Path) -> PointScore:
     """Pair marked and detected points of one kind one to one, nearest first."""
     rows, distances, detected = labels(folder), [], 0
-    for name, verdict in verdicts(folder).items():
+    for name, verdict in answers(folder, [Method.FLOW])[Method.FLOW].items():
         marks = verdict.cores + verdict.deltas
         detected += len(marks)
         pairs = sorted(
@@ -79,31 +132,53 @@ def share(hits: Iterable[bool]) -> str:
     return f"{k}/{n} = {k / n:.1%} ({low:.1%} to {high:.1%})"
 
 
-def main(data: Path) -> None:
-    for name in ("sd4-train", "sd4-test"):
-        scores = score_primary(data / name)
-        print(f"{name}, 4 classes")
-        print("  strict        ", share(s.strict for s in scores))
-        print("  with reference", share(s.with_reference for s in scores))
-        print("  flagged       ", share(s.verdict.needs_review for s in scores))
+def report_classes(folder: Path) -> None:
+    upright, flipped = answers(folder), answers(folder, change=mirrored)
+    tilts = [answers(folder, change=partial(tilted, degrees=way * TILT)) for way in (1, -1)]
+    for method, verdicts in upright.items():
+        print(f"{folder.name}, {method}")
+        for classes in LEVELS:
+            scores = score(folder, verdicts, classes)
+            askew = (s for tilt in tilts for s in score(folder, tilt[method], classes))
+            print(f"  {classes} classes, strict        ", share(s.strict for s in scores))
+            print("             with reference", share(s.with_reference for s in scores))
+            print(f"             and tilted {TILT:.0f}°", share(s.with_reference for s in askew))
+        swapped = (
+            flipped[method][name].pattern == (v.pattern and MIRRORED.get(v.pattern, v.pattern))
+            for name, v in verdicts.items()
+        )
+        print("  mirroring only swaps sides", share(swapped))
+        print("  flagged", share(verdict.needs_review for verdict in verdicts.values()))
+        # The published rules' confidence is in the primary class, and any other's in the pattern.
+        scores = score(folder, verdicts, 4 if method is Method.PUBLISHED else 5)
         for sure in sorted({s.verdict.confidence or 0 for s in scores} - {0}):
             right = (s.with_reference for s in scores if s.verdict.confidence == sure)
-            print(f"  said {sure:.0%} sure  ", share(right))
-    marked, detected, within_10, within_20 = score_points(data / "points")
+            print(f"  said {sure:.0%} sure", share(right))
+
+
+def report_points(folder: Path) -> None:
+    marked, detected, within_10, within_20 = score_points(folder)
     print(f"points: {marked} marked, {detected} detected")
     print(f"  within 20 px {within_20 / marked:.1%}, within 10 px {within_10 / marked:.1%}")
     print(f"  false {1 - within_20 / detected:.1%}")
-    for folder in sorted((data / "flat").iterdir()):
-        fingers = defaultdict(list)
-        for name, verdict in verdicts(folder).items():
-            fingers[name.rpartition("_")[0]].append(verdict)
-        pairs = [pair for one in fingers.values() for pair in itertools.combinations(one, 2)]
-        print(folder.name)
-        print(
-            "  pairs agreeing", share(bool(a.primary) and a.primary == b.primary for a, b in pairs)
-        )
-        print("  flagged       ", share(v.needs_review for one in fingers.values() for v in one))
+
+
+def report_flat(parent: Path) -> None:
+    for folder in sorted(parent.iterdir()):
+        for method, verdicts in answers(folder).items():
+            pairs = same_finger_pairs(verdicts)
+            agreeing = (bool(a.primary) and a.primary == b.primary for a, b in pairs)
+            sure = [(a, b) for a, b in pairs if not (a.needs_review or b.needs_review)]
+            print(f"{folder.name}, {method}")
+            print("  pairs agreeing ", share(agreeing))
+            print("  neither flagged", share(a.primary == b.primary for a, b in sure))
+            print("  flagged        ", share(v.needs_review for v in verdicts.values()))
+
+
+def main(data: Path, sets: Sequence[str]) -> None:
+    for name in sets:
+        {"points": report_points, "flat": report_flat}.get(name, report_classes)(data / name)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:] or SETS)

@@ -138,3 +138,23 @@ def test_analysis_leaves_the_pixels_alone():
     pixels = synthetic("CT-1").pixels.copy()
     classify(pixels)
     assert np.array_equal(pixels, synthetic("CT-1").pixels)
+
+
+@pytest.mark.parametrize("place", [(330, 130), (130, 200), (260, 420)])
+@pytest.mark.parametrize("code", ["A-1", "LL-1"])
+def test_a_patch_of_crossing_ridges_adds_no_points(code, place):
+    pixels = synthetic(code).pixels.copy()
+    patch = np.hypot(*(np.mgrid[:512, :512] - np.array(place[::-1])[:, None, None])) < 18
+    turned = cv2.warpAffine(pixels, cv2.getRotationMatrix2D(place, 90, 1), (512, 512))
+    pixels[patch] = turned[patch]
+    assert classify(pixels).secondary == code
+
+
+def test_a_core_is_found_in_faint_ink_that_the_foreground_leaves_out():
+    pixels, true = synthetic("LL-1").pixels.astype(float), analysis("LL-1").marks[0]
+    y, x = np.mgrid[:512, :512]
+    faded = np.clip((90 - np.hypot(x - true.x, np.maximum(y - true.y + 40, 0))) / 15, 0, 1)
+    pixels += 0.92 * faded * (cv2.GaussianBlur(pixels, (0, 0), 12) - pixels)
+    found = api.analyse(api.Print(pixels.astype(np.uint8)))
+    assert not found.foreground.mask[round(true.y / 4), round(true.x / 4)]
+    assert math.hypot(found.marks[0].x - true.x, found.marks[0].y - true.y) < 10

@@ -3,20 +3,30 @@
 import numpy as np
 from PIL import Image
 
-from benchmarks.accuracy import score_points, score_primary
+from benchmarks.accuracy import answers, same_finger_pairs, score, score_points
 from fingerclass_gui import api
 
+PUBLISHED, FLOW = api.Method.PUBLISHED, api.Method.FLOW
 
-def test_the_published_rules_on_the_test_fingers(shared):
-    scores = score_primary(shared / "data" / "sd4-test")
-    assert np.mean([score.with_reference for score in scores]) >= 0.85
+
+def test_the_rules_on_the_test_fingers(shared):
+    folder = shared / "data" / "sd4-test"
+    found = answers(folder, [PUBLISHED, FLOW])
+    for method, least in ((PUBLISHED, 0.85), (FLOW, 0.95)):
+        assert np.mean([s.with_reference for s in score(folder, found[method], 4)]) >= least
+
+
+def test_flow_gives_flat_impressions_of_one_finger_one_class(shared):
+    verdicts = answers(shared / "data" / "flat" / "fvc2002-db1", [FLOW])[FLOW]
+    pairs = [(a, b) for a, b in same_finger_pairs(verdicts) if a.primary and b.primary]
+    assert np.mean([a.primary == b.primary for a, b in pairs]) >= 0.85
 
 
 def test_the_marked_points_are_found(shared):
-    score = score_points(shared / "data" / "points")
-    assert score.within_20 >= 0.97 * score.marked
-    assert score.within_10 >= 0.80 * score.marked
-    assert score.detected - score.within_20 <= 0.06 * score.detected
+    points = score_points(shared / "data" / "points")
+    assert points.within_20 >= 0.98 * points.marked
+    assert points.within_10 >= 0.86 * points.marked
+    assert points.detected - points.within_20 <= 0.05 * points.detected
 
 
 def test_wsq_matches_the_reference_decode(shared):

@@ -23,7 +23,7 @@ class Verdict:
     """A class with its trace, or the `reason` why there is none.
 
     `doubts` are sentences that say why it needs review. `confidence`, from 0 to 1, is roughly the
-    share of training prints with the same doubts whose primary class was right.
+    share of training prints with the same doubts whose class was right.
     """
 
     method: Method

@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.engine.bays import without_bays
 from fingerclass_gui.engine.enhancement import enhance
 from fingerclass_gui.engine.grid import Flow, Grid, Real, grid_over, working_image
-from fingerclass_gui.engine.orientation import degrees, local_flow, smooth_field
-from fingerclass_gui.engine.poincare import Singularity, poincare_index, singularities
+from fingerclass_gui.engine.morphology import depth
+from fingerclass_gui.engine.orientation import degrees, local_flow
+from fingerclass_gui.engine.poincare import Singularity
 from fingerclass_gui.engine.point_fit import describe
+from fingerclass_gui.engine.search import search
 from fingerclass_gui.engine.segmentation import Foreground, segment
-from fingerclass_gui.engine.singular_points import find_marks
 from fingerclass_gui.engine.summit import Summit, find_summit
 from fingerclass_gui.engine.tent import Tent, find_tent
 
@@ -55,7 +57,7 @@ class Analysis:
 
     @cached_property
     def summit(self) -> Summit:
-        return find_summit(self.field, self.foreground.depth, self.grid)
+        return find_summit(self.field, depth(without_bays(self.foreground.mask)), self.grid)
 
     @cached_property
     def tent(self) -> Tent:
@@ -78,12 +80,8 @@ def analyse(print_: Print) -> Analysis:
     flow = local_flow(enhanced.ridges)
     coherence = np.abs(flow)
     foreground = segment(enhanced, flow)
+    field, index, marks = search(enhanced, flow, foreground, grid)
     flow = flow * (enhanced.purity * foreground.mask)
-    field = smooth_field(flow)
-    index = poincare_index(field, foreground.mask)
-    one_print = foreground.fingers == 1 and foreground.clear_mm2 > 0
-    candidates = singularities(field, index) if one_print else []
-    marks = find_marks(enhanced.ridges, flow, candidates, foreground.depth, grid)
     tfcp = _centre(foreground, grid)
     return Analysis(
         print_, grid, enhanced.ridges, foreground, coherence, flow, field, index, marks, tfcp

@@ -8,7 +8,9 @@ from fingerclass_gui.engine.point_fit import FIT_SIGMA, NEIGHBOURHOOD, fit, near
 
 CLOSEST_PAIR = 2.5  # cells: no ridge fits between points closer than this
 WIDE_SIGMA = 10.0  # cells: a true loop bends the ridges this far out, and a smudge does not
+MOST_PARALLEL = 0.7  # in that window: a pair amid such even ridges is a scar, however clear
 WHORL_CENTRE = 10.0  # cells: the small second loop of a whorl lies this near to its first core
+SPLIT = 7.0  # cells: the pieces of one point lie within three ridges of each other
 MARGIN = 20.0  # cells from the edge: where ink is thin, and card lines and text cross the print
 
 # The fit with a pair, from 0 to 1, must reach the sum of these.
@@ -29,13 +31,33 @@ def without_false_pairs(
         for delta in near(core.place, candidates)
         if delta.sign < 0
     ]
-    kept = list(candidates)
-    for core, delta in sorted(pairs, key=lambda pair: abs(pair[0].place - pair[1].place)):
-        if core in kept and delta in kept:
-            rest = [point for point in kept if point not in (core, delta)]
-            if not _borne_out(flow, core, delta, rest, depth):
-                kept = rest
-    return kept
+    kept = {point: point for point in candidates}
+    for pair in sorted(pairs, key=lambda pair: abs(pair[0].place - pair[1].place)):
+        if all(point in kept for point in pair):
+            core, delta = (kept[point] for point in pair)
+            rest = {key: point for key, point in kept.items() if key not in pair}
+            if not _borne_out(flow, core, delta, list(rest.values()), depth):
+                kept = _absorbed(core, delta, rest)
+    return list(kept.values())
+
+
+def _absorbed(
+    core: Singularity, delta: Singularity, rest: dict[Singularity, Singularity]
+) -> dict[Singularity, Singularity]:
+    """The rest of the points, once a false pair is gone.
+
+    A smudge can split one point into three. From afar, two cores with a delta between them look
+    like one core at the sum of their places less the delta's, so the survivor is moved there.
+    """
+
+    def gap(key: Singularity) -> float:
+        return abs(rest[key].place - (delta if key.sign > 0 else core).place)
+
+    survivor = min(rest, key=gap, default=None)
+    if survivor is None or gap(survivor) > SPLIT:
+        return rest
+    place = rest[survivor].place + survivor.sign * (core.place - delta.place)
+    return {**rest, survivor: Singularity(survivor.sign, place)}
 
 
 def _borne_out(
@@ -53,10 +75,10 @@ def _borne_out(
     gaps = [abs(point.place - core.place) for point in rest if point.sign > 0]
     if min(gaps, default=0.0) > WHORL_CENTRE:
         spare -= AWAY_FROM_CORES
-    # The wide window is the dear one, so it is asked only when it can change the answer.
-    if not 0 < spare < PARALLEL_SHARE:
-        return spare > 0
-    return spare > PARALLEL_SHARE * _parallel(flow, middle, others)
+    if spare <= 0:
+        return False
+    parallel = _parallel(flow, middle, others)
+    return parallel < MOST_PARALLEL and spare > PARALLEL_SHARE * parallel
 
 
 def _parallel(flow: Flow, centre: complex, others: list[Singularity]) -> float:

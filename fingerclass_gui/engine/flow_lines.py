@@ -9,6 +9,10 @@ STEP = 1.5  # cells: short enough to go round the innermost recurve of a whorl
 LEAD = 3.0  # cells run straight from a point, since the field has no direction at one
 LEAST_DEPTH = 1.5  # cells: a line ends this near to the print's edge
 RIDGE_PERIOD_MM = 0.46  # an adult's usual distance from ridge to ridge
+COUNTING_STEP = 0.5  # cells: a quarter of a ridge
+GLANCING = 20.0  # degrees: a line that meets the ridges at less all but runs along them
+TENT_FLANKS = 2.0  # ridges: so many lean on the spine of a tent, and are not counted if glanced
+DELTA_GAP = 2.0  # cells: the delta's own ridge, which is not counted
 
 
 def ridge_heading(field: Flow, place: complex, heading: complex) -> complex:
@@ -27,7 +31,7 @@ def ridge_heading(field: Flow, place: complex, heading: complex) -> complex:
 def flow_line(
     field: Flow, depth: Real, start: complex, heading: complex, length_mm: float
 ) -> list[complex]:
-    """The line that leaves a point at `heading` and follows the ridges. It has two places or more."""
+    """The line that leaves a point at `heading` and follows the ridges: two places or more."""
     line = [start, start + LEAD * heading]
     for _ in range(round((length_mm / CELL_MM - LEAD) / STEP)):
         halfway = line[-1] + STEP / 2 * ridge_heading(field, line[-1], heading)
@@ -39,12 +43,14 @@ def flow_line(
     return line
 
 
-def ridges_crossed(field: Flow, start: complex, end: complex) -> float:
-    """How many ridges of the usual width the straight line crosses. Smudges do not hide any."""
-    steps = math.ceil(abs(end - start) / STEP)
-    crossed = 0.0
-    for number in range(steps):
-        step = (end - start) / steps
-        along = ridge_heading(field, start + step * (number + 0.5), step / abs(step))
-        crossed += abs((step * along.conjugate()).imag)
-    return crossed * CELL_MM / RIDGE_PERIOD_MM
+def ridges_crossed(field: Flow, core: complex, delta: complex) -> float:
+    """How many ridges of the usual width the straight line cuts. Smudges do not hide any."""
+    length = abs(delta - core) - DELTA_GAP
+    if length <= 0:
+        return 0.0
+    heading, steps = (delta - core) / abs(delta - core), math.ceil(length / COUNTING_STEP)
+    places = (core + heading * length * (step + 0.5) / steps for step in range(steps))
+    sines = [abs((ridge_heading(field, place, heading) / heading).imag) for place in places]
+    each = length / steps * CELL_MM / RIDGE_PERIOD_MM
+    glanced = each * sum(sine for sine in sines if sine < math.sin(math.radians(GLANCING)))
+    return max(0.0, each * sum(sines) - min(glanced, TENT_FLANKS))

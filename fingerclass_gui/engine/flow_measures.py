@@ -1,8 +1,8 @@
 """The quantities that only the `flow` rules ask for. A signed one is positive to the right."""
 
-import cmath
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.trace import Figure, Shape
@@ -25,36 +25,37 @@ def _curl(scene: Scene) -> Measurement:
     return Measurement(round(scene.axis.curl, 1), (_axis(scene),))
 
 
-def _swing(scene: Scene) -> Measurement:
-    return _at_the_end(scene, scene.axis.opening, "swing")
+def _course(scene: Scene) -> Measurement:
+    """The heading, from straight down, that the axis would have if it swung as far again.
 
-
-def _exit(scene: Scene) -> Measurement:
-    return _at_the_end(scene, cmath.rect(1, math.radians(90 + scene.frame.turn)), "exit")
-
-
-def _at_the_end(scene: Scene, straight: complex, name: str) -> Measurement:
-    """The angle from a heading to the one on which the axis ends, drawn from the core."""
+    The exit alone is the surer sign on an upright print, and the swing alone ignores any tilt.
+    """
     axis = scene.axis
-    angle, core = round(turn_between(straight, axis.ending), 1) + 0.0, axis.stem[0]
-    arms = (core + GUIDE_CELLS * arm / abs(arm) for arm in (straight, axis.ending))
-    corner = _shown(scene, (core, *arms))
-    return Measurement(angle, (_axis(scene), *_angle(corner, angle, name)))
+    exit_, at_end = _turn(scene, axis.stem[-1], scene.down, axis.ending, "exit")
+    swing, at_core = _turn(scene, axis.stem[0], axis.opening, axis.ending, "swing")
+    return Measurement(round(exit_ + swing, 1) + 0.0, (_axis(scene), *at_core, *at_end))
+
+
+def _turn(
+    scene: Scene, apex: complex, first: complex, second: complex, name: str
+) -> tuple[float, tuple[Shape, ...]]:
+    """The angle anticlockwise from one heading on the grid to another, and its drawing."""
+    angle = round(turn_between(first, second), 1) + 0.0
+    arms = (apex + GUIDE_CELLS * arm / abs(arm) for arm in (first, second))
+    return angle, _angle(_shown(scene, (apex, *arms)), angle, name)
 
 
 def _moved(scene: Scene) -> Measurement:
+    """The furthest that a point lies from a detected one of its kind."""
     detected = [scene.frame.displayed_mark(mark) for mark in scene.analysis.marks]
-    # A point of a kind that the ridges do not show at all is as far off as can be.
-    furthest = math.hypot(scene.frame.image_width, scene.frame.image_height)
-    gaps, guides = [], []
+    furthest, shapes = 0.0, [Shape(Figure.SPOTS, tuple(mark.point for mark in scene.marks))]
     for mark in scene.marks:
-        alike = [(_apart(mark, own), own) for own in detected if own.kind is mark.kind]
-        gap, own = min(alike, key=lambda pair: pair[0], default=(furthest, None))
-        gaps.append(gap)
-        if gap and own:
-            guides.append(Shape(Figure.GUIDE, (own.point, mark.point)))
-    spots = Shape(Figure.SPOTS, tuple(mark.point for mark in scene.marks))
-    return Measurement(round(max(gaps) * scene.analysis.print.mm_per_pixel, 3), (spots, *guides))
+        alike = (own for own in detected if own.kind is mark.kind)
+        own = min(alike, key=partial(_apart, mark), default=mark)
+        if gap := _apart(mark, own):
+            furthest = max(furthest, gap)
+            shapes.append(Shape(Figure.GUIDE, (own.point, mark.point)))
+    return Measurement(round(furthest * scene.analysis.print.mm_per_pixel, 3), tuple(shapes))
 
 
 def _between(scene: Scene) -> Measurement:
@@ -92,7 +93,7 @@ def _angle(corner: tuple[Point, ...], sweep: float, name: str) -> tuple[Shape, .
 
 
 def _axis(scene: Scene) -> Shape:
-    return Shape(Figure.PATH, _shown(scene, scene.axis.line), "axis")
+    return Shape(Figure.PATH, _shown(scene, scene.axis.line))
 
 
 def _shown(scene: Scene, places: Iterable[complex]) -> tuple[Point, ...]:
@@ -106,8 +107,7 @@ def _apart(a: Mark, b: Mark) -> float:
 FLOW_MEASURES: dict[str, Callable[[Scene], Measurement]] = {
     "kink": _kink,
     "curl": _curl,
-    "swing": _swing,
-    "exit": _exit,
+    "course": _course,
     "moved": _moved,
     "between": _between,
     "side": _side,

@@ -8,8 +8,7 @@ from fingerclass_gui.engine.checks import if_one_print, if_pattern_area
 
 TENT_KINK = 46.0  # degrees per mm: few plain arches turn so abruptly anywhere
 WHORL_CURL = 150.0  # degrees: an axis that turns this far has gone round a second core
-LOOP_RIDGES = 2.5  # the FBI asks for one looping ridge, and each point lies up to one from its own
-CLEAR_SWING = 15.0  # degrees: more than the error in a core's direction
+LOOP_RIDGES = 1.6  # the FBI asks for one looping ridge, and about half of the core's own is cut too
 NUDGE_MM = 1.0  # two ridges: people and the detector agree on a point to within this
 UNDER_CORE = 15.0  # degrees from straight down, within which a delta looks to be under the core
 
@@ -30,7 +29,10 @@ def _count(points: str, none: Node, one: Node) -> Rule:
 
 
 def _arch() -> Rule:
-    branches = Branch("<", TENT_KINK, Pattern.PLAIN_ARCH), Branch("≥", TENT_KINK, Pattern.TENTED_ARCH)
+    branches = (
+        Branch("<", TENT_KINK, Pattern.PLAIN_ARCH),
+        Branch("≥", TENT_KINK, Pattern.TENTED_ARCH),
+    )
     return Rule("kink", "Do the ridges meet in a tent?", "kink", "°/mm", None, branches)
 
 
@@ -40,27 +42,25 @@ def _unless_curled(then: Rule) -> Rule:
 
 
 def _core_only() -> Rule:
-    sides = Branch("<", 0, _LEFT, "it leaves leftwards"), Branch("≥", 0, _RIGHT, "it leaves rightwards")
-    exit_ = Rule("exit", "Which way from straight down does the axis end?", "exit", "°", None, sides)
-    branches = (
-        Branch("≤", -CLEAR_SWING, _LEFT, f"it swings ≥ {CLEAR_SWING:g}° left"),
-        Branch("≥", CLEAR_SWING, _RIGHT, f"it swings ≥ {CLEAR_SWING:g}° right"),
-        Branch("<", CLEAR_SWING, exit_, "it runs straight"),
-    )
-    return Rule("swing", "Which way does the core’s axis swing?", "swing", "°", None, branches)
+    sides = Branch("<", 0, _LEFT, "axis heads left"), Branch("≥", 0, _RIGHT, "axis heads right")
+    question = "Where is the core’s axis heading, by its exit and its swing together?"
+    return Rule("course", question, "course", "°", None, sides)
 
 
 def _core_and_delta() -> Rule:
     branches = (
-        Branch("≤", NUDGE_MM, _unless_curled(_by_ridges())),
-        Branch(">", NUDGE_MM, _by_points_alone()),
+        Branch("≤", NUDGE_MM, _unless_curled(_by_ridges()), "points as detected"),
+        Branch(">", NUDGE_MM, _by_points_alone(), "points set by hand"),
     )
-    question = "Are both points where the ridges show them?"
+    question = f"Are both points within {NUDGE_MM:g} mm of where the ridges show them?"
     return Rule("moved", question, "points moved", "mm", None, branches)
 
 
 def _by_ridges() -> Rule:
-    sides = Branch(">", 0, _LEFT, "delta right of axis"), Branch("≤", 0, _RIGHT, "delta left of axis")
+    sides = (
+        Branch(">", 0, _LEFT, "delta right of axis"),
+        Branch("≤", 0, _RIGHT, "delta left of axis"),
+    )
     side = Rule("side", "On which side of the core’s axis is the delta?", "side", "mm", None, sides)
     branches = Branch("<", LOOP_RIDGES, Pattern.TENTED_ARCH), Branch("≥", LOOP_RIDGES, side)
     question = "How many ridges pass between core and delta?"

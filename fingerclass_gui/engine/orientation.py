@@ -8,7 +8,7 @@ from fingerclass_gui.engine.grid import Flow, Real, blur, per_cell
 LOCAL_SIGMA = 1.3  # cells: the least that spans a ridge and a furrow
 FINE_SIGMA = 1.6  # cells: small enough to keep a loop of two ridges
 COARSE_SIGMA = 5.0  # cells: bridges creases and smudges
-COARSE_SHARE = 0.07  # so the coarse field only prevails where the fine one is weak
+COARSE_SHARE = 0.06  # so the coarse field only prevails where the fine one is weak
 
 
 def local_flow(ridges: Real) -> Flow:

@@ -16,8 +16,10 @@ from fingerclass_gui.engine.grid import CELL, Real
 BEFORE, AFTER = 20, 32  # px searched on the closed and the open side of the field's core
 HALF_WIDTH = 16  # px
 WIDTH_SIGMA = 7.0  # px: the innermost recurve, and little of the next
-LENGTHWISE_SHARE = 0.7  # a recurve's shoulders run lengthwise too, so such ridges count for less
+LENGTHWISE_SHARE = 0.6  # a recurve's shoulders run lengthwise too, so such ridges count for less
 SOFTNESS = 0.5  # px of clear ridge: places that fit nearly as well are averaged, for steadiness
+USUAL_DRIFT = 4.0  # px: how far smoothing moves a core away from its open end
+DRIFT_COST = 0.005  # px of clear ridge per px² from the usual: keeps a core out of a smudge
 
 _DOWN = np.arange(-BEFORE, AFTER + 1)
 _WEIGHTS = np.exp(np.arange(-HALF_WIDTH, HALF_WIDTH + 1) ** 2 / (-2 * WIDTH_SIGMA**2))
@@ -34,5 +36,6 @@ def innermost_recurve(ridges: Real, place: complex, direction: float) -> complex
     crossing, lengthwise = (np.square(slope) @ _WEIGHTS for slope in np.gradient(strip))
     gain = np.cumsum(crossing - LENGTHWISE_SHARE * lengthwise)
     gain /= (crossing + lengthwise).mean() + 1e-9
+    gain -= DRIFT_COST * (_DOWN - USUAL_DRIFT) ** 2
     odds = np.exp((gain - gain.max()) / SOFTNESS)
     return place + down * float(odds @ _DOWN / odds.sum()) / CELL

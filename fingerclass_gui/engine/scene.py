@@ -1,5 +1,7 @@
 """A print as the rules see it: its points and landmarks, in the frame in which it is displayed."""
 
+import cmath
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,6 +32,11 @@ class Scene:
     @property
     def marked_by_hand(self) -> bool:
         return any(mark.strength is None for mark in self.marks)
+
+    @property
+    def down(self) -> complex:
+        """The heading on the analysis's grid that is displayed as straight down."""
+        return cmath.rect(1, math.radians(90 + self.frame.turn))
 
     @cached_property
     def axis(self) -> Axis:

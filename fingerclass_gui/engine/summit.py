@@ -28,7 +28,7 @@ class Summit:
 
 
 def find_summit(field: Flow, depth: Real, grid: Grid) -> Summit:
-    """Find the summit of a smoothed field."""
+    """Find the summit of a smoothed field. `depth` is measured with the print's bays filled."""
     smooth = blur(field / (np.abs(field) + 1e-6), BEND_SIGMA, cv2.BORDER_CONSTANT)
     by_y, by_x = np.gradient(smooth)
     turning = np.hypot((by_x * smooth.conj()).imag, (by_y * smooth.conj()).imag)

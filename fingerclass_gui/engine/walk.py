@@ -22,8 +22,8 @@ def walk(root: Rule, scene: Scene) -> tuple[Leaf | None, tuple[Step, ...]]:
         value, geometry = _MEASURES[node.name](scene)
         branch = next(branch for branch in node.branches if branch.holds(value))
         outcome = node.condition(branch)
-        if branch is not node.branches[0] and (waiver := _waiver(node, scene)):
-            branch, outcome = node.branches[0], waiver
+        if (waiver := _waiver(node, scene)) and branch is not node.branches[waiver[0]]:
+            branch, outcome = node.branches[waiver[0]], waiver[1]
         margin = min(abs(value - other.threshold) for other in node.branches)
         steps.append(
             Step(
@@ -43,16 +43,22 @@ def walk(root: Rule, scene: Scene) -> tuple[Leaf | None, tuple[Step, ...]]:
     return node, tuple(steps)
 
 
-def _waiver(rule: Rule, scene: Scene) -> str | None:
-    """Why a person's edit has already answered a rule with its first branch, if it has."""
-    detected = scene.analysis.marks
+def _waiver(rule: Rule, scene: Scene) -> tuple[int, str] | None:
+    """The branch that a person's edit has already chosen, if it has, and why."""
+    detected = [mark.kind for mark in scene.analysis.marks]
+    core_deleted = detected.count(Kind.CORE) > len(scene.cores)
     match rule.name:
         # Whoever marks a point has seen one print with ridges, whatever the machine made of it.
         case "ridges" | "prints" if scene.marked_by_hand and scene.tfcp:
-            return MARKED
+            return 0, MARKED
         # These two infer a point from the ridges, and must not bring back one that was deleted.
         case "kink" if detected:
-            return DELETED
-        case "curl" if sum(mark.kind is Kind.CORE for mark in detected) > len(scene.cores):
-            return DELETED
+            return 0, DELETED
+        case "curl" if core_deleted:
+            return 0, DELETED
+        # The ridges say nothing of a loop that they do not show.
+        case "moved" if core_deleted:
+            return 1, DELETED
+        case "moved" if set(detected) != set(Kind):
+            return 1, MARKED
     return None
