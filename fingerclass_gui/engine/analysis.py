@@ -32,7 +32,8 @@ class Analysis:
     """The result of each stage. Every array covers the whole print, at its own resolution.
 
     `enhanced` is at 500 ppi. `poincare` lies between the cells of `grid`, in half turns; the other
-    arrays lie on them. `tfcp`, the centre of the foreground, is None if there is none.
+    arrays lie on them. `tfcp`, the centre of the foreground, is None if there is none. `flow` is
+    zero off the foreground; `field` also covers its bays if the core was found in one.
     """
 
     print: Print
