@@ -31,12 +31,13 @@ def without_false_pairs(
         for delta in near(core.place, candidates)
         if delta.sign < 0
     ]
+    clarity = np.abs(flow).astype(np.complex64) if pairs else flow
     kept = {point: point for point in candidates}
     for pair in sorted(pairs, key=lambda pair: abs(pair[0].place - pair[1].place)):
         if all(point in kept for point in pair):
             core, delta = (kept[point] for point in pair)
             rest = {key: point for key, point in kept.items() if key not in pair}
-            if not _borne_out(flow, core, delta, list(rest.values()), depth):
+            if not _borne_out(flow, clarity, core, delta, list(rest.values()), depth):
                 kept = _absorbed(core, delta, rest)
     return list(kept.values())
 
@@ -61,7 +62,12 @@ def _absorbed(
 
 
 def _borne_out(
-    flow: Flow, core: Singularity, delta: Singularity, rest: list[Singularity], depth: Real
+    flow: Flow,
+    clarity: Flow,
+    core: Singularity,
+    delta: Singularity,
+    rest: list[Singularity],
+    depth: Real,
 ) -> bool:
     distance = abs(core.place - delta.place)
     if distance < CLOSEST_PAIR:
@@ -77,11 +83,7 @@ def _borne_out(
         spare -= AWAY_FROM_CORES
     if spare <= 0:
         return False
-    parallel = _parallel(flow, middle, others)
+    # From 0 to 1, how well the other points alone explain the wider ridges, clear or faint.
+    evidence = abs(fit(clarity, middle, [], WIDE_SIGMA))
+    parallel = abs(fit(flow, middle, others, WIDE_SIGMA)) / (evidence + 1e-6)
     return parallel < MOST_PARALLEL and spare > PARALLEL_SHARE * parallel
-
-
-def _parallel(flow: Flow, centre: complex, others: list[Singularity]) -> float:
-    """From 0 to 1, how well the other points alone explain the wider ridges, clear or faint."""
-    evidence = abs(fit(np.abs(flow).astype(np.complex64), centre, [], WIDE_SIGMA))
-    return abs(fit(flow, centre, others, WIDE_SIGMA)) / (evidence + 1e-6)
