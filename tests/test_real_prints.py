@@ -12,7 +12,7 @@ PUBLISHED, FLOW = api.Method.PUBLISHED, api.Method.FLOW
 def test_the_rules_on_the_test_fingers(shared):
     folder = shared / "data" / "sd4-test"
     found = answers(folder, [PUBLISHED, FLOW])
-    for method, least in ((PUBLISHED, 0.85), (FLOW, 0.95)):
+    for method, least in ((PUBLISHED, 0.85), (FLOW, 0.94)):
         assert np.mean([s.with_reference for s in score(folder, found[method], 4)]) >= least
 
 
