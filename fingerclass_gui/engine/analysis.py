@@ -10,14 +10,17 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.engine.bays import without_bays
 from fingerclass_gui.engine.enhancement import enhance
 from fingerclass_gui.engine.grid import Flow, Grid, Real, grid_over, working_image
-from fingerclass_gui.engine.orientation import degrees, local_flow, smooth_field
-from fingerclass_gui.engine.poincare import Singularity, poincare_index, singularities
+from fingerclass_gui.engine.morphology import depth
+from fingerclass_gui.engine.orientation import degrees, local_flow
+from fingerclass_gui.engine.poincare import Singularity
 from fingerclass_gui.engine.point_fit import describe
+from fingerclass_gui.engine.search import search
 from fingerclass_gui.engine.segmentation import Foreground, segment
-from fingerclass_gui.engine.singular_points import find_marks
 from fingerclass_gui.engine.summit import Summit, find_summit
+from fingerclass_gui.engine.tent import Tent, find_tent
 
 # glibc hands each freed image back to the system, and faults it in again, until it has seen a
 # larger block freed. Showing it one here takes a third off the time of every analysis.
@@ -29,7 +32,8 @@ class Analysis:
     """The result of each stage. Every array covers the whole print, at its own resolution.
 
     `enhanced` is at 500 ppi. `poincare` lies between the cells of `grid`, in half turns; the other
-    arrays lie on them. `tfcp`, the centre of the foreground, is None if there is none.
+    arrays lie on them. `tfcp`, the centre of the foreground, is None if there is none. `flow` is
+    zero off the foreground; `field` also covers its bays if the core was found in one.
     """
 
     print: Print
@@ -54,7 +58,11 @@ class Analysis:
 
     @cached_property
     def summit(self) -> Summit:
-        return find_summit(self.field, self.foreground.depth, self.grid)
+        return find_summit(self.field, depth(without_bays(self.foreground.mask)), self.grid)
+
+    @cached_property
+    def tent(self) -> Tent:
+        return find_tent(self.field, self.foreground.depth, self.grid)
 
     def mark_at(self, kind: Kind, point: Point, others: Iterable[Mark] = ()) -> Mark:
         """A mark placed by a person, with the directions that the ridges show there."""
@@ -73,12 +81,8 @@ def analyse(print_: Print) -> Analysis:
     flow = local_flow(enhanced.ridges)
     coherence = np.abs(flow)
     foreground = segment(enhanced, flow)
+    field, index, marks = search(enhanced, flow, foreground, grid)
     flow = flow * (enhanced.purity * foreground.mask)
-    field = smooth_field(flow)
-    index = poincare_index(field, foreground.mask)
-    one_print = foreground.fingers == 1 and foreground.clear_mm2 > 0
-    candidates = singularities(field, index) if one_print else []
-    marks = find_marks(flow, candidates, foreground.depth, grid)
     tfcp = _centre(foreground, grid)
     return Analysis(
         print_, grid, enhanced.ridges, foreground, coherence, flow, field, index, marks, tfcp
