@@ -158,3 +158,9 @@ def test_a_core_is_found_in_faint_ink_that_the_foreground_leaves_out():
     found = api.analyse(api.Print(pixels.astype(np.uint8)))
     assert not found.foreground.mask[round(true.y / 4), round(true.x / 4)]
     assert math.hypot(found.marks[0].x - true.x, found.marks[0].y - true.y) < 10
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_the_published_rules_doubt_a_loop_that_is_not_upright(quarters):
+    turned = api.Print(np.rot90(synthetic("LL-1").pixels, quarters).copy())
+    assert api.classify(turned, api.Settings(api.Method.PUBLISHED)).needs_review

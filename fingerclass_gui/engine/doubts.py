@@ -59,6 +59,8 @@ def _core_and_delta(scene: Scene, pattern: Pattern, dx: Step) -> Iterator[Doubt]
     span = math.hypot(delta.x - core.x, delta.y - core.y) * scene.analysis.print.mm_per_pixel
     if delta.y < core.y:
         yield Doubt(0.3, "The delta lies above the core. Is the print upright?")
+    elif any(0 <= direction <= 180 for direction in core.directions):
+        yield Doubt(0.3, "The core opens upwards. Is the print upright?")
     if abs(dx.value - dx.threshold) < CLOSE_MM:
         other = loop if is_arch else Pattern.TENTED_ARCH
         yield Doubt(0.6, "Δx is within a ridge of the line between arch and loop.", other)
