@@ -17,11 +17,12 @@ from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import PpiSource, Print
-from fingerclass_gui.domain.settings import Method, Settings, Thresholds
+from fingerclass_gui.domain.settings import Method, ModelFile, Settings, Thresholds
 from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.domain.verdict import Result, Status, Verdict
 from fingerclass_gui.engine.analysis import Analysis, analyse
 from fingerclass_gui.engine.decision import decide
+from fingerclass_gui.engine.evidence import model_file
 from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.formats.records import to_record
@@ -79,5 +80,7 @@ __all__ = [
     "read_prints",
     "start_session",
     "to_record",
+    "model_file",
+    "ModelFile",
     "verify",
 ]

@@ -12,7 +12,7 @@ from fingerclass_gui import __version__
 from fingerclass_gui.casework import opinions, sources
 from fingerclass_gui.casework.sources import ADJUDICATED, Said, Source
 from fingerclass_gui.domain.labels import Level, Rater, Role
-from fingerclass_gui.domain.settings import Method
+from fingerclass_gui.domain.settings import AnyMethod, Method, ModelFile
 from fingerclass_gui.evaluation import Pair, evaluate
 from fingerclass_gui.evaluation.agreement import Agreement, agreement
 from fingerclass_gui.evaluation.thresholds import sweeps
@@ -53,12 +53,12 @@ def compare(
     true = sources.said(case, truth, level, shown)
 
     def against(source: Source) -> _Paired:
-        lacking = NO_VERDICT if isinstance(source, Method) else NO_LABEL
+        lacking = NO_VERDICT if isinstance(source, AnyMethod) else NO_LABEL
         said = sources.said(case, source, level, shown)
         return _pair(true, said, lacking, shown, fingers, assisted)
 
     paired, published = against(predicted), sources.settings_for(case, Method.PUBLISHED)
-    method = predicted if isinstance(predicted, Method) else None
+    method = predicted if isinstance(predicted, AnyMethod) else None
     settings = bodies.from_settings(sources.settings_for(case, method)) if method else None
     examiners = [
         s for s in (predicted, truth) if isinstance(s, Rater) and s.role is not Role.IMPORT
@@ -68,15 +68,18 @@ def compare(
         OWN_LABELS: truth == ADJUDICATED and predicted in examiners,
     }
     ruled = paired if method is Method.PUBLISHED else against(Method.PUBLISHED)
+    hashes = {"case history": case.head.hash}
+    if isinstance(method, ModelFile):
+        hashes["model"] = method.sha256
     return Report(
         evaluate(paired.pairs, level),
         sources.name_of(truth),
         sources.name_of(predicted),
         labels=paired.labels if examiners or paired.labels != BLIND else "Imported labels",
-        method=method,
-        method_version=method and __version__,
+        method=str(method) if method else None,
+        method_version=__version__ if method else None,
         settings=settings and {key: value for key, value in settings.items() if key != "method"},
-        hashes={"case history": case.head.hash},
+        hashes=hashes,
         set_aside={HIDDEN: len(case.state.prints) - len(shown), **paired.set_aside},
         notes=tuple(note for note, applies in notes.items() if applies),
         sweeps=sweeps(ruled.pairs, case.briefs(published), level, published.thresholds),

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 
 from fingerclass_gui.casework import blinding, opinions
 from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role
-from fingerclass_gui.domain.settings import Method, Settings
+from fingerclass_gui.domain.settings import AnyMethod, Settings
 from fingerclass_gui.store.case import Case
 
 ADJUDICATED = Rater(Role.ADJUDICATOR, "")  # whoever ruled, and what examiners agree on
-Source = Method | Rater
+Source = AnyMethod | Rater
 COARSER, UNSETTLED = "labelled only at a coarser level", "awaiting adjudication"
 
 
@@ -34,14 +34,14 @@ def shown_prints(case: Case) -> set[int]:
 
 
 def name_of(source: Source) -> str:
-    if isinstance(source, Method):
+    if isinstance(source, AnyMethod):
         return f"Method “{source}”"
     if source.role is Role.ADJUDICATOR:
         return "Adjudicated truth"
     return f"Import “{source.name}”" if source.role is Role.IMPORT else source.name
 
 
-def settings_for(case: Case, method: Method) -> Settings:
+def settings_for(case: Case, method: AnyMethod) -> Settings:
     return replace(case.state.settings, method=method)
 
 
@@ -75,7 +75,7 @@ def fingers(case: Case) -> dict[int, str]:
 
 
 def said(case: Case, source: Source, level: Level, shown: Set[int]) -> Said:
-    if isinstance(source, Method):
+    if isinstance(source, AnyMethod):
         briefs = case.briefs(settings_for(case, source))
         return Said({n: brief.answer for n, brief in briefs.items() if n in shown})
     if source.role is Role.ADJUDICATOR:

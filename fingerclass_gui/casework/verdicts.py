@@ -32,7 +32,7 @@ def brief_of(verdict: Verdict) -> Brief:
         if slope := (core.y - delta.y) * (delta.x - core.x):
             if_loop = Secondary.LL_1 if slope < 0 else Secondary.RL_1
     doubt = verdict.reference, verdict.confidence, verdict.needs_review
-    return Brief(verdict.secondary, *doubt, dx_mm=dx, if_loop=if_loop)
+    return Brief(verdict.secondary, *doubt, verdict.probabilities, dx_mm=dx, if_loop=if_loop)
 
 
 def verdict_change(print_id: int, result: Result, settings: Settings) -> Change:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from fingerclass_gui import __version__
 from fingerclass_gui.cli import case, evaluate
-from fingerclass_gui.domain.settings import Method, Settings, Thresholds
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.settings import AnyMethod, Method, Settings, Thresholds
 
 FORMATS = ("table", "csv", "jsonl")
 # Each module has `add_arguments(parser)` and `run(arguments)`.
@@ -32,8 +33,8 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     arguments.command = command
     try:
         thresholds = Thresholds(arguments.dx_lower, arguments.dx_upper)
-        arguments.settings = Settings(Method(arguments.method), thresholds, arguments.ppi)
-    except ValueError as error:
+        arguments.settings = Settings(_method(arguments.method), thresholds, arguments.ppi)
+    except (ValueError, UnreadableError) as error:
         parser.error(str(error))
     return arguments
 
@@ -68,14 +69,23 @@ def _classify_parser() -> argparse.ArgumentParser:
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
     add, published = parser.add_argument, Thresholds()
-    methods = [method.value for method in Method]
-    add("--method", type=str.lower, choices=methods, default="auto", help="default: auto")
+    add("--method", default="auto", help=f"{', '.join(Method)} or a model file (default: auto)")
     add("--ppi", type=float, metavar="N", help="pixels per inch, overriding the files' own")
     for name, default, meaning in (
         ("--dx-lower", published.dx_lower_mm, "A-3 below this Δx, A-2 from it on"),
         ("--dx-upper", published.dx_upper_mm, "an arch up to this Δx, a loop above it"),
     ):
         add(name, type=float, default=default, metavar="MM", help=f"{meaning} (default: {default})")
+
+
+def _method(word: str) -> AnyMethod:
+    if word.lower() in tuple(Method):
+        return Method(word.lower())
+    if not Path(word).is_file():
+        raise ValueError(f"{word!r} is not a model file, nor one of {', '.join(Method)}")
+    from fingerclass_gui.api import model_file
+
+    return model_file(word)
 
 
 def _count(word: str) -> int:

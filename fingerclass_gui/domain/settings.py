@@ -3,16 +3,51 @@
 import math
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import PureWindowsPath
 
 from fingerclass_gui.domain.scale import checked_ppi
 
 
 class Method(StrEnum):
-    """A way of classifying. `auto` is the best there is, which today is `published`."""
+    """A way of classifying that ships with the program."""
 
     AUTO = "auto"
-    PUBLISHED = "published"
     FLOW = "flow"
+    PUBLISHED = "published"
+    FOREST = "forest"
+    SVM = "svm"
+    KNN = "knn"
+    CNN = "cnn"
+
+    @property
+    def words(self) -> str:
+        return {
+            "auto": "the best networks, checked by the flow rules",
+            "flow": "our own rules, which follow the ridges",
+            "published": "the rules of Msiza et al.",
+            "forest": "a random forest",
+            "svm": "a support vector machine",
+            "knn": "the nearest neighbours",
+            "cnn": "one convolutional network",
+        }[self]
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    """A trained model as a method. Its hash ties the verdicts to the file as it was chosen."""
+
+    path: str
+    sha256: str
+
+    def __str__(self) -> str:
+        return PureWindowsPath(self.path).name
+
+    @property
+    def words(self) -> str:
+        return f"a trained model, {self.sha256[:12]}"
+
+
+AnyMethod = Method | ModelFile
 
 
 @dataclass(frozen=True)
@@ -31,11 +66,17 @@ class Thresholds:
 class Settings:
     """How to classify. `ppi`, if given, overrides the resolution of every print."""
 
-    method: Method = Method.AUTO
+    method: AnyMethod = Method.AUTO
     thresholds: Thresholds = field(default_factory=Thresholds)
     ppi: float | None = None
 
     def __post_init__(self) -> None:
-        Method(self.method)
+        if not isinstance(self.method, ModelFile):
+            vars(self).update(method=Method(self.method))
         if self.ppi is not None:
             checked_ppi(self.ppi)
+
+
+def methods_of(settings: Settings) -> tuple[AnyMethod, ...]:
+    """Every shipped method, and the model that these settings choose, if they do."""
+    return tuple(dict.fromkeys([*Method, settings.method]))

@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.points import Point
+
+# The `rule` of the steps that follow those of a rule tree, where a model is asked.
+MODEL, DECISION = "model", "decision"
 
 
 class Figure(StrEnum):
@@ -32,7 +36,7 @@ class Step:
 
     `value`, `threshold` and `margin` share `unit`. `margin` is how far the value could move before
     the outcome changed; a count has none. `outcome` is the condition that held, and `branch` its
-    place among the rule's branches.
+    place among the rule's branches. A model's step has its `probabilities`.
     """
 
     rule: str
@@ -45,3 +49,4 @@ class Step:
     outcome: str
     branch: int
     geometry: tuple[Shape, ...]
+    probabilities: dict[Pattern, float] | None = None

@@ -6,7 +6,7 @@ from enum import StrEnum
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
 from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.prints import Source
-from fingerclass_gui.domain.settings import Method, Thresholds
+from fingerclass_gui.domain.settings import AnyMethod, Thresholds
 from fingerclass_gui.domain.trace import Step
 
 
@@ -26,7 +26,7 @@ class Verdict:
     share of training prints with the same doubts whose class was right.
     """
 
-    method: Method
+    method: AnyMethod
     thresholds: Thresholds
     secondary: Secondary | None
     reason: str | None
@@ -38,6 +38,8 @@ class Verdict:
     tfcp: Point | None
     pedestrian: Point | None
     trace: tuple[Step, ...]
+    probabilities: dict[Pattern, float] | None = None
+    model_sha256: str | None = None
 
     @property
     def status(self) -> Status:
@@ -77,3 +79,8 @@ class Result:
     @property
     def status(self) -> Status:
         return self.verdict.status if self.verdict else Status.ERROR
+
+
+def percent(share: float) -> str:
+    """A confidence as it is shown. No evidence is worth "100%"."""
+    return ">99%" if share >= 0.995 else f"{share:.0%}"

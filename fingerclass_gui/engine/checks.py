@@ -19,8 +19,12 @@ _TIP = Refusal("There is no pattern area: the ridges curve round a centre that i
 
 def check(scene: Scene) -> tuple[Refusal | None, tuple[Step, ...]]:
     """The checks alone: why there is nothing to classify, or None, and the steps taken."""
-    leaf, steps = walk(if_one_print(None if scene.marks else if_pattern_area(None)), scene)
+    leaf, steps = walk(check_tree(has_points=bool(scene.marks)), scene)
     return leaf if isinstance(leaf, Refusal) else None, steps
+
+
+def check_tree(*, has_points: bool) -> Rule:
+    return if_one_print(None if has_points else if_pattern_area(None))
 
 
 def if_one_print(then: Node) -> Rule:

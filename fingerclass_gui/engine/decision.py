@@ -1,24 +1,16 @@
-"""From points to a verdict, by the rules of a method."""
+"""From an analysis to a verdict, by any method."""
 
 from collections.abc import Iterable
 
-from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.points import Mark
-from fingerclass_gui.domain.rules import Refusal, Rule
-from fingerclass_gui.domain.settings import Method, Settings, Thresholds
+from fingerclass_gui.domain.rules import Rule
+from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.domain.verdict import Verdict
-from fingerclass_gui.engine import doubts, flow_doubts
 from fingerclass_gui.engine.analysis import Analysis
-from fingerclass_gui.engine.flow_rules import flow_tree
-from fingerclass_gui.engine.published import rule_tree
+from fingerclass_gui.engine.checks import check_tree
+from fingerclass_gui.engine.combining import by_both, by_model
+from fingerclass_gui.engine.ruling import by_rules, tree_for
 from fingerclass_gui.engine.scene import stage
-from fingerclass_gui.engine.secondary import secondary_for
-from fingerclass_gui.engine.walk import walk
-
-
-def tree_for(method: Method, thresholds: Thresholds) -> Rule:
-    """The rules that a method walks."""
-    return flow_tree() if method == Method.FLOW else rule_tree(thresholds)
 
 
 def decide(
@@ -34,27 +26,19 @@ def decide(
     anticlockwise, in degrees; the verdict's coordinates are those of the turned image.
     """
     settings = settings or Settings()
-    method = Method(settings.method)
     scene = stage(analysis, analysis.marks if marks is None else marks, turn)
-    leaf, trace = walk(tree_for(method, settings.thresholds), scene)
-    if isinstance(leaf, Pattern):
-        leaf = secondary_for(leaf, scene, settings.thresholds)
-    secondary = leaf if isinstance(leaf, Secondary) else None
-    critic = flow_doubts if method is Method.FLOW else doubts
-    found = critic.find_doubts(scene, secondary, trace) if secondary else []
-    confidence = min((doubt.share_right for doubt in found), default=critic.UNDOUBTED)
-    return Verdict(
-        method=method,
-        thresholds=settings.thresholds,
-        secondary=secondary,
-        reason=leaf.reason if isinstance(leaf, Refusal) else None,
-        reference=next((doubt.reference for doubt in found if doubt.reference), None),
-        # The shares behind it were measured on detected points, and say nothing of a person's.
-        confidence=confidence if secondary and marks is None else None,
-        doubts=tuple(doubt.sentence for doubt in found),
-        cores=scene.cores,
-        deltas=scene.deltas,
-        tfcp=scene.tfcp,
-        pedestrian=scene.pedestrian,
-        trace=trace,
-    )
+    match settings.method:
+        case Method.AUTO:
+            return by_both(scene, settings.thresholds)
+        case Method.PUBLISHED | Method.FLOW as method:
+            return by_rules(scene, method, settings.thresholds)
+        case method:
+            return by_model(scene, method, settings.thresholds)
+
+
+def tree_of(verdict: Verdict) -> Rule:
+    """The rules that the first steps of a verdict's trace walked."""
+    match verdict.method:
+        case Method.AUTO | Method.PUBLISHED | Method.FLOW as method:
+            return tree_for(method, verdict.thresholds)
+    return check_tree(has_points=bool(verdict.cores or verdict.deltas))

@@ -30,6 +30,11 @@ class Scene:
         return self.cores + self.deltas
 
     @property
+    def edited(self) -> bool:
+        """Whether the points are other than those that were detected."""
+        return set(self.marks) != set(map(self.frame.displayed_mark, self.analysis.marks))
+
+    @property
     def marked_by_hand(self) -> bool:
         return any(mark.strength is None for mark in self.marks)
 

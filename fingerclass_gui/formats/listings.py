@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from typing import TextIO
 
-from fingerclass_gui.domain.verdict import Result
+from fingerclass_gui.domain.verdict import Result, percent
 from fingerclass_gui.formats.records import to_record
 from fingerclass_gui.formats.spreadsheets import as_text, looks_like_formula
 
@@ -52,7 +52,7 @@ def _table(stream: TextIO) -> Writer:
             name += f", page {result.source.index + 1}"
         if reason := verdict.reason if verdict else result.error:
             name += f": {reason}"
-        sure = f"{verdict.confidence:.0%}" if verdict and verdict.confidence else ""
+        sure = percent(verdict.confidence) if verdict and verdict.confidence else ""
         review = "yes" if verdict and verdict.needs_review else ""
         stream.write(line(verdict.words if verdict else "Error", sure, review, name))
 

@@ -10,7 +10,7 @@ from fingerclass_gui.domain.verdict import Result
 Record = dict[str, Any]
 
 _SOURCE_KEYS = ("width", "height", "ppi", "ppi_source", "position")
-_CLASS_KEYS = ("method", "pattern", "primary", "secondary", "basic", "reference", "confidence")
+_CLASS_KEYS = ("pattern", "primary", "secondary", "basic", "reference", "confidence")
 
 
 def to_record(result: Result) -> Record:
@@ -22,10 +22,11 @@ def to_record(result: Result) -> Record:
         **{key: getattr(source, key) if source else None for key in _SOURCE_KEYS},
         "status": result.status,
         "reason": verdict.reason if verdict else result.error,
+        "method": str(verdict.method) if verdict else None,
         **{key: getattr(verdict, key) if verdict else None for key in _CLASS_KEYS},
         "needs_review": verdict.needs_review if verdict else True,
         "doubts": list(verdict.doubts) if verdict else [],
-        "probabilities": None,
+        "probabilities": verdict.probabilities if verdict else None,
         "cores": [_mark(mark) for mark in verdict.cores] if verdict else [],
         "deltas": [_mark(mark) for mark in verdict.deltas] if verdict else [],
         "tfcp": _point(verdict.tfcp) if verdict and verdict.tfcp else None,
@@ -35,6 +36,7 @@ def to_record(result: Result) -> Record:
         "tracing": None,
         "trace": [_step(step) for step in verdict.trace] if verdict else [],
         "thresholds": dict(vars(verdict.thresholds)) if verdict else None,
+        "model_sha256": verdict.model_sha256 if verdict else None,
         "version": __version__,
     }
 

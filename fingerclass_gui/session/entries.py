@@ -54,10 +54,3 @@ class Entry:
 
 def is_sample(file: str) -> bool:
     return SAMPLES in (Path(file), Path(file).parent)
-
-
-def edited_verdict(analysis: Analysis, settings: Settings, edit: Edit) -> Verdict | None:
-    """The verdict after an edit, or None if nothing is edited."""
-    if edit == UNEDITED:
-        return None
-    return decide(analysis, settings, marks=edit.marks, turn=edit.turn)

@@ -2,25 +2,36 @@
 
 from dataclasses import replace
 
-from fingerclass_gui.api import Analysis, Kind, Mark, Point, Result, Settings, Verdict, to_record
+from fingerclass_gui.api import Analysis, Kind, Mark, Point, Result, Settings, Verdict, decide, to_record
 from fingerclass_gui.casework.verdicts import brief_of
+from fingerclass_gui.domain.cases import UNEDITED
+from fingerclass_gui.domain.settings import AnyMethod
 from fingerclass_gui.formats.records import Record
-from fingerclass_gui.session.entries import Entry, edited_verdict
+from fingerclass_gui.session.entries import Entry
 from fingerclass_gui.session.marking import Marking
 
 
 class Inspection(Marking):
-    def __init__(
-        self, entry: Entry, analysis: Analysis, machine: Verdict, settings: Settings
-    ) -> None:
+    """`machine` and `edited` are by the `viewed` method, which need not be the case's own."""
+
+    def __init__(self, entry: Entry, analysis: Analysis, settings: Settings) -> None:
         super().__init__(analysis.print, entry.history, analysis.marks)
-        self.entry, self.analysis, self.machine, self.settings = entry, analysis, machine, settings
-        self.edited: Verdict | None = None
-        self._changed()
+        self.entry, self.analysis, self.settings = entry, analysis, settings
+        self.view(settings.method)
 
     @property
     def verdict(self) -> Verdict:
         return self.edited or self.machine
+
+    def view(self, method: AnyMethod) -> None:
+        self.machine = decide(self.analysis, replace(self.settings, method=method))
+        self.viewed = method
+        self._changed()
+
+    def by(self, method: AnyMethod) -> Verdict:
+        """A method's verdict on the print as it now stands."""
+        edit, settings = self.history.current, replace(self.settings, method=method)
+        return decide(self.analysis, settings, marks=edit.marks, turn=edit.turn)
 
     def record(self) -> Record:
         """The verdict in force as `classify` would write it, with the machine's beside it."""
@@ -36,6 +47,9 @@ class Inspection(Marking):
         return self.analysis.mark_at(kind, super()._mark(kind, point, others).point, others)
 
     def _changed(self) -> None:
-        self.edited = edited_verdict(self.analysis, self.settings, self.history.current)
-        self.entry.edited = brief_of(self.edited) if self.edited else None
+        self.edited = None if self.history.current == UNEDITED else self.by(self.viewed)
+        self.entry.edited = None
+        if self.edited:
+            own = self.viewed == self.settings.method
+            self.entry.edited = brief_of(self.edited if own else self.by(self.settings.method))
         super()._changed()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fingerclass_gui.domain.rules import Leaf, Rule, with_unit
 from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.domain.verdict import Verdict
-from fingerclass_gui.engine.decision import tree_for
+from fingerclass_gui.engine.decision import tree_of
 from fingerclass_gui.engine.walk import WAIVERS
 
 
@@ -44,7 +44,7 @@ class Row:
 
 def outline(verdict: Verdict) -> list[Row]:
     """Every branch of the tree. The failing branch of a check is listed only if it was taken."""
-    return list(_rows(tree_for(verdict.method, verdict.thresholds), verdict.trace, 0))
+    return list(_rows(tree_of(verdict), verdict.trace, 0))
 
 
 def _rows(rule: Rule, trace: tuple[Step, ...], depth: int) -> Iterator[Row]:

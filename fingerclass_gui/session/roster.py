@@ -12,7 +12,7 @@ from fingerclass_gui.casework.verdicts import brief_of, load_print, unclassified
 from fingerclass_gui.domain.cases import UNEDITED, Edit
 from fingerclass_gui.domain.labels import Rater, Role
 from fingerclass_gui.session.edits import History
-from fingerclass_gui.session.entries import Entry, edited_verdict
+from fingerclass_gui.session.entries import Entry
 from fingerclass_gui.store import bodies
 
 # Slow work for any thread. It returns the quick remainder, to be called on the case's own.
@@ -102,7 +102,7 @@ class Roster:
         if isinstance(outcome, str):
             return partial(setattr, entry, "error", outcome)
         analysis, verdict = outcome
-        edited = edited_verdict(analysis, settings, edit)
+        edited = edit != UNEDITED and decide(analysis, settings, marks=edit.marks, turn=edit.turn)
         result = Result(entry.file, analysis.print.source, verdict)
 
         def keep() -> None:

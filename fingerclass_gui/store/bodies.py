@@ -7,7 +7,7 @@ from fingerclass_gui.domain.cases import Brief, Edit
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, level_of
 from fingerclass_gui.domain.points import Kind, Mark
-from fingerclass_gui.domain.settings import Settings, Thresholds
+from fingerclass_gui.domain.settings import ModelFile, Settings, Thresholds
 from fingerclass_gui.store.history import Body
 
 
@@ -58,12 +58,14 @@ def to_edit(body: Body) -> Edit:
 
 
 def from_settings(settings: Settings) -> Body:
-    return {"method": settings.method, **asdict(settings.thresholds), "ppi": settings.ppi}
+    method = asdict(settings.method) if isinstance(settings.method, ModelFile) else settings.method
+    return {"method": method, **asdict(settings.thresholds), "ppi": settings.ppi}
 
 
 def to_settings(body: Body) -> Settings:
     thresholds = Thresholds(body["dx_lower_mm"], body["dx_upper_mm"])
-    return Settings(body["method"], thresholds, body["ppi"])
+    method = ModelFile(**body["method"]) if isinstance(body["method"], dict) else body["method"]
+    return Settings(method, thresholds, body["ppi"])
 
 
 def from_brief(brief: Brief) -> Body:

@@ -63,6 +63,9 @@ QCheckBox::indicator:unchecked {{
 QPushButton#choice, QPushButton#link {{ border: none; border-radius: 5px; }}
 QPushButton#choice:hover, QPushButton#link:hover, QPushButton#link:focus {{ background: {tint}; }}
 QPushButton#link {{ color: {accent}; padding: 0 12px; }}
+QPushButton#tile {{ border: 1px solid {line}; border-radius: 5px; }}
+QPushButton#tile:hover {{ border-color: {accent}; }}
+QPushButton#tile:checked {{ border-color: {accent}; background: {tint}; }}
 QLabel#cap {{
     background: {window}; border: 1px solid {line}; border-radius: 4px; padding: 1px 3px;
     min-width: 14px; qproperty-alignment: AlignCenter;

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from fingerclass_gui.casework import sources
 from fingerclass_gui.casework.comparison import compare, usual_truth
-from fingerclass_gui.domain.settings import Method, Settings
+from fingerclass_gui.domain.settings import AnyMethod, Method, methods_of, Settings
 from fingerclass_gui.report.results import Report
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.evaluate.case_results import CaseResults
@@ -111,8 +111,8 @@ class EvaluateWorkspace(QWidget):
         if not (truths := sources.truths(case, shown)):
             self._say_no_truth(case, len(case.state.prints) - len(shown))
             return
-        sides: list[sources.Source] = [*Method, *(t for t in truths if t != sources.ADJUDICATED)]
-        predicted = sides[choices.predicted.offer(sides, Method(case.state.settings.method))]
+        sides: list[sources.Source] = [*methods_of(case.state.settings), *(t for t in truths if t != sources.ADJUDICATED)]
+        predicted = sides[choices.predicted.offer(sides, case.state.settings.method)]
         truth = truths[choices.truth.offer(truths, usual_truth(case, truths))]
         report = compare(
             case, predicted, truth, choices.level, assisted=choices.assisted.isChecked()
@@ -132,7 +132,7 @@ class EvaluateWorkspace(QWidget):
         else:
             self.page.show_notice("No labels yet", _NO_TRUTH, self._label, self._import)
 
-    def _lacking(self, method: Method) -> Settings | None:
+    def _lacking(self, method: AnyMethod) -> Settings | None:
         """A method's settings, if a print that may be shown has no verdict by them."""
         if self._case is None:
             return None
@@ -142,7 +142,8 @@ class EvaluateWorkspace(QWidget):
 
     def _ask(self) -> None:
         if self.report:
-            methods = [Method(self.report.method)] if self.report.method else []
+            known = methods_of(self._case.state.settings) if self._case else ()
+            methods = [method for method in known if str(method) == self.report.method]
             methods += [Method.PUBLISHED] * self.results.shows_thresholds
             # What is no longer wanted is forgotten, so that choosing it again asks again.
             self._asked = {each for each in self._asked if each.method in methods}

@@ -28,11 +28,11 @@ The case keeps its image and its labels, and opening the same file brings it bac
 class InspectCommands(QObject):
     def __init__(self, workspace: Workspace, files: Files) -> None:
         super().__init__(workspace)
-        self._workspace = workspace
+        self._workspace, self._files = workspace, files
         self.editing, self.exporting = Editing(workspace), Exporting(workspace, files)
         make, prints = partial(action, workspace), workspace.prints
-        tip = "Set the Δx thresholds, or override the resolution"
-        self.settings = make("Thresholds and Resolution…", "Ctrl+,", tip, self._configure)
+        tip = "Choose the case’s method, its Δx thresholds and its resolution"
+        self.settings = make("Case Settings…", "Ctrl+,", tip, self._configure)
         self.settings.setIcon(icon("settings"))
         tip = "Show a print that is hidden until you label it"
         self.reveal = make("Show Hidden Verdict…", "Ctrl+Shift+V", tip, self._reveal)
@@ -67,6 +67,7 @@ class InspectCommands(QObject):
             ],
             "&View": [[*viewer.stages.values()], viewer.zooms, [viewer.adjust, viewer.invert]],
             "&Overlays": [[*viewer.switches.values()], [viewer.bare]],
+            "&Method": [self._workspace.verdict.methods.commands],
             "&List": [self._list],
         }
 
@@ -86,7 +87,7 @@ class InspectCommands(QObject):
 
     def _configure(self) -> None:
         if roster := self._workspace.roster:
-            dialog = SettingsDialog(self._workspace, roster.case.state.settings)
+            dialog = SettingsDialog(self._workspace, roster.case.state.settings, self._files)
             accepted = dialog.exec()
             dialog.deleteLater()
             if accepted:

@@ -1,9 +1,9 @@
 """The dialog for the thresholds and the resolution."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import (
     QCheckBox,
+    QComboBox,
+    QPushButton,
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
@@ -11,16 +11,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fingerclass_gui.api import Settings, Thresholds
+from fingerclass_gui.api import Settings, Thresholds, model_file
 from fingerclass_gui.domain.scale import GREATEST_PPI, LEAST_PPI, STANDARD_PPI
-from fingerclass_gui.ui.widgets import Text
+from fingerclass_gui.ui.widgets import Text, guarded
+from fingerclass_gui.ui.files import Files
+from fingerclass_gui.engine.models import SUFFIX
+from fingerclass_gui.domain.settings import AnyMethod, methods_of
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, parent: QWidget, settings: Settings) -> None:
+    def __init__(self, parent: QWidget, settings: Settings, files: Files) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Thresholds and Resolution")
-        self._settings = settings
+        self.setWindowTitle("Case Settings")
+        self._files = files
+        self._methods: tuple[AnyMethod, ...] = ()
+        self.method, self.browse = QComboBox(), QPushButton("Use a &Model File…", autoDefault=False)
+        self.browse.clicked.connect(guarded(self, self._choose_model))
         self.dx_lower, self.dx_upper = (
             QDoubleSpinBox(suffix=" mm", decimals=3, maximum=50, singleStep=0.1) for _ in range(2)
         )
@@ -35,8 +41,10 @@ class SettingsDialog(QDialog):
         self.buttons = QDialogButtonBox(kind.Ok | kind.Cancel | kind.RestoreDefaults)
         form = QFormLayout(self)
         form.setSpacing(10)
+        form.addRow("Method", self.method)
+        form.addRow("", self.browse)
         form.addRow("A-3 (delta under the core) when Δx is below", self.dx_lower)
-        form.addRow("A loop, not an arch, when Δx is above", self.dx_upper)
+        form.addRow("Published rules: a loop when Δx is above", self.dx_upper)
         form.addRow(self.override, self.ppi)
         form.addRow(Text("These hold for every print of this case, and are kept in it.", "muted"))
         form.addRow(self._problem)
@@ -51,7 +59,7 @@ class SettingsDialog(QDialog):
     def settings(self) -> Settings:
         thresholds = Thresholds(self.dx_lower.value(), self.dx_upper.value())
         ppi = self.ppi.value() if self.override.isChecked() else None
-        return replace(self._settings, thresholds=thresholds, ppi=ppi)
+        return Settings(self._methods[self.method.currentIndex()], thresholds, ppi)
 
     def accept(self) -> None:
         try:
@@ -64,7 +72,18 @@ class SettingsDialog(QDialog):
     def _restore(self) -> None:
         self._show(Settings())
 
+    def _choose_model(self) -> None:
+        if path := self._files.existing("Use a Model File", f"Models (*{SUFFIX});;All files (*)"):
+            self._list_methods(Settings(model_file(path)))
+
+    def _list_methods(self, settings: Settings) -> None:
+        self._methods = methods_of(settings)
+        self.method.clear()
+        self.method.addItems([f"{method}: {method.words}" for method in self._methods])
+        self.method.setCurrentIndex(self._methods.index(settings.method))
+
     def _show(self, settings: Settings) -> None:
+        self._list_methods(settings)
         self.dx_lower.setValue(settings.thresholds.dx_lower_mm)
         self.dx_upper.setValue(settings.thresholds.dx_upper_mm)
         self.override.setChecked(settings.ppi is not None)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from fingerclass_gui.api import Analysis, Case, Settings, Verdict, find_files
 from fingerclass_gui.casework.blinding import hidden, see
+from fingerclass_gui.engine.evidence import consult
 from fingerclass_gui.session.entries import Entry
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.roster import Roster
@@ -64,7 +65,7 @@ class Workspace(QSplitter):
 
     def set_case(self, case: Case | None) -> None:
         self._finder.cancel()
-        self._also, self.prints.current = None, None
+        self._also = self.prints.current = self.verdict.methods.viewed = None
         self.prints.model.roster = Roster(case) if case else None
         self.prints.narrow_to(None, "")
         if case:
@@ -140,6 +141,8 @@ class Workspace(QSplitter):
     def _case_changed(self, kinds: set[str]) -> None:
         if "settings" in kinds and self.roster:
             self.roster.forget_edited_verdicts()
+            self.roster.retry()
+            self.verdict.methods.viewed = None
             self.classify_rest()
             self.reload()
         if "identify" in kinds and self.isVisible():  # other prints are hidden from this examiner
@@ -174,12 +177,17 @@ class Workspace(QSplitter):
 
     def _loaded(self, entry: Entry, outcome: tuple[Analysis, Verdict] | str) -> None:
         if isinstance(outcome, str):
-            self.welcome.say("This file cannot be read", f"{entry.name}\n{outcome}")
+            self.welcome.say("This cannot be read", f"{entry.name}\n{outcome}")
             self._show(None)
         elif self.roster and entry.print_id:
             case = self.roster.case
             see(case, entry.print_id)
-            self._show(Inspection(entry, *outcome, case.state.settings))
+            inspection = Inspection(entry, outcome[0], case.state.settings)
+            if viewed := self.verdict.methods.viewed:
+                inspection.view(viewed)
+            self._show(inspection)
+            work = partial(consult, inspection.analysis, inspection.settings)
+            self._loader.run(work, lambda _: self.verdict.methods.fill())
 
     def _show(self, inspection: Inspection | None) -> None:
         self._slow.stop()

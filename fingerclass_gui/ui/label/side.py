@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QVBoxLayout, QWid
 from fingerclass_gui.api import Mode, Sitting
 from fingerclass_gui.casework.opinions import opinions_on
 from fingerclass_gui.domain.labels import Label, in_words
+from fingerclass_gui.domain.verdict import percent
 from fingerclass_gui.ui.widgets import Text
 
 
@@ -83,7 +84,7 @@ class Side(QWidget):
             brief = case.briefs(case.state.settings).get(print_id)
             title, lines = "MACHINE · ENTER ACCEPTS", [brief.words if brief else "No verdict"]
             if brief and brief.confidence:
-                lines.append(f"{brief.confidence:.0%} sure" + ", needs review" * brief.needs_review)
+                lines.append(f"{percent(brief.confidence)} sure" + ", needs review" * brief.needs_review)
         elif session.mode is Mode.ADJUDICATION:
             # Sorted by their words, so that their order says nothing of whose they are.
             labels = opinions_on(case, print_id, session.level)

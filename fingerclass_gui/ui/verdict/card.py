@@ -3,9 +3,10 @@
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
 from fingerclass_gui.api import Verdict
+from fingerclass_gui.domain.verdict import percent
 from fingerclass_gui.ui.widgets import Text
 
-SURENESS = "About this share of training prints with the same doubts got the right primary class."
+SURENESS = "About this share of held-out or training prints with such evidence were right."
 
 
 class Card(QFrame):
@@ -35,7 +36,7 @@ class Card(QFrame):
         self.owner.say(owner.upper())
         self.heading.say(secondary.pattern.words if secondary else "No class")
         self.code.say(f"{secondary} · {secondary.detail}" if secondary else "Unclassifiable")
-        self.sureness.say(f"{verdict.confidence:.0%} sure" if verdict.confidence else "")
+        self.sureness.say(f"{percent(verdict.confidence)} sure" if verdict.confidence else "")
         if verdict.needs_review:
             self.status.say("⚑ Needs review", "warning")
         else:

@@ -6,8 +6,16 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from fingerclass_gui.api import Method
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui.verdict.card import Card
+from fingerclass_gui.ui.verdict.evidence import Evidence
+from fingerclass_gui.ui.verdict.methods import MethodStrip
 from fingerclass_gui.ui.verdict.trace import TraceView
 from fingerclass_gui.ui.widgets import Text
+
+_TITLES: dict[object, str] = {
+    Method.AUTO: "FLOW RULES",
+    Method.FLOW: "FLOW RULES",
+    Method.PUBLISHED: "PUBLISHED RULES",
+}
 
 
 class VerdictPanel(QWidget):
@@ -19,6 +27,7 @@ class VerdictPanel(QWidget):
         self.edited, self.machine = Card(), Card()
         self.notes = Text()
         self.notes.setWordWrap(True)
+        self.methods, self.evidence = MethodStrip(), Evidence()
         self.trace = TraceView()
         self._title = Text(tone="muted", scale=0.85, bold=True)
 
@@ -27,9 +36,11 @@ class VerdictPanel(QWidget):
         cards.addWidget(self.machine, 1)
         top = QVBoxLayout()
         top.setContentsMargins(10, 10, 10, 5)
-        top.setSpacing(8)
+        top.setSpacing(6)
         top.addLayout(cards)
         top.addWidget(self.notes)
+        top.addWidget(self.methods)
+        top.addWidget(self.evidence)
         top.addWidget(self._title)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -41,6 +52,7 @@ class VerdictPanel(QWidget):
 
     def inspect(self, inspection: Inspection | None) -> None:
         self._inspection = inspection
+        self.methods.inspect(inspection)
         if inspection:
             inspection.listeners.append(self._refresh)
         self._refresh()
@@ -51,17 +63,18 @@ class VerdictPanel(QWidget):
         self.edited.setVisible(edited is not None)
         self.machine.setVisible(inspection is not None)
         self.trace.show_verdict(inspection.verdict if inspection else None)
+        self.evidence.show_verdict(inspection.verdict if inspection else None)
         if not inspection:
             self.notes.say("A print’s verdict, and the rules behind it, will show here.", "muted")
             self._title.say("")
             return
         verdict = inspection.verdict
-        self.machine.show_verdict("Machine", inspection.machine)
+        self.machine.show_verdict("Machine" if edited else f"Machine · {verdict.method}", inspection.machine)
         if edited:
             self.edited.show_verdict("Edited", edited)
         notes = [verdict.reason] if verdict.reason else [f"• {d}" for d in verdict.doubts]
         if verdict.reference:
             notes.append(f"Reference class: {verdict.reference.words.lower()}.")
         self.notes.say("\n".join(notes), "warning")
-        rules = "FLOW RULES" if verdict.method is Method.FLOW else "PUBLISHED RULES"
+        rules = _TITLES.get(verdict.method, "CHECKS BEFORE THE MODEL")
         self._title.say(rules + (", WITH YOUR EDITS" if edited else ""))

@@ -1,0 +1,66 @@
+"""The verdict of a model alone, and of `auto`: its model and the flow rules together."""
+
+from dataclasses import replace
+
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.settings import AnyMethod, Method, Thresholds
+from fingerclass_gui.domain.trace import DECISION, Step
+from fingerclass_gui.domain.verdict import Verdict, percent
+from fingerclass_gui.engine.checks import check
+from fingerclass_gui.engine.evidence import judge, model_of, rounded, step_of
+from fingerclass_gui.engine.ruling import by_rules, without_class
+from fingerclass_gui.engine.scene import Scene
+from fingerclass_gui.engine.secondary import secondary_for
+
+
+def by_model(scene: Scene, method: AnyMethod, thresholds: Thresholds) -> Verdict:
+    refusal, trace = check(scene)
+    checked = without_class(scene, method, thresholds, refusal, trace)
+    return checked if refusal else _decided(_ask(scene, checked), "The model decides.")
+
+
+def by_both(scene: Scene, thresholds: Thresholds) -> Verdict:
+    ruled = replace(by_rules(scene, Method.FLOW, thresholds), method=Method.AUTO)
+    if ruled.pattern is None:
+        return ruled
+    judged = _ask(scene, ruled)
+    assert judged.pattern
+    theirs, ours = judged.pattern.words.lower(), ruled.pattern.words.lower()
+    if scene.edited:
+        own = replace(ruled, trace=judged.trace, model_sha256=judged.model_sha256)
+        if judged.pattern is ruled.pattern:
+            return _decided(own, "The rules decide on the edited points, and the model agrees.")
+        doubts = (*own.doubts, f"The model, which does not see your points, says {theirs}.")
+        own = replace(own, doubts=doubts, reference=own.reference or judged.pattern)
+        return _decided(own, "The rules decide on the edited points; the model disagrees.")
+    if judged.pattern is ruled.pattern:
+        return _decided(judged, "The model decides, and the rules agree.")
+    return _decided(judged, f"The model decides, against the rules’ {ours}.")
+
+
+def _ask(scene: Scene, so_far: Verdict) -> Verdict:
+    """A verdict with its class, doubts and further steps from its method's model."""
+    model = model_of(so_far.method)
+    judgement = judge(model, scene.analysis, scene.frame.turn)
+    probabilities = rounded(judgement.probabilities)
+    confidence = probabilities[judgement.pattern]
+    return replace(
+        so_far,
+        secondary=secondary_for(judgement.pattern, scene, so_far.thresholds),
+        reason=None,
+        reference=judgement.reference,
+        confidence=confidence,
+        doubts=(f"The model is only {percent(confidence)} sure.",) * judgement.doubtful,
+        trace=(*so_far.trace, *map(step_of, judgement.looks)),
+        probabilities=probabilities,
+        model_sha256=model.sha256,
+    )
+
+
+def _decided(verdict: Verdict, outcome: str) -> Verdict:
+    """With a last step that says which decided. Its value is the model's share for the class."""
+    shares: dict[Pattern, float] = verdict.trace[-1].probabilities or {}
+    assert verdict.pattern
+    value = shares[verdict.pattern]
+    step = Step(DECISION, None, "Which decides?", value, "", 0, None, outcome, 0, ())
+    return replace(verdict, trace=(*verdict.trace, step))

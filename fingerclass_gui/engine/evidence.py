@@ -1,0 +1,69 @@
+"""What a model says of a print, as steps of a trace."""
+
+import os
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.settings import AnyMethod, Method, ModelFile, Settings, methods_of
+from fingerclass_gui.domain.trace import MODEL, Step
+from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.models import Judgement, Look, Model, load_model
+
+RULES_ALONE = (Method.PUBLISHED, Method.FLOW)
+
+# No model looks at the points, so dragging one must not ask it again. Only the last turn is kept.
+_judged: WeakKeyDictionary[Analysis, dict[str, tuple[float, Judgement]]] = WeakKeyDictionary()
+
+
+def model_file(path: str | os.PathLike[str]) -> ModelFile:
+    """A trained model's file as a method. Raises UnreadableError."""
+    absolute = str(Path(path).absolute())
+    return ModelFile(absolute, load_model(absolute).sha256)
+
+
+def model_of(method: AnyMethod) -> Model:
+    if isinstance(method, Method):
+        return load_model(method)
+    if not Path(method.path).is_file():
+        raise UnreadableError(f"The model {method.path} is missing. Choose another method.")
+    if (model := load_model(method.path)).sha256 != method.sha256:
+        raise UnreadableError(f"The model {method.path} has changed. Choose it again.")
+    return model
+
+
+def judge(model: Model, analysis: Analysis, turn: float) -> Judgement:
+    known = _judged.setdefault(analysis, {})
+    last = known.get(model.sha256)
+    if last is None or last[0] != turn:
+        last = known[model.sha256] = turn, model.judge(analysis, turn)
+    return last[1]
+
+
+def consult(analysis: Analysis, settings: Settings) -> None:
+    """Ask every model now, so that its verdict is at hand later. Safe on any thread."""
+    for method in methods_of(settings):
+        if method not in RULES_ALONE:
+            judge(model_of(method), analysis, 0.0)
+
+
+def rounded(probabilities: dict[Pattern, float]) -> dict[Pattern, float]:
+    return {pattern: round(share, 6) for pattern, share in probabilities.items()}
+
+
+def step_of(look: Look) -> Step:
+    value, threshold = round(look.confidence, 6), round(look.threshold, 6)
+    return Step(
+        rule=MODEL,
+        algorithm=None,
+        question=f"What does the model make of it ({look.name})?",
+        value=value,
+        unit="",
+        threshold=threshold,
+        margin=round(abs(value - threshold), 6),
+        outcome=f"{look.name}: {look.pattern.words.lower()}",
+        branch=int(not look.settled),
+        geometry=(),
+        probabilities=rounded(look.probabilities),
+    )
