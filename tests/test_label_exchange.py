@@ -77,8 +77,8 @@ def test_importing_again_changes_only_what_differs(case, truth):
     rater = import_labels(case, truth("a,,W\ncard,0,W\ncard,1,W\n"), "Lab").rater
     kept = case.state.labels.latest(rater, 1)
     report = import_labels(case, truth("a,,W\ncard,0,L\n"), "Lab")
-    assert (report.imported, report.unchanged, report.withdrawn) == (2, 1, 2)
-    assert standing(case, rater) == {1: WHORL, 3: LEFT}
+    assert (report.imported, report.unchanged, report.withdrawn) == (2, 1, 1)
+    assert standing(case, rater) == {1: WHORL, 3: LEFT, 4: WHORL}
     assert case.state.labels.latest(rater, 1) == kept
     assert standing(case, other) == {1: LEFT}
     head = case.head

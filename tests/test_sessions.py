@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
 from fingerclass_gui import api
+from fingerclass_gui.__main__ import main
 from fingerclass_gui.api import Level, Mode, Pattern, Primary
 from fingerclass_gui.casework.blinding import hidden, identify, see
 from fingerclass_gui.casework.opinions import adjudicated, conflicts
@@ -182,3 +183,39 @@ def test_adjudication_settles_the_conflicts_and_keeps_every_opinion(case):
         *TRUE.values()
     ]
     assert len(rows(api.labels_csv(case))) == 10
+
+
+def test_an_assisted_opinion_cannot_take_the_methods_errors_out_of_the_blind_truth(case):
+    for name in (A, B):
+        label_all(case, name, TRUE | {2: "whorl"})
+    label_all(case, "Examiner C", TRUE, mode=Mode.ASSISTED)
+    assert conflicts(case, Level.PATTERN) == []
+    assert adjudicated(case, Level.PATTERN)[2].class_ == "whorl"
+
+
+def test_a_ruling_made_after_seeing_the_verdict_is_assisted(case):
+    label_all(case, A, TRUE)
+    label_all(case, B, TRUE | {1: "whorl", 2: "whorl"})
+    identify(case, "Examiner C")
+    see(case, 1)
+    label_all(case, "Examiner C", TRUE, mode=Mode.ADJUDICATION)
+    assert set(adjudicated(case, Level.PATTERN)) == {2, 3, 4}
+    assert set(adjudicated(case, Level.PATTERN, blind=False)) == set(TRUE)
+
+
+def test_the_exported_truth_leaves_open_conflicts_out(case):
+    label_all(case, A, TRUE)
+    label_all(case, B, TRUE | {2: "right_loop"})
+    assert [row["level"] for row in rows(api.label_set_csv(case, "adjudicated"))] == ["pattern"] * 3
+
+
+def test_exported_labels_match_relative_predictions_and_stay_assisted(case, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    see(case, 1)
+    label_all(case, A, TRUE)
+    label_all(case, B, TRUE, mode=Mode.ASSISTED)
+    assert main(["classify", "prints", "--output", "p.jsonl"]) == 0
+    for name, n, title in ((A, 3, "Blind labels"), (B, 4, "Assisted labels only")):
+        (tmp_path / "t.csv").write_bytes(api.label_set_csv(case, name))
+        report = api.compare_files("t.csv", "p.jsonl")
+        assert (report.evaluation.n, report.labels) == (n, title)

@@ -2,13 +2,15 @@
 
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.labels import Rater, Role
+from fingerclass_gui.domain.labels import Label, Rater, Role
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.state import NOBODY
 
 
 def identify(case: Case, name: str) -> str:
     """Say who is at work. A name that differs only in case or spacing is the same examiner."""
+    if name and name == case.examiner:
+        return name
     name = " ".join(name.split())
     if not name or not name.isprintable():
         raise CaseError("Give the examiner's name, in printable letters.")
@@ -57,15 +59,39 @@ def hidden(case: Case) -> set[int]:
     state = case.state
     if state.package:
         return set(state.prints)
-    waiting: set[int] = set()
-    for session in state.sessions.values():
-        theirs = case.examiner in (NOBODY, session.examiner)
-        if theirs and session.mode is Mode.BLIND and session.id not in state.ended:
-            waiting.update(undecided(case, session))
+    waiting = {n for session in blind_sessions(case) for n in undecided(case, session)}
     return waiting - state.shown.get(case.examiner, set())
 
 
-def see(case: Case, print_id: int, what: str = "verdict") -> None:
-    """Record, before it is shown, something that makes a later label assisted."""
-    if print_id not in case.state.shown.get(case.examiner, ()):
+def blind_sessions(case: Case) -> list[Session]:
+    """The blind sessions, finished or not, that may be those of whoever is at work."""
+    return [
+        session
+        for session in case.state.sessions.values()
+        if case.examiner in (NOBODY, session.examiner)
+        and session.mode is Mode.BLIND
+        and session.id not in case.state.ended
+    ]
+
+
+def see(case: Case, print_id: int, *, labels: bool = False) -> None:
+    """Record, before it is shown, a verdict or others' `labels`. A later label is then assisted."""
+    known = case.state.saw_labels if labels else case.state.shown
+    if print_id not in known.get(case.examiner, ()):
+        what = "labels" if labels else "verdict"
         case.record("see", examiner=case.examiner, print=print_id, what=what)
+
+
+def review(case: Case) -> None:
+    """Record, before they are shown, a look at the figures, which can tell on a label."""
+    since = case.state.reviewed.get(case.examiner, "")
+    given = case.state.labels.given.values()
+    if any(label.at > since and label.rater.role is Role.EXAMINER for label in given):
+        case.record("review", examiner=case.examiner)
+
+
+def is_told_on(case: Case, label: Label) -> bool:
+    """Whether its examiner may have learnt, since giving it, how a label compares."""
+    state, name = case.state, label.rater.name
+    reviewed = max(state.reviewed.get(name, ""), state.reviewed.get(NOBODY, ""))
+    return label.at < reviewed

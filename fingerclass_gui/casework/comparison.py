@@ -48,6 +48,8 @@ def compare(
 
     Assisted labels count if `assisted` is set, or if nothing else would.
     """
+    if isinstance(predicted, str):
+        predicted = Method(predicted)
     shown, fingers = sources.shown_prints(case), sources.fingers(case)
     level = level or usual_level(case, predicted, truth)
     true = sources.said(case, truth, level, shown)

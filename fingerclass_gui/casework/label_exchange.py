@@ -23,7 +23,7 @@ from fingerclass_gui.store.history import now
 class ImportReport:
     """`imported` counts the prints that the file labels, `unchanged` ones included.
 
-    `withdrawn` counts the labels of an earlier import that the file changes or lacks.
+    `withdrawn` counts the labels of an earlier import that the file changes.
     """
 
     rater: Rater
@@ -35,7 +35,7 @@ class ImportReport:
     def __str__(self) -> str:
         lines = [f'Imported {_count(self.imported, "label")} as "{self.rater.name}".']
         if self.unchanged or self.withdrawn:
-            earlier = f"{self.unchanged:,} unchanged, {self.withdrawn:,} withdrawn"
+            earlier = f"{self.unchanged:,} unchanged, {self.withdrawn:,} replaced"
             lines.append(f"Earlier labels under that name: {earlier}.")
         if self.problems:
             lines.append(f"{_count(len(self.problems), 'row')} not used:")
@@ -43,7 +43,7 @@ class ImportReport:
 
 
 def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportReport:
-    """Make a file's labels the ones that stand under `name`, which defaults to the file's.
+    """Add a file's labels to those under `name`, which defaults to the file's.
 
     Raises UnreadableError or CaseError, having changed nothing.
     """
@@ -57,8 +57,8 @@ def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportR
     new = {number: _label(row, number, rater, at) for number, row in matching.rows.items()}
     changes = []
     for old in labels.given.values():
-        if old.rater == rater and old.id not in labels.withdrawn:
-            if new.get(old.print_id) and _same(old, new[old.print_id]):
+        if old.rater == rater and old.id not in labels.withdrawn and old.print_id in new:
+            if _same(old, new[old.print_id]):
                 del new[old.print_id]
             else:
                 changes.append(Change("withdraw", {"id": old.id}))
@@ -104,11 +104,13 @@ def _standing(case: Case, rater: Rater, print_id: int) -> Iterator[Exported]:
 
 def _label(row: LabelRow, print_id: int, rater: Rater, at: str) -> Label:
     answer = replace(row.answer, probabilities=None)  # a case does not store them with a label
-    return Label(uuid.uuid4().hex, at, print_id, rater, answer, finger=row.finger)
+    return Label(
+        uuid.uuid4().hex, at, print_id, rater, answer, finger=row.finger, assisted=row.assisted
+    )
 
 
 def _same(old: Label, new: Label) -> bool:
-    return (old.answer, old.finger) == (new.answer, new.finger)
+    return (old.answer, old.finger, old.assisted) == (new.answer, new.finger, new.assisted)
 
 
 def _count(number: int, noun: str) -> str:

@@ -20,7 +20,10 @@ def opinions(case: Case, level: Level) -> dict[int, list[Label]]:
 
 
 def agree(labels: list[Label], level: Level) -> bool:
-    return len({at_level(label.answer.class_, level) for label in labels}) == 1
+    """Beside two blind labels an assisted one has no say: it would echo the method under test."""
+    blind = [label for label in labels if not label.assisted]
+    counted = blind if len(blind) > 1 else labels
+    return len({at_level(label.answer.class_, level) for label in counted}) == 1
 
 
 def rulings(case: Case, level: Level) -> dict[int, Label]:
@@ -41,15 +44,23 @@ def conflicts(case: Case, level: Level) -> list[int]:
 def adjudicated(case: Case, level: Level, *, blind: bool = True) -> dict[int, Answer]:
     """The ruling on each print, or else the class on which two or more examiners all agree.
 
-    With `blind`, an assisted label does not count towards the two.
+    With `blind`, neither an assisted label nor a ruling made after seeing the verdict counts.
     """
-    truth = {}
+    truth, coarse = {}, rulings(case, Level.BASIC)
     for print_id, labels in opinions(case, level).items():
-        counted = [label for label in labels if not (blind and label.assisted)]
-        if len(counted) > 1 and agree(labels, level):
-            # A reference makes a verdict easier to get right, so it stands only if all gave it.
-            references = {at_level(label.answer.reference, level) for label in counted}
-            reference = references.pop() if len(references) == 1 else None
-            truth[print_id] = Answer(level, at_level(labels[0].answer.class_, level), reference)
-    ruled = {n: label.answer for n, label in rulings(case, level).items() if n in case.state.prints}
-    return truth | ruled
+        counted = [label for label in labels if not label.assisted]
+        if len(counted) < 2 and not blind:
+            counted = labels
+        if len(counted) < 2 or not agree(labels, level):
+            continue
+        class_, ruling = at_level(counted[0].answer.class_, level), coarse.get(print_id)
+        if ruling and at_level(class_, ruling.answer.level) != ruling.answer.class_:
+            continue  # a ruling went against it
+        # A reference makes a verdict easier to get right, so it stands only if all gave it.
+        references = {label.answer.reference for label in counted}
+        truth[print_id] = Answer(level, class_, references.pop() if len(references) == 1 else None)
+    for print_id, ruling in rulings(case, level).items():
+        truth.pop(print_id, None)
+        if print_id in case.state.prints and not (blind and ruling.assisted):
+            truth[print_id] = ruling.answer
+    return truth

@@ -18,7 +18,6 @@ from fingerclass_gui.formats.pictures import encode
 from fingerclass_gui.store import bodies, database
 from fingerclass_gui.store.case import Case, Change
 from fingerclass_gui.store.failures import explained
-from fingerclass_gui.store.schema import SUFFIX, is_case
 
 Progress = Callable[[int, int], object]
 
@@ -35,8 +34,6 @@ def plan_package(case: Case, path: Path) -> Callable[[Progress], int]:
     prints, package_id = list(case.state.prints.values()), uuid.uuid4().hex
     if case.state.package:
         raise CaseError("This is a blind package already. Send the file itself.")
-    if not is_case(path):
-        raise CaseError(f"A package's name must end in {SUFFIX}.")
     database.require_free(path)
     random.shuffle(prints)
     case.record("package", id=package_id, prints=[print_.id for print_ in prints])

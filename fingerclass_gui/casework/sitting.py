@@ -6,8 +6,9 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from fingerclass_gui.casework.blinding import identify, rater_of, see, undecided
+from fingerclass_gui.casework.blinding import identify, is_told_on, rater_of, see, undecided
 from fingerclass_gui.domain.cases import Mode, Session
+from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.labels import Answer, Class, Label, at_level, level_of
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.store import bodies
@@ -65,9 +66,11 @@ class Sitting:
         print_id, state, name = self._shown(), self.case.state, self.session.examiner
         if class_ is None and not reason:
             raise ValueError("Say why the print cannot be classified.")
+        if reference and type(reference) is str:
+            reference = Pattern(reference)
+        class_ = class_ and self.session.level.parse(class_)
         if class_ is None or (reference and at_level(class_, level_of(reference)) == reference):
             reference = None
-        swayed = self.session.mode is not Mode.BLIND or print_id in state.seen.get(name, ())
         label = Label(
             uuid.uuid4().hex,
             now(),
@@ -77,7 +80,7 @@ class Sitting:
             reason=reason,
             note=self.note_on(print_id),
             marks=tuple(marks),
-            assisted=swayed,
+            assisted=self._swayed(print_id),
             uncovered=print_id in state.uncovered.get(name, ()),
         )
         self.case.record_all([Change("label", bodies.from_label(label))])
@@ -101,8 +104,16 @@ class Sitting:
         self._steps_back = min(self._steps_back + 1, len(self._trail))
 
     def undo(self) -> None:
-        """Withdraw the last label, and show its print again."""
-        if label := self.last_given:
+        """Withdraw the last label, and show its print again.
+
+        A blind label is only gone back to once its examiner may know how it compares.
+        """
+        label = self.last_given
+        if label and not label.assisted and self._swayed(label.print_id):
+            self._trail.append(label.print_id)
+            self._steps_back = 1
+        elif label:
+            identify(self.case, self.session.examiner)
             self.case.record("withdraw", id=label.id)
             self._given.pop()
             self._trail = [print_id for print_id in self._trail if print_id != label.print_id]
@@ -137,13 +148,21 @@ class Sitting:
     def announce(self) -> None:
         """Record what the session is about to show beside the current print."""
         if self.session.mode is not Mode.BLIND and self.current is not None:
-            see(
-                self.case,
-                self.current,
-                "verdict" if self.session.mode is Mode.ASSISTED else "labels",
-            )
+            identify(self.case, self.session.examiner)
+            see(self.case, self.current, labels=self.session.mode is Mode.ADJUDICATION)
+
+    def _swayed(self, print_id: int) -> bool:
+        state, name, mode = self.case.state, self.session.examiner, self.session.mode
+        if mode is Mode.ASSISTED or print_id in state.seen.get(name, ()):
+            return True
+        if mode is Mode.ADJUDICATION:  # seeing the opinions is its purpose
+            return False
+        earlier = self.label_of(print_id)
+        told = earlier is not None and is_told_on(self.case, earlier)
+        return told or print_id in state.saw_labels.get(name, ())
 
     def _shown(self) -> int:
         if self.current is None:
             raise ValueError("The session is finished.")
+        identify(self.case, self.session.examiner)  # another sitting may have been used meanwhile
         return self.current

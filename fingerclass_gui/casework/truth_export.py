@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
+from fingerclass_gui.casework import sources
+from fingerclass_gui.casework.comparison import usual_level
 from fingerclass_gui.casework.label_exchange import labels_csv
 from fingerclass_gui.casework.opinions import adjudicated
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.labels import Label, Level, Rater, Role
+from fingerclass_gui.domain.labels import Label, Rater, Role
 from fingerclass_gui.formats.labels.writing import Exported, to_csv
 from fingerclass_gui.store.case import Case
 
@@ -19,7 +21,10 @@ def label_sets(case: Case) -> list[str]:
 
 
 def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> bytes:
-    """A file that can serve as the truth: one answer for each print."""
+    """A file that can serve as the truth: one answer for each print.
+
+    The adjudicated truth is at the level of most labels, without the prints that are unsettled.
+    """
     for role in (Role.EXAMINER, Role.IMPORT):
         for rater in case.state.labels.raters(role):
             if rater.name.casefold() == name.casefold():
@@ -28,10 +33,7 @@ def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> 
         raise CaseError(
             f"There are no labels by {name}. Choose from: {', '.join(label_sets(case))}."
         )
-    # Each print is given at the finest level at which it is settled.
-    truth = {
-        n: answer for level in reversed(Level) for n, answer in adjudicated(case, level).items()
-    }
+    truth = adjudicated(case, usual_level(case, sources.ADJUDICATED))
     rater = Rater(Role.ADJUDICATOR, ADJUDICATED)
     return to_csv(
         Exported(case.state.prints[n], Label("", "", n, rater, truth[n]), set_aside=False)

@@ -9,6 +9,9 @@ from contextlib import contextmanager
 from tqdm import tqdm
 
 from fingerclass_gui import api
+from fingerclass_gui.casework.comparison import usual_level
+from fingerclass_gui.casework.opinions import adjudicated
+from fingerclass_gui.casework.truth_export import ADJUDICATED
 from fingerclass_gui.formats.originals import save_export
 
 
@@ -45,6 +48,13 @@ def _import(arguments: Namespace) -> int:
 def _export(arguments: Namespace) -> int:
     with api.Case(arguments.case, writable=False) as case:
         data = api.label_set_csv(case, arguments.rater) if arguments.rater else api.labels_csv(case)
+        if arguments.rater and arguments.rater.casefold() == ADJUDICATED:
+            level = usual_level(case, api.ADJUDICATED)
+            if left := len(case.state.prints) - len(adjudicated(case, level)):
+                print(
+                    f"fingerclass: prints not settled at the {level} level: {left:,}",
+                    file=sys.stderr,
+                )
     if arguments.output:
         try:
             save_export(arguments.output, data)

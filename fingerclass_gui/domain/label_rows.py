@@ -14,6 +14,7 @@ class LabelRow:
     index: int | None
     answer: Answer
     finger: str | None = None
+    assisted: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -30,16 +31,22 @@ def compare_files(
     rows, unusable_predictions = _read(predictions, warn)
     predicted = _distinct(rows)
     targets = ((n, row.file, row.index or 0) for n, row in enumerate(predicted))
-    matching = match(true_rows, targets)
+    # A case knows its prints by their full paths, and `classify` by the ones that it was given.
+    matching = match(
+        true_rows, (t for n, file, i in targets for t in ((n, file, i), (n, _full(file), i)))
+    )
     for problem in matching.unmatched:
         warn(f"{truth}, {problem.where}: It has no prediction. {problem.sentence}")
     for problem in (*matching.conflicting, *matching.ambiguous):
         warn(f"{truth}, {problem}")
     if matching.ambiguous:
         raise UnreadableError(f"{truth} is ambiguous. Give more of each path, or an index.")
+    aided = {n for n, row in matching.rows.items() if row.assisted or predicted[n].assisted}
+    only_aided = bool(aided) and len(aided) == len(matching.rows)
     pairs = [
         Pair(predicted[n].file, row.answer, predicted[n].answer, row.finger or predicted[n].finger)
         for n, row in matching.rows.items()
+        if only_aided or n not in aided
     ]
     files = {"truth file": Path(truth), "predictions file": Path(predictions)}
     bad = len(unusable_predictions)
@@ -47,16 +54,23 @@ def compare_files(
         evaluate(pairs, level or finest_level(pairs)),
         Path(truth).name,
         Path(predictions).name,
+        labels="Assisted labels only" if only_aided else "Blind labels" * bool(aided),
         **_provenance(Path(predictions)),
         hashes={name: _sha256(path) for name, path in files.items() if path.is_file()},
         set_aside={
             "with an unusable row in the truth": len(unusable),
             "with no prediction": len(matching.unmatched),
             "in rows of the truth that disagree": len(matching.conflicting),
-            "with a prediction but no usable truth": len(predicted) - len(pairs),
+            "with a prediction but no usable truth": len(predicted) - len(matching.rows),
+            "with an assisted label": len(matching.rows) - len(pairs),
         },
         notes=(f"Rows of the predictions that could not be used: {bad:,}.",) if bad else (),
     )
+
+
+def _full(file: str) -> str:
+    """The full path of a file that is here. Any other stays as it is."""
+    return os.path.abspath(file) if os.path.isfile(file) else file  # noqa: PTH100, PTH113
 
 
 def _read(path: StrPath, warn: Warn) -> tuple[list[LabelRow], list[Problem]]:

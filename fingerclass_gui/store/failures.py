@@ -36,7 +36,11 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
+        if isinstance(error, sqlite3.ProgrammingError) and "closed" in str(error):
+            raise CaseError(f"{path.name} has been closed.") from error
         code = getattr(error, "sqlite_errorname", "")
+        if code.startswith("SQLITE_IOERR") and not path.exists():
+            code = "SQLITE_READONLY_DBMOVED"
         known = next((words for start, words in _BY_CODE.items() if code.startswith(start)), None)
         if known is None:
             raise damaged(path, str(error)) from error

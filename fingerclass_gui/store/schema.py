@@ -1,7 +1,7 @@
 """The file's format. Its version is the number of migrations that it has been through."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from fingerclass_gui.domain.errors import CaseError
@@ -60,5 +60,11 @@ def migrate(connection: sqlite3.Connection, version: int, backup: Path | None = 
 
 
 def is_case(path: str | Path) -> bool:
-    """Whether a path is named as a case."""
-    return Path(path).suffix.lower() == SUFFIX
+    """Whether a file is named as a case, or has a case's header."""
+    if Path(path).suffix.lower() == SUFFIX:
+        return True
+    with suppress(OSError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return file.read(72)[68:] == APPLICATION_ID.to_bytes(4)
+    return False

@@ -8,7 +8,7 @@ from fingerclass_gui.domain.cases import Brief, CasePrint, Edit, Mode, Session
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.store import bodies
-from fingerclass_gui.store.history import Body, Entry
+from fingerclass_gui.store.history import START, Body, Entry
 from fingerclass_gui.store.labels import Labels
 
 NOBODY = ""  # the examiner, until someone gives a name
@@ -35,14 +35,16 @@ class State:
         self.ended: set[int] = set()
         self.skips: defaultdict[int, dict[int, int]] = defaultdict(dict)  # session: print: entry
         self.seen: defaultdict[str, set[int]] = defaultdict(set)
+        self.saw_labels: defaultdict[str, set[int]] = defaultdict(set)
+        self.reviewed: dict[str, str] = {}  # when each last looked at the figures
         self.shown: defaultdict[str, set[int]] = defaultdict(set)  # seen since going blind
         self.uncovered: defaultdict[str, set[int]] = defaultdict(set)
         self.packages: dict[str, list[int]] = {}
         self.has_work = False  # whether it holds anything that a person decided
-        self._seq = 0
+        self._entry = START
 
     def apply(self, entry: Entry) -> None:
-        self._seq = entry.seq
+        self._entry = entry
         self.has_work |= entry.kind in ("edit", "label", "note", "session", "package")
         getattr(self, f"_on_{entry.kind}")(json.loads(entry.body))
 
@@ -89,8 +91,14 @@ class State:
         self.shown.pop(NOBODY, None)
 
     def _on_see(self, body: Body) -> None:
-        self.seen[body["examiner"]].add(body["print"])
-        self.shown[body["examiner"]].add(body["print"])
+        if body["what"] == "labels":
+            self.saw_labels[body["examiner"]].add(body["print"])
+        else:
+            self.seen[body["examiner"]].add(body["print"])
+            self.shown[body["examiner"]].add(body["print"])
+
+    def _on_review(self, body: Body) -> None:
+        self.reviewed[body["examiner"]] = self._entry.at
 
     def _on_uncover(self, body: Body) -> None:
         self.uncovered[body["examiner"]].add(body["print"])
@@ -102,7 +110,7 @@ class State:
             self.shown[body["examiner"]].difference_update(body["prints"])
 
     def _on_skip(self, body: Body) -> None:
-        self.skips[body["session"]][body["print"]] = self._seq
+        self.skips[body["session"]][body["print"]] = self._entry.seq
 
     def _on_end(self, body: Body) -> None:
         self.ended.add(body["session"])

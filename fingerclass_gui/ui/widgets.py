@@ -94,8 +94,8 @@ def button(command: QAction) -> QToolButton:
 
 def push_button(command: QAction) -> QPushButton:
     result = QPushButton(command.text().removesuffix("…"))
-    result.setToolTip(plain_tip(command.statusTip()))
-    result.setMinimumHeight(30)
+    result.setToolTip(plain_tip(command.statusTip() or command.text()))
+    result.setMinimumSize(result.sizeHint().width() + 14, 30)
     result.setEnabled(command.isEnabled())
     result.clicked.connect(command.trigger)
     command.enabledChanged.connect(result.setEnabled)
@@ -125,6 +125,12 @@ def confirm(parent: QWidget, title: str, text: str) -> bool:
     return _box(parent, title, text, yes | cancel, cancel) == yes
 
 
+def deny(parent: QWidget, title: str, text: str) -> bool:
+    """Ask a question whose safe answer is yes, and return whether it got a plain no."""
+    yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
+    return _box(parent, title, text, yes | no, yes) == no
+
+
 def _box(
     parent: QWidget,
     title: str,
@@ -138,5 +144,6 @@ def _box(
         box.setText("\n".join([*lines[:LONGEST_MESSAGE], "…"]))
         box.setDetailedText(text)
     box.setDefaultButton(default)
+    box.setEscapeButton(default)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box.exec()

@@ -198,6 +198,7 @@ class MainWindow(QMainWindow):
     def _describe(self) -> None:
         inspection, case, facts = self.inspect.inspection, self.cases.case, []
         if inspection:
+            self.label.looked_at(inspection.entry.print_id)
             print_ = inspection.print
             facts += ["Synthetic sample"] * inspection.entry.is_sample
             facts.append(f"{print_.width} × {print_.height} px")

@@ -99,11 +99,11 @@ def wait_for(parent: QWidget, words: str, work: Callable[[Callable[[int, int], N
 
     dialog, loop = _dialog(parent, words), QEventLoop()
     dialog.canceled.connect(cancelled.set)
-    dialog.canceled.connect(dialog.show, Qt.ConnectionType.QueuedConnection)  # until it has stopped
     with ThreadPoolExecutor(1, "fingerclass") as thread:
         future = thread.submit(work, progress)
 
         def poll() -> None:
+            dialog.show()  # even after Cancel, until the work has stopped
             dialog.setMaximum(reached[1])
             dialog.setValue(reached[0])
             if future.done():
@@ -115,8 +115,7 @@ def wait_for(parent: QWidget, words: str, work: Callable[[Callable[[int, int], N
         dialog.show()
         loop.exec()
         timer.stop()
-    dialog.hide()
-    dialog.deleteLater()
+    _dismiss(dialog)
     return future.result()
 
 
@@ -135,7 +134,7 @@ def finish(parent: QWidget, words: str, line: Line) -> None:
     line.progressed.connect(show)
     finished = dialog.exec()
     line.progressed.disconnect(show)
-    dialog.deleteLater()
+    _dismiss(dialog)
     if not finished:
         line.stop()
         raise CancelledError
@@ -147,3 +146,9 @@ def _dialog(parent: QWidget, words: str) -> QProgressDialog:
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
     dialog.setAutoReset(False)
     return dialog
+
+
+def _dismiss(dialog: QProgressDialog) -> None:
+    dialog.reset()  # or its own timer shows it again, four seconds after it was made
+    dialog.hide()
+    dialog.deleteLater()

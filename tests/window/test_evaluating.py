@@ -118,8 +118,8 @@ def reader(qtbot, themed, tmp_path, case, monkeypatch):
 
 def test_the_empty_state_says_what_to_do(reader, case):
     assert reader.reads("No labels yet")
-    reader.push("Start Labelling…")
-    reader.push("Import Labels…")
+    reader.push("Start Labelling")
+    reader.push("Import Labels")
     assert reader.heard == [("label_wanted",), ("import_wanted",)]
     reader.export("never.csv")
     assert "no results yet" in reader.told[0]
@@ -172,6 +172,8 @@ def test_prints_go_at_once_when_they_become_hidden(reader, case):
     assert reader.reads("Choose a coarser level")
     reader.press("Ctrl+2")
     start_blind(case, A, [1, 2])
+    assert reader.reads("A blind session is under way")
+    reader.push("Show the Figures Anyway")
     assert reader.reads("hidden until you label them: 2")
     assert not reader.results.isVisible()
     label(case, A, {1: Pattern.WHORL})
@@ -187,6 +189,7 @@ def test_it_does_no_work_while_it_is_not_shown(reader, case, monkeypatch):
         start_blind(case, A, [5])
         reader.qtbot.wait(60)
     reader.workspace.show()
+    reader.push("Show the Figures Anyway")
     assert reader.reads("Blind labels · 2 prints")
 
 
@@ -222,7 +225,7 @@ def test_two_examiners_agree_adjudicate_and_export(reader, case, tmp_path):
     reader.waits_for("1 awaiting adjudication")
     table = reader.results.agreement.table
     assert [table.item(0, column).text() for column in (0, 5)] == [odd.name, "0.400"]
-    reader.push("Adjudicate…")
+    reader.push("Adjudicate")
     assert reader.heard == [("adjudicate_wanted",)]
     label(case, Rater(Role.ADJUDICATOR, B.name), {3: S.LL_1})
     reader.waits_for("Nothing to settle")

@@ -4,10 +4,10 @@ import json
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QProgressDialog, QPushButton
 
 from fingerclass_gui import api
 from fingerclass_gui.store.database import Database
@@ -273,3 +273,70 @@ def test_someone_who_gives_another_name_sees_what_is_hidden_from_the_examiner(ex
     examiner.press("Ctrl+U", "J")
     assert (examiner.cards, examiner.sitting) == (["A-1"], None)
     assert not examiner.case.state.seen[A]
+
+
+def test_enter_in_a_note_does_not_accept_the_verdict(examiner):
+    user = examiner
+    user.press("Ctrl+P")
+    user.answer(YES)
+    user.begin(A, mode=1)
+    user.press("N")
+    user.type("check")
+    user.press("Return")
+    assert labels(user) == []
+    user.press("T")
+    assert [(label.answer.class_, label.note) for label in labels(user)] == [
+        ("tented_arch", "check")
+    ]
+
+
+def test_the_running_score_is_withheld_and_a_label_changed_after_it_is_assisted(examiner):
+    user = examiner
+    user.press("T", "F4")
+    assert "%" not in user.words
+    buttons = user.window.evaluate.findChildren(QPushButton)
+    QTest.keyClick(next(b for b in buttons if "Anyway" in b.text()), Qt.Key.Key_Space)
+    assert "0.0%" in user.words
+    user.press("F3", "Ctrl+Z", "W", "W")
+    given = [(label.answer.class_, label.assisted) for label in labels(user)]
+    assert given == [("tented_arch", False), ("whorl", True), ("whorl", False)]
+
+
+def test_whoever_takes_over_is_asked_about_the_prints_opened_in_between(examiner):
+    user = examiner
+    label_the_rest(user)
+    user.press("F2", "J", "F3")
+    user.answer(YES)
+    user.begin(B)
+    label_the_rest(user)
+    assert [label.print_id for label in labels(user) if label.assisted] == [1]
+
+
+def test_a_reference_added_after_going_back_is_kept(examiner):
+    examiner.press("T", "Backspace", "Shift+L", "Space")
+    assert labels(examiner)[-1].answer.reference == "left_loop"
+    assert examiner.sitting.done == 1
+
+
+def test_cancelling_the_adding_leaves_what_was_added_hidden(launch, tmp_path):
+    for number in range(60):
+        save(tmp_path / "many" / f"{number}.png", speck=number)
+    user = launch()
+    user.press("Ctrl+L")
+    user.answer(tmp_path / "many")
+    user.press("Ctrl+Shift+O")
+
+    def cancel_once_begun():
+        if (
+            isinstance(dialog := QApplication.activeModalWidget(), QProgressDialog)
+            and dialog.value() > 1
+        ):
+            QTest.keyClick(dialog, Qt.Key.Key_Escape)
+
+    timer = QTimer(interval=1, timeout=cancel_once_begun)
+    timer.start()
+    user.begin(A)
+    timer.stop()
+    user.press("F2")
+    assert set(user.listed) == {"Unlabelled print: Hidden from you"}
+    assert len(user.listed) < 60

@@ -30,6 +30,7 @@ _HEADINGS = {
     "index": ("index",),
     "finger": ("finger", "finger id"),
     "status": ("status",),
+    "assisted": ("assisted",),
     "set_aside": ("set aside",),
 }
 _GROUPS = {column: [keys(group) for group in groups] for column, groups in _HEADINGS.items()}

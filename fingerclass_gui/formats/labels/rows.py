@@ -37,7 +37,8 @@ class RowReader:
             if key(record.get("set_aside", "")) == "true":
                 raise RowError("It is marked as set aside, for another label of the same print.")
             index, finger = _index(_cell(record, "index")), _cell(record, "finger")
-            return LabelRow(where, file, index, self._answer(record), finger or None)
+            assisted = key(record.get("assisted", "")) == "true"
+            return LabelRow(where, file, index, self._answer(record), finger or None, assisted)
         except RowError as error:
             return Problem(where, str(error))
 

@@ -8,8 +8,8 @@ from fingerclass_gui.evaluation.agreement import Agreement
 from fingerclass_gui.report.tables import agreement_table
 from fingerclass_gui.report.wording import Headline, decimal, labels_behind
 from fingerclass_gui.ui.evaluate.figures import Card
-from fingerclass_gui.ui.evaluate.notice import push_button
 from fingerclass_gui.ui.evaluate.table import TableView
+from fingerclass_gui.ui.widgets import push_button
 
 HINT = (
     "Kappa is agreement beyond chance: 1 is perfect, and 0 is what chance would give. "

@@ -6,8 +6,9 @@ from fingerclass_gui.casework import comparison
 from fingerclass_gui.casework.sources import COARSER, UNSETTLED
 from fingerclass_gui.report.results import Report
 from fingerclass_gui.ui.evaluate import agreement, thresholds
-from fingerclass_gui.ui.evaluate.notice import Page, push_button
+from fingerclass_gui.ui.evaluate.notice import Page
 from fingerclass_gui.ui.evaluate.results import EvaluationView
+from fingerclass_gui.ui.widgets import push_button
 
 WAITING = "No verdicts yet", "The results will show here as the prints are classified."
 

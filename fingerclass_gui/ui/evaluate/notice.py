@@ -2,17 +2,9 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from fingerclass_gui.ui.widgets import Text
-
-
-def push_button(command: QAction) -> QPushButton:
-    result = QPushButton(command.text())
-    result.setToolTip(command.toolTip())
-    result.setStyleSheet("QPushButton { padding: 6px 14px; }")
-    result.clicked.connect(command.trigger)
-    return result
+from fingerclass_gui.ui.widgets import Text, push_button
 
 
 class Page(QStackedWidget):

@@ -1,13 +1,15 @@
 """The Evaluate workspace. It follows its case while it shows, and does no work otherwise."""
 
 import time
+from contextlib import suppress
 
 from PySide6.QtCore import QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from fingerclass_gui.casework import sources
+from fingerclass_gui.casework import blinding, sources
 from fingerclass_gui.casework.comparison import compare, usual_truth
+from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.report.results import Report
 from fingerclass_gui.store.case import Case
@@ -16,12 +18,16 @@ from fingerclass_gui.ui.evaluate.choices import Choices
 from fingerclass_gui.ui.evaluate.exporting import export_results
 from fingerclass_gui.ui.evaluate.notice import Page
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.widgets import action, tell
+from fingerclass_gui.ui.widgets import action, guarded, tell
 
 PAUSE_MS = 200  # changes that come within this of each other make one refresh
 BUSY_SHARE = 0.2  # of its time that the window may spend on refreshing, in a large case
 _HIDING = {"session", "identify"}  # entries after which more prints may be hidden
-_IRRELEVANT = {"thumbnail", "edit", "note", "skip", "uncover", "package"}
+_IRRELEVANT = {"thumbnail", "edit", "note", "skip", "uncover", "package", "review"}
+_WITHHELD = (
+    "A running score could sway the rest of it. If you look, that is recorded, and a label "
+    "that you then change counts as assisted. If it is not yours, give your name (Ctrl+U)."
+)
 _NO_TRUTH = (
     "Label the prints blind, or import labels you have. The confusion matrix then shows here."
 )
@@ -48,6 +54,8 @@ class EvaluateWorkspace(QWidget):
         self._label, self._import, adjudicate = (
             QAction(words, self) for words in ("Start Labelling…", "Import Labels…", "Adjudicate…")
         )
+        self._anyway, self._unblinded = QAction("Show the Figures Anyway", self), False
+        self._anyway.triggered.connect(guarded(self, self._show_anyway))
         self._label.triggered.connect(self.label_wanted)
         self._import.triggered.connect(self.import_wanted)
         adjudicate.triggered.connect(self.adjudicate_wanted)
@@ -72,6 +80,7 @@ class EvaluateWorkspace(QWidget):
         if case:
             case.listeners.append(self._changed)
         self._case, self.report, self._asked = case, None, set()
+        self._unblinded = False
         self.choices.forget()
         self.refresh()
 
@@ -80,8 +89,13 @@ class EvaluateWorkspace(QWidget):
         if not self.isVisible():
             return
         started, self.report = time.perf_counter(), None
-        if self._case and self._case.state.prints:
-            self._compare(self._case)
+        case = self._case
+        if case and not case.state.package and self._withheld(case):
+            self.page.show_notice(
+                "A blind session is under way", _WITHHELD, self._label, self._anyway
+            )
+        elif case and case.state.prints:
+            self._compare(case)
         else:
             advice = "Open some prints and label them. The confusion matrix then shows here."
             self.page.show_notice("No prints to evaluate", advice, self._label)
@@ -99,6 +113,7 @@ class EvaluateWorkspace(QWidget):
         super().hideEvent(event)
         if not event.spontaneous():
             self._timer.stop()
+            self._unblinded = False
 
     def _changed(self, kinds: set[str]) -> None:
         if kinds & _HIDING:
@@ -106,11 +121,21 @@ class EvaluateWorkspace(QWidget):
         elif self.isVisible() and kinds - _IRRELEVANT and not self._timer.isActive():
             self._timer.start()
 
+    def _withheld(self, case: Case) -> bool:
+        sessions = () if self._unblinded else blinding.blind_sessions(case)
+        return any(blinding.undecided(case, session) for session in sessions)
+
+    def _show_anyway(self) -> None:
+        self._unblinded = True
+        self.refresh()
+
     def _compare(self, case: Case) -> None:
         shown, choices = sources.shown_prints(case), self.choices
         if not (truths := sources.truths(case, shown)):
             self._say_no_truth(case, len(case.state.prints) - len(shown))
             return
+        with suppress(CaseError):  # if this cannot be written, nor can a changed label
+            blinding.review(case)
         sides: list[sources.Source] = [*Method, *(t for t in truths if t != sources.ADJUDICATED)]
         predicted = sides[choices.predicted.offer(sides, Method(case.state.settings.method))]
         truth = truths[choices.truth.offer(truths, usual_truth(case, truths))]
@@ -130,7 +155,9 @@ class EvaluateWorkspace(QWidget):
             advice = f"Prints hidden until you label them: {hidden:,}. Each counts once you have."
             self.page.show_notice("Nothing to show yet", advice, self._label)
         else:
-            self.page.show_notice("No labels yet", _NO_TRUTH, self._label, self._import)
+            self.page.show_notice(
+                "No labels yet", _NO_TRUTH, self._label, self._import, self._anyway
+            )
 
     def _lacking(self, method: Method) -> Settings | None:
         """A method's settings, if a print that may be shown has no verdict by them."""
@@ -167,7 +194,7 @@ class EvaluateWorkspace(QWidget):
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.choices.addWidget(gap)
         self.choices.addAction(export)
-        self.page = Page(content, self._label, self._import)
+        self.page = Page(content, self._label, self._import, self._anyway)
         for owner, parts in ((content, (self.choices, self.results)), (self, (self.page,))):
             layout = QVBoxLayout(owner)
             layout.setContentsMargins(0, 0, 0, 0)

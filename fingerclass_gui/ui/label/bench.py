@@ -44,7 +44,8 @@ class Bench(QWidget):
         self._reasons = Keypad(choices, height=34)
         self._prepare = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._prepare.timeout.connect(self._prepare_ahead)
-        self.side.note.editingFinished.connect(guarded(self, self._note_written))
+        self.side.note.editingFinished.connect(guarded(self, self._keep_note))
+        self.side.note.returnPressed.connect(self.canvas.setFocus)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -55,6 +56,8 @@ class Bench(QWidget):
     def take(self, sitting: Sitting | None) -> None:
         with reporting(self):
             self._keep_note()
+            if self.sitting:
+                self._amend(self.sitting)
         if self._slides:
             self._slides.close()
         self.sitting = sitting
@@ -98,8 +101,20 @@ class Bench(QWidget):
         """Skip, go back or undo, by the name of that method of the sitting."""
         self._keep_note()
         if self.sitting:
-            getattr(self.sitting, move)()
+            if move == "undo" or not self._amend(self.sitting):
+                getattr(self.sitting, move)()
             self._show()
+
+    def _amend(self, sitting: Sitting) -> bool:
+        """Keep a reference or marks that were changed on a print that has its label."""
+        earlier = sitting.label_of(sitting.current) if sitting.current else None
+        if not earlier or not (marking := self.canvas.marking):
+            return False
+        if (self._reference, marking.marks) == (earlier.answer.reference, earlier.marks):
+            return False
+        class_, why = earlier.answer.class_, earlier.reason
+        sitting.label(class_, reference=self._reference, reason=why, marks=marking.marks)
+        return True
 
     def uncover(self) -> None:
         if self.sitting and self._slide:
@@ -148,11 +163,6 @@ class Bench(QWidget):
             marks = self.canvas.marking.marks if self.canvas.marking else ()
             self.sitting.label(class_, reference=self._reference, reason=reason, marks=marks)
             self._show()
-
-    def _note_written(self) -> None:
-        self._keep_note()
-        if self.side.note.hasFocus():
-            self.canvas.setFocus()
 
     def _keep_note(self) -> None:
         if self.sitting and self.sitting.current and self.side.note.isModified():

@@ -1,12 +1,15 @@
 """The panel beside the print: progress, what the mode shows, the choices, and the note."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QVBoxLayout, QWidget
 
 from fingerclass_gui.api import Mode, Sitting
 from fingerclass_gui.casework.opinions import opinions_on
 from fingerclass_gui.domain.labels import Label, in_words
 from fingerclass_gui.ui.widgets import Text
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def label_words(label: Label) -> str:
@@ -15,6 +18,19 @@ def label_words(label: Label) -> str:
     if label.reason:
         words += f": {label.reason.lower()}"
     return words + (f" (or {in_words(answer.reference)})" if answer.reference else "")
+
+
+class _Note(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """Enter ends the note, and is never the key that accepts a verdict."""
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() in _ENTER
+        ):
+            event.accept()
+            return True
+        return super().event(event)
 
 
 class Side(QWidget):
@@ -41,7 +57,7 @@ class Side(QWidget):
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._choices = QVBoxLayout()
         self._offered: QWidget | None = None
-        self.note = QLineEdit(placeholderText="Note on this print (N)")
+        self.note = _Note(placeholderText="Note on this print (N)")
         self.note.setObjectName("filter")
         self.note.setAccessibleName("Note")
         self.note.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

@@ -53,7 +53,7 @@ class StartPage(QWidget):
         self.start.clicked.connect(self.start_wanted)
         self.name.returnPressed.connect(self.start_wanted)
         self._adders = [
-            self._adder("Add &Folder…", files.folder),
+            self._adder("Add Fol&der…", files.folder),
             self._adder("Add F&iles…", files.images),
         ]
         self._resumable = QVBoxLayout()
@@ -75,6 +75,8 @@ class StartPage(QWidget):
     def add(self, paths: Sequence[str]) -> None:
         self.paths += paths
         self.refresh(self._case)
+        if self.isVisible():
+            self.name.setFocus()  # where Enter starts
 
     def refresh(self, case: Case | None) -> None:
         self._case = case
@@ -85,7 +87,7 @@ class StartPage(QWidget):
             adder.setVisible(not package)
         # Their names are not shown, since a name can give a class away.
         held = len(case.state.prints) if case else 0
-        words = f"All {held:,} in this case" if held else "None yet: add some, or drop them here"
+        words = f"All {held:,} in this case" if held else "None yet: add or drop some"
         self.prints.setText(f"Files or folders chosen: {len(self.paths)}" if self.paths else words)
         self.name.setCompleter(QCompleter(examiners(case) if case else [], self.name))
         while self.resumers:

@@ -1,6 +1,8 @@
 """The Label workspace: the page that starts a session, and then the bench."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -9,7 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QToolBar
 
 from fingerclass_gui.api import Case, CaseError, Mode, Sitting, find_files, start_session
 from fingerclass_gui.casework import intake
-from fingerclass_gui.casework.blinding import hidden, identify
+from fingerclass_gui.casework.blinding import hidden, identify, see
 from fingerclass_gui.casework.sessions import end_session
 from fingerclass_gui.domain.cases import Session
 from fingerclass_gui.session.roster import Job
@@ -24,6 +26,7 @@ from fingerclass_gui.ui.widgets import (
     Text,
     action,
     confirm,
+    deny,
     guarded,
     reporting,
     stretch,
@@ -33,6 +36,9 @@ from fingerclass_gui.ui.worker import Line, finish, wait_for
 
 ASSIST = """Some of these prints are still in your blind session. Their verdicts will show, and \
 your labels for them will be recorded as assisted. Go on?"""
+LOOKED = """Prints opened in Inspect since {before} stopped labelling: {count}.
+
+Did {name} see them? If so, their labels will be recorded as assisted."""
 END = """End this session for good? Its labels are kept, and the prints that you have not labelled \
 will no longer be hidden from you."""
 
@@ -47,6 +53,7 @@ class LabelWorkspace(QStackedWidget):
         self._cases, self._settle = cases, settle
         self._case: Case | None = None
         self._last: Session | None = None
+        self._looked_at: set[int] = set()
         self.page, self.bench = StartPage(files), Bench()
         self.addWidget(self.page)
         self.addWidget(self.bench)
@@ -74,6 +81,7 @@ class LabelWorkspace(QStackedWidget):
     def set_case(self, case: Case | None) -> None:
         self._case = case
         self._last = None
+        self._looked_at.clear()
         self.ask()
 
     def ask(self, mode: Mode | None = None, paths: Sequence[str] = ()) -> None:
@@ -82,6 +90,8 @@ class LabelWorkspace(QStackedWidget):
         self.page.outcome.say("")
         self.page.name.clear()
         self.page.choose(None, mode or Mode.BLIND)
+        if not paths:
+            self.page.paths.clear()
         self.page.refresh(self._case)
         self.page.add(paths)
 
@@ -109,18 +119,28 @@ class LabelWorkspace(QStackedWidget):
         self.page.choose(level, mode)
         if case is None:
             raise CaseError("There are no prints to label. Add some first.")
-        identify(case, name)
-        prints = self._add(case, paths) if paths else None
-        self._settle()
+        self._take_over(case, name)
+        added: list[intake.Added] = []
+        try:
+            if paths:
+                self._add(case, paths, added)
+            self._settle()
+        except (CancelledError, CaseError):
+            # What is in the case by now must be hidden as if the session had begun.
+            if mode is Mode.BLIND and (so_far := [n for one in added for n in one.prints]):
+                with suppress(CaseError):
+                    start_session(case, name, level, mode, so_far)
+                self.page.add(paths if not self.page.paths else ())
+            raise
+        prints = [number for one in added for number in one.prints] if paths else None
         spoilt = hidden(case) & set(case.state.prints if prints is None else prints)
         if mode is not Mode.ASSISTED or not spoilt or confirm(self, "Show verdicts?", ASSIST):
             session = start_session(case, name, level, mode, prints)
             self.page.paths.clear()
             self._sit(Sitting(case, session))
 
-    def _add(self, case: Case, paths: Sequence[str]) -> list[int]:
+    def _add(self, case: Case, paths: Sequence[str], added: list[intake.Added]) -> None:
         files = wait_for(self, "Looking for images…", lambda _: list(find_files(paths)))
-        added: list[intake.Added] = []
 
         def job(file: str) -> Job:
             def work() -> Callable[[], object]:
@@ -141,11 +161,27 @@ class LabelWorkspace(QStackedWidget):
             remarks.insert(0, f"Duplicates, kept once: {duplicates:,}.")
         if remarks:
             tell(self, "Not every file was added", "\n".join(remarks))
-        return [number for one in added for number in one.prints]
+
+    def _take_over(self, case: Case, name: str) -> None:
+        """Give a name. Whoever takes over from another may be the one who last used Inspect."""
+        looked, before = set(self._looked_at), case.examiner
+        name = identify(case, name)
+        self._looked_at.clear()
+        if before not in ("", name) and looked:
+            question = LOOKED.format(count=len(looked), before=before, name=name)
+            if not deny(self, "Who was looking?", question):
+                for print_id in looked:
+                    see(case, print_id)
+
+    def looked_at(self, print_id: int | None) -> None:
+        """Note a print that Inspect shows between sessions."""
+        if print_id and not self.bench.sitting:
+            self._looked_at.add(print_id)
 
     def _resume(self, session: Session) -> None:
         with reporting(self):
             if self._case:
+                self._take_over(self._case, session.examiner)
                 self._sit(Sitting(self._case, session))
 
     def _look_back(self) -> None:
