@@ -1,0 +1,131 @@
+"""A model file's container: a zip of one JSON header and plain arrays, so nothing in it can run."""
+
+import io
+import json
+import math
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.errors import UnreadableError
+
+FORMAT = "fingerclass-model"
+VERSION = 1
+SUFFIX = ".fcmodel"
+GREATEST_BYTES = 256 << 20  # packed or unpacked: some hundred times the largest shipped model
+_HEADER = "header.json"
+_NOT_A_MODEL = "This is not a FingerClass model file."
+
+# As formats.bundled finds it; the engine may not import that layer.
+_PACKAGE = Path(__file__).resolve().parents[2]
+SHIPPED = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources/models"
+
+Header = dict[str, Any]
+Arrays = Mapping[str, NDArray[Any]]
+
+
+def pack(header: Header, arrays: Arrays) -> bytes:
+    """The same content always gives the same bytes: the zip holds no dates."""
+    members = {_HEADER: json.dumps({"format": FORMAT, "version": VERSION, **header}).encode()}
+    for name, array in arrays.items():
+        content = io.BytesIO()
+        np.save(content, np.ascontiguousarray(array), allow_pickle=False)
+        members[f"{name}.npy"] = content.getvalue()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        size = path.stat().st_size
+        if not path.is_file() or size > GREATEST_BYTES:
+            raise UnreadableError(_NOT_A_MODEL)
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableError(f"The model file cannot be opened: {error.strerror}.") from error
+
+
+@contextmanager
+def unpacked(data: bytes) -> Iterator[tuple[Header, Arrays]]:
+    """A file's content. Whatever is found wrong with it within the block is an UnreadableError."""
+    if not data.startswith(b"PK"):
+        raise UnreadableError(_NOT_A_MODEL)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            require(size <= GREATEST_BYTES, "it unpacks to too large a size")
+            header = json.loads(archive.read(_HEADER)) if _HEADER in archive.namelist() else None
+            _check_format(header)
+            arrays = {
+                name.removesuffix(".npy"): np.lib.format.read_array(
+                    io.BytesIO(archive.read(name)), allow_pickle=False
+                )
+                for name in archive.namelist()
+                if name.endswith(".npy")
+            }
+        yield dict(header or {}), arrays
+    except UnreadableError:
+        raise
+    except KeyError as error:
+        raise UnreadableError(f"The model file is damaged (it lacks {error}).") from error
+    except Exception as error:  # zipfile, zlib, json and numpy raise many kinds
+        raise UnreadableError(f"The model file is damaged ({error}).") from error
+
+
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise ValueError(fault)
+
+
+def number(value: object, least: float, greatest: float) -> float:
+    """A header's number, checked."""
+    if not isinstance(value, int | float) or not least <= value <= greatest:
+        raise ValueError(f"{value!r} is not a number from {least:g} to {greatest:g}")
+    return float(value)
+
+
+def whole(value: object, least: int, greatest: int) -> int:
+    require(isinstance(value, int), f"{value!r} is not a whole number")
+    return int(number(value, least, greatest))
+
+
+def reals(arrays: Arrays, name: str, *shape: int | None) -> NDArray[np.float32]:
+    """An array of finite numbers with this shape, in which None stands for any length."""
+    array = _shaped(arrays, name, shape, "f")
+    require(np.abs(array).max() <= np.finfo(np.float16).max, f"{name} holds impossible numbers")
+    return array.astype(np.float32)
+
+
+def indices(arrays: Arrays, name: str, limit: int, *shape: int | None) -> NDArray[np.intp]:
+    """An array of whole numbers from 0 to below `limit`."""
+    array = _shaped(arrays, name, shape, "iu")
+    require(array.min() >= 0 and array.max() < limit, f"{name} points outside its table")
+    return array.astype(np.intp)
+
+
+def _shaped(arrays: Arrays, name: str, shape: tuple[int | None, ...], kinds: str) -> NDArray[Any]:
+    array = arrays[name]
+    fits = array.ndim == len(shape) and all(
+        wanted in (None, length) for wanted, length in zip(shape, array.shape, strict=True)
+    )
+    require(fits and math.prod(array.shape), f"{name} has the wrong shape")
+    require(array.dtype.kind in kinds, f"{name} has the wrong type")
+    return array
+
+
+def _check_format(header: object) -> None:
+    if not isinstance(header, dict) or header.get("format") != FORMAT:
+        raise UnreadableError(_NOT_A_MODEL)
+    if header["version"] != VERSION:
+        raise UnreadableError(
+            f"The model file has format version {header['version']}, and this FingerClass reads "
+            f"version {VERSION}. Update the program, or train the model again."
+        )

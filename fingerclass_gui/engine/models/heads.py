@@ -1,0 +1,139 @@
+"""Classifiers of feature vectors, as arrays. Each gives scores whose softmax is its belief."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.engine.grid import Real
+from fingerclass_gui.engine.models.archive import Arrays, indices, reals, require
+
+PATTERNS = tuple(Pattern)  # the order of every row of scores
+MIRROR = [0, 1, 3, 2, 4]  # where each pattern goes in a mirror: the loops swap
+LEAST_VOTE = 0.003  # added to every share of votes: none out of a few hundred is not certainty
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """A network's own last layer."""
+
+    kind: ClassVar[str] = "linear"
+    weights: Real
+    bias: Real
+
+    def scores(self, features: Real) -> Real:
+        return features @ self.weights.T + self.bias
+
+    @classmethod
+    def read(cls, arrays: Arrays, name: str, width: int) -> Self:
+        count = len(PATTERNS)
+        weights = reals(arrays, f"{name}.weights", count, width)
+        return cls(weights, reals(arrays, f"{name}.bias", count))
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """All trees' nodes in one table. A leaf is its own child; other children come later."""
+
+    kind: ClassVar[str] = "forest"
+    roots: NDArray[np.intp]
+    children: NDArray[np.intp]
+    feature: NDArray[np.intp]
+    threshold: Real
+    shares: Real
+
+    def scores(self, features: Real) -> Real:
+        rows = np.arange(len(features))[:, None]
+        nodes = np.tile(self.roots, (len(features), 1))
+        while True:
+            side = features[rows, self.feature[nodes]] > self.threshold[nodes]
+            below = self.children[nodes, side.view(np.uint8)]
+            if np.array_equal(below, nodes):
+                return _logarithm(self.shares[nodes].mean(axis=1))
+            nodes = below
+
+    @classmethod
+    def read(cls, arrays: Arrays, name: str, width: int) -> Self:
+        threshold = reals(arrays, f"{name}.threshold", None)
+        count = len(threshold)
+        children = indices(arrays, f"{name}.children", count, count, 2)
+        require((children >= np.arange(count)[:, None]).all(), "a tree runs in a circle")
+        return cls(
+            indices(arrays, f"{name}.roots", count, None),
+            children,
+            indices(arrays, f"{name}.feature", width, count),
+            threshold,
+            _shares(arrays, name, count),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Svm:
+    """One machine a pattern against the rest, with the kernel exp(−gamma × distance²)."""
+
+    kind: ClassVar[str] = "svm"
+    vectors: Real
+    weights: Real
+    bias: Real
+    gamma: Real
+
+    def scores(self, features: Real) -> Real:
+        kernel = np.exp(-self.gamma * _squared_distances(features, self.vectors))
+        return np.asarray(kernel @ self.weights + self.bias, np.float32)
+
+    @classmethod
+    def read(cls, arrays: Arrays, name: str, width: int) -> Self:
+        vectors = reals(arrays, f"{name}.vectors", None, width)
+        gamma = reals(arrays, f"{name}.gamma", 1)
+        require(gamma[0] > 0, "its kernel has no width")
+        weights = reals(arrays, f"{name}.weights", len(vectors), len(PATTERNS))
+        return cls(vectors, weights, reals(arrays, f"{name}.bias", len(PATTERNS)), gamma)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """The `count` nearest vectors vote, each with its shares."""
+
+    kind: ClassVar[str] = "knn"
+    vectors: Real
+    shares: Real
+    count: NDArray[np.intp]
+
+    def scores(self, features: Real) -> Real:
+        count = int(self.count[0])
+        order = np.argpartition(_squared_distances(features, self.vectors), count - 1, axis=1)
+        return _logarithm(self.shares[order[:, :count]].mean(axis=1))
+
+    @classmethod
+    def read(cls, arrays: Arrays, name: str, width: int) -> Self:
+        vectors = reals(arrays, f"{name}.vectors", None, width)
+        count = indices(arrays, f"{name}.count", len(vectors) + 1, 1)
+        require(count[0] > 0, "it asks no neighbours")
+        return cls(vectors, _shares(arrays, name, len(vectors)), count)
+
+
+Head = Linear | Forest | Svm | Neighbours
+HEADS: dict[str, type[Head]] = {head.kind: head for head in (Linear, Forest, Svm, Neighbours)}
+
+
+def softmax(scores: NDArray[Any]) -> NDArray[np.float64]:
+    """Along the last axis."""
+    powers = np.exp(scores.astype(np.float64) - scores.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def _shares(arrays: Arrays, name: str, count: int) -> Real:
+    shares = reals(arrays, f"{name}.shares", count, len(PATTERNS))
+    require(shares.min() >= 0, "it holds a negative vote")
+    return shares
+
+
+def _logarithm(shares: Real) -> Real:
+    return np.asarray(np.log(shares + LEAST_VOTE), np.float32)
+
+
+def _squared_distances(these: Real, those: Real) -> Real:
+    lengths = np.einsum("ij,ij->i", these, these)[:, None] + np.einsum("ij,ij->i", those, those)
+    return np.asarray(np.maximum(lengths - 2 * these @ those.T, 0), np.float32)
