@@ -1,0 +1,81 @@
+"""The engine's networks in PyTorch, to train them, and back again."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import nn
+
+from fingerclass_gui.engine.grid import Real
+from fingerclass_gui.engine.models.network import Layer, Network, padding
+
+
+class Shape(NamedTuple):
+    channels: int
+    kernel: int = 3
+    stride: int = 1
+
+
+class Stack:
+    """Convolutions, each rectified. One that keeps its input's shape adds that input back."""
+
+    def __init__(self, channels: int, shapes: Sequence[Shape], *, normalised: bool = True) -> None:
+        self.convolutions: list[nn.Conv2d] = []
+        self._norms: list[nn.Module] = []
+        self._residual = []
+        for out, kernel, stride in shapes:
+            border = padding(kernel, stride)
+            self.convolutions.append(
+                nn.Conv2d(channels, out, kernel, stride, border, bias=not normalised)
+            )
+            self._norms.append(nn.BatchNorm2d(out) if normalised else nn.Identity())
+            self._residual.append((out, stride) == (channels, 1))
+            channels = out
+        self.modules = nn.ModuleList([*self.convolutions, *self._norms])
+        self.modules.to(memory_format=torch.channels_last)
+
+    @classmethod
+    def of(cls, network: Network) -> "Stack":
+        """A copy of a finished network, to train further."""
+        layers = network.layers
+        shapes = [Shape(len(one.bias), one.weights.shape[-1], one.stride) for one in layers]
+        stack = cls(layers[0].weights.shape[1], shapes, normalised=False)
+        for convolution, layer in zip(stack.convolutions, layers, strict=True):
+            assign(convolution, layer.weights, layer.bias)
+        return stack
+
+    def __call__(self, batch: torch.Tensor) -> torch.Tensor:
+        for convolution, norm, residual in self._layers():
+            result = norm(convolution(batch)).relu_()
+            batch = batch + result if residual else result
+        return batch
+
+    def layers(self) -> list[Layer]:
+        """For the engine, with each batch normalisation folded into its convolution."""
+        layers = []
+        for convolution, norm, residual in self._layers():
+            if isinstance(norm, nn.BatchNorm2d):
+                convolution = nn.utils.fuse_conv_bn_eval(convolution.eval(), norm.eval())
+            weights, bias = array(convolution.weight), array(convolution.bias)
+            layers.append(Layer(weights, bias, convolution.stride[0], residual=residual))
+        return layers
+
+    def _layers(self) -> list[tuple[nn.Conv2d, nn.Module, bool]]:
+        return list(zip(self.convolutions, self._norms, self._residual, strict=True))
+
+
+def array(tensor: Any) -> Real:
+    return np.array(tensor.detach().float().numpy(), np.float32, order="C")
+
+
+def assign(module: nn.Module, weights: Real, bias: Real) -> None:
+    module.load_state_dict({"weight": torch.tensor(weights), "bias": torch.tensor(bias)})
+
+
+def fast_arithmetic() -> AbstractContextManager[Any]:
+    """bfloat16 where the processor has it, which halves the time. Elsewhere it is far slower."""
+    native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+    context: AbstractContextManager[Any] = torch.autocast("cpu", torch.bfloat16, enabled=native)
+    return context

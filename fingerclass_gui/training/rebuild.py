@@ -1,0 +1,91 @@
+"""Rebuild the shipped models: python -m fingerclass_gui.training.rebuild DATA_FOLDER [MODEL...]"""
+
+import argparse
+import csv
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+from tqdm import tqdm
+
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.engine.models import SHIPPED_NAMES, SUFFIX, files
+from fingerclass_gui.engine.models.archive import SHIPPED
+from fingerclass_gui.engine.models.heads import PATTERNS
+from fingerclass_gui.formats.reading import read_file
+from fingerclass_gui.training.learning.corpus import FULL, read_corpus, rows_of
+from fingerclass_gui.training.learning.extras import require_package
+from fingerclass_gui.training.learning.lessons import Progress, TrainingError
+from fingerclass_gui.training.learning.shipped import Recipe
+
+NAMES = (*SHIPPED_NAMES, "denoiser")
+
+
+def rebuild(
+    data: Path, names: Sequence[str], output: Path, work: Path, seed: int, progress: Progress
+) -> None:
+    """Write each model to `output`, and its out-of-fold probabilities to `work` as NAME.csv."""
+    for package in ("torch", "sklearn"):
+        require_package(package, "shipped")
+    import torch
+
+    from fingerclass_gui.training.learning.denoiser import train_denoiser
+
+    # With more threads, the order of each sum, and so the result, would depend on the machine.
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    full = [row["file"] for row in rows_of(data / FULL.name)]
+    for folder in (output, work):
+        folder.mkdir(parents=True, exist_ok=True)
+    if "denoiser" in names:
+        prints = [read_file(data / FULL.name / name)[0].pixels for name in full]
+        (output / f"denoiser{SUFFIX}").write_bytes(train_denoiser(prints, seed, progress))
+    if classifiers := [name for name in names if name in SHIPPED_NAMES]:
+        progress(0, "Reading the prints")
+        recipe = Recipe(read_corpus(data), seed, work, progress)
+        for name in classifiers:
+            model, beliefs = recipe.build(name)
+            (output / f"{name}{SUFFIX}").write_bytes(files.to_bytes(model))
+            with (work / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+                rows = ([one, *row] for one, row in zip(full, beliefs.round(6), strict=True))
+                csv.writer(file).writerows([["file", *PATTERNS], *rows])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Rebuild the shipped models from their data.")
+    parser.add_argument("data", type=Path, help="holds sd4-train, sd4-small and sd4-crops")
+    parser.add_argument("models", nargs="*", help=f"any of {', '.join(NAMES)}; by default all")
+    parser.add_argument(
+        "--output", type=Path, default=SHIPPED, help="by default the shipped folder"
+    )
+    parser.add_argument(
+        "--work", type=Path, help="keeps the networks, to resume from, and the out-of-fold answers"
+    )
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
+    if unknown := sorted(set(given.models) - set(NAMES)):
+        parser.error(f"there is no model called {unknown[0]}")
+    if given.seed < 0:
+        parser.error("the seed must be 0 or more")
+
+    shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        tqdm(total=1, bar_format=shape, miniters=0) as bar,
+    ):
+
+        def show(share: float, doing: str) -> None:
+            bar.set_description_str(doing, refresh=False)
+            bar.update(share - bar.n)
+
+        work = given.work or Path(scratch)
+        try:
+            rebuild(given.data, given.models or NAMES, given.output, work, given.seed, show)
+        except (TrainingError, UnreadableError, OSError) as error:
+            sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
