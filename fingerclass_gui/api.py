@@ -9,11 +9,13 @@ from fingerclass_gui.casework.packages import export_package, merge_package
 from fingerclass_gui.casework.sessions import start_session
 from fingerclass_gui.casework.sitting import Sitting
 from fingerclass_gui.casework.sources import ADJUDICATED
+from fingerclass_gui.casework.syllabus import syllabus_of_case, syllabus_of_folder
+from fingerclass_gui.casework.teaching import train
 from fingerclass_gui.casework.truth_export import label_set_csv
 from fingerclass_gui.casework.verdicts import classify_case
 from fingerclass_gui.domain.cases import Mode
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
-from fingerclass_gui.domain.errors import CaseError, UnreadableError
+from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import PpiSource, Print
@@ -45,6 +47,7 @@ __all__ = [
     "Mark",
     "Method",
     "Mode",
+    "ModelFile",
     "Pattern",
     "Point",
     "PpiSource",
@@ -60,6 +63,7 @@ __all__ = [
     "Status",
     "Step",
     "Thresholds",
+    "TrainingError",
     "UnreadableError",
     "Verdict",
     "add_files",
@@ -77,10 +81,12 @@ __all__ = [
     "label_set_csv",
     "labels_csv",
     "merge_package",
+    "model_file",
     "read_prints",
     "start_session",
+    "syllabus_of_case",
+    "syllabus_of_folder",
     "to_record",
-    "model_file",
-    "ModelFile",
+    "train",
     "verify",
 ]

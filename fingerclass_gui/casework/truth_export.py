@@ -20,19 +20,24 @@ def label_sets(case: Case) -> list[str]:
     return [*(r.name for r in raters(Role.EXAMINER) + raters(Role.IMPORT)), ADJUDICATED]
 
 
+def rater_named(case: Case, name: str) -> Rater:
+    """The examiner, import or adjudicated truth of that name. Raises CaseError."""
+    for role in (Role.EXAMINER, Role.IMPORT):
+        for rater in case.state.labels.raters(role):
+            if rater.name.casefold() == name.casefold():
+                return rater
+    if name.casefold() == ADJUDICATED:
+        return sources.ADJUDICATED
+    raise CaseError(f"There are no labels by {name}. Choose from: {', '.join(label_sets(case))}.")
+
+
 def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> bytes:
     """A file that can serve as the truth: one answer for each print.
 
     The adjudicated truth is at the level of most labels, without the prints that are unsettled.
     """
-    for role in (Role.EXAMINER, Role.IMPORT):
-        for rater in case.state.labels.raters(role):
-            if rater.name.casefold() == name.casefold():
-                return labels_csv(case, rater, leave_out=leave_out)
-    if name.casefold() != ADJUDICATED:
-        raise CaseError(
-            f"There are no labels by {name}. Choose from: {', '.join(label_sets(case))}."
-        )
+    if (named := rater_named(case, name)) != sources.ADJUDICATED:
+        return labels_csv(case, named, leave_out=leave_out)
     truth = adjudicated(case, usual_level(case, sources.ADJUDICATED))
     rater = Rater(Role.ADJUDICATOR, ADJUDICATED)
     return to_csv(

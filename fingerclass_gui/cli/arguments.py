@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fingerclass_gui import __version__
-from fingerclass_gui.cli import case, evaluate
+from fingerclass_gui.cli import case, evaluate, train
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.settings import AnyMethod, Method, Settings, Thresholds
 
@@ -14,6 +14,7 @@ FORMATS = ("table", "csv", "jsonl")
 _OTHER_COMMANDS = {
     "case": (case, "Keep prints, verdicts and labels in one file."),
     "evaluate": (evaluate, "Compare predictions with the truth."),
+    "train": (train, "Fit a model to labelled prints, and validate it by finger."),
 }
 
 
@@ -44,7 +45,7 @@ def _window_parser() -> argparse.ArgumentParser:
         prog="fingerclass",
         usage="%(prog)s [options] [PATH ...]\n       %(prog)s COMMAND ...",
         description="Open the FingerClass window on fingerprint images.",
-        epilog="The commands are classify, case and evaluate. Each has a --help.",
+        epilog="The commands are classify, case, evaluate and train. Each has a --help.",
     )
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders, or a case")
     parser.add_argument("--version", action="version", version=f"FingerClass {__version__}")

@@ -1,4 +1,4 @@
-"""Failures that concern one file and leave the rest of a job alone."""
+"""Failures whose messages are meant for the user."""
 
 
 class UnreadableError(Exception):
@@ -7,3 +7,7 @@ class UnreadableError(Exception):
 
 class CaseError(Exception):
     """A case cannot be opened or changed. The message names the cause; nothing was altered."""
+
+
+class TrainingError(Exception):
+    """No model can be fitted. The message is a sentence for the user that says what is needed."""

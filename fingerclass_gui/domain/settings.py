@@ -47,6 +47,7 @@ class ModelFile:
         return f"a trained model, {self.sha256[:12]}"
 
 
+TRAINABLE = (Method.FOREST, Method.SVM, Method.KNN, Method.CNN)
 AnyMethod = Method | ModelFile
 
 
@@ -66,7 +67,8 @@ class Thresholds:
 class Settings:
     """How to classify. `ppi`, if given, overrides the resolution of every print."""
 
-    method: AnyMethod = Method.AUTO
+    method: TRAINABLE = (Method.FOREST, Method.SVM, Method.KNN, Method.CNN)
+AnyMethod = Method.AUTO
     thresholds: Thresholds = field(default_factory=Thresholds)
     ppi: float | None = None
 

@@ -4,8 +4,8 @@ import itertools
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fingerclass_gui.api import SAMPLES, Analysis, Label, Settings, Verdict, decide
-from fingerclass_gui.domain.cases import UNEDITED, Brief, Edit, print_name
+from fingerclass_gui.api import SAMPLES, Label
+from fingerclass_gui.domain.cases import Brief, print_name
 from fingerclass_gui.session.edits import History
 
 

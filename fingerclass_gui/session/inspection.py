@@ -2,7 +2,17 @@
 
 from dataclasses import replace
 
-from fingerclass_gui.api import Analysis, Kind, Mark, Point, Result, Settings, Verdict, decide, to_record
+from fingerclass_gui.api import (
+    Analysis,
+    Kind,
+    Mark,
+    Point,
+    Result,
+    Settings,
+    Verdict,
+    decide,
+    to_record,
+)
 from fingerclass_gui.casework.verdicts import brief_of
 from fingerclass_gui.domain.cases import UNEDITED
 from fingerclass_gui.domain.settings import AnyMethod

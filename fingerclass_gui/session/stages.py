@@ -1,6 +1,8 @@
 """Each stage of the analysis as a picture that covers the print."""
 
+from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -8,6 +10,7 @@ import numpy as np
 from fingerclass_gui.api import Analysis
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.engine.grid import CELL
+from fingerclass_gui.engine.paper.stages import STAGE_NAMES, paper_stages
 
 CORE_RGB = (255, 106, 48)
 DELTA_RGB = (40, 176, 255)
@@ -26,9 +29,26 @@ class Stage(Enum):
         self.title, self.meaning = title, meaning
 
 
-def picture(analysis: Analysis, stage: Stage) -> Pixels:
+@dataclass(frozen=True)
+class PaperStage:
+    """A step of the learning paper's recipe, which no shipped method uses."""
+
+    title: str
+
+    @property
+    def meaning(self) -> str:
+        return f"The learning paper’s recipe, at 256 x 256: {self.title}"
+
+
+PAPER_STAGES = tuple(map(PaperStage, STAGE_NAMES))
+AnyStage = Stage | PaperStage
+
+
+def picture(analysis: Analysis, stage: AnyStage) -> Pixels:
     """Grey or RGB pixels."""
     match stage:
+        case PaperStage(title):
+            return _paper(analysis)[title]
         case Stage.ORIGINAL:
             return analysis.print.pixels
         case Stage.ENHANCED:
@@ -49,6 +69,11 @@ def tone_curve(brightness: float, contrast: float, invert: bool) -> Pixels:
     levels = np.arange(256)[:: -1 if invert else 1]
     shown = (levels - 127.5) * 4.0**contrast + 127.5 + 160 * brightness
     return np.asarray(np.clip(np.rint(shown), 0, 255), np.uint8)
+
+
+@lru_cache(maxsize=1)
+def _paper(analysis: Analysis) -> dict[str, Pixels]:
+    return paper_stages(analysis.print.pixels)
 
 
 def _poincare_map(analysis: Analysis) -> Pixels:

@@ -1,4 +1,4 @@
-"""The commands that bring labels into the case, take them out, and check it."""
+"""The commands that bring labels into the case, take them out, learn from them, and check it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +14,7 @@ from fingerclass_gui.casework.truth_export import label_sets
 from fingerclass_gui.store.schema import SUFFIX
 from fingerclass_gui.ui.cases import CASES, Cases
 from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.training import TrainingDialog
 from fingerclass_gui.ui.widgets import action, tell
 from fingerclass_gui.ui.worker import wait_for
 
@@ -43,6 +44,8 @@ class Exchange(QObject):
         tip = "Take in the labels of a blind package"
         merge = make("Merge Blind Package…", "Ctrl+Shift+B", tip, self._merge)
         verify = make("Verify Case", "Ctrl+K", "Check the hashes and the chain", self._verify)
+        tip = "Fit a model to this case’s labels, or to a labelled folder"
+        self.train = action(window, "Train a Model…", "Ctrl+T", tip, self._train)
         self.groups = [[self.import_file, import_folder, export], [package, merge], [verify]]
         cases.listed.connect(self._refresh)
         self._refresh()
@@ -87,6 +90,11 @@ class Exchange(QObject):
     def _verify(self, case: api.Case) -> None:
         outcome = wait_for(self._window, "Checking the case…", partial(api.verify, case.path))
         tell(self._window, "Damaged" if outcome.faults else "Verified", str(outcome))
+
+    def _train(self) -> None:
+        dialog = TrainingDialog(self._window, self._cases.case, self._files)
+        dialog.exec()
+        dialog.deleteLater()
 
     def _refresh(self) -> None:
         for group in self.groups:

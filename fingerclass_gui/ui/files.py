@@ -18,7 +18,7 @@ class Files:
     """Every dialog starts in the folder where the last one ended."""
 
     def __init__(self, parent: QWidget, memory: QSettings) -> None:
-        self._parent, self._memory = parent, memory
+        self._parent, self.memory = parent, memory
 
     def images(self) -> list[str]:
         return self._ask("Open Files", f"{IMAGES};;All files (*)", _MODE.ExistingFiles)
@@ -59,12 +59,12 @@ class Files:
         mode: QFileDialog.FileMode,
         prepare: Callable[[QFileDialog], None] = lambda _: None,
     ) -> list[str]:
-        start = str(self._memory.value("folder", str(Path.home())))
+        start = str(self.memory.value("folder", str(Path.home())))
         dialog = QFileDialog(self._parent, title, start, kinds)
         dialog.setFileMode(mode)
         prepare(dialog)
         chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
         if chosen:
-            self._memory.setValue("folder", str(Path(chosen[0]).parent))
+            self.memory.setValue("folder", str(Path(chosen[0]).parent))
         return chosen

@@ -9,7 +9,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QLabel, QMessageBox, QPushButton, QSizePolicy, QToolButton, QWidget
 
-from fingerclass_gui.domain.errors import CaseError, UnreadableError
+from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
 from fingerclass_gui.ui import theme
 
 LONGEST_MESSAGE = 14  # lines; the whole of a longer one is behind a button
@@ -69,7 +69,7 @@ def reporting(owner: QWidget) -> Iterator[None]:
     """Tell the user of a case or a file that fails. A cancelled job needs no word."""
     try:
         yield
-    except (CaseError, UnreadableError) as error:
+    except (CaseError, TrainingError, UnreadableError) as error:
         tell(owner, "FingerClass", str(error))
     except CancelledError:
         pass

@@ -115,7 +115,7 @@ class MainWindow(QMainWindow):
                 [images, folder, samples],
                 [cases.new, cases.open_one, cases.recent.menuAction(), cases.name, cases.close],
             ],
-            "&Case": [[label, who], *self.exchange.groups],
+            "&Case": [[label, who], *self.exchange.groups, [self.exchange.train]],
         }
         last: Menus = {
             "&File": [[make("Quit", "Ctrl+Q", "Close FingerClass", self.close)]],

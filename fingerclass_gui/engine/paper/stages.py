@@ -11,6 +11,7 @@ from fingerclass_gui.engine.paper import features
 from fingerclass_gui.engine.paper.features import BLOCK
 from fingerclass_gui.engine.paper.preprocessing import SIDE, STEPS
 
+STAGE_NAMES = (*STEPS, "Block orientation", "Poincaré points")
 _MARKERS = {
     features.CORE: cv2.MARKER_SQUARE,
     features.DELTA: cv2.MARKER_TRIANGLE_UP,
@@ -24,9 +25,8 @@ def paper_stages(pixels: Pixels) -> dict[str, Pixels]:
     for name, step in STEPS.items():
         stages[name] = pixels = step(pixels)
     orientation = features.block_orientation(pixels)
-    stages["Block orientation"] = _strokes(orientation, grey=0)
-    stages["Poincaré points"] = _points(orientation)
-    return stages
+    pictures = *stages.values(), _strokes(orientation, grey=0), _points(orientation)
+    return dict(zip(STAGE_NAMES, pictures, strict=True))
 
 
 def _strokes(orientation: Real, grey: int) -> Pixels:

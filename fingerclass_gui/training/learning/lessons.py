@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.errors import TrainingError as TrainingError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.engine.models.heads import PATTERNS
 from fingerclass_gui.engine.models.views import Subject
@@ -15,10 +16,6 @@ from fingerclass_gui.training.learning.focus import find_focus
 
 # Called with the share done, from 0 to 1, and what is being done. It may raise, to cancel.
 Progress = Callable[[float, str], None]
-
-
-class TrainingError(Exception):
-    """No model can be fitted. The message is a sentence for the user that says what is needed."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from fingerclass_gui.session.stages import Stage
+from fingerclass_gui.session.stages import PAPER_STAGES, AnyStage, Stage
 from fingerclass_gui.ui.canvas.glyphs import Overlay, swatch
 from fingerclass_gui.ui.canvas.tones import Tones
 from fingerclass_gui.ui.canvas.view import Canvas
@@ -27,7 +27,7 @@ class CanvasPanel(QWidget):
         self._make_actions()
 
         top, legend = QHBoxLayout(), QHBoxLayout()
-        for command in self.stages.values():
+        for command in (*self.stages.values(), self.paper):
             top.addWidget(button(command))
         top.addStretch()
         top.addWidget(self._zoom)
@@ -60,6 +60,9 @@ class CanvasPanel(QWidget):
             show, first = partial(self._show_stage, stage), number == 1
             command = make(stage.title, f"Ctrl+{number}", stage.meaning, show, checked=first)
             self.stages[stage] = group.addAction(command)
+        tip = "Step through the stages of the learning paper’s recipe"
+        paper = make("Paper", f"Ctrl+{len(Stage) + 1}", tip, self._next_paper_stage, checked=False)
+        self.paper = group.addAction(paper)
         self.switches: dict[Overlay, QAction] = {}
         for overlay in Overlay:
             symbol, tip = drawn(partial(swatch, overlay)), f"Show {overlay.meaning}"
@@ -90,7 +93,15 @@ class CanvasPanel(QWidget):
             switch.setChecked(not shown and overlay in self._hidden)
         self._hidden = shown or self._hidden
 
-    def _show_stage(self, stage: Stage) -> None:
+    def _next_paper_stage(self) -> None:
+        stage = self.canvas.stage
+        number = (PAPER_STAGES.index(stage) + 1) % len(PAPER_STAGES) if stage in PAPER_STAGES else 0
+        self._show_stage(stage := PAPER_STAGES[number])
+        self._caption.say(
+            f"{stage.meaning} ({number + 1} of {len(PAPER_STAGES)}; press again for the next)"
+        )
+
+    def _show_stage(self, stage: AnyStage) -> None:
         self.canvas.show_stage(stage)
         self._caption.say("" if stage is Stage.ORIGINAL else stage.meaning)
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter, QPixmap
 from fingerclass_gui.api import Step
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.session.inspection import Inspection
-from fingerclass_gui.session.stages import Stage, picture, tone_curve
+from fingerclass_gui.session.stages import AnyStage, Stage, picture, tone_curve
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas.field import paint_field
 from fingerclass_gui.ui.canvas.glyphs import Overlay, polyline, stroke
@@ -18,7 +18,7 @@ class Canvas(Picture):
     def __init__(self) -> None:
         self.inspection: Inspection | None = None
         super().__init__()
-        self.stage = Stage.ORIGINAL
+        self.stage: AnyStage = Stage.ORIGINAL
         self.pointed_at: Step | None = None
         self._tones = tone_curve(0, 0, invert=False)
         self._field: tuple[object, QPixmap] | None = None
@@ -29,7 +29,7 @@ class Canvas(Picture):
         self.follow(inspection, keep_view=bool(same_print))
         self._show_picture()
 
-    def show_stage(self, stage: Stage) -> None:
+    def show_stage(self, stage: AnyStage) -> None:
         self.stage = stage
         self._show_picture()
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from fingerclass_gui.casework import blinding, sources
 from fingerclass_gui.casework.comparison import compare, usual_truth
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.settings import AnyMethod, Method, methods_of, Settings
+from fingerclass_gui.domain.settings import AnyMethod, Method, Settings, methods_of
 from fingerclass_gui.report.results import Report
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.evaluate.case_results import CaseResults
@@ -136,7 +136,10 @@ class EvaluateWorkspace(QWidget):
             return
         with suppress(CaseError):  # if this cannot be written, nor can a changed label
             blinding.review(case)
-        sides: list[sources.Source] = [*methods_of(case.state.settings), *(t for t in truths if t != sources.ADJUDICATED)]
+        sides: list[sources.Source] = [
+            *methods_of(case.state.settings),
+            *(t for t in truths if t != sources.ADJUDICATED),
+        ]
         predicted = sides[choices.predicted.offer(sides, case.state.settings.method)]
         truth = truths[choices.truth.offer(truths, usual_truth(case, truths))]
         report = compare(
@@ -155,9 +158,7 @@ class EvaluateWorkspace(QWidget):
             advice = f"Prints hidden until you label them: {hidden:,}. Each counts once you have."
             self.page.show_notice("Nothing to show yet", advice, self._label)
         else:
-            self.page.show_notice(
-                "No labels yet", _NO_TRUTH, self._label, self._import
-            )
+            self.page.show_notice("No labels yet", _NO_TRUTH, self._label, self._import)
 
     def _lacking(self, method: AnyMethod) -> Settings | None:
         """A method's settings, if a print that may be shown has no verdict by them."""

@@ -65,7 +65,11 @@ class InspectCommands(QObject):
                 editing.turns,
                 [self.settings],
             ],
-            "&View": [[*viewer.stages.values()], viewer.zooms, [viewer.adjust, viewer.invert]],
+            "&View": [
+                [*viewer.stages.values(), viewer.paper],
+                viewer.zooms,
+                [viewer.adjust, viewer.invert],
+            ],
             "&Overlays": [[*viewer.switches.values()], [viewer.bare]],
             "&Method": [self._workspace.verdict.methods.commands],
             "&List": [self._list],

@@ -3,20 +3,20 @@
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QPushButton,
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
+    QPushButton,
     QWidget,
 )
 
 from fingerclass_gui.api import Settings, Thresholds, model_file
 from fingerclass_gui.domain.scale import GREATEST_PPI, LEAST_PPI, STANDARD_PPI
-from fingerclass_gui.ui.widgets import Text, guarded
-from fingerclass_gui.ui.files import Files
-from fingerclass_gui.engine.models import SUFFIX
 from fingerclass_gui.domain.settings import AnyMethod, methods_of
+from fingerclass_gui.engine.models import SUFFIX
+from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.widgets import Text, guarded
 
 
 class SettingsDialog(QDialog):

@@ -100,7 +100,9 @@ class Side(QWidget):
             brief = case.briefs(case.state.settings).get(print_id)
             title, lines = "MACHINE · ENTER ACCEPTS", [brief.words if brief else "No verdict"]
             if brief and brief.confidence:
-                lines.append(f"{percent(brief.confidence)} sure" + ", needs review" * brief.needs_review)
+                lines.append(
+                    f"{percent(brief.confidence)} sure" + ", needs review" * brief.needs_review
+                )
         elif session.mode is Mode.ADJUDICATION:
             # Sorted by their words, so that their order says nothing of whose they are.
             labels = opinions_on(case, print_id, session.level)

@@ -57,7 +57,9 @@ class Evidence(QWidget):
         self.setVisible(bool(looks))
         if looks and (shares := looks[-1].probabilities or {}) != self._bars.shares:
             self._bars.shares = shares
-            self._bars.setAccessibleName(", ".join(f"{p.words} {percent(s)}" for p, s in shares.items()))
+            self._bars.setAccessibleName(
+                ", ".join(f"{p.words} {percent(s)}" for p, s in shares.items())
+            )
             self._bars.update()
         lines = (
             f"{s.outcome[0].upper()}{s.outcome[1:]} {s.value:.1%}, {'<' if s.branch else '≥'} {s.threshold:.1%}"

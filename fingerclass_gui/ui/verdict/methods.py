@@ -45,10 +45,15 @@ class MethodStrip(QWidget):
         group, grid = QActionGroup(self), QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
-        names = [*((method.value, method.words) for method in Method), ("Model file", "the case’s model")]
+        names = [
+            *((method.value, method.words) for method in Method),
+            ("Model file", "the case’s model"),
+        ]
         for number, (name, words) in enumerate(names):
             tip, view = f"Show the verdict of {words}", partial(self._view, number)
-            self.commands.append(group.addAction(action(self, name, f"Alt+{number + 1}", tip, view, checked=False)))
+            self.commands.append(
+                group.addAction(action(self, name, f"Alt+{number + 1}", tip, view, checked=False))
+            )
             self.tiles.append(_Tile(self.commands[-1]))
             grid.addWidget(self.tiles[-1], *divmod(number, COLUMNS))
         self._later = QTimer(self, singleShot=True, interval=SETTLE_MS)

@@ -69,7 +69,9 @@ class VerdictPanel(QWidget):
             self._title.say("")
             return
         verdict = inspection.verdict
-        self.machine.show_verdict("Machine" if edited else f"Machine · {verdict.method}", inspection.machine)
+        self.machine.show_verdict(
+            "Machine" if edited else f"Machine · {verdict.method}", inspection.machine
+        )
         if edited:
             self.edited.show_verdict("Edited", edited)
         notes = [verdict.reason] if verdict.reason else [f"• {d}" for d in verdict.doubts]

@@ -1,0 +1,124 @@
+"""The dialog that trains a model on a case's labels or a labelled folder."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from fingerclass_gui import api
+from fingerclass_gui.casework import blinding, sources
+from fingerclass_gui.casework.comparison import usual_truth
+from fingerclass_gui.casework.teaching import Trained
+from fingerclass_gui.domain.settings import TRAINABLE
+from fingerclass_gui.engine.models import SUFFIX
+from fingerclass_gui.session.desk import apply_settings
+from fingerclass_gui.ui.evaluate.exporting import export_results
+from fingerclass_gui.ui.evaluate.results import EvaluationView
+from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.widgets import Text, confirm, guarded, tell
+from fingerclass_gui.ui.worker import wait_for
+
+STEPS = 1000  # of the progress bar
+ADVICE = (
+    "Choose the labels and a kind of model, then train. Its matrix and ROC curves will show here, "
+    "with each finger judged by a model that never saw it."
+)
+
+
+class TrainingDialog(QDialog):
+    def __init__(self, parent: QWidget, case: api.Case | None, files: Files) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Train a Model")
+        self._case, self._files = case, files
+        self._trained: Trained | None = None
+        self._saved: api.ModelFile | None = None
+        self._truths = sources.truths(case, sources.shown_prints(case)) if case else []
+        self.labels, self.kind = QComboBox(), QComboBox()
+        self.labels.addItems([*map(sources.name_of, self._truths), "A labelled folder…"])
+        self.labels.setAccessibleName("Labels to learn from")
+        if case and self._truths:
+            self.labels.setCurrentIndex(self._truths.index(usual_truth(case, self._truths)))
+        self.kind.addItems([f"{kind}: {kind.words}" for kind in TRAINABLE])
+        self.kind.setCurrentIndex(TRAINABLE.index(api.Method.SVM))
+        self.kind.setAccessibleName("Kind of model")
+        self.train = self._button("&Train", self._train)
+        self.train.setDefault(True)
+        self.save = self._button("&Save Model…", self._save)
+        self.use = self._button("&Use in This Case", self._use)
+        self.export = self._button("&Export Results…", self._export)
+        self.view, self.notes = EvaluationView(), Text(tone="muted")
+        self.view.show_notice("No model yet", ADVICE)
+        self.notes.setWordWrap(True)
+        self._lay_out()
+        self._refresh()
+        self.resize(parent.size() * 0.88)
+
+    def reject(self) -> None:
+        unsaved = self._trained and not self._saved
+        if not unsaved or confirm(self, "Discard the model?", "It has not been saved. Discard it?"):
+            super().reject()
+
+    def _button(self, text: str, slot: Callable[[], None]) -> QPushButton:
+        button = QPushButton(text)
+        button.clicked.connect(guarded(self, slot))
+        return button
+
+    def _lay_out(self) -> None:
+        top, bottom = QHBoxLayout(), QHBoxLayout()
+        for part in (Text("Learn from"), self.labels, Text("with"), self.kind, self.train):
+            top.addWidget(part)
+        top.addStretch()
+        bottom.addWidget(self.notes, 1)
+        for button in (self.export, self.save, self.use, self._button("Close", self.reject)):
+            bottom.addWidget(button)
+        layout = QVBoxLayout(self)
+        layout.addLayout(top)
+        layout.addWidget(self.view, 1)
+        layout.addLayout(bottom)
+
+    def _train(self) -> None:
+        case, at, kind = self._case, self.labels.currentIndex(), TRAINABLE[self.kind.currentIndex()]
+        if case and at < len(self._truths):
+            blinding.review(case)
+            syllabus = api.syllabus_of_case(case, self._truths[at])
+        elif folders := self._files.folder("A Labelled Folder"):
+            syllabus = wait_for(
+                self, "Reading the labels…", lambda _: api.syllabus_of_folder(folders[0])
+            )
+        else:
+            return
+
+        def work(report: Callable[[int, int], None]) -> Trained:
+            return api.train(
+                syllabus, kind, progress=lambda done, _: report(int(done * STEPS), STEPS)
+            )
+
+        self._trained, self._saved = wait_for(self, f"Training a {kind}…", work), None
+        report = self._trained.report
+        self.view.show_evaluation(report.evaluation, report.left_out)
+        self.notes.setText(" ".join(note for note in report.notes if "was skipped" not in note))
+        self._refresh()
+        if syllabus.problems:
+            tell(self, "Rows not used", "\n".join(syllabus.problems))
+
+    def _save(self) -> None:
+        if self._trained:
+            name = f"{self._trained.report.method}{SUFFIX}"
+            if path := self._files.export(name, self._trained.data):
+                self._saved = api.model_file(path)
+
+    def _use(self) -> None:
+        if not self._saved:
+            self._save()
+        if self._case and self._saved:
+            apply_settings(self._case, replace(self._case.state.settings, method=self._saved))
+            self.accept()
+
+    def _export(self) -> None:
+        if self._trained:
+            export_results(self, self._trained.report, self._files.memory)
+
+    def _refresh(self) -> None:
+        for button in (self.save, self.export):
+            button.setEnabled(self._trained is not None)
+        self.use.setEnabled(bool(self._trained and self._case and not self._case.state.package))
