@@ -33,3 +33,11 @@ def core(x, y):
 
 def delta(x, y):
     return api.Mark(api.Kind.DELTA, x, y)
+
+
+def labelled_folder(folder):
+    """Twenty prints of as many fingers, in folders named for their patterns."""
+    for code in api.Secondary:
+        for seed in (1, 2):
+            save(folder / code.pattern / f"{code}-{seed}.png", code, seed)
+    return folder

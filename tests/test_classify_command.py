@@ -37,7 +37,7 @@ def records(capsys, *words):
 
 
 def test_an_unreadable_file_is_reported_and_the_rest_are_done(folder, capsys):
-    status, (loop, bad, blank, whorl) = records(capsys, "in")
+    status, (loop, bad, blank, whorl) = records(capsys, "in", "--method", "published")
     assert status == 1
     assert all(set(KEYS.split()) <= set(record) for record in (loop, bad, blank))
     levels = [loop[key] for key in ("pattern", "primary", "secondary", "basic", "ppi_source")]

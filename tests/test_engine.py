@@ -14,8 +14,10 @@ from fingerclass_gui.engine.poincare import poincare_index, singularities
 from tests.prints import analysis, synthetic
 
 
-def classify(pixels, ppi=500):
-    return api.classify(api.Print(np.ascontiguousarray(pixels, np.uint8), ppi))
+def classify(pixels, ppi=500, method="auto"):
+    return api.classify(
+        api.Print(np.ascontiguousarray(pixels, np.uint8), ppi), api.Settings(method)
+    )
 
 
 def apart(a, b, period=360):
@@ -119,7 +121,7 @@ def test_what_is_not_one_pattern_is_unclassifiable(name):
 
 def test_a_loop_whose_core_opens_against_theta_gets_a_reference():
     pixels = synthetic("LL-2").pixels
-    verdict = classify(pixels[:, round(analysis("LL-2").marks[0].x) - 60 :])
+    verdict = classify(pixels[:, round(analysis("LL-2").marks[0].x) - 60 :], method="published")
     assert (verdict.secondary, verdict.reference) == ("RL-2", "left_loop")
     assert verdict.confidence < 0.5
 

@@ -14,8 +14,10 @@ from fingerclass_gui.engine.summit import Summit
 from fingerclass_gui.session.outline import outline
 from tests.prints import analysis, core, delta
 
+PUBLISHED = Settings("published")
 
-def verdict(marks=(), ppi=500, settings=None, turn=0, bend=20.0, depth=9.0, **foreground):
+
+def verdict(marks=(), ppi=500, settings=PUBLISHED, turn=0, bend=20.0, depth=9.0, **foreground):
     base = analysis("A-1")
     staged = replace(
         base,
@@ -101,7 +103,7 @@ def test_thresholds_are_lengths_not_pixels(dx, code):
 
 
 def test_thresholds_can_be_set():
-    wide = Settings(thresholds=Thresholds(2.0, 3.0))
+    wide = Settings("published", thresholds=Thresholds(2.0, 3.0))
     assert [verdict(pair(dx), settings=wide).secondary for dx in (35, 50, 65)] == [
         "A-3",
         "A-2",

@@ -58,7 +58,7 @@ def syllabus_of_case(case: Case, truth: Rater | None = None) -> Syllabus:
 def syllabus_of_folder(
     folder: StrPath, labels: StrPath | None = None, ppi: float | None = None
 ) -> Syllabus:
-    """The labels are in `labels`, or a labels.csv or .xlsx in the folder, or its subfolders' names."""
+    """The labels are `labels`, or the folder's labels.csv or .xlsx, or its subfolders' names."""
     own = (path for name in LABEL_FILES if (path := Path(folder) / name).is_file())
     source = Path(labels or next(own, folder))
     rows, problems = read_labels(source)

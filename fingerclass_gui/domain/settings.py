@@ -67,8 +67,7 @@ class Thresholds:
 class Settings:
     """How to classify. `ppi`, if given, overrides the resolution of every print."""
 
-    method: TRAINABLE = (Method.FOREST, Method.SVM, Method.KNN, Method.CNN)
-AnyMethod = Method.AUTO
+    method: AnyMethod = Method.AUTO
     thresholds: Thresholds = field(default_factory=Thresholds)
     ppi: float | None = None
 

@@ -41,9 +41,9 @@ def launch(qtbot, themed, no_stray_dialog, tmp_path):
     """Start the window, as often as a test likes, with one settings file."""
     users = []
 
-    def start(*paths):
+    def start(*paths, method="auto"):
         memory = QSettings(str(tmp_path / "memory.ini"), QSettings.Format.IniFormat)
-        window = MainWindow(Settings(), memory, tmp_path / "unnamed")
+        window = MainWindow(Settings(method), memory, tmp_path / "unnamed")
         window.resize(1366, 768)
         window.start([str(path) for path in paths])
         with qtbot.waitActive(window):
@@ -66,7 +66,7 @@ def launch(qtbot, themed, no_stray_dialog, tmp_path):
 
 @pytest.fixture
 def user(launch, tmp_path):
-    """A user looking at a left loop, with a whorl next in the list."""
+    """A user looking at a left loop by the published rules, with a whorl next in the list."""
     save(tmp_path / "prints" / "a.png", "LL-1")
     save(tmp_path / "prints" / "b.png", "CT-1")
-    return launch(tmp_path / "prints")
+    return launch(tmp_path / "prints", method="published")

@@ -74,7 +74,7 @@ def test_a_folder_without_images_says_so(user, tmp_path):
 
 
 def test_the_list_is_filtered_by_words_and_by_doubt(launch):
-    user = launch()
+    user = launch(method="published")
     user.press("Ctrl+F")
     user.qtbot.keyClicks(user.window.focusWidget(), "Left LOOP")
     assert len(user.listed) == 2
@@ -104,7 +104,7 @@ def test_classifying_can_be_stopped_and_taken_up_again(user, tmp_path):
 
 
 def test_correcting_a_doubtful_print_keeps_its_place_in_the_list(launch):
-    user = launch()
+    user = launch(method="published")
     user.press("R", "J", "J", "J")
     assert user.cards == ["LL-2"]
     user.press("D")

@@ -60,5 +60,6 @@ def _caption(canvas: Canvas, inspection: Inspection, adjustments: str) -> str:
                 f"{title}: {verdict.words}." + (f" Needs review: {notes}" if notes else "")
             )
     limits = inspection.settings.thresholds
-    rules = f"method {inspection.viewed}, Δx thresholds {limits.dx_lower_mm:g} and {limits.dx_upper_mm:g} mm"
+    dx = f"Δx thresholds {limits.dx_lower_mm:g} and {limits.dx_upper_mm:g} mm"
+    rules = f"method {inspection.viewed}, {dx}"
     return "\n".join([*lines, f"{SOFTWARE} {__version__}, {rules}"])

@@ -4,11 +4,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from fingerclass_gui.api import Pattern, Verdict
+from fingerclass_gui.api import Pattern, Step, Verdict
 from fingerclass_gui.domain.trace import DECISION, MODEL
 from fingerclass_gui.domain.verdict import percent
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.widgets import Text
+from fingerclass_gui.ui.widgets import Text, plain_tip
 
 BAR = 4  # px high
 GAP = 6
@@ -61,9 +61,11 @@ class Evidence(QWidget):
                 ", ".join(f"{p.words} {percent(s)}" for p, s in shares.items())
             )
             self._bars.update()
-        lines = (
-            f"{s.outcome[0].upper()}{s.outcome[1:]} {s.value:.1%}, {'<' if s.branch else '≥'} {s.threshold:.1%}"
-            for s in looks
-        )
-        self.looks.setText("\n".join(lines))
+        self.looks.setText("\n".join(map(_look_words, looks)))
+        self.looks.setToolTip(plain_tip("\n".join(step.question for step in looks)))
         self.decision.setText("".join(step.outcome for step in trace if step.rule == DECISION))
+
+
+def _look_words(step: Step) -> str:
+    verb = "short of" if step.branch else "settled from"
+    return f"{step.outcome} {percent(step.value)}, {verb} {percent(step.threshold)}"

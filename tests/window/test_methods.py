@@ -1,0 +1,71 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
+
+from fingerclass_gui.api import Method, Point
+from fingerclass_gui.session.stages import PAPER_STAGES
+from tests.prints import labelled_folder, save
+from tests.window.user import LEFT
+
+
+def answers(user):
+    tiles = [tile for tile in user.workspace.verdict.methods.tiles if tile.isVisible()]
+    return {tile.method.text(): tile.answer.text() for tile in tiles}
+
+
+def test_all_methods_show_side_by_side_and_the_published_rules_are_a_click_away(launch, tmp_path):
+    user = launch(save(tmp_path / "a.png", "LL-1"), save(tmp_path / "b.png", "CT-1"))
+    assert answers(user) == dict.fromkeys(Method, "Left loop")
+    assert "The model decides, and the rules agree." in user.words
+    QTest.mouseClick(user.workspace.verdict.methods.tiles[list(Method).index("published")], LEFT)
+    assert user.verdict.trace[-1].rule == "slope"
+    assert "The model decides" not in user.words
+    user.press("J")
+    assert "PUBLISHED RULES" in user.words
+    assert user.case.state.settings.method == "auto"
+
+
+def test_after_an_edit_the_rules_decide_and_the_models_are_shown_to_differ(launch, tmp_path):
+    user = launch(save(tmp_path / "a.png", "LL-1"))
+    delta = user.verdict.deltas[0]
+    user.drag(delta.point, Point(user.verdict.cores[0].x - 90, delta.y))
+    assert user.cards == ["RL-1", "LL-1"]
+    assert "the model disagrees" in user.words
+    user.qtbot.waitUntil(lambda: answers(user)["cnn"] == "≠ Left loop")
+    assert answers(user)["flow"] == "Right loop"
+
+
+def test_the_list_is_sorted_by_doubt(launch):
+    user = launch()
+    QTest.keyClick(user.workspace.prints.order, Qt.Key.Key_End)
+    sure = [entry.brief.confidence for entry in user.workspace.prints.model.rows]
+    assert sure == sorted(sure)
+    assert sure[0] < sure[-1]
+
+
+def test_each_stage_of_the_learning_paper_can_be_seen(user):
+    pictures = set()
+    for stage in PAPER_STAGES:
+        user.press("Ctrl+6")
+        assert stage.title in user.words
+        pictures.add(user.sees().tobytes())
+    assert len(pictures) == len(PAPER_STAGES) == 9
+
+
+def test_a_model_is_trained_in_the_dialog_and_becomes_the_cases_method(user, tmp_path):
+    folder, shown = labelled_folder(tmp_path / "sorted"), []
+
+    def train(dialog):
+        user.answer(folder)
+        QTest.mouseClick(dialog.train, LEFT)
+        shown.extend(label.text() for label in dialog.findChildren(QLabel))
+        user.answer(tmp_path / "ours")
+        QTest.mouseClick(dialog.use, LEFT)
+
+    user.answer(train)
+    user.press("Ctrl+T")
+    assert "20 prints" in shown
+    assert any("Training took" in text for text in shown)
+    assert answers(user)["ours.fcmodel"] == "Left loop"
+    assert str(user.verdict.method) == "ours.fcmodel"
+    assert user.listed[1] == "b.png: CT-1  Whorl"
