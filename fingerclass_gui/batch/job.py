@@ -10,12 +10,12 @@ from fingerclass_gui.domain.verdict import Result, Verdict
 from fingerclass_gui.engine.analysis import analyse
 from fingerclass_gui.engine.decision import decide
 from fingerclass_gui.engine.resolution import with_scale
-from fingerclass_gui.formats.reading import decode, read_file
+from fingerclass_gui.formats.reading import decode, file_content
 
 
 def read_prints(path: str | os.PathLike[str], ppi: float | None = None) -> list[Print]:
     """The prints in a file, each with its scale. Raises UnreadableError."""
-    return decode_prints(read_file(path), os.fspath(path), ppi)
+    return decode_prints(file_content(path), os.fspath(path), ppi)
 
 
 def decode_prints(data: bytes, file: str, ppi: float | None = None) -> list[Print]:

@@ -15,7 +15,7 @@ from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result
 from fingerclass_gui.formats.folders import StrPath, find_files
 from fingerclass_gui.formats.pictures import encode
-from fingerclass_gui.formats.reading import read_file
+from fingerclass_gui.formats.reading import file_content
 from fingerclass_gui.store.case import Case, Change
 from fingerclass_gui.store.history import digest
 
@@ -53,7 +53,7 @@ def prepare(case: Case, file: str, settings: Settings) -> Prepared:
     """Safe on any thread. A failure is kept as the error, and never raised."""
     file = os.path.abspath(file)  # noqa: PTH100 - a link keeps its own name
     try:
-        data = read_file(file)
+        data = file_content(file)
         known = digest(data) in case.state.originals
         prints = [] if known else decode_prints(data, file, settings.ppi)
         pages = tuple((result_of(print_, settings), _thumbnail(print_)) for print_ in prints)

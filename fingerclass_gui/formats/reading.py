@@ -16,7 +16,11 @@ FORMAT_NAMES = "PNG, TIFF, JPEG, BMP, PGM or WSQ"
 LEAST_CREDIBLE_PPI = 151  # programs write 72, 96 or 150 when they do not know
 
 
-def read_file(path: str | os.PathLike[str]) -> bytes:
+def read_file(path: str | os.PathLike[str], ppi: float | None = None) -> list[Print]:
+    return decode(file_content(path), os.fspath(path), ppi)
+
+
+def file_content(path: str | os.PathLike[str]) -> bytes:
     """A file's content. Raises UnreadableError."""
     path = Path(path)
     try:
