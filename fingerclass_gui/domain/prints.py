@@ -6,6 +6,9 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, checked_ppi
 
 Pixels = NDArray[np.uint8]
@@ -26,6 +29,22 @@ class PpiSource(StrEnum):
 
 
 @dataclass(frozen=True)
+class Stored:
+    """What the file itself says of a print. `marks` are in the print's own pixels.
+
+    The first of `patterns` is its class, and any others are references. `amputated` holds the
+    positions of fingers that the file says are missing.
+    """
+
+    marks: tuple[Mark, ...] = ()
+    patterns: tuple[Pattern, ...] = ()
+    amputated: tuple[int, ...] = ()
+
+
+WHOLE, NOTHING_STORED = Region(), Stored()
+
+
+@dataclass(frozen=True)
 class Source:
     """What is known of a print apart from its pixels. `position` is ANSI/NIST's finger code."""
 
@@ -36,17 +55,27 @@ class Source:
     ppi: float
     ppi_source: PpiSource
     position: int | None = None
+    impression: int | None = None
+    region: Region = WHOLE
+    stored: Stored = NOTHING_STORED
 
 
 @dataclass(frozen=True, eq=False)
 class Print:
-    """An 8-bit grey image of one impression, indexed [y, x]."""
+    """An 8-bit grey image of one impression, indexed [y, x], or a whole image that holds several.
+
+    `position` and `impression` are ANSI/NIST's codes.
+    """
 
     pixels: Pixels
     ppi: float = STANDARD_PPI
     ppi_source: PpiSource = PpiSource.USER
     file: str = ""
     index: int = 0
+    position: int | None = None
+    impression: int | None = None
+    region: Region = WHOLE
+    stored: Stored = NOTHING_STORED
 
     def __post_init__(self) -> None:
         if self.pixels.ndim != 2 or self.pixels.dtype != np.uint8 or self.pixels.size == 0:
@@ -67,4 +96,6 @@ class Print:
 
     @property
     def source(self) -> Source:
-        return Source(self.file, self.index, self.width, self.height, self.ppi, self.ppi_source)
+        size, scale = (self.width, self.height), (self.ppi, self.ppi_source)
+        origin = self.position, self.impression, self.region, self.stored
+        return Source(self.file, self.index, *size, *scale, *origin)
