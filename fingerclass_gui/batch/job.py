@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 
+from fingerclass_gui.domain.contents import Contents, Refused
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.settings import Settings
@@ -10,16 +11,43 @@ from fingerclass_gui.domain.verdict import Result, Verdict
 from fingerclass_gui.engine.analysis import analyse
 from fingerclass_gui.engine.decision import decide
 from fingerclass_gui.engine.resolution import with_scale
+from fingerclass_gui.engine.splitting import split
 from fingerclass_gui.formats.reading import decode, file_content
+
+__all__ = [
+    "Contents",
+    "Refused",
+    "classify",
+    "classify_file",
+    "decode_image",
+    "decode_images",
+    "decode_prints",
+    "explain",
+    "read_prints",
+]
 
 
 def read_prints(path: str | os.PathLike[str], ppi: float | None = None) -> list[Print]:
-    """The prints in a file, each with its scale. Raises UnreadableError."""
-    return decode_prints(file_content(path), os.fspath(path), ppi)
+    """The prints that can be read in a file. Raises UnreadableError if there are none."""
+    return decode_prints(file_content(path), os.fspath(path), ppi).images
 
 
-def decode_prints(data: bytes, file: str, ppi: float | None = None) -> list[Print]:
-    return [with_scale(print_) for print_ in decode(data, file, ppi)]
+def decode_images(data: bytes, file: str, ppi: float | None = None) -> Contents:
+    """A file's whole images, each with its scale. Raises UnreadableError if none can be read."""
+    return Contents([with_scale(image) for image in decode(data, file, ppi)])
+
+
+def decode_image(data: bytes, file: str, record: int, ppi: float | None = None) -> Print:
+    """One of those images, without decoding the others. Raises UnreadableError."""
+    return with_scale(decode(data, file, ppi)[record])
+
+
+def decode_prints(data: bytes, file: str, ppi: float | None = None) -> Contents:
+    """The prints in those images, numbered through the file."""
+    whole = decode_images(data, file, ppi)
+    prints = (print_ for image in whole.images for print_ in split(image))
+    numbered = [replace(print_, index=index) for index, print_ in enumerate(prints)]
+    return Contents(numbered, whole.refused)
 
 
 def classify(print_: Print, settings: Settings | None = None) -> Verdict:

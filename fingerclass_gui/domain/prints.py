@@ -33,12 +33,15 @@ class Stored:
     """What the file itself says of a print. `marks` are in the print's own pixels.
 
     The first of `patterns` is its class, and any others are references. `amputated` holds the
-    positions of fingers that the file says are missing.
+    positions of fingers that the file says are missing. `notes` are sentences on how the image
+    was read, and `doubts` are sentences that make any verdict on it need review.
     """
 
     marks: tuple[Mark, ...] = ()
     patterns: tuple[Pattern, ...] = ()
     amputated: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
 
 
 WHOLE, NOTHING_STORED = Region(), Stored()

@@ -69,12 +69,16 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Result:
-    """What became of one print in a file: its `source` and `verdict`, or else an `error`."""
+    """What became of one print in a file: its `source` and `verdict`, or else an `error`.
+
+    `record` is set where the error is that of one image in a file whose others were read.
+    """
 
     file: str
     source: Source | None = None
     verdict: Verdict | None = None
     error: str | None = None
+    record: int | None = None
 
     @property
     def status(self) -> Status:

@@ -8,6 +8,7 @@ from PIL import Image, UnidentifiedImageError
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Pixels, PpiSource, Print
+from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.domain.scale import GREATEST_PPI, STANDARD_PPI
 from fingerclass_gui.formats import limits, wsq
 from fingerclass_gui.formats.pictures import read_pictures
@@ -47,7 +48,7 @@ def decode(data: bytes, file: str, ppi: float | None = None) -> list[Print]:
             scale = tag, PpiSource.FILE
         else:
             scale = STANDARD_PPI, PpiSource.ASSUMED
-        prints.append(Print(pixels, *scale, file, index))
+        prints.append(Print(pixels, *scale, file, index, region=Region(index)))
     return prints
 
 

@@ -1,0 +1,37 @@
+"""ANSI/NIST's codes for finger positions and impression types, in words."""
+
+_FINGERS = ("thumb", "index finger", "middle finger", "ring finger", "little finger")
+_POSITIONS = {
+    0: "Unknown finger",
+    **{code: f"Right {finger}" for code, finger in enumerate(_FINGERS, 1)},
+    **{code: f"Left {finger}" for code, finger in enumerate(_FINGERS, 6)},
+    11: "Right thumb, plain",
+    12: "Left thumb, plain",
+    13: "Right four fingers",
+    14: "Left four fingers",
+    15: "Both thumbs",
+    16: "Right extra digit",
+    17: "Left extra digit",
+    18: "Unknown friction ridges",
+    19: "Tip or joints",
+    **dict.fromkeys((*range(20, 39), *range(81, 87)), "Palm"),
+    **dict.fromkeys(range(40, 51), "Two or three fingers"),
+    **dict.fromkeys(range(60, 80), "Foot"),
+}
+_IMPRESSIONS = {
+    **dict.fromkeys((0, 2, 20, 22), "plain"),
+    **dict.fromkeys((1, 3, 21, 23), "rolled"),
+    **dict.fromkeys((4, 5, 6, 7, 36, 37, 38, 39), "latent"),
+    8: "swiped",
+    **dict.fromkeys((24, 25, 26, 27, 41, 42), "contactless"),
+}
+
+
+def position_words(code: int | None) -> str:
+    """Such as "Left middle finger", or nothing where there is no code."""
+    return "" if code is None else _POSITIONS.get(code, f"Position {code}")
+
+
+def impression_words(code: int | None) -> str:
+    """Such as "rolled", or nothing where the code does not say how a finger was taken."""
+    return "" if code is None else _IMPRESSIONS.get(code, "")
