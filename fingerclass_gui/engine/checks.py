@@ -5,15 +5,15 @@ from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.engine.scene import Scene
 from fingerclass_gui.engine.walk import walk
 
-LEAST_RIDGE_AREA_MM2 = 20.0  # nine ridges square; under 1% of real prints show less
-LEAST_BEND = 5.0  # degrees per mm: less than the flattest arch, more than a joint
-LEAST_SUMMIT_DEPTH_MM = 3.6  # on fingertips the sharpest bend lies nearer to the edge
+LEAST_RIDGE_AREA_MM2 = 6.0  # five ridges square: a badly smudged print shows more, and is flagged
+LEAST_BEND = 8.0  # degrees per mm: less than the flattest arch, more than a joint or a tip's end
+LEAST_SUMMIT_DEPTH_MM = 3.4  # on fingertips the sharpest bend lies nearer to the edge
 
 _NO_RIDGES = Refusal(
     "The image shows too little ridge detail. If it is a print, check its resolution."
 )
-_SEVERAL = Refusal("The image holds more than one print. Crop it to one finger.")
-_STRAIGHT = Refusal("There is no pattern area: the ridges run straight, as on a joint.")
+_SEVERAL = Refusal("The image holds more than one print, or joints. Crop it to one fingertip.")
+_STRAIGHT = Refusal("There is no pattern area: the ridges run straight, as on a joint or a tip.")
 _TIP = Refusal("There is no pattern area: the ridges curve round a centre that is off the print.")
 
 

@@ -17,6 +17,9 @@ from fingerclass_gui.domain.regions import Box, Region
 Size = tuple[int, int]  # width and height, in pixels
 Affine = NDArray[np.float64]
 
+GROUND_SAMPLES = 32  # along each side
+RIM = 4  # samples: wider than a card's printed rule or a scanner's dark edge
+
 
 def cut(image: Print, region: Region) -> Print:
     """The region's box of a whole image, set upright, then mirrored and inverted.
@@ -92,5 +95,8 @@ def _mapped(matrix: Affine, point: Point) -> Point:
 
 
 def _ground(pixels: Pixels) -> float:
-    """The grey of the image's edge, which fills whatever a box holds beyond it."""
-    return float(np.median(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])))
+    """The grey round the rim of the image, which fills whatever a box holds beyond it."""
+    rows, columns = (np.linspace(0, side - 1, GROUND_SAMPLES).astype(int) for side in pixels.shape)
+    rim = np.ones((GROUND_SAMPLES, GROUND_SAMPLES), bool)
+    rim[RIM:-RIM, RIM:-RIM] = False
+    return float(np.median(pixels[np.ix_(rows, columns)][rim]))

@@ -10,7 +10,8 @@ from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.checks import check_tree
 from fingerclass_gui.engine.combining import by_both, by_model
 from fingerclass_gui.engine.ruling import by_rules, tree_for
-from fingerclass_gui.engine.scene import stage
+from fingerclass_gui.engine.scene import Scene, stage
+from fingerclass_gui.engine.weakness import with_weaknesses
 
 
 def decide(
@@ -27,6 +28,10 @@ def decide(
     """
     settings = settings or Settings()
     scene = stage(analysis, analysis.marks if marks is None else marks, turn)
+    return with_weaknesses(_by_method(scene, settings), scene)
+
+
+def _by_method(scene: Scene, settings: Settings) -> Verdict:
     match settings.method:
         case Method.AUTO:
             return by_both(scene, settings.thresholds)

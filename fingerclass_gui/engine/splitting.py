@@ -1,8 +1,101 @@
 """From an image to the prints in it."""
 
+import cmath
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.regions import Box
+from fingerclass_gui.engine.cutting import cut
+from fingerclass_gui.engine.hands import FINGERS, UP, Finger, fingertips, is_plain, named
+from fingerclass_gui.engine.pages import ROLLED, on_page
+from fingerclass_gui.engine.patches import Patch, find_patches
+from fingerclass_gui.engine.weakness import LATENTS, NO_FINGERTIP
+
+ONE_PRINT_MM = 46.0  # the frame of a rolled finger is 41 x 38 mm
+ROLLED_RECORD_MM = 60.0  # a record that names one finger is trusted up to this size
+SIDE_BY_SIDE = 1.45  # width over height, from which even a small frame may hold two prints
+ONE_ABOVE_ANOTHER = 1.75  # height over width: a flat sensor's is up to 1.6
+SLAP_MM = 110.0  # a slap scanner's platen is 81 x 76 mm
+FAIR_PART = 0.15  # of the frame: a print that fills less is cut out
+LEAST_SHARE = 0.2  # of the usual patch's area: a little finger has more, and a stray touch less
+MARGIN_MM = 1.2  # faint ridges at the edge are not in the patch
+LEAST_TURN = 3.0  # degrees: less is not worth resampling for
+MOST_PRINTS = 60  # three cards' worth: more patches are a texture and no prints
 
 
 def split(image: Print) -> list[Print]:
-    """One print for each finger in an image, or the image itself if it is one print."""
-    return [image]
+    """One print for each finger in a whole image, or the image itself if it is one print."""
+    if _is_one_frame(image):
+        return [image]
+    try:
+        patches = _without_specks(find_patches(image))
+    except UnreadableError:  # larger than any page, which its analysis will say
+        return [image]
+    if not 0 < len(patches) <= MOST_PRINTS or _fills_its_frame(image, patches):
+        return [image]
+    return [_print_of(image, finger) for finger in _fingers(image, patches)]
+
+
+def _is_one_frame(image: Print) -> bool:
+    """Whether the size and the file's own words settle it, with no look at the pixels."""
+    side_mm = max(image.width, image.height) * image.mm_per_pixel
+    if image.position in FINGERS and len(FINGERS[image.position]) > 1:
+        return False
+    if image.position in NO_FINGERTIP or (image.position in ROLLED and side_mm < ROLLED_RECORD_MM):
+        return True
+    shape = image.width / image.height
+    return side_mm < ONE_PRINT_MM and 1 / ONE_ABOVE_ANOTHER < shape < SIDE_BY_SIDE
+
+
+def _without_specks(patches: list[Patch]) -> list[Patch]:
+    areas = sorted(patch.area_mm2 for patch in patches)
+    return [patch for patch in patches if patch.area_mm2 > LEAST_SHARE * areas[len(areas) // 2]]
+
+
+def _fills_its_frame(image: Print, patches: list[Patch]) -> bool:
+    frame_mm2 = image.pixels.size * image.mm_per_pixel**2
+    alone = len(patches) == 1 and image.position not in FINGERS
+    return alone and patches[0].area_mm2 > FAIR_PART * frame_mm2
+
+
+def _fingers(image: Print, patches: list[Patch]) -> list[Finger]:
+    missing = image.stored.amputated
+    if image.position in FINGERS:
+        present = [position for position in FINGERS[image.position] if position not in missing]
+        return named(fingertips(patches, one_row=True), present)
+    if len(patches) == 1:
+        return [Finger(patches[0], position=image.position)]
+    if _is_slap(image, patches):
+        return fingertips(patches, one_row=True)
+    return on_page(patches, missing)
+
+
+def _is_slap(image: Print, patches: list[Patch]) -> bool:
+    """Whether it is a small frame in which plain fingers lie side by side."""
+    small = max(image.width, image.height) * image.mm_per_pixel < SLAP_MM
+    plain = sum(map(is_plain, patches)) > len(patches) / 2
+    return small and plain and image.impression not in LATENTS and image.width > image.height
+
+
+def _print_of(image: Print, finger: Finger) -> Print:
+    print_ = cut(image, replace(image.region, box=_box(image, finger)))
+    return replace(print_, position=finger.position)
+
+
+def _box(image: Print, finger: Finger) -> Box:
+    turn = round(math.degrees(cmath.phase(finger.up / UP)))
+    turn = turn if abs(turn) >= LEAST_TURN else 0
+    lean = cmath.rect(1, math.radians(turn))
+    upright = finger.tip.places / lean / image.mm_per_pixel
+    margin = MARGIN_MM / image.mm_per_pixel
+    sides = np.array([upright.real, upright.imag])
+    low, high = np.floor(sides.min(axis=1) - margin), np.ceil(sides.max(axis=1) + margin)
+    if not turn:
+        low, high = np.maximum(low, 0), np.minimum(high, (image.width, image.height))
+    centre = complex(*(low + high - 1) / 2) * lean
+    width, height = map(int, high - low)
+    return Box(round(centre.real, 1), round(centre.imag, 1), width, height, float(turn))

@@ -1,0 +1,77 @@
+"""The plain fingers of a slap: which patches are fingertips, how they lean, and which is which."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fingerclass_gui.engine.patches import Patch
+
+UP = -1j
+# ANSI/NIST's code for a plain impression, and its fingers from left to right.
+FINGERS = {11: (1,), 12: (6,), 13: (2, 3, 4, 5), 14: (10, 9, 8, 7), 15: (6, 1)}
+OVAL = 1.25  # length over width: a plain finger is longer, and a rolled one is about square
+WIDEST_MM = 24.0  # a plain thumb is narrower
+GREATEST_LEAN = 60.0  # degrees: a hand is laid at up to 45 to fit a card, and its fingers splay
+TIP_LENGTH = 1.75  # widths: a longer patch runs on into the joint
+JOINT_REACH_MM = 50.0  # from the middle of a fingertip to that of its second joint
+JOINT_ASIDE = 0.55  # of the fingertip's width, off its axis: the next finger is further aside
+JOINT_SPLAY = 0.15  # mm aside for each mm down, since that axis is known to ten degrees
+STRAIGHT = 0.72  # a joint's ridges are straighter than those of a plain arch
+
+
+@dataclass(frozen=True)
+class Finger:
+    """A fingertip, the heading in which it points, and its ANSI/NIST position if that is known."""
+
+    tip: Patch
+    up: complex = UP
+    position: int | None = None
+
+
+def is_plain(patch: Patch) -> bool:
+    """Whether it has the shape of a finger that was pressed down and not rolled."""
+    standing = (patch.axis / UP).real > math.cos(math.radians(GREATEST_LEAN))
+    return standing and patch.elongation > OVAL and patch.width_mm < WIDEST_MM
+
+
+def fingertips(patches: Sequence[Patch], *, one_row: bool) -> list[Finger]:
+    """The fingertips from left to right. With `one_row`, whatever lies under one is its joint."""
+    usual = _usual_heading(patches)
+    fingers: list[Finger] = []
+    for patch in sorted(patches, key=lambda patch: -(patch.centre / usual).real):
+        may_be_joint = one_row or patch.straightness > STRAIGHT
+        if not (may_be_joint and any(_is_under(patch, finger) for finger in fingers)):
+            up = patch.axis if is_plain(patch) and _within_45(patch.axis, usual) else usual
+            fingers.append(Finger(_end_segment(patch, up), up))
+    return sorted(fingers, key=lambda finger: (finger.tip.centre / usual).imag)
+
+
+def named(fingers: list[Finger], positions: Sequence[int]) -> list[Finger]:
+    """With their positions, if there is one finger for each."""
+    if len(fingers) != len(positions):
+        return fingers
+    return [Finger(f.tip, f.up, position) for f, position in zip(fingers, positions, strict=True)]
+
+
+def _usual_heading(patches: Sequence[Patch]) -> complex:
+    """The mean of the plain fingers' axes, which have no head or tail until they are averaged."""
+    doubled = sum((p.axis / UP) ** 2 * p.area_mm2 for p in patches if is_plain(p))
+    return complex(UP * np.exp(0.5j * np.angle(doubled)))
+
+
+def _within_45(heading: complex, other: complex) -> bool:
+    return (heading / other).real > abs((heading / other).imag)
+
+
+def _is_under(patch: Patch, finger: Finger) -> bool:
+    offset = (finger.tip.centre - patch.centre) / finger.up
+    aside = JOINT_ASIDE * finger.tip.width_mm + JOINT_SPLAY * offset.real
+    return 0 < offset.real < JOINT_REACH_MM and abs(offset.imag) < aside
+
+
+def _end_segment(patch: Patch, up: complex) -> Patch:
+    turned = patch.places / up
+    kept = turned.real > turned.real.max() - TIP_LENGTH * np.ptp(turned.imag)
+    return Patch(patch.places[kept], patch.straightness)

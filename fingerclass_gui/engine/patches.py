@@ -1,0 +1,122 @@
+"""The separate patches of ridges in an image: fingertips, joints and rolled prints.
+
+A place is a complex number, x + iy, in millimetres from the image's top left corner.
+"""
+
+import cmath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.engine.enhancement import enhance
+from fingerclass_gui.engine.grid import CELL, CELL_MM, Mask, Real, blur, grid_over, working_image
+from fingerclass_gui.engine.lobes import numbered_lobes
+from fingerclass_gui.engine.morphology import closed, opened
+from fingerclass_gui.engine.orientation import local_flow
+
+Indices = NDArray[np.intp]
+
+STEP = 2  # cells: patches are shaped on every second one
+STEP_MM = STEP * CELL_MM
+LEAST_CONTRAST = 0.6  # grey levels: above that of scanned paper
+LEAST_CONTRAST_SHARE = 0.16  # of the image's own: drops ghosts and coarse paper
+LEAST_PURITY = 0.3  # pen strokes and printed rules have less
+BLANK_SIDE = 9  # px: a ridge and a furrow
+BLANK_SHARE = 0.1  # of the usual range of greys in that square
+PINHOLE_RADIUS = 1  # steps: any more would bridge a crease, or the gap between two fingers
+STRIP_RADIUS = 5  # steps: lines of text are narrower than twice this
+GREATEST_HOLE_MM2 = 150.0  # a smudge or a punched hole; a ruled box is larger
+LEAST_RADIUS_MM = 3.2  # a child's little finger is wider than twice this
+WIDEST_MM = 44.0  # no finger is rolled wider, so such a patch is two that touch
+TWO_ABREAST = 1.4  # width over height
+COHERENCE_SIGMA = 3.0  # cells: ridges run side by side for longer than the strokes of letters
+LEAST_COHERENCE = 0.4
+LEAST_RIDGED = 0.2  # of a patch
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """`places` cover it evenly. `straightness` is 1 if all its ridges are parallel."""
+
+    places: NDArray[np.complex128]
+    straightness: float
+
+    @cached_property
+    def centre(self) -> complex:
+        return complex(self.places.mean())
+
+    @property
+    def area_mm2(self) -> float:
+        return len(self.places) * STEP_MM**2
+
+    @cached_property
+    def axis(self) -> complex:
+        """The heading of its length, upwards."""
+        heading = cmath.rect(1, cmath.phase(((self.places - self.centre) ** 2).sum()) / 2)
+        return heading if heading.imag < 0 else -heading
+
+    @cached_property
+    def elongation(self) -> float:
+        """Its length over its width."""
+        along = (self.places - self.centre) / self.axis
+        return float(along.real.std() / along.imag.std())
+
+    @property
+    def width_mm(self) -> float:
+        return float(np.ptp((self.places / self.axis).imag))
+
+
+def find_patches(image: Print) -> list[Patch]:
+    """Every patch of ridges that is wide enough to be a finger's."""
+    working = working_image(image, grid_over(image))
+    enhanced = enhance(working)
+    flow = blur(local_flow(enhanced.ridges), COHERENCE_SIGMA)[::STEP, ::STEP]
+    contrast, purity = enhanced.contrast[::STEP, ::STEP], enhanced.purity[::STEP, ::STEP]
+    textured = (contrast > LEAST_CONTRAST) & (purity > LEAST_PURITY)
+    ridged = textured & (np.abs(flow) > LEAST_COHERENCE)
+    if not ridged.any():
+        return []
+    textured &= contrast > LEAST_CONTRAST_SHARE * np.percentile(contrast[ridged], 90)
+    inked = closed(textured.view("u1"), PINHOLE_RADIUS) & ~_blank(working, ridged)
+    lobes = numbered_lobes(opened(_without_holes(inked), STRIP_RADIUS), LEAST_RADIUS_MM / STEP_MM)
+    patches = []
+    for lobe in range(1, int(lobes.max()) + 1):
+        for rows, columns in _parted(*np.nonzero(lobes == lobe)):
+            if ridged[rows, columns].mean() >= LEAST_RIDGED:
+                votes = flow[rows, columns]
+                places = (columns + 1j * rows) * STEP_MM + (1 + 1j) * CELL_MM / 2
+                patches.append(Patch(places, float(abs(votes.sum()) / np.abs(votes).sum())))
+    return patches
+
+
+def _parted(rows: Indices, columns: Indices) -> Iterator[tuple[Indices, Indices]]:
+    """A lobe, or the prints that touch in it, parted where it is thinnest."""
+    heights = np.bincount(columns - columns.min())
+    if len(heights) < max(WIDEST_MM / STEP_MM, TWO_ABREAST * np.median(heights)):
+        yield rows, columns
+        return
+    end = round(WIDEST_MM / STEP_MM / 3)  # neither part may be narrower
+    left = columns < columns.min() + end + heights[end:-end].argmin()
+    yield from _parted(rows[left], columns[left])
+    yield from _parted(rows[~left], columns[~left])
+
+
+def _blank(working: Real, ridged: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Where the grey is even. Texture spreads over a crease or a narrow gap, and this does not."""
+    window = np.ones((BLANK_SIDE, BLANK_SIDE), np.uint8)
+    spread = cv2.morphologyEx(working, cv2.MORPH_GRADIENT, window)
+    least = cv2.erode(spread, window)[CELL // 2 :: STEP * CELL, CELL // 2 :: STEP * CELL]
+    usual = np.median(spread[CELL // 2 :: STEP * CELL, CELL // 2 :: STEP * CELL][ridged])
+    return np.asarray(least < BLANK_SHARE * usual)
+
+
+def _without_holes(mask: Mask) -> Mask:
+    _, gaps, stats, _ = cv2.connectedComponentsWithStats(1 - mask, connectivity=4)
+    small = stats[:, cv2.CC_STAT_AREA] * STEP_MM**2 < GREATEST_HOLE_MM2
+    small[np.concatenate([gaps[0], gaps[-1], gaps[:, 0], gaps[:, -1]])] = False
+    return mask | small[gaps].view("u1")
