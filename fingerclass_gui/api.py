@@ -1,6 +1,12 @@
 """What programs, the command line and the window call. docs/python.md has examples."""
 
-from fingerclass_gui.batch.job import classify, read_prints
+from fingerclass_gui.batch.job import (
+    classify,
+    decode_image,
+    decode_images,
+    decode_prints,
+    read_prints,
+)
 from fingerclass_gui.batch.pool import classify_files
 from fingerclass_gui.casework.comparison import compare
 from fingerclass_gui.casework.intake import add_files
@@ -15,10 +21,13 @@ from fingerclass_gui.casework.truth_export import label_set_csv
 from fingerclass_gui.casework.verdicts import classify_case
 from fingerclass_gui.domain.cases import Mode
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
+from fingerclass_gui.domain.contents import Contents, Refused
 from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.domain.points import Kind, Mark, Point
-from fingerclass_gui.domain.prints import PpiSource, Print
+from fingerclass_gui.domain.positions import position_words
+from fingerclass_gui.domain.prints import PpiSource, Print, Stored
+from fingerclass_gui.domain.regions import Box, Region
 from fingerclass_gui.domain.settings import Method, ModelFile, Settings, Thresholds
 from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.domain.verdict import Result, Status, Verdict
@@ -39,8 +48,10 @@ __all__ = [
     "SAMPLES",
     "Analysis",
     "Basic",
+    "Box",
     "Case",
     "CaseError",
+    "Contents",
     "Kind",
     "Label",
     "Level",
@@ -54,6 +65,8 @@ __all__ = [
     "Primary",
     "Print",
     "Rater",
+    "Refused",
+    "Region",
     "Report",
     "Result",
     "Role",
@@ -62,6 +75,7 @@ __all__ = [
     "Sitting",
     "Status",
     "Step",
+    "Stored",
     "Thresholds",
     "TrainingError",
     "UnreadableError",
@@ -74,6 +88,9 @@ __all__ = [
     "compare",
     "compare_files",
     "decide",
+    "decode_image",
+    "decode_images",
+    "decode_prints",
     "export",
     "export_package",
     "find_files",
@@ -82,6 +99,7 @@ __all__ = [
     "labels_csv",
     "merge_package",
     "model_file",
+    "position_words",
     "read_prints",
     "start_session",
     "syllabus_of_case",

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageOps
 
 from fingerclass_gui import api
-from fingerclass_gui.formats import wsq
+from fingerclass_gui.formats.decoding import client, process
 from tests.prints import save, synthetic
 
 needs_wsq = pytest.mark.skipif(not importlib.util.find_spec("_wsq"), reason="wsq is not installed")
@@ -29,8 +29,12 @@ def as_wsq(size=512):
     return bytes(_wsq.compress(grey().crop((0, 0, size, size)).tobytes(), size, size, 12))
 
 
-def in_alpha(path):
-    ink = Image.new("RGBA", grey().size, "black")
+def inked(colour):
+    return lambda path: ImageOps.colorize(grey(), colour, "white").save(path)
+
+
+def in_alpha(path, colour="black"):
+    ink = Image.new("RGBA", grey().size, colour)
     ink.putalpha(grey().point(lambda level: 255 - level))
     ink.save(path)
 
@@ -52,7 +56,18 @@ def with_hot_pixel(path):
 
 
 WAYS = {
-    **{f"a.{kind}": lambda path: grey().save(path) for kind in ("png", "TIF", "jpg", "bmp", "pgm")},
+    **{
+        f"a.{kind}": lambda path: grey().save(path)
+        for kind in ("png", "TIF", "jpg", "bmp", "pgm", "jp2", "j2k", "gif", "webp")
+    },
+    "yellow.png": inked("yellow"),
+    "yellow.jpg": inked("yellow"),
+    "blue.png": inked("blue"),
+    "cyan.tif": inked("cyan"),
+    "white alpha.png": lambda path: in_alpha(path, "white"),
+    "white alpha.webp": lambda path: in_alpha(path, "white"),
+    "light on dark.png": lambda path: ImageOps.invert(grey()).save(path),
+    "float.tif": lambda path: Image.fromarray(np.asarray(grey(), "f4") / 255).save(path),
     "rgb.png": lambda path: grey().convert("RGB").save(path),
     "palette.png": lambda path: grey().convert("RGB").quantize(64).save(path),
     "cmyk.jpg": lambda path: grey().convert("CMYK").save(path),
@@ -123,14 +138,16 @@ def test_a_damaged_wsq_never_harms_the_next_one(damage):
     bad = bytearray(good)
     for place, byte in damage:
         bad[place] = byte
-    expected = wsq.read_wsq(good)[0]
+    expected = client.decode_picture(good).pixels
     try:
-        assert wsq.read_wsq(bytes(bad))[0].ndim == 2
+        assert client.decode_picture(bytes(bad)).pixels.ndim == 2
     except api.UnreadableError:
-        assert np.array_equal(wsq.read_wsq(good)[0], expected)
+        assert np.array_equal(client.decode_picture(good).pixels, expected)
 
 
-@pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF", "BMP", "PPM", "WSQ"])
+@pytest.mark.parametrize(
+    "kind", ["PNG", "JPEG", "JPEG2000", "TIFF", "BMP", "PPM", "GIF", "WEBP", "WSQ"]
+)
 def test_a_file_cut_short_is_an_error(tmp_path, kind):
     buffer = io.BytesIO()
     if kind == "WSQ":
@@ -143,13 +160,27 @@ def test_a_file_cut_short_is_an_error(tmp_path, kind):
         api.read_prints(tmp_path / "cut")
 
 
-@pytest.mark.parametrize("side", [9_300, 10_000, 60_000])
+@pytest.mark.parametrize("hangs", [False, True])
+def test_a_decoder_that_dies_or_hangs_costs_one_image(tmp_path, monkeypatch, hangs):
+    good = save(tmp_path / "a.png")
+    broken = tmp_path / "decoder.py"
+    broken.write_text("import time; time.sleep(60)" if hangs else "import os; os._exit(139)")
+    with monkeypatch.context() as patch:
+        patch.setattr(process, "_idle", [])
+        patch.setattr(process.worker, "__file__", str(broken))
+        patch.setattr(client, "PATIENCE_S", 0.3)
+        (result,) = api.classify_files(good)
+    assert result.error == "The PNG image is damaged or cut short."
+    assert len(api.read_prints(good)) == 1
+
+
+@pytest.mark.parametrize("side", [10_001, 15_000, 60_000])
 def test_a_huge_image_is_refused_by_its_header(tmp_path, side):
     data = bytearray(save(tmp_path / "a.png").read_bytes())
     data[16:24] = struct.pack(">II", side, side)
     data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
     (tmp_path / "a.png").write_bytes(data)
-    with pytest.raises(api.UnreadableError, match="limit of 85,000,000 pixels"):
+    with pytest.raises(api.UnreadableError, match="limit of 100,000,000 pixels"):
         api.read_prints(tmp_path / "a.png")
 
 

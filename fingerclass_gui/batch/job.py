@@ -12,7 +12,7 @@ from fingerclass_gui.engine.analysis import analyse
 from fingerclass_gui.engine.decision import decide
 from fingerclass_gui.engine.resolution import with_scale
 from fingerclass_gui.engine.splitting import split
-from fingerclass_gui.formats.reading import decode, file_content
+from fingerclass_gui.formats.reading import decode, decode_record, file_content
 
 __all__ = [
     "Contents",
@@ -34,12 +34,13 @@ def read_prints(path: str | os.PathLike[str], ppi: float | None = None) -> list[
 
 def decode_images(data: bytes, file: str, ppi: float | None = None) -> Contents:
     """A file's whole images, each with its scale. Raises UnreadableError if none can be read."""
-    return Contents([with_scale(image) for image in decode(data, file, ppi)])
+    contents = decode(data, file, ppi)
+    return Contents([with_scale(image) for image in contents.images], contents.refused)
 
 
 def decode_image(data: bytes, file: str, record: int, ppi: float | None = None) -> Print:
     """One of those images, without decoding the others. Raises UnreadableError."""
-    return with_scale(decode(data, file, ppi)[record])
+    return with_scale(decode_record(data, file, record, ppi))
 
 
 def decode_prints(data: bytes, file: str, ppi: float | None = None) -> Contents:
@@ -54,20 +55,35 @@ def classify(print_: Print, settings: Settings | None = None) -> Verdict:
     """Analyse a print and decide its class."""
     if settings and settings.ppi:
         print_ = replace(print_, ppi=settings.ppi)
-    return decide(analyse(print_), settings)
+    verdict = decide(analyse(print_), settings)
+    doubts = tuple(dict.fromkeys(verdict.doubts + print_.stored.doubts))
+    return replace(verdict, doubts=doubts)
 
 
 def classify_file(file: str, settings: Settings) -> list[Result]:
-    """A result for each print in a file. A failure is a result too, and is never raised."""
+    """A result for each print in a file, then each refused image. A failure is never raised."""
     try:
-        prints = read_prints(file, settings.ppi)
-        return [Result(file, print_.source, classify(print_, settings)) for print_ in prints]
+        contents = decode_prints(file_content(file), file, settings.ppi)
     except Exception as error:
         return [Result(file, error=explain(error))]
+    refusals = [
+        Result(file, error=refused.reason, record=refused.record, index=index)
+        for index, refused in enumerate(contents.refused, len(contents.images))
+    ]
+    return [_result(print_, settings) for print_ in contents.images] + refusals
+
+
+def _result(print_: Print, settings: Settings) -> Result:
+    try:
+        return Result(print_.file, print_.source, classify(print_, settings))
+    except Exception as error:
+        return Result(print_.file, print_.source, error=explain(error))
 
 
 def explain(error: Exception) -> str:
     """Why the work on a file failed, in a sentence."""
     if isinstance(error, UnreadableError | CaseError):
         return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory to analyse the image."
     return f"The analysis failed unexpectedly ({type(error).__name__}: {error})."

@@ -72,7 +72,7 @@ def _alone(file: str, settings: Settings) -> list[Result]:
 
 
 def _pool(jobs: int) -> ProcessPoolExecutor:
-    # Forking would share the parent's WSQ decoder, and is unsafe beside threads.
+    # Forking is unsafe beside threads.
     jobs = min(jobs, 61)  # the most that Windows can wait for
     return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
 

@@ -56,7 +56,7 @@ def _window_parser() -> argparse.ArgumentParser:
 def _classify_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="fingerclass classify",
-        description="Classify PNG, TIFF, JPEG, BMP, PGM and WSQ images of single prints.",
+        description="Classify each print in images, and in ANSI/NIST and ISO 19794-4 files.",
         epilog="Exit status: 0; 1 if a file could not be read; 2 for a wrong call.",
     )
     add = parser.add_argument

@@ -12,7 +12,8 @@ from tqdm import tqdm
 
 from fingerclass_gui.api import Settings, Status, classify_files, find_files
 from fingerclass_gui.batch.pool import jobs_for
-from fingerclass_gui.formats.listings import LISTINGS
+from fingerclass_gui.domain.prints import NOTHING_STORED
+from fingerclass_gui.formats.listings import LISTINGS, name_of
 from fingerclass_gui.formats.originals import is_protected
 
 _FORMAT_BY_SUFFIX = {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl"}
@@ -66,6 +67,7 @@ def _open(output: Path) -> TextIO:
 def _write(files: list[str], settings: Settings, jobs: int, listing: str, stream: TextIO) -> bool:
     cv2.setNumThreads(1)  # a print is too small to share out; files are shared out instead
     write, on_screen, failed = LISTINGS[listing](stream), stream.isatty(), False
+    warned: set[str] = set()
     bar = tqdm(total=len(files), unit="file", leave=False, disable=None)
     with bar, closing(classify_files(files, settings, jobs)) as results:
         for result in results:
@@ -74,7 +76,13 @@ def _write(files: list[str], settings: Settings, jobs: int, listing: str, stream
             if result.status is Status.ERROR:
                 failed = True
                 if not (on_screen and listing == "table"):
-                    bar.write(f"fingerclass: {result.file}: {result.error}", file=sys.stderr)
-            if not result.source or result.source.index == 0:
+                    bar.write(f"fingerclass: {name_of(result)}: {result.error}", file=sys.stderr)
+            if (result.source or result).index == 0:
+                warned.clear()
                 bar.update()
+            stored = result.source.stored if result.source else NOTHING_STORED
+            for warning in (*stored.doubts, *stored.notes):
+                if warning not in warned:  # once for all the prints that it is true of
+                    warned.add(warning)
+                    bar.write(f"fingerclass: {name_of(result)}: {warning}", file=sys.stderr)
     return failed

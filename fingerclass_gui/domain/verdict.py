@@ -71,7 +71,8 @@ class Verdict:
 class Result:
     """What became of one print in a file: its `source` and `verdict`, or else an `error`.
 
-    `record` is set where the error is that of one image in a file whose others were read.
+    Where the error is that of one image among others that were read, `record` is its place in the
+    file, and `index` counts on from the file's prints.
     """
 
     file: str
@@ -79,6 +80,7 @@ class Result:
     verdict: Verdict | None = None
     error: str | None = None
     record: int | None = None
+    index: int = 0
 
     @property
     def status(self) -> Status:

@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp", ".pgm", ".wsq")
-# These hold prints too. They are taken so that they are refused aloud, not passed over.
-_UNSUPPORTED = (".an2", ".an2k", ".eft", ".lffs", ".fir", ".jp2", ".gif", ".webp")
-_SIGNATURE = re.compile(
-    rb"\x89PNG|II[*+]\0|MM\0[*+]|\xff\xd8\xff|\xff\xa0\xff|BM....\0\0\0\0|P[2356]\s+[#\d]", re.S
+from fingerclass_gui.formats.signatures import HEAD, file_format
+
+SUFFIXES = (
+    *(".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp", ".pgm", ".wsq", ".jp2", ".j2k", ".gif"),
+    *(".webp", ".an2", ".an2k", ".eft", ".ebts", ".nist", ".lff", ".lffs", ".lfis", ".fir"),
 )
+# These hold pictures too. They are taken so that they are refused aloud, not passed over.
+_UNSUPPORTED = (".heic", ".heif", ".avif", ".jxl", ".psd", ".dcm")
 
 StrPath = str | os.PathLike[str]
 
@@ -35,7 +37,7 @@ def is_image(path: StrPath) -> bool:
         if not Path(path).is_file():
             return False
         with Path(path).open("rb") as file:
-            return bool(_SIGNATURE.match(file.read(16)))
+            return file_format(file.read(HEAD)) is not None
     except OSError:
         return False
 

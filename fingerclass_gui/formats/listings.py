@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from typing import TextIO
 
+from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.domain.verdict import Result, percent
 from fingerclass_gui.formats.records import to_record
 from fingerclass_gui.formats.spreadsheets import as_text, looks_like_formula
@@ -15,7 +16,18 @@ CSV_COLUMNS = (
     *("file", "index", "width", "height", "ppi", "ppi_source", "position", "status", "reason"),
     *("method", "pattern", "primary", "secondary", "basic", "reference"),
     *("confidence", "needs_review", "core_count", "delta_count"),
+    *("impression", "record", "box", "mirrored", "inverted", "stored"),
 )
+
+
+def name_of(result: Result) -> str:
+    """The file, and which of its prints or images is meant, counting from 1."""
+    name, source = result.file if result.file.isprintable() else ascii(result.file), result.source
+    if source is None:
+        return name if result.record is None else f"{name}, image {result.record + 1}"
+    if source.index or source.region.box:
+        name += f", print {source.index + 1}"
+    return f"{name} ({position_words(source.position).lower()})" if source.position else name
 
 
 def _jsonl(stream: TextIO) -> Writer:
@@ -32,7 +44,8 @@ def _csv(stream: TextIO) -> Writer:
         if looks_like_formula(result.file):
             record["file"] = "./" + result.file
         record["reason"] = record["reason"] and as_text(record["reason"])
-        record["needs_review"] = json.dumps(record["needs_review"])
+        for key in ("needs_review", "box", "mirrored", "inverted", "stored"):
+            record[key] = None if record[key] is None else json.dumps(record[key])
         if result.verdict:
             record.update(core_count=len(record["cores"]), delta_count=len(record["deltas"]))
         rows.writerow(record)
@@ -45,11 +58,7 @@ def _table(stream: TextIO) -> Writer:
     stream.write(line("Class", "Sure", "Review", "File"))
 
     def write(result: Result) -> None:
-        verdict, name = result.verdict, result.file
-        if not name.isprintable():
-            name = ascii(name)
-        if result.source and result.source.index:
-            name += f", page {result.source.index + 1}"
+        verdict, name = result.verdict, name_of(result)
         if reason := verdict.reason if verdict else result.error:
             name += f": {reason}"
         sure = percent(verdict.confidence) if verdict and verdict.confidence else ""

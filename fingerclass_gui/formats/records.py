@@ -3,13 +3,15 @@
 from typing import Any
 
 from fingerclass_gui import __version__
-from fingerclass_gui.domain.points import Mark, Point
+from fingerclass_gui.domain.points import Kind, Mark, Point
+from fingerclass_gui.domain.prints import Stored
+from fingerclass_gui.domain.regions import Box
 from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.domain.verdict import Result
 
 Record = dict[str, Any]
 
-_SOURCE_KEYS = ("width", "height", "ppi", "ppi_source", "position")
+_SOURCE_KEYS = ("width", "height", "ppi", "ppi_source", "position", "impression")
 _CLASS_KEYS = ("pattern", "primary", "secondary", "basic", "reference", "confidence")
 
 
@@ -18,8 +20,14 @@ def to_record(result: Result) -> Record:
     source, verdict = result.source, result.verdict
     return {
         "file": result.file,
-        "index": source.index if source else 0,
+        "index": source.index if source else result.index,
         **{key: getattr(source, key) if source else None for key in _SOURCE_KEYS},
+        "record": source.region.record if source else result.record,
+        "box": _box(source.region.box) if source and source.region.box else None,
+        "mirrored": source.region.mirrored if source else None,
+        "inverted": source.region.inverted if source else None,
+        "stored": _stored(source.stored) if source else None,
+        "notes": list(source.stored.notes) if source else [],
         "status": result.status,
         "reason": verdict.reason if verdict else result.error,
         "method": str(verdict.method) if verdict else None,
@@ -38,6 +46,21 @@ def to_record(result: Result) -> Record:
         "thresholds": dict(vars(verdict.thresholds)) if verdict else None,
         "model_sha256": verdict.model_sha256 if verdict else None,
         "version": __version__,
+    }
+
+
+def _box(box: Box) -> Record:
+    return {key: round(value, 3) for key, value in vars(box).items()}
+
+
+def _stored(stored: Stored) -> Record | None:
+    if not (stored.marks or stored.patterns or stored.amputated):
+        return None
+    return {
+        "cores": [_mark(mark) for mark in stored.marks if mark.kind is Kind.CORE],
+        "deltas": [_mark(mark) for mark in stored.marks if mark.kind is Kind.DELTA],
+        "patterns": list(stored.patterns),
+        "amputated": list(stored.amputated),
     }
 
 

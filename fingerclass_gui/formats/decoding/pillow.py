@@ -1,0 +1,111 @@
+"""Every format but WSQ, through Pillow. Importing this changes Pillow's settings: worker only."""
+
+import contextlib
+import importlib
+import io
+import math
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from PIL import ExifTags, Image, ImageFile, ImageOps
+
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.formats import limits
+from fingerclass_gui.formats.decoding import variants
+from fingerclass_gui.formats.decoding.grey import to_grey
+
+_PLUGINS = {"JPEG 2000": "Jpeg2K", "PGM": "Ppm", "WebP": "WebP"}
+_FORMATS = {"JPEG 2000": "JPEG2000", "PGM": "PPM"}
+_ANIMATED = ("GIF", "WebP", "PNG")  # a JPEG's further pictures are previews and depth maps
+_MIRRORING, _SIDEWAYS = (2, 4, 5, 7), (5, 6, 7, 8)  # EXIF orientations
+_TAG = ExifTags.Base
+
+Image.MAX_IMAGE_PIXELS = limits.GREATEST_PIXELS
+warnings.simplefilter("ignore")
+warnings.simplefilter("error", Image.DecompressionBombWarning)
+
+
+def measure(name: str, data: bytes, page: int) -> dict[str, Any]:
+    # The frames of an animation share one canvas, and seeking would decode the earlier ones.
+    with _open(name, data, 0 if name in _ANIMATED else page) as image:
+        size, frames = image.size, 1
+        if name in _ANIMATED and not page:
+            try:
+                frames = getattr(image, "n_frames", 1)
+            except (OSError, ValueError, IndexError, EOFError):
+                frames = 2  # the damage lies beyond the first, and is reported as the second
+        return {"size": size, "frames": frames}
+
+
+def decode(name: str, data: bytes, page: int) -> tuple[dict[str, Any], bytes]:
+    with _open(name, data, page) as image:
+        narrowed = any(";16" in str(tile[3]) for tile in image.tile)
+        exif = _exif(image)  # before loading a TIFF, which applies its orientation and forgets it
+        orientation, scale = exif.get(_TAG.Orientation), _scale(image, exif)
+        grey = to_grey(image, narrowed)
+        if name == "TIFF":
+            if image.mode.startswith(("I", "F")) and exif.get(_TAG.PhotometricInterpretation) == 0:
+                grey = ImageOps.invert(grey)  # Pillow heeds white-is-zero only up to 8 bits
+        elif orientation in (*_MIRRORING, *_SIDEWAYS, 3):
+            grey = _oriented(grey, orientation)
+        if scale and orientation in _SIDEWAYS:
+            scale = scale[1], scale[0]
+        facts = {"size": grey.size, "scale": scale, "flipped": orientation in _MIRRORING}
+        return facts, grey.tobytes()
+
+
+@contextlib.contextmanager
+def _open(name: str, data: bytes, page: int) -> Iterator[ImageFile.ImageFile]:
+    importlib.import_module(f"PIL.{_PLUGINS.get(name, name.title())}ImagePlugin")
+    if name == "TIFF":
+        data, page = variants.tiff_from(data, page), 0
+    elif name == "JPEG":
+        data = variants.standard_jpeg(data)
+    try:
+        with Image.open(io.BytesIO(data), formats=[_FORMATS.get(name, name.upper())]) as image:
+            if page:
+                image.seek(page)
+            yield image
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise limits.past(limits.GREATEST_PIXELS, "pixels in one image") from None
+    except OSError:
+        if name == "JPEG" and (variant := variants.unusual_jpeg(data)):
+            raise UnreadableError(f"The image is {variant}, and could not be decoded.") from None
+        raise
+
+
+def _exif(image: Image.Image) -> dict[int, Any]:
+    wanted = (
+        *(_TAG.Orientation, _TAG.PhotometricInterpretation),
+        *(_TAG.XResolution, _TAG.YResolution, _TAG.ResolutionUnit),
+    )
+    if image.format == "PNG":
+        image.load()  # its EXIF may follow the pixels, and damage to those must not be passed over
+    try:
+        exif = image.getexif()
+        return {tag: exif[tag] for tag in wanted if tag in exif}
+    except Exception:  # damaged EXIF, which viewers ignore too
+        return {}
+
+
+def _scale(image: Image.Image, exif: dict[int, Any]) -> tuple[float, float] | None:
+    # Pillow reads no resolution from a WebP's EXIF, and only the horizontal one from a JPEG's.
+    own = image.info.get("dpi") if image.info.get("jfif_unit") or image.format != "JPEG" else None
+    factor = 1.0 if own else {2: 1.0, 3: 2.54}.get(exif.get(_TAG.ResolutionUnit, 2), 0.0)
+    first = exif.get(_TAG.XResolution, 0)
+    try:
+        across, down = (
+            float(n) * factor for n in own or (first, exif.get(_TAG.YResolution, first))
+        )
+    except (TypeError, ValueError, ZeroDivisionError):
+        return None
+    return (across, down) if 0 < across < math.inf and 0 < down < math.inf else None
+
+
+def _oriented(grey: Image.Image, orientation: int) -> Image.Image:
+    way = Image.Transpose
+    ways = (way.FLIP_LEFT_RIGHT, way.ROTATE_180, way.FLIP_TOP_BOTTOM, way.TRANSPOSE)
+    return grey.transpose(
+        (*ways, way.ROTATE_270, way.TRANSVERSE, way.ROTATE_90)[int(orientation) - 2]
+    )

@@ -1,0 +1,59 @@
+"""The process that runs the decoders.
+
+A request is a line of JSON and then `length` bytes of image, or none to use the last image again.
+An answer is a line of JSON and then `length` bytes of pixels.
+"""
+
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a decoder prints must not mix with the answers
+    data = b""
+    while line := requests.readline():
+        request = json.loads(line)
+        data = requests.read(request["length"]) or data
+        answer, pixels = _answer(request, data)
+        answers.write(json.dumps({**answer, "length": len(pixels)}).encode() + b"\n")
+        answers.write(pixels)
+        answers.flush()
+        del pixels
+
+
+def _answer(request: dict[str, Any], data: bytes) -> tuple[dict[str, Any], bytes]:
+    from fingerclass_gui.domain.errors import UnreadableError
+
+    try:
+        return _read(request["format"], data, request["page"], request["decode"])
+    except UnreadableError as error:
+        return {"refusal": str(error)}, b""
+    except MemoryError:
+        return {"refusal": "There is not enough memory to decode the image."}, b""
+    except Exception:  # decoders raise many kinds, whose messages can quote the file
+        return {}, b""
+
+
+def _read(name: str, data: bytes, page: int, decode: bool) -> tuple[dict[str, Any], bytes]:
+    if name == "WSQ":
+        from fingerclass_gui.formats.decoding import wsq
+
+        width, height, ppi = wsq.read_header(data)
+        facts = {"size": (width, height), "scale": ppi and (ppi, ppi)}
+        return facts, wsq.read_pixels(data) if decode else b""
+    from fingerclass_gui.formats.decoding import pillow
+
+    return pillow.decode(name, data, page) if decode else (pillow.measure(name, data, page), b"")
+
+
+if __name__ == "__main__":
+    _root = str(Path(__file__).parents[3])
+    if _root not in sys.path:  # a checkout that is not installed
+        sys.path.insert(0, _root)
+    serve()
