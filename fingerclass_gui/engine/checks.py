@@ -13,6 +13,7 @@ _NO_RIDGES = Refusal(
     "The image shows too little ridge detail. If it is a print, check its resolution."
 )
 _SEVERAL = Refusal("The image holds more than one print, or joints. Crop it to one fingertip.")
+_NO_FINGER = Refusal("The image shows only a sliver of ridges, or strokes such as writing.")
 _STRAIGHT = Refusal("There is no pattern area: the ridges run straight, as on a joint or a tip.")
 _TIP = Refusal("There is no pattern area: the ridges curve round a centre that is off the print.")
 
@@ -28,8 +29,8 @@ def check_tree(*, has_points: bool) -> Rule:
 
 
 def if_one_print(then: Node) -> Rule:
-    """The checks that come first. They refuse blank pages, smudges, text and slaps."""
-    single = (Branch("=", 1, then), Branch(">", 1, _SEVERAL))
+    """The checks that come first. They refuse blank pages, smudges, text, slivers and slaps."""
+    single = (Branch("=", 1, then), Branch(">", 1, _SEVERAL), Branch("<", 1, _NO_FINGER))
     fingers = Rule("prints", "Is it one print?", "prints", "", None, single)
     enough = _at_least(LEAST_RIDGE_AREA_MM2, fingers, _NO_RIDGES)
     return Rule("ridges", "Are there enough clear ridges?", "ridge area", "mm²", None, enough)

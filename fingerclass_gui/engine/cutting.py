@@ -5,6 +5,7 @@ A box's width and height are those of the print, once it stands upright.
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from fingerclass_gui.domain.prints import Pixels, Print
 from fingerclass_gui.domain.regions import Box, Region
 
 Size = tuple[int, int]  # width and height, in pixels
-Affine = NDArray[np.float64]
+Affine = NDArray[np.floating[Any]]
 
 GROUND_SAMPLES = 32  # along each side
 RIM = 4  # samples: wider than a card's printed rule or a scanner's dark edge

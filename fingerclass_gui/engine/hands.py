@@ -18,7 +18,8 @@ TIP_LENGTH = 1.75  # widths: a longer patch runs on into the joint
 JOINT_REACH_MM = 50.0  # from the middle of a fingertip to that of its second joint
 JOINT_ASIDE = 0.55  # of the fingertip's width, off its axis: the next finger is further aside
 JOINT_SPLAY = 0.15  # mm aside for each mm down, since that axis is known to ten degrees
-STRAIGHT = 0.72  # a joint's ridges are straighter than those of a plain arch
+STRAIGHT = 0.72  # a joint's ridges are straighter than those of most plain arches
+JOINT_SHARE = 0.85  # of its fingertip's area: a print in the next row is about as large
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,21 @@ def is_plain(patch: Patch) -> bool:
     return standing and patch.elongation > OVAL and patch.width_mm < WIDEST_MM
 
 
+def are_plain(patches: Sequence[Patch]) -> bool:
+    """Whether most of those that cannot be joints are plain fingers."""
+    curved = [patch for patch in patches if patch.straightness <= STRAIGHT]
+    return sum(map(is_plain, curved)) > len(curved) / 2
+
+
 def fingertips(patches: Sequence[Patch], *, one_row: bool) -> list[Finger]:
     """The fingertips from left to right. With `one_row`, whatever lies under one is its joint."""
     usual = _usual_heading(patches)
     fingers: list[Finger] = []
     for patch in sorted(patches, key=lambda patch: -(patch.centre / usual).real):
-        may_be_joint = one_row or patch.straightness > STRAIGHT
-        if not (may_be_joint and any(_is_under(patch, finger) for finger in fingers)):
-            up = patch.axis if is_plain(patch) and _within_45(patch.axis, usual) else usual
+        above = (finger for finger in fingers if one_row or _like_a_joint(patch, finger))
+        if not any(_is_under(patch, finger) for finger in above):
+            up = usual if one_row else UP
+            up = patch.axis if is_plain(patch) and _within_45(patch.axis, usual) else up
             fingers.append(Finger(_end_segment(patch, up), up))
     return sorted(fingers, key=lambda finger: (finger.tip.centre / usual).imag)
 
@@ -63,6 +71,10 @@ def _usual_heading(patches: Sequence[Patch]) -> complex:
 
 def _within_45(heading: complex, other: complex) -> bool:
     return (heading / other).real > abs((heading / other).imag)
+
+
+def _like_a_joint(patch: Patch, finger: Finger) -> bool:
+    return patch.straightness > STRAIGHT and patch.area_mm2 < JOINT_SHARE * finger.tip.area_mm2
 
 
 def _is_under(patch: Patch, finger: Finger) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fingerclass_gui.engine.hands import FINGERS, Finger, fingertips, is_plain, named
+from fingerclass_gui.engine.hands import FINGERS, Finger, are_plain, fingertips, named
 from fingerclass_gui.engine.patches import Patch
 
 ROLLED = range(1, 11)
@@ -21,8 +21,7 @@ def on_page(patches: Sequence[Patch], missing: Sequence[int]) -> list[Finger]:
         below.sort(key=lambda finger: finger.tip.centre.real)
         present = [position for position in PLAIN_ROW if position not in missing]
         return named(rows[0] + rows[1], ROLLED) + named(below, present)
-    plain = [patch for patch in patches if is_plain(patch)]
-    if len(plain) > len(patches) / 2:
+    if are_plain(patches):
         # Slaps need not share a row or a lean, but their joints are no prints.
         found = fingertips(patches, one_row=False)
         rows = _rows(found) if len(found) > 1 else [[Finger(found[0].tip)]]

@@ -32,7 +32,7 @@ PINHOLE_RADIUS = 1  # steps: any more would bridge a crease, or the gap between 
 STRIP_RADIUS = 5  # steps: lines of text are narrower than twice this
 GREATEST_HOLE_MM2 = 150.0  # a smudge or a punched hole; a ruled box is larger
 LEAST_RADIUS_MM = 3.2  # a child's little finger is wider than twice this
-WIDEST_MM = 44.0  # no finger is rolled wider, so such a patch is two that touch
+WIDEST_MM = 38.0  # a card's box: a wider patch is two prints that touch, unless it is as high
 TWO_ABREAST = 1.4  # width over height
 COHERENCE_SIGMA = 3.0  # cells: ridges run side by side for longer than the strokes of letters
 LEAST_COHERENCE = 0.4
@@ -89,8 +89,9 @@ def find_patches(image: Print) -> list[Patch]:
         for rows, columns in _parted(*np.nonzero(lobes == lobe)):
             if ridged[rows, columns].mean() >= LEAST_RIDGED:
                 votes = flow[rows, columns]
+                straightness = float(abs(votes.sum()) / np.abs(votes).sum())
                 places = (columns + 1j * rows) * STEP_MM + (1 + 1j) * CELL_MM / 2
-                patches.append(Patch(places, float(abs(votes.sum()) / np.abs(votes).sum())))
+                patches.append(Patch(places.astype(np.complex128), straightness))
     return patches
 
 
@@ -119,4 +120,4 @@ def _without_holes(mask: Mask) -> Mask:
     _, gaps, stats, _ = cv2.connectedComponentsWithStats(1 - mask, connectivity=4)
     small = stats[:, cv2.CC_STAT_AREA] * STEP_MM**2 < GREATEST_HOLE_MM2
     small[np.concatenate([gaps[0], gaps[-1], gaps[:, 0], gaps[:, -1]])] = False
-    return mask | small[gaps].view("u1")
+    return np.asarray(mask | small[np.asarray(gaps, np.int32)], np.uint8)

@@ -20,6 +20,9 @@ LAG = 3  # samples between two greys that are compared: a third of a ridge
 LEAST_CYCLES = 3.5  # to a tile: fewer cannot be told from an edge or a blot
 LEAST_PEAK = 0.25  # of a tile's power, within a step of one frequency: noise and text have less
 LEAST_RIDGED = 0.25  # of the tiles
+LEAST_KEPT = 0.75  # of a tile's contrast: ridges that shrinking dims more come back as a moiré
+OCTAVE = (1.7, 2.3)  # twice a period, within the error of both
+OVERTONE = 0.4  # of its support: a wave that is really there has at least this
 
 # Places spread over a unit square, on no lattice that ridges could fall in step with.
 _PROBES = np.outer([0.7548777, 0.5698403], np.arange(48)) % 1
@@ -32,10 +35,15 @@ class Spacing(NamedTuple):
     support: float
 
 
-def ridge_period(pixels: Pixels) -> float | None:
+def ridge_spacing(pixels: Pixels) -> Spacing | None:
     """The usual distance from ridge to ridge in pixels, or None if the image shows none."""
     found = [spacing for view in VIEWS if (spacing := _spacing(pixels, *view, TILES))]
-    return max(found, key=lambda spacing: spacing.support).period if found else None
+    best = max(found, key=lambda spacing: spacing.support, default=None)
+    if best is None:
+        return None
+    # Thin furrows between flat ridges have a strong overtone, at half the period.
+    doubles = (s for s in found if OCTAVE[0] < s.period / best.period < OCTAVE[1])
+    return next((s for s in doubles if s.support > OVERTONE * best.support), best)
 
 
 def glance(pixels: Pixels) -> float | None:
@@ -81,7 +89,11 @@ def _busiest(pixels: Pixels, side: int, step: int, count: int) -> Real:
     ranked = np.argsort(-busy, axis=None, kind="stable")[: min(count, busy.size // 2 + 1)]
     chosen = tiles[np.unravel_index(ranked, busy.shape)].reshape(-1, size)
     shrunk = cv2.resize(chosen, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
-    return shrunk.astype(np.float32).reshape(-1, side, side)
+    samples = shrunk.astype(np.float32).reshape(-1, side, side)
+    if step > 1:
+        before = chosen.reshape(len(samples), -1)[:, ::7].std(axis=1)
+        samples[samples.std(axis=(1, 2)) < LEAST_KEPT * before] = 0
+    return samples
 
 
 @cache

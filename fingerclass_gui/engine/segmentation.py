@@ -29,6 +29,12 @@ TWO_FINGERS_MM = 28.0  # the least that two prints side by side span
 LOBE_SHARE = 0.65  # of the greatest depth: a little finger is deeper, and a waist between two less
 LEAST_LOBE_MM = 3.0
 FINGER_MM2 = 1800.0  # a thumb rolled from nail to nail covers under 40 x 45 mm
+SLIVER_RADIUS_MM = 2.5  # ten ridges across; the narrowest real print seen has twelve
+
+# A broad print is unclear only where it is smudged or faint. Text and scribbles are crisp.
+STROKES_RADIUS_MM = 6.3  # broader than a dry, broken print on a flat sensor
+STROKES_CLEAR_SHARE = 0.3
+STROKES_CONTRAST = 13.0  # grey levels: twice that of a smudged rolled print
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +42,7 @@ class Foreground:
     """`mask` is 1 on the print's cells, and `depth` their distance from its edge, in cells.
 
     `outline` holds places on the grid. `clear_mm2` is the area on which ridges are plain to see,
-    and `fingers` is how many prints the whole image seems to hold.
+    and `fingers` is how many prints the whole image seems to hold: none, for a sliver or strokes.
     """
 
     mask: Mask
@@ -63,18 +69,24 @@ def segment(enhanced: Enhanced, flow: Flow) -> Foreground:
         corners = cv2.approxPolyDP(largest, 1.0, closed=True).reshape(-1, 2)
         outline = tuple(complex(x, y) for x, y in corners.tolist())
     clear = (np.abs(blur(flow, CLEAR_SIGMA)) > CLEAR_COHERENCE) & (purity > CLEAR_PURITY)
-    return Foreground(
-        mask,
-        depth(mask),
-        outline,
-        area_mm2=int(np.count_nonzero(mask)) * CELL_MM**2,
-        clear_mm2=int(np.count_nonzero(opened(mask & clear & textured, CLEAR_RADIUS))) * CELL_MM**2,
-        fingers=_count_fingers(textured.view("u1")),
-    )
+    area_mm2 = int(np.count_nonzero(mask)) * CELL_MM**2
+    clear_mm2 = int(np.count_nonzero(opened(mask & clear & textured, CLEAR_RADIUS))) * CELL_MM**2
+    inside, fingers = depth(mask), _count_fingers(textured.view("u1"))
+    if outline and fingers == 1 and _is_no_finger(inside, contrast, clear_mm2 / area_mm2):
+        fingers = 0
+    return Foreground(mask, inside, outline, area_mm2, clear_mm2, fingers)
 
 
 def _solid(mask: Mask) -> Mask:
     return opened(closed(mask, PINHOLE_RADIUS), STRIP_RADIUS)
+
+
+def _is_no_finger(inside: Real, contrast: Real, clear_share: float) -> bool:
+    """Whether it is a sliver, or a broad field of crisp strokes that are not ridges."""
+    radius_mm = float(inside.max()) * CELL_MM
+    if radius_mm > STROKES_RADIUS_MM and clear_share < STROKES_CLEAR_SHARE:
+        return bool(np.median(contrast[inside > 0]) > STROKES_CONTRAST)
+    return radius_mm < SLIVER_RADIUS_MM
 
 
 def _count_fingers(textured: Mask) -> int:

@@ -10,7 +10,7 @@ from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.regions import Box
 from fingerclass_gui.engine.cutting import cut
-from fingerclass_gui.engine.hands import FINGERS, UP, Finger, fingertips, is_plain, named
+from fingerclass_gui.engine.hands import FINGERS, UP, Finger, are_plain, fingertips, named
 from fingerclass_gui.engine.pages import ROLLED, on_page
 from fingerclass_gui.engine.patches import Patch, find_patches
 from fingerclass_gui.engine.weakness import LATENTS, NO_FINGERTIP
@@ -22,6 +22,7 @@ ONE_ABOVE_ANOTHER = 1.75  # height over width: a flat sensor's is up to 1.6
 SLAP_MM = 110.0  # a slap scanner's platen is 81 x 76 mm
 FAIR_PART = 0.15  # of the frame: a print that fills less is cut out
 LEAST_SHARE = 0.2  # of the usual patch's area: a little finger has more, and a stray touch less
+PARALLEL = 0.82  # straightness: all but the flattest arches have less
 MARGIN_MM = 1.2  # faint ridges at the edge are not in the patch
 LEAST_TURN = 3.0  # degrees: less is not worth resampling for
 MOST_PRINTS = 60  # three cards' worth: more patches are a texture and no prints
@@ -35,7 +36,7 @@ def split(image: Print) -> list[Print]:
         patches = _without_specks(find_patches(image))
     except UnreadableError:  # larger than any page, which its analysis will say
         return [image]
-    if not 0 < len(patches) <= MOST_PRINTS or _fills_its_frame(image, patches):
+    if not patches or _is_texture(image, patches) or _fills_its_frame(image, patches):
         return [image]
     return [_print_of(image, finger) for finger in _fingers(image, patches)]
 
@@ -49,6 +50,13 @@ def _is_one_frame(image: Print) -> bool:
         return True
     shape = image.width / image.height
     return side_mm < ONE_PRINT_MM and 1 / ONE_ABOVE_ANOTHER < shape < SIDE_BY_SIDE
+
+
+def _is_texture(image: Print, patches: list[Patch]) -> bool:
+    """Whether they are the pieces of something else, such as a page of text."""
+    if image.position in FINGERS or len(patches) == 1:
+        return False
+    return len(patches) > MOST_PRINTS or all(patch.straightness > PARALLEL for patch in patches)
 
 
 def _without_specks(patches: list[Patch]) -> list[Patch]:
@@ -77,8 +85,8 @@ def _fingers(image: Print, patches: list[Patch]) -> list[Finger]:
 def _is_slap(image: Print, patches: list[Patch]) -> bool:
     """Whether it is a small frame in which plain fingers lie side by side."""
     small = max(image.width, image.height) * image.mm_per_pixel < SLAP_MM
-    plain = sum(map(is_plain, patches)) > len(patches) / 2
-    return small and plain and image.impression not in LATENTS and image.width > image.height
+    wide = image.width > image.height
+    return small and wide and are_plain(patches) and image.impression not in LATENTS
 
 
 def _print_of(image: Print, finger: Finger) -> Print:
