@@ -81,7 +81,7 @@ def _write(files: list[str], settings: Settings, jobs: int, listing: str, stream
                 warned.clear()
                 bar.update()
             stored = result.source.stored if result.source else NOTHING_STORED
-            for warning in (*stored.doubts, *stored.notes):
+            for warning in stored.notes:
                 if warning not in warned:  # once for all the prints that it is true of
                     warned.add(warning)
                     bar.write(f"fingerclass: {name_of(result)}: {warning}", file=sys.stderr)

@@ -1,6 +1,6 @@
 """One finger's impression, and its scale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 
 import numpy as np
@@ -34,7 +34,7 @@ class Stored:
 
     The first of `patterns` is its class, and any others are references. `amputated` holds the
     positions of fingers that the file says are missing. `notes` are sentences on how the image
-    was read, and `doubts` are sentences that make any verdict on it need review.
+    was read, and `doubts` are those of them that make any verdict on it need review.
     """
 
     marks: tuple[Mark, ...] = ()
@@ -99,6 +99,4 @@ class Print:
 
     @property
     def source(self) -> Source:
-        size, scale = (self.width, self.height), (self.ppi, self.ppi_source)
-        origin = self.position, self.impression, self.region, self.stored
-        return Source(self.file, self.index, *size, *scale, *origin)
+        return Source(**{field.name: getattr(self, field.name) for field in fields(Source)})

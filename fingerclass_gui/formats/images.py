@@ -54,12 +54,13 @@ def read_image(payload: Payload, ppi: float | None = None) -> Print:
             f"The file has {scale[0]:.0f} ppi across and {scale[1]:.0f} down, so the image is"
             " stretched to square pixels."
         )
+    doubts = stored.doubts + (MIRRORED_BY_EXIF,) * picture.flipped
     stored = replace(
         stored,
         marks=tuple(replace(mark, x=mark.x * across, y=mark.y * down) for mark in stored.marks),
         amputated=payload.amputated,
-        notes=tuple(notes),
-        doubts=stored.doubts + (MIRRORED_BY_EXIF,) * picture.flipped,
+        notes=(*notes, *doubts),
+        doubts=doubts,
     )
     position, impression = payload.position, payload.impression
     return Print(pixels, *_ppi(ppi, scale), position=position, impression=impression, stored=stored)
