@@ -170,7 +170,7 @@ def test_a_migration_keeps_everything_and_a_copy_of_the_old_file(path, monkeypat
     api.Case(path).close()
     assert api.verify(path) == before
     monkeypatch.undo()
-    assert api.verify(path.with_name("case.format-1.fpcase")) == before
+    assert api.verify(path.with_name(f"case.format-{len(schema.MIGRATIONS)}.fpcase")) == before
 
 
 def test_a_failed_migration_changes_nothing(path, monkeypatch):
@@ -238,7 +238,7 @@ def test_a_case_of_each_format_opens_whole(tmp_path, version):
         ]
         assert (state.edits[1].turn, state.edits[1].marks[1].x) == (5, 140)
         assert (state.settings.method, state.settings.thresholds.dx_upper_mm) == ("published", 2)
-        assert [len(briefs) for briefs in state.briefs.values()] == [3]
+        assert list(next(iter(state.briefs.values()))) == [1, 2, 3]
     assert [(row["rater"], row["primary"], row["reason"], row["note"]) for row in rows] == [
         ("Examiner A", "LL", "", "a note"),
         ("Examiner B", "CT", "", ""),

@@ -26,6 +26,10 @@ BLIND, MIXED, ASSISTED_ONLY = "Blind labels", "Blind and assisted labels", "Assi
 HIDDEN, ASSISTED = "hidden until labelled", "with an assisted label"
 NO_TRUTH, NO_VERDICT, NO_LABEL = "with no true label", "with no verdict", "with no label to compare"
 UNCOVERED = "Labels given after looking outside the ridge area: {:,}."
+MIRRORED = "Prints that an examiner mirrored, which swaps left and right loops: {:,}."
+LAPSED = (
+    "Labels not counted, because their print was since mirrored or moved to another finger: {:,}."
+)
 OWN_LABELS = "This examiner’s own labels are part of the truth, which flatters them."
 
 
@@ -65,7 +69,12 @@ def compare(
     examiners = [
         s for s in (predicted, truth) if isinstance(s, Rater) and s.role is not Role.IMPORT
     ]
+    prints = case.state.prints
+    mirrored = sum(prints[n].cut.region.mirrored for n in shown)
+    lapsed = sum(map(case.state.labels.lapsed_on, prints))
     notes = {
+        MIRRORED.format(mirrored): mirrored,
+        LAPSED.format(lapsed): lapsed,
         UNCOVERED.format(paired.uncovered): paired.uncovered,
         OWN_LABELS: truth == ADJUDICATED and predicted in examiners,
     }

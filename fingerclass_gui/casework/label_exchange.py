@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fingerclass_gui.domain.cases import CasePrint
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.formats.folders import StrPath
@@ -58,7 +59,7 @@ def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportR
     changes = []
     for old in labels.given.values():
         if old.rater == rater and old.id not in labels.withdrawn and old.print_id in new:
-            if _same(old, new[old.print_id]):
+            if old.id not in labels.lapsed and _same(old, new[old.print_id]):
                 del new[old.print_id]
             else:
                 changes.append(Change("withdraw", {"id": old.id}))
@@ -72,6 +73,12 @@ def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[
     raters = [rater] if rater else [one for role in Role for one in case.state.labels.raters(role)]
     numbers = sorted(case.state.prints.keys() - set(leave_out))
     return to_csv(row for n in numbers for one in raters for row in _standing(case, one, n))
+
+
+def as_scaled(case: Case, print_id: int) -> CasePrint:
+    """A print with the scale in force, which may be the case's."""
+    print_ = case.state.prints[print_id]
+    return replace(print_, cut=print_.cut.under(case.state.settings.ppi))
 
 
 def _targets(case: Case) -> Iterator[tuple[int, str, int]]:
@@ -99,7 +106,7 @@ def _standing(case: Case, rater: Rater, print_id: int) -> Iterator[Exported]:
     if last := latest(rater, print_id, blind=True) or latest(rater, print_id):
         chosen = next(label for label in labels if fits(label.answer, last.answer))
         for label in labels:
-            yield Exported(case.state.prints[print_id], label, set_aside=label is not chosen)
+            yield Exported(as_scaled(case, print_id), label, set_aside=label is not chosen)
 
 
 def _label(row: LabelRow, print_id: int, rater: Rater, at: str) -> Label:

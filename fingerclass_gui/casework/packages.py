@@ -10,9 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from fingerclass_gui.casework.blinding import examiners, same_name
-from fingerclass_gui.casework.verdicts import load_print
+from fingerclass_gui.casework.carrying import carry_change
+from fingerclass_gui.casework.loading import image_size, load_print
+from fingerclass_gui.domain.cases import Cut
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Rater, Role
+from fingerclass_gui.domain.prints import PpiSource
+from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.engine.ridge_area import ridge_area
 from fingerclass_gui.formats.pictures import encode
 from fingerclass_gui.store import bodies, database
@@ -45,7 +49,11 @@ def plan_package(case: Case, path: Path) -> Callable[[Progress], int]:
                 for number, stored in enumerate(prints, 1):
                     print_ = load_print(case, stored, ppi)
                     area, dpi = ridge_area(print_), (print_.ppi, print_.ppi)
-                    body = {"file": f"Print {number}", "prints": [number]}
+                    # A mirrored print travels unmirrored, with a cut that says what it is.
+                    region = Region(mirrored=print_.region.mirrored)
+                    area = area[:, ::-1].copy() if region.mirrored else area
+                    parts = [bodies.from_part(Cut(region, print_.ppi, PpiSource.FILE))]
+                    body = {"file": f"Print {number}", "prints": [number], "parts": parts}
                     picture = encode(area, "PNG", dpi=dpi, compress_level=3)
                     package.record_all([Change("add", body, picture)])
                     progress(number, len(prints))
@@ -72,7 +80,16 @@ def merge_package(case: Case, path: str | os.PathLike[str]) -> int:
         swayed = first_seen.get((name, print_id), label.at) < label.at
         rater, assisted = Rater(Role.EXAMINER, name), label.assisted or swayed
         here = replace(label, print_id=print_id, rater=rater, assisted=assisted)
-        changes.append(Change("label", {**bodies.from_label(here), "package": origin}))
+        packed, print_ = (
+            case.state.packed[origin][label.print_id - 1],
+            case.state.every_print[print_id],
+        )
+        made = {"package": origin, "region": bodies.from_region(packed)}
+        changes.append(Change("label", bodies.from_label(here) | made))
+        if (now := print_.cut.region) != packed:
+            changes.append(
+                carry_change(label.id, label.marks, packed, now, image_size(case, print_))
+            )
     taken = ours.given.keys() | {label.id for label in new}
     changes += [Change("withdraw", {"id": n}) for n in (theirs.withdrawn & taken) - ours.withdrawn]
     for (author, number), text in notes.items():

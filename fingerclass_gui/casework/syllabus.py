@@ -9,7 +9,7 @@ from pathlib import Path
 from fingerclass_gui.batch.job import read_prints
 from fingerclass_gui.casework import sources
 from fingerclass_gui.casework.comparison import usual_truth
-from fingerclass_gui.casework.verdicts import load_print
+from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.labels import Answer, Level, Rater, at_level

@@ -2,26 +2,46 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
+
+import cv2
+import numpy as np
 
 from fingerclass_gui import __version__
-from fingerclass_gui.batch.job import classify, decode_prints
-from fingerclass_gui.domain.cases import Brief, CasePrint
+from fingerclass_gui.batch.job import classify
+from fingerclass_gui.casework.loading import load_print
+from fingerclass_gui.domain.cases import UNEDITED, Brief, CasePrint, Cut, Edit
 from fingerclass_gui.domain.classes import Secondary
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result, Verdict
+from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.decision import decide
+from fingerclass_gui.formats.pictures import encode
 from fingerclass_gui.formats.records import to_record
 from fingerclass_gui.store import bodies
 from fingerclass_gui.store.case import Case, Change
 
-
-def load_print(case: Case, print_: CasePrint, ppi: float | None = None) -> Print:
-    """A print from the case's own copy of its original. Safe on any thread."""
-    return decode_prints(case.blob(print_.sha256), print_.files[0], ppi)[print_.index]
+THUMBNAIL = 96  # px: twice the size shown, for dense screens
 
 
 def result_of(print_: Print, settings: Settings) -> Result:
-    return Result(print_.file, print_.source, classify(print_, settings))
+    """The verdict at the print's own scale, which has taken the case's override into account."""
+    return Result(print_.file, print_.source, classify(print_, replace(settings, ppi=None)))
+
+
+def verdict_on(analysis: Analysis, settings: Settings, edit: Edit = UNEDITED) -> Verdict:
+    """The verdict on a print as corrected, with any doubts that its file raises."""
+    verdict = decide(analysis, settings, marks=edit.marks, turn=edit.turn)
+    doubts = dict.fromkeys(verdict.doubts + analysis.print.stored.doubts)
+    return replace(verdict, doubts=tuple(doubts))
+
+
+def thumbnail_of(print_: Print) -> bytes:
+    shrink = THUMBNAIL / max(print_.width, print_.height)
+    size = max(1, round(print_.width * shrink)), max(1, round(print_.height * shrink))
+    small = cv2.resize(print_.pixels, size, interpolation=cv2.INTER_AREA)
+    return encode(np.asarray(small, np.uint8), "JPEG", quality=80)
 
 
 def brief_of(verdict: Verdict) -> Brief:
@@ -35,12 +55,27 @@ def brief_of(verdict: Verdict) -> Brief:
     return Brief(verdict.secondary, *doubt, verdict.probabilities, dx_mm=dx, if_loop=if_loop)
 
 
-def verdict_change(print_id: int, result: Result, settings: Settings) -> Change:
+def verdict_change(print_id: int, cut: Cut, result: Result, settings: Settings) -> Change:
     """The entry that keeps a verdict, with its whole record and what made it."""
     assert result.verdict
     body = {"print": print_id, "version": __version__, "settings": bodies.from_settings(settings)}
     brief = bodies.from_brief(brief_of(result.verdict))
-    return Change("verdict", body | brief, json.dumps(to_record(result)).encode())
+    body |= {"cut": bodies.from_cut(cut), **brief}
+    return Change("verdict", body, json.dumps(to_record(result)).encode())
+
+
+def keep_verdict(
+    case: Case, print_: CasePrint, result: Result, thumbnail: bytes, settings: Settings
+) -> None:
+    """Record what the case lacks of these, unless the print has been cut anew meanwhile."""
+    state, changes = case.state, []
+    if state.every_print[print_.id].cut != print_.cut:
+        return
+    if print_.id not in state.thumbnails:
+        changes.append(Change("thumbnail", {"print": print_.id}, thumbnail))
+    if print_.id not in case.briefs(settings):
+        changes.append(verdict_change(print_.id, print_.cut, result, settings))
+    case.record_all(changes)
 
 
 def unclassified(case: Case, settings: Settings) -> list[CasePrint]:
@@ -55,5 +90,5 @@ def classify_case(
 ) -> None:
     """Give every print a verdict by these settings, unless it has one."""
     for print_ in unclassified(case, settings) if prints is None else prints:
-        result = result_of(load_print(case, print_, settings.ppi), settings)
-        case.record_all([verdict_change(print_.id, result, settings)])
+        loaded = load_print(case, print_, settings.ppi)
+        keep_verdict(case, print_, result_of(loaded, settings), thumbnail_of(loaded), settings)

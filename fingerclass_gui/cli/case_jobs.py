@@ -30,8 +30,9 @@ def _add_to(case: api.Case, paths: list[str]) -> int:
     with _progress("file") as show:
         for done, added in enumerate(api.add_files(case, files), 1):
             show(done, len(files))
-            failed |= bool(added.error)
-            if remark := added.error or (added.same_as and f"The same image as {added.same_as}."):
+            failed |= bool(added.problems)
+            copies = [f"The same image as {added.same_as}."] if added.same_as else []
+            for remark in (*added.problems, *copies):
                 tqdm.write(f"fingerclass: {added.file}: {remark}", file=sys.stderr)
     total = len(case.state.prints)
     print(f"Prints added: {total - before:,}. In {case.path.name}: {total:,}.")

@@ -1,31 +1,60 @@
 """What a case holds besides labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import PureWindowsPath
 
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.labels import Answer, Level
 from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.prints import WHOLE, PpiSource
+from fingerclass_gui.domain.regions import Region
+
+
+@dataclass(frozen=True)
+class Cut:
+    """How a print is made from its file, and which finger that gives.
+
+    `ppi` is None for a print added in format 1, whose scale is worked out as it is read.
+    """
+
+    region: Region = WHOLE
+    ppi: float | None = None
+    ppi_source: PpiSource = PpiSource.ASSUMED
+    position: int | None = None
+
+    def under(self, override: float | None) -> "Cut":
+        """At the case's resolution, if it has one and this print was not given its own."""
+        if override is None or self.ppi_source is PpiSource.USER:
+            return self
+        return replace(self, ppi=override, ppi_source=PpiSource.USER)
 
 
 @dataclass(frozen=True)
 class CasePrint:
-    """The print at `index` in the original with this hash. `files` are the paths it came from."""
+    """The print at `index` in the original with this hash. `files` are the paths it came from.
+
+    `first` is its cut when it was added, and `part` tells it from the file's other prints.
+    """
 
     id: int
     sha256: str
     index: int
     files: tuple[str, ...]
+    cut: Cut = field(default_factory=Cut)
+    first: Cut = field(default_factory=Cut)
+    impression: int | None = None
+    amputated: tuple[int, ...] = ()
+    part: str = ""
 
     @property
     def name(self) -> str:
-        return print_name(self.files[0], self.index)
+        return print_name(self.files[0], self.part)
 
 
-def print_name(file: str, index: int) -> str:
+def print_name(file: str, part: str = "") -> str:
     # A Windows path is split at either kind of slash, and a case may come from either system.
-    return PureWindowsPath(file).name + (f", page {index + 1}" if index else "")
+    return PureWindowsPath(file).name + (f", {part}" if part else "")
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,23 @@
 """Undo and redo of the corrections to one print."""
 
 from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 from fingerclass_gui.domain.cases import UNEDITED, Edit
+
+
+class Shared(Protocol):
+    """A change that keeps itself in the case, and steps every history that it is in."""
+
+    def undo(self) -> None: ...
+
+    def redo(self) -> None: ...
+
+
+class _Step(NamedTuple):
+    words: str
+    edit: Edit
+    shared: Shared | None = None
 
 
 class History:
@@ -16,17 +31,25 @@ class History:
         self, start: Edit = UNEDITED, keep: Callable[[Edit, str], None] = lambda *_: None
     ) -> None:
         self.current, self._keep = start, keep
-        self._done = [("", start)]
-        self._undone: list[tuple[str, Edit]] = []
+        self._done = [_Step("", start)]
+        self._undone: list[_Step] = []
 
     @property
     def undo_words(self) -> str:
         """What undo would take back, if anything."""
-        return self._done[-1][0]
+        return self._done[-1].words
 
     @property
     def redo_words(self) -> str:
-        return self._undone[-1][0] if self._undone else ""
+        return self._undone[-1].words if self._undone else ""
+
+    @property
+    def last_shared(self) -> Shared | None:
+        return self._done[-1].shared
+
+    @property
+    def next_shared(self) -> Shared | None:
+        return self._undone[-1].shared if self._undone else None
 
     def record(self, words: str, *, join: bool = False) -> None:
         """Make one undoable change of what has happened since the last, or `join` it to that."""
@@ -36,22 +59,38 @@ class History:
             self._keep(edit, words)
             if join and self.undo_words == words:
                 self._done.pop()
-            self._done.append((words, edit))
-            self._undone.clear()
-            self.abandon()
+            self.push(words, edit)
+
+    def push(self, words: str, edit: Edit, shared: Shared | None = None) -> None:
+        """Add a step that has been kept already."""
+        self._done.append(_Step(words, edit, shared))
+        self._undone.clear()
+        self.abandon()
 
     def abandon(self) -> None:
         """Drop whatever has not been recorded."""
-        self.current = self._done[-1][1]
+        self.current = self._done[-1].edit
 
     def undo(self) -> None:
-        if self.undo_words:
-            self._keep(self._done[-2][1], f"undo {self.undo_words}")
-            self._undone.append(self._done.pop())
+        if self.last_shared:
+            self.last_shared.undo()
+        elif self.undo_words:
+            self._keep(self._done[-2].edit, f"undo {self.undo_words}")
+            self.step_back()
         self.abandon()
 
     def redo(self) -> None:
-        if self.redo_words:
-            self._keep(self._undone[-1][1], f"redo {self.redo_words}")
-            self._done.append(self._undone.pop())
+        if self.next_shared:
+            self.next_shared.redo()
+        elif self.redo_words:
+            self._keep(self._undone[-1].edit, f"redo {self.redo_words}")
+            self.step_forward()
+        self.abandon()
+
+    def step_back(self) -> None:
+        self._undone.append(self._done.pop())
+        self.abandon()
+
+    def step_forward(self) -> None:
+        self._done.append(self._undone.pop())
         self.abandon()

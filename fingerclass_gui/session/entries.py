@@ -1,4 +1,4 @@
-"""A row of the print list: a print of the case, or a file that is not in it yet."""
+"""A row of the print list: a print of the case, a file not yet in it, or a refused record."""
 
 import itertools
 from dataclasses import dataclass, field
@@ -11,7 +11,10 @@ from fingerclass_gui.session.edits import History
 
 @dataclass(eq=False)
 class Entry:
-    """While it is `hidden` from the examiner, it gives neither its name nor any class."""
+    """While it is `hidden` from the examiner, it gives neither its name nor any class.
+
+    `part` tells it from its file's other prints. `lapsed` counts the labels that no longer apply.
+    """
 
     file: str
     index: int = 0
@@ -21,12 +24,15 @@ class Entry:
     edited: Brief | None = None
     label: Label | None = None
     hidden: bool = False
+    part: str = ""
+    mirrored: bool = False
+    lapsed: int = 0
     place: int = field(default_factory=itertools.count().__next__)  # in the order of opening
     history: History = field(default_factory=History)
 
     @property
     def name(self) -> str:
-        return "Unlabelled print" if self.hidden else print_name(self.file, self.index)
+        return "Unlabelled print" if self.hidden else print_name(self.file, self.part)
 
     @property
     def is_sample(self) -> bool:
@@ -36,6 +42,12 @@ class Entry:
     def brief(self) -> Brief | None:
         """The edited verdict if there is one, or else the machine's."""
         return None if self.hidden or self.error else self.edited or self.machine
+
+    @property
+    def changes(self) -> list[str]:
+        """What must be known wherever its verdict shows."""
+        lapsed = [f"{self.lapsed} label{'s' * (self.lapsed > 1)} set aside"] * bool(self.lapsed)
+        return [] if self.hidden else ["mirrored"] * self.mirrored + lapsed
 
     @property
     def needs_review(self) -> bool:

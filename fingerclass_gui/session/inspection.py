@@ -10,10 +10,9 @@ from fingerclass_gui.api import (
     Result,
     Settings,
     Verdict,
-    decide,
     to_record,
 )
-from fingerclass_gui.casework.verdicts import brief_of
+from fingerclass_gui.casework.verdicts import brief_of, verdict_on
 from fingerclass_gui.domain.cases import UNEDITED
 from fingerclass_gui.domain.settings import AnyMethod
 from fingerclass_gui.formats.records import Record
@@ -34,14 +33,14 @@ class Inspection(Marking):
         return self.edited or self.machine
 
     def view(self, method: AnyMethod) -> None:
-        self.machine = decide(self.analysis, replace(self.settings, method=method))
+        self.machine = verdict_on(self.analysis, replace(self.settings, method=method))
         self.viewed = method
         self._changed()
 
     def by(self, method: AnyMethod) -> Verdict:
         """A method's verdict on the print as it now stands."""
         edit, settings = self.history.current, replace(self.settings, method=method)
-        return decide(self.analysis, settings, marks=edit.marks, turn=edit.turn)
+        return verdict_on(self.analysis, settings, edit)
 
     def record(self) -> Record:
         """The verdict in force as `classify` would write it, with the machine's beside it."""

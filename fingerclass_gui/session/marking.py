@@ -73,6 +73,14 @@ class Marking:
             self._set_marks(*marks)
             self._record(f"delete {gone.kind}")
 
+    def take_stored(self) -> None:
+        """Make the file's own points the examiner's."""
+        self.selected, taken = None, self.print.stored.marks
+        others = (taken[:n] + taken[n + 1 :] for n in range(len(taken)))
+        shown = (self.frame.displayed(mark.point) for mark in taken)
+        self._set_marks(*map(self._mark, (mark.kind for mark in taken), shown, others))
+        self._record("take stored points")
+
     def turn_to(self, degrees: float) -> None:
         """Turn the print to `degrees` anticlockwise of how it was scanned."""
         turn = round(180 - (180 - degrees) % 360, 1)

@@ -1,18 +1,28 @@
 """The entries of the print list, kept in step with a case, and the work that fills them in."""
 
 import os
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
-from fingerclass_gui.api import Analysis, Case, Result, Settings, Verdict, analyse, decide
+from fingerclass_gui.api import Analysis, Case, Result, Settings, Verdict, analyse
 from fingerclass_gui.batch.job import explain
 from fingerclass_gui.casework import intake
 from fingerclass_gui.casework.blinding import hidden
-from fingerclass_gui.casework.verdicts import brief_of, load_print, unclassified, verdict_change
-from fingerclass_gui.domain.cases import UNEDITED, Edit
+from fingerclass_gui.casework.loading import load_print
+from fingerclass_gui.casework.recutting import Standing
+from fingerclass_gui.casework.verdicts import (
+    brief_of,
+    keep_verdict,
+    thumbnail_of,
+    unclassified,
+    verdict_on,
+)
+from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Edit
 from fingerclass_gui.domain.labels import Rater, Role
 from fingerclass_gui.session.edits import History
 from fingerclass_gui.session.entries import Entry
+from fingerclass_gui.session.revisions import Revision
 from fingerclass_gui.store import bodies
 
 # Slow work for any thread. It returns the quick remainder, to be called on the case's own.
@@ -23,6 +33,8 @@ class Roster:
     def __init__(self, case: Case) -> None:
         self.case = case
         self.duplicates: list[intake.Added] = []
+        self.listeners: list[Callable[[], None]] = []
+        self._refused: dict[tuple[str, int], Entry] = {}
         self._stored: dict[int, Entry] = {}
         self._waiting: dict[str, Entry] = {}
         self.sync()
@@ -30,7 +42,8 @@ class Roster:
     @property
     def entries(self) -> list[Entry]:
         stored = (self._stored[n] for n in self.case.state.prints if n in self._stored)
-        return sorted([*stored, *self._waiting.values()], key=lambda entry: entry.place)
+        every = [*self._refused.values(), *stored, *self._waiting.values()]
+        return sorted(every, key=lambda entry: (entry.place, entry.index))
 
     def sync(self) -> None:
         """Catch up with the case."""
@@ -40,8 +53,10 @@ class Roster:
             hidden(case),
             Rater(Role.EXAMINER, case.examiner),
         )
-        for number in state.prints:
+        for number, print_ in state.prints.items():
             entry = self._entry(number)
+            entry.part, entry.mirrored = print_.part, print_.cut.region.mirrored
+            entry.lapsed = state.labels.lapsed_on(number)
             entry.machine, entry.hidden = briefs.get(number), number in unseen
             entry.label = None if entry.hidden else state.labels.latest(rater, number)
 
@@ -55,13 +70,15 @@ class Roster:
             self.case.record("remove", prints=[entry.print_id])
         elif self._waiting.get(entry.file) is entry:
             del self._waiting[entry.file]
+        else:
+            self._refused = {key: one for key, one in self._refused.items() if one is not entry}
 
     def forget_edited_verdicts(self) -> None:
         for entry in self._stored.values():
             entry.edited = None
 
     def retry(self) -> None:
-        for entry in self.entries:
+        for entry in (*self._stored.values(), *self._waiting.values()):
             entry.error = None
 
     def jobs(self, also: Settings | None = None) -> list[Job]:
@@ -90,25 +107,42 @@ class Roster:
 
     def examine(self, entry: Entry, settings: Settings) -> tuple[Analysis, Verdict] | str:
         """A stored print's analysis and verdict, or why there are none. Safe on any thread."""
+        return self._examine(self.case.state.every_print[entry.print_id or 0], settings)
+
+    def revise(self, words: str, wanted: Mapping[int, Standing], beside: int | None = None) -> None:
+        """Cut prints anew, as one undoable step. `listeners` hear of it, and of each undo."""
+        revision = Revision(self.case, words, wanted, self._revised)
+        revision.make(lambda number: self._entry(number).history, beside)
+
+    def _revised(self, numbers: set[int]) -> None:
+        for number in numbers:
+            self._entry(number).edited = self._entry(number).error = None
+        self.sync()
+        for listener in self.listeners:
+            listener()
+
+    def _examine(self, print_: CasePrint, settings: Settings) -> tuple[Analysis, Verdict] | str:
         try:
-            stored = self.case.state.every_print[entry.print_id or 0]
-            analysis = analyse(load_print(self.case, stored, settings.ppi))
-            return analysis, decide(analysis, settings)
+            analysis = analyse(load_print(self.case, print_, settings.ppi))
+            return analysis, verdict_on(analysis, settings)
         except Exception as error:
             return explain(error)
 
     def _classify(self, entry: Entry, settings: Settings, edit: Edit) -> Callable[[], object]:
-        outcome = self.examine(entry, settings)
+        print_ = self.case.state.every_print[entry.print_id or 0]
+        outcome = self._examine(print_, settings)
         if isinstance(outcome, str):
             return partial(setattr, entry, "error", outcome)
         analysis, verdict = outcome
-        edited = edit != UNEDITED and decide(analysis, settings, marks=edit.marks, turn=edit.turn)
+        edited = edit != UNEDITED and verdict_on(analysis, settings, edit)
         result = Result(entry.file, analysis.print.source, verdict)
+        thumbnail = thumbnail_of(analysis.print)
 
         def keep() -> None:
-            if entry.print_id and entry.print_id not in self.case.briefs(settings):
-                self.case.record_all([verdict_change(entry.print_id, result, settings)])
-            if edited and (edit, settings) == (entry.history.current, self.case.state.settings):
+            keep_verdict(self.case, print_, result, thumbnail, settings)
+            state = self.case.state
+            now = entry.history.current, state.settings, state.every_print[print_.id].cut
+            if edited and (edit, settings, print_.cut) == now:
                 entry.edited = brief_of(edited)
 
         return keep
@@ -123,18 +157,23 @@ class Roster:
         del self._waiting[entry.file]
         if added.same_as:
             self.duplicates.append(added)
+        for record, reason in added.refused:
+            row = Entry(entry.file, sys.maxsize, error=reason, part="a refused record")
+            row.place = entry.place
+            self._refused.setdefault((entry.file, record), row)
         entry.print_id = added.prints[0]
         if entry.print_id not in self._stored:
             entry.history = self._history(entry.print_id)
+            entry.part = self.case.state.prints[entry.print_id].part
             entry.machine = self.case.briefs(self.case.state.settings).get(entry.print_id)
         return self._stored.setdefault(entry.print_id, entry)
 
     def _entry(self, number: int) -> Entry:
         if number not in self._stored:
-            print_, history = self.case.state.prints[number], self._history(number)
+            print_, history = self.case.state.every_print[number], self._history(number)
             self._stored[number] = Entry(print_.files[0], print_.index, number, history=history)
-            if print_.index and (page_before := self._stored.get(number - 1)):
-                self._stored[number].place = page_before.place
+            kin = (self._stored.get(n) for n in self.case.state.originals[print_.sha256])
+            self._stored[number].place = next(entry for entry in kin if entry).place
         return self._stored[number]
 
     def _history(self, number: int) -> History:

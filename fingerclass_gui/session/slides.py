@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fingerclass_gui.api import Case, Mark, Print, analyse
 from fingerclass_gui.batch.job import explain
-from fingerclass_gui.casework.verdicts import load_print
-from fingerclass_gui.domain.prints import Pixels
+from fingerclass_gui.casework.loading import load_print
+from fingerclass_gui.domain.prints import NOTHING_STORED, Pixels
 from fingerclass_gui.engine.ridge_area import ridge_area
 
 
@@ -49,6 +49,7 @@ class Slides:
         state = self._case.state
         try:
             print_ = load_print(self._case, state.every_print[print_id], state.settings.ppi)
+            print_ = replace(print_, file="", position=None, stored=NOTHING_STORED)
             if state.package:
                 return Slide(print_, print_.pixels)
             return Slide(print_, ridge_area(print_), analyse(print_).marks if self._marked else ())

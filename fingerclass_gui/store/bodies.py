@@ -1,12 +1,15 @@
 """Domain objects as the JSON of history entries, and back. These shapes are the stored format."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from fingerclass_gui.domain.cases import Brief, Edit
+from fingerclass_gui.domain.cases import Brief, Cut, Edit
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, level_of
 from fingerclass_gui.domain.points import Kind, Mark
+from fingerclass_gui.domain.prints import PpiSource
+from fingerclass_gui.domain.regions import Box, Region
 from fingerclass_gui.domain.settings import ModelFile, Settings, Thresholds
 from fingerclass_gui.store.history import Body
 
@@ -25,7 +28,7 @@ def from_label(label: Label) -> Body:
         "reference_level": answer.reference and level_of(answer.reference),
         "reason": label.reason,
         "note": label.note,
-        "marks": [_from_mark(mark) for mark in label.marks],
+        "marks": from_marks(label.marks),
         "finger": label.finger,
         "assisted": label.assisted,
         "uncovered": label.uncovered,
@@ -41,20 +44,42 @@ def to_label(body: Body) -> Label:
         body["print"],
         Rater(Role(body["role"]), body["name"]),
         Answer(level, body["class"] and level.parse(body["class"]), reference),
-        marks=tuple(map(_to_mark, body["marks"])),
+        marks=to_marks(body["marks"]),
         **{key: body[key] for key in ("reason", "note", "finger", "assisted", "uncovered")},
     )
 
 
 def from_edit(edit: Edit) -> Body:
-    marks = None if edit.marks is None else [_from_mark(mark) for mark in edit.marks]
+    marks = None if edit.marks is None else from_marks(edit.marks)
     return {"marks": marks, "turn": edit.turn}
 
 
 def to_edit(body: Body) -> Edit:
-    return Edit(
-        None if body["marks"] is None else tuple(map(_to_mark, body["marks"])), body["turn"]
-    )
+    return Edit(None if body["marks"] is None else to_marks(body["marks"]), body["turn"])
+
+
+def from_cut(cut: Cut) -> Body:
+    scale = {"ppi": cut.ppi and float(cut.ppi), "ppi_source": cut.ppi_source}
+    return {"region": from_region(cut.region), **scale, "position": cut.position}
+
+
+def to_cut(body: Body) -> Cut:
+    source = PpiSource(body["ppi_source"])
+    return Cut(to_region(body["region"]), body["ppi"], source, body["position"])
+
+
+def from_part(cut: Cut, impression: int | None = None, amputated: Iterable[int] = ()) -> Body:
+    """One print of an added file."""
+    return {"cut": from_cut(cut), "impression": impression, "amputated": list(amputated)}
+
+
+def from_region(region: Region) -> Body:
+    return asdict(region)
+
+
+def to_region(body: Body) -> Region:
+    box = body["box"] and Box(**body["box"])
+    return Region(body["record"], box, body["mirrored"], body["inverted"])
 
 
 def from_settings(settings: Settings) -> Body:
@@ -85,10 +110,9 @@ def to_brief(body: Body) -> Brief:
     )
 
 
-def _from_mark(mark: Mark) -> list[Any]:
-    return [mark.kind, mark.x, mark.y, mark.directions, mark.strength]
+def from_marks(marks: Iterable[Mark]) -> list[Any]:
+    return [[mark.kind, mark.x, mark.y, mark.directions, mark.strength] for mark in marks]
 
 
-def _to_mark(stored: list[Any]) -> Mark:
-    kind, x, y, directions, strength = stored
-    return Mark(Kind(kind), x, y, tuple(directions), strength)
+def to_marks(stored: list[Any]) -> tuple[Mark, ...]:
+    return tuple(Mark(Kind(kind), x, y, tuple(ways), fit) for kind, x, y, ways, fit in stored)

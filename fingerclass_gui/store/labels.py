@@ -2,21 +2,32 @@
 
 import bisect
 from collections import defaultdict
+from dataclasses import replace
 
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
+from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.regions import Region
 
 
 class Labels:
-    """`given` holds all that were ever given, by id. Later ones supersede, but never replace."""
+    """`given` holds all that were ever given, by id. Later ones supersede, but never replace.
+
+    A `lapsed` label was given on a mirror image or another finger, and counts for nothing.
+    `origins` has, by print and then by id, the region that each was given on and its marks there.
+    """
 
     def __init__(self) -> None:
         self.given: dict[str, Label] = {}
         self.withdrawn: set[str] = set()
+        self.lapsed: set[str] = set()
+        self.origins: defaultdict[int, dict[str, tuple[Region, tuple[Mark, ...]]]]
+        self.origins = defaultdict(dict)
         self._standing: defaultdict[Rater, dict[int, list[Label]]] = defaultdict(dict)
 
-    def add(self, label: Label, *, by_time: bool = False) -> None:
+    def add(self, label: Label, region: Region, *, by_time: bool = False) -> None:
         """A label is the latest, unless it was made elsewhere and goes in `by_time`."""
         self.given[label.id] = label
+        self.origins[label.print_id][label.id] = region, label.marks
         labels = self._standing[label.rater].setdefault(label.print_id, [])
         place = bisect.bisect(labels, label.at, key=lambda each: each.at)
         labels.insert(place if by_time else len(labels), label)
@@ -25,6 +36,18 @@ class Labels:
         label = self.given[label_id]
         self.withdrawn.add(label_id)
         self._standing[label.rater][label.print_id].remove(label)
+
+    def carry(self, label_id: str, marks: tuple[Mark, ...], *, counts: bool) -> None:
+        """Take a label into its print's new frame."""
+        old = self.given[label_id]
+        new = self.given[label_id] = replace(old, marks=marks)
+        standing = self._standing[old.rater][old.print_id]
+        standing[:] = [new if label is old else label for label in standing]
+        (self.lapsed.discard if counts else self.lapsed.add)(label_id)
+
+    def lapsed_on(self, print_id: int) -> int:
+        """How many of a print's labels would stand, had it not been changed."""
+        return len(self.lapsed.intersection(self.origins.get(print_id, ())) - self.withdrawn)
 
     def raters(self, role: Role) -> list[Rater]:
         """Those who have a label standing, in the order of their first."""
@@ -35,6 +58,8 @@ class Labels:
     ) -> Label | None:
         """A rater's last label for a print that answers at `level`, or their last blind one."""
         for label in reversed(self._standing.get(rater, {}).get(print_id, ())):
+            if label.id in self.lapsed:
+                continue
             if label.answer.level.gives(level) and not (blind and label.assisted):
                 return label
         return None

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QInputDialog, QMainWindow
 
 from fingerclass_gui import __version__
@@ -13,6 +13,7 @@ from fingerclass_gui.api import SAMPLES, Case, Mode, Settings, Thresholds
 from fingerclass_gui.casework.blinding import identify
 from fingerclass_gui.casework.sessions import unfinished
 from fingerclass_gui.session.desk import Desk
+from fingerclass_gui.session.facts import file_notes, scale_words, stored_words
 from fingerclass_gui.store.schema import is_case
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
@@ -23,7 +24,7 @@ from fingerclass_gui.ui.inspect.commands import InspectCommands
 from fingerclass_gui.ui.inspect.workspace import Workspace
 from fingerclass_gui.ui.label.workspace import LabelWorkspace
 from fingerclass_gui.ui.switcher import Switcher
-from fingerclass_gui.ui.widgets import Menus, Text, action, guarded, reporting, tell
+from fingerclass_gui.ui.widgets import Menus, Text, action, guarded, plain_tip, reporting, tell
 from fingerclass_gui.ui.worker import finish
 
 ABOUT = f"""FingerClass {__version__}
@@ -125,6 +126,7 @@ class MainWindow(QMainWindow):
         bar = switcher.add(self.inspect, "Inspect", "F2", self.inspect_commands.menus)
         bar.addSeparator()
         bar.addActions([images, folder])
+        folder.setPriority(QAction.Priority.LowPriority)  # shown by its icon alone
         self.inspect_commands.fill(bar)
         self.label.fill(switcher.add(self.label, "Label", "F3", self.label.menus))
         switcher.add(self.evaluate, "Evaluate", "F4", {"&Results": [self.evaluate.commands]})
@@ -197,16 +199,22 @@ class MainWindow(QMainWindow):
 
     def _describe(self) -> None:
         inspection, case, facts = self.inspect.inspection, self.cases.case, []
-        if inspection:
+        if case and inspection and inspection.entry.print_id in case.state.every_print:
             self.label.looked_at(inspection.entry.print_id)
             print_ = inspection.print
             facts += ["Synthetic sample"] * inspection.entry.is_sample
-            facts.append(f"{print_.width} × {print_.height} px")
-            facts.append(f"{print_.ppi:g} ppi, {print_.ppi_source.words}")
+            facts += [
+                *stored_words(case, inspection.entry.print_id or 0),
+                *(words.capitalize() for words in inspection.entry.changes),
+            ]
+            facts += ["Image inverted"] * print_.region.inverted
+            facts += [f"{print_.width} × {print_.height} px", scale_words(print_)]
         if case and case.state.settings.thresholds != Thresholds():
             facts.append("Thresholds differ from the published ones")
         if case and case.examiner:
             facts.append(f"At work: {case.examiner}")
         self.facts.setText("  ·  ".join(facts))
+        notes = file_notes(inspection.print) if inspection else []
+        self.facts.setToolTip(plain_tip("\n".join(notes)) if notes else "")
         names = inspection.entry.name if inspection else "", self.cases.title, "FingerClass"
         self.setWindowTitle(" – ".join(filter(None, names)).replace("[*]", "[*][*]"))

@@ -38,7 +38,7 @@ def test_the_picture_lies_exactly_under_the_points(user, turns):
 def test_each_overlay_has_its_own_switch(user):
     user.press("H")
     bare = user.sees()
-    for overlay in Overlay:
+    for overlay in set(Overlay) - {Overlay.STORED}:  # a PNG stores no points
         user.press(overlay.key)
         assert (user.sees() != bare).any(), overlay
         user.press(overlay.key)

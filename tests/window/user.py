@@ -126,3 +126,18 @@ class User:
             self.canvas.viewport().grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
         )
         return np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3].astype(int)
+
+
+def drag_on(view, start, end):
+    """Drag between two places of the image in a dialog's view."""
+    start, end = (view.screen_point(point).toPoint() for point in (start, end))
+    QTest.mousePress(view.viewport(), LEFT, pos=start)
+    QTest.mouseMove(view.viewport(), end)
+    QTest.mouseRelease(view.viewport(), LEFT, pos=end)
+
+
+def keys_in(user, dialog, *keys):
+    dialog.activateWindow()
+    user.qtbot.waitUntil(dialog.isActiveWindow)
+    for key in keys:
+        QTest.keySequence(dialog.focusWidget(), QKeySequence(key))

@@ -14,6 +14,7 @@ COLUMNS = (
     *("file", "index", "sha256", "role", "rater", "level"),
     *("pattern", "primary", "secondary", "basic", "reference", "reference_level", "finger"),
     *("reason", "note", "assisted", "uncovered", "set_aside", "marks", "time"),
+    *("ppi", "ppi_source", "mirrored"),
 )
 
 
@@ -36,7 +37,7 @@ def to_csv(rows: Iterable[Exported]) -> bytes:
 
 
 def _cells(print_: CasePrint, label: Label, set_aside: bool) -> dict[str, str | None]:
-    answer = label.answer
+    answer, cut = label.answer, print_.cut
     marks = [{"kind": one.kind, "x": round(one.x, 3), "y": round(one.y, 3)} for one in label.marks]
     return {
         "file": print_.files[0],
@@ -57,4 +58,7 @@ def _cells(print_: CasePrint, label: Label, set_aside: bool) -> dict[str, str | 
         "set_aside": json.dumps(set_aside),
         "marks": json.dumps(marks) if marks else None,
         "time": label.at,
+        "ppi": f"{cut.ppi:g}" if cut.ppi else None,
+        "ppi_source": cut.ppi_source if cut.ppi else None,
+        "mirrored": json.dumps(cut.region.mirrored),
     }

@@ -29,6 +29,7 @@ class Tool(Enum):
     CORE = auto()
     DELTA = auto()
     UPRIGHT = auto()
+    CROP = auto()
 
 
 class _Drag(Enum):
@@ -42,6 +43,7 @@ class Gestures(QObject):
 
     finished = Signal()
     hovered = Signal(str)
+    cropped = Signal(object, object)  # two opposite corners, as Points of the displayed image
 
     def __init__(self, canvas: Picture) -> None:
         super().__init__(canvas)
@@ -54,7 +56,7 @@ class Gestures(QObject):
         canvas.viewport().installEventFilter(self)
 
     def use(self, tool: Tool) -> None:
-        self._tool = tool
+        self._tool, self._canvas.guide_is_box = tool, tool is Tool.CROP
         self._show_cursor(over_point=False)
 
     def cancel(self) -> None:
@@ -94,7 +96,7 @@ class Gestures(QObject):
         self._slipping = True
         if event.button() != Qt.MouseButton.LeftButton:
             self._drag = _Drag.PAN
-        elif self._tool is Tool.UPRIGHT:
+        elif self._tool in (Tool.UPRIGHT, Tool.CROP):
             self._drag, self._canvas.guide = _Drag.AXIS, (at, at)
         elif self._tool is not Tool.MOVE:
             marking.add(Kind[self._tool.name], self._canvas.image_point(at))
@@ -129,7 +131,10 @@ class Gestures(QObject):
             self._canvas.guide = None
             self._canvas.viewport().update()
             if (axis := QLineF(*guide)).length() >= SHORTEST_AXIS:
-                marking.turn_by(90 - axis.angle())
+                if self._tool is Tool.CROP:
+                    self.cropped.emit(*map(self._canvas.image_point, guide))
+                else:
+                    marking.turn_by(90 - axis.angle())
                 self.finished.emit()
 
     def _key(self, marking: Marking, event: QKeyEvent) -> None:

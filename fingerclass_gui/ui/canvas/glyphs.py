@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.session.stages import CORE_RGB, DELTA_RGB
@@ -28,6 +28,7 @@ class Overlay(Enum):
     FIELD = "Field", "5", QColor("#00e0b0"), "the orientation field, fainter where unreliable"
     OUTLINE = "Outline", "6", QColor("#ffffff"), "the outline of the foreground"
     GEOMETRY = "Geometry", "7", QColor("#ffe14d"), "the geometry that decided: Δx, C-slope or θ"
+    STORED = "Stored", "8", QColor("#b6ff5c"), "the cores and deltas that the file itself holds"
 
     def __init__(self, title: str, key: str, colour: QColor, meaning: str) -> None:
         self.title, self.key, self.colour, self.meaning = title, key, colour, meaning
@@ -79,6 +80,15 @@ def mark(kind: Kind, at: QPointF, directions: Iterable[float] = ()) -> QPainterP
     return path
 
 
+def stored(kind: Kind, at: QPointF) -> QPainterPath:
+    """A small ring or triangle in a diamond, which is wide enough to show round a found point."""
+    corners = (towards(at, angle, 2.2 * RADIUS) for angle in (0, 90, 180, 270))
+    small = polyline(*(towards(at, angle, RADIUS / 2) for angle in (90, 210, 330)), closed=True)
+    path = polyline(*corners, closed=True)
+    path.addPath(circle(at, RADIUS / 2.4) if kind is Kind.CORE else small)
+    return path
+
+
 def cross(at: QPointF) -> QPainterPath:
     path = polyline(towards(at, 0, RADIUS), towards(at, 180, RADIUS))
     path.addPath(polyline(towards(at, 90, RADIUS), towards(at, 270, RADIUS)))
@@ -117,6 +127,7 @@ def swatch(overlay: Overlay, painter: QPainter, rect: QRectF) -> None:
         Overlay.FIELD: strokes,
         Overlay.OUTLINE: circle(at, RADIUS),
         Overlay.GEOMETRY: slant,
+        Overlay.STORED: QTransform.fromScale(0.6, 0.6).map(stored(Kind.CORE, at)),
     }[overlay]
     painter.save()
     painter.setPen(Qt.PenStyle.NoPen)

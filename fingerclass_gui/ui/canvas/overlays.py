@@ -32,6 +32,10 @@ class OverlayPainter:
             outline = polyline(*corners, closed=True)
             stroke(painter, outline, Overlay.OUTLINE.colour, 1, dashed=True)
         self._landmarks(shown)
+        for mark in inspection.print.stored.marks if Overlay.STORED in shown else ():
+            stroke(
+                painter, glyphs.stored(mark.kind, self._mark_at(mark)), Overlay.STORED.colour, 1.6
+            )
         painter.setOpacity(1.0)
         if pointed_at:
             for shape in pointed_at.geometry:

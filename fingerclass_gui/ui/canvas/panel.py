@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.stages import PAPER_STAGES, AnyStage, Stage
 from fingerclass_gui.ui.canvas.glyphs import Overlay, swatch
 from fingerclass_gui.ui.canvas.tones import Tones
@@ -36,8 +37,9 @@ class CanvasPanel(QWidget):
         top.addWidget(button(self.fit))
         top.addWidget(self._adjust_button)
         legend.addStretch()
-        for command in self.switches.values():
-            legend.addWidget(switch := button(command))
+        self._legend = {overlay: button(command) for overlay, command in self.switches.items()}
+        for switch in self._legend.values():
+            legend.addWidget(switch)
             switch.setIconSize(QSize(18, 18))
         legend.addStretch()
         for row in (top, legend):
@@ -51,6 +53,10 @@ class CanvasPanel(QWidget):
         layout.addWidget(canvas, 1)
         layout.addLayout(legend)
         self._show_stage(Stage.ORIGINAL)
+
+    def inspect(self, inspection: Inspection | None) -> None:
+        self.canvas.inspect(inspection)
+        self._legend[Overlay.STORED].setVisible(bool(inspection and inspection.print.stored.marks))
 
     def _make_actions(self) -> None:
         canvas, make = self.canvas, partial(action, self)
@@ -83,7 +89,8 @@ class CanvasPanel(QWidget):
         ]
         tip = "Brightness, contrast and inversion, for viewing"
         self.adjust = make("Adjust…", "B", tip, self._show_tones, icon=icon("tone"))
-        self.invert = make("Invert", "I", "Swap light and dark, for viewing", checked=False)
+        tip = "Swap light and dark on the screen alone: the verdict does not change"
+        self.invert = make("Invert View Only", "I", tip, checked=False)
         self.invert.toggled.connect(self.tones.invert.setChecked)
         self.tones.invert.toggled.connect(self.invert.setChecked)
 

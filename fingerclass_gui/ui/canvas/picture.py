@@ -10,9 +10,10 @@ from fingerclass_gui.domain.frame import Frame
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.canvas.glyphs import Overlay
+from fingerclass_gui.ui.canvas.glyphs import Overlay, tag
 
 SHOW_PIXELS_FROM = 6.0  # zoom: beyond this, smoothing would only blur
+MIRRORED = "MIRRORED: left and right are swapped"
 ZOOMS = (0.02, 40.0)
 
 
@@ -34,6 +35,7 @@ class Picture(pg.GraphicsView):  # type: ignore[misc]
         self.marking: Marking | None = None
         self.overlays = set(Overlay)
         self.guide: tuple[QPointF, QPointF] | None = None
+        self.guide_is_box = False
         self._frame: Frame | None = None
         self._fitted = True
         self.box.sigResized.connect(self._resized)
@@ -61,8 +63,12 @@ class Picture(pg.GraphicsView):  # type: ignore[misc]
     def fit(self) -> None:
         self._fitted = True
         if self._frame:
-            whole = QRectF(-0.5, -0.5, self._frame.width, self._frame.height)
-            self.box.setRange(whole, padding=0.03)
+            self.box.setRange(self.extent(), padding=0.03)
+
+    def extent(self) -> QRectF:
+        """What `fit` brings into view."""
+        assert self._frame
+        return QRectF(-0.5, -0.5, self._frame.width, self._frame.height)
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         """Zoom about a place on the screen, by default the middle."""
@@ -92,6 +98,16 @@ class Picture(pg.GraphicsView):  # type: ignore[misc]
     def image_point(self, position: QPointF) -> Point:
         at = self.to_screen().inverted()[0].map(position)
         return Point(at.x(), at.y())
+
+    def warn_if_mirrored(self, painter: QPainter) -> None:
+        """Say so over the picture, where no switch can hide it."""
+        if self.marking and self.marking.print.region.mirrored:
+            painter.save()
+            painter.setOpacity(1.0)
+            painter.setFont(theme.font(1.15, bold=True))
+            top = QPointF(self.viewport().width() / 2, 0)
+            tag(painter, top, QPointF(0, 1), MIRRORED, Overlay.GEOMETRY.colour)
+            painter.restore()
 
     def _place_picture(self) -> None:
         assert self.marking

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 
 from fingerclass_gui import __version__
 from fingerclass_gui.formats.originals import SOFTWARE
+from fingerclass_gui.session.facts import region_words, scale_words
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas.glyphs import Overlay, swatch
@@ -31,7 +32,8 @@ def snapshot(canvas: Canvas, inspection: Inspection, adjustments: str) -> bytes:
         painter.setFont(theme.font())
         painter.setPen(QColor(theme.LIGHT.text))
         left, top = MARGIN, view.height() + MARGIN
-        for overlay in (overlay for overlay in Overlay if overlay in canvas.overlays):
+        shown = canvas.overlays - (set() if inspection.print.stored.marks else {Overlay.STORED})
+        for overlay in (overlay for overlay in Overlay if overlay in shown):
             swatch(overlay, painter, QRectF(left, top, SWATCH, SWATCH))
             width = painter.fontMetrics().horizontalAdvance(overlay.title) + MARGIN
             label = QRect(left + SWATCH + 4, top, width, SWATCH)
@@ -47,7 +49,8 @@ def _caption(canvas: Canvas, inspection: Inspection, adjustments: str) -> str:
     print_, entry, turn = inspection.analysis.print, inspection.entry, inspection.frame.turn
     facts = [
         entry.name + (" (synthetic)" if entry.is_sample else ""),
-        f"{print_.ppi:g} ppi, {print_.ppi_source.words}",
+        scale_words(print_),
+        *region_words(print_),
         f"{canvas.stage.title} view",
         adjustments,
         f"turned {turn:g}° anticlockwise" if turn else "",

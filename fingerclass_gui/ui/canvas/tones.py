@@ -27,7 +27,7 @@ class Tones(QFrame):
         """The adjustments in force, or nothing if there are none."""
         sliders = (self.brightness, self.contrast)
         parts = [f"{s.accessibleName().lower()} {s.value():+d}" for s in sliders if s.value()]
-        return ", ".join(parts + ["inverted"] * self.invert.isChecked())
+        return ", ".join(parts + ["view inverted"] * self.invert.isChecked())
 
     def reset(self) -> None:
         self.brightness.setValue(0)

@@ -1,7 +1,7 @@
 """The Inspect canvas: one stage of the print under its overlays."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QPainter, QPainterPath, QPixmap
 
 from fingerclass_gui.api import Step
 from fingerclass_gui.domain.prints import Pixels
@@ -62,7 +62,11 @@ class Canvas(Picture):
         overlays = OverlayPainter(painter, self.inspection, self.to_screen())
         overlays.paint(self.overlays, self.pointed_at)
         if self.guide:
-            stroke(painter, polyline(*self.guide), Overlay.GEOMETRY.colour, 2)
+            box = QPainterPath()
+            box.addRect(QRectF(*self.guide))
+            path = box if self.guide_is_box else polyline(*self.guide)
+            stroke(painter, path, Overlay.GEOMETRY.colour, 2)
+        self.warn_if_mirrored(painter)
         painter.restore()
 
     def _field_layer(self, inspection: Inspection, density: float) -> QPixmap:

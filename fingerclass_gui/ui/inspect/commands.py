@@ -12,6 +12,7 @@ from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.inspect.editing import Editing
 from fingerclass_gui.ui.inspect.exporting import Exporting
+from fingerclass_gui.ui.inspect.image import ImageCommands
 from fingerclass_gui.ui.inspect.settings_dialog import SettingsDialog
 from fingerclass_gui.ui.inspect.workspace import Workspace
 from fingerclass_gui.ui.widgets import Menus, action, confirm, stretch
@@ -30,6 +31,7 @@ class InspectCommands(QObject):
         super().__init__(workspace)
         self._workspace, self._files = workspace, files
         self.editing, self.exporting = Editing(workspace), Exporting(workspace, files)
+        self.image = ImageCommands(workspace)
         make, prints = partial(action, workspace), workspace.prints
         tip = "Choose the case’s method, its Δx thresholds and its resolution"
         self.settings = make("Case Settings…", "Ctrl+,", tip, self._configure)
@@ -55,15 +57,21 @@ class InspectCommands(QObject):
 
     @property
     def menus(self) -> Menus:
-        editing, viewer = self.editing, self._workspace.viewer
+        editing, image, viewer = self.editing, self.image, self._workspace.viewer
+        *tools, crop = editing.tools.values()
         return {
             "&File": [[self.exporting.view, self.exporting.trace]],
             "&Edit": [
                 [editing.undo, editing.redo, editing.reset],
-                [*editing.tools.values()],
-                [editing.next_point, editing.delete],
+                tools,
+                [editing.next_point, editing.delete, editing.take_stored],
                 editing.turns,
                 [self.settings],
+            ],
+            "&Image": [
+                [image.boxes, crop, *image.turns, image.mirror, image.invert],
+                [image.scale, image.ruler],
+                [image.restore],
             ],
             "&View": [
                 [*viewer.stages.values(), viewer.paper],
@@ -77,16 +85,18 @@ class InspectCommands(QObject):
 
     def fill(self, bar: QToolBar) -> None:
         editing = self.editing
-        *points, upright = editing.tools.values()
+        *points, upright, crop = editing.tools.values()
         for group in ([editing.undo, editing.redo, editing.reset], [*points, editing.delete]):
             bar.addSeparator()
             bar.addActions(group)
         bar.addSeparator()
         bar.addAction(upright)
         bar.addWidget(editing.turn)
+        bar.addSeparator()
+        bar.addActions(cuts := [crop, self.image.boxes, self.image.scale])
         bar.addWidget(stretch())
         bar.addActions(last := [self.exporting.view, self.exporting.trace, self.settings])
-        for command in (editing.undo, editing.redo, editing.reset, editing.delete, *last):
+        for command in (editing.undo, editing.redo, editing.reset, editing.delete, *cuts, *last):
             command.setPriority(QAction.Priority.LowPriority)  # shown by its icon alone
 
     def _configure(self) -> None:

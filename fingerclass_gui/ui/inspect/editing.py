@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QDoubleSpinBox
 
+from fingerclass_gui.session.edits import History
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui.canvas.gestures import Tool
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, Overlay
@@ -19,6 +20,7 @@ _TOOLS = (
     (Tool.CORE, "Add Core", "C", "Click on the print to add a core"),
     (Tool.DELTA, "Add Delta", "D", "Click on the print to add a delta"),
     (Tool.UPRIGHT, "Set Upright", "U", "Drag from the base of the finger to its tip"),
+    (Tool.CROP, "Crop", "X", "Drag a rectangle round the part to keep"),
 )
 _TURNS = (
     ("Turn 1° Anticlockwise", "[", 1),
@@ -33,8 +35,8 @@ class Editing(QObject):
         super().__init__(workspace)
         self._workspace = workspace
         edit = self._command
-        self.undo = edit("Undo", "Ctrl+Z", "Take back the last change", Inspection.undo)
-        self.redo = edit("Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", Inspection.redo)
+        self.undo = action(workspace, "Undo", "Ctrl+Z", "Take back the last change", self._undo)
+        self.redo = action(workspace, "Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", self._redo)
         self.reset = edit("Reset", "Ctrl+R", "Go back to the machine’s result", Inspection.reset)
         self.delete = edit("Delete", "Del; Backspace", "Delete the point", Inspection.delete)
         for command in (self.undo, self.redo, self.reset, self.delete):
@@ -43,6 +45,8 @@ class Editing(QObject):
         self.delete.setText("Delete Point")
         tip = "Select the next point, which the arrow keys then move"
         self.next_point = edit("Select Next Point", "N", tip, self._select_next)
+        tip = "Make the cores and deltas that the file holds your own points"
+        self.take_stored = edit("Take Stored Points", "T", tip, Inspection.take_stored)
         self.turns = [
             edit(text, key, text.capitalize(), partial(Inspection.turn_by, degrees=degrees))
             for text, key, degrees in _TURNS
@@ -76,6 +80,28 @@ class Editing(QObject):
         if self._workspace.inspection:
             do(self._workspace.inspection)
 
+    @property
+    def _history(self) -> History | None:
+        """The chosen print's, even while it is not on show: a new cut may be what keeps it off."""
+        inspection, entry = self._workspace.inspection, self._workspace.prints.current
+        if inspection:
+            return inspection.history
+        return entry.history if entry and not entry.hidden else None
+
+    def _undo(self) -> None:
+        self._workspace.gestures.cancel()
+        if self._history and self._history.last_shared:
+            self._history.undo()
+        else:
+            self._do(Inspection.undo)
+
+    def _redo(self) -> None:
+        self._workspace.gestures.cancel()
+        if self._history and self._history.next_shared:
+            self._history.redo()
+        else:
+            self._do(Inspection.redo)
+
     def _turn_typed(self, degrees: float) -> None:
         with reporting(self._workspace):
             self._do(partial(Inspection.turn_to, degrees=degrees))
@@ -105,13 +131,14 @@ class Editing(QObject):
         self.turn.setEnabled(inspection is not None)
         for command in (*self.tools.values(), *self.turns, self.next_point):
             command.setEnabled(inspection is not None)
-        history = inspection.history if inspection else None
-        for command, words in (
-            (self.undo, history and history.undo_words),
-            (self.redo, history and history.redo_words),
+        self.take_stored.setEnabled(bool(inspection and inspection.print.stored.marks))
+        history = self._history or History()
+        for command, words, shared in (
+            (self.undo, history.undo_words, history.last_shared),
+            (self.redo, history.redo_words, history.next_shared),
         ):
-            command.setEnabled(bool(words))
-            command.setText(f"{command.iconText()} {words or ''}".strip().title())
+            command.setEnabled(bool(words and (inspection or shared)))
+            command.setText(f"{command.iconText()} {words}".strip().title())
         self.reset.setEnabled(bool(inspection and inspection.edited))
         self.delete.setEnabled(inspection is not None and inspection.selected is not None)
         with QSignalBlocker(self.turn):

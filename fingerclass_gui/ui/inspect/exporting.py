@@ -39,7 +39,7 @@ class Exporting(QObject):
             self._save(inspection.entry, "trace.json", data)
 
     def _save(self, entry: Entry, ending: str, data: bytes) -> None:
-        page = f"-{entry.index + 1}" if entry.index else ""
+        page = f"-{entry.index + 1}" * bool(entry.index) + "-mirrored" * entry.mirrored
         if path := self._files.export(f"{PureWindowsPath(entry.file).stem}{page}-{ending}", data):
             self._workspace.gestures.hovered.emit(f"Exported {path}")
 

@@ -46,6 +46,7 @@ class SettingsDialog(QDialog):
         form.addRow("A-3 (delta under the core) when Δx is below", self.dx_lower)
         form.addRow("Published rules: a loop when Δx is above", self.dx_upper)
         form.addRow(self.override, self.ppi)
+        self.override.setToolTip("But a print whose own scale you set keeps it")
         form.addRow(Text("These hold for every print of this case, and are kept in it.", "muted"))
         form.addRow(self._problem)
         form.addRow(self.buttons)

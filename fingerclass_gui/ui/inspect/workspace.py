@@ -68,8 +68,9 @@ class Workspace(QSplitter):
         self._also = self.prints.current = self.verdict.methods.viewed = None
         self.prints.model.roster = Roster(case) if case else None
         self.prints.narrow_to(None, "")
-        if case:
-            case.listeners.append(self._case_changed)
+        if self.roster:
+            self.roster.case.listeners.append(self._case_changed)
+            self.roster.listeners.append(self._revised)
         self.classify_rest()
         self._show(None)
         self.reload()
@@ -150,6 +151,18 @@ class Workspace(QSplitter):
             self.prints.choose(None)
         self.prints.refresh_soon()
 
+    def _revised(self) -> None:
+        """Take down a print that was cut anew at once, since its verdict no longer holds."""
+        prints = self.prints
+        self._still_loading()
+        prints.refresh()
+        self.classify_rest()
+        if self.roster and prints.current and prints.current not in self.roster.entries:
+            kin = [entry for entry in self.roster.entries if entry.place == prints.current.place]
+            prints.choose(next((entry for entry in kin if entry.print_id), None))
+        else:
+            self.reload()
+
     def _found(self, paths: Sequence[str], files: list[str]) -> None:
         if not files:
             tell(self, "Nothing to open", f"There are no images in {', '.join(paths)}.")
@@ -193,7 +206,7 @@ class Workspace(QSplitter):
         self._slow.stop()
         self.gestures.cancel()
         self._middle.setCurrentWidget(self.viewer if inspection else self.welcome)
-        self.canvas.inspect(inspection)
+        self.viewer.inspect(inspection)
         self.verdict.inspect(inspection)
         if inspection:
             inspection.listeners.append(self._edited)

@@ -110,6 +110,8 @@ class Bench(QWidget):
         earlier = sitting.label_of(sitting.current) if sitting.current else None
         if not earlier or not (marking := self.canvas.marking):
             return False
+        if marking.print.region != sitting.case.state.every_print[earlier.print_id].cut.region:
+            return False  # it was cut anew, so these marks lie in another frame
         if (self._reference, marking.marks) == (earlier.answer.reference, earlier.marks):
             return False
         class_, why = earlier.answer.class_, earlier.reason

@@ -15,6 +15,7 @@ class LabelCanvas(Picture):
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         marking = self.marking
+        self.warn_if_mirrored(painter)
         if not marking or not (marking.marks or self.suggested):
             return
         painter.save()

@@ -13,7 +13,7 @@ from fingerclass_gui.api import Case, CaseError, Mode, Sitting, find_files, star
 from fingerclass_gui.casework import intake
 from fingerclass_gui.casework.blinding import hidden, identify, see
 from fingerclass_gui.casework.sessions import end_session
-from fingerclass_gui.domain.cases import Session
+from fingerclass_gui.domain.cases import Cut, Session
 from fingerclass_gui.session.roster import Job
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.files import Files
@@ -54,6 +54,7 @@ class LabelWorkspace(QStackedWidget):
         self._case: Case | None = None
         self._last: Session | None = None
         self._looked_at: set[int] = set()
+        self._sat_with: list[Cut | None] = []
         self.page, self.bench = StartPage(files), Bench()
         self.addWidget(self.page)
         self.addWidget(self.bench)
@@ -99,10 +100,8 @@ class LabelWorkspace(QStackedWidget):
         super().showEvent(event)
         if not event.spontaneous():
             sitting = self.bench.sitting
-            if sitting and not sitting.case.state.prints.keys() >= set(
-                sitting.upcoming(sitting.total)
-            ):
-                self._resume(sitting.session)  # a print was removed meanwhile
+            if sitting and self._sat_with != _as_cut(sitting):
+                self._resume(sitting.session)  # a print was removed or cut anew meanwhile
             self.page.refresh(self._case)
             (self.bench if self.bench.sitting else self.page).setFocus()
 
@@ -156,11 +155,11 @@ class LabelWorkspace(QStackedWidget):
         finally:
             line.close()
             line.deleteLater()
-        remarks = [f"{one.file}: {one.error}" for one in added if one.error]
+        remarks = [f"{one.file}: {problem}" for one in added for problem in one.problems]
         if duplicates := sum(bool(one.same_as) for one in added):
             remarks.insert(0, f"Duplicates, kept once: {duplicates:,}.")
         if remarks:
-            tell(self, "Not every file was added", "\n".join(remarks))
+            tell(self, "Not everything was added", "\n".join(remarks))
 
     def _take_over(self, case: Case, name: str) -> None:
         """Give a name. Whoever takes over from another may be the one who last used Inspect."""
@@ -192,6 +191,7 @@ class LabelWorkspace(QStackedWidget):
 
     def _sit(self, sitting: Sitting | None) -> None:
         session = sitting.session if sitting else None
+        self._sat_with = _as_cut(sitting) if sitting else []
         in_package = bool(sitting and sitting.case.state.package)
         self._commands.follow(session, in_package=in_package)
         for command in (self._guide, self._pause, self._end):
@@ -229,3 +229,8 @@ class LabelWorkspace(QStackedWidget):
     def _show_guide(self) -> None:
         if self.bench.sitting:
             Guide(self, self.bench.sitting.session.level).exec()
+
+
+def _as_cut(sitting: Sitting) -> list[Cut | None]:
+    prints = sitting.case.state.prints
+    return [prints[n].cut if n in prints else None for n in sitting.session.prints]

@@ -36,6 +36,7 @@ class Arrangement:
         if not self.words:
             return True
         text = f"{entry.name} {entry.state} {'edited' * bool(entry.brief and entry.edited)}"
+        text = " ".join((text, *entry.changes))
         return all(word in text.casefold() for word in self.words)
 
 
@@ -52,10 +53,14 @@ class PrintModel(QAbstractListModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role == Qt.ItemDataRole.DisplayRole:  # painted by the delegate; this is read aloud
             entry = self.rows[index.row()]
-            return f"{entry.name}: {entry.state}" + (", needs review" * entry.needs_review)
+            return f"{entry.name}: {entry.state}" + "".join(
+                f", {note}" for note in (*entry.changes, *["needs review"] * entry.needs_review)
+            )
         if role == Qt.ItemDataRole.ToolTipRole and not (entry := self.rows[index.row()]).hidden:
             words = entry.brief.words if entry.brief else entry.error or entry.state
-            return plain_tip(f"{entry.file}\n{words}")
+            return plain_tip(
+                "\n".join(filter(None, (entry.file, entry.part, words, *entry.changes)))
+            )
         return None
 
     def rearrange(self, pinned: Entry | None = None) -> None:

@@ -1,6 +1,6 @@
 """The print list with its filter, its order, and the progress of filling it."""
 
-from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -48,6 +48,10 @@ class PrintPanel(QWidget):
         self.filler.progressed.connect(self._progressed)
         self._progressed(0, 0)
 
+    @property
+    def selected(self) -> list[Entry]:
+        return [self.model.rows[index.row()] for index in self.view.selectedIndexes()]
+
     def choose(self, entry: Entry | None) -> None:
         if entry is not self.current:
             self.current = entry
@@ -89,6 +93,7 @@ class PrintPanel(QWidget):
         self.order = QComboBox()
         self.order.addItems(list(ORDERS))
         self.view = QListView(uniformItemSizes=True)
+        self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.view.setModel(self.model)
         self.view.setItemDelegate(RowDelegate(self.model))
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -141,7 +146,10 @@ class PrintPanel(QWidget):
             self.choose(self.model.rows[index.row()])
 
     def _reselect(self) -> None:
-        self.view.setCurrentIndex(self.model.index_of(self.current))
+        # A clicked row is current already, and Ctrl or Shift may have kept others selected.
+        if (index := self.model.index_of(self.current)) != self.view.currentIndex():
+            alone = QItemSelectionModel.SelectionFlag.ClearAndSelect
+            self.view.selectionModel().setCurrentIndex(index, alone)
 
     def _after_reset(self) -> None:
         # Rows come and go while the list fills, which must not scroll it under the examiner.

@@ -1,13 +1,15 @@
 """How a print is drawn in the list: thumbnail, name, class, flags and the examiner's label."""
 
+import re
 from contextlib import suppress
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap, QPixmapCache
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from fingerclass_gui.api import CaseError
-from fingerclass_gui.casework.intake import THUMBNAIL
+from fingerclass_gui.casework.verdicts import THUMBNAIL
+from fingerclass_gui.domain.cases import print_name
 from fingerclass_gui.domain.labels import in_words
 from fingerclass_gui.session.entries import Entry
 from fingerclass_gui.ui import theme
@@ -41,7 +43,7 @@ class RowDelegate(QStyledItemDelegate):
 
         main = colours.bad if entry.error else colours.text if entry.brief else colours.muted
         lines = [
-            (entry.name, colours.muted, theme.font(0.95)),
+            (_name(entry, rect.width() - SIDE - 26), colours.muted, theme.font(0.95)),
             (entry.state, main, theme.font(bold=bool(entry.brief or entry.error))),
         ]
         if flags := _flags(entry):
@@ -70,10 +72,20 @@ class RowDelegate(QStyledItemDelegate):
         return picture
 
 
+def _name(entry: Entry, room: int) -> str:
+    """The file's name gives way before the finger's, which is what tells its rows apart."""
+    if entry.hidden or not entry.part:
+        return entry.name
+    metrics, part = QFontMetrics(theme.font(0.95)), f", {entry.part}"
+    room -= metrics.horizontalAdvance(part)
+    file = metrics.elidedText(print_name(entry.file), Qt.TextElideMode.ElideRight, room)
+    return re.sub(r"\.+…$", "…", file) + part if file[1:] else entry.part
+
+
 def _flags(entry: Entry) -> str:
     if not entry.brief:
-        return ""
-    flags = ["⚑ review"] * entry.needs_review + ["✎ edited"] * bool(entry.edited)
+        return "  ".join(entry.changes)
+    flags = entry.changes + ["⚑ review"] * entry.needs_review + ["✎ edited"] * bool(entry.edited)
     if entry.label:
         flags.append(f"you: {in_words(entry.label.answer.class_)}")
     return "  ".join(flags)

@@ -1,0 +1,81 @@
+"""Changing how prints are cut from their images: boxes, mirror, inversion and scale."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from fingerclass_gui.casework.carrying import carried_edit, carry_change, same_finger
+from fingerclass_gui.casework.loading import image_size
+from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Cut, Edit
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.prints import PpiSource
+from fingerclass_gui.domain.regions import Region
+from fingerclass_gui.domain.scale import checked_ppi
+from fingerclass_gui.store import bodies
+from fingerclass_gui.store.case import Case, Change
+
+
+@dataclass(frozen=True)
+class Standing:
+    """All of a print that a new cut changes. It is not `listed` once its box is removed."""
+
+    cut: Cut
+    edit: Edit = UNEDITED
+    listed: bool = True
+
+
+def standing(case: Case, number: int) -> Standing:
+    state = case.state
+    edit = state.edits.get(number, UNEDITED)
+    return Standing(state.every_print[number].cut, edit, number in state.prints)
+
+
+def with_region(case: Case, number: int, region: Region) -> Standing:
+    """A print as it would stand in another region. On another finger it has no position."""
+    print_, now = case.state.every_print[number], standing(case, number)
+    size = image_size(case, print_)
+    stays = same_finger(print_.first.region, region, size)
+    cut = replace(now.cut, region=region, position=print_.first.position if stays else None)
+    return Standing(cut, carried_edit(now.edit, now.cut.region, region, size))
+
+
+def with_ppi(case: Case, number: int, ppi: float) -> Standing:
+    now = standing(case, number)
+    return replace(now, cut=replace(now.cut, ppi=checked_ppi(ppi), ppi_source=PpiSource.USER))
+
+
+def as_added(case: Case, number: int) -> Standing:
+    first = case.state.every_print[number].first
+    return replace(with_region(case, number, first.region), cut=first)
+
+
+def same_image(case: Case, print_: CasePrint) -> list[CasePrint]:
+    """The listed prints that are cut from the same image as this one, itself among them."""
+    state = case.state
+    listed = (state.prints[n] for n in state.originals[print_.sha256] if n in state.prints)
+    return [one for one in listed if one.cut.region.record == print_.cut.region.record]
+
+
+def recut(
+    case: Case, action: str, wanted: Mapping[int, Standing], beside: int | None = None
+) -> None:
+    """Record new standings, all or none. A number that is new is a box `beside` that print."""
+    state, changes = case.state, []
+    if state.package:
+        raise CaseError("The prints of a blind package cannot be changed.")
+    for number, new in sorted(wanted.items()):
+        body = {"print": number, "action": action, "cut": bodies.from_cut(new.cut)}
+        if number not in state.every_print:
+            changes.append(Change("box", {**body, "beside": beside}))
+            continue
+        old = standing(case, number)
+        if (old.cut, old.listed) != (new.cut, new.listed):
+            changes.append(Change("cut", {**body, "listed": new.listed}))
+        if old.edit != new.edit:
+            edit = bodies.from_edit(new.edit)
+            changes.append(Change("edit", {"print": number, "action": action, **edit}))
+        if old.cut.region != new.cut.region:
+            size = image_size(case, state.every_print[number])
+            for label_id, (given_on, marks) in state.labels.origins[number].items():
+                if label_id not in state.labels.withdrawn:
+                    changes.append(carry_change(label_id, marks, given_on, new.cut.region, size))
+    case.record_all(changes)

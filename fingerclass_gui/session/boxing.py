@@ -1,0 +1,133 @@
+"""The boxes of one image while they are being adjusted. The case hears of them only at the end."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from fingerclass_gui.casework.carrying import half_turns, holds
+from fingerclass_gui.casework.recutting import Standing, same_image, standing, with_region
+from fingerclass_gui.domain.cases import CasePrint
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.regions import Box, Region
+from fingerclass_gui.engine.cutting import Size, corners, whole_box
+from fingerclass_gui.session.framing import LEAST_SIDE
+from fingerclass_gui.store.case import Case
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A box, with the print that it belongs to unless it is new."""
+
+    box: Box
+    title: str = "new"
+    print_id: int | None = None
+
+
+class Boxing:
+    """Changes show at once, and `settle` makes one undoable step of them."""
+
+    def __init__(self, case: Case, print_: CasePrint, size: Size) -> None:
+        self._case, self._print, self.size = case, print_, size
+        self.drafts = tuple(
+            Draft(
+                one.cut.region.box or whole_box(size),
+                ", ".join(filter(None, (one.part, "mirrored" * one.cut.region.mirrored))),
+                one.id,
+            )
+            for one in same_image(case, print_)
+        )
+        self.selected = [draft.print_id for draft in self.drafts].index(print_.id)
+        self.listeners: list[Callable[[], None]] = []
+        self._steps, self._step = [self.drafts], 0
+
+    @property
+    def box(self) -> Box:
+        return self.drafts[self.selected].box
+
+    @property
+    def can_undo(self) -> bool:
+        return self._step > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self._step < len(self._steps) - 1
+
+    def box_at(self, point: Point) -> int | None:
+        """The smallest box that holds a point."""
+        around = [n for n, draft in enumerate(self.drafts) if holds(draft.box, point)]
+        boxes = [draft.box for draft in self.drafts]
+        return min(around, key=lambda n: boxes[n].width * boxes[n].height, default=None)
+
+    def select(self, number: int) -> None:
+        self._show(self.drafts, number % len(self.drafts))
+
+    def change(self, box: Box) -> None:
+        """Put the selected box here, with its centre on the image and its size within reason."""
+        (width, height), longest = self.size, math.ceil(math.hypot(*self.size))
+        box = Box(
+            min(max(round(box.x, 1), 0.0), width - 1.0),
+            min(max(round(box.y, 1), 0.0), height - 1.0),
+            min(max(box.width, LEAST_SIDE), longest),
+            min(max(box.height, LEAST_SIDE), longest),
+            half_turns(box.turn),
+        )
+        drafts = list(self.drafts)
+        drafts[self.selected] = replace(drafts[self.selected], box=box)
+        self._show(tuple(drafts), self.selected)
+
+    def stretch(self, start: Box, corner: int, to: Point) -> None:
+        """Take a corner of `start` to a point, while the opposite corner stays."""
+        fixed, angle = corners(start)[(corner + 2) % 4], math.radians(start.turn)
+        x, y = to.x - fixed.x, to.y - fixed.y
+        width = round(abs(x * math.cos(angle) + y * math.sin(angle)))
+        height = round(abs(y * math.cos(angle) - x * math.sin(angle)))
+        self.change(Box(fixed.x + x / 2, fixed.y + y / 2, width, height, start.turn))
+
+    def aim(self, tip: Point) -> None:
+        """Turn the selected box so that its top faces a point."""
+        box = self.box
+        self.change(replace(box, turn=math.degrees(math.atan2(tip.x - box.x, box.y - tip.y))))
+
+    def add(self, box: Box) -> None:
+        self._show((*self.drafts, Draft(box)), len(self.drafts))
+        self.change(box)
+
+    def remove(self) -> None:
+        """Remove the selected box, unless it is the last."""
+        if self.drafts[1:]:
+            self._show(self.drafts[: self.selected] + self.drafts[self.selected + 1 :], 0)
+
+    def settle(self) -> None:
+        if self.drafts != self._steps[self._step]:
+            self._steps[self._step + 1 :] = [self.drafts]
+            self.go(1)
+
+    def go(self, steps: int) -> None:
+        """Undo (-1), redo (1), or drop what has not been settled (0)."""
+        self._step = min(max(self._step + steps, 0), len(self._steps) - 1)
+        self._show(self._steps[self._step], self.selected)
+
+    def standings(self) -> dict[int, Standing]:
+        """How every print of the image would stand, with a new number for each new box."""
+        case, old = self._case, self._print.cut
+        wanted, number = {}, len(case.state.every_print)
+        boxes = {draft.print_id: draft.box for draft in self.drafts}
+        for first in self._steps[0]:
+            assert first.print_id
+            now, box = standing(case, first.print_id), boxes.get(first.print_id)
+            if box is None:
+                now = replace(now, listed=False)
+            elif box != first.box:
+                now = with_region(case, first.print_id, replace(now.cut.region, box=box))
+            wanted[first.print_id] = now
+        for draft in self.drafts:
+            if draft.print_id is None:
+                region = Region(old.region.record, draft.box, inverted=old.region.inverted)
+                number += 1
+                wanted[number] = Standing(replace(old, region=region, position=None))
+        return wanted
+
+    def _show(self, drafts: tuple[Draft, ...], selected: int) -> None:
+        self.drafts, self.selected = drafts, min(selected, len(drafts) - 1)
+        for listener in self.listeners:
+            listener()

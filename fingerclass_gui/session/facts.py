@@ -1,0 +1,42 @@
+"""What is known of a print beside its verdict, in a few words each."""
+
+from fingerclass_gui.casework.intake import STORED
+from fingerclass_gui.domain.labels import in_words
+from fingerclass_gui.domain.positions import position_words
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.store.case import Case
+
+
+def scale_words(print_: Print) -> str:
+    return f"{round(print_.ppi, 1):g} ppi, {print_.ppi_source.words}"
+
+
+def region_words(print_: Print) -> list[str]:
+    """How the print differs from the image in its file."""
+    region, words = print_.region, ["MIRRORED"] * print_.region.mirrored
+    if box := region.box:
+        turned = f", turned {round(box.turn, 1):g}°" if box.turn else ""
+        words.append(f"cut at x {box.x:.0f}, y {box.y:.0f}{turned}")
+    return words + ["image inverted"] * region.inverted
+
+
+def stored_words(case: Case, print_id: int) -> list[str]:
+    """What the file says. It gives a class away, so it is for Inspect alone."""
+    words = []
+    if label := case.state.labels.latest(STORED, print_id):
+        classes = filter(None, (label.answer.class_, label.answer.reference))
+        words.append("Stored class: " + " or ".join(map(in_words, classes)).lower())
+    if amputated := case.state.every_print[print_id].amputated:
+        fingers = [position_words(code).lower() for code in amputated]
+        words.append(
+            f"Amputated: {len(fingers)} fingers"
+            if fingers[2:]
+            else "Amputated: " + ", ".join(fingers)
+        )
+    return words
+
+
+def file_notes(print_: Print) -> list[str]:
+    """The longer facts: how the image was read and cut, and every missing finger."""
+    missing = (f"Amputated: {position_words(code).lower()}" for code in print_.stored.amputated)
+    return [*print_.stored.notes, *map(str.capitalize, region_words(print_)), *missing]

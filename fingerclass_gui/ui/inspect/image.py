@@ -1,0 +1,170 @@
+"""The commands that change what is analysed: a print's box, its mirror, its tones and its scale."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDialog
+
+from fingerclass_gui.api import CaseError, Point, Print
+from fingerclass_gui.casework.blinding import hidden
+from fingerclass_gui.casework.loading import image_size, load_image
+from fingerclass_gui.casework.recutting import as_added, same_image, with_ppi, with_region
+from fingerclass_gui.domain.cases import CasePrint
+from fingerclass_gui.domain.regions import Region
+from fingerclass_gui.domain.scale import STANDARD_PPI
+from fingerclass_gui.session import framing
+from fingerclass_gui.session.boxing import Boxing
+from fingerclass_gui.session.roster import Roster
+from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.inspect.scale_dialog import ScaleDialog, Scopes
+from fingerclass_gui.ui.inspect.workspace import Workspace
+from fingerclass_gui.ui.whole.boxes_dialog import BoxesDialog
+from fingerclass_gui.ui.whole.ruler_dialog import RulerDialog
+from fingerclass_gui.ui.widgets import action, reporting
+from fingerclass_gui.ui.worker import wait_for
+
+WITHHELD = "The whole image cannot be shown while a print in it is hidden until you label it."
+Job = Callable[[Roster, CasePrint], None]
+
+
+class ImageCommands(QObject):
+    """They work on the chosen print even if it cannot be analysed, since they may be the cure."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, make = workspace, self._command
+        self._commands: list[QAction] = []
+        tip = "Move, resize, turn, add and remove the prints’ boxes on the whole image"
+        self.boxes = make("Adjust Boxes…", "A", tip, self._adjust_boxes)
+        tip = "Turn the print itself, for labelling too, by a quarter"
+        self.turns = [
+            make("Turn Image Left", "Ctrl+Shift+L", tip, partial(self._turn, 90)),
+            make("Turn Image Right", "Ctrl+Shift+R", tip, partial(self._turn, -90)),
+        ]
+        tip = "Swap left and right, as for a print seen from behind; its labels are set aside"
+        self.mirror = make("Mirror Image", "Ctrl+M", tip, self._mirror)
+        tip = "Swap light and dark for the analysis and for labelling, not just for viewing"
+        self.invert = make("Invert Image for Analysis", "Shift+I", tip, self._invert)
+        tip = "Type the resolution of this print, or of many"
+        self.scale = make("Set Scale…", "S", tip, self._set_scale)
+        tip = "Find the resolution by dragging along a ruler in the picture"
+        self.ruler = make("Calibrate on a Ruler…", "Shift+S", tip, self._calibrate)
+        tip = "Go back to the box, sides, tones and scale that the print was added with"
+        self.restore = make("Restore Image", "Ctrl+Alt+R", tip, self._restore)
+        self.boxes.setIcon(icon("boxes"))
+        self.scale.setIcon(icon("ruler"))
+        for command in (self.mirror, self.invert):
+            command.setCheckable(True)
+        workspace.gestures.cropped.connect(self._crop)
+        workspace.changed.connect(self._refresh)
+        workspace.prints.chosen.connect(self._refresh)
+        self._refresh()
+
+    def _command(self, text: str, keys: str, tip: str, job: Job) -> QAction:
+        self._commands.append(action(self._workspace, text, keys, tip, partial(self._do, job)))
+        return self._commands[-1]
+
+    @property
+    def _print(self) -> CasePrint | None:
+        roster, entry = self._workspace.roster, self._workspace.prints.current
+        if not roster or not entry or entry.hidden:
+            return None
+        return roster.case.state.prints.get(entry.print_id or 0)
+
+    def _do(self, job: Job) -> None:
+        self._workspace.gestures.cancel()
+        try:
+            if self._workspace.roster and self._print:
+                job(self._workspace.roster, self._print)
+        finally:
+            self._refresh()
+
+    def _crop(self, start: Point, end: Point) -> None:
+        def crop(roster: Roster, print_: CasePrint) -> None:
+            inspection = self._workspace.inspection
+            if inspection and inspection.entry.print_id == print_.id:
+                region, size = print_.cut.region, image_size(roster.case, print_)
+                if new := framing.cropped(region, size, inspection.frame, start, end):
+                    _reframe("crop", roster, print_, new)
+
+        with reporting(self._workspace):
+            self._do(crop)
+
+    def _turn(self, degrees: int, roster: Roster, print_: CasePrint) -> None:
+        region = framing.quarter_turned(print_.cut.region, image_size(roster.case, print_), degrees)
+        _reframe("turn image", roster, print_, region)
+
+    def _mirror(self, roster: Roster, print_: CasePrint) -> None:
+        region = print_.cut.region
+        _reframe("mirror", roster, print_, replace(region, mirrored=not region.mirrored))
+
+    def _invert(self, roster: Roster, print_: CasePrint) -> None:
+        region = print_.cut.region
+        _reframe("invert image", roster, print_, replace(region, inverted=not region.inverted))
+
+    def _restore(self, roster: Roster, print_: CasePrint) -> None:
+        roster.revise("restore image", {print_.id: as_added(roster.case, print_.id)})
+
+    def _adjust_boxes(self, roster: Roster, print_: CasePrint) -> None:
+        image = self._whole_image(roster, print_)
+        boxing = Boxing(roster.case, print_, (image.width, image.height))
+        if _agreed(BoxesDialog(self._workspace, image, boxing)):
+            roster.revise("adjust boxes", boxing.standings(), beside=print_.id)
+
+    def _set_scale(self, roster: Roster, print_: CasePrint) -> None:
+        inspection = self._workspace.inspection
+        ppi = inspection.print.ppi if inspection else print_.cut.ppi or STANDARD_PPI
+        dialog = ScaleDialog(self._workspace, ppi, self._scopes(roster, print_))
+        if _agreed(dialog):
+            _rescale("set scale", roster, dialog.scope.prints, dialog.ppi.value())
+
+    def _calibrate(self, roster: Roster, print_: CasePrint) -> None:
+        image = self._whole_image(roster, print_)
+        dialog = RulerDialog(self._workspace, image, self._scopes(roster, print_))
+        if _agreed(dialog) and dialog.ppi:
+            _rescale("calibrate", roster, dialog.scope.prints, dialog.ppi)
+
+    def _whole_image(self, roster: Roster, print_: CasePrint) -> Print:
+        case = roster.case
+        if not hidden(case).isdisjoint(one.id for one in same_image(case, print_)):
+            raise CaseError(WITHHELD)
+        ppi = case.state.settings.ppi
+        return wait_for(self._workspace, "Reading…", lambda _: load_image(case, print_, ppi))
+
+    def _scopes(self, roster: Roster, print_: CasePrint) -> Scopes:
+        prints, own = self._workspace.prints, [print_.id]
+        selected = [entry.print_id for entry in prints.selected if entry.print_id]
+        listed = [entry.print_id for entry in prints.model.rows if entry.print_id]
+        image = [one.id for one in same_image(roster.case, print_)]
+        scopes = {
+            f"The {len(selected):,} selected prints": selected,
+            f"The {len(image):,} prints of this image": image,
+            "This print": own,
+            f"All {len(listed):,} listed prints": listed,
+        }
+        return {words: ids for words, ids in scopes.items() if ids[1:] or ids is own}
+
+    def _refresh(self) -> None:
+        print_ = self._print
+        for command in self._commands:
+            command.setEnabled(print_ is not None)
+        self.restore.setEnabled(bool(print_ and print_.cut != print_.first))
+        self.mirror.setChecked(bool(print_ and print_.cut.region.mirrored))
+        self.invert.setChecked(bool(print_ and print_.cut.region.inverted))
+
+
+def _agreed(dialog: QDialog) -> bool:
+    agreed = dialog.exec()
+    dialog.deleteLater()
+    return bool(agreed)
+
+
+def _reframe(words: str, roster: Roster, print_: CasePrint, region: Region) -> None:
+    roster.revise(words, {print_.id: with_region(roster.case, print_.id, region)})
+
+
+def _rescale(words: str, roster: Roster, prints: list[int], ppi: float) -> None:
+    roster.revise(words, {number: with_ppi(roster.case, number, ppi) for number in prints})

@@ -1,0 +1,53 @@
+"""The dialog that sets the scale of one print or of many."""
+
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QWidget,
+)
+
+from fingerclass_gui.domain.scale import GREATEST_PPI, LEAST_PPI
+from fingerclass_gui.ui.widgets import Text
+
+Scopes = dict[str, list[int]]  # print ids, by the words for them; the first is the default
+
+
+class Scope(QComboBox):
+    """Which prints get the scale."""
+
+    def __init__(self, scopes: Scopes) -> None:
+        super().__init__()
+        self._scopes = scopes
+        self.addItems(list(scopes))
+        self.setToolTip("Which prints get this scale")
+        self.setAccessibleName("Which prints get this scale")
+
+    @property
+    def prints(self) -> list[int]:
+        return self._scopes[self.currentText()]
+
+
+class ScaleDialog(QDialog):
+    def __init__(self, parent: QWidget, ppi: float, scopes: Scopes) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Set Scale")
+        self.ppi = QDoubleSpinBox(suffix=" ppi", decimals=1, maximum=GREATEST_PPI, singleStep=50)
+        self.ppi.setMinimum(LEAST_PPI)
+        self.ppi.setValue(ppi)
+        self.ppi.setToolTip("Pixels per inch of the finger itself")
+        self.scope = Scope(scopes)
+        kind = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(kind.Ok | kind.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        form = QFormLayout(self)
+        form.setSpacing(10)
+        form.addRow("&Resolution", self.ppi)
+        form.addRow("&For", self.scope)
+        form.addRow(Text("Their verdicts are made again. Undo takes it back.", "muted"))
+        form.addRow(buttons)
+        self.ppi.setFocus()
+        self.ppi.selectAll()
