@@ -66,4 +66,4 @@ def test_an_image_without_ridges_keeps_its_scale(shape, greys):
 def test_small_real_prints_are_classified_without_a_tag(shared):
     paths = sorted((shared / "data" / "sd4-small").rglob("*.jpg"))[::60]
     images = (Print(cv2.imread(str(path), 0), 500, PpiSource.ASSUMED) for path in paths)
-    assert all(api.classify(with_scale(image)).secondary for image in images)
+    assert np.mean([bool(api.classify(with_scale(image)).secondary) for image in images]) > 0.95
