@@ -52,8 +52,9 @@ def dragged(code, right, down=130, turn=0):
 
 
 CASES = {
-    "blank": (lambda: refused(clear_mm2=19.9), None),
+    "blank": (lambda: refused(clear_mm2=5.9), None),
     "slap": (lambda: refused(fingers=2), None),
+    "sliver": (lambda: refused(fingers=0), None),
     "joint": (lambda: detected("A-1", summit=Summit(MIDDLE, 4.0, 9.0)), None),
     "tip": (lambda: detected("A-1", summit=Summit(MIDDLE, 20.0, 3.0)), None),
     "smooth arch": (lambda: detected("A-1", tent=Tent(MIDDLE, 45.9)), "A-1"),

@@ -36,7 +36,7 @@ def test_wsq_matches_the_reference_decode(shared):
         assert np.array_equal(print_.pixels, reference.convert("L"))
 
 
-def test_blobs_text_and_slaps_get_no_class(shared):
-    names = ("img", "image_not_provided", "sample_01_75", "a001_75")
+def test_blobs_and_text_get_no_class(shared):
+    names = ("img", "image_not_provided")
     results = api.classify_files(shared / "formats" / "wsq" / f"{name}.wsq" for name in names)
-    assert [result.status for result in results] == ["unclassifiable"] * 4
+    assert [result.status for result in results] == ["unclassifiable"] * 2

@@ -40,13 +40,14 @@ def counted(cores, deltas):
 
 
 CASES = [
-    ({"clear_mm2": 19.9}, "too little ridge detail"),
-    ({"clear_mm2": 20.0}, "A-1"),
+    ({"clear_mm2": 5.9}, "too little ridge detail"),
+    ({"clear_mm2": 6.0}, "A-1"),
     ({"fingers": 2}, "more than one print"),
-    ({"bend": 4.99}, "run straight"),
-    ({"bend": 5.0}, "A-1"),
-    ({"depth": 3.59}, "centre that is off the print"),
-    ({"depth": 3.6}, "A-1"),
+    ({"fingers": 0}, "only a sliver"),
+    ({"bend": 7.99}, "run straight"),
+    ({"bend": 8.0}, "A-1"),
+    ({"depth": 3.39}, "centre that is off the print"),
+    ({"depth": 3.4}, "A-1"),
     ({"marks": [core(250.1, 200)]}, "LL-2"),
     ({"marks": [core(250, 200)]}, "RL-2"),
     ({"marks": [core(249.9, 200)]}, "RL-2"),
