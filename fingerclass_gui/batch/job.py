@@ -55,9 +55,7 @@ def classify(print_: Print, settings: Settings | None = None) -> Verdict:
     """Analyse a print and decide its class."""
     if settings and settings.ppi:
         print_ = replace(print_, ppi=settings.ppi)
-    verdict = decide(analyse(print_), settings)
-    doubts = tuple(dict.fromkeys(verdict.doubts + print_.stored.doubts))
-    return replace(verdict, doubts=doubts)
+    return decide(analyse(print_), settings)
 
 
 def classify_file(file: str, settings: Settings) -> list[Result]:

@@ -24,6 +24,7 @@ def with_weaknesses(verdict: Verdict, scene: Scene) -> Verdict:
 
 def _weaknesses(scene: Scene) -> Iterator[str]:
     print_, foreground = scene.analysis.print, scene.analysis.foreground
+    yield from print_.stored.doubts
     if print_.impression in LATENTS:
         yield "The file calls it a latent, which may be partial, distorted or turned."
     if print_.impression in CONTACTLESS:
