@@ -158,14 +158,13 @@ PLATES = {
 }
 
 
-@pytest.mark.parametrize("plate", PLATES)
-def test_a_plate_gives_six_prints_each_right_or_flagged(classify, plate):
-    prints = classify(f"fbi-book/fig{plate}.jpg")
-    assert len(prints) == 6
-    sure = [one for one in prints if not one["needs_review"]]
-    assert [
-        one["index"] for one in sure if PLATES[plate] not in (one["pattern"], one["basic"])
-    ] == []
+def test_the_plates_give_six_prints_each_which_are_flagged_as_coarse_and_mostly_right(classify):
+    right = 0
+    for plate, answer in PLATES.items():
+        prints = classify(f"fbi-book/fig{plate}.jpg")
+        assert column(prints, "needs_review") == [True] * 6
+        right += sum(answer in (one["pattern"], one["basic"]) for one in prints)
+    assert right >= 50  # of 60; the rest are small loops, sharp arches and small pockets
 
 
 def test_a_scarred_pattern_is_flagged(classify):
@@ -177,7 +176,7 @@ def test_captioned_examples_are_split(classify, plate, count):
     assert len(classify(f"fbi-book/fig{plate}.jpg")) == count
 
 
-def test_a_card_of_loops_gives_loops_or_flags(classify):
+def test_a_card_of_loops_gives_loops(classify):
     prints = classify("fbi-book/fig071a.jpg")
     assert len(prints) >= 10
-    assert all(one["needs_review"] or one["basic"] == "loop" for one in prints)
+    assert {one["basic"] for one in prints} == {"loop"}
