@@ -158,7 +158,7 @@ class Roster:
         if added.same_as:
             self.duplicates.append(added)
         for record, reason in added.refused:
-            row = Entry(entry.file, sys.maxsize, error=reason, part="a refused record")
+            row = Entry(entry.file, sys.maxsize, error=reason, part=f"image {record + 1}")
             row.place = entry.place
             self._refused.setdefault((entry.file, record), row)
         entry.print_id = added.prints[0]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from fingerclass_gui import api
 from fingerclass_gui.engine.cutting import corners, to_image
+from fingerclass_gui.ui.canvas.gestures import Tool
 from tests.cases import label_all
 from tests.plates import plate
 from tests.window.user import LEFT, drag_on, keys_in
@@ -62,6 +63,7 @@ def test_a_crop_keeps_points_on_their_ridges_and_shares_the_undo(user):
     user.drag(api.Point(70, 60), api.Point(450, 470))
     user.wait()
     inspection = user.workspace.inspection
+    assert user.window.inspect_commands.editing.tools[Tool.MOVE].isChecked()
     assert (box_of(user).turn, inspection.frame.turn) == (-2, 0)
     assert inspection.print.width == pytest.approx(381, abs=2)
     back = to_image(inspection.marks[-1].point, (512, 512), inspection.print.region)
@@ -132,6 +134,19 @@ def test_a_box_is_removed_and_another_drawn_as_one_step(two, tmp_path):
     assert two.listed == after
     with api.Case(two.case.path, writable=False) as again:
         assert again.state.prints == two.case.state.prints
+
+
+def test_an_image_still_shows_when_it_is_far_zoomed_out(two):
+    brightest = []
+
+    def work(dialog):
+        keys_in(two, dialog, *["-"] * 7)
+        picture = dialog.view.viewport().grab().toImage()
+        at = dialog.view.screen_point(api.Point(750, 60)).toPoint()
+        brightest.append(picture.pixelColor(at).red())
+
+    adjust(two, work)
+    assert brightest == [255]
 
 
 def test_cancelling_changes_nothing_and_every_command_has_a_key(two):

@@ -8,7 +8,7 @@ from tests.transactions import NAME
 def test_rows_are_named_by_finger_and_a_refused_record_has_its_own(launch, tmp_path):
     user = launch(card(tmp_path / "card.an2"), method="published")
     names = [row.split(":")[0].removeprefix("card.an2, ") for row in user.listed]
-    assert names == ["right index", "left index", "a refused record"]
+    assert names == ["right index", "left index", "image 2"]
     assert "Stored class: whorl  ·  Amputated: left ring finger" in user.words
     assert NAME not in json_and_caption(user)
     user.press("J", "J", "F5")

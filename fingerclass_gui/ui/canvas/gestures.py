@@ -131,11 +131,12 @@ class Gestures(QObject):
             self._canvas.guide = None
             self._canvas.viewport().update()
             if (axis := QLineF(*guide)).length() >= SHORTEST_AXIS:
-                if self._tool is Tool.CROP:
+                cropping = self._tool is Tool.CROP
+                self.finished.emit()  # first, since a crop takes the print and its tools away
+                if cropping:
                     self.cropped.emit(*map(self._canvas.image_point, guide))
                 else:
                     marking.turn_by(90 - axis.angle())
-                self.finished.emit()
 
     def _key(self, marking: Marking, event: QKeyEvent) -> None:
         arrow = _ARROWS[Qt.Key(event.key())]

@@ -52,7 +52,8 @@ class Picture(pg.GraphicsView):  # type: ignore[misc]
 
     def show_pixels(self, pixels: Pixels) -> None:
         """Show a picture, of any size, that covers the print."""
-        self._image.setImage(pixels, autoLevels=False)
+        # Far zoomed out, pyqtgraph averages the pixels to floats, and those need levels.
+        self._image.setImage(pixels, autoLevels=False, levels=(0, 255))
         self._place_picture()
 
     def marking_changed(self) -> None:

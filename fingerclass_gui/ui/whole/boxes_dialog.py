@@ -29,7 +29,7 @@ _STEPS = (
     # The box leans one way, and so its content is turned the other to stand upright.
     (("Lean Left", "[", "turn", -1), ("Lean Right", "]", "turn", 1)),
 )
-_SHIFTED = {"[": "{; Shift+[", "]": "}; Shift+]"}
+_SHIFTED = {"[": "{", "]": "}"}
 _ICONS = ("undo", "redo", "crop", "boxes", "delete")
 
 
