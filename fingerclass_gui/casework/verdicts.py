@@ -31,10 +31,8 @@ def result_of(print_: Print, settings: Settings) -> Result:
 
 
 def verdict_on(analysis: Analysis, settings: Settings, edit: Edit = UNEDITED) -> Verdict:
-    """The verdict on a print as corrected, with any doubts that its file raises."""
-    verdict = decide(analysis, settings, marks=edit.marks, turn=edit.turn)
-    doubts = dict.fromkeys(verdict.doubts + analysis.print.stored.doubts)
-    return replace(verdict, doubts=tuple(doubts))
+    """The verdict on a print as corrected."""
+    return decide(analysis, settings, marks=edit.marks, turn=edit.turn)
 
 
 def thumbnail_of(print_: Print) -> bytes:
