@@ -3,13 +3,14 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.engine.models import archive
 from fingerclass_gui.session.outline import outline
-from tests.prints import analysis, delta, save
+from tests.prints import analysis, delta, save, synthetic
 
 KNN = archive.SHIPPED / f"knn{archive.SUFFIX}"
 
@@ -68,3 +69,12 @@ def test_a_model_file_is_a_method_until_it_changes(tmp_path, capsys):
     with pytest.raises(SystemExit) as stop:
         main(["classify", str(print_), "--method", str(path)])
     assert stop.value.code == 2
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_loop_that_is_not_upright_is_right_or_flagged(quarters):
+    verdict = api.classify(api.Print(np.rot90(synthetic("LL-1").pixels, quarters).copy()))
+    assert verdict.pattern == "left_loop" or (verdict.needs_review, verdict.reference) == (
+        True,
+        "left_loop",
+    )

@@ -35,6 +35,10 @@ def by_both(scene: Scene, thresholds: Thresholds) -> Verdict:
         return _decided(own, "The rules decide on the edited points; the model disagrees.")
     if judged.pattern is ruled.pattern:
         return _decided(judged, "The model decides, and the rules agree.")
+    # In cross-validation the rules never mended the model's class, but they do find its errors.
+    if judged.primary is not ruled.primary and not ruled.doubts:
+        doubts = (*judged.doubts, f"The rules say {ours}, and raise no doubt of their own.")
+        judged = replace(judged, doubts=doubts, reference=ruled.pattern)
     return _decided(judged, f"The model decides, against the rules’ {ours}.")
 
 
