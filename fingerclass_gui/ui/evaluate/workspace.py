@@ -155,9 +155,7 @@ class EvaluateWorkspace(QWidget):
             advice = f"Prints hidden until you label them: {hidden:,}. Each counts once you have."
             self.page.show_notice("Nothing to show yet", advice, self._label)
         else:
-            self.page.show_notice(
-                "No labels yet", _NO_TRUTH, self._label, self._import, self._anyway
-            )
+            self.page.show_notice("No labels yet", _NO_TRUTH, self._label, self._import)
 
     def _lacking(self, method: Method) -> Settings | None:
         """A method's settings, if a print that may be shown has no verdict by them."""
