@@ -14,6 +14,7 @@ FILTER_STRENGTH = 20.0  # grey levels: less leaves the grain that equalising bri
 FILTER_PATCH = 5  # px: one ridge period at this size
 FILTER_REACH = 11  # px: the next ridge on either side
 CANNY_THRESHOLDS = (60, 180)  # of the Sobel gradient, in the 1 to 3 ratio that Canny advises
+LEAST_EDGE = 8  # px: a shorter edge is a pore or a speck
 DENOISER = archive.SHIPPED / f"denoiser{archive.SUFFIX}"
 
 
@@ -47,11 +48,10 @@ def edges(image: Pixels) -> Pixels:
     return np.asarray(cv2.Canny(image, *CANNY_THRESHOLDS))
 
 
-def joined(image: Pixels) -> Pixels:
-    """Close gaps of one pixel. The two edges of a ridge are so near that more would fuse them."""
-    element = np.ones((2, 2), np.uint8)
-    # An even element has no middle: eroding from the opposite corner puts the image back in place.
-    return np.asarray(cv2.erode(cv2.dilate(image, element, anchor=(1, 1)), element, anchor=(0, 0)))
+def opened(image: Pixels) -> Pixels:
+    """An area opening, which drops specks. A closing would fuse edges: they lie 2 px apart."""
+    _, pieces, statistics, _ = cv2.connectedComponentsWithStats(image)
+    return np.asarray(image * (statistics[:, cv2.CC_STAT_AREA] >= LEAST_EDGE)[pieces], np.uint8)
 
 
 STEPS = {
@@ -61,7 +61,7 @@ STEPS = {
     "Denoising CNN": reconstructed,
     "Gaussian": smoothed,
     "Canny edges": edges,
-    "Morphology": joined,
+    "Morphology": opened,
 }
 
 

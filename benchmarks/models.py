@@ -1,0 +1,132 @@
+"""The shipped classifiers' own figures, before the rules have any say.
+
+    python -m benchmarks.models DATA_FOLDER [--out-of-fold WORK_FOLDER] [--test]
+
+WORK_FOLDER is the one in which the rebuild left its out-of-fold answers. The test set is scored
+only on request, so that it stays out of sight while a model is being changed.
+"""
+
+import argparse
+import csv
+import itertools
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from benchmarks.accuracy import labels, share
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.engine.analysis import analyse
+from fingerclass_gui.engine.models import SHIPPED_NAMES, Look, load_model
+from fingerclass_gui.formats.reading import read_file
+
+TILT = 30  # degrees
+BANDS = (0.0, 0.6, 0.8, 0.95, 1.01)  # of confidence
+SWAPPED = {Pattern.LEFT_LOOP: Pattern.RIGHT_LOOP, Pattern.RIGHT_LOOP: Pattern.LEFT_LOOP}
+LEVELS: dict[int, dict[Pattern, str]] = {
+    5: {pattern: pattern for pattern in Pattern},
+    4: {pattern: pattern.primary for pattern in Pattern},
+    3: {pattern: pattern.primary.basic for pattern in Pattern},
+}
+Row = dict[str, str]
+
+
+def right(row: Row, answer: Pattern, classes: int = 5, *, strict: bool = False) -> bool:
+    truths = [row["pattern"]] if strict else [row["pattern"], row["reference"]]
+    return LEVELS[classes][answer] in {LEVELS[classes][Pattern(one)] for one in truths if one}
+
+
+def report(title: str, rows: list[Row], looks: list[Look]) -> None:
+    pairs = list(zip(rows, looks, strict=True))
+    print(title)
+    for classes in LEVELS:
+        for strict, words in ((False, "with reference"), (True, "strict        ")):
+            hits = (right(row, look.pattern, classes, strict=strict) for row, look in pairs)
+            print(f"  {classes} classes, {words}", share(hits))
+    print("  doubtful       ", share(not look.settled for look in looks))
+    print("  the rest, right", share(right(row, one.pattern) for row, one in pairs if one.settled))
+    for low, high in itertools.pairwise(BANDS):
+        if band := [(row, look) for row, look in pairs if low <= look.confidence < high]:
+            said = np.mean([look.confidence for _, look in band])
+            hits = (right(row, look.pattern, strict=True) for row, look in band)
+            print(f"  said {said:.1%} sure, strictly right", share(hits))
+
+
+def out_of_fold(data: Path, work: Path) -> None:
+    rows = labels(data / "sd4-train")
+    for name in SHIPPED_NAMES:
+        threshold = load_model(name).stages[-1].threshold
+        answers = csv.DictReader((work / f"{name}.csv").read_text("utf-8").splitlines())
+        found = {one["file"]: {p: float(one[p]) for p in Pattern} for one in answers}
+        report(f"{name}, out of fold", rows, [Look("", found[r["file"]], threshold) for r in rows])
+
+
+def tilted(print_: Print, degrees: float) -> Print:
+    """Turned on a canvas that holds all of it."""
+    paper, margin = int(np.percentile(print_.pixels, 95)), max(print_.pixels.shape) // 4
+    padded = np.pad(print_.pixels, margin, constant_values=paper)
+    rows, columns = padded.shape
+    turn = cv2.getRotationMatrix2D((columns / 2, rows / 2), degrees, 1)
+    pixels = cv2.warpAffine(
+        padded, turn, (columns, rows), None, cv2.INTER_CUBIC, borderValue=(paper,)
+    )
+    return Print(np.asarray(pixels), print_.ppi)
+
+
+def held_out(folder: Path) -> None:
+    rows = labels(folder)
+    prints = [read_file(folder / row["file"], 500)[0] for row in rows]
+    analyses = [analyse(print_) for print_ in prints]
+    for name in SHIPPED_NAMES:
+        model = load_model(name)
+        judgements = [model.judge(analysis) for analysis in analyses]
+        report(f"{name}, {folder.name}", rows, [one.looks[-1] for one in judgements])
+        start = time.process_time()
+        looks = [len(model.judge(analysis).looks) for analysis in analyses]
+        print(f"  {(time.process_time() - start) * 1000 / len(rows):.2f} ms a print")
+        print("  given a second look", share(count > 1 for count in looks))
+
+    judge = load_model("auto").judge
+    for degrees in (-TILT, TILT):
+        answers = (judge(analyse(tilted(print_, degrees))).pattern for print_ in prints)
+        print(f"auto, tilted {degrees}°", share(map(right, rows, answers)))
+    upright = (judge(analysis).pattern for analysis in analyses)
+    flipped = (judge(analyse(Print(one.pixels[:, ::-1].copy()))).pattern for one in prints)
+    print(
+        "auto, mirrored",
+        share(SWAPPED.get(a, a) is b for a, b in zip(upright, flipped, strict=True)),
+    )
+
+
+def flat(folder: Path) -> None:
+    fingers, judge = defaultdict(list), load_model("auto").judge
+    for path in sorted(folder.iterdir()):
+        fingers[path.name.rpartition("_")[0]].append(judge(analyse(read_file(path)[0])))
+    pairs = [pair for one in fingers.values() for pair in itertools.combinations(one, 2)]
+    same = [(a.pattern.primary is b.pattern.primary, a.doubtful or b.doubtful) for a, b in pairs]
+    print(f"auto, {folder.name}")
+    print("  pairs agreeing  ", share(agree for agree, _ in same))
+    print("  neither doubtful", share(agree for agree, doubtful in same if not doubtful))
+    print("  doubtful        ", share(one.doubtful for each in fingers.values() for one in each))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--out-of-fold", type=Path)
+    parser.add_argument("--test", action="store_true")
+    given = parser.parse_args()
+    cv2.setNumThreads(1)
+    if given.out_of_fold:
+        out_of_fold(given.data, given.out_of_fold)
+    for folder in sorted((given.data / "flat").iterdir()):
+        flat(folder)
+    if given.test:
+        held_out(given.data / "sd4-test")
+
+
+if __name__ == "__main__":
+    main()
