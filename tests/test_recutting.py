@@ -50,7 +50,7 @@ def rows(case):
 def test_a_print_is_loaded_with_neither_the_splitter_nor_the_estimator(case, tmp_path, monkeypatch):
     expected = api.read_prints(tmp_path / "plate.png")
     monkeypatch.setattr(job, "split", None)
-    monkeypatch.setattr("fingerclass_gui.engine.resolution.ridge_period", None, raising=False)
+    monkeypatch.setattr("fingerclass_gui.engine.resolution.ridge_spacing", None)
     with api.Case(case.path, writable=False) as again:
         for number, print_ in enumerate(expected, 1):
             assert load(again, number).source == print_.source
@@ -187,21 +187,9 @@ def test_carried_points_and_their_directions_stay_on_the_same_ridges(seed):
         assert on_image(moved, new, ahead) == pytest.approx(on_image(mark, old, ahead), abs=0.01)
 
 
-def test_a_print_of_format_1_is_its_page_and_can_be_cut_anew(tmp_path):
-    path = shutil.copy(Path(__file__).parent / "formats" / "format-1.fpcase", tmp_path)
-    before = Path(path).read_bytes()
-    assert not api.verify(path).faults
-    assert Path(path).read_bytes() == before
-    with api.Case(path) as case:
-        whole = load(case, 1)
-        reframe(case, 1, mirrored=True)
-        assert (load(case, 1).pixels == whole.pixels[:, ::-1]).all()
-        assert (case.state.edits[1].turn, case.state.edits[1].marks[1].x) == (-5, whole.width - 141)
-
-
-def test_the_cuts_of_format_2_mean_what_they_did(tmp_path):
+def test_the_cuts_of_format_1_mean_what_they_did(tmp_path):
     with api.Case(
-        shutil.copy(Path(__file__).parent / "formats" / "format-2.fpcase", tmp_path)
+        shutil.copy(Path(__file__).parent / "formats" / "format-1.fpcase", tmp_path)
     ) as case:
         added, boxed = (case.state.every_print[n] for n in (4, 5))
         assert (added.cut.ppi, added.cut.region.mirrored, added.amputated) == (520, True, (9,))

@@ -15,7 +15,7 @@ from fingerclass_gui.domain.regions import Region
 class Cut:
     """How a print is made from its file, and which finger that gives.
 
-    `ppi` is None for a print added in format 1, whose scale is worked out as it is read.
+    `ppi` is None where the image's own tag gives the scale, as in a blind package.
     """
 
     region: Region = WHOLE

@@ -32,7 +32,7 @@ class Database:
                 raise CaseError(f"There is no case at {path}.")
             self._connection = undo.enter_context(closing(_connect(path)))
             version = schema.version_of(self._connection, path)
-            if writable or version < schema.READ_AS_IT_IS:
+            if writable or version < len(schema.MIGRATIONS):
                 if not os.access(path, os.W_OK):
                     raise PermissionError(13, "read-only")
                 undo.enter_context(_writer_lock(path))

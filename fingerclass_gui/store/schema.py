@@ -32,9 +32,7 @@ MIGRATIONS = [
     CREATE TABLE blobs (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL);
     {_GUARDS}
     """,
-    "SELECT 1",  # format 2 has the same tables, but entries that an older version would misread
 ]
-READ_AS_IT_IS = 1  # from this format on, a case needs no migration merely to be read
 
 
 def version_of(connection: sqlite3.Connection, path: Path) -> int:

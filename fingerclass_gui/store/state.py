@@ -180,7 +180,7 @@ class State:
 
 
 def _new_print(number: int, index: int, body: Body) -> CasePrint:
-    if "parts" not in body:  # format 1, in which each page of a file is a print
+    if "parts" not in body:  # each image is one whole print, as in a blind package
         cut = Cut(Region(record=index))
         return CasePrint(number, body["sha256"], index, (), cut, cut)
     part = body["parts"][index]
