@@ -195,3 +195,23 @@ def test_the_cuts_of_format_1_mean_what_they_did(tmp_path):
         assert (added.cut.ppi, added.cut.region.mirrored, added.amputated) == (520, True, (9,))
         assert (added.cut.position, case.state.labels.lapsed_on(4)) == (2, 1)
         assert loading.load_print(case, boxed).pixels.shape == (50, 40)
+
+
+def test_a_mirrored_prints_label_is_not_read_back_onto_the_files_own(case, tmp_path):
+    reframe(case, 1, mirrored=True)
+    label_all(case, A, TRUE | {1: "right_loop"})
+    (tmp_path / "out.csv").write_bytes(api.label_set_csv(case, A))
+    with api.Case.create(tmp_path / "fresh.fpcase") as fresh:
+        list(api.add_files(fresh, tmp_path / "plate.png"))
+        report = api.import_labels(fresh, tmp_path / "out.csv")
+    assert report.imported == 1
+    assert "mirrored" in str(report.problems[0])
+
+
+def test_a_box_drawn_again_round_a_finger_that_was_inspected_gets_an_assisted_label(case):
+    blinding.identify(case, A)
+    blinding.see(case, 1)
+    old = recutting.standing(case, 1)
+    recutting.recut(case, "test", {1: replace(old, listed=False), 3: old}, beside=1)
+    sitting = label_all(case, A, {2: "whorl", 3: "left_loop"})
+    assert [sitting.label_of(number).assisted for number in (2, 3)] == [False, True]

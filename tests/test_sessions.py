@@ -219,3 +219,10 @@ def test_exported_labels_match_relative_predictions_and_stay_assisted(case, tmp_
         (tmp_path / "t.csv").write_bytes(api.label_set_csv(case, name))
         report = api.compare_files("t.csv", "p.jsonl")
         assert (report.evaluation.n, report.labels) == (n, title)
+
+
+def test_a_package_takes_two_prints_with_the_same_pixels(case, tmp_path):
+    Image.open(tmp_path / "prints" / "1 A-1.png").save(tmp_path / "again.tif", dpi=(500, 500))
+    list(api.add_files(case, tmp_path / "again.tif"))
+    assert api.export_package(case, tmp_path / "out.fpcase") == 5
+    assert api.verify(tmp_path / "out.fpcase").originals == 5

@@ -151,3 +151,19 @@ def test_a_card_has_positions_only_if_all_ten_boxes_are_found(count, fingers):
 )
 def test_real_slaps_plates_and_cards(shared, name, fingers):
     assert [print_.position for print_ in api.read_prints(shared / "formats" / name)] == fingers
+
+
+def test_a_print_that_a_smudge_cuts_in_two_is_one_print_on_its_page():
+    page = np.full((2000, 1600), PAPER, np.uint8)
+    page[700:1212, 500:1012] = synthetic("LL-1").pixels
+    page[700:1212, 740:765] = PAPER
+    assert len(split(Print(page))) == 1
+
+
+def test_an_upside_down_card_gets_no_positions():
+    page = np.full((1700, 4000), PAPER, np.uint8)
+    for number in range(10):
+        top, left = 100 + 800 * (number // 5), 150 + 780 * (number % 5)
+        page[top : top + 512, left : left + 512] = synthetic("LL-1").pixels
+    assert [one.position for one in split(Print(page))] == [*range(1, 11)]
+    assert [one.position for one in split(Print(page[::-1, ::-1].copy()))] == [None] * 10

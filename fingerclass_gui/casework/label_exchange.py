@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fingerclass_gui.domain.cases import CasePrint
+from fingerclass_gui.casework.carrying import same_finger
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.formats.folders import StrPath
@@ -75,10 +75,14 @@ def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[
     return to_csv(row for n in numbers for one in raters for row in _standing(case, one, n))
 
 
-def as_scaled(case: Case, print_id: int) -> CasePrint:
-    """A print with the scale in force, which may be the case's."""
-    print_ = case.state.prints[print_id]
-    return replace(print_, cut=print_.cut.under(case.state.settings.ppi))
+def exported(case: Case, label: Label, *, set_aside: bool = False) -> Exported:
+    """A label with its print, at the scale in force, which may be the case's."""
+    print_ = case.state.prints[label.print_id]
+    first, now = print_.first.region, print_.cut.region
+    moved = bool(first.box and now.box and not same_finger(first, now, (0, 0)))
+    recut = print_.drawn or moved or first.mirrored != now.mirrored
+    scaled = replace(print_, cut=print_.cut.under(case.state.settings.ppi))
+    return Exported(scaled, label, set_aside, recut)
 
 
 def _targets(case: Case) -> Iterator[tuple[int, str, int]]:
@@ -106,7 +110,7 @@ def _standing(case: Case, rater: Rater, print_id: int) -> Iterator[Exported]:
     if last := latest(rater, print_id, blind=True) or latest(rater, print_id):
         chosen = next(label for label in labels if fits(label.answer, last.answer))
         for label in labels:
-            yield Exported(as_scaled(case, print_id), label, set_aside=label is not chosen)
+            yield exported(case, label, set_aside=label is not chosen)
 
 
 def _label(row: LabelRow, print_id: int, rater: Rater, at: str) -> Label:

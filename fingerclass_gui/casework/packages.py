@@ -55,7 +55,8 @@ def plan_package(case: Case, path: Path) -> Callable[[Progress], int]:
                     parts = [bodies.from_part(Cut(region, print_.ppi, PpiSource.FILE))]
                     body = {"file": f"Print {number}", "prints": [number], "parts": parts}
                     picture = encode(area, "PNG", dpi=dpi, compress_level=3)
-                    package.record_all([Change("add", body, picture)])
+                    # Bytes after a PNG's end are ignored, and keep two like pictures apart.
+                    package.record_all([Change("add", body, picture + number.to_bytes(4))])
                     progress(number, len(prints))
             database.require_free(path)
             draft.rename(path)

@@ -64,6 +64,7 @@ def recut(
         raise CaseError("The prints of a blind package cannot be changed.")
     for number, new in sorted(wanted.items()):
         body = {"print": number, "action": action, "cut": bodies.from_cut(new.cut)}
+        changes += _inherited_looks(case, number, beside or number, new.cut.region)
         if number not in state.every_print:
             changes.append(Change("box", {**body, "beside": beside}))
             continue
@@ -79,3 +80,21 @@ def recut(
                 if label_id not in state.labels.withdrawn:
                     changes.append(carry_change(label_id, marks, given_on, new.cut.region, size))
     case.record_all(changes)
+
+
+def _inherited_looks(case: Case, number: int, beside: int, region: Region) -> list[Change]:
+    """Whoever saw a finger's verdict has seen it, whichever box the finger is in now."""
+    state = case.state
+    print_ = state.every_print.get(number) or state.every_print[beside]
+    others = (state.every_print[n] for n in state.originals[print_.sha256] if n != number)
+    same = {
+        other.id
+        for other in others
+        if other.cut.region.record == region.record
+        and same_finger(other.cut.region, region, image_size(case, print_))
+    }
+    return [
+        Change("see", {"examiner": name, "print": number, "what": "verdict"})
+        for name, seen in state.seen.items()
+        if seen & same and number not in seen
+    ]

@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 from fingerclass_gui.casework import sources
 from fingerclass_gui.casework.comparison import usual_level
-from fingerclass_gui.casework.label_exchange import as_scaled, labels_csv
+from fingerclass_gui.casework.label_exchange import exported, labels_csv
 from fingerclass_gui.casework.opinions import adjudicated
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Label, Rater, Role
-from fingerclass_gui.formats.labels.writing import Exported, to_csv
+from fingerclass_gui.formats.labels.writing import to_csv
 from fingerclass_gui.store.case import Case
 
 ADJUDICATED = "adjudicated"
@@ -41,6 +41,6 @@ def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> 
     truth = adjudicated(case, usual_level(case, sources.ADJUDICATED))
     rater = Rater(Role.ADJUDICATOR, ADJUDICATED)
     return to_csv(
-        Exported(as_scaled(case, n), Label("", "", n, rater, truth[n]), set_aside=False)
+        exported(case, Label("", "", n, rater, truth[n]))
         for n in sorted(truth.keys() - set(leave_out))
     )

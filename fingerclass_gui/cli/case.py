@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
+from fingerclass_gui.domain.settings import Method
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     prints = "image files, and folders to walk"
     job("create", "make a new case").add_argument("paths", nargs="*", metavar="PATH", help=prints)
-    job("add", "copy prints into it").add_argument("paths", nargs="+", metavar="PATH", help=prints)
+    add = job("add", "copy prints into it").add_argument
+    add("paths", nargs="+", metavar="PATH", help=prints)
+    add("--method", type=str.lower, choices=[*map(str, Method)], help="make this the case's method")
     add = job("import", "import ground truth").add_argument
     add("labels", type=Path, metavar="LABELS", help="a CSV or XLSX file, or a folder")
     add("--name", help="what to call these labels (default: the file's name)")

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from tqdm import tqdm
 
@@ -13,6 +14,7 @@ from fingerclass_gui.casework.comparison import usual_level
 from fingerclass_gui.casework.opinions import adjudicated
 from fingerclass_gui.casework.truth_export import ADJUDICATED
 from fingerclass_gui.formats.originals import save_export
+from fingerclass_gui.session.desk import apply_settings
 
 
 def _create(arguments: Namespace) -> int:
@@ -22,6 +24,8 @@ def _create(arguments: Namespace) -> int:
 
 def _add(arguments: Namespace) -> int:
     with api.Case(arguments.case) as case:
+        if arguments.method:
+            apply_settings(case, replace(case.state.settings, method=arguments.method))
         return _add_to(case, arguments.paths)
 
 

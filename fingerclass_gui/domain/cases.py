@@ -46,6 +46,7 @@ class CasePrint:
     impression: int | None = None
     amputated: tuple[int, ...] = ()
     part: str = ""
+    drawn: bool = False  # an examiner added its box
 
     @property
     def name(self) -> str:

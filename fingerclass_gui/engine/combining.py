@@ -12,11 +12,17 @@ from fingerclass_gui.engine.ruling import by_rules, without_class
 from fingerclass_gui.engine.scene import Scene
 from fingerclass_gui.engine.secondary import secondary_for
 
+SURE_TURNED = 0.9  # as sure as the model must be to stop at its first look
+
 
 def by_model(scene: Scene, method: AnyMethod, thresholds: Thresholds) -> Verdict:
     refusal, trace = check(scene)
     checked = without_class(scene, method, thresholds, refusal, trace)
-    return checked if refusal else _decided(_ask(scene, checked), "The model decides.")
+    if refusal:
+        return checked
+    judged = _ask(scene, checked)
+    blind_to_edits = ("This method does not see your points. Flow and auto do.",) * scene.edited
+    return _decided(replace(judged, doubts=judged.doubts + blind_to_edits), "The model decides.")
 
 
 def by_both(scene: Scene, thresholds: Thresholds) -> Verdict:
@@ -39,7 +45,20 @@ def by_both(scene: Scene, thresholds: Thresholds) -> Verdict:
     if judged.primary is not ruled.primary and not ruled.doubts:
         doubts = (*judged.doubts, f"The rules say {ours}, and raise no doubt of their own.")
         judged = replace(judged, doubts=doubts, reference=ruled.pattern)
+    if judged.primary is not ruled.primary and _agrees_once_turned(scene, judged, ruled.pattern):
+        doubts = (*judged.doubts, f"Turned, it looks like a {ours}. Is the print upright?")
+        judged = replace(judged, doubts=doubts, reference=ruled.pattern)
     return _decided(judged, f"The model decides, against the rules’ {ours}.")
+
+
+def _agrees_once_turned(scene: Scene, judged: Verdict, pattern: Pattern) -> bool:
+    """The rules hardly care which way is up, and the model does."""
+    model = model_of(judged.method)
+    turned = (judge(model, scene.analysis, scene.frame.turn + turn) for turn in (90, 180, -90))
+    return any(
+        one.pattern.primary is pattern.primary and one.probabilities[one.pattern] > SURE_TURNED
+        for one in turned
+    )
 
 
 def _ask(scene: Scene, so_far: Verdict) -> Verdict:

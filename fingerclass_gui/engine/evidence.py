@@ -12,9 +12,10 @@ from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.models import Judgement, Look, Model, load_model
 
 RULES_ALONE = (Method.PUBLISHED, Method.FLOW)
+_MEND = "Choose a method again, in Case Settings (Ctrl+,) or with --method."
 
-# No model looks at the points, so dragging one must not ask it again. Only the last turn is kept.
-_judged: WeakKeyDictionary[Analysis, dict[str, tuple[float, Judgement]]] = WeakKeyDictionary()
+# No model looks at the points, so dragging one must not ask it again.
+_judged: WeakKeyDictionary[Analysis, dict[tuple[str, float], Judgement]] = WeakKeyDictionary()
 
 
 def model_file(path: str | os.PathLike[str]) -> ModelFile:
@@ -27,18 +28,17 @@ def model_of(method: AnyMethod) -> Model:
     if isinstance(method, Method):
         return load_model(method)
     if not Path(method.path).is_file():
-        raise UnreadableError(f"The model {method.path} is missing. Choose another method.")
+        raise UnreadableError(f"The model {method.path} is missing. {_MEND}")
     if (model := load_model(method.path)).sha256 != method.sha256:
-        raise UnreadableError(f"The model {method.path} has changed. Choose it again.")
+        raise UnreadableError(f"The model {method.path} has changed. {_MEND}")
     return model
 
 
 def judge(model: Model, analysis: Analysis, turn: float) -> Judgement:
     known = _judged.setdefault(analysis, {})
-    last = known.get(model.sha256)
-    if last is None or last[0] != turn:
-        last = known[model.sha256] = turn, model.judge(analysis, turn)
-    return last[1]
+    if (model.sha256, turn) not in known:
+        known[model.sha256, turn] = model.judge(analysis, turn)
+    return known[model.sha256, turn]
 
 
 def consult(analysis: Analysis, settings: Settings) -> None:

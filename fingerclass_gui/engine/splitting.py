@@ -7,12 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.regions import Box
+from fingerclass_gui.engine.analysis import analyse
 from fingerclass_gui.engine.cutting import cut
 from fingerclass_gui.engine.hands import FINGERS, UP, Finger, are_plain, fingertips, named
 from fingerclass_gui.engine.pages import ROLLED, on_page
 from fingerclass_gui.engine.patches import Patch, find_patches
+from fingerclass_gui.engine.segmentation import TWO_FINGERS_MM
 from fingerclass_gui.engine.weakness import LATENTS, NO_FINGERTIP
 
 ONE_PRINT_MM = 46.0  # the frame of a rolled finger is 41 x 38 mm
@@ -24,6 +27,7 @@ FAIR_PART = 0.15  # of the frame: a print that fills less is cut out
 LEAST_SHARE = 0.2  # of the usual patch's area: a little finger has more, and a stray touch less
 PARALLEL = 0.82  # straightness: all but the flattest arches have less
 MARGIN_MM = 1.2  # faint ridges at the edge are not in the patch
+LONE_MARGIN_MM = 6.0  # nor are whole smudged parts, and a lone print has no neighbour to take in
 LEAST_TURN = 3.0  # degrees: less is not worth resampling for
 MOST_PRINTS = 60  # three cards' worth: more patches are a texture and no prints
 
@@ -36,9 +40,35 @@ def split(image: Print) -> list[Print]:
         patches = _without_specks(find_patches(image))
     except UnreadableError:  # larger than any page, which its analysis will say
         return [image]
+    patches = _as_one_if_small(image, patches)
     if not patches or _is_texture(image, patches) or _fills_its_frame(image, patches):
         return [image]
-    return [_print_of(image, finger) for finger in _fingers(image, patches)]
+    margin_mm = LONE_MARGIN_MM if len(patches) == 1 else MARGIN_MM
+    prints = [_print_of(image, finger, margin_mm) for finger in _fingers(image, patches)]
+    if image.position is None and any(p.position for p in prints) and _upside_down(prints):
+        return [replace(print_, position=None) for print_ in prints]
+    return prints
+
+
+def _as_one_if_small(image: Print, patches: list[Patch]) -> list[Patch]:
+    """Patches that together are too small for two prints are the parts of a smudged one."""
+    if len(patches) < 2 or image.position in FINGERS:
+        return patches
+    places = np.concatenate([patch.places for patch in patches])
+    if max(np.ptp(places.real), np.ptp(places.imag)) >= TWO_FINGERS_MM:
+        return patches
+    return [Patch(places, min(patch.straightness for patch in patches))]
+
+
+def _upside_down(prints: list[Print]) -> bool:
+    """Whether most deltas lie above their cores. Reading order would then misname every finger."""
+    votes = 0
+    for print_ in prints:
+        marks = analyse(print_).marks
+        cores, deltas = ([m.y for m in marks if m.kind is kind] for kind in Kind)
+        if cores and deltas:
+            votes += 1 if np.mean(deltas) < np.mean(cores) else -1
+    return votes > 0
 
 
 def _is_one_frame(image: Print) -> bool:
@@ -89,17 +119,17 @@ def _is_slap(image: Print, patches: list[Patch]) -> bool:
     return small and wide and are_plain(patches) and image.impression not in LATENTS
 
 
-def _print_of(image: Print, finger: Finger) -> Print:
-    print_ = cut(image, replace(image.region, box=_box(image, finger)))
+def _print_of(image: Print, finger: Finger, margin_mm: float) -> Print:
+    print_ = cut(image, replace(image.region, box=_box(image, finger, margin_mm)))
     return replace(print_, position=finger.position)
 
 
-def _box(image: Print, finger: Finger) -> Box:
+def _box(image: Print, finger: Finger, margin_mm: float) -> Box:
     turn = round(math.degrees(cmath.phase(finger.up / UP)))
     turn = turn if abs(turn) >= LEAST_TURN else 0
     lean = cmath.rect(1, math.radians(turn))
     upright = finger.tip.places / lean / image.mm_per_pixel
-    margin = MARGIN_MM / image.mm_per_pixel
+    margin = margin_mm / image.mm_per_pixel
     sides = np.array([upright.real, upright.imag])
     low, high = np.floor(sides.min(axis=1) - margin), np.ceil(sides.max(axis=1) + margin)
     if not turn:

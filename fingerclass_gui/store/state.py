@@ -79,7 +79,7 @@ class State:
     def _on_box(self, body: Body) -> None:
         number, beside = body["print"], self.every_print[body["beside"]]
         numbers, cut = self.originals[beside.sha256], bodies.to_cut(body["cut"])
-        print_ = replace(beside, id=number, index=len(numbers), cut=cut, first=cut)
+        print_ = replace(beside, id=number, index=len(numbers), cut=cut, first=cut, drawn=True)
         self.prints[number] = self.every_print[number] = print_
         numbers.append(number)
         self._name_parts(print_.sha256)

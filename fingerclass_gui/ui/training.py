@@ -93,7 +93,7 @@ class TrainingDialog(QDialog):
                 syllabus, kind, progress=lambda done, _: report(int(done * STEPS), STEPS)
             )
 
-        self._trained, self._saved = wait_for(self, f"Training a {kind}…", work), None
+        self._trained, self._saved = wait_for(self, f"Training the {kind}…", work), None
         report = self._trained.report
         self.view.show_evaluation(report.evaluation, report.left_out)
         self.notes.setText(" ".join(note for note in report.notes if "was skipped" not in note))

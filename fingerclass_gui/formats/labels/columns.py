@@ -31,6 +31,7 @@ _HEADINGS = {
     "finger": ("finger", "finger id"),
     "status": ("status",),
     "assisted": ("assisted",),
+    "recut": ("recut",),
     "set_aside": ("set aside",),
 }
 _GROUPS = {column: [keys(group) for group in groups] for column, groups in _HEADINGS.items()}

@@ -36,6 +36,8 @@ class RowReader:
                 raise RowError("It names no file.")
             if key(record.get("set_aside", "")) == "true":
                 raise RowError("It is marked as set aside, for another label of the same print.")
+            if key(record.get("recut", "")) == "true":
+                raise RowError("Its print was mirrored or boxed anew, and is not the file's own.")
             index, finger = _index(_cell(record, "index")), _cell(record, "finger")
             assisted = key(record.get("assisted", "")) == "true"
             return LabelRow(where, file, index, self._answer(record), finger or None, assisted)

@@ -14,16 +14,20 @@ COLUMNS = (
     *("file", "index", "sha256", "role", "rater", "level"),
     *("pattern", "primary", "secondary", "basic", "reference", "reference_level", "finger"),
     *("reason", "note", "assisted", "uncovered", "set_aside", "marks", "time"),
-    *("ppi", "ppi_source", "mirrored"),
+    *("ppi", "ppi_source", "mirrored", "recut"),
 )
 
 
 class Exported(NamedTuple):
-    """`set_aside`: another label of this rater for this print is the one to be read back."""
+    """`set_aside`: another label of this rater for this print is the one to be read back.
+
+    `recut`: the file and index alone no longer give the print that was labelled.
+    """
 
     print_: CasePrint
     label: Label
     set_aside: bool
+    recut: bool = False
 
 
 def to_csv(rows: Iterable[Exported]) -> bytes:
@@ -36,7 +40,7 @@ def to_csv(rows: Iterable[Exported]) -> bytes:
     return text.getvalue().encode("utf-8-sig", "backslashreplace")
 
 
-def _cells(print_: CasePrint, label: Label, set_aside: bool) -> dict[str, str | None]:
+def _cells(print_: CasePrint, label: Label, set_aside: bool, recut: bool) -> dict[str, str | None]:
     answer, cut = label.answer, print_.cut
     marks = [{"kind": one.kind, "x": round(one.x, 3), "y": round(one.y, 3)} for one in label.marks]
     return {
@@ -60,5 +64,6 @@ def _cells(print_: CasePrint, label: Label, set_aside: bool) -> dict[str, str | 
         "time": label.at,
         "ppi": f"{cut.ppi:g}" if cut.ppi else None,
         "ppi_source": cut.ppi_source if cut.ppi else None,
+        "recut": json.dumps(recut),
         "mirrored": json.dumps(cut.region.mirrored),
     }

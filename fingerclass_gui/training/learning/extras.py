@@ -12,5 +12,5 @@ def require_package(module: str, kind: str) -> None:
     if importlib.util.find_spec(module) is None:
         raise TrainingError(
             f"Training a {kind} model needs {_NAMES[module]}, which is not installed. "
-            "It comes with FingerClass's extra: pip install 'fingerclass[train]'."
+            'To add it, run pip install ".[train]" in a clone of FingerClass.'
         )
