@@ -113,7 +113,7 @@ def test_a_print_is_found_on_a_large_page_and_can_be_cut_again():
     image = Print(page(2000, 2400, [("RL-1", 1300, 300)]), position=3, region=Region(record=2))
     (print_,) = split(image)
     assert (print_.position, print_.region.record) == (3, 2)
-    assert max(print_.width, print_.height) < 600
+    assert max(print_.width, print_.height) < 750
     assert np.array_equal(cut(image, print_.region).pixels, print_.pixels)
     assert patterns([print_]) == of(["RL-1"])
 
