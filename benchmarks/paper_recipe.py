@@ -133,6 +133,8 @@ def main(data: Path) -> None:
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     taught, prints = read(data, "sd4-train", "sd4-small")
+    # sd4-small has no left loops: a mirror makes half of its right ones into them.
+    prints[::2] = [pixels[:, ::-1].copy() for pixels in prints[::2]]
     tested, test_prints = read(data, "sd4-test")
     truth = np.array([basic(row["pattern"]) for row in taught])
     fingers = np.array([row["finger"] for row in taught])

@@ -51,7 +51,8 @@ def edges(image: Pixels) -> Pixels:
 def opened(image: Pixels) -> Pixels:
     """An area opening, which drops specks. A closing would fuse edges: they lie 2 px apart."""
     _, pieces, statistics, _ = cv2.connectedComponentsWithStats(image)
-    return np.asarray(image * (statistics[:, cv2.CC_STAT_AREA] >= LEAST_EDGE)[pieces], np.uint8)
+    lengths = statistics[:, cv2.CC_STAT_AREA][pieces.astype(np.intp)]
+    return np.asarray(image * (lengths >= LEAST_EDGE), np.uint8)
 
 
 STEPS = {

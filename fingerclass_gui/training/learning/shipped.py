@@ -23,7 +23,7 @@ from fingerclass_gui.training.learning.folds import deal
 from fingerclass_gui.training.learning.lessons import Lesson, Progress, part_of
 
 FOLDS = 4
-STEPS = 4500  # some fifty views of each print; the held-out loss has all but stopped falling
+STEPS = 4500  # some fifty views of each print: four minutes a network on one core
 ZOOMS = (0.85, 0.93, 1.08, 1.17)  # one for each network of the second look, so that they differ
 SETTLED_FROM = 0.9  # a second look hardly ever changes an answer as sure as this
 
