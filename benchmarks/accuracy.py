@@ -25,6 +25,7 @@ from fingerclass_gui.domain.frame import Frame
 
 SETS = ("sd4-train", "sd4-test", "points", "flat")
 PPI = {"sd4-small": 219.0, "sd4-crops": 342.0}  # their files do not say
+SURENESS = (0, 0.6, 0.8, 0.95, 1)
 TILT = 30.0  # degrees
 LEVELS: dict[int, Callable[[Pattern], str]] = {
     5: lambda pattern: pattern,
@@ -151,9 +152,12 @@ def report_classes(folder: Path) -> None:
         print("  flagged", share(verdict.needs_review for verdict in verdicts.values()))
         # The published rules' confidence is in the primary class, and any other's in the pattern.
         scores = score(folder, verdicts, 4 if method is Method.PUBLISHED else 5)
-        for sure in sorted({s.verdict.confidence or 0 for s in scores} - {0}):
-            right = (s.with_reference for s in scores if s.verdict.confidence == sure)
-            print(f"  said {sure:.0%} sure", share(right))
+        print(
+            "  not flagged", share(s.with_reference for s in scores if not s.verdict.needs_review)
+        )
+        for low, high in itertools.pairwise(SURENESS):
+            right = (s.with_reference for s in scores if low < (s.verdict.confidence or 0) <= high)
+            print(f"  said {low:.0%} to {high:.0%} sure", share(right))
 
 
 def report_points(folder: Path) -> None:

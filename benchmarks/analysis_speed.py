@@ -12,13 +12,15 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 
 import cv2
 
-from fingerclass_gui.api import SAMPLES, Print, classify, find_files, read_prints
+from fingerclass_gui.api import SAMPLES, Method, Print, Settings, classify, find_files, read_prints
 
 ROUNDS = 3
-PRINTS = 60
+PRINTS = 207
+METHODS = ("published", "flow", "auto")
 
 
 def _pyfing() -> Callable[[Print], object]:
@@ -35,7 +37,7 @@ def _pyfing() -> Callable[[Print], object]:
 
 def milliseconds(side: str, folder: str) -> float:
     """The mean time for a print that is already decoded."""
-    work = _pyfing() if side == "pyfing" else classify
+    work = _pyfing() if side == "pyfing" else partial(classify, settings=Settings(Method(side)))
     cv2.setNumThreads(1)
     prints = [read_prints(file)[0] for file in list(find_files(folder))[:PRINTS]]
     work(prints[0])
@@ -47,11 +49,13 @@ def milliseconds(side: str, folder: str) -> float:
 
 def main(folder: str) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    sides = ["pyfing", "fingerclass"] * ROUNDS
+    sides = ["pyfing", *METHODS] * ROUNDS
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         times = [pool.apply(milliseconds, (side, folder)) for side in sides]
-    peer, ours = statistics.median(times[::2]), statistics.median(times[1::2])
-    print(f"pyfing GMFS + GBFOE {peer:.1f} ms, FingerClass {ours:.1f} ms: {peer / ours:.1f}x")
+    peer, *ours = (statistics.median(times[n :: 1 + len(METHODS)]) for n in range(1 + len(METHODS)))
+    print(f"pyfing GMFS + GBFOE {peer:.1f} ms")
+    for method, spent in zip(METHODS, ours, strict=True):
+        print(f"{method} {spent:.1f} ms: {peer / spent:.1f}x")
 
 
 if __name__ == "__main__":

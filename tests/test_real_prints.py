@@ -6,13 +6,13 @@ from PIL import Image
 from benchmarks.accuracy import answers, same_finger_pairs, score, score_points
 from fingerclass_gui import api
 
-PUBLISHED, FLOW = api.Method.PUBLISHED, api.Method.FLOW
+AUTO, PUBLISHED, FLOW = api.Method.AUTO, api.Method.PUBLISHED, api.Method.FLOW
 
 
-def test_the_rules_on_the_test_fingers(shared):
+def test_the_methods_on_the_test_fingers(shared):
     folder = shared / "data" / "sd4-test"
-    found = answers(folder, [PUBLISHED, FLOW])
-    for method, least in ((PUBLISHED, 0.85), (FLOW, 0.94)):
+    found = answers(folder, [PUBLISHED, FLOW, AUTO])
+    for method, least in ((PUBLISHED, 0.85), (FLOW, 0.94), (AUTO, 0.96)):
         assert np.mean([s.with_reference for s in score(folder, found[method], 4)]) >= least
 
 
