@@ -79,6 +79,7 @@ def measure(folder: Path, size: int) -> None:
     box.addItem(image)
     bare.resize(room)
     bare.show()
+    QTest.qWaitForWindowActive(bare)
     baseline = statistics.median(
         milliseconds(lambda n: image.setImage(pictures[n % 10], autoLevels=False))
     )

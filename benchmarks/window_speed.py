@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSettings
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from fingerclass_gui.api import SAMPLES, Point, Settings
@@ -40,6 +41,7 @@ def main(file: str, scratch: str) -> None:
         Settings(), QSettings(f"{scratch}/ini", QSettings.Format.IniFormat), Path(scratch)
     )
     window.show()
+    QTest.qWaitForWindowActive(window)
     window.open([file])
     while window.inspect.busy:
         application.processEvents()
@@ -58,6 +60,7 @@ def main(file: str, scratch: str) -> None:
     box.addItem(pg.ImageItem(inspection.analysis.print.pixels, axisOrder="row-major"))
     bare.resize(canvas.size())
     bare.show()
+    QTest.qWaitForWindowActive(bare)
     baseline = milliseconds(lambda s: box.translateBy(x=5 * s))
     print(f"bare repaint {baseline:.1f} ms")
     for name, spent in ours.items():

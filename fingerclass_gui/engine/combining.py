@@ -12,8 +12,6 @@ from fingerclass_gui.engine.ruling import by_rules, without_class
 from fingerclass_gui.engine.scene import Scene
 from fingerclass_gui.engine.secondary import secondary_for
 
-SURE_TURNED = 0.9  # as sure as the model must be to stop at its first look
-
 
 def by_model(scene: Scene, method: AnyMethod, thresholds: Thresholds) -> Verdict:
     refusal, trace = check(scene)
@@ -45,20 +43,19 @@ def by_both(scene: Scene, thresholds: Thresholds) -> Verdict:
     if judged.primary is not ruled.primary and not ruled.doubts:
         doubts = (*judged.doubts, f"The rules say {ours}, and raise no doubt of their own.")
         judged = replace(judged, doubts=doubts, reference=ruled.pattern)
-    if judged.primary is not ruled.primary and _agrees_once_turned(scene, judged, ruled.pattern):
+    unsuspected = judged.primary is not ruled.primary and not judged.doubts
+    if unsuspected and _agrees_once_turned(scene, ruled.pattern):
         doubts = (*judged.doubts, f"Turned, it looks like a {ours}. Is the print upright?")
         judged = replace(judged, doubts=doubts, reference=ruled.pattern)
     return _decided(judged, f"The model decides, against the rules’ {ours}.")
 
 
-def _agrees_once_turned(scene: Scene, judged: Verdict, pattern: Pattern) -> bool:
-    """The rules hardly care which way is up, and the model does."""
-    model = model_of(judged.method)
-    turned = (judge(model, scene.analysis, scene.frame.turn + turn) for turn in (90, 180, -90))
-    return any(
-        one.pattern.primary is pattern.primary and one.probabilities[one.pattern] > SURE_TURNED
-        for one in turned
-    )
+def _agrees_once_turned(scene: Scene, pattern: Pattern) -> bool:
+    """The rules hardly care which way is up, and the model does. Its first look is enough."""
+    model = model_of(Method.AUTO)
+    quick = replace(model, stages=model.stages[:1])
+    turned = (judge(quick, scene.analysis, scene.frame.turn + turn) for turn in (90, 180, -90))
+    return any(one.pattern.primary is pattern.primary and not one.doubtful for one in turned)
 
 
 def _ask(scene: Scene, so_far: Verdict) -> Verdict:

@@ -15,7 +15,7 @@ RULES_ALONE = (Method.PUBLISHED, Method.FLOW)
 _MEND = "Choose a method again, in Case Settings (Ctrl+,) or with --method."
 
 # No model looks at the points, so dragging one must not ask it again.
-_judged: WeakKeyDictionary[Analysis, dict[tuple[str, float], Judgement]] = WeakKeyDictionary()
+_judged: WeakKeyDictionary[Analysis, dict[tuple[str, int, float], Judgement]] = WeakKeyDictionary()
 
 
 def model_file(path: str | os.PathLike[str]) -> ModelFile:
@@ -36,9 +36,9 @@ def model_of(method: AnyMethod) -> Model:
 
 def judge(model: Model, analysis: Analysis, turn: float) -> Judgement:
     known = _judged.setdefault(analysis, {})
-    if (model.sha256, turn) not in known:
-        known[model.sha256, turn] = model.judge(analysis, turn)
-    return known[model.sha256, turn]
+    if (key := (model.sha256, len(model.stages), turn)) not in known:
+        known[key] = model.judge(analysis, turn)
+    return known[key]
 
 
 def consult(analysis: Analysis, settings: Settings) -> None:

@@ -14,6 +14,7 @@ from fingerclass_gui.ui.canvas.glyphs import Overlay, tag
 
 SHOW_PIXELS_FROM = 6.0  # zoom: beyond this, smoothing would only blur
 MIRRORED = "MIRRORED: left and right are swapped"
+THINNED_FROM = 900  # px: a smaller picture is seldom shown at under half its size
 ZOOMS = (0.02, 40.0)
 
 
@@ -30,7 +31,7 @@ class Picture(pg.GraphicsView):  # type: ignore[misc]
         self.box.disableAutoRange()
         self.setCentralItem(self.box)
         # pyqtgraph's default order transposes the image, which swaps left and right loops.
-        self._image = pg.ImageItem(axisOrder="row-major", autoDownsample=True)
+        self._image = pg.ImageItem(axisOrder="row-major")
         self.box.addItem(self._image)
         self.marking: Marking | None = None
         self.overlays = set(Overlay)
@@ -52,8 +53,10 @@ class Picture(pg.GraphicsView):  # type: ignore[misc]
 
     def show_pixels(self, pixels: Pixels) -> None:
         """Show a picture, of any size, that covers the print."""
-        # Far zoomed out, pyqtgraph averages the pixels to floats, and those need levels.
-        self._image.setImage(pixels, autoLevels=False, levels=(0, 255))
+        # Thinning averages the pixels to floats, which need levels, and both slow a small picture.
+        large = max(pixels.shape) > THINNED_FROM
+        self._image.setLevels((0, 255) if large else None, update=False)
+        self._image.setImage(pixels, autoLevels=False, autoDownsample=large)
         self._place_picture()
 
     def marking_changed(self) -> None:

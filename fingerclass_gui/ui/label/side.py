@@ -91,8 +91,10 @@ class Side(QWidget):
 
     def show_print(self, sitting: Sitting, print_id: int) -> None:
         self.count.setText(f"{sitting.done:,} of {sitting.total:,} labelled")
+        self.progress.setUpdatesEnabled(False)  # or it paints at once, ahead of the print
         self.progress.setMaximum(sitting.total)
         self.progress.setValue(sitting.done)
+        self.progress.setUpdatesEnabled(True)
         self.note.setText(sitting.note_on(print_id))
         case, session = sitting.case, sitting.session
         title, lines = "", []
