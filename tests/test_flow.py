@@ -55,6 +55,7 @@ CASES = {
     "blank": (lambda: refused(clear_mm2=5.9), None),
     "slap": (lambda: refused(fingers=2), None),
     "sliver": (lambda: refused(fingers=0), None),
+    "strip": (lambda: detected("A-1", print=replace(sample("A-1").print, ppi=1200)), None),
     "joint": (lambda: detected("A-1", summit=Summit(MIDDLE, 4.0, 9.0)), None),
     "tip": (lambda: detected("A-1", summit=Summit(MIDDLE, 20.0, 3.0)), None),
     "smooth arch": (lambda: detected("A-1", tent=Tent(MIDDLE, 45.9)), "A-1"),
@@ -85,7 +86,7 @@ def test_each_case_gets_its_class_and_the_outline_shows_why(name):
     rows = outline(verdict)
     assert tuple(row.step for row in rows if row.step) == verdict.trace
     assert {row.leaf for row in rows} >= set(Pattern)
-    assert len(rows) <= 31
+    assert len(rows) <= 32
 
 
 def test_the_cases_reach_every_leaf():

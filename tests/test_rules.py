@@ -44,6 +44,8 @@ CASES = [
     ({"clear_mm2": 6.0}, "A-1"),
     ({"fingers": 2}, "more than one print"),
     ({"fingers": 0}, "only a sliver"),
+    ({"ppi": 1183}, "a strip"),
+    ({"ppi": 1182}, "A-1"),
     ({"bend": 7.99}, "run straight"),
     ({"bend": 8.0}, "A-1"),
     ({"depth": 3.39}, "centre that is off the print"),

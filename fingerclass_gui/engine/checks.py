@@ -8,6 +8,7 @@ from fingerclass_gui.engine.walk import walk
 LEAST_RIDGE_AREA_MM2 = 6.0  # five ridges square: a badly smudged print shows more, and is flagged
 LEAST_BEND = 8.0  # degrees per mm: less than the flattest arch, more than a joint or a tip's end
 LEAST_SUMMIT_DEPTH_MM = 3.4  # on fingertips the sharpest bend lies nearer to the edge
+LEAST_FRAME_MM = 11.0  # small sensors have 13; a strip across a tip looks just like an arch
 
 _NO_RIDGES = Refusal(
     "The image shows too little ridge detail. If it is a print, check its resolution."
@@ -15,6 +16,7 @@ _NO_RIDGES = Refusal(
 _SEVERAL = Refusal("The image holds more than one print, or joints. Crop it to one fingertip.")
 _NO_FINGER = Refusal("The image shows only a sliver of ridges, or strokes such as writing.")
 _STRAIGHT = Refusal("There is no pattern area: the ridges run straight, as on a joint or a tip.")
+_STRIP = Refusal("There is no pattern area: the image is a strip that shows no core or delta.")
 _TIP = Refusal("There is no pattern area: the ridges curve round a centre that is off the print.")
 
 
@@ -41,7 +43,9 @@ def if_pattern_area(then: Node) -> Rule:
     inside = _at_least(LEAST_SUMMIT_DEPTH_MM, then, _TIP)
     summit = Rule("summit", "Is the sharpest bend well inside?", "bend to edge", "mm", None, inside)
     bent = _at_least(LEAST_BEND, summit, _STRAIGHT)
-    return Rule("bend", "Do the ridges bend?", "bend", "°/mm", None, bent)
+    bend = Rule("bend", "Do the ridges bend?", "bend", "°/mm", None, bent)
+    roomy = _at_least(LEAST_FRAME_MM, bend, _STRIP)
+    return Rule("frame", "Could the image hold a whole arch?", "shorter side", "mm", None, roomy)
 
 
 def _at_least(threshold: float, then: Node, otherwise: Refusal) -> tuple[Branch, ...]:

@@ -22,6 +22,14 @@ def _ridge_area(scene: Scene) -> Measurement:
     return Measurement(round(scene.analysis.foreground.clear_mm2, 1), geometry)
 
 
+def _shorter_side(scene: Scene) -> Measurement:
+    print_ = scene.analysis.print
+    right, bottom = print_.width - 1, print_.height - 1
+    corners = (Point(x, y) for x, y in ((0, 0), (right, 0), (right, bottom), (0, bottom)))
+    edge = Shape(Figure.OUTLINE, tuple(map(scene.frame.displayed, corners)))
+    return Measurement(round(min(print_.width, print_.height) * print_.mm_per_pixel, 2), (edge,))
+
+
 def _counted(marks: tuple[Mark, ...]) -> Measurement:
     spots = Shape(Figure.SPOTS, tuple(mark.point for mark in marks))
     return Measurement(len(marks), (spots,) if marks else ())
@@ -78,6 +86,7 @@ MEASURES: dict[str, Callable[[Scene], Measurement]] = {
     "prints": lambda scene: Measurement(scene.analysis.foreground.fingers),
     "cores": lambda scene: _counted(scene.cores),
     "deltas": lambda scene: _counted(scene.deltas),
+    "frame": _shorter_side,
     "bend": lambda scene: _at_summit(scene, scene.analysis.summit.bend),
     "summit": lambda scene: _at_summit(scene, scene.analysis.summit.depth_mm),
     "theta": _theta,

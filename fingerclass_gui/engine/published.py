@@ -1,6 +1,6 @@
 """The rules of Msiza et al., "On the Introduction of Secondary Fingerprint Classification" (2011).
 
-docs/rules.md says how the paper was read where it is unclear, and why four checks are added.
+docs/rules.md says how the paper was read where it is unclear, and why checks are added.
 """
 
 from functools import lru_cache

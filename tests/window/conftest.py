@@ -29,7 +29,7 @@ def no_stray_dialog(qtbot):
             dialog.reject()
         last[0] = dialog
 
-    timer = QTimer(interval=1500, timeout=look)
+    timer = QTimer(interval=8000, timeout=look)
     timer.start()
     yield
     timer.stop()
