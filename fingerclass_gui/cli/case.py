@@ -11,10 +11,9 @@ from fingerclass_gui.domain.settings import Method
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     jobs = parser.add_subparsers(dest="job", required=True, metavar="JOB")
 
-    def job(name: str, words: str, *aliases: str) -> argparse.ArgumentParser:
-        one = jobs.add_parser(name, aliases=aliases, help=words, description=words)
+    def job(name: str, words: str) -> argparse.ArgumentParser:
+        one = jobs.add_parser(name, help=words, description=words)
         one.add_argument("case", type=Path, metavar="CASE", help="the case file")
-        one.set_defaults(job=name)
         return one
 
     prints = "image files, and folders to walk"

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from fingerclass_gui.api import Settings, Status, classify_files, find_files
 from fingerclass_gui.batch.pool import jobs_for
+from fingerclass_gui.cli.paths import same_file
 from fingerclass_gui.domain.prints import NOTHING_STORED
 from fingerclass_gui.formats.listings import LISTINGS, name_of
 from fingerclass_gui.formats.originals import is_protected
@@ -30,7 +31,7 @@ def run(
     files = list(find_files(paths))
     if not files:
         print(f"fingerclass: found no images in {', '.join(paths)}", file=sys.stderr)
-    if output and (is_protected(output) or any(_same(output, path) for path in paths)):
+    if output and (is_protected(output) or any(same_file(output, path) for path in paths)):
         print(
             f"fingerclass: will not write over an image, a case or an input: {output}",
             file=sys.stderr,
@@ -51,13 +52,6 @@ def run(
         print(f"fingerclass: cannot write {target}: {error.strerror}", file=sys.stderr)
         return 2
     return 1 if failed else 0
-
-
-def _same(output: Path, path: str) -> bool:
-    try:
-        return output.samefile(path)
-    except OSError:
-        return False
 
 
 def _open(output: Path) -> TextIO:

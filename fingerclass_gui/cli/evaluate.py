@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from fingerclass_gui.cli.paths import same_file
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.labels import Level
 
@@ -29,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     from fingerclass_gui.report.text import to_text
 
     inputs, output = (arguments.truth, arguments.predictions), arguments.output
-    if output and any(_same(output, path) for path in inputs):
+    if output and any(same_file(output, path) for path in inputs):
         _warn(f"will not write over an input: {output}")
         return 2
     try:
@@ -58,10 +59,3 @@ def _warn(text: str) -> None:
     from fingerclass_gui.report.text import printable
 
     print(f"fingerclass: {printable(text)}", file=sys.stderr)
-
-
-def _same(output: Path, path: Path) -> bool:
-    try:
-        return output.samefile(path)
-    except OSError:
-        return False
