@@ -16,6 +16,7 @@ from fingerclass_gui.ui.theme import GROUND
 
 EDGE = QColor(10, 12, 16, 200)
 RADIUS = 8.0
+NEAR_VIEW = 50  # a text for a place this near the view is kept inside it, not cut off
 
 
 class Overlay(Enum):
@@ -105,6 +106,10 @@ def tag(painter: QPainter, at: QPointF, away: QPointF, text: str, colour: QColor
     plate = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 4)
     reach = (abs(away.x()) * plate.width() + abs(away.y()) * plate.height()) / 2
     plate.moveCenter(at + away * (reach + 8))
+    view = QRectF(painter.window()).adjusted(2, 2, -2, -2)
+    if view.adjusted(-NEAR_VIEW, -NEAR_VIEW, NEAR_VIEW, NEAR_VIEW).contains(at):
+        plate.moveLeft(min(max(plate.left(), view.left()), view.right() - plate.width()))
+        plate.moveTop(min(max(plate.top(), view.top()), view.bottom() - plate.height()))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(EDGE)
     painter.drawRoundedRect(plate, 4, 4)
