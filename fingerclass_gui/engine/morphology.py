@@ -13,6 +13,13 @@ def pieces(mask: Mask) -> Sequence[cv2.typing.MatLike]:
     return cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
+def filled(contours: Sequence[cv2.typing.MatLike], shape: tuple[int, ...]) -> Mask:
+    """A mask of all that lies on or within the contours."""
+    mask = np.zeros(shape, np.uint8)
+    cv2.drawContours(mask, contours, -1, (1,), cv2.FILLED)
+    return mask
+
+
 def depth(mask: Mask) -> Real:
     """Each cell's distance from the nearest one off the mask or the image."""
     distance = cv2.distanceTransform(_framed(mask, 1), cv2.DIST_L2, 5)

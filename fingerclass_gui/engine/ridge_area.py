@@ -8,8 +8,8 @@ import numpy as np
 
 from fingerclass_gui.domain.prints import Pixels, Print
 from fingerclass_gui.engine.enhancement import enhance
-from fingerclass_gui.engine.grid import Mask, blur, grid_over, working_image
-from fingerclass_gui.engine.morphology import closed, opened, pieces
+from fingerclass_gui.engine.grid import blur, grid_over, working_image
+from fingerclass_gui.engine.morphology import closed, filled, opened, pieces
 
 LEAST_CONTRAST = 0.45  # grey levels: above that of scanned paper
 LEAST_CONTRAST_SHARE = 0.13  # of the print's own: above that of coarse paper
@@ -32,13 +32,7 @@ def ridge_area(print_: Print) -> Pixels:
         if (body := opened(textured_cells, radius)).any():
             break
     # The edge fades inwards only, so nothing outside it survives even faintly.
-    solid = _filled(closed(body, SMUDGE_RADIUS)).astype(np.float32)
+    solid = filled(pieces(closed(body, SMUDGE_RADIUS)), body.shape).astype(np.float32)
     weight = cv2.resize(np.clip(2 * blur(solid, FEATHER) - 1, 0, 1), print_.pixels.shape[::-1])
     blank = np.full_like(print_.pixels, BLANK)
     return np.asarray(cv2.blendLinear(print_.pixels, blank, weight, 1 - weight), np.uint8)
-
-
-def _filled(mask: Mask) -> Mask:
-    filled = np.zeros(mask.shape, np.uint8)
-    cv2.drawContours(filled, pieces(mask), -1, (1,), cv2.FILLED)
-    return filled

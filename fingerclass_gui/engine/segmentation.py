@@ -8,7 +8,7 @@ import numpy as np
 
 from fingerclass_gui.engine.enhancement import Enhanced
 from fingerclass_gui.engine.grid import CELL_MM, Flow, Mask, Real, blur
-from fingerclass_gui.engine.morphology import closed, depth, opened, pieces
+from fingerclass_gui.engine.morphology import closed, depth, filled, opened, pieces
 
 COHERENCE_SIGMA = 2.0  # cells
 LEAST_COHERENCE = 0.35  # random noise stays below this
@@ -65,7 +65,7 @@ def segment(enhanced: Enhanced, flow: Flow) -> Foreground:
     outline: tuple[complex, ...] = ()
     if areas := pieces(closed(_solid((oriented & textured).view("u1")), BAY_RADIUS)):
         largest = max(areas, key=cv2.contourArea)
-        cv2.drawContours(mask, [largest], 0, (1,), cv2.FILLED)
+        mask = filled([largest], flow.shape)
         corners = cv2.approxPolyDP(largest, 1.0, closed=True).reshape(-1, 2)
         outline = tuple(complex(x, y) for x, y in corners.tolist())
     clear = (np.abs(blur(flow, CLEAR_SIGMA)) > CLEAR_COHERENCE) & (purity > CLEAR_PURITY)
@@ -93,9 +93,8 @@ def _count_fingers(textured: Mask) -> int:
     """Count the thick lobes. Smudges are textured too, so they do not split a print in two."""
     if max(cv2.boundingRect(textured)[2:]) * CELL_MM < TWO_FINGERS_MM:
         return 1
-    filled = np.zeros_like(textured)
-    cv2.drawContours(filled, pieces(_solid(textured)), -1, (1,), cv2.FILLED)
-    deep = depth(filled)
+    solid = filled(pieces(_solid(textured)), textured.shape)
+    deep = depth(solid)
     lobes = deep > max(LOBE_SHARE * deep.max(), LEAST_LOBE_MM / CELL_MM)
-    by_area = math.ceil(np.count_nonzero(filled) * CELL_MM**2 / FINGER_MM2)
+    by_area = math.ceil(np.count_nonzero(solid) * CELL_MM**2 / FINGER_MM2)
     return max(1, len(pieces(lobes.view("u1"))), by_area)
