@@ -44,6 +44,14 @@ def find_doubts(scene: Scene, secondary: Secondary, trace: Sequence[Step]) -> li
     return [*doubts, *_poor_evidence(scene)]
 
 
+def weak_points(scene: Scene, share_right: float) -> Iterator[Doubt]:
+    """One doubt, if the ridges hardly bear out a detected point."""
+    weak = {m.kind for m in scene.marks if m.strength is not None and m.strength < WEAK_STRENGTH}
+    if weak:
+        kinds = " and a ".join(sorted(weak))
+        yield Doubt(share_right, f"The ridges give little support to a {kinds}.")
+
+
 def _core_only(scene: Scene, pattern: Pattern) -> Iterator[Doubt]:
     other = Pattern.LEFT_LOOP if pattern is Pattern.RIGHT_LOOP else Pattern.RIGHT_LOOP
     opening = _opening(scene)
@@ -78,9 +86,7 @@ def _no_points(bend: Step, summit: Step) -> Iterator[Doubt]:
 
 
 def _poor_evidence(scene: Scene) -> Iterator[Doubt]:
-    weak = {m.kind for m in scene.marks if m.strength is not None and m.strength < WEAK_STRENGTH}
-    if weak:
-        yield Doubt(0.75, f"The ridges give little support to a {' and a '.join(sorted(weak))}.")
+    yield from weak_points(scene, 0.75)
     foreground = scene.analysis.foreground
     if foreground.clear_mm2 < LEAST_CLEAR_SHARE * foreground.area_mm2:
         yield Doubt(0.7, "Most of the print is smudged or faint.")

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.engine.axis import turn_between
-from fingerclass_gui.engine.doubts import SHALLOW_SUMMIT_MM, WEAK_STRENGTH, Doubt
+from fingerclass_gui.engine.doubts import SHALLOW_SUMMIT_MM, Doubt, weak_points
 from fingerclass_gui.engine.flow_lines import STEP
 from fingerclass_gui.engine.grid import CELL_MM
 from fingerclass_gui.engine.scene import Scene
@@ -54,9 +54,7 @@ def _points(scene: Scene) -> Iterator[Doubt]:
         yield Doubt(0.6, "Two deltas make it a whorl, but its cores were not both found.", loop)
     if max(cores, deltas) > 2:
         yield Doubt(0.8, "There are more points than a common pattern has.")
-    weak = {m.kind for m in scene.marks if m.strength is not None and m.strength < WEAK_STRENGTH}
-    if weak:
-        yield Doubt(0.85, f"The ridges give little support to a {' and a '.join(sorted(weak))}.")
+    yield from weak_points(scene, 0.85)
 
 
 def _no_points(scene: Scene, pattern: Pattern, steps: Mapping[str, Step]) -> Iterator[Doubt]:
