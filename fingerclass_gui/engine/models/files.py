@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.settings import TRAINABLE, Method
 from fingerclass_gui.engine.models import archive
 from fingerclass_gui.engine.models.archive import Arrays, Header, number, require, whole
 from fingerclass_gui.engine.models.heads import HEADS, PATTERNS
@@ -18,7 +19,7 @@ from fingerclass_gui.engine.models.model import Model, Stage
 from fingerclass_gui.engine.models.network import read_network
 from fingerclass_gui.engine.models.views import CHANNELS, Window
 
-SHIPPED_NAMES = ("auto", "forest", "svm", "knn", "cnn")
+SHIPPED_NAMES = tuple(method.value for method in (Method.AUTO, *TRAINABLE))
 GREATEST_MEMBERS = 64  # these three are far past any shipped model; they bound what a file can
 GREATEST_WINDOW = 256  # make the program compute
 GREATEST_WEIGHT = 1000

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.settings import TRAINABLE
 from fingerclass_gui.engine.models import Model, files
 from fingerclass_gui.engine.models.heads import PATTERNS, softmax
 from fingerclass_gui.engine.models.members import Member
@@ -27,7 +28,7 @@ from fingerclass_gui.training.learning.lessons import (
     silent,
 )
 
-KINDS = ("forest", "svm", "knn", "cnn")
+KINDS = tuple(kind.value for kind in TRAINABLE)
 PACKAGES = {"forest": "sklearn", "svm": "sklearn", "cnn": "torch"}
 FOLDS = 5
 STEPS_A_PRINT = 0.3  # some twenty views of each
