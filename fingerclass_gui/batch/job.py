@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 
-from fingerclass_gui.domain.contents import Contents, Refused
+from fingerclass_gui.domain.contents import Contents
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.settings import Settings
@@ -13,18 +13,6 @@ from fingerclass_gui.engine.decision import decide
 from fingerclass_gui.engine.resolution import with_scale
 from fingerclass_gui.engine.splitting import split
 from fingerclass_gui.formats.reading import decode, decode_record, file_content
-
-__all__ = [
-    "Contents",
-    "Refused",
-    "classify",
-    "classify_file",
-    "decode_image",
-    "decode_images",
-    "decode_prints",
-    "explain",
-    "read_prints",
-]
 
 
 def read_prints(path: str | os.PathLike[str], ppi: float | None = None) -> list[Print]:
