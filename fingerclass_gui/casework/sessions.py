@@ -10,8 +10,6 @@ from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.store.case import Case
 
-LEVELS = (Level.PATTERN, Level.PRIMARY, Level.SECONDARY)
-
 
 def unfinished(case: Case) -> list[Session]:
     """The sessions that can be resumed, the latest first."""
