@@ -16,14 +16,13 @@ from fingerclass_gui.domain.settings import AnyMethod, Method, ModelFile
 from fingerclass_gui.evaluation import Pair, evaluate
 from fingerclass_gui.evaluation.agreement import Agreement, agreement
 from fingerclass_gui.evaluation.thresholds import sweeps
-from fingerclass_gui.report.results import Report
+from fingerclass_gui.report.results import ASSISTED, HIDDEN, Report
 from fingerclass_gui.store import bodies
 from fingerclass_gui.store.case import Case
 
 # Which labels were counted.
 BLIND, MIXED, ASSISTED_ONLY = "Blind labels", "Blind and assisted labels", "Assisted labels only"
 # Why a print is left out.
-HIDDEN, ASSISTED = "hidden until labelled", "with an assisted label"
 NO_TRUTH, NO_VERDICT, NO_LABEL = "with no true label", "with no verdict", "with no label to compare"
 UNCOVERED = "Labels given after looking outside the ridge area: {:,}."
 MIRRORED = "Prints that an examiner mirrored, which swaps left and right loops: {:,}."

@@ -17,6 +17,7 @@ from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.formats.folders import StrPath, find_files
 from fingerclass_gui.formats.labels import read_labels
 from fingerclass_gui.formats.labels.matching import match
+from fingerclass_gui.report.results import ASSISTED, HIDDEN
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.training.learning.lessons import Example, TrainingError
 
@@ -43,8 +44,8 @@ def syllabus_of_case(case: Case, truth: Rater | None = None) -> Syllabus:
     said, fingers = sources.said(case, truth, Level.PATTERN, shown), sources.fingers(case)
     kept = sorted(said.answers.keys() - said.assisted or said.answers)
     left_out = Counter(said.lacking.values())
-    left_out["with an assisted label"] = len(said.answers) - len(kept)
-    left_out["hidden until labelled"] = len(case.state.prints) - len(shown)
+    left_out[ASSISTED] = len(said.answers) - len(kept)
+    left_out[HIDDEN] = len(case.state.prints) - len(shown)
     prints, ppi = case.state.prints, case.state.settings.ppi
     labelled = (
         (partial(load_print, case, prints[n], ppi), said.answers[n], fingers.get(n)) for n in kept

@@ -15,7 +15,7 @@ from fingerclass_gui.evaluation import Pair, evaluate, finest_level
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.labels import read_labels
 from fingerclass_gui.formats.labels.matching import match
-from fingerclass_gui.report.results import Report
+from fingerclass_gui.report.results import ASSISTED, Report
 
 Warn = Callable[[str], object]
 
@@ -62,7 +62,7 @@ def compare_files(
             "with no prediction": len(matching.unmatched),
             "in rows of the truth that disagree": len(matching.conflicting),
             "with a prediction but no usable truth": len(predicted) - len(matching.rows),
-            "with an assisted label": len(matching.rows) - len(pairs),
+            ASSISTED: len(matching.rows) - len(pairs),
         },
         notes=(f"Rows of the predictions that could not be used: {bad:,}.",) if bad else (),
     )

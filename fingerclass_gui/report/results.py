@@ -9,6 +9,9 @@ from fingerclass_gui.evaluation import Evaluation
 from fingerclass_gui.evaluation.agreement import Agreement
 from fingerclass_gui.evaluation.thresholds import Sweep
 
+# Why a print is set aside.
+HIDDEN, ASSISTED = "hidden until labelled", "with an assisted label"
+
 
 @dataclass(frozen=True, eq=False)
 class Report:
