@@ -16,7 +16,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.accuracy import labels, share
+from benchmarks.accuracy import LEVELS, MIRRORED, labels, share
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.engine.analysis import analyse
@@ -25,18 +25,12 @@ from fingerclass_gui.formats.reading import read_file
 
 TILT = 30  # degrees
 BANDS = (0.0, 0.6, 0.8, 0.95, 1.01)  # of confidence
-SWAPPED = {Pattern.LEFT_LOOP: Pattern.RIGHT_LOOP, Pattern.RIGHT_LOOP: Pattern.LEFT_LOOP}
-LEVELS: dict[int, dict[Pattern, str]] = {
-    5: {pattern: pattern for pattern in Pattern},
-    4: {pattern: pattern.primary for pattern in Pattern},
-    3: {pattern: pattern.primary.basic for pattern in Pattern},
-}
 Row = dict[str, str]
 
 
 def right(row: Row, answer: Pattern, classes: int = 5, *, strict: bool = False) -> bool:
     truths = [row["pattern"]] if strict else [row["pattern"], row["reference"]]
-    return LEVELS[classes][answer] in {LEVELS[classes][Pattern(one)] for one in truths if one}
+    return LEVELS[classes](answer) in {LEVELS[classes](Pattern(one)) for one in truths if one}
 
 
 def report(title: str, rows: list[Row], looks: list[Look]) -> None:
@@ -97,7 +91,7 @@ def held_out(folder: Path) -> None:
     flipped = (judge(analyse(Print(one.pixels[:, ::-1].copy()))).pattern for one in prints)
     print(
         "auto, mirrored",
-        share(SWAPPED.get(a, a) is b for a, b in zip(upright, flipped, strict=True)),
+        share(MIRRORED.get(a, a) is b for a, b in zip(upright, flipped, strict=True)),
     )
 
 

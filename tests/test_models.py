@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.models import SWAPPED, right, tilted
+from benchmarks.accuracy import MIRRORED
+from benchmarks.models import right, tilted
 from fingerclass_gui import api
 from fingerclass_gui.engine.models import SHIPPED_NAMES, load_model
 from fingerclass_gui.engine.models.archive import SHIPPED
@@ -39,7 +40,7 @@ def test_a_sample_gets_its_own_pattern(name, secondary):
 def test_a_mirror_swaps_the_loops_and_nothing_else(name, code):
     pixels = synthetic(code).pixels
     direct, flipped = judged(pixels, name), judged(pixels[:, ::-1], name)
-    swapped = {SWAPPED.get(p, p): value for p, value in direct.probabilities.items()}
+    swapped = {MIRRORED.get(p, p): value for p, value in direct.probabilities.items()}
     assert flipped.probabilities == pytest.approx(swapped, abs=0.02)
 
 
