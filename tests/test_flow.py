@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from fingerclass_gui import api
 from fingerclass_gui.api import Kind, Pattern, Point, Secondary
-from fingerclass_gui.domain.rules import Rule
 from fingerclass_gui.engine.flow_rules import flow_tree
 from fingerclass_gui.engine.summit import Summit
 from fingerclass_gui.engine.tent import Tent
 from fingerclass_gui.engine.walk import DELETED
 from fingerclass_gui.session.outline import outline
 from tests.prints import analysis, core, delta, synthetic
+from tests.test_rules import paths
 
 FLOW = api.Settings(api.Method.FLOW)
 MIDDLE = Point(250, 260)
@@ -90,11 +90,6 @@ def test_each_case_gets_its_class_and_the_outline_shows_why(name):
 
 
 def test_the_cases_reach_every_leaf():
-    def paths(node):
-        if not isinstance(node, Rule):
-            return {()}
-        return {(n, *rest) for n, branch in enumerate(node.branches) for rest in paths(branch.then)}
-
     taken = {tuple(step.branch for step in make().trace) for make, _ in CASES.values()}
     assert taken == paths(flow_tree())
 

@@ -82,12 +82,13 @@ def test_each_case_gets_its_class_or_its_reason(given_, expected):
         assert answer.needs_review
 
 
-def test_the_cases_reach_every_leaf():
-    def paths(node):
-        if not isinstance(node, Rule):
-            return {()}
-        return {(n, *rest) for n, branch in enumerate(node.branches) for rest in paths(branch.then)}
+def paths(node):
+    if not isinstance(node, Rule):
+        return {()}
+    return {(n, *rest) for n, branch in enumerate(node.branches) for rest in paths(branch.then)}
 
+
+def test_the_cases_reach_every_leaf():
     taken = {tuple(step.branch for step in verdict(**case).trace) for case, _ in CASES}
     assert taken == paths(rule_tree(Thresholds()))
 
