@@ -10,14 +10,14 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
-from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.errors import TrainingError, UnreadableError
 from fingerclass_gui.engine.models import SHIPPED_NAMES, SUFFIX, files
 from fingerclass_gui.engine.models.archive import SHIPPED
 from fingerclass_gui.engine.models.heads import PATTERNS
 from fingerclass_gui.formats.reading import read_file
 from fingerclass_gui.training.learning.corpus import FULL, read_corpus, rows_of
 from fingerclass_gui.training.learning.extras import require_package
-from fingerclass_gui.training.learning.lessons import Progress, TrainingError
+from fingerclass_gui.training.learning.lessons import Progress
 from fingerclass_gui.training.learning.shipped import Recipe
 
 NAMES = (*SHIPPED_NAMES, "denoiser")

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.errors import TrainingError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.engine.analysis import analyse
 from fingerclass_gui.engine.models.views import subject_of
 from fingerclass_gui.formats.reading import read_file
 from fingerclass_gui.training.generator import generate
-from fingerclass_gui.training.learning.lessons import Collection, Lesson, TrainingError
+from fingerclass_gui.training.learning.lessons import Collection, Lesson
 
 # The full-size prints are few, but the only ones like those to be judged: each counts double.
 FULL = Collection("sd4-train", share=0.15)

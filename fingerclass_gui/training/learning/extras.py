@@ -2,7 +2,7 @@
 
 import importlib.util
 
-from fingerclass_gui.training.learning.lessons import TrainingError
+from fingerclass_gui.domain.errors import TrainingError
 
 _NAMES = {"torch": "PyTorch", "sklearn": "scikit-learn"}
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.errors import TrainingError
 from fingerclass_gui.domain.settings import TRAINABLE
 from fingerclass_gui.engine.models import Model, files
 from fingerclass_gui.engine.models.heads import PATTERNS, softmax
@@ -19,14 +20,7 @@ from fingerclass_gui.training.learning.classifiers import FITTERS, tabulate
 from fingerclass_gui.training.learning.extras import require_package
 from fingerclass_gui.training.learning.folds import deal
 from fingerclass_gui.training.learning.intake import check_enough, finger_of, take_in
-from fingerclass_gui.training.learning.lessons import (
-    Example,
-    Lesson,
-    Progress,
-    TrainingError,
-    part_of,
-    silent,
-)
+from fingerclass_gui.training.learning.lessons import Example, Lesson, Progress, part_of, silent
 
 KINDS = tuple(kind.value for kind in TRAINABLE)
 PACKAGES = {"forest": "sklearn", "svm": "sklearn", "cnn": "torch"}

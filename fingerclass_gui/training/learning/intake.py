@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from fingerclass_gui.domain.classes import Pattern
-from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.errors import TrainingError, UnreadableError
 from fingerclass_gui.engine.analysis import analyse
 from fingerclass_gui.engine.models.views import subject_of
-from fingerclass_gui.training.learning.lessons import Example, Lesson, Progress, TrainingError
+from fingerclass_gui.training.learning.lessons import Example, Lesson, Progress
 
 LEAST_FINGERS = 10  # two for each fold of the validation
 LEAST_OF_A_PATTERN = 2  # fingers: one to learn from while the other is held out
