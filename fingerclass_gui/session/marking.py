@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from fingerclass_gui.api import Kind, Mark, Point, Print
+from fingerclass_gui.casework.carrying import half_turns
 from fingerclass_gui.domain.cases import UNEDITED, Edit
 from fingerclass_gui.domain.frame import Frame
 from fingerclass_gui.session.edits import History
@@ -83,8 +84,7 @@ class Marking:
 
     def turn_to(self, degrees: float) -> None:
         """Turn the print to `degrees` anticlockwise of how it was scanned."""
-        turn = round(180 - (180 - degrees) % 360, 1)
-        self.history.current = replace(self.history.current, turn=turn)
+        self.history.current = replace(self.history.current, turn=half_turns(degrees))
         self._record("turn")
 
     def turn_by(self, degrees: float) -> None:
