@@ -97,12 +97,24 @@ class Bench(QWidget):
         self.canvas.setFocus()
         self._say()
 
-    def go(self, move: str) -> None:
-        """Skip, go back or undo, by the name of that method of the sitting."""
+    def skip(self) -> None:
+        self._go(Sitting.skip)
+
+    def back(self) -> None:
+        self._go(Sitting.back)
+
+    def undo(self) -> None:
         self._keep_note()
         if self.sitting:
-            if move == "undo" or not self._amend(self.sitting):
-                getattr(self.sitting, move)()
+            self.sitting.undo()
+            self._show()
+
+    def _go(self, move: Callable[[Sitting], None]) -> None:
+        """Amending a label moves on by itself, and then takes the place of `move`."""
+        self._keep_note()
+        if self.sitting:
+            if not self._amend(self.sitting):
+                move(self.sitting)
             self._show()
 
     def _amend(self, sitting: Sitting) -> bool:

@@ -31,9 +31,9 @@ class LabelCommands:
         tip = "Take the machine’s class as your label"
         self._accept = make("Accept Verdict", "Return; Enter", tip, bench.accept_verdict)
         why = make("Cannot Classify", "X", "Say why the print has no class", bench.ask_why)
-        skip = make("Skip", "Space", "Leave the print for later", partial(bench.go, "skip"))
-        back = make("Back", "Backspace", "Go to the print before", partial(bench.go, "back"))
-        undo = make("Undo Label", "Ctrl+Z", "Withdraw the last label", partial(bench.go, "undo"))
+        skip = make("Skip", "Space", "Leave the print for later", bench.skip)
+        back = make("Back", "Backspace", "Go to the print before", bench.back)
+        undo = make("Undo Label", "Ctrl+Z", "Withdraw the last label", bench.undo)
         note = make("Note", "N", "Write a note on this print", bench.side.note.setFocus)
         escape = make("Cancel", "Esc", "Drop the reference or the question", bench.escape)
         tip = "Show what lies outside the ridge area; this is recorded"
