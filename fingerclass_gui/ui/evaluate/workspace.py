@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from PySide6.QtCore import QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from fingerclass_gui.casework import blinding, sources
 from fingerclass_gui.casework.comparison import compare, usual_truth
@@ -18,7 +18,7 @@ from fingerclass_gui.ui.evaluate.choices import Choices
 from fingerclass_gui.ui.evaluate.exporting import export_results
 from fingerclass_gui.ui.evaluate.notice import Page
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.widgets import action, guarded, tell
+from fingerclass_gui.ui.widgets import action, guarded, stretch, tell
 
 PAUSE_MS = 200  # changes that come within this of each other make one refresh
 BUSY_SHARE = 0.2  # of its time that the window may spend on refreshing, in a large case
@@ -192,9 +192,8 @@ class EvaluateWorkspace(QWidget):
             tell(self, "Nothing to export", "There are no results yet: no print is counted.")
 
     def _lay_out(self, export: QAction) -> None:
-        gap, content = QWidget(), QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.choices.addWidget(gap)
+        content = QWidget()
+        self.choices.addWidget(stretch())
         self.choices.addAction(export)
         self.page = Page(content, self._label, self._import, self._anyway)
         for owner, parts in ((content, (self.choices, self.results)), (self, (self.page,))):
