@@ -15,7 +15,7 @@ from fingerclass_gui.store.schema import SUFFIX
 from fingerclass_gui.ui.cases import CASES, Cases
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.training import TrainingDialog
-from fingerclass_gui.ui.widgets import action, tell
+from fingerclass_gui.ui.widgets import accepted, action, tell
 from fingerclass_gui.ui.worker import wait_for
 
 TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.jsonl);;All files (*)"
@@ -92,9 +92,7 @@ class Exchange(QObject):
         tell(self._window, "Damaged" if outcome.faults else "Verified", str(outcome))
 
     def _train(self) -> None:
-        dialog = TrainingDialog(self._window, self._cases.case, self._files)
-        dialog.exec()
-        dialog.deleteLater()
+        accepted(TrainingDialog(self._window, self._cases.case, self._files))
 
     def _refresh(self) -> None:
         for group in self.groups:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from fingerclass_gui.formats.folders import SUFFIXES
 from fingerclass_gui.formats.originals import save_export
-from fingerclass_gui.ui.widgets import tell
+from fingerclass_gui.ui.widgets import accepted, tell
 
 IMAGES = "Images (" + " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES) + ")"
 _MODE = QFileDialog.FileMode
@@ -63,8 +63,7 @@ class Files:
         dialog = QFileDialog(self._parent, title, start, kinds)
         dialog.setFileMode(mode)
         prepare(dialog)
-        chosen = dialog.selectedFiles() if dialog.exec() else []
-        dialog.deleteLater()
+        chosen = dialog.selectedFiles() if accepted(dialog) else []
         if chosen:
             self.memory.setValue("folder", str(Path(chosen[0]).parent))
         return chosen

@@ -7,7 +7,15 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
-from PySide6.QtWidgets import QLabel, QMessageBox, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QLabel,
+    QMessageBox,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
 from fingerclass_gui.ui import theme
@@ -112,6 +120,13 @@ def stretch() -> QWidget:
 def plain_tip(text: str) -> str:
     """A tooltip that shows `text` as it is. Qt would otherwise guess whether it is markup."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def accepted(dialog: QDialog) -> bool:
+    """Show a dialog until it is closed. It can be read until events are next handled."""
+    answer = dialog.exec()
+    dialog.deleteLater()
+    return bool(answer)
 
 
 def tell(parent: QWidget, title: str, text: str) -> None:

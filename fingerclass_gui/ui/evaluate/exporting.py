@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from fingerclass_gui.report.export import FORMATS, export
 from fingerclass_gui.report.results import Report
-from fingerclass_gui.ui.widgets import tell
+from fingerclass_gui.ui.widgets import accepted, tell
 
 _ENDINGS = {f"{words} (*{ending})": ending[1:] for ending, words in FORMATS.items()}
 
@@ -46,6 +46,4 @@ def _ask(parent: QWidget, name: str, memory: QSettings) -> Path | None:
     dialog.setDefaultSuffix(_ENDINGS[kind])
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(_ENDINGS.get(chosen, "")))
     dialog.selectFile(str(folder / f"{name}.{_ENDINGS[kind]}"))
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return path
+    return Path(dialog.selectedFiles()[0]) if accepted(dialog) else None

@@ -15,7 +15,7 @@ from fingerclass_gui.ui.inspect.exporting import Exporting
 from fingerclass_gui.ui.inspect.image import ImageCommands
 from fingerclass_gui.ui.inspect.settings_dialog import SettingsDialog
 from fingerclass_gui.ui.inspect.workspace import Workspace
-from fingerclass_gui.ui.widgets import Menus, action, confirm, stretch
+from fingerclass_gui.ui.widgets import Menus, accepted, action, confirm, stretch
 
 REVEAL = """This print is in a blind session and has not been labelled yet.
 
@@ -102,9 +102,7 @@ class InspectCommands(QObject):
     def _configure(self) -> None:
         if roster := self._workspace.roster:
             dialog = SettingsDialog(self._workspace, roster.case.state.settings, self._files)
-            accepted = dialog.exec()
-            dialog.deleteLater()
-            if accepted:
+            if accepted(dialog):
                 apply_settings(roster.case, dialog.settings())
 
     def _classify_rest(self) -> None:

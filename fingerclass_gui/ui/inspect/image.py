@@ -6,7 +6,6 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDialog
 
 from fingerclass_gui.api import CaseError, Point, Print
 from fingerclass_gui.casework.blinding import hidden
@@ -23,7 +22,7 @@ from fingerclass_gui.ui.inspect.scale_dialog import ScaleDialog, Scopes
 from fingerclass_gui.ui.inspect.workspace import Workspace
 from fingerclass_gui.ui.whole.boxes_dialog import BoxesDialog
 from fingerclass_gui.ui.whole.ruler_dialog import RulerDialog
-from fingerclass_gui.ui.widgets import action, reporting
+from fingerclass_gui.ui.widgets import accepted, action, reporting
 from fingerclass_gui.ui.worker import wait_for
 
 WITHHELD = "The whole image cannot be shown while a print in it is hidden until you label it."
@@ -111,20 +110,20 @@ class ImageCommands(QObject):
     def _adjust_boxes(self, roster: Roster, print_: CasePrint) -> None:
         image = self._whole_image(roster, print_)
         boxing = Boxing(roster.case, print_, (image.width, image.height))
-        if _agreed(BoxesDialog(self._workspace, image, boxing)):
+        if accepted(BoxesDialog(self._workspace, image, boxing)):
             roster.revise("adjust boxes", boxing.standings(), beside=print_.id)
 
     def _set_scale(self, roster: Roster, print_: CasePrint) -> None:
         inspection = self._workspace.inspection
         ppi = inspection.print.ppi if inspection else print_.cut.ppi or STANDARD_PPI
         dialog = ScaleDialog(self._workspace, ppi, self._scopes(roster, print_))
-        if _agreed(dialog):
+        if accepted(dialog):
             _rescale("set scale", roster, dialog.scope.prints, dialog.ppi.value())
 
     def _calibrate(self, roster: Roster, print_: CasePrint) -> None:
         image = self._whole_image(roster, print_)
         dialog = RulerDialog(self._workspace, image, self._scopes(roster, print_))
-        if _agreed(dialog) and dialog.ppi:
+        if accepted(dialog) and dialog.ppi:
             _rescale("calibrate", roster, dialog.scope.prints, dialog.ppi)
 
     def _whole_image(self, roster: Roster, print_: CasePrint) -> Print:
@@ -154,12 +153,6 @@ class ImageCommands(QObject):
         self.restore.setEnabled(bool(print_ and print_.cut != print_.first))
         self.mirror.setChecked(bool(print_ and print_.cut.region.mirrored))
         self.invert.setChecked(bool(print_ and print_.cut.region.inverted))
-
-
-def _agreed(dialog: QDialog) -> bool:
-    agreed = dialog.exec()
-    dialog.deleteLater()
-    return bool(agreed)
 
 
 def _reframe(words: str, roster: Roster, print_: CasePrint, region: Region) -> None:
