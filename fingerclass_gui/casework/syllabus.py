@@ -11,7 +11,7 @@ from fingerclass_gui.casework import sources
 from fingerclass_gui.casework.comparison import usual_truth
 from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.domain.classes import Pattern
-from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.errors import TrainingError, UnreadableError
 from fingerclass_gui.domain.labels import Answer, Level, Rater, at_level
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.formats.folders import StrPath, find_files
@@ -19,7 +19,7 @@ from fingerclass_gui.formats.labels import read_labels
 from fingerclass_gui.formats.labels.matching import match
 from fingerclass_gui.report.results import ASSISTED, HIDDEN
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.training.learning.lessons import Example, TrainingError
+from fingerclass_gui.training.learning.lessons import Example
 
 LABEL_FILES = ("labels.csv", "labels.xlsx")  # looked for in a folder, before its subfolders' names
 NO_PATTERN = "whose label gives no pattern"

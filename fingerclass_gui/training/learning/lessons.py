@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.classes import Pattern
-from fingerclass_gui.domain.errors import TrainingError as TrainingError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.engine.models.heads import PATTERNS
 from fingerclass_gui.engine.models.views import Subject
