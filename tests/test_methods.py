@@ -78,3 +78,8 @@ def test_a_loop_that_is_not_upright_is_right_or_flagged(quarters):
         True,
         "left_loop",
     )
+
+
+@pytest.mark.parametrize("position", [19, 20, 60, 81])
+def test_a_record_of_a_tip_a_palm_or_a_foot_is_flagged(position):
+    assert api.classify(api.Print(synthetic("LL-1").pixels, position=position)).needs_review

@@ -15,7 +15,7 @@ COARSE_PPI = 300  # on book plates this coarse, one sure verdict in ten is wrong
 # ANSI/NIST's codes.
 LATENTS = frozenset([*range(4, 8), *range(12, 16), *range(32, 40)])
 CONTACTLESS = frozenset([*range(24, 28), 41, 42])
-NO_FINGERTIP = range(19, 40)  # a tip or joints, and the parts of a palm
+NO_FINGERTIP = frozenset([*range(19, 40), *range(60, 87)])  # a tip, joints, a palm or a foot
 
 
 def with_weaknesses(verdict: Verdict, scene: Scene) -> Verdict:
@@ -32,7 +32,7 @@ def _weaknesses(scene: Scene) -> Iterator[str]:
     if print_.impression in CONTACTLESS:
         yield "The file calls it a photograph of a finger, which may be mirrored."
     if print_.position in NO_FINGERTIP:
-        yield "The file calls it a tip, a joint or part of a palm."
+        yield "The file calls it a tip, a joint, or part of a palm or a foot."
     if print_.ppi_source is PpiSource.ESTIMATED and print_.ppi <= COARSE_PPI:
         yield "The image is coarse and its scale a guess: a single recurve may not show."
     if foreground.clear_mm2 < max(LEAST_CLEAR_MM2, LEAST_CLEAR_SHARE * foreground.area_mm2):
