@@ -91,6 +91,13 @@ class Sitting:
         self._steps_back = 0
         return label
 
+    def amend(self, reference: Class | None, marks: Iterable[Mark]) -> None:
+        """Give the current print's label again with another reference or marks, and stay on it."""
+        if earlier := self.label_of(self._shown()):
+            steps_back, class_ = self._steps_back, earlier.answer.class_
+            self.label(class_, reference=reference, reason=earlier.reason, marks=marks)
+            self._steps_back = steps_back
+
     def skip(self) -> None:
         """Leave the print for later or, after going back, step forward again."""
         if self._steps_back:

@@ -340,3 +340,10 @@ def test_cancelling_the_adding_leaves_what_was_added_hidden(launch, tmp_path):
     user.press("F2")
     assert set(user.listed) == {"Unlabelled print: Hidden from you"}
     assert len(user.listed) < 60
+
+
+def test_going_back_further_after_amending_a_label_goes_back(examiner):
+    first = examiner.sitting.current
+    examiner.press("T", "W", "Backspace", "Shift+L", "Backspace")
+    assert labels(examiner)[-1].answer.reference == "left_loop"
+    assert examiner.sitting.current == first

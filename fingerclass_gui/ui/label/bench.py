@@ -110,25 +110,21 @@ class Bench(QWidget):
             self._show()
 
     def _go(self, move: Callable[[Sitting], None]) -> None:
-        """Amending a label moves on by itself, and then takes the place of `move`."""
         self._keep_note()
         if self.sitting:
-            if not self._amend(self.sitting):
-                move(self.sitting)
+            self._amend(self.sitting)
+            move(self.sitting)
             self._show()
 
-    def _amend(self, sitting: Sitting) -> bool:
+    def _amend(self, sitting: Sitting) -> None:
         """Keep a reference or marks that were changed on a print that has its label."""
         earlier = sitting.label_of(sitting.current) if sitting.current else None
         if not earlier or not (marking := self.canvas.marking):
-            return False
+            return
         if marking.print.region != sitting.case.state.every_print[earlier.print_id].cut.region:
-            return False  # it was cut anew, so these marks lie in another frame
-        if (self._reference, marking.marks) == (earlier.answer.reference, earlier.marks):
-            return False
-        class_, why = earlier.answer.class_, earlier.reason
-        sitting.label(class_, reference=self._reference, reason=why, marks=marking.marks)
-        return True
+            return  # it was cut anew, so these marks lie in another frame
+        if (self._reference, marking.marks) != (earlier.answer.reference, earlier.marks):
+            sitting.amend(self._reference, marking.marks)
 
     def uncover(self) -> None:
         if self.sitting and self._slide:
