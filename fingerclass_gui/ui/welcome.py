@@ -28,9 +28,11 @@ class Welcome(QWidget):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
             label.setWordWrap(True)
             layout.addWidget(label)
+        self._recent_title = Text("RECENT CASES", "muted", 0.85, bold=True)
         self._rows = QHBoxLayout(self._starts), QHBoxLayout(self._hidden), QVBoxLayout(self.recent)
         for group in (self._starts, self._hidden, self.recent):
             layout.addWidget(group, alignment=Qt.AlignmentFlag.AlignHCenter)
+        self._rows[2].addWidget(self._recent_title, alignment=Qt.AlignmentFlag.AlignHCenter)
         layout.addStretch()
         self.invite(has_prints=False)
 
@@ -44,14 +46,17 @@ class Welcome(QWidget):
             old.hide()
             old.deleteLater()
         for command in commands[:LATEST]:
-            self._rows[2].addWidget(link := push_button(command))
+            link = push_button(command)
             link.setObjectName("link")
+            link.style().polish(link)  # it was styled as a plain button when it was measured
+            self._rows[2].addWidget(link)
+        self._recent_title.setVisible(bool(commands))
 
     def invite(self, *, has_prints: bool) -> None:
         if has_prints:
             self.say("Choose a print", "Pick one from the list, or press J.")
             return
-        detail = f"Drop files or folders here: {FORMAT_NAMES}.\nYour originals are never changed."
+        detail = f"Drop files or folders here. Your originals are never changed.\n{FORMAT_NAMES}."
         self.say("Open some prints", detail)
         self._starts.show()
         self.recent.show()
