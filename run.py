@@ -27,7 +27,8 @@ SCRIPTS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if sys.platform == "win32" else "python")
 STAMP = VENV / "fingerclass.stamp"
 LOCKS = ROOT / "requirements"
-JOBS_WITHOUT_QT = {"classify", "evaluate", "search", "case", "train", "lint", "--help", "--version"}
+COMMANDS = {"classify", "evaluate", "search", "case", "train", "report"}
+JOBS_WITHOUT_QT = {*COMMANDS, "lint", "--help", "--version"}
 LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 
 

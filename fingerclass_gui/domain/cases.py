@@ -5,8 +5,9 @@ from enum import StrEnum
 from pathlib import PureWindowsPath
 
 from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.fbi import Subclass, Tracing
 from fingerclass_gui.domain.labels import Answer, Level
-from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.prints import WHOLE, PpiSource
 from fingerclass_gui.domain.regions import Region
 
@@ -72,6 +73,9 @@ class Brief:
     probabilities: dict[Pattern, float] | None = None
     dx_mm: float | None = None
     if_loop: Secondary | None = None
+    subclass: Subclass | None = None
+    ridge_count: int | None = None
+    tracing: Tracing | None = None
 
     @property
     def answer(self) -> Answer:
@@ -84,10 +88,14 @@ class Brief:
 
 @dataclass(frozen=True)
 class Edit:
-    """A print's points on the unturned image (None while they are the machine's), and its turn."""
+    """A print's points on the unturned image (None while they are the machine's), and its turn.
+
+    `crossings` are those of its ridge count, once an examiner has added or removed one.
+    """
 
     marks: tuple[Mark, ...] | None = None
     turn: float = 0.0
+    crossings: tuple[Point, ...] | None = None
 
 
 UNEDITED = Edit()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
+from fingerclass_gui.domain.fbi import NO_DETAILS, Details
 from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.prints import Source
 from fingerclass_gui.domain.settings import AnyMethod, Thresholds
@@ -40,6 +41,7 @@ class Verdict:
     trace: tuple[Step, ...]
     probabilities: dict[Pattern, float] | None = None
     model_sha256: str | None = None
+    details: Details = NO_DETAILS
 
     @property
     def status(self) -> Status:

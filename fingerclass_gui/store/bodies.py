@@ -6,8 +6,9 @@ from typing import Any
 
 from fingerclass_gui.domain.cases import Brief, Cut, Edit
 from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.fbi import Subclass, Tracing
 from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, level_of
-from fingerclass_gui.domain.points import Kind, Mark
+from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import PpiSource
 from fingerclass_gui.domain.regions import Box, Region
 from fingerclass_gui.domain.settings import ModelFile, Settings, Thresholds
@@ -51,11 +52,17 @@ def to_label(body: Body) -> Label:
 
 def from_edit(edit: Edit) -> Body:
     marks = None if edit.marks is None else from_marks(edit.marks)
-    return {"marks": marks, "turn": edit.turn}
+    crossings = None if edit.crossings is None else [[at.x, at.y] for at in edit.crossings]
+    return {"marks": marks, "turn": edit.turn, "crossings": crossings}
 
 
 def to_edit(body: Body) -> Edit:
-    return Edit(None if body["marks"] is None else to_marks(body["marks"]), body["turn"])
+    marks, crossings = body["marks"], body.get("crossings")
+    return Edit(
+        None if marks is None else to_marks(marks),
+        body["turn"],
+        None if crossings is None else tuple(Point(x, y) for x, y in crossings),
+    )
 
 
 def from_cut(cut: Cut) -> Body:
@@ -107,6 +114,9 @@ def to_brief(body: Body) -> Brief:
         shares and {Pattern(pattern): share for pattern, share in shares.items()},
         body["dx_mm"],
         body["if_loop"] and Secondary(body["if_loop"]),
+        Subclass(body["subclass"]) if body.get("subclass") else None,
+        body.get("ridge_count"),
+        Tracing(body["tracing"]) if body.get("tracing") else None,
     )
 
 

@@ -1,0 +1,1 @@
+"""Templates, the matcher, and the ways of searching many templates."""
