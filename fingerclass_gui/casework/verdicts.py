@@ -32,7 +32,7 @@ def result_of(print_: Print, settings: Settings) -> Result:
 
 def verdict_on(analysis: Analysis, settings: Settings, edit: Edit = UNEDITED) -> Verdict:
     """The verdict on a print as corrected."""
-    return decide(analysis, settings, marks=edit.marks, turn=edit.turn)
+    return decide(analysis, settings, marks=edit.marks, turn=edit.turn, crossings=edit.crossings)
 
 
 def thumbnail_of(print_: Print) -> bytes:
@@ -50,7 +50,8 @@ def brief_of(verdict: Verdict) -> Brief:
         if slope := (core.y - delta.y) * (delta.x - core.x):
             if_loop = Secondary.LL_1 if slope < 0 else Secondary.RL_1
     doubt = verdict.reference, verdict.confidence, verdict.needs_review
-    return Brief(verdict.secondary, *doubt, verdict.probabilities, dx_mm=dx, if_loop=if_loop)
+    fbi = verdict.details.subclass, verdict.details.ridge_count, verdict.details.tracing
+    return Brief(verdict.secondary, *doubt, verdict.probabilities, dx, if_loop, *fbi)
 
 
 def verdict_change(print_id: int, cut: Cut, result: Result, settings: Settings) -> Change:

@@ -1,14 +1,16 @@
 """From an analysis to a verdict, by any method."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.rules import Rule
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.checks import check_tree
 from fingerclass_gui.engine.combining import by_both, by_model
+from fingerclass_gui.engine.fbi.details import details_of
 from fingerclass_gui.engine.ruling import by_rules, tree_for
 from fingerclass_gui.engine.scene import Scene, stage
 from fingerclass_gui.engine.weakness import with_weaknesses
@@ -20,15 +22,18 @@ def decide(
     *,
     marks: Iterable[Mark] | None = None,
     turn: float = 0.0,
+    crossings: Iterable[Point] | None = None,
 ) -> Verdict:
     """Classify an analysed print.
 
     `marks`, given on the unturned image, replace the detected ones. `turn` turns the print
     anticlockwise, in degrees; the verdict's coordinates are those of the turned image.
+    `crossings`, also on the unturned image, replace those of a loop's ridge count.
     """
     settings = settings or Settings()
     scene = stage(analysis, analysis.marks if marks is None else marks, turn)
-    return with_weaknesses(_by_method(scene, settings), scene)
+    verdict = with_weaknesses(_by_method(scene, settings), scene)
+    return replace(verdict, details=details_of(verdict.pattern, scene, crossings))
 
 
 def _by_method(scene: Scene, settings: Settings) -> Verdict:

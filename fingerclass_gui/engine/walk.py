@@ -1,10 +1,12 @@
 """Walking a rule tree, and recording each step on the way."""
 
+from dataclasses import replace
+
 from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.domain.rules import Leaf, Node, Rule
 from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.engine.flow_measures import FLOW_MEASURES
-from fingerclass_gui.engine.measures import MEASURES
+from fingerclass_gui.engine.measures import MEASURES, Measurement
 from fingerclass_gui.engine.scene import Scene
 
 MARKED = "waived: a point was marked by hand"
@@ -19,28 +21,32 @@ def walk(root: Rule, scene: Scene) -> tuple[Leaf | None, tuple[Step, ...]]:
     steps = []
     node: Node = root
     while isinstance(node, Rule):
-        value, geometry = _MEASURES[node.name](scene)
-        branch = next(branch for branch in node.branches if branch.holds(value))
-        outcome = node.condition(branch)
-        if (waiver := _waiver(node, scene)) and branch is not node.branches[waiver[0]]:
-            branch, outcome = node.branches[waiver[0]], waiver[1]
-        margin = min(abs(value - other.threshold) for other in node.branches)
-        steps.append(
-            Step(
-                rule=node.name,
-                algorithm=node.algorithm,
-                question=node.question,
-                value=value,
-                unit=node.unit,
-                threshold=branch.threshold,
-                margin=None if isinstance(value, int) else round(margin, 9),
-                outcome=outcome,
-                branch=node.branches.index(branch),
-                geometry=geometry,
-            )
-        )
-        node = branch.then
+        step = apply(node, _MEASURES[node.name](scene))
+        if (waiver := _waiver(node, scene)) and step.branch != waiver[0]:
+            threshold = node.branches[waiver[0]].threshold
+            step = replace(step, branch=waiver[0], outcome=waiver[1], threshold=threshold)
+        steps.append(step)
+        node = node.branches[step.branch].then
     return node, tuple(steps)
+
+
+def apply(rule: Rule, measurement: Measurement) -> Step:
+    """The step that a rule takes on a measurement."""
+    value, geometry = measurement
+    index, branch = next(pair for pair in enumerate(rule.branches) if pair[1].holds(value))
+    margin = min(abs(value - other.threshold) for other in rule.branches)
+    return Step(
+        rule=rule.name,
+        algorithm=rule.algorithm,
+        question=rule.question,
+        value=value,
+        unit=rule.unit,
+        threshold=branch.threshold,
+        margin=None if isinstance(value, int) else round(margin, 9),
+        outcome=rule.condition(branch),
+        branch=index,
+        geometry=geometry,
+    )
 
 
 def _waiver(rule: Rule, scene: Scene) -> tuple[int, str] | None:

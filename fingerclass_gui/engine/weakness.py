@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from fingerclass_gui.domain.fbi import CONTACTLESS
 from fingerclass_gui.domain.prints import PpiSource
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.scene import Scene
@@ -14,7 +15,6 @@ NEAR_EDGE_MM = 4.5  # the sharpest bend of a rolled arch is deeper inside than t
 COARSE_PPI = 300  # on book plates this coarse, one sure verdict in ten is wrong
 # ANSI/NIST's codes.
 LATENTS = frozenset([*range(4, 8), *range(12, 16), *range(32, 40)])
-CONTACTLESS = frozenset([*range(24, 28), 41, 42])
 NO_FINGERTIP = frozenset([*range(19, 40), *range(60, 87)])  # a tip, joints, a palm or a foot
 
 

@@ -17,6 +17,7 @@ CSV_COLUMNS = (
     *("method", "pattern", "primary", "secondary", "basic", "reference"),
     *("confidence", "needs_review", "core_count", "delta_count"),
     *("impression", "record", "box", "mirrored", "inverted", "stored"),
+    *("subclass", "ridge_count", "tracing", "side"),
 )
 
 

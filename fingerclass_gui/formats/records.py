@@ -3,6 +3,7 @@
 from typing import Any
 
 from fingerclass_gui import __version__
+from fingerclass_gui.domain.fbi import NO_DETAILS, Details, side_of_print
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import Stored
 from fingerclass_gui.domain.regions import Box
@@ -39,13 +40,23 @@ def to_record(result: Result) -> Record:
         "deltas": [_mark(mark) for mark in verdict.deltas] if verdict else [],
         "tfcp": _point(verdict.tfcp) if verdict and verdict.tfcp else None,
         "pedestrian": _point(verdict.pedestrian) if verdict and verdict.pedestrian else None,
-        "subclass": None,
-        "ridge_count": None,
-        "tracing": None,
+        **_details(verdict.details if verdict else NO_DETAILS),
+        "side": side_of_print(verdict.pattern, source) if verdict and source else None,
         "trace": [_step(step) for step in verdict.trace] if verdict else [],
         "thresholds": dict(vars(verdict.thresholds)) if verdict else None,
         "model_sha256": verdict.model_sha256 if verdict else None,
         "version": __version__,
+    }
+
+
+def _details(details: Details) -> Record:
+    return {
+        "subclass": details.subclass,
+        "ridge_count": details.ridge_count,
+        "tracing": details.tracing,
+        "untold": list(details.untold),
+        "detail_doubts": list(details.doubts),
+        "detail_trace": [_step(step) for step in details.trace],
     }
 
 

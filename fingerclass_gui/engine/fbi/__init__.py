@@ -1,0 +1,1 @@
+"""The FBI's details of a pattern: ridge counts, kinds of whorl, and tracings."""
