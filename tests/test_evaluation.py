@@ -10,7 +10,7 @@ from sklearn import metrics
 
 from fingerclass_gui.domain.cases import Brief
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
-from fingerclass_gui.domain.labels import Answer, Level, at_level, level_of
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Answer, Level, at_level, level_of
 from fingerclass_gui.domain.settings import Thresholds
 from fingerclass_gui.evaluation import Pair, evaluate, finest_level
 from fingerclass_gui.evaluation.agreement import agreement
@@ -38,7 +38,7 @@ PAPER_ROWS = [
     for predicted, count in zip(S, row, strict=True)
     for _ in range(count)
 ]
-classes, levels = st.sampled_from(S), st.sampled_from(Level)
+classes, levels = st.sampled_from(S), st.sampled_from(CLASS_LEVELS)
 rows = st.lists(st.tuples(classes, classes | st.none()), min_size=1, max_size=60)
 
 

@@ -8,7 +8,7 @@ import pytest
 from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
-from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Answer, Label, Level, Rater, Role
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.formats.labels import read_labels
 from fingerclass_gui.store import bodies
@@ -113,7 +113,7 @@ def test_an_export_holds_everything_and_no_formula(case):
     cannot, row = table(labels_csv(case))
     assert (cannot["primary"], cannot["reason"]) == ("cannot classify", "Smudged")
     assert (row["file"], row["rater"], row["note"]) == ("'=1+1.png", "'@Examiner B", "'=1+1\nü")
-    assert [row[level] for level in Level] == ["", "whorl", "CT", "whorl"]
+    assert [row[level] for level in CLASS_LEVELS] == ["", "whorl", "CT", "whorl"]
     assert (row["assisted"], row["uncovered"], row["time"]) == ("false", "true", label.at)
     assert row["sha256"] == case.state.prints[2].sha256
     assert json.loads(row["marks"]) == [{"kind": "core", "x": 1.5, "y": 2}]
@@ -131,8 +131,8 @@ def test_an_export_leaves_out_what_does_not_stand_or_is_not_asked_for(case):
 
 
 def test_every_answer_reads_back(case, truth):
-    classes = [one for level in Level for one in level.classes]
-    answers = [Answer(level, one) for level in Level for one in (*level.classes, None)]
+    classes = [one for level in CLASS_LEVELS for one in level.classes]
+    answers = [Answer(level, one) for level in CLASS_LEVELS for one in (*level.classes, None)]
     answers += [Answer(Level.PATTERN, Pattern.WHORL, reference) for reference in classes]
     for number, answer in enumerate(answers, 10):
         add(case, f"+{number}.png", number)

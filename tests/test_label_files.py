@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.label_rows import LabelRow
-from fingerclass_gui.domain.labels import Answer, Level, in_words, level_of
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Answer, Level, in_words, level_of
 from fingerclass_gui.formats.labels import contents, read_labels, workbooks
 from fingerclass_gui.formats.labels.matching import match
 from fingerclass_gui.formats.limits import GREATEST_BYTES
@@ -271,7 +271,7 @@ def test_sd4_text_files(tmp_path):
     assert facts(read_labels(tmp_path / "figs_0/f0001_01.txt")) == facts((rows[:1], []))
 
 
-@given(st.sampled_from([one for level in Level for one in level.classes]), st.data())
+@given(st.sampled_from([one for level in CLASS_LEVELS for one in level.classes]), st.data())
 def test_every_class_is_read_as_code_or_words_in_any_case_and_spacing(read, class_, data):
     name = data.draw(st.sampled_from([str(class_), in_words(class_)]))
     gap = data.draw(st.sampled_from(["", " ", "_", "-", "\xa0", "–"]))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from fingerclass_gui import __version__
 from fingerclass_gui.casework import opinions, sources
 from fingerclass_gui.casework.sources import ADJUDICATED, Said, Source
-from fingerclass_gui.domain.labels import Level, Rater, Role
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Level, Rater, Role
 from fingerclass_gui.domain.settings import AnyMethod, Method, ModelFile
 from fingerclass_gui.evaluation import Pair, evaluate
 from fingerclass_gui.evaluation.agreement import Agreement, agreement
@@ -122,7 +122,7 @@ def usual_level(case: Case, *sides: Source) -> Level:
         return 2 * fine >= every
 
     raters = [side for side in sides if isinstance(side, Rater)]
-    return next(level for level in Level if all(mostly(rater, level) for rater in raters))
+    return next(level for level in CLASS_LEVELS if all(mostly(rater, level) for rater in raters))
 
 
 def examiner_agreement(case: Case, level: Level, *, assisted: bool = False) -> Agreement | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fingerclass_gui.casework.carrying import same_finger
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
-from fingerclass_gui.domain.labels import Label, Level, Rater, Role
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Label, Rater, Role
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.labels import read_labels
 from fingerclass_gui.formats.labels.answers import fits
@@ -105,7 +105,9 @@ def _standing(case: Case, rater: Rater, print_id: int) -> Iterator[Exported]:
     That one is the last blind label, or an earlier one that says the same in more detail.
     """
     latest = case.state.labels.latest
-    found = (latest(rater, print_id, at, blind=blind) for blind in (True, False) for at in Level)
+    found = (
+        latest(rater, print_id, at, blind=blind) for blind in (True, False) for at in CLASS_LEVELS
+    )
     labels = list({label.id: label for label in found if label}.values())
     if last := latest(rater, print_id, blind=True) or latest(rater, print_id):
         chosen = next(label for label in labels if fits(label.answer, last.answer))

@@ -29,6 +29,8 @@ def start_session(
     An unfinished one with just that work left is returned instead of a new one.
     """
     level, mode = Level(level), Mode(mode)
+    if level in (Level.RIDGE_COUNT, Level.TRACING):
+        level = Level.FBI  # either needs the pattern, and a print has only one of the two
     if case.state.package and mode is not Mode.BLIND:
         raise CaseError("A blind package can only be labelled blind.")
     examiner = identify(case, examiner)
@@ -62,7 +64,7 @@ def _sureness(brief: Brief) -> tuple[bool, float]:
 
 def _nothing_to_do(examiner: str, level: Level, mode: Mode, *, any_prints: bool) -> str:
     if mode is Mode.ADJUDICATION:
-        return f"There is no conflict at the {level} level that {examiner} may see yet."
+        return f"There is no conflict at the {level.words} level that {examiner} may see yet."
     if any_prints:
-        return f"{examiner} has labelled all of these prints at the {level} level."
+        return f"{examiner} has labelled all of these prints at the {level.words} level."
     return "There are no prints to label. Add some first."

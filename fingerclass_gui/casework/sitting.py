@@ -6,10 +6,11 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from fingerclass_gui.casework.answering import answer_at, with_reference
 from fingerclass_gui.casework.blinding import identify, is_told_on, rater_of, see, undecided
 from fingerclass_gui.domain.cases import Mode, Session
-from fingerclass_gui.domain.classes import Pattern
-from fingerclass_gui.domain.labels import Answer, Class, Label, at_level, level_of
+from fingerclass_gui.domain.fbi import Tracing
+from fingerclass_gui.domain.labels import Answer, Class, Label
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.store import bodies
 from fingerclass_gui.store.case import Case, Change
@@ -61,22 +62,33 @@ class Sitting:
         reference: Class | None = None,
         reason: str = "",
         marks: Iterable[Mark] = (),
+        ridge_count: int | None = None,
+        tracing: Tracing | str | None = None,
     ) -> Label:
-        """Label the current print and move on. No class means "cannot classify", for `reason`."""
-        print_id, state, name = self._shown(), self.case.state, self.session.examiner
+        """Label the current print and move on. No class means "cannot classify", for `reason`.
+
+        In the FBI's terms the class may be a subclass, and what is not given cannot be told.
+        """
         if class_ is None and not reason:
             raise ValueError("Say why the print cannot be classified.")
-        if reference and type(reference) is str:
-            reference = Pattern(reference)
-        class_ = class_ and self.session.level.parse(class_)
-        if class_ is None or (reference and at_level(class_, level_of(reference)) == reference):
-            reference = None
+        answer = answer_at(self.session.level, class_, reference, ridge_count, tracing)
+        return self._give(answer, reason, marks)
+
+    def amend(self, reference: Class | None, marks: Iterable[Mark]) -> None:
+        """Give the current print's label again with another reference or marks, and stay on it."""
+        if earlier := self.label_of(self._shown()):
+            steps_back = self._steps_back
+            self._give(with_reference(earlier.answer, reference), earlier.reason, marks)
+            self._steps_back = steps_back
+
+    def _give(self, answer: Answer, reason: str, marks: Iterable[Mark]) -> Label:
+        print_id, state, name = self._shown(), self.case.state, self.session.examiner
         label = Label(
             uuid.uuid4().hex,
             now(),
             print_id,
             self._rater,
-            Answer(self.session.level, class_, reference),
+            answer,
             reason=reason,
             note=self.note_on(print_id),
             marks=tuple(marks),
@@ -90,13 +102,6 @@ class Sitting:
             self._trail.append(print_id)
         self._steps_back = 0
         return label
-
-    def amend(self, reference: Class | None, marks: Iterable[Mark]) -> None:
-        """Give the current print's label again with another reference or marks, and stay on it."""
-        if earlier := self.label_of(self._shown()):
-            steps_back, class_ = self._steps_back, earlier.answer.class_
-            self.label(class_, reference=reference, reason=earlier.reason, marks=marks)
-            self._steps_back = steps_back
 
     def skip(self) -> None:
         """Leave the print for later or, after going back, step forward again."""

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from fingerclass_gui.cli.paths import same_file
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Level
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0; 1 if the files cannot be compared; 2 for a wrong call."
-    add, levels = parser.add_argument, [level.value for level in Level]
+    add, levels = parser.add_argument, [level.value for level in CLASS_LEVELS]
     add("--truth", required=True, type=Path, metavar="CSV", help="the true labels")
     predictions = "labels in the same form, or the CSV or JSON lines that classify wrote"
     add("--predictions", required=True, type=Path, metavar="FILE", help=predictions)

@@ -1,46 +1,93 @@
 """People's answers, and the levels at which answers are compared."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import lru_cache
 
+from fingerclass_gui.domain.bands import Band
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
+from fingerclass_gui.domain.fbi import Subclass, Tracing
 from fingerclass_gui.domain.points import Mark
 
 # "whorl" is both a pattern and a basic class and the two compare equal, so tell them apart by type.
-Class = Secondary | Pattern | Primary | Basic
+Class = Secondary | Pattern | Primary | Basic | Subclass | Band | Tracing
+Detail = Subclass | int | Tracing | None  # None: it cannot be told, or does not apply
 
 
 class Level(StrEnum):
-    """From the finest to the coarsest. A class at one level gives one at each later level."""
+    """The `CLASS_LEVELS` come first, each giving the later ones, and then the FBI's `DETAILS`.
+
+    `FBI` is the level of a session that asks for the pattern and every detail.
+    """
 
     SECONDARY = "secondary"
     PATTERN = "pattern"
     PRIMARY = "primary"
     BASIC = "basic"
+    SUBCLASS = "subclass"
+    RIDGE_COUNT = "ridge_count"
+    TRACING = "tracing"
+    FBI = "fbi"
+
+    @property
+    def words(self) -> str:
+        """As in the middle of a sentence."""
+        return "FBI" if self is Level.FBI else self.replace("_", " ")
+
+    @property
+    def title_words(self) -> str:
+        return self.words[0].upper() + self.words[1:]
 
     @property
     def classes(self) -> tuple[Class, ...]:
         return tuple(_TYPES[self])
+
+    @property
+    def of_class(self) -> "Level":
+        """The level of the class that goes with an answer at this one."""
+        return self if self in CLASS_LEVELS else Level.PATTERN
+
+    @property
+    def details(self) -> tuple["Level", ...]:
+        """Those that an answer at this level states."""
+        return DETAILS if self is Level.FBI else (self,) * (self in DETAILS)
 
     def parse(self, code: str) -> Class:
         """The class with a stable code. Raises ValueError."""
         return _TYPES[self](code)
 
     def gives(self, other: "Level") -> bool:
-        """Whether an answer at this level is also one at the other."""
-        return _ORDER.index(self) <= _ORDER.index(other)
+        """Whether a class at this level is also one at the other."""
+        return other in _GIVEN[self]
+
+    def applies_to(self, class_: Class | None) -> bool:
+        """Whether prints of a class have anything to tell at this level."""
+        return at_level(class_, Level.BASIC) in _HAVING.get(self, tuple(Basic))
 
 
-_TYPES: dict[Level, type[Class]] = dict(
-    zip(Level, (Secondary, Pattern, Primary, Basic), strict=True)
-)
-_ORDER = list(Level)
+CLASS_LEVELS = Level.SECONDARY, Level.PATTERN, Level.PRIMARY, Level.BASIC
+DETAILS = Level.SUBCLASS, Level.RIDGE_COUNT, Level.TRACING
+COMPARED = (*CLASS_LEVELS, *DETAILS)  # the levels that have a confusion matrix
+ARCHES = {Pattern.PLAIN_ARCH: Subclass.PLAIN_ARCH, Pattern.TENTED_ARCH: Subclass.TENTED_ARCH}
+UNTOLD = "Can’t be told"
+
+_KINDS = Secondary, Pattern, Primary, Basic, Subclass, Band, Tracing, Pattern
+_TYPES: dict[Level, type[Class]] = dict(zip(Level, _KINDS, strict=True))
+_LEVELS = {_TYPES[level]: level for level in COMPARED}
+_GIVEN = {level: {level, *CLASS_LEVELS[at:]} for at, level in enumerate(Level)}
+_HAVING = {
+    Level.SUBCLASS: (Basic.ARCH, Basic.WHORL),
+    Level.RIDGE_COUNT: (Basic.LOOP,),
+    Level.TRACING: (Basic.WHORL,),
+}
 
 
 def level_of(class_: Class) -> Level:
-    return next(level for level, kind in _TYPES.items() if isinstance(class_, kind))
+    return _LEVELS[type(class_)]
 
 
+@lru_cache(maxsize=None, typed=True)
 def at_level(class_: Class | None, level: Level) -> Class | None:
     """A class at a coarser level, or None if it does not say."""
     if class_ is None or not level_of(class_).gives(level):
@@ -52,12 +99,28 @@ def at_level(class_: Class | None, level: Level) -> Class | None:
     return class_.basic if isinstance(class_, Primary) and level is Level.BASIC else class_
 
 
+@lru_cache(maxsize=None, typed=True)
+def pattern_of(class_: Class | None) -> Pattern | None:
+    """The one pattern that a class of any level leaves possible."""
+    possible = [pattern for pattern in Pattern if compatible(pattern, class_)]
+    return possible[0] if len(possible) == 1 else None
+
+
+def compatible(one: Class | None, other: Class | None) -> bool:
+    """Whether two classes are the same, as far as the coarser goes."""
+    if one is None or other is None:
+        return one is other
+    return at_level(one, level_of(other)) is other or at_level(other, level_of(one)) is one
+
+
 def in_words(class_: Class | None) -> str:
     """A class as it is shown: a code never stands without its words."""
     if class_ is None:
         return "Cannot classify"
-    if isinstance(class_, Secondary | Primary):
+    if isinstance(class_, Secondary | Primary | Subclass):
         return f"{class_} {class_.words}"
+    if isinstance(class_, Band | Tracing):
+        return class_.words
     return class_.replace("_", " ").capitalize()
 
 
@@ -66,16 +129,47 @@ class Answer:
     """One class for one print, from a person, a file or a method.
 
     `class_` is at `level`, or None for "cannot classify". `reference` may be at another level.
+    `details` has an entry for each of the FBI's details that is answered, if only with None.
     """
 
     level: Level
     class_: Class | None
     reference: Class | None = None
     probabilities: dict[Pattern, float] | None = None
+    details: Mapping[Level, Detail] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
+        if self.level not in CLASS_LEVELS:
+            raise ValueError(f"The {self.level.words} level goes in an answer's details.")
         if self.class_ is not None and level_of(self.class_) is not self.level:
             raise ValueError(f"{self.class_} is not a {self.level} class.")
+
+    def gives(self, level: Level) -> bool:
+        """Whether it answers at a level, if only by saying that there is nothing to tell."""
+        if level is Level.FBI:
+            return len(self.details) == len(DETAILS)
+        return level in _GIVEN[self.level] or level in self.details
+
+    def at(self, level: Level) -> Class | Detail:
+        return self.details.get(level) if level in DETAILS else at_level(self.class_, level)
+
+    def admits(self, level: Level, value: Detail) -> bool:
+        """Whether a detail can go with this class."""
+        if isinstance(value, Subclass):
+            return compatible(value.pattern, self.class_)
+        return value is None or level.applies_to(self.class_)
+
+    def detailed(self, details: Mapping[Level, Detail]) -> "Answer":
+        """With these details, and those that its class settles. Raises ValueError."""
+        for level, value in details.items():
+            if not self.admits(level, value):
+                raise ValueError(f"{in_words(self.class_)} cannot have the {level.words} {value}.")
+        if not details:
+            return self
+        settled: dict[Level, Detail] = {d: None for d in DETAILS if not d.applies_to(self.class_)}
+        if (pattern := pattern_of(self.class_)) in ARCHES:
+            settled[Level.SUBCLASS] = ARCHES[pattern]
+        return replace(self, details={**self.details, **details, **settled})
 
 
 class Role(StrEnum):

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from fingerclass_gui.domain.labels import Answer, Class, Level, at_level, level_of
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Answer, Class, Level, at_level, level_of
 
 # Why a print is left out. Each reads on from a count.
 NO_TRUE_CLASS = "with “cannot classify” as the truth"
@@ -43,7 +43,7 @@ def sift(pairs: Iterable[Pair], level: Level) -> tuple[list[Pair], dict[str, int
 def finest_level(pairs: Iterable[Pair]) -> Level:
     """The finest level at which every class on both sides can be stated."""
     given = {a.level for p in pairs if p.truth.class_ for a in (p.truth, p.predicted) if a.class_}
-    return next(level for level in Level if all(each.gives(level) for each in given))
+    return next(level for level in CLASS_LEVELS if all(each.gives(level) for each in given))
 
 
 # Both caches are typed, as the pattern "whorl" equals the basic class "whorl".

@@ -14,6 +14,8 @@ from fingerclass_gui.domain.regions import Box, Region
 from fingerclass_gui.domain.settings import ModelFile, Settings, Thresholds
 from fingerclass_gui.store.history import Body
 
+_DETAIL_TYPES = {"subclass": Subclass, "ridge_count": int, "tracing": Tracing}
+
 
 def from_label(label: Label) -> Body:
     answer = label.answer
@@ -27,6 +29,7 @@ def from_label(label: Label) -> Body:
         "class": answer.class_,
         "reference": answer.reference,
         "reference_level": answer.reference and level_of(answer.reference),
+        **({"details": dict(answer.details)} if answer.details else {}),
         "reason": label.reason,
         "note": label.note,
         "marks": from_marks(label.marks),
@@ -39,12 +42,16 @@ def from_label(label: Label) -> Body:
 def to_label(body: Body) -> Label:
     level = Level(body["level"])
     reference = body["reference"] and Level(body["reference_level"]).parse(body["reference"])
+    details = {
+        Level(name): None if value is None else _DETAIL_TYPES[name](value)
+        for name, value in body.get("details", {}).items()
+    }
     return Label(
         body["id"],
         body["at"],
         body["print"],
         Rater(Role(body["role"]), body["name"]),
-        Answer(level, body["class"] and level.parse(body["class"]), reference),
+        Answer(level, body["class"] and level.parse(body["class"]), reference, details=details),
         marks=to_marks(body["marks"]),
         **{key: body[key] for key in ("reason", "note", "finger", "assisted", "uncovered")},
     )

@@ -1,6 +1,7 @@
 """Every label of a case, and which of them are in force."""
 
 import bisect
+import copy
 from collections import defaultdict
 from dataclasses import replace
 
@@ -22,27 +23,36 @@ class Labels:
         self.lapsed: set[str] = set()
         self.origins: defaultdict[int, dict[str, tuple[Region, tuple[Mark, ...]]]]
         self.origins = defaultdict(dict)
-        self._standing: defaultdict[Rater, dict[int, list[Label]]] = defaultdict(dict)
+        self._standing: defaultdict[Rater, dict[int, tuple[Label, ...]]] = defaultdict(dict)
+
+    def snapshot(self) -> "Labels":
+        """A copy that another thread can read while labels go on being given."""
+        still = copy.copy(self)
+        still.given, still.withdrawn = dict(self.given), set(self.withdrawn)
+        still.lapsed = set(self.lapsed)
+        still._standing = defaultdict(dict, {r: dict(by) for r, by in self._standing.items()})
+        return still
 
     def add(self, label: Label, region: Region, *, by_time: bool = False) -> None:
         """A label is the latest, unless it was made elsewhere and goes in `by_time`."""
         self.given[label.id] = label
         self.origins[label.print_id][label.id] = region, label.marks
-        labels = self._standing[label.rater].setdefault(label.print_id, [])
-        place = bisect.bisect(labels, label.at, key=lambda each: each.at)
-        labels.insert(place if by_time else len(labels), label)
+        labels = self._standing[label.rater].get(label.print_id, ())
+        at = bisect.bisect(labels, label.at, key=lambda each: each.at) if by_time else len(labels)
+        self._standing[label.rater][label.print_id] = (*labels[:at], label, *labels[at:])
 
     def withdraw(self, label_id: str) -> None:
         label = self.given[label_id]
         self.withdrawn.add(label_id)
-        self._standing[label.rater][label.print_id].remove(label)
+        standing = self._standing[label.rater]
+        standing[label.print_id] = tuple(x for x in standing[label.print_id] if x is not label)
 
     def carry(self, label_id: str, marks: tuple[Mark, ...], *, counts: bool) -> None:
         """Take a label into its print's new frame."""
         old = self.given[label_id]
         new = self.given[label_id] = replace(old, marks=marks)
-        standing = self._standing[old.rater][old.print_id]
-        standing[:] = [new if label is old else label for label in standing]
+        standing = self._standing[old.rater]
+        standing[old.print_id] = tuple(new if x is old else x for x in standing[old.print_id])
         (self.lapsed.discard if counts else self.lapsed.add)(label_id)
 
     def lapsed_on(self, print_id: int) -> int:
@@ -60,11 +70,17 @@ class Labels:
         for label in reversed(self._standing.get(rater, {}).get(print_id, ())):
             if label.id in self.lapsed:
                 continue
-            if label.answer.level.gives(level) and not (blind and label.assisted):
+            if label.answer.gives(level) and not (blind and label.assisted):
                 return label
         return None
 
     def of(self, rater: Rater, level: Level, *, blind: bool = False) -> dict[int, Label]:
         """`latest` for every print that has one."""
-        found = (self.latest(rater, n, level, blind=blind) for n in self._standing.get(rater, ()))
-        return {label.print_id: label for label in found if label}
+        return {
+            print_id: label
+            for print_id, labels in self._standing.get(rater, {}).items()
+            for label in labels
+            if label.answer.gives(level)
+            and not (blind and label.assisted)
+            and label.id not in self.lapsed
+        }

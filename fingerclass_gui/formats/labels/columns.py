@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Level
 from fingerclass_gui.formats.labels.names import key, keys
 
 # The headings of each column. A later group is used only where no earlier one is there.
@@ -36,7 +36,10 @@ _HEADINGS = {
 }
 _GROUPS = {column: [keys(group) for group in groups] for column, groups in _HEADINGS.items()}
 
-CLASS_COLUMNS: dict[str, Level | None] = {**{str(level): level for level in Level}, "class": None}
+CLASS_COLUMNS: dict[str, Level | None] = {
+    **{str(level): level for level in CLASS_LEVELS},
+    "class": None,
+}
 NO_HEADER = (
     'No header was found. One row must name a "file" column, and a "pattern", "primary" or '
     '"secondary" column.'

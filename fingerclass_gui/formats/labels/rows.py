@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
-from fingerclass_gui.domain.labels import Answer, Class, Level
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Answer, Class, Level
 from fingerclass_gui.formats.labels.answers import finest
 from fingerclass_gui.formats.labels.columns import CLASS_COLUMNS
 from fingerclass_gui.formats.labels.names import BLANK, is_class, key
@@ -63,7 +63,9 @@ class RowReader:
     def _reference(self, record: Record, column: str) -> Class | None:
         if not (text := _cell(record, "reference")):
             return None
-        level = next((one for one in Level if one == key(record.get("reference_level", ""))), None)
+        level = next(
+            (one for one in CLASS_LEVELS if one == key(record.get("reference_level", ""))), None
+        )
         try:
             return (Vocabulary((), level) if level else self._references[column]).meaning(text)
         except RowError as error:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from fingerclass_gui.domain.cases import CasePrint
-from fingerclass_gui.domain.labels import Label, Level, at_level, level_of
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Label, at_level, level_of
 from fingerclass_gui.formats.spreadsheets import as_text
 
 COLUMNS = (
@@ -50,7 +50,7 @@ def _cells(print_: CasePrint, label: Label, set_aside: bool, recut: bool) -> dic
         "role": label.rater.role,
         "rater": label.rater.name,
         "level": answer.level,
-        **{level.value: at_level(answer.class_, level) for level in Level},
+        **{level.value: at_level(answer.class_, level) for level in CLASS_LEVELS},
         answer.level.value: answer.class_ or "cannot classify",
         "reference": answer.reference,
         "reference_level": level_of(answer.reference) if answer.reference else None,

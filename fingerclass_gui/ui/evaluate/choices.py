@@ -8,7 +8,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QComboBox, QToolBar
 
 from fingerclass_gui.casework.sources import Source, name_of
-from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.domain.labels import CLASS_LEVELS, Level
 from fingerclass_gui.ui.evaluate.switch import switch
 from fingerclass_gui.ui.widgets import Text, action
 
@@ -64,7 +64,7 @@ class Choices(QToolBar):
             box.activated.connect(self.changed)
         self.addSeparator()
         self._levels = QActionGroup(self)
-        for number, level in enumerate(Level, 1):
+        for number, level in enumerate(CLASS_LEVELS, 1):
             tip = f"Compare at the {level} level, with {len(level.classes)} classes"
             words, choose = level.capitalize(), partial(self._choose, level)
             self._levels.addAction(
@@ -85,7 +85,7 @@ class Choices(QToolBar):
         ]
 
     def show_level(self, level: Level) -> None:
-        self._levels.actions()[list(Level).index(level)].setChecked(True)
+        self._levels.actions()[CLASS_LEVELS.index(level)].setChecked(True)
 
     def forget(self) -> None:
         self.level = self.predicted.chosen = self.truth.chosen = None
