@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from fingerclass_gui.casework.carrying import carried_edit, carry_change, same_finger
 from fingerclass_gui.casework.loading import image_size
-from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Cut, Edit
+from fingerclass_gui.domain.cases import UNEDITED, UNFILED, CasePrint, Cut, Edit, Filing
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.prints import PpiSource
 from fingerclass_gui.domain.regions import Region
@@ -21,21 +21,32 @@ class Standing:
     cut: Cut
     edit: Edit = UNEDITED
     listed: bool = True
+    filing: Filing = UNFILED
 
 
 def standing(case: Case, number: int) -> Standing:
     state = case.state
-    edit = state.edits.get(number, UNEDITED)
-    return Standing(state.every_print[number].cut, edit, number in state.prints)
+    print_, edit = state.every_print[number], state.edits.get(number, UNEDITED)
+    return Standing(print_.cut, edit, number in state.prints, print_.filing)
 
 
 def with_region(case: Case, number: int, region: Region) -> Standing:
     """A print as it would stand in another region. On another finger it has no position."""
     print_, now = case.state.every_print[number], standing(case, number)
     size = image_size(case, print_)
-    stays = same_finger(print_.first.region, region, size)
-    cut = replace(now.cut, region=region, position=print_.first.position if stays else None)
-    return Standing(cut, carried_edit(now.edit, now.cut.region, region, size))
+
+    def found_at(place: Region) -> int | None:
+        return print_.first.position if same_finger(print_.first.region, place, size) else None
+
+    was_set = now.cut.position != found_at(now.cut.region)
+    keeps = was_set and same_finger(now.cut.region, region, size)
+    cut = replace(now.cut, region=region, position=now.cut.position if keeps else found_at(region))
+    return Standing(cut, carried_edit(now.edit, now.cut.region, region, size), filing=now.filing)
+
+
+def with_finger(case: Case, number: int, position: int | None, filing: Filing) -> Standing:
+    now = standing(case, number)
+    return replace(now, cut=replace(now.cut, position=position), filing=filing)
 
 
 def with_ppi(case: Case, number: int, ppi: float) -> Standing:
@@ -45,7 +56,8 @@ def with_ppi(case: Case, number: int, ppi: float) -> Standing:
 
 def as_added(case: Case, number: int) -> Standing:
     first = case.state.every_print[number].first
-    return replace(with_region(case, number, first.region), cut=first)
+    moved = with_region(case, number, first.region)
+    return replace(moved, cut=replace(first, position=moved.cut.position))
 
 
 def same_image(case: Case, print_: CasePrint) -> list[CasePrint]:
@@ -67,10 +79,12 @@ def recut(
         changes += _inherited_looks(case, number, beside or number, new.cut.region)
         if number not in state.every_print:
             changes.append(Change("box", {**body, "beside": beside}))
+            changes += _filed(number, action, UNFILED, new.filing)
             continue
         old = standing(case, number)
         if (old.cut, old.listed) != (new.cut, new.listed):
             changes.append(Change("cut", {**body, "listed": new.listed}))
+        changes += _filed(number, action, old.filing, new.filing)
         if old.edit != new.edit:
             edit = bodies.from_edit(new.edit)
             changes.append(Change("edit", {"print": number, "action": action, **edit}))
@@ -80,6 +94,11 @@ def recut(
                 if label_id not in state.labels.withdrawn:
                     changes.append(carry_change(label_id, marks, given_on, new.cut.region, size))
     case.record_all(changes)
+
+
+def _filed(number: int, action: str, old: Filing, new: Filing) -> list[Change]:
+    body = {"print": number, "action": action, "subject": new.subject, "plain": new.plain}
+    return [Change("filing", body)] * (old != new)
 
 
 def _inherited_looks(case: Case, number: int, beside: int, region: Region) -> list[Change]:

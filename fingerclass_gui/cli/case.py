@@ -31,6 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("package", type=Path, metavar="PACKAGE", help="the new file")
     add = job("merge", "take in a blind package's labels").add_argument
     add("package", type=Path, metavar="PACKAGE", help="the package, once it is labelled")
+    add = job("tenprint", "give each subject's NCIC code and Henry primary").add_argument
+    add("--subject", metavar="NAME", help="only this subject, or this card's file name")
+    add("--format", choices=["table", "jsonl"], default="table", help="(default: table)")
     job("verify", "check the hashes and the chain")
     job("history", "list who did what and when, as JSON lines")
 

@@ -13,6 +13,7 @@ from fingerclass_gui import api
 from fingerclass_gui.casework.comparison import usual_level
 from fingerclass_gui.casework.opinions import adjudicated
 from fingerclass_gui.casework.truth_export import ADJUDICATED
+from fingerclass_gui.cli.case_tenprint import tenprint
 from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.session.desk import apply_settings
 
@@ -115,6 +116,7 @@ JOBS = {
     "export": _export,
     "package": _package,
     "merge": _merge,
+    "tenprint": tenprint,
     "verify": _verify,
     "history": _history,
 }

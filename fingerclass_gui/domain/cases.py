@@ -32,6 +32,25 @@ class Cut:
 
 
 @dataclass(frozen=True)
+class Filing:
+    """Whose print an examiner says it is, and whether it is plain. None leaves it to the file."""
+
+    subject: str | None = None
+    plain: bool | None = None
+
+
+UNFILED = Filing()
+
+
+class Condition(StrEnum):
+    """The state of one of a subject's fingers."""
+
+    PRESENT = "present"
+    MISSING = "missing"
+    SCARRED = "scarred"
+
+
+@dataclass(frozen=True)
 class CasePrint:
     """The print at `index` in the original with this hash. `files` are the paths it came from.
 
@@ -48,6 +67,7 @@ class CasePrint:
     amputated: tuple[int, ...] = ()
     part: str = ""
     drawn: bool = False  # an examiner added its box
+    filing: Filing = UNFILED
 
     @property
     def name(self) -> str:

@@ -18,10 +18,13 @@ _POSITIONS = {
     **dict.fromkeys(range(40, 51), "Two or three fingers"),
     **dict.fromkeys(range(60, 80), "Foot"),
 }
+TEN_FINGERS = range(1, 11)
+PLAIN_THUMBS = {11: 1, 12: 6}
+_LATENTS = frozenset([*range(4, 8), *range(12, 16), *range(32, 40)])  # of fingers, palms and feet
 _IMPRESSIONS = {
     **dict.fromkeys((0, 2, 20, 22), "plain"),
     **dict.fromkeys((1, 3, 21, 23), "rolled"),
-    **dict.fromkeys((4, 5, 6, 7, 36, 37, 38, 39), "latent"),
+    **dict.fromkeys(_LATENTS, "latent"),
     8: "swiped",
     **dict.fromkeys((24, 25, 26, 27, 41, 42), "contactless"),
 }
@@ -35,3 +38,17 @@ def position_words(code: int | None) -> str:
 def impression_words(code: int | None) -> str:
     """Such as "rolled", or nothing where the code does not say how a finger was taken."""
     return "" if code is None else _IMPRESSIONS.get(code, "")
+
+
+def is_latent(impression: int | None) -> bool:
+    return impression in _LATENTS
+
+
+def finger_of(position: int | None) -> int | None:
+    """Which of the ten fingers a position is, if it is one."""
+    return position if position in TEN_FINGERS else PLAIN_THUMBS.get(position or 0)
+
+
+def finger_words(finger: int) -> str:
+    """Such as "left middle", to stand inside a sentence."""
+    return position_words(finger).lower().removesuffix(" finger")

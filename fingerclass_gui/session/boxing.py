@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from fingerclass_gui.casework.carrying import half_turns, holds
 from fingerclass_gui.casework.recutting import Standing, same_image, standing, with_region
-from fingerclass_gui.domain.cases import CasePrint
+from fingerclass_gui.domain.cases import CasePrint, Filing
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.regions import Box, Region
 from fingerclass_gui.engine.cutting import Size, corners, whole_box
@@ -111,6 +111,7 @@ class Boxing:
         """How every print of the image would stand, with a new number for each new box."""
         case, old = self._case, self._print.cut
         wanted, number = {}, len(case.state.every_print)
+        filing = Filing(self._print.filing.subject)
         boxes = {draft.print_id: draft.box for draft in self.drafts}
         for first in self._steps[0]:
             assert first.print_id
@@ -124,7 +125,7 @@ class Boxing:
             if draft.print_id is None:
                 region = Region(old.region.record, draft.box, inverted=old.region.inverted)
                 number += 1
-                wanted[number] = Standing(replace(old, region=region, position=None))
+                wanted[number] = Standing(replace(old, region=region, position=None), filing=filing)
         return wanted
 
     def _show(self, drafts: tuple[Draft, ...], selected: int) -> None:

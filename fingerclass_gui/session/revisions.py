@@ -1,6 +1,7 @@
 """A change to the cut of one print or of many, as one step in the undo of each."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from fingerclass_gui.casework.recutting import Standing, recut, standing
 from fingerclass_gui.session.edits import History
@@ -56,7 +57,7 @@ class Revision:
             # A print that was taken off the list since then stays off it.
             relists = self._before[n].listed != self._after[n].listed
             listed = to[n].listed if relists else n in self._case.state.prints
-            wanted[n] = Standing(to[n].cut, to[n].edit, listed)
+            wanted[n] = replace(to[n], listed=listed)
         recut(self._case, words, wanted)
 
     def _tell(self, numbers: set[int]) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fingerclass_gui.domain.cases import CasePrint
-from fingerclass_gui.domain.positions import impression_words, position_words
+from fingerclass_gui.domain.positions import finger_words, impression_words, position_words
 
 
 def part_names(prints: Sequence[CasePrint]) -> list[str]:
@@ -14,8 +14,7 @@ def part_names(prints: Sequence[CasePrint]) -> list[str]:
     """
     fingers = Counter(one.cut.position for one in prints)
     words = [
-        position_words(position).lower().removesuffix(" finger")
-        + ", plain" * (fingers[position] > 1 and _is_plain(one))
+        finger_words(position) + ", plain" * (fingers[position] > 1 and _is_plain(one))
         if (position := one.cut.position)
         else ""
         for one in prints
@@ -32,4 +31,5 @@ def part_names(prints: Sequence[CasePrint]) -> list[str]:
 def _is_plain(print_: CasePrint) -> bool:
     """Whether it is a plain impression whose position does not say so already."""
     said = position_words(print_.cut.position).endswith("plain")
-    return impression_words(print_.impression) == "plain" and not said
+    filed = print_.filing.plain
+    return (impression_words(print_.impression) == "plain" if filed is None else filed) and not said

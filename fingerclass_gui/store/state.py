@@ -4,7 +4,17 @@ import json
 from collections import defaultdict
 from dataclasses import replace
 
-from fingerclass_gui.domain.cases import Brief, CasePrint, Cut, Edit, Mode, Session
+from fingerclass_gui.domain.cases import (
+    UNFILED,
+    Brief,
+    CasePrint,
+    Condition,
+    Cut,
+    Edit,
+    Filing,
+    Mode,
+    Session,
+)
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.domain.settings import Settings
@@ -14,7 +24,8 @@ from fingerclass_gui.store.labels import Labels
 from fingerclass_gui.store.part_names import part_names
 
 NOBODY = ""  # the examiner, until someone gives a name
-WORK = ("edit", "label", "note", "session", "package", "cut", "box")  # what a person decides
+# What a person decides.
+WORK = ("edit", "label", "note", "session", "package", "cut", "box", "filing", "finger")
 
 
 def recipe(version: str, settings: Body) -> str:
@@ -34,6 +45,7 @@ class State:
         self.thumbnails: dict[int, str] = {}
         self.briefs: defaultdict[str, dict[int, Brief]] = defaultdict(dict)
         self.edits: dict[int, Edit] = {}
+        self.conditions: dict[tuple[str, int], Condition] = {}  # by subject's key and finger
         self.labels = Labels()
         self.notes: dict[tuple[str, int], str] = {}
         self.sessions: dict[int, Session] = {}
@@ -80,7 +92,7 @@ class State:
         number, beside = body["print"], self.every_print[body["beside"]]
         numbers, cut = self.originals[beside.sha256], bodies.to_cut(body["cut"])
         print_ = replace(beside, id=number, index=len(numbers), cut=cut, first=cut, drawn=True)
-        self.prints[number] = self.every_print[number] = print_
+        self.prints[number] = self.every_print[number] = replace(print_, filing=UNFILED)
         numbers.append(number)
         self._name_parts(print_.sha256)
 
@@ -101,6 +113,17 @@ class State:
             briefs.pop(number, None)
             if brief := self._briefs.get((number, cut, key)):
                 briefs[number] = brief
+
+    def _on_filing(self, body: Body) -> None:
+        print_ = self.every_print[body["print"]]
+        self.every_print[print_.id] = replace(print_, filing=Filing(body["subject"], body["plain"]))
+        self._name_parts(print_.sha256)
+
+    def _on_finger(self, body: Body) -> None:
+        key = body["subject"], body["finger"]
+        self.conditions.pop(key, None)
+        if body["condition"]:
+            self.conditions[key] = Condition(body["condition"])
 
     def _name_parts(self, sha256: str) -> None:
         prints = [self.every_print[n] for n in self.originals[sha256] if n not in self.unboxed]

@@ -1,0 +1,75 @@
+"""The verdict in force on a print, with its corrections. A case stores only the machine's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from fingerclass_gui.casework.loading import load_print
+from fingerclass_gui.casework.verdicts import brief_of, verdict_on
+from fingerclass_gui.domain.cases import UNEDITED, Brief, CasePrint, Cut, Edit
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.fbi import side_of_print
+from fingerclass_gui.domain.positions import finger_of
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.engine.analysis import analyse
+from fingerclass_gui.store.case import Case
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`maybe_mirrored`: the print's finger is known, but its file suggests a mirror image."""
+
+    brief: Brief
+    corrected: bool = False
+    maybe_mirrored: bool = False
+
+
+_Recipe = tuple[Cut, Edit, Settings]
+_made: WeakKeyDictionary[Case, dict[int, tuple[_Recipe, Finding]]] = WeakKeyDictionary()
+
+
+def finding(case: Case, print_: CasePrint) -> Finding:
+    """It is at hand once `work_for` has nothing more to do. Otherwise that work is done now."""
+    return _at_hand(case, print_) or _work(case, print_)()
+
+
+def work_for(case: Case, print_: CasePrint) -> Callable[[], Finding] | None:
+    """The slow part of `finding`, if any is left. Any thread may do it."""
+    return None if _at_hand(case, print_) else _work(case, print_)
+
+
+def _recipe(case: Case, print_: CasePrint) -> _Recipe:
+    return print_.cut, case.state.edits.get(print_.id, UNEDITED), case.state.settings
+
+
+def _stored(case: Case, print_: CasePrint) -> Brief | None:
+    _, edit, settings = _recipe(case, print_)
+    return case.briefs(settings).get(print_.id) if edit == UNEDITED else None
+
+
+def _at_hand(case: Case, print_: CasePrint) -> Finding | None:
+    # A file that suggests a mirror image makes its verdict need review.
+    if (brief := _stored(case, print_)) and not brief.needs_review:
+        return Finding(brief)
+    recipe, made = _made.get(case, {}).get(print_.id, (None, None))
+    return made if recipe == _recipe(case, print_) else None
+
+
+def _work(case: Case, print_: CasePrint) -> Callable[[], Finding]:
+    _made.setdefault(case, {})
+    return partial(_make, case, print_, _recipe(case, print_), _stored(case, print_))
+
+
+def _make(case: Case, print_: CasePrint, recipe: _Recipe, brief: Brief | None) -> Finding:
+    _, edit, settings = recipe
+    try:
+        loaded = load_print(case, print_, settings.ppi)
+        brief = brief or brief_of(verdict_on(analyse(loaded), settings, edit))
+        has_side = side_of_print(Pattern.RIGHT_LOOP, loaded.source) is not None
+        made = Finding(brief, edit != UNEDITED, bool(finger_of(loaded.position)) and not has_side)
+    except UnreadableError:
+        made = Finding(Brief(None))
+    _made[case][print_.id] = recipe, made
+    return made

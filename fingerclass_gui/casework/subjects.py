@@ -1,0 +1,100 @@
+"""Whose prints are whose, and the state of each subject's fingers."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from fingerclass_gui.casework.blinding import same_name
+from fingerclass_gui.domain.cases import CasePrint, Condition, print_name
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.positions import (
+    PLAIN_THUMBS,
+    TEN_FINGERS,
+    finger_of,
+    impression_words,
+    is_latent,
+)
+from fingerclass_gui.engine.hands import FINGERS
+from fingerclass_gui.store.case import Case
+
+LONGEST_NAME = 100  # characters
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A name that an examiner gave, or else a file that holds several fingers."""
+
+    key: str
+    name: str
+    prints: tuple[CasePrint, ...]
+
+
+def subjects(case: Case) -> list[Subject]:
+    """In the order of their first prints."""
+    groups: dict[str, list[CasePrint]] = {}
+    for print_ in case.state.prints.values():
+        named = print_.filing.subject
+        groups.setdefault(f"name {named}" if named else _file_key(print_), []).append(print_)
+    found, uses = [], Counter[str]()
+    for key, prints in groups.items():
+        first = prints[0]
+        if first.filing.subject or len({place_of(one) for one in prints} - {None}) > 1:
+            name = first.filing.subject or print_name(first.files[0])
+            uses[name] += 1
+            found.append(Subject(key, name + f" ({uses[name]})" * (uses[name] > 1), tuple(prints)))
+    return found
+
+
+def subject_names(case: Case) -> list[str]:
+    """The names that examiners have given."""
+    return sorted({name for one in case.state.prints.values() if (name := one.filing.subject)})
+
+
+def checked_name(case: Case, typed: str) -> str | None:
+    """A name that differs only in case or spacing is the same subject. None for no name."""
+    name = " ".join(typed.split())
+    if len(name) > LONGEST_NAME:
+        raise CaseError(f"A subject’s name can have at most {LONGEST_NAME} characters.")
+    return same_name(name, subject_names(case)) or None
+
+
+def place_of(print_: CasePrint) -> int | None:
+    """Its finger on a card. A latent has none, unless an examiner calls it rolled or plain."""
+    if is_latent(print_.impression) and print_.filing.plain is None:
+        return None
+    return finger_of(print_.cut.position)
+
+
+def is_plain(case: Case, print_: CasePrint) -> bool:
+    """A scanned card says nothing of it, but there a finger's second print is the plain one."""
+    if print_.filing.plain is not None:
+        return print_.filing.plain
+    if print_.cut.position in PLAIN_THUMBS or impression_words(print_.impression) == "plain":
+        return True
+    state, first = case.state, print_.first
+    earlier = (state.every_print[n].first for n in state.originals[print_.sha256][: print_.index])
+    place = first.region.record, first.position
+    return bool(first.position) and any((c.region.record, c.position) == place for c in earlier)
+
+
+def conditions(case: Case, subject: Subject) -> dict[int, Condition]:
+    """By finger: as marked for the subject, or else for a card among its prints, or by a file."""
+    marked, found = case.state.conditions, dict.fromkeys(TEN_FINGERS, Condition.PRESENT)
+    for code in {code for print_ in subject.prints for code in print_.amputated}:
+        found |= {n: Condition.MISSING for n in FINGERS.get(code, (code,)) if n in TEN_FINGERS}
+    for key in (*dict.fromkeys(map(_file_key, subject.prints)), subject.key):
+        found |= {n: marked[key, n] for n in TEN_FINGERS if (key, n) in marked}
+    return found
+
+
+def mark_finger(
+    case: Case, key: str, finger: int, condition: Condition | None, action: str = "mark finger"
+) -> None:
+    """Record the state of a finger of the subject with this key. None leaves it to the files."""
+    if finger not in TEN_FINGERS:
+        raise CaseError("A finger’s number runs from 1 to 10.")
+    if case.state.conditions.get((key, finger)) != condition:
+        case.record("finger", subject=key, finger=finger, condition=condition, action=action)
+
+
+def _file_key(print_: CasePrint) -> str:
+    return f"file {print_.sha256}"

@@ -1,0 +1,66 @@
+"""Each subject's ten fingers, as people, corrections and the machine have classified them."""
+
+from collections.abc import Set
+
+from fingerclass_gui.casework.blinding import hidden
+from fingerclass_gui.casework.findings import finding
+from fingerclass_gui.casework.subjects import Subject, conditions, is_plain, place_of, subjects
+from fingerclass_gui.domain.cases import CasePrint
+from fingerclass_gui.domain.fingers import Basis, Finger, Impression
+from fingerclass_gui.domain.tenprint import Tenprint
+from fingerclass_gui.store.case import Case
+
+
+def tenprints(case: Case) -> list[Tenprint]:
+    """One for each subject in sight. It analyses the prints that were corrected, so it takes time.
+
+    Whoever shows one to an examiner must first record that with `blinding.see`.
+    """
+    unseen = hidden(case)
+    return [_tenprint(case, subject, unseen) for subject in subjects_in_sight(case)]
+
+
+def tenprint_of(case: Case, subject: Subject) -> Tenprint:
+    return _tenprint(case, subject, hidden(case))
+
+
+def subjects_in_sight(case: Case) -> list[Subject]:
+    """Those with a print that is not hidden from whoever is at work."""
+    unseen = hidden(case)
+    return [one for one in subjects(case) if any(p.id not in unseen for p in one.prints)]
+
+
+def on_card(subject: Subject, unseen: Set[int]) -> list[CasePrint]:
+    """The prints that show. One hidden print hides its finger, whose others would give it away."""
+    off = {None, *(place_of(one) for one in subject.prints if one.id in unseen)}
+    return [one for one in subject.prints if place_of(one) not in off]
+
+
+def _tenprint(case: Case, subject: Subject, unseen: Set[int]) -> Tenprint:
+    shown, claimed = on_card(subject, unseen), set(map(place_of, subject.prints))
+    fingers = []
+    for number, condition in conditions(case, subject).items():
+        own = tuple(_impression(case, one) for one in shown if place_of(one) == number)
+        fingers.append(Finger(number, own, condition, hidden=number in claimed and not own))
+    unplaced = (one.id for one in subject.prints if not place_of(one) and one.id not in unseen)
+    return Tenprint(subject.name, tuple(fingers), subject.key, tuple(unplaced))
+
+
+def _impression(case: Case, print_: CasePrint) -> Impression:
+    found = finding(case, print_)
+    brief = found.brief
+    return Impression(
+        print_.id,
+        print_.name,
+        is_plain(case, print_),
+        brief.secondary.pattern if brief.secondary else None,
+        brief.reference,
+        brief.subclass,
+        brief.ridge_count,
+        brief.tracing,
+        basis=Basis.CORRECTED if found.corrected else Basis.MACHINE,
+        by="the corrected verdict" if found.corrected else "the machine",
+        needs_review=brief.needs_review,
+        mirrored=print_.cut.region.mirrored,
+        maybe_mirrored=found.maybe_mirrored,
+    )
