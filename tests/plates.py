@@ -28,3 +28,16 @@ def card(path):
     )
     path.write_bytes(transaction(*records))
     return path
+
+
+def tenprint(path, rolled, plain=(), fields=()):
+    """A transaction of single fingers, given as {position: code}. `fields` go in every record."""
+    prints = [(*one, 1) for one in dict(rolled).items()] + [
+        (*one, 0) for one in dict(plain).items()
+    ]
+    records = (
+        finger(idc, synthetic(code).pixels, fields={3: kind, 13: position, **dict(fields)})
+        for idc, (position, code, kind) in enumerate(prints, 1)
+    )
+    path.write_bytes(transaction(*records))
+    return path

@@ -2,11 +2,12 @@
 
 from collections.abc import Set
 
-from fingerclass_gui.casework.blinding import hidden
-from fingerclass_gui.casework.findings import finding
-from fingerclass_gui.casework.subjects import Subject, conditions, is_plain, place_of, subjects
+from fingerclass_gui.casework.blinding import hidden, see
+from fingerclass_gui.casework.conclusions import conclusion
+from fingerclass_gui.casework.impressions import impression_of
+from fingerclass_gui.casework.subjects import Subject, conditions, place_of, subjects
 from fingerclass_gui.domain.cases import CasePrint
-from fingerclass_gui.domain.fingers import Basis, Finger, Impression
+from fingerclass_gui.domain.fingers import Finger
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.store.case import Case
 
@@ -14,7 +15,7 @@ from fingerclass_gui.store.case import Case
 def tenprints(case: Case) -> list[Tenprint]:
     """One for each subject in sight. It analyses the prints that were corrected, so it takes time.
 
-    Whoever shows one to an examiner must first record that with `blinding.see`.
+    Whoever shows one to an examiner must first record that with `record_look`.
     """
     unseen = hidden(case)
     return [_tenprint(case, subject, unseen) for subject in subjects_in_sight(case)]
@@ -36,31 +37,19 @@ def on_card(subject: Subject, unseen: Set[int]) -> list[CasePrint]:
     return [one for one in subject.prints if place_of(one) not in off]
 
 
+def record_look(case: Case, card: Tenprint) -> None:
+    """Record, before it is shown, that whoever is at work sees its verdicts and others' labels."""
+    for number in card.print_ids:
+        see(case, number)
+        if (people := conclusion(case, number)) and set(people.by) - {case.examiner}:
+            see(case, number, labels=True)
+
+
 def _tenprint(case: Case, subject: Subject, unseen: Set[int]) -> Tenprint:
     shown, claimed = on_card(subject, unseen), set(map(place_of, subject.prints))
     fingers = []
     for number, condition in conditions(case, subject).items():
-        own = tuple(_impression(case, one) for one in shown if place_of(one) == number)
+        own = tuple(impression_of(case, one) for one in shown if place_of(one) == number)
         fingers.append(Finger(number, own, condition, hidden=number in claimed and not own))
     unplaced = (one.id for one in subject.prints if not place_of(one) and one.id not in unseen)
     return Tenprint(subject.name, tuple(fingers), subject.key, tuple(unplaced))
-
-
-def _impression(case: Case, print_: CasePrint) -> Impression:
-    found = finding(case, print_)
-    brief = found.brief
-    return Impression(
-        print_.id,
-        print_.name,
-        is_plain(case, print_),
-        brief.secondary.pattern if brief.secondary else None,
-        brief.reference,
-        brief.subclass,
-        brief.ridge_count,
-        brief.tracing,
-        basis=Basis.CORRECTED if found.corrected else Basis.MACHINE,
-        by="the corrected verdict" if found.corrected else "the machine",
-        needs_review=brief.needs_review,
-        mirrored=print_.cut.region.mirrored,
-        maybe_mirrored=found.maybe_mirrored,
-    )

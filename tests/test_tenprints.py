@@ -1,0 +1,166 @@
+"""The subjects of a case, and what each finger on a card follows."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from fingerclass_gui import api
+from fingerclass_gui.__main__ import main
+from fingerclass_gui.casework import recutting, subjects
+from fingerclass_gui.casework.tenprints import record_look, tenprints
+from fingerclass_gui.domain.cases import Condition, Edit, Filing
+from fingerclass_gui.domain.regions import Box
+from fingerclass_gui.domain.tenprint import basis_words
+from fingerclass_gui.session.roster import Roster
+from fingerclass_gui.store import bodies
+from tests.cases import label_all
+from tests.plates import tenprint
+from tests.prints import analysis, save
+
+PATTERNS = {1: "whorl", 2: "right_loop", 3: "plain_arch", 4: "right_loop"}
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    """A whorl, a loop and an arch on fingers 1, 2 and 7, a slap of finger 2, and 9 missing."""
+    folder = tmp_path_factory.mktemp("card")
+    card = tenprint(
+        folder / "card.an2", {1: "CT-1", 2: "RL-1", 7: "A-1"}, {2: "RL-1"}, {18: "9|XX"}
+    )
+    with api.Case.create(folder / "case.fpcase") as case:
+        list(api.add_files(case, card))
+    return case.path
+
+
+@pytest.fixture
+def case(made, tmp_path):
+    with api.Case(shutil.copy(made, tmp_path)) as case:
+        yield case
+
+
+def index_finger(case):
+    card = tenprints(case)[0]
+    return card.codes[1], basis_words(card.fingers[1])
+
+
+def count_of(case):
+    return case.briefs(case.state.settings)[2].ridge_count
+
+
+def test_a_card_is_a_subject_and_a_lone_print_is_not(case, tmp_path):
+    list(api.add_files(case, save(tmp_path / "lone.png")))
+    (card,) = tenprints(case)
+    assert card.subject == "card.an2"
+    assert card.ncic[2:] == f"{count_of(case):02}????????AA??XX??"
+    assert [one.plain for one in card.fingers[1].impressions] == [False, True]
+
+
+def test_a_finger_follows_people_then_corrections_then_the_machine(case):
+    assert index_finger(case) == (f"{count_of(case):02}", "rolled, by the machine")
+    ticks = api.decide(analysis("RL-1")).details.count.crossings[:3]
+    case.record("edit", print=2, action="test", **bodies.from_edit(Edit(crossings=ticks)))
+    assert index_finger(case) == ("03", "rolled, by the corrected verdict")
+    label_all(case, "A", PATTERNS)
+    assert index_finger(case) == ("03", "rolled, by A; ridge count by the corrected verdict")
+    sitting = api.Sitting(case, api.start_session(case, "A", api.Level.FBI, api.Mode.BLIND))
+    while sitting.current:
+        sitting.announce()
+        count = 21 if sitting.current == 2 else None
+        sitting.label(api.Pattern(PATTERNS[sitting.current]), ridge_count=count)
+    assert index_finger(case) == ("21", "rolled, by A")
+    assert tenprints(case)[0].codes[0] == "??"  # they could not tell, so the machine has no say
+
+
+def test_a_count_is_not_taken_from_a_verdict_of_another_pattern(case):
+    label_all(case, "A", PATTERNS | {2: "left_loop"})
+    assert index_finger(case) == ("??", "rolled, by A")
+    assert "left loop, but its slap is a right loop" in tenprints(case)[0].warnings[0].text
+
+
+def test_a_class_in_dispute_is_not_settled_by_the_machine_or_the_slap(case):
+    label_all(case, "A", PATTERNS)
+    label_all(case, "B", PATTERNS | {2: "whorl"})
+    assert index_finger(case) == ("??", "")
+    assert any("examiners differ" in remark.text for remark in tenprints(case)[0].untold)
+
+
+def test_a_coarse_label_is_refined_by_a_verdict_but_never_overruled(case):
+    label_all(case, "A", {1: "loop", 2: "loop", 3: "arch", 4: "loop"}, api.Level.BASIC)
+    assert tenprints(case)[0].codes[:2] == ["??", f"{count_of(case):02}"]
+    assert tenprints(case)[0].fingers[0].used is None
+
+
+def test_a_hidden_print_hides_its_whole_finger(case):
+    sitting = api.Sitting(case, api.start_session(case, "A", api.Level.PATTERN, api.Mode.BLIND))
+    assert tenprints(case) == []
+    for _ in range(4):
+        sitting.announce()
+        if sitting.current == 4:
+            sitting.skip()
+        else:
+            sitting.label(api.Pattern(PATTERNS[sitting.current]))
+    (card,) = tenprints(case)
+    assert (card.fingers[1].hidden, card.codes[1], card.print_ids) == (True, "??", [1, 3])
+    record_look(case, card)
+    assert case.state.seen["A"] == {1, 3}
+
+
+def test_a_photograph_has_no_side_until_it_is_turned_back(case, tmp_path):
+    photos = tenprint(tmp_path / "photos.an2", {2: "LL-1", 7: "A-1"}, fields={3: 25})
+    list(api.add_files(case, photos))
+    assert tenprints(case)[1].codes[1] == "??"
+    region = replace(case.state.prints[5].cut.region, mirrored=True)
+    recutting.recut(case, "mirror", {5: recutting.with_region(case, 5, region)})
+    assert 0 < int(tenprints(case)[1].codes[1]) < 50
+
+
+def test_subjects_fingers_and_marks_are_kept_and_undone(case, tmp_path):
+    list(api.add_files(case, save(tmp_path / "lone.png", "A-1")))
+    subjects.mark_finger(case, tenprints(case)[0].key, 3, Condition.SCARRED)
+    roster, named = Roster(case), Filing("Ōta")
+    positions = {1: 1, 2: 2, 3: 7, 4: 2, 5: 10}
+    roster.revise(
+        "file", {n: recutting.with_finger(case, n, p, named) for n, p in positions.items()}
+    )
+    subjects.mark_finger(case, tenprints(case)[0].key, 9, Condition.PRESENT)
+    with api.Case(case.path, writable=False) as again:
+        (card,) = tenprints(again)
+    assert (card.subject, card.ncic[4:]) == ("Ōta", "SR??????AA????AA")
+    assert subjects.checked_name(case, " ōTA ") == "Ōta"
+    roster.entries[0].history.undo()
+    (card,) = tenprints(case)
+    assert (card.subject, card.ncic[4:]) == ("card.an2", "SR??????AA??XX??")
+
+
+def test_a_finger_that_was_set_outlasts_a_crop_but_not_a_move(case):
+    def position_after(box):
+        region = replace(case.state.prints[1].cut.region, box=box)
+        return recutting.with_region(case, 1, region).cut.position
+
+    recutting.recut(case, "set finger", {1: recutting.with_finger(case, 1, 5, Filing())})
+    assert position_after(Box(250, 250, 300, 300)) == 5
+    assert position_after(Box(30, 30, 40, 40)) is None
+    assert recutting.as_added(case, 1).cut.position == 5
+
+
+def test_the_command_gives_a_table_or_json(case, capsys):
+    ncic = tenprints(case)[0].ncic
+    assert main(["case", "tenprint", str(case.path)]) == 0
+    table = capsys.readouterr().out
+    assert f"NCIC FPC       {ncic}" in table
+    assert " 9 left ring     XX  Missing" in table
+    main(["case", "tenprint", str(case.path), "--format", "jsonl", "--subject", "CARD.an2"])
+    record = json.loads(capsys.readouterr().out)
+    assert (record["ncic"], record["fingers"][1]["side"]) == (ncic, "ulnar")
+    assert main(["case", "tenprint", str(case.path), "--subject", "nobody"]) == 1
+    assert "no subject called “nobody”" in capsys.readouterr().err
+
+
+def test_a_real_card_has_a_rolled_and_a_plain_print_of_every_finger(shared, tmp_path):
+    with api.Case.create(tmp_path / "real.fpcase") as case:
+        list(api.add_files(case, shared / "formats/an2/type-4-tpcard.an2"))
+        (card,) = tenprints(case)
+    assert all(sorted(one.plain for one in f.impressions) == [False, True] for f in card.fingers)
+    assert card.henry == "31/32"
