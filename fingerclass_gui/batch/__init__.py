@@ -1,1 +1,1 @@
-"""Classifying files: one job function, run here or in worker processes."""
+"""The work on many files: a job function, run here or in worker processes."""
