@@ -1,4 +1,4 @@
-"""Saving an export without ever replacing an original image or a case."""
+"""Saving an export without ever replacing an original image, a case or a gallery."""
 
 from pathlib import Path
 
@@ -8,12 +8,15 @@ from fingerclass_gui.formats.folders import is_image
 from fingerclass_gui.formats.saving import save_bytes
 
 SOFTWARE = "FingerClass"  # how an exported PNG's Software text starts
+_STORES = (".fpcase", ".fpgallery")
 
 
 def save_export(path: Path, data: bytes) -> None:
     """Write a file whole or not at all. Raises OSError, whose `strerror` says why."""
     if is_protected(path):
-        raise PermissionError(0, "it is a case, or an image that FingerClass did not make")
+        raise PermissionError(
+            0, "it is a case, a gallery, or an image that FingerClass did not make"
+        )
     save_bytes(path, data)
 
 
@@ -22,7 +25,7 @@ def is_protected(path: Path) -> bool:
     try:
         if not path.is_file():
             return False
-        if path.suffix.lower() == ".fpcase":  # unread: closing it would drop SQLite's locks on it
+        if path.suffix.lower() in _STORES:  # unread: closing it would drop SQLite's locks on it
             return True
         if is_image(path):
             with Image.open(path, formats=["PNG"]) as image:

@@ -1,4 +1,4 @@
-"""One open case file: reading its rows, and appending to it durably."""
+"""One open case or gallery: reading its rows, and appending to it durably."""
 
 import os
 import shutil
@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ import filelock
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.store import schema
 from fingerclass_gui.store.failures import damaged, explained
-from fingerclass_gui.store.history import Entry, digest
+from fingerclass_gui.store.history import START, Entry, digest
 
 PATIENCE_S = 10  # for a reader in another process to finish
 PAGE = 2000  # entries read at once, so that a reader never holds a writer up for long
@@ -24,23 +24,26 @@ PAGE = 2000  # entries read at once, so that a reader never holds a writer up fo
 class Database:
     """One process at a time may write; any may read. Safe to use from several threads."""
 
-    def __init__(self, path: Path, *, writable: bool) -> None:
-        self.path = path
+    def __init__(self, path: Path, *, writable: bool, kind: schema.Format | None = None) -> None:
+        self.path, kind = path, kind or schema.case_format()
         self._mutex = threading.Lock()
-        with explained(path), ExitStack() as undo:
+        with explained(path, kind.noun), ExitStack() as undo:
             if not path.is_file():
-                raise CaseError(f"There is no case at {path}.")
+                raise CaseError(f"There is no {kind.noun} at {path}.")
             self._connection = undo.enter_context(closing(_connect(path)))
-            version = schema.version_of(self._connection, path)
-            if writable or version < len(schema.MIGRATIONS):
+            version = kind.version_of(self._connection, path)
+            if writable or version < len(kind.migrations):
                 if not os.access(path, os.W_OK):
                     raise PermissionError(13, "read-only")
                 undo.enter_context(_writer_lock(path))
                 backup = path.with_name(f"{path.stem}.format-{version}{path.suffix}")
-                schema.migrate(self._connection, version, backup)
-                # Keeping the journal between commits makes them five times as fast.
-                self._connection.execute("PRAGMA journal_mode = PERSIST")
-                undo.callback(self._drop_journal)
+                if kind.erases:
+                    self._connection.execute("PRAGMA secure_delete = ON")
+                kind.migrate(self._connection, version, backup)
+                if not kind.erases:
+                    # Keeping the journal between commits makes them five times as fast.
+                    self._connection.execute("PRAGMA journal_mode = PERSIST")
+                    undo.callback(self._drop_journal)
             self._connection.execute(f"PRAGMA query_only = {not writable}")
             self._resources = undo.pop_all()
 
@@ -65,6 +68,22 @@ class Database:
             yield from map(Entry._make, rows)
             last = rows[-1][0]
 
+    def chain(self) -> Iterator[Entry]:
+        """The entries, checked. Raises CaseError where the history is broken or cut short."""
+        counted = self.query("SELECT seq FROM sqlite_sequence WHERE name = 'history'")
+        head = START
+        for entry in self.entries():
+            if not entry.follows(head):
+                raise damaged(self.path, f"its history is broken at entry {head.seq + 1}")
+            yield (head := entry)
+        if not counted or head.seq < counted[0][0]:
+            raise damaged(self.path, f"its history stops short, at entry {head.seq}")
+
+    def faults(self) -> list[str]:
+        """What SQLite finds wrong with the file's structure."""
+        checks = self.query("PRAGMA integrity_check(5)")
+        return [f"The file is damaged: {row[0]}" for row in checks if row[0] != "ok"]
+
     def blob(self, sha256: str) -> bytes:
         rows = self.query("SELECT data FROM blobs WHERE sha256 = ?", sha256)
         if not rows or not isinstance(data := rows[0][0], bytes) or digest(data) != sha256:
@@ -72,17 +91,22 @@ class Database:
         return data
 
     def append(self, entries: Iterable[Entry], blobs: Mapping[str, bytes]) -> None:
-        """All of it is on the disk when this returns, and none of it if this raises."""
+        with self.writing(entries) as connection:
+            connection.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?)", blobs.items())
+
+    @contextmanager
+    def writing(self, entries: Iterable[Entry]) -> Iterator[sqlite3.Connection]:
+        """The entries and the block's own writes are all on the disk after it, or none is."""
         with self._mutex, explained(self.path), self._connection as connection:
             connection.execute("BEGIN IMMEDIATE")
-            connection.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?)", blobs.items())
+            yield connection
             connection.executemany("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", entries)
 
 
-def create(path: Path, first: Entry) -> None:
-    """Make a case that holds one entry. Nothing is ever replaced."""
+def create(path: Path, first: Entry, kind: schema.Format | None = None) -> None:
+    """Make a file that holds one entry. Nothing is ever replaced."""
     with explained(path), _Draft(path) as draft, closing(_connect(draft)) as connection:
-        schema.migrate(connection, 0)
+        (kind or schema.case_format()).migrate(connection, 0)
         connection.execute("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", first)
 
 

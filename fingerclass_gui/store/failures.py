@@ -18,7 +18,7 @@ _BY_CODE = {
     "SQLITE_CANTOPEN": _READ_ONLY,
     "SQLITE_PERM": _READ_ONLY,
     "SQLITE_BUSY": "Another program is using {name}. Try again when it has finished.",
-    "SQLITE_NOTADB": "{name} is not a FingerClass case, or its start is damaged.",
+    "SQLITE_NOTADB": "{name} is not a FingerClass {noun}, or its start is damaged.",
     "SQLITE_CORRUPT": _DAMAGED,
     "SQLITE_IOERR": "The disk that holds {name} failed or is full. Earlier work is safe.",
 }
@@ -31,7 +31,7 @@ def damaged(path: Path, how: str) -> CaseError:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def explained(path: Path, noun: str = "case") -> Iterator[None]:
     """Raise CaseError in place of any failure of the database or the disk."""
     try:
         yield
@@ -44,7 +44,7 @@ def explained(path: Path) -> Iterator[None]:
         known = next((words for start, words in _BY_CODE.items() if code.startswith(start)), None)
         if known is None:
             raise damaged(path, str(error)) from error
-        raise CaseError(known.format(name=path.name)) from error
+        raise CaseError(known.format(name=path.name, noun=noun)) from error
     except OSError as error:
         words = _BY_ERRNO.get(error.errno or 0, "{name} cannot be used: {why}.")
         raise CaseError(words.format(name=path.name, why=error.strerror)) from error

@@ -1,5 +1,6 @@
 """The hash-chained entries that say who did what, and when."""
 
+import getpass
 import hashlib
 import json
 from datetime import UTC, datetime
@@ -27,6 +28,14 @@ START = Entry(0, "", "", "", "", "")
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def login() -> str:
+    """Who is at work, where nobody has given a name."""
+    try:
+        return f"login {getpass.getuser()}"
+    except (OSError, KeyError):
+        return "login unknown"
 
 
 def next_entry(previous: Entry, who: str, kind: str, body: Body) -> Entry:

@@ -32,9 +32,7 @@ def verify(
     """Raises CaseError if the file cannot be opened or its chain is broken."""
     path = Path(path)
     with Case(path, writable=False) as case, closing(Database(path, writable=False)) as database:
-        checks = database.query("PRAGMA integrity_check(5)")
-        faults = [f"The file is damaged: {row[0]}" for row in checks if row[0] != "ok"]
-        stored = {}
+        faults, stored = database.faults(), {}
         for entry in case.history():
             if sha256 := (body := json.loads(entry.body)).get("sha256"):
                 stored[sha256] = body.get("file") or f"the {entry.kind} of entry {entry.seq}"

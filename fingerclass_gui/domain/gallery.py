@@ -1,0 +1,75 @@
+"""The words of a gallery: whose finger a print is, and what is kept about it."""
+
+from dataclasses import dataclass
+
+from fingerclass_gui.domain.positions import position_words
+from fingerclass_gui.domain.prints import PpiSource
+
+UNKNOWN = 0
+POSITIONS = (UNKNOWN, *range(1, 11), 16, 17)  # ANSI/NIST's codes for one finger
+_PLAIN_THUMBS = {11: 1, 12: 6}
+
+
+@dataclass(frozen=True, slots=True)
+class Finger:
+    """A subject's finger. `name` tells it from their others where its position is unknown.
+
+    A data set that knows fingers but not people gives one word as both `subject` and `name`.
+    """
+
+    subject: str
+    position: int = UNKNOWN
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.subject.strip():
+            raise ValueError("A subject needs a name or a number.")
+        if self.position not in POSITIONS:
+            raise ValueError(f"{self.position} is not the position of one finger.")
+
+    @property
+    def known(self) -> bool:
+        """Whether two prints under it are surely impressions of one finger."""
+        return bool(self.position or self.name)
+
+    @property
+    def words(self) -> str:
+        """Which of the subject's fingers it is, such as "Left thumb"."""
+        return f"Finger {self.name}" if self.name else position_words(self.position)
+
+    def __str__(self) -> str:
+        return self.subject if self.name == self.subject else f"{self.subject}, {self.words}"
+
+
+@dataclass(frozen=True, slots=True)
+class Enrolled:
+    """A print in a gallery. Its `id` is never given to another, even after its removal.
+
+    `file`, `index` and `sha256` are its original's name, its place in it, and that file's hash,
+    which is empty for a print that came from no file. `pixel_hash` is that of its own pixels.
+    """
+
+    id: int
+    finger: Finger
+    file: str
+    index: int
+    sha256: str
+    ppi: float
+    ppi_source: PpiSource
+    pixel_hash: str
+
+
+def finger_position(code: int | None) -> int:
+    """The finger that a print's position code names, or UNKNOWN. A plain thumb is that thumb."""
+    code = _PLAIN_THUMBS.get(code or UNKNOWN, code or UNKNOWN)
+    return code if code in POSITIONS else UNKNOWN
+
+
+def parse_position(text: str) -> int:
+    """A finger's position from its code, or from words such as "left index". Raises ValueError."""
+    words = text.casefold().replace("-", " ").replace("_", " ").removesuffix("finger").split()
+    for code in (*POSITIONS, *_PLAIN_THUMBS):
+        named = position_words(code).casefold().removesuffix("finger").split()
+        if words in (named, [str(code)], [f"{code:02}"]):
+            return finger_position(code)
+    raise ValueError(f'"{text}" is not a finger. Give 1 to 10, or words such as "left index".')

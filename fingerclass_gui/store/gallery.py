@@ -1,0 +1,191 @@
+"""An open gallery. Its history holds a hash of each print's record, and so names no subject."""
+
+import json
+import os
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from fingerclass_gui import __version__
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.gallery import Enrolled
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.store import database
+from fingerclass_gui.store.failures import damaged
+from fingerclass_gui.store.gallery_format import GALLERY, TABLES, from_print, to_print
+from fingerclass_gui.store.history import START, Entry, digest, login, next_entry
+from fingerclass_gui.store.packing import unpack
+
+PAGE = 500  # templates read at once: a few megabytes
+
+
+class Newcomer(NamedTuple):
+    """A print to be enrolled, with its packed pixels. The gallery gives it its id."""
+
+    print: Enrolled
+    pixels: bytes
+    template: bytes
+
+
+class Gallery:
+    """Raises CaseError, having changed nothing. Safe to use from several threads.
+
+    `examiner` is who is at work. `prints`, by id and in the order of their enrolment, is replaced
+    by a removal but only grows otherwise: copy it before walking it beside an enrolment.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], *, writable: bool = True) -> None:
+        self.path, self.writable, self.examiner, self.head = Path(path), writable, "", START
+        self.prints: dict[int, Enrolled] = {}
+        self._last_id, self._mutex = 0, threading.RLock()
+        self._database = database.Database(self.path, writable=writable, kind=GALLERY)
+        try:
+            self._database.query("BEGIN")  # so that no writer comes between the two tables
+            self._read_prints(self._read_history())
+            self._database.query("COMMIT")
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def create(cls, path: str | os.PathLike[str]) -> Self:
+        """Make an empty gallery. Nothing is ever replaced."""
+        first = next_entry(START, login(), "create", {"version": __version__})
+        database.create(Path(path), first, GALLERY)
+        return cls(path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def history(self) -> Iterator[Entry]:
+        return self._database.entries()
+
+    def faults(self) -> list[str]:
+        return self._database.faults()
+
+    def add(self, newcomers: Sequence[Newcomer], version: str) -> list[Enrolled]:
+        """Enrol all of them or none. `version` is that of their templates."""
+        with self._mutex:
+            numbered = dict(enumerate(newcomers, self._last_id + 1))
+            records = {id_: from_print(new.print) for id_, new in numbered.items()}
+            seals = {id_: digest(record) for id_, record in records.items()}
+            with self._recording("enrol", prints=seals) as file:
+                file.executemany("INSERT INTO prints VALUES (?, ?)", records.items())
+                for id_, new in numbered.items():
+                    file.execute("INSERT INTO pixels VALUES (?, ?)", (id_, new.pixels))
+                    _insert_template(file, id_, version, new.template)
+            self._last_id += len(numbered)
+            self.prints |= {id_: replace(new.print, id=id_) for id_, new in numbered.items()}
+            return [self.prints[id_] for id_ in numbered]
+
+    def remove(self, ids: Iterable[int], reason: str = "") -> None:
+        """Erase prints for good: pixels, template, subject and file name. `reason` is kept."""
+        with self._mutex:
+            if gone := {self.find(id_).id for id_ in ids}:
+                with self._recording("remove", prints=sorted(gone), reason=reason) as file:
+                    for table in TABLES:
+                        _blank(file, table, gone)
+                self.prints = {id_: kept for id_, kept in self.prints.items() if id_ not in gone}
+
+    def find(self, id_: int) -> Enrolled:
+        if id_ not in self.prints:
+            raise CaseError(f"{self.path.name} holds no print {id_}.")
+        return self.prints[id_]
+
+    def load(self, id_: int) -> Print:
+        """An enrolled print with its pixels, checked against their hash."""
+        kept = self.find(id_)
+        rows = self._database.query("SELECT CAST(data AS BLOB) FROM pixels WHERE print = ?", id_)
+        if self._database.query("SELECT 1 FROM prints WHERE print = ? AND data IS NULL", id_):
+            raise CaseError(f"Print {id_} was removed from {self.path.name} meanwhile. Try again.")
+        try:
+            pixels = unpack(rows[0][0] or b"", kept.pixel_hash)
+        except (IndexError, ValueError):
+            raise damaged(self.path, f"the pixels of print {id_} are missing or altered") from None
+        position = kept.finger.position or None
+        return Print(pixels, kept.ppi, kept.ppi_source, kept.file, kept.index, position)
+
+    def stale(self, version: str) -> list[int]:
+        """The prints that have no template of this version."""
+        rows = self._database.query("SELECT print FROM templates WHERE version = ?", version)
+        with self._mutex:
+            return sorted(self.prints.keys() - {row[0] for row in rows})
+
+    def templates(self, ids: Sequence[int], version: str) -> Iterator[bytes | None]:
+        """Each print's template of this version, or None where it is missing or damaged."""
+        for start in range(0, len(ids), PAGE):
+            page = ids[start : start + PAGE]
+            sql = (
+                "SELECT print, crc, data FROM templates WHERE typeof(data) = 'blob' AND "
+                f"version = ? AND print IN ({','.join('?' * len(page))})"
+            )
+            rows = self._database.query(sql, version, *page)
+            sound = {id_: data for id_, crc, data in rows if zlib.crc32(data, id_) == crc}
+            yield from map(sound.get, page)
+
+    def renew(self, templates: Mapping[int, bytes], version: str) -> None:
+        """Put these templates in place of those that their prints have."""
+        with self._mutex:
+            ids = [id_ for id_ in templates if id_ in self.prints]
+            with self._recording("renew", prints=ids, version=version) as file:
+                _blank(file, "templates", ids)
+                for id_ in ids:
+                    _insert_template(file, id_, version, templates[id_])
+
+    @contextmanager
+    def _recording(self, kind: str, **body: object) -> Iterator[sqlite3.Connection]:
+        if not self.writable:
+            raise CaseError(f"{self.path.name} was opened for reading only.")
+        entry = next_entry(self.head, self.examiner or login(), kind, body)
+        with self._database.writing([entry]) as connection:
+            yield connection
+        self.head = entry
+
+    def _read_history(self) -> dict[int, str]:
+        """The hash of the record of each print that was enrolled and not removed."""
+        seals: dict[int, str] = {}
+        for entry in self._database.chain():
+            self.head = entry
+            try:
+                if entry.kind == "enrol":
+                    for id_, seal in json.loads(entry.body)["prints"].items():
+                        self._last_id, seals[int(id_)] = int(id_), seal
+                elif entry.kind == "remove":
+                    for id_ in json.loads(entry.body)["prints"]:
+                        del seals[id_]
+            except (AttributeError, KeyError, TypeError, ValueError) as error:
+                raise damaged(self.path, f"entry {entry.seq} cannot be understood") from error
+        return seals
+
+    def _read_prints(self, seals: dict[int, str]) -> None:
+        sql = "SELECT print, CAST(data AS BLOB) FROM prints WHERE data IS NOT NULL ORDER BY print"
+        for id_, record in self._database.query(sql):
+            if digest(record) != seals.pop(id_, None):
+                raise damaged(self.path, f"the record of print {id_} is not the one enrolled")
+            try:
+                self.prints[id_] = to_print(id_, record)
+            except (AttributeError, KeyError, TypeError, ValueError) as error:
+                raise damaged(self.path, f"print {id_} cannot be understood") from error
+        if seals:
+            raise damaged(self.path, f"the record of print {min(seals)} is missing")
+
+
+def _insert_template(file: sqlite3.Connection, id_: int, version: str, data: bytes) -> None:
+    row = id_, version, zlib.crc32(data, id_), data
+    file.execute("INSERT INTO templates VALUES (?, ?, ?, ?)", row)
+
+
+def _blank(file: sqlite3.Connection, table: str, ids: Iterable[int]) -> None:
+    columns = "data = NULL, crc = NULL, version = NULL" if table == "templates" else "data = NULL"
+    file.executemany(f"UPDATE {table} SET {columns} WHERE print = ?", ((id_,) for id_ in ids))
