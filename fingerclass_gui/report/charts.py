@@ -52,7 +52,7 @@ def draw_curves(axes: Axes, shares: Probabilities) -> None:
         style = COLOURS[at], (0, DASHES[at])
         axes.plot(curve.false_rate, curve.true_rate, color=style[0], ls=style[1], label=label)
     axes.set(xlabel="False positive rate", ylabel="True positive rate", aspect=1)
-    _finish(axes, f"ROC curves, each class against the rest, on {shares.n:,} prints")
+    finish(axes, f"ROC curves, each class against the rest, on {shares.n:,} prints")
     axes.legend(loc="center left", bbox_to_anchor=(1.03, 0.5), frameon=False, handlelength=3.5)
 
 
@@ -63,11 +63,11 @@ def draw_sweep(axes: Axes, sweep: Sweep) -> None:
     axes.plot(sweep.mm, lenient, color=ORANGE, ls=(0, DASHES[1]), label="With reference")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set_xlabel("Δx threshold, mm\n" + sweep_summary(sweep))
-    _finish(axes, f"{SWEEP_TITLES[sweep.threshold]} (published rules, {sweep.n:,} prints)")
+    finish(axes, f"{SWEEP_TITLES[sweep.threshold]} (published rules, {sweep.n:,} prints)")
     axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False)
 
 
-def _finish(axes: Axes, title: str) -> None:
+def finish(axes: Axes, title: str) -> None:
     axes.set_title(title, loc="left", weight="bold", fontsize=9)
     axes.grid(color=LINE, linewidth=0.4)
     axes.spines[["top", "right"]].set_visible(False)

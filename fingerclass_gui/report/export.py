@@ -7,9 +7,11 @@ from pathlib import Path
 
 from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.formats.spreadsheets import as_text
+from fingerclass_gui.report import search_forms
 from fingerclass_gui.report.record import to_json
 from fingerclass_gui.report.results import Report
-from fingerclass_gui.report.tables import matrix_table
+from fingerclass_gui.report.search_results import SearchReport
+from fingerclass_gui.report.tables import Table, matrix_table
 from fingerclass_gui.report.text import printable, to_text
 
 FORMATS = {
@@ -20,15 +22,17 @@ FORMATS = {
     ".png": "PNG, the matrix",
     ".txt": "Plain text",
 }
+SEARCH_FORMATS = FORMATS | {".csv": "CSV, the table", ".png": "PNG, everything"}
 
 
-def export(report: Report, path: str | os.PathLike[str]) -> None:
+def export(report: Report | SearchReport, path: str | os.PathLike[str]) -> None:
     """Raises ValueError for an unknown ending, and OSError having changed nothing."""
     path = Path(path)
     ending = path.suffix.lower()
     if ending not in FORMATS:
         raise ValueError(f"its name must end in one of {', '.join(FORMATS)}")
-    save_export(path, _render(report, ending))
+    data = _render(report, ending) if isinstance(report, Report) else _search(report, ending)
+    save_export(path, data)
 
 
 def _render(report: Report, ending: str) -> bytes:
@@ -41,12 +45,28 @@ def _render(report: Report, ending: str) -> bytes:
         from fingerclass_gui.report.workbook import to_xlsx
 
         return to_xlsx(report)
-    return {".csv": _to_csv, ".json": to_json, ".txt": to_text}[ending](report).encode()
+    if ending == ".csv":
+        return _to_csv(report, matrix_table(report.evaluation)).encode()
+    return (to_json if ending == ".json" else to_text)(report).encode()
 
 
-def _to_csv(report: Report) -> str:
+def _search(report: SearchReport, ending: str) -> bytes:
+    if ending in (".pdf", ".png"):
+        from fingerclass_gui.report.search_pages import to_pdf, to_png
+
+        return to_pdf(report) if ending == ".pdf" else to_png(report)
+    if ending == ".xlsx":
+        from fingerclass_gui.report.workbook import from_tables
+
+        return from_tables(search_forms.sheets(report))
+    if ending == ".csv":
+        return _to_csv(report, search_forms.figures_table(report)).encode()
+    return (search_forms.to_json if ending == ".json" else search_forms.to_text)(report).encode()
+
+
+def _to_csv(report: Report | SearchReport, table: Table) -> str:
     writer = csv.writer(text := io.StringIO())
-    (axes, *heads), *rows = matrix_table(report.evaluation)
+    (axes, *heads), *rows = table
     for row in ([f"{printable(report.title)} · {report.subtitle} · {axes}", *heads], *rows):
         writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
     return "\N{BOM}" + text.getvalue()  # without which Excel does not take it for UTF-8

@@ -17,11 +17,11 @@ def to_text(report: Report) -> str:
     heads = [[AXES], *map(column_head, (*evaluation.classes, None)), ["Total"]]
     matrix = [*zip_longest(*heads, fillvalue=""), *worded(matrix_table(evaluation))[1:]]
     parts = (
-        _aligned([[report.title], [report.subtitle]], str.ljust),
-        _aligned(figures, str.ljust),
-        _aligned(matrix, str.rjust),
-        _aligned(worded(class_table(evaluation)), str.rjust),
-        _aligned(report.facts, str.ljust),
+        aligned([[report.title], [report.subtitle]], str.ljust),
+        aligned(figures, str.ljust),
+        aligned(matrix, str.rjust),
+        aligned(worded(class_table(evaluation)), str.rjust),
+        aligned(report.facts, str.ljust),
     )
     return "\n\n".join(parts) + "\n"
 
@@ -31,7 +31,7 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
-def _aligned(rows: Sequence[Sequence[str]], justify: Callable[[str, int], str]) -> str:
+def aligned(rows: Sequence[Sequence[str]], justify: Callable[[str, int], str]) -> str:
     rows = [[printable(cell) for cell in row] for row in rows]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = ([row[0].ljust(first), *map(justify, row[1:], widths)] for row in rows)

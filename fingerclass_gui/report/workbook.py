@@ -17,12 +17,17 @@ DIAGONAL = PatternFill("solid", fgColor="E1EDFB")
 
 
 def to_xlsx(report: Report) -> bytes:
+    return from_tables(_tables(report), diagonal=len(report.evaluation.classes))
+
+
+def from_tables(tables: dict[str, Table], diagonal: int = 0) -> bytes:
+    """A sheet for each table. So many cells of the diagonal of the one named Matrix are shaded."""
     book = Workbook()
     book.remove(book.worksheets[0])
     book.properties.creator = "FingerClass"
-    for name, table in _tables(report).items():
+    for name, table in tables.items():
         _fill(book.create_sheet(name), table)
-    for at in range(2, len(report.evaluation.classes) + 2):
+    for at in range(2, diagonal + 2):
         book["Matrix"].cell(at, at).fill = DIAGONAL
     book.save(data := io.BytesIO())
     return data.getvalue()
@@ -84,7 +89,7 @@ def _fill(sheet: Worksheet, table: Table) -> None:
                 cell.data_type = "s"  # or "=1+1" would be a formula, and "#N/A" an error
                 cell.number_format = "@"
             elif isinstance(value, float):
-                cell.number_format = "0.0000"
+                cell.number_format = "0.00E+00" if 0 < value < 0.001 else "0.0000"
     for head in sheet[1]:
         head.font, head.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
     for column in range(len(table[0])):

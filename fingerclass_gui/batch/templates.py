@@ -1,0 +1,85 @@
+"""Making the templates of a file's prints, here or in worker processes."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from fingerclass_gui.batch.job import decode_prints, explain
+from fingerclass_gui.batch.pool import DIED, jobs_for, run_jobs
+from fingerclass_gui.domain.prints import Print, Source
+from fingerclass_gui.engine.analysis import analyse
+from fingerclass_gui.engine.decision import decide
+from fingerclass_gui.formats.reading import file_content
+from fingerclass_gui.search.template import Template, make_template
+from fingerclass_gui.store.history import digest
+from fingerclass_gui.store.packing import hash_of, pack
+
+
+@dataclass(frozen=True)
+class Made:
+    """A print's template, as bytes. `pixels` are packed for a gallery, or empty if not wanted."""
+
+    source: Source
+    template: bytes
+    pixel_hash: str
+    pixels: bytes
+
+
+@dataclass(frozen=True)
+class MadeFile:
+    """What came of a file. It holds `count` prints, and `problems` says why any is missing."""
+
+    file: str
+    sha256: str = ""
+    prints: tuple[Made, ...] = ()
+    count: int = 0
+    problems: tuple[str, ...] = ()
+
+    def name_of(self, made: Made) -> str:
+        """The file's path, with the print's index if it holds several."""
+        return f"{self.file}#{made.source.index}" if self.count > 1 else self.file
+
+
+def template_of(print_: Print) -> Template:
+    """A print's template, with the class that the default method gives it."""
+    analysis = analyse(print_)
+    return make_template(analysis, decide(analysis))
+
+
+def make(print_: Print, *, with_pixels: bool) -> Made:
+    pixels = pack(print_.pixels) if with_pixels else b""
+    return Made(print_.source, template_of(print_).to_bytes(), hash_of(print_.pixels), pixels)
+
+
+def make_files(
+    files: Sequence[str], ppi: float | None, jobs: int | None, *, with_pixels: bool = False
+) -> Generator[MadeFile, None, None]:
+    """One answer for each file, in order. A bad file is never raised."""
+    job = partial(_make_file, ppi=ppi, with_pixels=with_pixels)
+    jobs = jobs or jobs_for(len(files))
+    return run_jobs(job, files, jobs, lambda file: [MadeFile(file, problems=(DIED,))])
+
+
+def remake(prints: Generator[Print, None, None], jobs: int) -> Generator[bytes, None, None]:
+    """Each print's template."""
+    return run_jobs(_remake, prints, jobs, _remake)
+
+
+def _remake(print_: Print) -> list[bytes]:
+    return [template_of(print_).to_bytes()]
+
+
+def _make_file(file: str, ppi: float | None, with_pixels: bool) -> list[MadeFile]:
+    try:
+        data = file_content(file)
+        contents = decode_prints(data, file, ppi)
+    except Exception as error:
+        return [MadeFile(file, problems=(explain(error),))]
+    made, problems = [], [refused.reason for refused in contents.refused]
+    count = len(contents.images) + len(problems)
+    for print_ in contents.images:
+        try:
+            made.append(make(print_, with_pixels=with_pixels))
+        except Exception as error:
+            problems.append(explain(error))
+    return [MadeFile(file, digest(data), tuple(made), count, tuple(problems))]

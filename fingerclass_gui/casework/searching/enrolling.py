@@ -1,0 +1,111 @@
+"""Putting prints into a gallery."""
+
+import time
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fingerclass_gui.batch.templates import make
+from fingerclass_gui.casework.searching.naming import (
+    BY_NAME,
+    Named,
+    Naming,
+    distinct_files,
+    named_prints,
+)
+from fingerclass_gui.casework.searching.progress import Progress, unwatched
+from fingerclass_gui.casework.searching.querying import warnings_on
+from fingerclass_gui.domain.gallery import Enrolled, Finger
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.formats.folders import StrPath
+from fingerclass_gui.search.template import TEMPLATE_VERSION
+from fingerclass_gui.store.gallery import Gallery, Newcomer
+
+COMMIT_EVERY_S = 1.0  # the most work that a crash can lose; a commit for each print would be slow
+
+
+@dataclass
+class Enrolment:
+    """The prints `added`, and those that were there `already` under the same finger.
+
+    `problems` has a line on each file or print that was left out, and `warnings` on each print
+    that was enrolled but may be hard to find.
+    """
+
+    added: list[Enrolled] = field(default_factory=list)
+    already: list[Enrolled] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        counts = {"Already enrolled": len(self.already), "Left out": len(self.problems)}
+        others = (f" {words}: {count:,}." for words, count in counts.items() if count)
+        return f"Prints enrolled: {len(self.added):,}.{''.join(others)}"
+
+
+def enrol_files(
+    gallery: Gallery,
+    paths: Iterable[StrPath] | StrPath,
+    naming: Naming,
+    *,
+    ppi: float | None = None,
+    jobs: int | None = None,
+    progress: Progress = unwatched,
+) -> Enrolment:
+    """Enrol the prints in files and folders. If it is cancelled, those done so far stay."""
+    outcome, files = Enrolment(), distinct_files(paths)
+    prints = named_prints(files, naming, outcome.problems, ppi, jobs, progress, with_pixels=True)
+    with closing(prints):
+        _enrol(gallery, prints, outcome, by_name=naming == BY_NAME)
+    return outcome
+
+
+def enrol_print(gallery: Gallery, print_: Print, finger: Finger, sha256: str = "") -> Enrolment:
+    """Enrol a print that is in memory, as it is. `sha256` is its original file's, if known."""
+    named = Named(print_.file or "The print", sha256, make(print_, with_pixels=True), finger)
+    _enrol(gallery, [named], outcome := Enrolment(), by_name=False)
+    return outcome
+
+
+def _enrol(gallery: Gallery, prints: Iterable[Named], outcome: Enrolment, *, by_name: bool) -> None:
+    kept = list(gallery.prints.values())
+    by_pixels = {print_.pixel_hash: print_ for print_ in kept}
+    stems = {(print_.finger, Path(print_.file).stem) for print_ in kept} if by_name else set()
+    waiting: dict[str, Newcomer] = {}
+    committed = time.monotonic()
+
+    def commit() -> None:
+        nonlocal committed
+        newcomers = list(waiting.values())
+        waiting.clear()
+        added = gallery.add(newcomers, TEMPLATE_VERSION) if newcomers else []
+        by_pixels.update((print_.pixel_hash, print_) for print_ in added)
+        outcome.added += added
+        committed = time.monotonic()
+
+    try:
+        for named in prints:
+            if named.made.pixel_hash in waiting or time.monotonic() > committed + COMMIT_EVERY_S:
+                commit()
+            twin = by_pixels.get(named.made.pixel_hash)
+            if twin and twin.finger == named.finger:
+                outcome.already.append(twin)
+            elif twin:
+                why = f"The same image is enrolled as print {twin.id}, under {twin.finger}."
+                outcome.problems.append(f"{named.name}: {why}")
+            elif (named.finger, Path(named.made.source.file).stem) in stems:
+                why = f"Another image of this name is enrolled, so {named.finger} could be two"
+                outcome.problems.append(f"{named.name}: {why} fingers. Give a subject or labels.")
+            else:
+                waiting[named.made.pixel_hash] = _newcomer(named)
+                outcome.warnings += (f"{named.name}: {each}" for each in warnings_on(named.made))
+    finally:
+        commit()
+
+
+def _newcomer(named: Named) -> Newcomer:
+    made, source = named.made, named.made.source
+    original = Path(source.file).name, source.index, named.sha256
+    print_ = Enrolled(0, named.finger, *original, source.ppi, source.ppi_source, made.pixel_hash)
+    return Newcomer(print_, made.pixels, made.template)

@@ -1,0 +1,167 @@
+"""The paper's search experiment on a lab's own prints."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from fingerclass_gui.casework.searching.naming import (
+    BY_NAME,
+    ByLabels,
+    Named,
+    Naming,
+    distinct_files,
+    named_prints,
+)
+from fingerclass_gui.casework.searching.progress import Progress, unwatched
+from fingerclass_gui.casework.searching.shelving import number_fingers, shelve, stored_templates
+from fingerclass_gui.casework.searching.trials import Probe, run_trials
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.gallery import Finger
+from fingerclass_gui.formats.folders import StrPath
+from fingerclass_gui.report.search_results import SearchReport
+from fingerclass_gui.search.matcher import THRESHOLD
+from fingerclass_gui.search.shelf import Shelf
+from fingerclass_gui.search.template import TEMPLATE_VERSION, Template
+from fingerclass_gui.store.gallery import Gallery
+from fingerclass_gui.store.history import digest
+
+PAPERS_IMPRESSIONS = 3  # enrolled of each finger
+
+
+def experiment_on_files(
+    paths: Iterable[StrPath] | StrPath,
+    naming: Naming = BY_NAME,
+    *,
+    enrolled: int = PAPERS_IMPRESSIONS,
+    threshold: float = THRESHOLD,
+    ppi: float | None = None,
+    jobs: int | None = None,
+    progress: Progress = unwatched,
+) -> SearchReport:
+    """Enrol each finger's first impressions, and probe with the rest. No gallery is written.
+
+    A finger with no more than `enrolled` keeps its last as a probe, unless it has only one.
+    Raises UnreadableError if no probe has a mate.
+    """
+    record = _Record()
+    prints = record.read(paths, naming, set(), ppi, jobs, progress)
+    counts, seen = Counter(print_.finger for print_ in prints), Counter[Finger]()
+    shelved: list[Named] = []
+    probes: list[Named] = []
+    for print_ in prints:
+        seen[print_.finger] += 1
+        room = max(1, min(enrolled, counts[print_.finger] - 1))
+        is_probe = print_.finger.known and seen[print_.finger] > room
+        (probes if is_probe else shelved).append(print_)
+    record.protocol = (
+        f"Up to {enrolled} impressions of each finger were enrolled, the first by file name and "
+        f"never all of several. The rest were probes. {record.protocol}"
+    )
+    fingers = [print_.finger for print_ in shelved]
+    shelf = Shelf(_templates(shelved), number_fingers(fingers).tolist())
+    trials = [Probe(print_.finger) for print_ in probes]
+    return record.run(shelf, fingers, trials, _templates(probes), threshold, progress)
+
+
+def experiment_on_gallery(
+    gallery: Gallery,
+    probes: Iterable[StrPath] | StrPath | None = None,
+    naming: Naming = BY_NAME,
+    *,
+    threshold: float = THRESHOLD,
+    ppi: float | None = None,
+    jobs: int | None = None,
+    progress: Progress = unwatched,
+) -> SearchReport:
+    """Search a gallery with the prints in `probes`, whose fingers `naming` gives.
+
+    With none, each enrolled print that has a mate is searched for among all the others.
+    Raises UnreadableError if no probe has a mate.
+    """
+    shelved = shelve(gallery, jobs=jobs, progress=progress)
+    record = _Record([gallery.path.name], hashes={"gallery history": gallery.head.hash})
+    fingers = [print_.finger for print_ in shelved.prints]
+    if probes is None:
+        rows = np.flatnonzero(np.bincount(shelved.fingers)[shelved.fingers] > 1).tolist()
+        trials = [Probe(fingers[row], row) for row in rows]
+        templates = stored_templates(gallery, [shelved.prints[row].id for row in rows])
+        record.protocol = "Each enrolled print that has a mate was a probe against all the others."
+        return record.run(shelved.shelf, fingers, trials, templates, threshold, progress)
+    hashes = {print_.pixel_hash for print_ in shelved.prints}
+    prints = record.read(probes, naming, hashes, ppi, jobs, progress)
+    known = [print_ for print_ in prints if print_.finger.known]
+    record.left_out["probes of an unknown finger"] = len(prints) - len(known)
+    record.protocol = f"The files were probes against the whole gallery. {record.protocol}"
+    trials = [Probe(print_.finger) for print_ in known]
+    return record.run(shelved.shelf, fingers, trials, _templates(known), threshold, progress)
+
+
+def _templates(prints: Iterable[Named]) -> Iterable[Template]:
+    return (Template.from_bytes(print_.made.template) for print_ in prints)
+
+
+@dataclass
+class _Record:
+    """What the report will say of the prints."""
+
+    sources: list[str] = field(default_factory=list)
+    protocol: str = ""
+    hashes: dict[str, str] = field(default_factory=dict)
+    left_out: Counter[str] = field(default_factory=Counter)
+    problems: list[str] = field(default_factory=list)
+
+    def read(
+        self,
+        paths: Iterable[StrPath] | StrPath,
+        naming: Naming,
+        seen: set[str],
+        ppi: float | None,
+        jobs: int | None,
+        progress: Progress,
+    ) -> list[Named]:
+        """The prints in those paths, less copies: an image would be its own perfect mate."""
+        given = (
+            list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+        )
+        files, prints = distinct_files(given), []
+        for print_ in named_prints(files, naming, self.problems, ppi, jobs, progress):
+            if print_.made.pixel_hash in seen:
+                self.left_out["copies of an image that is in the experiment already"] += 1
+            else:
+                seen.add(print_.made.pixel_hash)
+                prints.append(print_)
+        self.left_out["files or prints that were unreadable or had no finger"] = len(self.problems)
+        self.sources.append(Path(given[0]).absolute().name if len(given) == 1 else "several paths")
+        self.hashes["prints"] = digest("".join(each.made.pixel_hash for each in prints).encode())
+        self.protocol = f"Fingers are {_origin(naming)}."
+        if ppi:
+            self.protocol += f" The files were read at {ppi:g} ppi."
+        return prints
+
+    def run(
+        self,
+        shelf: Shelf,
+        fingers: Sequence[Finger],
+        probes: Sequence[Probe],
+        templates: Iterable[Template],
+        threshold: float,
+        progress: Progress,
+    ) -> SearchReport:
+        if set(fingers).isdisjoint(probe.finger for probe in probes):
+            why = "No probe has a mate: the experiment needs two impressions of some known finger."
+            raise UnreadableError(" ".join([why, *self.problems[:1]]))
+        outcomes, unsure = run_trials(shelf, fingers, probes, templates, threshold, progress)
+        self.left_out["pairs of one subject that may or may not be of one finger"] = unsure
+        sizes = len(fingers), int(number_fingers(fingers).max()) + 1, len(probes)
+        described = " and ".join(self.sources), self.protocol
+        record = self.hashes, dict(+self.left_out), tuple(self.problems)
+        return SearchReport(outcomes, threshold, *described, *sizes, TEMPLATE_VERSION, *record)
+
+
+def _origin(naming: Naming) -> str:
+    if isinstance(naming, ByLabels):
+        return f"from {Path(naming.path).name}"
+    return f"all of {naming.subject}" if isinstance(naming, Finger) else "from the file names"

@@ -1,0 +1,81 @@
+"""A gallery's templates, brought up to date and packed for searching."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import islice
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.batch.pool import jobs_for
+from fingerclass_gui.batch.templates import remake, template_of
+from fingerclass_gui.casework.searching.progress import Progress, unwatched
+from fingerclass_gui.domain.gallery import Enrolled, Finger
+from fingerclass_gui.search.shelf import Shelf
+from fingerclass_gui.search.template import TEMPLATE_VERSION, Template
+from fingerclass_gui.store.gallery import Gallery
+
+RENEWED_AT_ONCE = 100  # templates in one commit: a few seconds' work
+TOLD_EVERY = 1000  # templates loaded between two reports of progress
+
+
+@dataclass(frozen=True, eq=False)
+class Shelved:
+    """The shelf, and for each of its rows the print and the number of its finger."""
+
+    shelf: Shelf
+    prints: tuple[Enrolled, ...]
+    fingers: NDArray[np.intp]
+
+
+_latest: WeakKeyDictionary[Gallery, Shelved] = WeakKeyDictionary()
+
+
+def shelve(gallery: Gallery, *, jobs: int | None = None, progress: Progress = unwatched) -> Shelved:
+    """Load a gallery for searching, unless it is loaded and unchanged.
+
+    Templates of another version are made again, and kept if the gallery may be written to.
+    """
+    prints = tuple(gallery.prints.values())
+    if gallery not in _latest or _latest[gallery].prints != prints:
+        _latest.pop(gallery, None)  # or two shelves would be in memory at once
+        if gallery.writable:
+            _renew(gallery, jobs, progress)
+        fingers = number_fingers(print_.finger for print_ in prints)
+        templates = stored_templates(gallery, [print_.id for print_ in prints], progress)
+        _latest[gallery] = Shelved(Shelf(templates, fingers.tolist()), prints, fingers)
+    return _latest[gallery]
+
+
+def number_fingers(fingers: Iterable[Finger]) -> NDArray[np.intp]:
+    """Equal numbers for impressions of one finger. An unknown finger stands alone."""
+    numbers: dict[Finger | int, int] = {}
+    keys = (finger if finger.known else at for at, finger in enumerate(fingers))
+    return np.fromiter((numbers.setdefault(key, len(numbers)) for key in keys), np.intp)
+
+
+def stored_templates(
+    gallery: Gallery, ids: Sequence[int], progress: Progress = unwatched
+) -> Iterator[Template]:
+    """These prints' templates. One that is stale or damaged is made again from the pixels."""
+    for done, data in enumerate(gallery.templates(ids, TEMPLATE_VERSION)):
+        template = None
+        with suppress(ValueError):
+            template = Template.from_bytes(data) if data else None
+        if template is None or done % TOLD_EVERY == 0:
+            progress(done, len(ids))
+        yield template_of(gallery.load(ids[done])) if template is None else template
+
+
+def _renew(gallery: Gallery, jobs: int | None, progress: Progress) -> None:
+    stale = gallery.stale(TEMPLATE_VERSION)
+    prints = (gallery.load(id_) for id_ in stale)
+    with closing(remake(prints, jobs or jobs_for(len(stale)))) as templates:
+        for start in range(0, len(stale), RENEWED_AT_ONCE):
+            renewed = {}
+            for done, template in enumerate(islice(templates, RENEWED_AT_ONCE), start):
+                renewed[stale[done]] = template
+                progress(done + 1, len(stale))
+            gallery.renew(renewed, TEMPLATE_VERSION)

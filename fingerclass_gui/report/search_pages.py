@@ -1,0 +1,92 @@
+"""The search experiment on one page: the table, the DET and CMC curves, and the record."""
+
+import io
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFormatter
+
+from fingerclass_gui.report.charts import COLOURS, DASHES, INK, MUTED, finish
+from fingerclass_gui.report.pages import MAKER, STYLE
+from fingerclass_gui.report.paper import INSIDE, Paper
+from fingerclass_gui.report.search_results import MEANINGS, SearchReport
+from fingerclass_gui.report.text import printable
+
+PLOT_WIDTH, PLOT_HEIGHT, ABOVE, BELOW = 2.85, 2.5, 0.5, 0.85  # inches
+MARKERS = "osD^"
+
+
+def to_png(report: SearchReport) -> bytes:
+    with matplotlib.style.context(list(STYLE)):
+        data, metadata = io.BytesIO(), {"Software": MAKER, "Title": printable(report.title)}
+        _paper(report).pages[0].savefig(data, format="png", dpi=200, metadata=metadata)
+    return data.getvalue()
+
+
+def to_pdf(report: SearchReport) -> bytes:
+    with matplotlib.style.context(list(STYLE)):
+        data, metadata = io.BytesIO(), {"Creator": MAKER, "Title": printable(report.title)}
+        with PdfPages(data, metadata=metadata) as pdf:
+            for page in _paper(report).pages:
+                pdf.savefig(page)
+    return data.getvalue()
+
+
+def _paper(report: SearchReport) -> Paper:
+    paper = Paper()
+    paper.write(report.title, size=13, weight="bold")
+    paper.write(report.subtitle, size=9.5, color=MUTED)
+    paper.rule()
+    widths = [1.65, *[(INSIDE - 1.65) / len(report.outcomes)] * len(report.outcomes)]
+    heading, *rows = report.table
+    paper.row(heading, widths, 1, weight="bold")
+    for row in rows + report.intervals:
+        paper.row(row, widths, 1, color=INK if row in rows else MUTED)
+    _draw_det(paper.axes(0.6, PLOT_WIDTH, PLOT_HEIGHT, ABOVE, BELOW), report)
+    paper.y -= ABOVE + PLOT_HEIGHT + BELOW
+    _draw_cmc(paper.axes(INSIDE - PLOT_WIDTH, PLOT_WIDTH, PLOT_HEIGHT, ABOVE, BELOW), report)
+    for lines, colour in ((report.facts, INK), (MEANINGS.items(), MUTED)):
+        paper.rule()
+        for line in lines:
+            paper.row(line, (1.35, INSIDE - 1.35), size=7, color=colour)
+    return paper
+
+
+def _draw_det(axes: Axes, report: SearchReport) -> None:
+    """Both scales are logarithmic, but straight below one error, so that none can be shown."""
+    first = report.outcomes[0]
+    for at, outcome in enumerate(report.outcomes):
+        axes.plot(outcome.det.fmr, outcome.det.fnmr, **_style(at), label=outcome.strategy.words)
+        if outcome.fmr is not None and outcome.fnmr is not None:
+            marker = _style(at) | {"ls": "", "marker": MARKERS[at], "mfc": "none"}
+            axes.plot(outcome.fmr, outcome.fnmr, **marker, clip_on=False)
+    for axis, scale, count in (
+        (axes.xaxis, axes.set_xscale, first.impostors),
+        (axes.yaxis, axes.set_yscale, first.tmr.n),
+    ):
+        scale("symlog", linthresh=10.0 ** -np.floor(np.log10(max(count, 10))), linscale=0.7)
+        axis.set_major_formatter(FuncFormatter(lambda rate, _: f"{100 * rate:g}%"))
+        axis.set_minor_locator(NullLocator())
+    axes.tick_params(labelsize=6.5)
+    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="False match rate", ylabel="False non-match rate")
+    finish(axes, "DET curves, marked at the threshold")
+    axes.legend(loc="upper left", bbox_to_anchor=(0, -0.19), ncols=4, frameon=False, handlelength=3)
+
+
+def _draw_cmc(axes: Axes, report: SearchReport) -> None:
+    for at, outcome in enumerate(report.outcomes):
+        ranks = np.arange(1, len(outcome.cmc) + 1)
+        axes.plot(ranks, outcome.cmc, **_style(at), marker=MARKERS[at], ms=3, mfc="none")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_yticks([tick for tick in axes.get_yticks() if 0 <= tick <= 1 + 1e-9])
+    axes.tick_params(labelsize=6.5)
+    axes.set(xlabel="Rank", ylabel="Probes whose finger is found")
+    finish(axes, "CMC curves")
+
+
+def _style(at: int) -> dict[str, Any]:
+    return {"color": COLOURS[at], "ls": (0, DASHES[at]), "linewidth": 1.2}
