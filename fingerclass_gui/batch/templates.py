@@ -1,18 +1,28 @@
 """Making the templates of a file's prints, here or in worker processes."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import partial
 
 from fingerclass_gui.batch.job import decode_prints, explain
 from fingerclass_gui.batch.pool import DIED, jobs_for, run_jobs
 from fingerclass_gui.domain.prints import Print, Source
+from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.engine.analysis import analyse
 from fingerclass_gui.engine.decision import decide
 from fingerclass_gui.formats.reading import file_content
 from fingerclass_gui.search.template import Template, make_template
 from fingerclass_gui.store.history import digest
 from fingerclass_gui.store.packing import hash_of, pack
+
+
+class Purpose(Enum):
+    """What a template is for. Scores alone need no class, and only a gallery needs the pixels."""
+
+    SCORES = auto()
+    SEARCH = auto()
+    GALLERY = auto()
 
 
 @dataclass(frozen=True)
@@ -40,28 +50,31 @@ class MadeFile:
         return f"{self.file}#{made.source.index}" if self.count > 1 else self.file
 
 
-def template_of(print_: Print) -> Template:
-    """A print's template, with the class that the default method gives it."""
+def template_of(print_: Print, settings: Settings | None = None) -> Template:
+    """A print's template. A gallery's have the class that the default settings give."""
     analysis = analyse(print_)
-    return make_template(analysis, decide(analysis))
+    return make_template(analysis, decide(analysis, settings))
 
 
-def make(print_: Print, *, with_pixels: bool) -> Made:
-    pixels = pack(print_.pixels) if with_pixels else b""
-    return Made(print_.source, template_of(print_).to_bytes(), hash_of(print_.pixels), pixels)
+def make(print_: Print, purpose: Purpose) -> Made:
+    pixels = pack(print_.pixels) if purpose is Purpose.GALLERY else b""
+    quickest = Settings(Method.PUBLISHED) if purpose is Purpose.SCORES else None
+    return Made(
+        print_.source, template_of(print_, quickest).to_bytes(), hash_of(print_.pixels), pixels
+    )
 
 
 def make_files(
-    files: Sequence[str], ppi: float | None, jobs: int | None, *, with_pixels: bool = False
+    files: Sequence[str], purpose: Purpose, ppi: float | None, jobs: int | None
 ) -> Generator[MadeFile, None, None]:
     """One answer for each file, in order. A bad file is never raised."""
-    job = partial(_make_file, ppi=ppi, with_pixels=with_pixels)
+    job = partial(_make_file, purpose=purpose, ppi=ppi)
     jobs = jobs or jobs_for(len(files))
     return run_jobs(job, files, jobs, lambda file: [MadeFile(file, problems=(DIED,))])
 
 
-def remake(prints: Generator[Print, None, None], jobs: int) -> Generator[bytes, None, None]:
-    """Each print's template."""
+def remake(prints: Iterable[Print], jobs: int) -> Generator[bytes, None, None]:
+    """Each print's template. One whose worker dies is made here, so that the cause shows."""
     return run_jobs(_remake, prints, jobs, _remake)
 
 
@@ -69,7 +82,7 @@ def _remake(print_: Print) -> list[bytes]:
     return [template_of(print_).to_bytes()]
 
 
-def _make_file(file: str, ppi: float | None, with_pixels: bool) -> list[MadeFile]:
+def _make_file(file: str, purpose: Purpose, ppi: float | None) -> list[MadeFile]:
     try:
         data = file_content(file)
         contents = decode_prints(data, file, ppi)
@@ -79,7 +92,7 @@ def _make_file(file: str, ppi: float | None, with_pixels: bool) -> list[MadeFile
     count = len(contents.images) + len(problems)
     for print_ in contents.images:
         try:
-            made.append(make(print_, with_pixels=with_pixels))
+            made.append(make(print_, purpose))
         except Exception as error:
             problems.append(explain(error))
     return [MadeFile(file, digest(data), tuple(made), count, tuple(problems))]

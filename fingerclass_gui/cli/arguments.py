@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fingerclass_gui import __version__
-from fingerclass_gui.cli import case, evaluate, train
+from fingerclass_gui.cli import case, evaluate, search, train
+from fingerclass_gui.cli.values import count
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.settings import AnyMethod, Method, Settings, Thresholds
 
@@ -14,6 +15,7 @@ FORMATS = ("table", "csv", "jsonl")
 _OTHER_COMMANDS = {
     "case": (case, "Keep prints, verdicts and labels in one file."),
     "evaluate": (evaluate, "Compare predictions with the truth."),
+    "search": (search, "Keep a gallery of prints, search it, and measure the search."),
     "train": (train, "Fit a model to labelled prints, and validate it by finger."),
 }
 
@@ -45,7 +47,7 @@ def _window_parser() -> argparse.ArgumentParser:
         prog="fingerclass",
         usage="%(prog)s [options] [PATH ...]\n       %(prog)s COMMAND ...",
         description="Open the FingerClass window on fingerprint images.",
-        epilog="The commands are classify, case, evaluate and train. Each has a --help.",
+        epilog="The commands are classify, case, evaluate, search and train. Each has a --help.",
     )
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders, or a case")
     parser.add_argument("--version", action="version", version=f"FingerClass {__version__}")
@@ -63,7 +65,7 @@ def _classify_parser() -> argparse.ArgumentParser:
     add("paths", nargs="+", metavar="PATH", help="files, and folders to walk")
     add("--format", type=str.lower, choices=FORMATS, help="default: by FILE's ending, else table")
     add("--output", type=Path, metavar="FILE", help="write here, not to standard output")
-    add("--jobs", type=_count, metavar="N", help="processes (default: as many as pay off)")
+    add("--jobs", type=count, metavar="N", help="processes (default: as many as pay off)")
     _add_settings(parser)
     return parser
 
@@ -87,9 +89,3 @@ def _method(word: str) -> AnyMethod:
     from fingerclass_gui.api import model_file
 
     return model_file(word)
-
-
-def _count(word: str) -> int:
-    if not word.isdecimal() or int(word) < 1:
-        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number from 1 up")
-    return int(word)

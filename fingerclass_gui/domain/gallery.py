@@ -1,5 +1,6 @@
 """The words of a gallery: whose finger a print is, and what is kept about it."""
 
+import unicodedata
 from dataclasses import dataclass
 
 from fingerclass_gui.domain.positions import position_words
@@ -22,7 +23,10 @@ class Finger:
     name: str = ""
 
     def __post_init__(self) -> None:
-        if not self.subject.strip():
+        for field in ("subject", "name"):  # what looks the same is the same, however it was typed
+            tidy = unicodedata.normalize("NFC", " ".join(getattr(self, field).split()))
+            object.__setattr__(self, field, tidy)
+        if not self.subject:
             raise ValueError("A subject needs a name or a number.")
         if self.position not in POSITIONS:
             raise ValueError(f"{self.position} is not the position of one finger.")

@@ -59,10 +59,9 @@ def _draw_det(axes: Axes, report: SearchReport) -> None:
     """Both scales are logarithmic, but straight below one error, so that none can be shown."""
     first = report.outcomes[0]
     for at, outcome in enumerate(report.outcomes):
-        axes.plot(outcome.det.fmr, outcome.det.fnmr, **_style(at), label=outcome.strategy.words)
+        axes.plot(outcome.det.fmr, outcome.det.fnmr, **_style(at) | {"marker": ""})
         if outcome.fmr is not None and outcome.fnmr is not None:
-            marker = _style(at) | {"ls": "", "marker": MARKERS[at], "mfc": "none"}
-            axes.plot(outcome.fmr, outcome.fnmr, **marker, clip_on=False)
+            axes.plot(outcome.fmr, outcome.fnmr, **_style(at), clip_on=False)
     for axis, scale, count in (
         (axes.xaxis, axes.set_xscale, first.impostors),
         (axes.yaxis, axes.set_yscale, first.tmr.n),
@@ -73,20 +72,29 @@ def _draw_det(axes: Axes, report: SearchReport) -> None:
     axes.tick_params(labelsize=6.5)
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="False match rate", ylabel="False non-match rate")
     finish(axes, "DET curves, marked at the threshold")
-    axes.legend(loc="upper left", bbox_to_anchor=(0, -0.19), ncols=4, frameon=False, handlelength=3)
 
 
 def _draw_cmc(axes: Axes, report: SearchReport) -> None:
     for at, outcome in enumerate(report.outcomes):
         ranks = np.arange(1, len(outcome.cmc) + 1)
-        axes.plot(ranks, outcome.cmc, **_style(at), marker=MARKERS[at], ms=3, mfc="none")
+        axes.plot(ranks, outcome.cmc, **_style(at), ms=3.5, label=outcome.strategy.words)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set_yticks([tick for tick in axes.get_yticks() if 0 <= tick <= 1 + 1e-9])
     axes.tick_params(labelsize=6.5)
     axes.set(xlabel="Rank", ylabel="Probes whose finger is found")
     finish(axes, "CMC curves")
+    under_both = 1, -0.19
+    axes.legend(
+        loc="upper right", bbox_to_anchor=under_both, ncols=4, frameon=False, handlelength=4
+    )
 
 
 def _style(at: int) -> dict[str, Any]:
-    return {"color": COLOURS[at], "ls": (0, DASHES[at]), "linewidth": 1.2}
+    return {
+        "color": COLOURS[at],
+        "ls": (0, DASHES[at]),
+        "lw": 1.2,
+        "marker": MARKERS[at],
+        "mfc": "none",
+    }

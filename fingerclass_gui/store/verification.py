@@ -1,4 +1,4 @@
-"""Checking a whole case: the file's structure, the chain, and every stored hash."""
+"""Checking a whole case or gallery: the file's structure, the chain, and every stored hash."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.database import Database
+from fingerclass_gui.store.gallery import Gallery
 
 
 @dataclass(frozen=True)
@@ -44,3 +45,19 @@ def verify(
             if progress:
                 progress(done, len(stored))
         return Verification(case.head.seq, len(case.state.originals), case.head.hash, (*faults,))
+
+
+def verify_gallery(
+    path: str | os.PathLike[str], progress: Callable[[int, int], object] | None = None
+) -> Verification:
+    """Raises CaseError if the file cannot be opened, or its chain or a print's record is broken."""
+    with Gallery(path, writable=False) as gallery:
+        faults = gallery.faults()
+        for done, id_ in enumerate(gallery.prints, 1):
+            try:
+                gallery.load(id_)
+            except CaseError:
+                faults.append(f"The pixels of print {id_} are missing or altered.")
+            if progress:
+                progress(done, len(gallery.prints))
+        return Verification(gallery.head.seq, len(gallery.prints), gallery.head.hash, (*faults,))

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fingerclass_gui.batch.templates import make
+from fingerclass_gui.batch.templates import Purpose, make
 from fingerclass_gui.casework.searching.naming import (
     BY_NAME,
     Named,
@@ -55,7 +55,7 @@ def enrol_files(
 ) -> Enrolment:
     """Enrol the prints in files and folders. If it is cancelled, those done so far stay."""
     outcome, files = Enrolment(), distinct_files(paths)
-    prints = named_prints(files, naming, outcome.problems, ppi, jobs, progress, with_pixels=True)
+    prints = named_prints(files, naming, outcome.problems, ppi, jobs, progress, Purpose.GALLERY)
     with closing(prints):
         _enrol(gallery, prints, outcome, by_name=naming == BY_NAME)
     return outcome
@@ -63,7 +63,7 @@ def enrol_files(
 
 def enrol_print(gallery: Gallery, print_: Print, finger: Finger, sha256: str = "") -> Enrolment:
     """Enrol a print that is in memory, as it is. `sha256` is its original file's, if known."""
-    named = Named(print_.file or "The print", sha256, make(print_, with_pixels=True), finger)
+    named = Named(print_.file or "The print", sha256, make(print_, Purpose.GALLERY), finger)
     _enrol(gallery, [named], outcome := Enrolment(), by_name=False)
     return outcome
 

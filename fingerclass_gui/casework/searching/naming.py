@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fingerclass_gui.batch.templates import Made, MadeFile, make_files
+from fingerclass_gui.batch.templates import Made, MadeFile, Purpose, make_files
 from fingerclass_gui.casework.searching.progress import Progress
 from fingerclass_gui.domain.gallery import Finger, finger_position
 from fingerclass_gui.domain.positions import position_words
@@ -53,8 +53,7 @@ def named_prints(
     ppi: float | None,
     jobs: int | None,
     progress: Progress,
-    *,
-    with_pixels: bool = False,
+    purpose: Purpose = Purpose.SEARCH,
 ) -> Generator[Named, None, None]:
     """The prints whose finger is clear. A line on each of the others is added to `problems`."""
     claims = {}
@@ -64,7 +63,7 @@ def named_prints(
         else:
             claims[file] = claim
     progress(0, len(claims))
-    with closing(make_files(list(claims), ppi, jobs, with_pixels=with_pixels)) as answers:
+    with closing(make_files(list(claims), purpose, ppi, jobs)) as answers:
         for done, answer in enumerate(answers, 1):
             problems += (f"{answer.file}: {problem}" for problem in answer.problems)
             for made in answer.prints:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from fingerclass_gui.batch.pool import jobs_for
 from fingerclass_gui.batch.templates import remake, template_of
 from fingerclass_gui.casework.searching.progress import Progress, unwatched
+from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.gallery import Enrolled, Finger
 from fingerclass_gui.search.shelf import Shelf
 from fingerclass_gui.search.template import TEMPLATE_VERSION, Template
@@ -30,7 +32,18 @@ class Shelved:
     fingers: NDArray[np.intp]
 
 
-_latest: WeakKeyDictionary[Gallery, Shelved] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Gallery, Shelved | None] = WeakKeyDictionary()
+
+
+def open_for_search(path: Path) -> Gallery:
+    """Open a gallery without locking others out, unless it has templates to renew and is free."""
+    gallery = Gallery(path, writable=False)
+    if gallery.stale(TEMPLATE_VERSION):
+        with suppress(CaseError):
+            writable = Gallery(path)
+            gallery.close()
+            return writable
+    return gallery
 
 
 def shelve(gallery: Gallery, *, jobs: int | None = None, progress: Progress = unwatched) -> Shelved:
@@ -39,14 +52,15 @@ def shelve(gallery: Gallery, *, jobs: int | None = None, progress: Progress = un
     Templates of another version are made again, and kept if the gallery may be written to.
     """
     prints = tuple(gallery.prints.values())
-    if gallery not in _latest or _latest[gallery].prints != prints:
-        _latest.pop(gallery, None)  # or two shelves would be in memory at once
-        if gallery.writable:
-            _renew(gallery, jobs, progress)
-        fingers = number_fingers(print_.finger for print_ in prints)
-        templates = stored_templates(gallery, [print_.id for print_ in prints], progress)
-        _latest[gallery] = Shelved(Shelf(templates, fingers.tolist()), prints, fingers)
-    return _latest[gallery]
+    if (shelved := _latest.get(gallery)) and shelved.prints == prints:
+        return shelved
+    _latest[gallery] = shelved = None  # or two shelves would be in memory at once
+    if gallery.writable:
+        _renew(gallery, jobs, progress)
+    fingers = number_fingers(print_.finger for print_ in prints)
+    templates = stored_templates(gallery, [print_.id for print_ in prints], progress)
+    _latest[gallery] = shelved = Shelved(Shelf(templates, fingers.tolist()), prints, fingers)
+    return shelved
 
 
 def number_fingers(fingers: Iterable[Finger]) -> NDArray[np.intp]:

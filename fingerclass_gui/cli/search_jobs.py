@@ -1,0 +1,137 @@
+"""The jobs of `fingerclass search` that compare prints. Each returns the exit status."""
+
+import csv
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import repeat
+from pathlib import Path
+
+from fingerclass_gui.batch.templates import Made, Purpose, make_files
+from fingerclass_gui.casework import searching
+from fingerclass_gui.casework.searching.experiment import PAPERS_IMPRESSIONS
+from fingerclass_gui.casework.searching.pairs import score_pairs
+from fingerclass_gui.casework.searching.querying import warnings_on
+from fingerclass_gui.casework.searching.shelving import open_for_search
+from fingerclass_gui.cli import search_gallery
+from fingerclass_gui.cli.search_gallery import PRINT_KEYS, images_in, print_row, print_words
+from fingerclass_gui.cli.search_output import Row, open_output, progress_bar, warn, write_rows
+from fingerclass_gui.domain.search import Strategy
+from fingerclass_gui.formats.spreadsheets import as_text
+from fingerclass_gui.report.search_forms import to_json, to_text
+from fingerclass_gui.report.text import aligned, printable
+from fingerclass_gui.search.matcher import THRESHOLD
+from fingerclass_gui.search.template import Template
+
+QUERY_KEYS = ("probe", "strategy", "compared", "share_searched", "rank", "score", *PRINT_KEYS)
+CAUTION = "These are candidates for an examiner to compare. A score is no identification."
+
+
+def _query(arguments: Namespace) -> int:
+    rows: list[Row] = []
+    tables: list[str] = []
+    problems: list[str] = []
+    with open_for_search(arguments.gallery) as gallery:
+        with progress_bar() as show:
+            searching.shelve(gallery, jobs=arguments.jobs, progress=show)
+        twins = {print_.pixel_hash: id_ for id_, print_ in gallery.prints.items()}
+        for name, made in _prints(arguments, Purpose.SEARCH, problems):
+            warn(*(f"{name}: {warning}" for warning in warnings_on(made)))
+            if twin := twins.get(made.pixel_hash):
+                warn(f"{name}: This very image is enrolled, as print {twin}.")
+            probe, strategy = Template.from_bytes(made.template), Strategy(arguments.strategy)
+            found = searching.query(gallery, probe, strategy, top=arguments.top)
+            rows += _rows(name, found)
+            tables.append(_table(name, found))
+    if tables:
+        write_rows(arguments, QUERY_KEYS, rows, "\n\n".join([*tables, CAUTION]))
+    return int(bool(problems))
+
+
+def _rows(probe: str, found: searching.Candidates) -> list[Row]:
+    """One for each candidate, or one with empty cells if there is none."""
+    search = probe, found.strategy, found.compared, round(found.share, 6)
+    rows: list[Row] = [
+        (*search, each.rank, round(each.score, 3), *print_row(each.impressions[0].print))
+        for each in found.candidates
+    ]
+    return rows or [(*search, *[None] * (len(QUERY_KEYS) - len(search)))]
+
+
+def _table(probe: str, found: searching.Candidates) -> str:
+    lines = [["Rank", "Score", "Print", "Subject", "Finger", "File", ""]]
+    for each in found.candidates:
+        remark = "below the threshold" if each.score < found.threshold else ""
+        best = print_words(each.impressions[0].print)
+        lines.append([str(each.rank), f"{each.score:.1f}", *best, remark])
+    return (
+        f"{printable(probe)}\n{found.strategy.words}: compared with {found.compared:,} of "
+        f"{found.total:,} prints ({found.share:.1%}). The threshold is {found.threshold:g}.\n"
+    ) + (aligned(lines, str.ljust) if found.candidates else "No candidates.")
+
+
+def _compare(arguments: Namespace) -> int:
+    problems: list[str] = []
+    prints = list(_prints(arguments, Purpose.SCORES, problems))
+    if prints:
+        names = [as_text(name) for name, _ in prints]
+        templates = [Template.from_bytes(made.template) for _, made in prints]
+        with open_output(arguments) as stream:
+            writer = csv.writer(stream, lineterminator="\n")
+            writer.writerow(("a", "b", "score"))
+            with closing(score_pairs(templates, arguments.jobs)) as answers:
+                for at, scores in enumerate(answers):
+                    words = map("{:.4f}".format, scores.tolist())
+                    writer.writerows(zip(repeat(names[at]), names[at + 1 :], words))
+    return int(bool(problems))
+
+
+def _prints(
+    arguments: Namespace, purpose: Purpose, problems: list[str]
+) -> Iterator[tuple[str, Made]]:
+    """Each print's name and template. What cannot be read is reported, and noted in `problems`."""
+    files = images_in(arguments.paths)
+    answers = make_files(files, purpose, arguments.ppi, arguments.jobs)
+    with progress_bar() as show, closing(answers):
+        for done, answer in enumerate(answers, 1):
+            warn(*(f"{answer.file}: {problem}" for problem in answer.problems))
+            problems += answer.problems
+            yield from ((answer.name_of(made), made) for made in answer.prints)
+            show(done, len(files))
+
+
+def _evaluate(arguments: Namespace) -> int:
+    output, (first, *rest) = arguments.output, arguments.paths
+    if output and output.suffix.lower() not in searching.SEARCH_FORMATS:
+        arguments.refuse(f"FILE must end in one of {', '.join(searching.SEARCH_FORMATS)}")
+    if (has_gallery := searching.is_gallery(first)) and arguments.enrol:
+        arguments.refuse("--enrol is for a folder: all of a gallery is enrolled")
+    naming = searching.ByLabels(arguments.labels) if arguments.labels else searching.BY_NAME
+    options = {"ppi": arguments.ppi, "jobs": arguments.jobs}
+    options["threshold"] = arguments.threshold or THRESHOLD
+    with progress_bar() as options["progress"]:
+        if has_gallery:
+            with open_for_search(Path(first)) as gallery:
+                report = searching.experiment_on_gallery(gallery, rest or None, naming, **options)
+        else:
+            options["enrolled"] = arguments.enrol or PAPERS_IMPRESSIONS
+            report = searching.experiment_on_files(arguments.paths, naming, **options)
+    warn(*report.problems, *(f"left out {n:,} {reason}" for reason, n in report.left_out.items()))
+    if arguments.format or not output:
+        sys.stdout.write(to_json(report) if arguments.format == "json" else to_text(report))
+    if output:
+        searching.export(report, output)
+    return int(bool(report.problems))
+
+
+JOBS = {
+    "enrol": search_gallery.enrol,
+    "remove": search_gallery.remove,
+    "list": search_gallery.list_prints,
+    "verify": search_gallery.verify,
+    "history": search_gallery.history,
+    "query": _query,
+    "compare": _compare,
+    "evaluate": _evaluate,
+}
