@@ -7,9 +7,9 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.transforms import Bbox
 
 from fingerclass_gui import __version__
-from fingerclass_gui.report import charts
+from fingerclass_gui.report import charts, fonts
 from fingerclass_gui.report.charts import MUTED
-from fingerclass_gui.report.paper import FONT, INSIDE, MARGIN, WIDTH, Paper
+from fingerclass_gui.report.paper import INSIDE, MARGIN, WIDTH, Paper, family
 from fingerclass_gui.report.results import Report
 from fingerclass_gui.report.tables import Table, agreement_table, class_table, worded
 from fingerclass_gui.report.text import printable
@@ -17,8 +17,9 @@ from fingerclass_gui.report.wording import decimal, headlines, labels_behind
 
 MAKER = f"FingerClass {__version__}"
 ROLL = 60  # inches of paper for the picture, which is cut off where it ends
+FAMILIES = [family(fonts.REGULAR), "DejaVu Sans"]  # the second has the mathematical signs
 # "default" sets the user's own matplotlib settings aside. Type 42 keeps a PDF's text searchable.
-STYLE = "default", {"font.family": FONT, "font.size": 8, "pdf.fonttype": 42}
+STYLE = "default", {"font.family": FAMILIES, "font.size": 8, "pdf.fonttype": 42}
 
 
 def to_png(report: Report) -> bytes:
@@ -67,6 +68,8 @@ def _record(paper: Paper, report: Report) -> None:
     _heading(paper, "Record", 1)
     for fact in report.facts:
         paper.row(fact, (1.2, INSIDE - 1.2))
+    if advice := fonts.font_advice(paper.lacking):
+        paper.row(("Fonts", advice), (1.2, INSIDE - 1.2))
 
 
 def _details(paper: Paper, report: Report) -> None:

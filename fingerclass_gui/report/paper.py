@@ -1,27 +1,29 @@
 """Pages that fill from the top down. Lengths are in inches, and text is never markup."""
 
 from collections.abc import Sequence
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.font_manager import FontEntry, FontProperties, fontManager
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
+from fingerclass_gui.report import fonts
 from fingerclass_gui.report.charts import INK, LINE
-from fingerclass_gui.report.text import printable
 
-FONT = "DejaVu Sans"  # comes with matplotlib
 WIDTH, A4_HEIGHT, MARGIN = 8.27, 11.69, 0.55
 INSIDE = WIDTH - 2 * MARGIN
 
 
 class Paper:
-    """`y` is how far down the last of `pages` is filled."""
+    """`y` is how far down the last of `pages` is filled. No font has the letters in `lacking`."""
 
     def __init__(self, height: float = A4_HEIGHT) -> None:
         self.pages: list[Figure] = []
+        self.lacking: set[str] = set()
         self._height = self.y = height
 
     def need(self, height: float) -> None:
@@ -46,9 +48,13 @@ class Paper:
         color: str = INK,
     ) -> None:
         """Cells side by side, wrapped. After the first `texts` they stand to the right."""
-        font = FontProperties(family=FONT, size=size, weight=weight)
+        cells = [fonts.legible(cell, self.lacking) for cell in cells]
+        font = _font("".join(cells), size, weight)
         leading = size * 1.45 / 72
-        columns = [_wrap(cell, width, font) for cell, width in zip(cells, widths, strict=True)]
+        columns = [
+            fonts.wrap(cell, width, partial(_width, font=font))
+            for cell, width in zip(cells, widths, strict=True)
+        ]
         for line in range(max(map(len, columns))):
             self.need(leading)
             for at, lines in enumerate(columns):
@@ -75,20 +81,21 @@ class Paper:
         return self.pages[-1].add_axes(box)
 
 
-def _wrap(text: str, width: float, font: FontProperties) -> list[str]:
-    # A letter that the font lacks is spelt out, as an empty box would lose whose name it is.
-    glyphs = get_font(findfont(font)).get_charmap()
-    text = "".join(c if ord(c) in glyphs else ascii(c)[1:-1] for c in printable(text))
-    lines = []
-    while text:
-        end = min(len(text), 160)  # more than a line ever holds
-        while end > 1 and (over := _width(text[:end], font) / width) > 1:
-            end = min(end - 1, max(1, int(end / over)))
-        if end < len(text) and " " in text[1 : end + 1]:
-            end = text.rindex(" ", 1, end + 1)
-        lines.append(text[:end])
-        text = text[end:].lstrip()
-    return lines
+@cache
+def family(font: Path) -> str:
+    """A name under which matplotlib finds this very file, and not an installed namesake."""
+    name = f"FingerClass {font.stem}".replace("-", " ")
+    weights = {400: font, 700: fonts.BOLD if font == fonts.REGULAR else font}
+    fontManager.ttflist += [
+        FontEntry(fname=str(file), name=name, weight=weight, size="scalable")
+        for weight, file in weights.items()
+    ]
+    return name
+
+
+def _font(text: str, size: float, weight: str) -> FontProperties:
+    families = [family(font) for font in (fonts.REGULAR, *fonts.fonts_for(text))]
+    return FontProperties(family=families, size=size, weight=weight)
 
 
 def _width(text: str, font: FontProperties) -> float:
