@@ -1,4 +1,4 @@
 """ANSI/NIST-ITL transactions in the traditional encoding.
 
-Only numbers and fixed codes leave this package. No free text does, so no name can reach a result.
+Only numbers and fixed codes are read. No free text is, so no name can reach a result.
 """

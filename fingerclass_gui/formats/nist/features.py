@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.points import Kind, Mark
-from fingerclass_gui.domain.prints import Stored
+from fingerclass_gui.domain.prints import Print, Stored
 from fingerclass_gui.formats.nist.fields import Fields, whole
 from fingerclass_gui.formats.payloads import Scale
 
-_UNITS_PER_INCH = 2540  # lengths are in hundredths of a millimetre
+UNITS_PER_INCH = 2540  # lengths are in hundredths of a millimetre
 _MOST_MARKS = 20  # of one kind in one field
 _SAME_PLACE = 3  # px: a record may give one point in several blocks
 _PATTERNS = {
@@ -49,8 +49,15 @@ def stored_features(
     return Stored(tuple(marks), patterns, doubts=tuple(doubts[:1]))
 
 
+def reversal_code(print_: Print) -> str | None:
+    """Field 9.315 for a print whose file suggests a mirror image, unless it was mirrored back."""
+    if print_.region.mirrored or not print_.stored.doubts:
+        return None
+    return "L" if _REVERSED["L"] in print_.stored.doubts else "U"
+
+
 def _marks(fields: Fields, height: int, scale: Scale) -> Iterator[Mark]:
-    across, down = (ppi / _UNITS_PER_INCH for ppi in scale)
+    across, down = (ppi / UNITS_PER_INCH for ppi in scale)
     region = (fields.rows(300) or [[]])[0]
     left, top = (whole(item) or 0 for item in [*region[2:4], "", ""][:2])
     for kind, after in ((Kind.CORE, 0), (Kind.DELTA, 1)):  # each delta field follows the cores'

@@ -1,0 +1,112 @@
+"""A case's history in words, sorted by the print that each entry is about."""
+
+import json
+from collections import defaultdict
+from collections.abc import Set
+
+from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.domain.positions import finger_words, position_words
+from fingerclass_gui.report.pdf.exhibit import Event
+from fingerclass_gui.report.pdf.words import answer_words
+from fingerclass_gui.store import bodies
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.history import Body
+
+OF_THE_CASE = 0  # in place of a print's number
+_ALSO_THE_CASES = ("session", "package", "remove")
+_FIXED = {
+    "review": "Looked at the evaluation’s figures.",
+    "uncover": "Looked at what lies outside the ridge area.",
+    "skip": "Skipped in a labelling session.",
+    "remove": "Prints taken off the list: {prints}.",
+    "create": "Case made, with version {version}.",
+    "identify": "Gave their name.",
+    "add": "Added from {file}.",
+    "note": "Note by {examiner}: {text}",
+    "end": "Gave up session {session}.",
+    "package": "Sent out in a blind package.",
+    "session": "Session {id} begun by {examiner}: {mode}, at the {level} level.",
+    "carry": "A label was carried over to the changed image.",
+}
+
+
+def events(case: Case, wanted: Set[int]) -> dict[int, list[Event]]:
+    """Those of the wanted prints, and under OF_THE_CASE those that are no single print's."""
+    found: dict[int, list[Event]] = defaultdict(list)
+    for entry in case.history():
+        if entry.kind == "thumbnail":
+            continue
+        body = json.loads(entry.body)
+        if entry.kind in ("withdraw", "carry"):
+            body["print"] = case.state.labels.given[body["id"]].print_id
+        about = body.get("prints", [body["print"]] if "print" in body else [])
+        numbers = [n for n in about if n in wanted]
+        numbers += [OF_THE_CASE] * (not about or entry.kind in _ALSO_THE_CASES)
+        if numbers:
+            event = Event(entry.seq, entry.at, entry.who, _words(case, entry.kind, body))
+            for number in numbers:
+                found[number].append(event)
+    return found
+
+
+def _words(case: Case, kind: str, body: Body) -> str:
+    action = str(body.get("action", kind))
+    action = action[:1].upper() + action[1:]
+    match kind:
+        case "verdict":
+            method = bodies.to_settings(body["settings"]).method
+            said = bodies.to_brief(body).words
+            return f"Machine’s verdict by “{method}”, version {body['version']}: {said}."
+        case "label" | "withdraw":
+            label = case.state.labels.given[body["id"]]
+            done = "Withdrew the label of" if kind == "withdraw" else "Label by"
+            return f"{done} {label.rater.name}: {answer_words(label)}."
+        case "see":
+            return "Was shown " + (
+                "others’ labels." if body["what"] == "labels" else "the verdict."
+            )
+        case "settings":
+            new = bodies.to_settings(body)
+            limits = f"Δx {body['dx_lower_mm']:g} and {body['dx_upper_mm']:g} mm"
+            scale = f", {new.ppi:g} ppi" if new.ppi else ""
+            return f"Settings changed: method “{new.method}”, {limits}{scale}."
+        case "edit":
+            return f"{action}. Now: {_edit_words(body)}."
+        case "cut" | "box":
+            return f"{action}. Now: {_cut_words(body)}."
+        case "filing":
+            how = {None: "", True: ", plain", False: ", rolled"}[body["plain"]]
+            return f"{action}. Now: subject {body['subject'] or 'not named'}{how}."
+        case "finger":
+            state = body["condition"] or "as the files say"
+            subject = body["subject"].removeprefix("name ")
+            return f"Marked the {finger_words(body['finger'])} of {subject}: {state}."
+        case "session":
+            body = {**body, "level": Level(body["level"]).words}
+        case "remove":
+            body = {"prints": len(body["prints"])}
+    return _FIXED[kind].format_map(body) if kind in _FIXED else f"{action}."
+
+
+def _edit_words(body: Body) -> str:
+    edit = bodies.to_edit(body)
+    points = ", ".join(f"{mark.kind} ({mark.x:.0f}, {mark.y:.0f})" for mark in edit.marks or ())
+    parts = ["the machine’s points" if edit.marks is None else points or "no points"]
+    parts += [f"turned {edit.turn:.4g}°"] * bool(edit.turn)
+    return "; ".join(
+        parts + [f"{len(edit.crossings or ())} crossings"] * (edit.crossings is not None)
+    )
+
+
+def _cut_words(body: Body) -> str:
+    cut = bodies.to_cut(body["cut"])
+    region, box = cut.region, cut.region.box
+    parts = [
+        box and f"{box.width} × {box.height} px about ({box.x:.0f}, {box.y:.0f})",
+        region.mirrored and "mirrored",
+        region.inverted and "inverted",
+        cut.ppi and f"{round(cut.ppi, 1):g} ppi",
+        position_words(cut.position).lower(),
+        not body.get("listed", True) and "off the list",
+    ]
+    return ", ".join(part for part in parts if part) or "as in the file"

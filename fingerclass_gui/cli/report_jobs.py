@@ -1,0 +1,130 @@
+"""What `fingerclass report` does."""
+
+import sys
+import tempfile
+from argparse import Namespace
+from contextlib import ExitStack
+from pathlib import Path
+
+from tqdm import tqdm
+
+from fingerclass_gui import api
+from fingerclass_gui.casework.blinding import hidden, identify
+from fingerclass_gui.casework.efs_export import plan_efs
+from fingerclass_gui.casework.reports import plan_report, record_seen
+from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of
+from fingerclass_gui.cli.paths import same_file
+from fingerclass_gui.cli.report import ENDINGS
+from fingerclass_gui.domain.tenprint import Tenprint
+from fingerclass_gui.formats.folders import is_image
+from fingerclass_gui.formats.originals import is_protected
+from fingerclass_gui.report.text import printable
+from fingerclass_gui.session.desk import apply_settings
+from fingerclass_gui.store.schema import SUFFIX, is_case
+
+MOST_LISTED = 20  # choices in a message
+
+
+class WrongCallError(Exception):
+    """The arguments make no sense together. The message says what to give instead."""
+
+
+def write(arguments: Namespace) -> int:
+    kind, output, paths = _format(arguments), arguments.output, arguments.paths
+    if is_protected(output) or any(same_file(output, path) for path in paths):
+        raise WrongCallError(f"will not write over an image, a case or an input: {output}")
+    if output.is_dir() or not output.parent.is_dir():
+        raise WrongCallError(f"cannot write {output}: it is a folder, or has no folder")
+    with ExitStack() as stack:
+        bar = stack.enter_context(tqdm(unit="print", leave=False, disable=None))
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        failed, scratch = False, not any(map(is_case, paths))
+        if scratch:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            case = stack.enter_context(api.Case.create(folder / f"{output.stem}{SUFFIX}"))
+            apply_settings(case, _settings(arguments))
+            files = list(api.find_files(paths))
+            for done, added in enumerate(api.add_files(case, files), 1):
+                show(done, len(files))
+                failed |= bool(added.problems)
+                for problem in added.problems:
+                    _warn(f"{added.file}: {problem}")
+        elif paths[1:] or arguments.method or arguments.ppi is not None:
+            raise WrongCallError("give a case alone: it has its own prints, method and resolution")
+        else:
+            case = stack.enter_context(api.Case(paths[0], writable=bool(arguments.examiner)))
+        if arguments.examiner:
+            identify(case, arguments.examiner)
+        of = _chosen(case, arguments, single=scratch or kind == "efs")
+        if kind == "pdf":
+            written = plan_report(case, output, of, scratch=scratch)(show)
+        elif isinstance(of, int):
+            written = plan_efs(case, output, of)(show)
+        else:
+            raise WrongCallError(f"a transaction holds one print. {_choices(_names(case))}")
+        if arguments.examiner:
+            record_seen(case, written.prints)
+    for remark in written.remarks:
+        _warn(remark)
+    print(f"Prints in {output.name}: {len(written.prints):,}.")
+    return int(failed or bool(written.failed))
+
+
+def _format(arguments: Namespace) -> str:
+    ending = arguments.output.suffix.lower()
+    named = next((kind for kind, endings in ENDINGS.items() if ending in endings), None)
+    if named and arguments.format in (None, named):
+        return named
+    if arguments.format and not named and not is_image(arguments.output):
+        return str(arguments.format)
+    raise WrongCallError("the output must end in .pdf for a report, or in .an2 for a transaction")
+
+
+def _settings(arguments: Namespace) -> api.Settings:
+    word = arguments.method or "auto"
+    try:
+        shipped = word.lower() in tuple(api.Method)
+        method = api.Method(word.lower()) if shipped else api.model_file(word)
+        return api.Settings(method, ppi=arguments.ppi)
+    except (ValueError, api.UnreadableError) as error:
+        raise WrongCallError(str(error)) from error
+
+
+def _chosen(case: api.Case, arguments: Namespace, *, single: bool) -> int | Tenprint | None:
+    """With `single`, the only print needs no choosing."""
+    if not case.state.prints:
+        raise api.CaseError("There are no prints to report on.")
+    if arguments.card is not None:
+        every = subjects_in_sight(case)
+        wanted = arguments.card.casefold()
+        found = [one for one in every if wanted in ("", one.name.casefold())]
+        if len(found) != 1:
+            names = ", ".join(one.name for one in every[:MOST_LISTED]) or "none"
+            raise WrongCallError(f"give --card one subject's name. The tenprints are: {names}")
+        return tenprint_of(case, found[0])
+    if (word := arguments.print) is None:
+        return next(iter(case.state.prints)) if single and len(case.state.prints) == 1 else None
+    if word.isdecimal() and int(word) in case.state.prints:
+        return int(word)
+    numbers = [n for n, name in _names(case).items() if name == word]
+    if len(numbers) != 1:
+        raise WrongCallError(f"{word!r} is not one print. {_choices(_names(case))}")
+    return numbers[0]
+
+
+def _names(case: api.Case) -> dict[int, str]:
+    unseen = hidden(case)
+    return {n: print_.name for n, print_ in case.state.prints.items() if n not in unseen}
+
+
+def _choices(names: dict[int, str]) -> str:
+    listed = "; ".join(f"{n} ({name})" for n, name in list(names.items())[:MOST_LISTED])
+    return f"Choose with --print: {listed or 'all are hidden'}" + "; …" * (len(names) > MOST_LISTED)
+
+
+def _warn(text: str) -> None:
+    tqdm.write(f"fingerclass: {printable(text)}", file=sys.stderr)

@@ -1,0 +1,133 @@
+"""The commands that write reports and ANSI/NIST transactions."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path, PureWindowsPath
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from fingerclass_gui.casework.blinding import hidden
+from fingerclass_gui.casework.efs_export import plan_efs
+from fingerclass_gui.casework.findings import work_for
+from fingerclass_gui.casework.packages import Progress
+from fingerclass_gui.casework.reports import Work, plan_report, record_seen
+from fingerclass_gui.casework.subjects import Subject
+from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.ui.cases import Cases
+from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.widgets import action, tell
+from fingerclass_gui.ui.worker import wait_for
+
+NO_CARD = (
+    "This case has no tenprint in sight. Open a card, or give prints their subject and finger."
+)
+
+
+class Reports(QObject):
+    """The window puts `groups` in a menu, shows what is `said`, and calls `refresh` when another
+    print is shown.
+
+    `settle` returns once every file that was opened is in the case. `current` gives the number of
+    the print that is shown, if any; a card's report is of the card that holds it.
+    """
+
+    said = Signal(str)
+
+    def __init__(
+        self,
+        window: QWidget,
+        cases: Cases,
+        files: Files,
+        settle: Callable[[], None],
+        current: Callable[[], int | None],
+    ) -> None:
+        super().__init__(window)
+        self._window, self._cases, self._files = window, cases, files
+        self._settle, self._current = settle, current
+        tip = "Save a PDF of this print: its original, verdicts, labels, traces and history"
+        self.of_print = action(window, "Report on This Print…", "Ctrl+Alt+P", tip, self._print)
+        tip = "Save a PDF of a subject’s ten fingers, with their codes and each print"
+        self.of_card = action(window, "Report on a Tenprint…", "Ctrl+Alt+Shift+T", tip, self._card)
+        tip = "Save a PDF of every tenprint and print in the case"
+        self.of_case = action(window, "Report on the Case…", "Ctrl+Alt+Shift+P", tip, self._whole)
+        tip = "Save this print with its classes, points and ridge count as an ANSI/NIST transaction"
+        self.efs = action(window, "Export as ANSI/NIST EFS…", "Ctrl+Alt+N", tip, self._efs)
+        self.groups = [[self.of_print, self.of_card, self.of_case, self.efs]]
+        cases.listed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        case = self._cases.case
+        allowed = case is not None and not case.state.package
+        for command in (self.of_card, self.of_case):
+            command.setEnabled(allowed)
+        for command in (self.of_print, self.efs):
+            command.setEnabled(allowed and self._current() is not None)
+
+    def _print(self) -> None:
+        self._one("Report on This Print", "report.pdf", plan_report)
+
+    def _efs(self) -> None:
+        self._one("Export as ANSI/NIST EFS", "efs.an2", plan_efs)
+
+    def _one(self, title: str, ending: str, plan: Callable[[Case, Path, int], Work]) -> None:
+        case, number = self._cases.case, self._current()
+        # A hidden print's name would show in the dialog.
+        if case and number in case.state.prints and number not in hidden(case):
+            print_ = case.state.prints[number]
+            name = f"{PureWindowsPath(print_.files[0]).stem} {print_.part}"
+            if path := self._ask(title, name, ending):
+                self._write(case, path, plan(case, path, number))
+
+    def _card(self) -> None:
+        if not (case := self._cases.case):
+            return
+        self._settle()
+        subject = self._subject(case)
+        if subject and (path := self._ask("Report on a Tenprint", subject.name, "tenprint.pdf")):
+            self._classify(case, [subject])
+            self._write(case, path, plan_report(case, path, tenprint_of(case, subject)))
+
+    def _whole(self) -> None:
+        case = self._cases.case
+        if case and (path := self._ask("Report on the Case", case.path.stem, "report.pdf")):
+            self._settle()
+            self._classify(case, subjects_in_sight(case))
+            self._write(case, path, plan_report(case, path))
+
+    def _subject(self, case: Case) -> Subject | None:
+        if not (every := subjects_in_sight(case)):
+            raise CaseError(NO_CARD)
+        shown = [one for one in every if self._current() in {p.id for p in one.prints}]
+        if shown or not every[1:]:
+            return (shown or every)[0]
+        names = [one.name for one in every]
+        title = "Report on a Tenprint"
+        name, agreed = QInputDialog.getItem(self._window, title, "Subject", names, 0, False)
+        return every[names.index(name)] if agreed else None
+
+    def _classify(self, case: Case, subjects: list[Subject]) -> None:
+        """Have the cards' slow verdicts at hand, so that planning does not hold the window up."""
+        jobs = [job for one in subjects for p in one.prints if (job := work_for(case, p))]
+
+        def work(progress: Progress) -> None:
+            for done, job in enumerate(jobs, 1):
+                job()
+                progress(done, len(jobs))
+
+        if jobs:
+            wait_for(self._window, "Classifying the fingers…", work)
+
+    def _ask(self, title: str, name: str, ending: str) -> Path | None:
+        stem = re.sub(r'[\\/:*?"<>|\s]+', " ", name).strip()[:60]
+        return self._files.new(title, f"{stem}-{ending}")
+
+    def _write(self, case: Case, path: Path, work: Work) -> None:
+        written = wait_for(self._window, "Writing the file…", work)
+        record_seen(case, written.prints)
+        self.said.emit(f"Saved {path}")
+        if written.remarks:
+            tell(self._window, "Saved, with remarks", "\n".join(written.remarks))
