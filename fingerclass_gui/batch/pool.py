@@ -11,7 +11,7 @@ from functools import partial
 from typing import TypeVar
 
 import cv2
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import threadpool_limits
 
 from fingerclass_gui.batch.job import classify_file
 from fingerclass_gui.domain.settings import Settings

@@ -144,8 +144,8 @@ class Tally:
         return Det(thresholds.astype(float), false / self._impostors, 1 - true / len(self._matched))
 
 
-def _bins(scores: NDArray[np.float32]) -> NDArray[np.uint32]:
-    return np.abs(scores, dtype=np.float32).view(np.uint32) >> _DROPPED_BITS
+def _bins(scores: NDArray[np.float32]) -> NDArray[np.int32]:
+    return np.abs(scores, dtype=np.float32).view(np.int32) >> _DROPPED_BITS
 
 
 def _share(right: NDArray[np.bool_], fingers: NDArray[np.intp]) -> Share:

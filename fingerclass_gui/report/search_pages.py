@@ -59,7 +59,7 @@ def _draw_det(axes: Axes, report: SearchReport) -> None:
     """Both scales are logarithmic, but straight below one error, so that none can be shown."""
     first = report.outcomes[0]
     for at, outcome in enumerate(report.outcomes):
-        axes.plot(outcome.det.fmr, outcome.det.fnmr, **_style(at) | {"marker": ""})
+        axes.plot(outcome.det.fmr, outcome.det.fnmr, **_style(at), markevery=[])
         if outcome.fmr is not None and outcome.fnmr is not None:
             axes.plot(outcome.fmr, outcome.fnmr, **_style(at), clip_on=False)
     for axis, scale, count in (

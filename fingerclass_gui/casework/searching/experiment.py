@@ -155,10 +155,19 @@ class _Record:
             raise UnreadableError(" ".join([why, *self.problems[:1]]))
         outcomes, unsure = run_trials(shelf, fingers, probes, templates, threshold, progress)
         self.left_out["pairs of one subject that may or may not be of one finger"] = unsure
-        sizes = len(fingers), int(number_fingers(fingers).max()) + 1, len(probes)
-        described = " and ".join(self.sources), self.protocol
-        record = self.hashes, dict(+self.left_out), tuple(self.problems)
-        return SearchReport(outcomes, threshold, *described, *sizes, TEMPLATE_VERSION, *record)
+        return SearchReport(
+            outcomes,
+            threshold,
+            source=" and ".join(self.sources),
+            protocol=self.protocol,
+            enrolled=len(fingers),
+            fingers=int(number_fingers(fingers).max()) + 1,
+            probes=len(probes),
+            template_version=TEMPLATE_VERSION,
+            hashes=self.hashes,
+            left_out=dict(+self.left_out),
+            problems=tuple(self.problems),
+        )
 
 
 def _origin(naming: Naming) -> str:

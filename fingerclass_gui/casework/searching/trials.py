@@ -48,7 +48,8 @@ def run_trials(
             unsure += same is None
         if not done:  # what only the first search pays for is charged to no strategy
             for strategy in Strategy:
-                search(template, shelf, strategy, progress=lambda _: progress(0, len(probes)))
+                progress(0, len(probes))
+                search(template, shelf, strategy)
         for strategy, tally in tallies.items():
             progress(done, len(probes))
             start = time.perf_counter()

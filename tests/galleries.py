@@ -1,0 +1,23 @@
+"""Generated fingers with several impressions each."""
+
+from PIL import Image
+
+from tests.prints import synthetic
+
+FINGERS = {"101": "LL-1", "102": "CT-1", "103": "RL-1"}
+
+
+def impression(path, code, number=1):
+    """The finger's middle, turned and moved by an amount that `number` picks."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    turned = Image.fromarray(synthetic(code).pixels).rotate(4 * number, Image.Resampling.BICUBIC)
+    left = 70 + 6 * number
+    turned.crop((left, 90, left + 340, 440)).save(path, dpi=(500, 500), compress_level=1)
+    return path
+
+
+def named_folder(folder, impressions=3):
+    for finger, code in FINGERS.items():
+        for number in range(1, impressions + 1):
+            impression(folder / f"{finger}_{number}.png", code, number)
+    return folder

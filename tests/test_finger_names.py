@@ -1,0 +1,73 @@
+"""Whose finger a print is, from its name or a table."""
+
+import pytest
+
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.gallery import Finger
+from fingerclass_gui.formats.finger_names import fingers_by_name
+from fingerclass_gui.formats.labels.fingers import read_fingers
+
+
+@pytest.mark.parametrize(
+    ("files", "finger"),
+    [
+        (["a/101_1.tif", "b/101_2.tif"], Finger("101", name="101")),
+        (["012_3_1.wsq", "012_3_8.wsq"], Finger("012_3", name="012_3")),
+        (["f0008_10.png", "s0008_10.png"], Finger("0008", 10)),
+    ],
+)
+def test_names_give_fingers(files, finger):
+    assert fingers_by_name(files) == dict.fromkeys(files, finger)
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (["thumb.png", "smith_left.png", "_1.png"], "is not a finger"),
+        (["db1/101_1.tif", "db1/101_2.tif", "db2/101_1.tif"], "could be two fingers"),
+        (["s0001_01.png", "s0001_02.png"], "look like NIST SD4's"),
+    ],
+)
+def test_a_doubtful_name_is_not_guessed_at(files, words):
+    assert all(words in answer for answer in fingers_by_name(files).values())
+
+
+@pytest.mark.parametrize(
+    ("separator", "encoding"), [(",", "utf-8-sig"), (";", "cp1252"), ("\t", "utf-16")]
+)
+def test_a_table_as_spreadsheets_save_it(tmp_path, separator, encoding):
+    rows = """Our prints
+        File Name,Subject ID,Finger,Position,Index
+        a,Müller,,Left index,
+        b.png,,f7,,
+        card.an2,S  2,,,
+        slap.png,S3,,11,1
+        c.png,S4,,14,
+        d.png,S5,,1,
+        d.png,S5,,2,
+        e.png,S6,,,"""
+    (table := tmp_path / "who.csv").write_text(rows.replace(",", separator), encoding)
+    files = "in/a.png b.png card.an2 slap.png c.png d.png x/e.png y/e.png z.png"
+    found = read_fingers(table, files.split())
+    assert found["in/a.png"] == {None: Finger("Müller", 7)}
+    assert found["b.png"] == {None: Finger("f7", name="f7")}
+    assert found["card.an2"] == {None: Finger("S 2")}
+    assert found["slap.png"] == {1: Finger("S3", 1)}
+    assert 'row 7: "14" is not a finger' in found["c.png"]
+    assert "another finger" in found["d.png"]
+    assert "more than one file" in found["x/e.png"]
+    assert "no row" in found["z.png"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("file,pattern\na.png,whorl", "No header"),
+        ("file,subject\na.png,Smith, J", "more cells in row 2"),
+        ('file,subject\na.png,"Smith\nb.png,x', "never closed"),
+    ],
+)
+def test_an_unusable_table_is_refused_whole(tmp_path, text, words):
+    (table := tmp_path / "who.csv").write_text(text)
+    with pytest.raises(UnreadableError, match=words):
+        read_fingers(table, ["a.png"])

@@ -1,0 +1,193 @@
+"""The gallery file: it keeps what it is given, erases what it is told to, and notices damage."""
+
+import hashlib
+import json
+import random
+import shutil
+import sqlite3
+from concurrent.futures import CancelledError
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis.extra.numpy import array_shapes, arrays
+
+from fingerclass_gui import api
+from fingerclass_gui.casework import searching
+from fingerclass_gui.casework.searching import BY_NAME, Enrolled, Finger, Gallery, shelving
+from fingerclass_gui.domain.prints import PpiSource
+from fingerclass_gui.formats.originals import save_export
+from fingerclass_gui.search.template import TEMPLATE_VERSION
+from fingerclass_gui.store.gallery import Newcomer
+from fingerclass_gui.store.gallery_format import GALLERY
+from fingerclass_gui.store.packing import hash_of, pack, unpack
+from fingerclass_gui.store.verification import verify_gallery
+from tests.galleries import impression, named_folder
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+@pytest.fixture
+def path(tmp_path):
+    return Path(shutil.copy(FORMATS / "format-1.fpgallery", tmp_path / "lab.fpgallery"))
+
+
+def tamper(path, sql):
+    with closing(sqlite3.connect(path)) as file:
+        for (name,) in file.execute(
+            "SELECT name FROM sqlite_master WHERE type='trigger'"
+        ).fetchall():
+            file.execute(f"DROP TRIGGER {name}")
+        file.executescript(sql)
+
+
+def kinds(gallery):
+    return [entry.kind for entry in gallery.history()]
+
+
+@pytest.mark.parametrize("version", range(1, len(GALLERY.migrations) + 1))
+def test_a_gallery_of_each_format_opens_whole(tmp_path, version):
+    with Gallery(shutil.copy(FORMATS / f"format-{version}.fpgallery", tmp_path)) as gallery:
+        fingers = {id_: print_.finger for id_, print_ in gallery.prints.items()}
+        assert fingers == {1: Finger("S-1", 2), 3: Finger("Müller", name="a")}
+        first = gallery.prints[1]
+        assert (first.file, first.sha256, first.ppi) == ("LL-1.png", "ab" * 32, 500)
+        assert hashlib.sha256(gallery.load(3).pixels).hexdigest().startswith("15dcce09e089113d")
+        *_, last = gallery.history()
+        assert (last.who, json.loads(last.body)["reason"]) == ("Examiner A", "Order 17")
+        found = searching.query(gallery, searching.template_of(gallery.load(3)))
+        assert found.candidates[0].finger.subject == "Müller"
+    assert not verify_gallery(gallery.path).faults
+
+
+@given(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2)))
+def test_pixels_are_kept_exactly(pixels):
+    assert np.array_equal(unpack(pack(pixels), hash_of(pixels)), pixels)
+
+
+def test_removal_leaves_no_trace_but_its_entry(tmp_path):
+    rng, gone = random.Random(1), set()
+
+    def filler(id_):
+        return f"<{id_:04}>".encode() * rng.choice((5, 90, 600, 2000))
+
+    def newcomer(id_):
+        name = f"<{id_:04}>"
+        print_ = Enrolled(0, Finger(name), name, 0, "", 500, PpiSource.FILE, name)
+        return Newcomer(print_, filler(id_), filler(id_))
+
+    with Gallery.create(tmp_path / "lab.fpgallery") as gallery:
+        for start in range(1, 400, 40):
+            gallery.add([newcomer(id_) for id_ in range(start, start + 40)], "1")
+            gallery.renew({id_: filler(id_) for id_ in rng.sample([*gallery.prints], 20)}, "2")
+            gallery.remove(doomed := rng.sample([*gallery.prints], 30))
+            gone.update(doomed)
+            data = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+            present = {id_ for id_ in range(1, start + 40) if f"<{id_:04}>".encode() in data}
+            assert present == gallery.prints.keys() == set(range(1, start + 40)) - gone
+        assert kinds(gallery).count("remove") == 10
+
+
+def test_a_removed_print_is_never_found_and_its_id_never_reused(path):
+    with Gallery(path) as gallery:
+        print_ = gallery.load(3)
+        probe = searching.template_of(print_)
+        assert searching.query(gallery, probe).total == 2
+        with pytest.raises(api.CaseError, match="no print 9"):
+            gallery.remove([1, 9])
+        gallery.remove([3])
+        assert searching.query(gallery, probe).total == 1
+    with Gallery(path) as gallery:
+        assert searching.enrol_print(gallery, print_, Finger("S-9")).added[0].id == 4
+
+
+def test_stale_templates_are_made_again_and_never_compared(path, monkeypatch):
+    before = path.read_bytes()
+    with Gallery(path, writable=False) as gallery:
+        probe = searching.template_of(gallery.load(1))
+        score = searching.query(gallery, probe).candidates[0].score
+    assert path.read_bytes() == before
+    with shelving.open_for_search(path) as gallery:
+        assert gallery.stale(TEMPLATE_VERSION) == [1, 3]
+        assert searching.query(gallery, probe).candidates[0].score == score
+        assert kinds(gallery)[-1] == "renew"
+    monkeypatch.delattr(Gallery, "load")  # from now on a search needs no pixels
+    with shelving.open_for_search(path) as gallery:
+        assert not gallery.writable
+        assert searching.query(gallery, probe).candidates[0].score == score
+
+
+def test_a_damaged_template_is_made_again(path):
+    with Gallery(path) as gallery:
+        probe = searching.template_of(gallery.load(1))
+        sound = searching.pair_with(gallery, probe, 1).match
+        searching.shelve(gallery)
+    tamper(path, "UPDATE templates SET data = zeroblob(length(data)) WHERE data IS NOT NULL")
+    with Gallery(path) as gallery:
+        assert sound.pairs
+        assert searching.pair_with(gallery, probe, 1).match == sound
+
+
+@pytest.mark.parametrize(
+    ("sql", "words"),
+    [
+        ("UPDATE prints SET data = replace(data, 'S-1', 'S-7')", "print 1 is not the one"),
+        ("UPDATE prints SET data = NULL WHERE print = 3", "print 3 is missing"),
+        ("UPDATE history SET who = 'x' WHERE seq = 2", "broken at entry 2"),
+        ("DELETE FROM history WHERE seq = 5", "stops short"),
+        ("PRAGMA user_version = 99", "newer FingerClass"),
+    ],
+)
+def test_damage_is_named_and_the_file_left_alone(path, sql, words):
+    tamper(path, sql)
+    before = path.read_bytes()
+    with pytest.raises(api.CaseError, match=words):
+        Gallery(path)
+    assert path.read_bytes() == before
+
+
+def test_swapped_pixels_are_never_shown(path):
+    tamper(path, "UPDATE pixels SET data = (SELECT data FROM pixels WHERE print=3) WHERE print=1")
+    assert verify_gallery(path).faults == ("The pixels of print 1 are missing or altered.",)
+
+
+def test_it_has_one_writer_and_is_never_replaced(path):
+    with Gallery(path), Gallery(path, writable=False) as reader:
+        with pytest.raises(api.CaseError, match="open in another window"):
+            Gallery(path)
+        with pytest.raises(api.CaseError, match="reading only"):
+            reader.remove([1])
+        with pytest.raises(api.CaseError, match="exists already"):
+            Gallery.create(path)
+        with pytest.raises(PermissionError):
+            save_export(path, b"")
+    with pytest.raises(api.CaseError, match="not a FingerClass case"):
+        api.Case(path)
+    with pytest.raises(api.CaseError, match="not a FingerClass gallery"):
+        Gallery(FORMATS / "format-1.fpcase", writable=False)
+
+
+def test_a_full_disk_changes_nothing(path, tmp_path):
+    file = impression(tmp_path / "101_1.png", "LL-1")
+    with Gallery(path) as gallery:
+        gallery._database.query("PRAGMA max_page_count = 1")
+        with pytest.raises(api.CaseError, match="is full"):
+            searching.enrol_files(gallery, file, BY_NAME)
+        gallery._database.query("PRAGMA max_page_count = 1000000")
+        assert searching.enrol_files(gallery, file, BY_NAME).added[0].id == 4
+    assert verify_gallery(path).originals == 3
+
+
+def test_a_cancelled_enrolment_keeps_what_was_done(path, tmp_path):
+    def cancel(done, _):
+        if done == 2:
+            raise CancelledError
+
+    folder = named_folder(tmp_path / "in", 1)
+    with Gallery(path) as gallery, pytest.raises(CancelledError):
+        searching.enrol_files(gallery, folder, BY_NAME, progress=cancel)
+    with Gallery(path) as gallery:
+        outcome = searching.enrol_files(gallery, folder, BY_NAME)
+    assert (len(outcome.already), len(outcome.added)) == (2, 1)
