@@ -1,14 +1,16 @@
 """Asking for files to read and to write."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtGui import QStatusTipEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from fingerclass_gui.formats.folders import SUFFIXES
 from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.ui.widgets import accepted, tell
+from fingerclass_gui.ui.worker import wait_for
 
 IMAGES = "Images (" + " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES) + ")"
 _MODE = QFileDialog.FileMode
@@ -44,12 +46,38 @@ class Files:
 
     def export(self, name: str, data: bytes) -> Path | None:
         """Ask where to save, and save there. Returns the path if that was done."""
-        if path := self.new("Export", name):
-            try:
-                save_export(path, data)
-            except OSError as error:
-                tell(self._parent, "Not exported", f"{path} was not written: {error.strerror}.")
-                return None
+        path = self.new("Export", name)
+        return path and self._write(path, lambda path: save_export(path, data))
+
+    def export_as(
+        self, stem: str, formats: Mapping[str, str], write: Callable[[Path], None]
+    ) -> None:
+        """Ask for a place and one of the `formats`, words by ending, and `write` there."""
+        endings = {f"{words} (*{ending})": ending[1:] for ending, words in formats.items()}
+        last = self.memory.value("results_format")
+        kind = next((kind for kind in endings if endings[kind] == last), next(iter(endings)))
+
+        def prepare(dialog: QFileDialog) -> None:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.selectNameFilter(kind)
+            dialog.setDefaultSuffix(endings[kind])
+            dialog.filterSelected.connect(lambda to: dialog.setDefaultSuffix(endings.get(to, "")))
+            dialog.selectFile(f"{stem}.{endings[kind]}")
+
+        for path in map(Path, self._ask("Export", ";;".join(endings), _MODE.AnyFile, prepare)):
+            if self._write(
+                path, lambda to: wait_for(self._parent, "Writing…", lambda _: write(to))
+            ):
+                self.memory.setValue("results_format", path.suffix.lower()[1:])
+
+    def _write(self, path: Path, write: Callable[[Path], None]) -> Path | None:
+        try:
+            write(path)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            tell(self._parent, "Not exported", f"{path} was not written: {cause}.")
+            return None
+        QApplication.sendEvent(self._parent, QStatusTipEvent(f"Exported {path}"))
         return path
 
     def _ask(

@@ -1,6 +1,6 @@
 """Showing one workspace at a time, with its own menus and toolbar, and so its own keys."""
 
-from functools import partial
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
@@ -25,11 +25,15 @@ class Switcher(QObject):
         window.setCentralWidget(self._stack)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
-    def add(self, workspace: QWidget, title: str, key: str, menus: Menus) -> QToolBar:
-        """Add a workspace, and return its toolbar to be filled."""
-        tip, show = f"Go to the {title} workspace", partial(self.switch, workspace)
+    def add_tab(self, title: str, key: str, show: Callable[[], object]) -> None:
+        """`show` switches to the workspace, which it may first have to make and `add`."""
+        tip = f"Go to the {title} workspace"
         tab = self._group.addAction(action(self._window, title, key, tip, show, checked=False))
         self._tabs.addAction(tab)
+
+    def add(self, workspace: QWidget, title: str, menus: Menus) -> QToolBar:
+        """Add a page under the tab of this title, and return its toolbar to be filled."""
+        tab = next(tab for tab in self._group.actions() if tab.text() == title)
         self._stack.addWidget(workspace)
         self._parts[workspace] = tab, self._toolbar(title), menus
         return self._parts[workspace][1]

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QInputDialog, QMainWindow
 
 from fingerclass_gui import __version__
-from fingerclass_gui.api import SAMPLES, Case, Mode, Settings, Thresholds
+from fingerclass_gui.api import SAMPLES, Case, Mode, Settings
 from fingerclass_gui.casework.blinding import identify
 from fingerclass_gui.casework.sessions import unfinished
 from fingerclass_gui.session.desk import Desk
-from fingerclass_gui.session.facts import file_notes, scale_words, stored_words
+from fingerclass_gui.store.gallery_format import is_gallery
 from fingerclass_gui.store.schema import is_case
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
@@ -23,9 +24,14 @@ from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.inspect.commands import InspectCommands
 from fingerclass_gui.ui.inspect.workspace import Workspace
 from fingerclass_gui.ui.label.workspace import LabelWorkspace
+from fingerclass_gui.ui.layout import keep_layout, recall_layout
+from fingerclass_gui.ui.status import Facts
 from fingerclass_gui.ui.switcher import Switcher
-from fingerclass_gui.ui.widgets import Menus, Text, action, guarded, plain_tip, reporting, tell
+from fingerclass_gui.ui.widgets import Menus, action, guarded, reporting, tell
 from fingerclass_gui.ui.worker import finish
+
+if TYPE_CHECKING:
+    from fingerclass_gui.ui.search.workspace import Search
 
 ABOUT = f"""FingerClass {__version__}
 
@@ -45,13 +51,13 @@ class MainWindow(QMainWindow):
         self.label = LabelWorkspace(self.cases, self._files, self._settle)
         self.evaluate = EvaluateWorkspace(memory)
         self.exchange = Exchange(self, self.cases, self._files, self._settle)
-        self.facts = Text(tone="muted")
-        self.facts.setContentsMargins(0, 0, 8, 0)
+        self.search: Search | None = None
+        self.facts = Facts()
         self.statusBar().addPermanentWidget(self.facts)
         self.setAcceptDrops(True)
         self._make_workspaces()
         self._connect()
-        self._recall()
+        recall_layout(memory, self, self.inspect)
         self._describe()
 
     def start(self, paths: Sequence[str]) -> None:
@@ -60,13 +66,15 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, guarded(self, partial(self.open, paths or [str(SAMPLES)])))
 
     def open(self, paths: Sequence[str]) -> None:
-        """Open a case, or add prints to the open one and inspect them."""
+        """Open a case or a gallery, or add prints to the open case and inspect them."""
         for path in [path for path in paths if is_case(path)][:1]:
             self.cases.open(Path(path))
-        if prints := [str(Path(path).absolute()) for path in paths if not is_case(path)]:
+        if prints := [str(Path(path).absolute()) for path in paths if not _is_store(path)]:
             self.cases.ready_for(prints)
             self.switcher.switch(self.inspect)
             self.inspect.open(prints)
+        for path in [path for path in paths if is_gallery(path)][:1]:
+            self._show_search(Path(path))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -77,22 +85,32 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
+        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         with reporting(self):
-            self._receive(
-                [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-            )
+            if self.search and self.search.bench.isVisible() and _are_prints(paths):
+                self.search.receive(paths)
+            else:
+                self._receive(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.cases.take(None)
+        if self.search:
+            self.search.shut_down()
         self.inspect.shut_down()
-        self._memory.setValue("geometry", self.saveGeometry())
-        self._memory.setValue("splitter", self.inspect.saveState())
-        for overlay, switch in self.inspect.viewer.switches.items():
-            self._memory.setValue(f"overlays/{overlay.name}", switch.isChecked())
+        keep_layout(self._memory, self, self.inspect)
+
+    def _show_search(self, gallery: Path | None = None) -> None:
+        """Most runs never search, so that workspace is imported and made when it is first shown."""
+        if not self.search:
+            from fingerclass_gui.ui.search.workspace import Search
+
+            chosen = self._chosen_print, self._selected_prints
+            self.search = Search(self, self.switcher, self.cases, self._files, *chosen)
+        self.search.show(gallery)
 
     def _receive(self, paths: Sequence[str]) -> None:
         """Prints that arrive while labelling are for labelling, and their verdicts stay unseen."""
-        if paths and self.label.isVisible() and not any(map(is_case, paths)):
+        if self.label.isVisible() and _are_prints(paths):
             self.label.ask(paths=paths)
         else:
             self.open(paths)
@@ -123,13 +141,20 @@ class MainWindow(QMainWindow):
             "&Help": [[about]],
         }
         self.switcher = switcher = Switcher(self, first, last)
-        bar = switcher.add(self.inspect, "Inspect", "F2", self.inspect_commands.menus)
+        for title, key, show in (
+            ("Inspect", "F2", partial(switcher.switch, self.inspect)),
+            ("Label", "F3", partial(switcher.switch, self.label)),
+            ("Evaluate", "F4", partial(switcher.switch, self.evaluate)),
+            ("Search", "F6", self._show_search),
+        ):
+            switcher.add_tab(title, key, show)
+        bar = switcher.add(self.inspect, "Inspect", self.inspect_commands.menus)
         bar.addSeparator()
         bar.addActions([images, folder])
         folder.setPriority(QAction.Priority.LowPriority)  # shown by its icon alone
         self.inspect_commands.fill(bar)
-        self.label.fill(switcher.add(self.label, "Label", "F3", self.label.menus))
-        switcher.add(self.evaluate, "Evaluate", "F4", {"&Results": [self.evaluate.commands]})
+        self.label.fill(switcher.add(self.label, "Label", self.label.menus))
+        switcher.add(self.evaluate, "Evaluate", {"&Results": [self.evaluate.commands]})
         switcher.switch(self.inspect)
         starts = [images, folder, label, cases.open_one, samples]
         self.inspect.welcome.offer(starts, [label, who, self.inspect_commands.reveal])
@@ -183,38 +208,24 @@ class MainWindow(QMainWindow):
         self.inspect.classify_rest()
         finish(self, "Adding and classifying the prints…", self.inspect.prints.filler)
 
-    def _recall(self) -> None:
-        room = self.screen().availableSize()
-        self.resize(QSize(1440, 880).boundedTo(room * 0.94))
-        if room.height() < 800:
-            self.setWindowState(Qt.WindowState.WindowMaximized)
-        for key, restore in (
-            ("geometry", self.restoreGeometry),
-            ("splitter", self.inspect.restoreState),
-        ):
-            if isinstance(state := self._memory.value(key), QByteArray):
-                restore(state)
-        for overlay, switch in self.inspect.viewer.switches.items():
-            switch.setChecked(bool(self._memory.value(f"overlays/{overlay.name}", True, bool)))
+    def _chosen_print(self) -> int | None:
+        return entry.print_id if (entry := self.inspect.prints.current) else None
+
+    def _selected_prints(self) -> list[int]:
+        return [entry.print_id for entry in self.inspect.prints.selected if entry.print_id]
 
     def _describe(self) -> None:
-        inspection, case, facts = self.inspect.inspection, self.cases.case, []
+        inspection, case = self.inspect.inspection, self.cases.case
         if case and inspection and inspection.entry.print_id in case.state.every_print:
             self.label.looked_at(inspection.entry.print_id)
-            print_ = inspection.print
-            facts += ["Synthetic sample"] * inspection.entry.is_sample
-            facts += [
-                *stored_words(case, inspection.entry.print_id or 0),
-                *(words.capitalize() for words in inspection.entry.changes),
-            ]
-            facts += ["Image inverted"] * print_.region.inverted
-            facts += [f"{print_.width} × {print_.height} px", scale_words(print_)]
-        if case and case.state.settings.thresholds != Thresholds():
-            facts.append("Thresholds differ from the published ones")
-        if case and case.examiner:
-            facts.append(f"At work: {case.examiner}")
-        self.facts.setText("  ·  ".join(facts))
-        notes = file_notes(inspection.print) if inspection else []
-        self.facts.setToolTip(plain_tip("\n".join(notes)) if notes else "")
+        self.facts.describe(case, inspection)
         names = inspection.entry.name if inspection else "", self.cases.title, "FingerClass"
         self.setWindowTitle(" – ".join(filter(None, names)).replace("[*]", "[*][*]"))
+
+
+def _is_store(path: str) -> bool:
+    return is_case(path) or is_gallery(path)
+
+
+def _are_prints(paths: Sequence[str]) -> bool:
+    return bool(paths) and not any(map(_is_store, paths))

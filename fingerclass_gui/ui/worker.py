@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
@@ -13,6 +14,7 @@ from fingerclass_gui.session.roster import Job
 from fingerclass_gui.ui.widgets import reporting
 
 T = TypeVar("T")
+Progress = Callable[[int, int], None]  # is told the steps done, and the steps in all
 AHEAD = 4  # jobs handed to the thread at once, so that it never waits for the window
 POLL_MS = 30
 
@@ -54,6 +56,52 @@ class Worker(QObject):
                 then(future.result())
 
 
+class Task(Worker):
+    """Work that tells of its progress, and that stops when it is cancelled."""
+
+    progressed = Signal(int, int)
+    failed = Signal()  # before the failure is reported
+    _reached = Signal(object, int, int)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._cancelled = threading.Event()
+        self._reached.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+
+    def start(self, work: Callable[[Progress], T], then: Callable[[T], object]) -> None:
+        """Run `work(progress)` in place of any other. After `cancel`, `progress` raises."""
+        self.cancel()
+        cancelled = self._cancelled = threading.Event()
+
+        def progress(done: int, total: int) -> None:
+            if cancelled.is_set():
+                raise CancelledError
+            self._reached.emit(cancelled, done, total)
+
+        self.run(partial(work, progress), then)
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        super().cancel()
+
+    def settle(self) -> None:
+        """Cancel, and wait until the work has stopped."""
+        self.cancel()
+        self._thread.submit(lambda: None).result()
+
+    def _tell(self, cancelled: threading.Event, done: int, total: int) -> None:
+        if not cancelled.is_set():
+            self.progressed.emit(done, total)
+
+    def _deliver(self, future: Future[T], then: Callable[[T], object]) -> None:
+        if future in self._wanted and future.exception():
+            self._wanted.remove(future)
+            self.failed.emit()
+            with reporting(self._owner):
+                future.result()
+        super()._deliver(future, then)
+
+
 class Line(Worker):
     """Works through jobs in order, and stops at the first whose result cannot be kept."""
 
@@ -85,7 +133,7 @@ class Line(Worker):
         self.progressed.emit(self._done, self._total)
 
 
-def wait_for(parent: QWidget, words: str, work: Callable[[Callable[[int, int], None]], T]) -> T:
+def wait_for(parent: QWidget, words: str, work: Callable[[Progress], T]) -> T:
     """Run `work(progress)` on a thread while the window takes no input but Cancel.
 
     Returns its result or raises its error. After Cancel, `progress` raises CancelledError.

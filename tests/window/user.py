@@ -24,7 +24,11 @@ class User:
         self.told = []
 
     def wait(self):
-        self.qtbot.waitUntil(lambda: not self.workspace.busy, timeout=30_000)
+        self.qtbot.waitUntil(lambda: not self.busy, timeout=30_000)
+
+    @property
+    def busy(self):
+        return self.workspace.busy or bool(self.window.search and self.window.search.bench.busy)
 
     def activate(self):
         """Offscreen, nothing gives the focus back when a dialog closes."""

@@ -12,8 +12,9 @@ from fingerclass_gui.domain.search import Minutia
 from fingerclass_gui.ui.canvas.glyphs import circle, polyline, stroke, towards
 from fingerclass_gui.ui.theme import GROUND
 
-COLOUR, PAIRED_COLOUR = QColor("#8fe8ff"), QColor("#ffb52e")
-RADIUS, PAIRED_RADIUS, TAIL = 3.6, 4.6, 9.0  # screen pixels
+COLOUR, PAIRED_COLOUR = QColor("#2fd4ff"), QColor("#ffb52e")
+PAIRED_FILL = QColor(255, 181, 46, 110)  # thin enough to see the ridge through
+RADIUS, PAIRED_RADIUS, TAIL = 3.6, 5.2, 9.0  # screen pixels
 SWATCH = 20.0  # screen pixels that a legend's square stands for
 
 
@@ -26,9 +27,9 @@ def paint_minutiae(
         place = QPointF(minutia.x, minutia.y)
         ray = to_screen.map(QLineF(place, towards(place, minutia.direction, 1)))
         path = _symbol(ray.p1(), ray.angle(), radius, fork=minutia.fork)
-        stroke(painter, path, colour, 1.6 if paired else 1.2)
+        stroke(painter, path, colour, 1.8 if paired else 1.3)
         if paired:
-            painter.fillPath(path, colour)
+            painter.fillPath(path, PAIRED_FILL)
 
 
 def minutia_swatch(

@@ -1,0 +1,61 @@
+"""A gallery's prints in the order of their subjects and fingers, and enrolling a case's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fingerclass_gui.casework.loading import load_print
+from fingerclass_gui.casework.searching import (
+    Enrolled,
+    Enrolment,
+    Finger,
+    Gallery,
+    enrol_print,
+    finger_position,
+)
+from fingerclass_gui.casework.searching.progress import Progress
+from fingerclass_gui.domain.positions import position_words
+from fingerclass_gui.formats.folders import natural_key
+from fingerclass_gui.session.exhibits import FromCase
+
+
+class Catalogue:
+    """It takes a moment to make for a large gallery, and is then quick to filter."""
+
+    def __init__(self, gallery: Gallery) -> None:
+        self.prints = sorted(
+            gallery.prints.values(),
+            key=lambda kept: (
+                natural_key(kept.finger.subject),
+                kept.finger.subject,
+                kept.finger.position,
+                kept.finger.name,
+            ),
+        )
+        self.subjects = len({kept.finger.subject for kept in self.prints})
+        self._texts = [f"{kept.finger} {kept.file}".casefold() for kept in self.prints]
+
+    def having(self, text: str) -> list[Enrolled]:
+        """The prints whose subject, finger and file name hold every word of `text`."""
+        places: Sequence[int] = range(len(self.prints))
+        for word in text.casefold().split():
+            places = [at for at in places if word in self._texts[at]]
+        return [self.prints[at] for at in places]
+
+
+def enrol_from_case(
+    gallery: Gallery, prints: Sequence[FromCase], finger: Finger, progress: Progress
+) -> Enrolment:
+    """Enrol prints as they are cut and scaled. An unknown `finger` means each one's own."""
+    outcome = Enrolment()
+    for done, each in enumerate(prints):
+        progress(done, len(prints))
+        own = finger_position(each.print.cut.position)
+        if own and finger.position and own != finger.position:
+            why = f'The case says "{position_words(own)}", not "{finger.words}".'
+            outcome.problems.append(f"{each.print.name}: {why}")
+            continue
+        print_ = replace(load_print(each.case, each.print, each.ppi), file=each.print.name)
+        under = replace(finger, position=finger.position or own)
+        for name, items in vars(enrol_print(gallery, print_, under, each.print.sha256)).items():
+            getattr(outcome, name).extend(items)
+    return outcome

@@ -1,0 +1,1 @@
+"""The Search workspace: a gallery, a probe, its candidates, and the search experiment."""

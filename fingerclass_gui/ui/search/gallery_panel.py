@@ -1,0 +1,64 @@
+"""The gallery's prints by subject and finger, with a filter."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
+
+from fingerclass_gui.casework.searching import Enrolled
+from fingerclass_gui.session.catalogue import Catalogue
+from fingerclass_gui.ui.search.rows import Row, Rows
+from fingerclass_gui.ui.widgets import Text
+
+
+class GalleryPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._catalogue: Catalogue | None = None
+        self.title, self.count = Text(bold=True), Text(tone="muted")
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.count.setWordWrap(True)
+        self.filter = QLineEdit(placeholderText="Filter the gallery", clearButtonEnabled=True)
+        self.filter.setObjectName("filter")
+        self.filter.setAcceptDrops(False)
+        self.filter.setToolTip("List only the prints whose subject, finger or file has these words")
+        self.filter.setAccessibleName(self.filter.toolTip())
+        self.filter.textChanged.connect(self._list)
+        self.rows = Rows("Enrolled prints", _row)
+        top, layout = QVBoxLayout(), QVBoxLayout(self)
+        top.setContentsMargins(10, 8, 10, 6)
+        top.setSpacing(6)
+        top.addWidget(self.title)
+        top.addWidget(self.filter)
+        self.count.setContentsMargins(10, 6, 6, 8)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(top)
+        layout.addWidget(self.rows, 1)
+        layout.addWidget(self.count)
+
+    def show_catalogue(self, catalogue: Catalogue | None, name: str) -> None:
+        self._catalogue = catalogue
+        self.title.setText(name)
+        self._list()
+
+    def _list(self) -> None:
+        catalogue = self._catalogue
+        self.rows.list_(catalogue.having(self.filter.text()) if catalogue else ())
+        listed, every = len(self.rows.items), len(catalogue.prints) if catalogue else 0
+        subjects = catalogue.subjects if catalogue else 0
+        whole = f"{counted(every, 'print')}, {counted(subjects, 'subject')}"
+        self.count.setText(f"{listed:,} of {counted(every, 'print')}" if listed < every else whole)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def finger_words(kept: Enrolled) -> list[str]:
+    """Which of the subject's fingers it is, unless that would only repeat the subject."""
+    return [kept.finger.words] * (kept.finger.name != kept.finger.subject)
+
+
+def _row(kept: Enrolled) -> Row:
+    return Row(kept.finger.subject, " · ".join(filter(None, [*finger_words(kept), kept.file])))

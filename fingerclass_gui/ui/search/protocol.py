@@ -1,0 +1,80 @@
+"""The bar that says which prints the experiment is run on, and how."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSpinBox, QToolBar
+
+from fingerclass_gui.api import CaseError
+from fingerclass_gui.casework.searching import (
+    SearchReport,
+    experiment_on_files,
+    experiment_on_gallery,
+)
+from fingerclass_gui.casework.searching.experiment import PAPERS_IMPRESSIONS
+from fingerclass_gui.casework.searching.progress import Progress
+from fingerclass_gui.search.matcher import THRESHOLD
+from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.search.enrol_dialog import BY_NAMES, BY_TABLE, HINTS, naming_by
+from fingerclass_gui.ui.search.galleries import Galleries
+from fingerclass_gui.ui.widgets import Text, stretch
+
+FOLDER, GALLERY, BOTH = SOURCES = (
+    "A folder of prints",
+    "The gallery, each print against the rest",
+    "A folder of probes against the gallery",
+)
+NO_GALLERY = "No gallery is open. Open one (Ctrl+G), or run the experiment on a folder of prints."
+
+
+class Protocol(QToolBar):
+    def __init__(self, galleries: Galleries, files: Files, run: QAction) -> None:
+        super().__init__()
+        self._galleries, self._files = galleries, files
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setIconSize(QSize(18, 18))
+        self.source, self.naming = QComboBox(), QComboBox()
+        self.source.addItems(list(SOURCES))
+        self.naming.addItems([BY_NAMES, BY_TABLE])
+        self.enrolled = QSpinBox(minimum=1, value=PAPERS_IMPRESSIONS)
+        self.threshold = QDoubleSpinBox(minimum=0.1, maximum=10_000)
+        self.threshold.setValue(THRESHOLD)
+        for words, part, tip in (
+            ("Prints", self.source, "The prints that are enrolled, and the probes"),
+            ("Fingers from", self.naming, f"{HINTS[BY_NAMES]}\n{HINTS[BY_TABLE]}"),
+            ("Impressions enrolled", self.enrolled, "Of each finger; its others are probes"),
+            ("Threshold", self.threshold, "The score from which a comparison counts as a match"),
+        ):
+            text = Text(words)
+            text.setContentsMargins(8, 0, 6, 0)
+            part.setToolTip(tip)
+            part.setAccessibleName(words)
+            self.addWidget(text)
+            self.addWidget(part)
+        self.addWidget(stretch())
+        self.addAction(run)
+        self.source.currentTextChanged.connect(self._refresh)
+
+    def ask(self) -> Callable[[Progress], SearchReport] | None:
+        """Ask for the files that are needed, and return the work unless that was cancelled."""
+        source, gallery = self.source.currentText(), self._galleries.gallery
+        enrolled, threshold = self.enrolled.value(), self.threshold.value()
+        if source != FOLDER and not gallery:
+            raise CaseError(NO_GALLERY)
+        if source == GALLERY and gallery:
+            return lambda tell: experiment_on_gallery(gallery, threshold=threshold, progress=tell)
+        paths = self._files.folder("A Folder of Prints")
+        if not paths or not (naming := naming_by(self.naming.currentText(), self._files)):
+            return None
+        if source == BOTH and gallery:
+            return lambda tell: experiment_on_gallery(
+                gallery, paths, naming, threshold=threshold, progress=tell
+            )
+        return lambda tell: experiment_on_files(
+            paths, naming, enrolled=enrolled, threshold=threshold, progress=tell
+        )
+
+    def _refresh(self, source: str) -> None:
+        self.naming.setEnabled(source != GALLERY)
+        self.enrolled.setEnabled(source == FOLDER)

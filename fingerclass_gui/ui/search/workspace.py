@@ -1,0 +1,158 @@
+"""The Search workspace: two pages, each with its own menus and toolbar, under one tab."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QWidget
+
+from fingerclass_gui.api import Case
+from fingerclass_gui.ui.cases import Cases
+from fingerclass_gui.ui.evaluate.notice import Page
+from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.search.bench import Bench
+from fingerclass_gui.ui.search.experiment import Experiment
+from fingerclass_gui.ui.search.galleries import Galleries
+from fingerclass_gui.ui.search.probes import Probes
+from fingerclass_gui.ui.switcher import Switcher
+from fingerclass_gui.ui.widgets import Menus, action, stretch
+
+ADVICE = (
+    "A gallery holds enrolled prints, by subject and finger. Make one or open one, and you can "
+    "search it for the fingers that are most like a print."
+)
+
+
+class Search(QObject):
+    """Of Inspect's list, `current` gives the chosen print's id, and `selected` all that are."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        switcher: Switcher,
+        cases: Cases,
+        files: Files,
+        current: Callable[[], int | None],
+        selected: Callable[[], list[int]],
+    ) -> None:
+        super().__init__(window)
+        self._switcher, self._files = switcher, files
+        galleries = self.galleries = Galleries(window, cases, files, selected)
+        self.bench = Bench(galleries, lambda: cases.case)
+        self.probes = Probes(self.bench, galleries, cases, files, current)
+        self.page = Page(self.bench, galleries.new, galleries.open_one)
+        self.experiment = Experiment(galleries, files)
+        self._last: QWidget = self.page
+        self._add_pages(partial(action, window))
+        self.bench.changed.connect(self._refresh)
+        self.bench.listing.rows.selectionModel().selectionChanged.connect(self._refresh)
+        switcher.switched.connect(self._follow)
+        cases.changed.connect(self._take_case)
+        cases.listed.connect(self.bench.hide_what_is_hidden)
+        self._take_case(cases.case)
+        self._refresh()
+
+    def show(self, gallery: Path | None = None) -> None:
+        """Come to the front with this gallery. The first time, that of the last run will do."""
+        self._turn_to(self.page if gallery else self._last)
+        if gallery:
+            self.galleries.open(gallery)
+        else:
+            self.galleries.recall()
+
+    def receive(self, paths: Sequence[str]) -> None:
+        """One file that is dropped is a probe, and any more are to be enrolled."""
+        if paths[1:] or Path(paths[0]).is_dir():
+            self.galleries.enrol(paths)
+        else:
+            self.probes.open(Path(paths[0]))
+
+    def shut_down(self) -> None:
+        self.galleries.shut_down()
+        self.bench.shut_down()
+
+    def _add_pages(self, make: Callable[..., QAction]) -> None:
+        bench, galleries, experiment = self.bench, self.galleries, self.experiment
+        views, results, self._pages = bench.comparison, bench.results, QActionGroup(self)
+        for title, key, tip, page in (
+            ("Candidates", "Ctrl+1", "Search the gallery for one print", self.page),
+            ("Experiment", "Ctrl+2", "Measure the four strategies on your prints", experiment),
+        ):
+            turn = partial(self._turn_to, page)
+            self._pages.addAction(make(title, key, tip, turn, checked=page is self.page))
+        tip = "Erase the selected prints from the gallery, for good"
+        self.remove = make("Remove from Gallery…", "Del", tip, self._remove, icon=icon("delete"))
+        self.remove.setIconText("Remove")
+        tip = "Save the candidate list as CSV"
+        self.export = make("Export Candidates…", "Ctrl+E", tip, self._export, icon=icon("trace"))
+        self.export.setIconText("Export")
+        find = make("Filter", "Ctrl+F", "Filter the gallery’s list", bench.listing.filter.setFocus)
+        pages, files = self._pages.actions(), [galleries.new, galleries.open_one, galleries.close]
+        searches = [results.choose_strategy, bench.again, bench.rest, bench.stop]
+        menus: Menus = {
+            "&File": [[self.export]],
+            "&Gallery": [files, galleries.enrols, [find, self.remove]],
+            "&Search": [self.probes.commands, searches, results.commands],
+            "&View": [pages, views.zooms, [views.linked, views.upright]],
+            "&Overlays": [[*views.switches, views.bare], views.steps],
+        }
+        bar = self._switcher.add(self.page, "Search", menus)
+        probes = [*self.probes.commands[:2], bench.again]
+        for group in (pages, [galleries.enrols[0], self.remove], probes):
+            bar.addSeparator()
+            bar.addActions(group)
+        bar.addWidget(stretch())
+        bar.addAction(self.export)
+        menus = {
+            "&File": [[experiment.export]],
+            "&Gallery": [files],
+            "&Search": [[experiment.run]],
+            "&View": [pages],
+        }
+        bar = self._switcher.add(experiment, "Search", menus)
+        bar.addSeparator()
+        bar.addActions(pages)
+        bar.addWidget(stretch())
+        bar.addAction(experiment.export)
+
+    def _turn_to(self, page: QWidget) -> None:
+        self._last = page
+        self._pages.actions()[page is self.experiment].setChecked(True)
+        self._switcher.switch(page)
+        page.setFocus()
+
+    def _follow(self) -> None:
+        if self.page.isVisible():
+            self.probes.follow()
+
+    def _take_case(self, case: Case | None) -> None:
+        self.probes.forget_case()
+        if case:
+            case.listeners.append(self._case_changed)
+
+    def _case_changed(self, kinds: set[str]) -> None:
+        if kinds & {"identify", "session"}:  # other prints may be hidden now
+            self.bench.hide_what_is_hidden()
+
+    def _remove(self) -> None:
+        self.galleries.remove(self.bench.listing.rows.selected)
+
+    def _export(self) -> None:
+        if leads := self.bench.leads:
+            self._files.export("candidates.csv", leads.to_csv())
+
+    def _refresh(self) -> None:
+        galleries, leads = self.galleries, self.bench.leads
+        selected = len(self.bench.listing.rows.selected)
+        self.remove.setEnabled(selected > 0)
+        self.probes.from_gallery.setEnabled(selected == 1)
+        self.probes.from_file.setEnabled(galleries.gallery is not None)
+        self.export.setEnabled(bool(leads and leads.found.candidates))
+        if galleries.gallery:
+            self.page.show_content()
+        else:
+            advice = f"{galleries.failure}\n\n{ADVICE}".strip()
+            self.page.show_notice("No gallery is open", advice, galleries.new, galleries.open_one)
