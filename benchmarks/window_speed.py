@@ -1,4 +1,4 @@
-"""The window against a bare pyqtgraph view of the same image and size, in one run.
+"""The window with every overlay on, against a bare pyqtgraph view of the same image and size.
 
 python benchmarks/window_speed.py [FILE]
 """
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from fingerclass_gui.api import SAMPLES, Point, Settings
 from fingerclass_gui.ui import theme
+from fingerclass_gui.ui.canvas.glyphs import Overlay
 from fingerclass_gui.ui.window import MainWindow
 
 FRAMES = 100
@@ -42,6 +43,7 @@ def main(file: str, scratch: str) -> None:
     )
     window.show()
     QTest.qWaitForWindowActive(window)
+    window.inspect.viewer.every_switch[Overlay.MINUTIAE].setChecked(True)
     window.open([file])
     while window.inspect.busy:
         application.processEvents()

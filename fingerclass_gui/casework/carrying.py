@@ -26,10 +26,10 @@ def carried_marks(marks: Iterable[Mark], old: Region, new: Region, size: Size) -
     """The marks on the same ridges in the new frame, less those that fall outside it."""
     moved = []
     for mark in marks:
-        at = to_print(to_image(mark.point, size, old), size, new)
+        at = _carried(mark.point, old, new, size)
         directions = tuple(_carried_angle(angle, old, new) for angle in mark.directions)
         if _within(new.box or whole_box(size), at):
-            moved.append(replace(mark, x=round(at.x, 3), y=round(at.y, 3), directions=directions))
+            moved.append(replace(mark, x=at.x, y=at.y, directions=directions))
     return tuple(moved)
 
 
@@ -41,7 +41,10 @@ def carried_edit(edit: Edit, old: Region, new: Region, size: Size) -> Edit:
         return UNEDITED
     marks = edit.marks and (carried_marks(edit.marks, old, new, size) or None)
     turn = edit.turn and half_turns(90 - _carried_angle(90 - edit.turn, old, new))
-    return Edit(marks, turn)
+    # Ticks hold only for their own line, so they go if any point does.
+    if edit.crossings is None or not marks or len(marks) != len(edit.marks or ()):
+        return Edit(marks, turn)
+    return Edit(marks, turn, tuple(_carried(at, old, new, size) for at in edit.crossings))
 
 
 def carry_change(
@@ -59,6 +62,11 @@ def carry_change(
 def half_turns(degrees: float) -> float:
     """An angle from -180 to 180, to a tenth of a degree."""
     return round(180 - (180 - degrees) % 360, 1)
+
+
+def _carried(point: Point, old: Region, new: Region, size: Size) -> Point:
+    at = to_print(to_image(point, size, old), size, new)
+    return Point(round(at.x, 3), round(at.y, 3))
 
 
 def _carried_angle(angle: float, old: Region, new: Region) -> float:

@@ -49,6 +49,11 @@ def with_finger(case: Case, number: int, position: int | None, filing: Filing) -
     return replace(now, cut=replace(now.cut, position=position), filing=filing)
 
 
+def with_subject(case: Case, number: int, name: str | None) -> Standing:
+    now = standing(case, number)
+    return replace(now, filing=replace(now.filing, subject=name))
+
+
 def with_ppi(case: Case, number: int, ppi: float) -> Standing:
     now = standing(case, number)
     return replace(now, cut=replace(now.cut, ppi=checked_ppi(ppi), ppi_source=PpiSource.USER))

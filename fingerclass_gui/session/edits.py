@@ -35,6 +35,16 @@ class History:
         self._undone: list[_Step] = []
 
     @property
+    def recorded(self) -> Edit:
+        """How things stood before any drag in progress."""
+        return self._done[-1].edit
+
+    @property
+    def previous(self) -> Edit:
+        """How things stood before the drag in progress, or else before the last change."""
+        return self._done[-2:][0].edit if self.current == self.recorded else self.recorded
+
+    @property
     def undo_words(self) -> str:
         """What undo would take back, if anything."""
         return self._done[-1].words
@@ -69,7 +79,7 @@ class History:
 
     def abandon(self) -> None:
         """Drop whatever has not been recorded."""
-        self.current = self._done[-1].edit
+        self.current = self.recorded
 
     def undo(self) -> None:
         if self.last_shared:

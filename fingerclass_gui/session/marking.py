@@ -1,7 +1,6 @@
 """Placing, moving and deleting points on a print, and turning it. Points are given as displayed."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from fingerclass_gui.api import Kind, Mark, Point, Print
 from fingerclass_gui.casework.carrying import half_turns
@@ -84,7 +83,7 @@ class Marking:
 
     def turn_to(self, degrees: float) -> None:
         """Turn the print to `degrees` anticlockwise of how it was scanned."""
-        self.history.current = replace(self.history.current, turn=half_turns(degrees))
+        self._propose(Edit(self.history.current.marks, half_turns(degrees)))
         self._record("turn")
 
     def turn_by(self, degrees: float) -> None:
@@ -107,13 +106,22 @@ class Marking:
         self._changed()
 
     def _mark(self, kind: Kind, point: Point, others: tuple[Mark, ...]) -> Mark:
+        at = self._within(point)
+        return Mark(kind, at.x, at.y)
+
+    def _within(self, point: Point) -> Point:
+        """The place on the unturned image that is nearest to a displayed point."""
         at = self.frame.on_image(point)
         x = min(max(round(at.x, 1), 0.0), self.print.width - 1.0)
-        return Mark(kind, x, min(max(round(at.y, 1), 0.0), self.print.height - 1.0))
+        return Point(x, min(max(round(at.y, 1), 0.0), self.print.height - 1.0))
 
     def _set_marks(self, *marks: Mark) -> None:
         own = None if marks == self.detected else marks
-        self.history.current = Edit(own, self.history.current.turn)
+        self._propose(Edit(own, self.history.current.turn))
+
+    def _propose(self, edit: Edit) -> None:
+        """Take up new points or a new turn, which have yet to be recorded."""
+        self.history.current = edit
 
     def _record(self, words: str, *, join: bool = False) -> None:
         try:

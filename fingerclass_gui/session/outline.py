@@ -16,16 +16,10 @@ class Row:
 
     depth: int
     condition: str
-    rule: Rule
+    question: str
     leaf: Leaf | None
     step: Step | None
-
-    @property
-    def origin(self) -> str:
-        """Where the rule comes from, or nothing if it is the method's own."""
-        if self.rule.algorithm:
-            return f"algorithm {self.rule.algorithm}"
-        return "added check" if self.rule.is_check else ""
+    origin: str = ""  # where the rule comes from, or nothing if it is the method's own
 
     @property
     def figures(self) -> str:
@@ -47,8 +41,14 @@ def outline(verdict: Verdict) -> list[Row]:
     return list(_rows(tree_of(verdict), verdict.trace, 0))
 
 
+def detail_rows(verdict: Verdict) -> list[Row]:
+    """The steps that gave the FBI's details."""
+    return [Row(0, step.outcome, step.question, None, step) for step in verdict.details.trace]
+
+
 def _rows(rule: Rule, trace: tuple[Step, ...], depth: int) -> Iterator[Row]:
     is_check = rule.is_check
+    origin = f"algorithm {rule.algorithm}" if rule.algorithm else "added check" * is_check
     branches = list(enumerate(rule.branches))
     for number, branch in reversed(branches) if is_check else branches:
         step = trace[0] if trace and trace[0].branch == number else None
@@ -56,7 +56,7 @@ def _rows(rule: Rule, trace: tuple[Step, ...], depth: int) -> Iterator[Row]:
             continue
         then, condition = branch.then, rule.condition(branch)
         if isinstance(then, Rule):
-            yield Row(depth, condition, rule, None, step)
+            yield Row(depth, condition, rule.question, None, step, origin)
             yield from _rows(then, trace[1:] if step else (), depth + (not is_check))
         else:
-            yield Row(depth, condition, rule, then, step)
+            yield Row(depth, condition, rule.question, then, step, origin)

@@ -91,7 +91,7 @@ def test_pointing_at_a_step_draws_its_geometry(user):
     user.press("7")
     assert not len(where(user.sees(), Overlay.GEOMETRY))
     trace = user.workspace.verdict.trace
-    number = next(n for n, row in enumerate(trace.rows) if row.step and row.rule.name == "slope")
+    number = next(n for n, row in enumerate(trace.rows) if row.step and row.step.rule == "slope")
     index = trace.model().index(number)
     assert "C-slope < 0: measured −" in index.data()
     QTest.mouseMove(trace.viewport(), trace.visualRect(index).center())

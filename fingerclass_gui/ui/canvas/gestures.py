@@ -7,10 +7,12 @@ from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
-from fingerclass_gui.api import Kind
+from fingerclass_gui.api import Kind, Point
+from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF
 from fingerclass_gui.ui.canvas.picture import Picture
+from fingerclass_gui.ui.canvas.ticks import tick_at
 from fingerclass_gui.ui.widgets import guarded, reporting
 
 REACH = 14  # screen pixels within which a point is picked up
@@ -30,16 +32,19 @@ class Tool(Enum):
     DELTA = auto()
     UPRIGHT = auto()
     CROP = auto()
+    TICK = auto()
+    MEASURE = auto()
 
 
 class _Drag(Enum):
     PAN = auto()
     POINT = auto()
     AXIS = auto()
+    MEASURE = auto()
 
 
 class Gestures(QObject):
-    """Every tool but MOVE is used once, and then `finished` says to go back to MOVE."""
+    """A tool that adds, turns or crops is used once, and then `finished` says to go to MOVE."""
 
     finished = Signal()
     hovered = Signal(str)
@@ -51,12 +56,14 @@ class Gestures(QObject):
         self._tool = Tool.MOVE
         self._drag: _Drag | None = None
         self._last = self._grip = QPointF()
-        self._slipping = False
+        self._slipping, self._from = False, Point(0, 0)
         canvas.installEventFilter(self)
         canvas.viewport().installEventFilter(self)
 
     def use(self, tool: Tool) -> None:
         self._tool, self._canvas.guide_is_box = tool, tool is Tool.CROP
+        if isinstance(marking := self._canvas.marking, Inspection) and marking.measured:
+            marking.measure()
         self._show_cursor(over_point=False)
 
     def cancel(self) -> None:
@@ -98,6 +105,14 @@ class Gestures(QObject):
             self._drag = _Drag.PAN
         elif self._tool in (Tool.UPRIGHT, Tool.CROP):
             self._drag, self._canvas.guide = _Drag.AXIS, (at, at)
+        elif self._tool is Tool.MEASURE:
+            self._drag = _Drag.MEASURE
+            self._from = self._canvas.image_point(at)
+        elif self._tool is Tool.TICK:
+            if change := tick_at(self._canvas, at):
+                change.make()
+            else:
+                self._drag = _Drag.PAN
         elif self._tool is not Tool.MOVE:
             marking.add(Kind[self._tool.name], self._canvas.image_point(at))
             self.finished.emit()
@@ -115,12 +130,17 @@ class Gestures(QObject):
         elif self._drag is _Drag.PAN and not self._slipping:
             canvas.pan_by(self._last.x() - at.x(), self._last.y() - at.y())
             self._last = at
+        elif self._drag is _Drag.MEASURE and not self._slipping:
+            assert isinstance(marking, Inspection)
+            marking.measure(self._from, canvas.image_point(at))
         elif canvas.guide:
             canvas.guide = canvas.guide[0], at
             canvas.viewport().update()
         point, number = canvas.image_point(at), self._point_near(marking, at)
         self._show_cursor(over_point=number is not None)
         words = f"x {point.x:.0f}, y {point.y:.0f}"
+        if self._tool is Tool.TICK and (change := tick_at(canvas, at)):
+            words, number = f"{words} · click: {change.words.lower()}", None
         self.hovered.emit(words if number is None else _describe(marking, number))
 
     def _release(self, marking: Marking) -> None:
@@ -158,6 +178,8 @@ class Gestures(QObject):
         if marking.selected is not None:
             kind = marking.marks[marking.selected].kind
             menu.addAction(f"Delete this {kind}", guarded(self._canvas, marking.delete))
+        if change := tick_at(self._canvas, at):
+            menu.addAction(change.words, guarded(self._canvas, change.make))
         menu.popup(event.globalPos())
 
     def _on_screen(self, marking: Marking, number: int) -> QPointF:

@@ -8,11 +8,10 @@ from collections.abc import Iterable
 from enum import Enum
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.session.stages import CORE_RGB, DELTA_RGB
-from fingerclass_gui.ui.theme import GROUND
 
 EDGE = QColor(10, 12, 16, 200)
 RADIUS = 8.0
@@ -30,11 +29,14 @@ class Overlay(Enum):
     OUTLINE = "Outline", "6", QColor("#ffffff"), "the outline of the foreground"
     GEOMETRY = "Geometry", "7", QColor("#ffe14d"), "the geometry that decided: Δx, C-slope or θ"
     STORED = "Stored", "8", QColor("#b6ff5c"), "the cores and deltas that the file itself holds"
+    RIDGES = "Ridges", "9", QColor("#c58cff"), "a loop’s counted ridges, or a whorl’s traced one"
+    MINUTIAE = "Minutiae", "Shift+M", QColor("#8fe8ff"), "ridge endings as rings, forks as squares"
 
     def __init__(self, title: str, key: str, colour: QColor, meaning: str) -> None:
         self.title, self.key, self.colour, self.meaning = title, key, colour, meaning
 
 
+USUAL = frozenset(Overlay) - {Overlay.MINUTIAE}  # those that are on to begin with
 OVERLAY_OF = {Kind.CORE: Overlay.CORES, Kind.DELTA: Overlay.DELTAS}
 
 
@@ -115,30 +117,3 @@ def tag(painter: QPainter, at: QPointF, away: QPointF, text: str, colour: QColor
     painter.drawRoundedRect(plate, 4, 4)
     painter.setPen(colour)
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def swatch(overlay: Overlay, painter: QPainter, rect: QRectF) -> None:
-    """An overlay's symbol, for the legend."""
-    at = QPointF()
-    slant = polyline(QPointF(-8, 7), QPointF(8, -7))
-    strokes = QPainterPath()
-    for shift in (-5, 0, 5):
-        strokes.addPath(polyline(QPointF(-5, 4), QPointF(5, -4)).translated(shift * 0.8, shift))
-    path = {
-        Overlay.CORES: mark(Kind.CORE, at),
-        Overlay.DELTAS: mark(Kind.DELTA, QPointF(0, 2)),
-        Overlay.TFCP: cross(at),
-        Overlay.PEDESTRIAN: square(at),
-        Overlay.FIELD: strokes,
-        Overlay.OUTLINE: circle(at, RADIUS),
-        Overlay.GEOMETRY: slant,
-        Overlay.STORED: QTransform.fromScale(0.6, 0.6).map(stored(Kind.CORE, at)),
-    }[overlay]
-    painter.save()
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(GROUND))
-    painter.drawRoundedRect(rect, 4, 4)
-    painter.translate(rect.center())
-    painter.scale(rect.width() / 26, rect.width() / 26)
-    stroke(painter, path, overlay.colour, 2.2, dashed=overlay is Overlay.OUTLINE)
-    painter.restore()

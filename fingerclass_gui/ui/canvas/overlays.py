@@ -6,13 +6,19 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from fingerclass_gui.api import Mark, Point, Step
+from fingerclass_gui.domain.fbi import Count, Details
+from fingerclass_gui.domain.fbi_words import ridges
 from fingerclass_gui.domain.trace import Figure, Shape
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, RADIUS, Overlay, polyline, stroke, tag
+from fingerclass_gui.ui.canvas.picture import turning
+from fingerclass_gui.ui.canvas.ridges import MEASURE_COLOUR, paint_followed, ticked_line
 
 DECIDING = (Figure.LINE, Figure.GUIDE, Figure.ANGLE, Figure.PATH)
+ESTIMATE = "between"  # the rule whose rough number of ridges would vie with the count beside it
 ARC = 46.0  # screen pixels
+FEW_SPOTS = 4  # cores and deltas: more are crossings, which lie too close for wide rings
 BARBS = (150, -150)  # degrees from an arrow's heading
 
 
@@ -26,11 +32,6 @@ class OverlayPainter:
     def paint(self, shown: set[Overlay], pointed_at: Step | None) -> None:
         """Paint the overlays that are switched on. A step pointed at stands out from them."""
         inspection, painter = self._inspection, self._painter
-        painter.setOpacity(0.35 if pointed_at else 1.0)
-        if Overlay.OUTLINE in shown and inspection.analysis.outline:
-            corners = (self._at(self._frame.displayed(p)) for p in inspection.analysis.outline)
-            outline = polyline(*corners, closed=True)
-            stroke(painter, outline, Overlay.OUTLINE.colour, 1, dashed=True)
         self._landmarks(shown)
         for mark in inspection.print.stored.marks if Overlay.STORED in shown else ():
             stroke(
@@ -41,13 +42,37 @@ class OverlayPainter:
             for shape in pointed_at.geometry:
                 self._shape(shape, 3.2)
         elif Overlay.GEOMETRY in shown:
-            used = (shape for step in inspection.verdict.trace for shape in step.geometry)
+            counted = Overlay.RIDGES in shown and inspection.verdict.details.count
+            steps = (s for s in inspection.verdict.trace if not (counted and s.rule == ESTIMATE))
+            used = (shape for step in steps for shape in step.geometry)
             for shape in dict.fromkeys(shape for shape in used if shape.figure in DECIDING):
                 self._shape(shape, 1.6)
+        if Overlay.RIDGES in shown and not pointed_at:
+            self._details(inspection.verdict.details)
+        if measured := inspection.measured:
+            words = f"{inspection.measured_mm:.2f} mm · {ridges(len(measured.crossings))}"
+            self._count(measured, turning(self._frame), words, MEASURE_COLOUR)
         self._marks(shown)
 
     def _at(self, point: Point) -> QPointF:
         return self._to_screen.map(QPointF(point.x, point.y))
+
+    def _details(self, details: Details) -> None:
+        if details.count:
+            words = ridges(len(details.count.crossings))
+            self._count(details.count, QTransform(), words, Overlay.RIDGES.colour)
+        if details.followed:
+            paint_followed(self._painter, [self._at(point) for point in details.followed])
+
+    def _count(self, count: Count, to_displayed: QTransform, words: str, colour: QColor) -> None:
+        """Its words go below it, since those of the deciding geometry go above."""
+        places, onto = (count.start, count.end, *count.crossings), to_displayed * self._to_screen
+        start, end, *crossings = (onto.map(QPointF(at.x, at.y)) for at in places)
+        stroke(self._painter, ticked_line(start, end, crossings), colour, 1.6)
+        if start != end:
+            anchor, away = _beside(start, end)
+            words += " (unsure)" * bool(count.doubt)
+            tag(self._painter, anchor, away if away.y() > 0 else -away, words, colour)
 
     def _landmarks(self, shown: set[Overlay]) -> None:
         tfcp, pedestrian = self._inspection.verdict.tfcp, self._inspection.verdict.pedestrian
@@ -88,12 +113,15 @@ class OverlayPainter:
 
     def _shape(self, shape: Shape, width: float) -> None:
         painter, colour = self._painter, Overlay.GEOMETRY.colour
-        points = [self._at(point) for point in shape.points]
+        if not (points := [self._at(point) for point in shape.points]):
+            return
         anchor, away = points[0] + QPointF(0, -2.4 * RADIUS), QPointF(0, -1)
         match shape.figure:
             case Figure.SPOTS:
+                many = len(points) > FEW_SPOTS
                 for point in points:
-                    stroke(painter, glyphs.circle(point, 2.4 * RADIUS), colour, width)
+                    spot = glyphs.circle(point, RADIUS * (0.45 if many else 2.4))
+                    stroke(painter, spot, colour, width / (1 + many))
             case Figure.OUTLINE:
                 stroke(painter, polyline(*points, closed=True), colour, width)
             case Figure.GUIDE:

@@ -8,11 +8,16 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.stages import PAPER_STAGES, AnyStage, Stage
-from fingerclass_gui.ui.canvas.glyphs import Overlay, swatch
+from fingerclass_gui.ui import theme
+from fingerclass_gui.ui.canvas.glyphs import USUAL, Overlay
+from fingerclass_gui.ui.canvas.legend import swatch
 from fingerclass_gui.ui.canvas.tones import Tones
 from fingerclass_gui.ui.canvas.view import Canvas
 from fingerclass_gui.ui.icons import drawn, icon
 from fingerclass_gui.ui.widgets import Text, action, button
+
+
+NARROWEST = 28  # px: where the legend lacks room, a switch keeps its symbol and cuts its name
 
 
 class CanvasPanel(QWidget):
@@ -37,10 +42,13 @@ class CanvasPanel(QWidget):
         top.addWidget(button(self.fit))
         top.addWidget(self._adjust_button)
         legend.addStretch()
-        self._legend = {overlay: button(command) for overlay, command in self.switches.items()}
+        self._legend = {overlay: button(command) for overlay, command in self.every_switch.items()}
         for switch in self._legend.values():
             legend.addWidget(switch)
-            switch.setIconSize(QSize(18, 18))
+            switch.setIconSize(QSize(16, 16))
+            switch.setFont(theme.font(0.9))
+            switch.setStyleSheet("QToolButton { padding: 4px 0 4px 2px; }")
+            switch.setMinimumWidth(NARROWEST)
         legend.addStretch()
         for row in (top, legend):
             row.setContentsMargins(6, 5, 6, 5)
@@ -69,14 +77,16 @@ class CanvasPanel(QWidget):
         tip = "Step through the stages of the learning paper’s recipe"
         paper = make("Paper", f"Ctrl+{len(Stage) + 1}", tip, self._next_paper_stage, checked=False)
         self.paper = group.addAction(paper)
-        self.switches: dict[Overlay, QAction] = {}
+        self.every_switch: dict[Overlay, QAction] = {}
         for overlay in Overlay:
             symbol, tip = drawn(partial(swatch, overlay)), f"Show {overlay.meaning}"
-            command = make(overlay.title, overlay.key, tip, icon=symbol, checked=True)
+            command = make(overlay.title, overlay.key, tip, icon=symbol, checked=overlay in USUAL)
             command.setIconVisibleInMenu(False)
             command.toggled.connect(partial(canvas.switch, overlay))
-            self.switches[overlay] = command
-        self._hidden: set[Overlay] = set(Overlay)
+            self.every_switch[overlay] = command
+        # Only these are remembered: minutiae take time to find, so they are off at every start.
+        self.switches = {o: switch for o, switch in self.every_switch.items() if o in USUAL}
+        self._hidden = set(USUAL)
         self.bare = make(
             "Hide or Show All", "H", "Hide the overlays, or bring them back", self._bare
         )
@@ -96,7 +106,7 @@ class CanvasPanel(QWidget):
 
     def _bare(self) -> None:
         shown = set(self.canvas.overlays)
-        for overlay, switch in self.switches.items():
+        for overlay, switch in self.every_switch.items():
             switch.setChecked(not shown and overlay in self._hidden)
         self._hidden = shown or self._hidden
 

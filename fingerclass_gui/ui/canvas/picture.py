@@ -10,7 +10,7 @@ from fingerclass_gui.domain.frame import Frame
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.canvas.glyphs import Overlay, tag
+from fingerclass_gui.ui.canvas.glyphs import USUAL, Overlay, tag
 
 SHOW_PIXELS_FROM = 6.0  # zoom: beyond this, smoothing would only blur
 MIRRORED = "MIRRORED: left and right are swapped"
@@ -26,7 +26,8 @@ class Picture(pg.GraphicsView):  # type: ignore[misc]
         self.setAccessibleName("Print")
         self.setAcceptDrops(False)  # so that dropped files reach the window
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        # Left to itself, the scene paints twice for each change of the view.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.box = pg.ViewBox(lockAspect=True, invertY=True, enableMenu=False, enableMouse=False)
         self.box.disableAutoRange()
         self.setCentralItem(self.box)
@@ -34,12 +35,13 @@ class Picture(pg.GraphicsView):  # type: ignore[misc]
         self._image = pg.ImageItem(axisOrder="row-major")
         self.box.addItem(self._image)
         self.marking: Marking | None = None
-        self.overlays = set(Overlay)
+        self.overlays = set(USUAL)
         self.guide: tuple[QPointF, QPointF] | None = None
         self.guide_is_box = False
         self._frame: Frame | None = None
         self._fitted = True
         self.box.sigResized.connect(self._resized)
+        self.box.sigRangeChanged.connect(self._moved)
         self.box.sigTransformChanged.connect(self._transformed)
 
     def follow(self, marking: Marking | None, *, keep_view: bool = False) -> None:
@@ -50,6 +52,7 @@ class Picture(pg.GraphicsView):  # type: ignore[misc]
             marking.listeners.append(self.marking_changed)
         else:
             self._image.clear()
+            self.viewport().update()
 
     def show_pixels(self, pixels: Pixels) -> None:
         """Show a picture, of any size, that covers the print."""
@@ -119,12 +122,17 @@ class Picture(pg.GraphicsView):  # type: ignore[misc]
         rows, columns = self._image.image.shape[:2]
         cover = QTransform.fromScale(frame.image_width / columns, frame.image_height / rows)
         self._image.setTransform(cover * QTransform.fromTranslate(-0.5, -0.5) * turning(frame))
+        self.viewport().update()
         if self._fitted:
             self.fit()
 
     def _resized(self) -> None:
         if self._fitted:
             self.fit()
+
+    def _moved(self) -> None:
+        self.box.updateMatrix()
+        self.viewport().update()
 
     def _transformed(self) -> None:
         zoom = self.box.childGroup.transform().m11()

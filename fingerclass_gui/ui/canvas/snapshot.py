@@ -4,11 +4,14 @@ from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 
 from fingerclass_gui import __version__
+from fingerclass_gui.domain.fbi_words import ridges
 from fingerclass_gui.formats.originals import SOFTWARE
+from fingerclass_gui.session.details import details_line, doubts_on, untold_of
 from fingerclass_gui.session.facts import region_words, scale_words
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.canvas.glyphs import Overlay, swatch
+from fingerclass_gui.ui.canvas.glyphs import Overlay
+from fingerclass_gui.ui.canvas.legend import swatch
 from fingerclass_gui.ui.canvas.view import Canvas
 
 DENSITY = 2  # image pixels for each on screen
@@ -59,9 +62,15 @@ def _caption(canvas: Canvas, inspection: Inspection, adjustments: str) -> str:
     for title, verdict in (("Edited", inspection.edited), ("Machine", inspection.machine)):
         if verdict:
             notes = " ".join([verdict.reason or "", *verdict.doubts]).strip()
-            lines.append(
-                f"{title}: {verdict.words}." + (f" Needs review: {notes}" if notes else "")
-            )
+            details = details_line(verdict, print_)
+            parts = [f"{title}: {verdict.words}.", notes and f"Needs review: {notes}"]
+            parts += [details and f"{details}.", *doubts_on(verdict), *untold_of(verdict, print_)]
+            lines.append(" ".join(filter(None, parts)))
+    if inspection.ticked and inspection.verdict.details.count:
+        lines.append("The crossings of the edited ridge count were ticked by the examiner.")
+    if measured := inspection.measured:
+        count = f"{inspection.measured_mm:.2f} mm, {ridges(len(measured.crossings))}"
+        lines.append(f"Measured along the white line: {count}. {measured.doubt or ''}")
     limits = inspection.settings.thresholds
     dx = f"Δx thresholds {limits.dx_lower_mm:g} and {limits.dx_upper_mm:g} mm"
     rules = f"method {inspection.viewed}, {dx}"

@@ -1,14 +1,14 @@
 """The Inspect canvas: one stage of the print under its overlays."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPixmap
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPainterPath
 
 from fingerclass_gui.api import Step
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.stages import AnyStage, Stage, picture, tone_curve
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.canvas.field import paint_field
+from fingerclass_gui.ui.canvas.backdrop import Backdrop
 from fingerclass_gui.ui.canvas.glyphs import Overlay, polyline, stroke
 from fingerclass_gui.ui.canvas.overlays import OverlayPainter
 from fingerclass_gui.ui.canvas.picture import Picture, turning
@@ -21,11 +21,12 @@ class Canvas(Picture):
         self.stage: AnyStage = Stage.ORIGINAL
         self.pointed_at: Step | None = None
         self._tones = tone_curve(0, 0, invert=False)
-        self._field: tuple[object, QPixmap] | None = None
+        self._backdrop: Backdrop | None = None
 
     def inspect(self, inspection: Inspection | None) -> None:
         same_print = self.inspection and inspection and self.inspection.entry is inspection.entry
-        self.inspection, self.pointed_at, self._field = inspection, None, None
+        self.inspection, self.pointed_at = inspection, None
+        self._backdrop = Backdrop(inspection) if inspection else None
         self.follow(inspection, keep_view=bool(same_print))
         self._show_picture()
 
@@ -50,16 +51,16 @@ class Canvas(Picture):
         super().marking_changed()
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        if not self.inspection:
+        if not (self.inspection and self._backdrop):
             return
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme.font(bold=True))
-        if Overlay.FIELD in self.overlays:
-            painter.setOpacity(0.35 if self.pointed_at else 1.0)
-            density = painter.deviceTransform().m11()
-            painter.drawPixmap(0, 0, self._field_layer(self.inspection, density))
-        overlays = OverlayPainter(painter, self.inspection, self.to_screen())
+        painter.setOpacity(0.35 if self.pointed_at else 1.0)
+        to_screen = self.to_screen()
+        unturned = turning(self.inspection.frame) * to_screen
+        self._backdrop.paint(painter, self.overlays, unturned, self.viewport().rect())
+        overlays = OverlayPainter(painter, self.inspection, to_screen)
         overlays.paint(self.overlays, self.pointed_at)
         if self.guide:
             box = QPainterPath()
@@ -68,20 +69,6 @@ class Canvas(Picture):
             stroke(painter, path, Overlay.GEOMETRY.colour, 2)
         self.warn_if_mirrored(painter)
         painter.restore()
-
-    def _field_layer(self, inspection: Inspection, density: float) -> QPixmap:
-        """The field is drawn once for each view, so that dragging a point does not redraw it."""
-        to_screen, area = turning(inspection.frame) * self.to_screen(), self.viewport().rect()
-        key = to_screen, area, density
-        if self._field is None or self._field[0] != key:
-            layer = QPixmap(area.size() * density)
-            layer.setDevicePixelRatio(density)
-            layer.fill(Qt.GlobalColor.transparent)
-            with QPainter(layer) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint_field(painter, inspection.analysis, to_screen, QRectF(area))
-            self._field = key, layer
-        return self._field[1]
 
     def _show_picture(self) -> None:
         if self.inspection:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QToolBar
 
 from fingerclass_gui.casework.blinding import see
 from fingerclass_gui.session.desk import apply_settings
+from fingerclass_gui.ui.canvas.gestures import Tool
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.inspect.editing import Editing
@@ -52,25 +53,29 @@ class InspectCommands(QObject):
             self.reveal,
             make("Remove Print…", "Ctrl+Del", "Take this print off the list", self._remove),
         ]
+        counting = self.editing.tools[Tool.TICK], self.editing.tools[Tool.MEASURE]
+        workspace.verdict.details.offer([*counting, self.image.finger])
         workspace.changed.connect(self._refresh)
         self._refresh()
 
     @property
     def menus(self) -> Menus:
         editing, image, viewer = self.editing, self.image, self._workspace.viewer
-        *tools, crop = editing.tools.values()
+        *tools, crop, tick, measure = editing.tools.values()
         return {
             "&File": [[self.exporting.view, self.exporting.trace]],
             "&Edit": [
                 [editing.undo, editing.redo, editing.reset],
                 tools,
                 [editing.next_point, editing.delete, editing.take_stored],
+                [tick, editing.recount, measure],
                 editing.turns,
                 [self.settings],
             ],
             "&Image": [
                 [image.boxes, crop, *image.turns, image.mirror, image.invert],
                 [image.scale, image.ruler],
+                [image.finger],
                 [image.restore],
             ],
             "&View": [
@@ -78,14 +83,14 @@ class InspectCommands(QObject):
                 viewer.zooms,
                 [viewer.adjust, viewer.invert],
             ],
-            "&Overlays": [[*viewer.switches.values()], [viewer.bare]],
+            "&Overlays": [[*viewer.every_switch.values()], [viewer.bare]],
             "&Method": [self._workspace.verdict.methods.commands],
             "&List": [self._list],
         }
 
     def fill(self, bar: QToolBar) -> None:
         editing = self.editing
-        *points, upright, crop = editing.tools.values()
+        *points, upright, crop, _, _ = editing.tools.values()
         for group in ([editing.undo, editing.redo, editing.reset], [*points, editing.delete]):
             bar.addSeparator()
             bar.addActions(group)

@@ -22,6 +22,11 @@ _TOOLS = (
     (Tool.UPRIGHT, "Set Upright", "U", "Drag from the base of the finger to its tip"),
     (Tool.CROP, "Crop", "X", "Drag a rectangle round the part to keep"),
 )
+_COUNTING_TOOLS = (
+    (Tool.TICK, "Tick Ridges", "Shift+C", "Click on the count’s line to add or remove a crossing"),
+    (Tool.MEASURE, "Measure", "M", "Drag between any two points to count ridges and measure"),
+)
+_NEEDS = {Tool.CORE: Overlay.CORES, Tool.DELTA: Overlay.DELTAS, Tool.TICK: Overlay.RIDGES}
 _TURNS = (
     ("Turn 1° Anticlockwise", "[", 1),
     ("Turn 1° Clockwise", "]", -1),
@@ -47,18 +52,20 @@ class Editing(QObject):
         self.next_point = edit("Select Next Point", "N", tip, self._select_next)
         tip = "Make the cores and deltas that the file holds your own points"
         self.take_stored = edit("Take Stored Points", "T", tip, Inspection.take_stored)
+        tip = "Drop your ticks, and go back to the machine’s ridge count"
+        self.recount = edit("Recount Ridges", "Ctrl+Shift+C", tip, Inspection.recount)
         self.turns = [
             edit(text, key, text.capitalize(), partial(Inspection.turn_by, degrees=degrees))
             for text, key, degrees in _TURNS
         ]
         group = QActionGroup(self)
         self.tools: dict[Tool, QAction] = {}
-        for tool, text, keys, tip in _TOOLS:
-            use, symbol = partial(self._use, tool, tip), icon(tool.name.lower())
-            command = action(
-                workspace, text, keys, tip, use, icon=symbol, checked=tool is Tool.MOVE
-            )
+        for tool, text, keys, tip in (*_TOOLS, *_COUNTING_TOOLS):
+            use = partial(self._use, tool, tip)
+            command = action(workspace, text, keys, tip, use, checked=tool is Tool.MOVE)
             self.tools[tool] = group.addAction(command)
+        for tool, *_ in _TOOLS:
+            self.tools[tool].setIcon(icon(tool.name.lower()))
         workspace.gestures.finished.connect(self.tools[Tool.MOVE].trigger)
 
         self.turn = QDoubleSpinBox(suffix="°", decimals=1, minimum=-180, maximum=180)
@@ -120,8 +127,8 @@ class Editing(QObject):
         self._workspace.gestures.cancel()
         self._workspace.gestures.use(tool)
         self._workspace.gestures.hovered.emit("" if tool is Tool.MOVE else tip)
-        if tool in (Tool.CORE, Tool.DELTA):
-            self._reveal(Overlay.CORES if tool is Tool.CORE else Overlay.DELTAS)
+        if tool in _NEEDS:
+            self._reveal(_NEEDS[tool])
 
     def _reveal(self, overlay: Overlay) -> None:
         self._workspace.viewer.switches[overlay].setChecked(True)
@@ -129,8 +136,12 @@ class Editing(QObject):
     def _refresh(self) -> None:
         inspection = self._workspace.inspection
         self.turn.setEnabled(inspection is not None)
+        counted = bool(inspection and inspection.verdict.details.count)
         for command in (*self.tools.values(), *self.turns, self.next_point):
-            command.setEnabled(inspection is not None)
+            command.setEnabled(counted if command is self.tools[Tool.TICK] else bool(inspection))
+        if inspection and not counted and self.tools[Tool.TICK].isChecked():
+            self.tools[Tool.MOVE].trigger()
+        self.recount.setEnabled(bool(inspection and inspection.ticked))
         self.take_stored.setEnabled(bool(inspection and inspection.print.stored.marks))
         history = self._history or History()
         for command, words, shared in (

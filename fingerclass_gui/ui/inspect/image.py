@@ -1,4 +1,4 @@
-"""The commands that change what is analysed: a print's box, its mirror, its tones and its scale."""
+"""The commands that change what is analysed: a print's box, mirror, tones, scale and finger."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,14 +10,23 @@ from PySide6.QtGui import QAction
 from fingerclass_gui.api import CaseError, Point, Print
 from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.casework.loading import image_size, load_image
-from fingerclass_gui.casework.recutting import as_added, same_image, with_ppi, with_region
-from fingerclass_gui.domain.cases import CasePrint
+from fingerclass_gui.casework.recutting import (
+    as_added,
+    same_image,
+    with_finger,
+    with_ppi,
+    with_region,
+    with_subject,
+)
+from fingerclass_gui.casework.subjects import checked_name, subject_names
+from fingerclass_gui.domain.cases import CasePrint, Filing
 from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.domain.scale import STANDARD_PPI
 from fingerclass_gui.session import framing
 from fingerclass_gui.session.boxing import Boxing
 from fingerclass_gui.session.roster import Roster
 from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.inspect.finger_dialog import FingerDialog
 from fingerclass_gui.ui.inspect.scale_dialog import ScaleDialog, Scopes
 from fingerclass_gui.ui.inspect.workspace import Workspace
 from fingerclass_gui.ui.whole.boxes_dialog import BoxesDialog
@@ -53,6 +62,8 @@ class ImageCommands(QObject):
         self.ruler = make("Calibrate on a Ruler…", "Shift+S", tip, self._calibrate)
         tip = "Go back to the box, sides, tones and scale that the print was added with"
         self.restore = make("Restore Image", "Ctrl+Alt+R", tip, self._restore)
+        tip = "Say which finger this is, whether it is rolled or plain, and whose it is"
+        self.finger = make("Set Finger…", "Shift+F", tip, self._set_finger)
         self.boxes.setIcon(icon("boxes"))
         self.scale.setIcon(icon("ruler"))
         for command in (self.mirror, self.invert):
@@ -116,13 +127,28 @@ class ImageCommands(QObject):
     def _set_scale(self, roster: Roster, print_: CasePrint) -> None:
         inspection = self._workspace.inspection
         ppi = inspection.print.ppi if inspection else print_.cut.ppi or STANDARD_PPI
-        dialog = ScaleDialog(self._workspace, ppi, self._scopes(roster, print_))
+        dialog = ScaleDialog(self._workspace, ppi, self._scale_scopes(roster, print_))
         if accepted(dialog):
             _rescale("set scale", roster, dialog.scope.prints, dialog.ppi.value())
 
+    def _set_finger(self, roster: Roster, print_: CasePrint) -> None:
+        case, state = roster.case, roster.case.state
+        kin = [n for n in state.originals[print_.sha256] if n in state.prints]
+        scopes = self._scopes(print_, kin, "file")
+        dialog = FingerDialog(self._workspace, print_, subject_names(case), scopes)
+        if accepted(dialog):
+            name = checked_name(case, dialog.subject.currentText())
+            # With the name left as it was, only a scope that was picked reaches other prints.
+            spreads = name != print_.filing.subject or dialog.scope.currentIndex()
+            others = dialog.scope.prints if spreads else []
+            wanted = {number: with_subject(case, number, name) for number in others}
+            filing = Filing(name, dialog.plain)
+            wanted[print_.id] = with_finger(case, print_.id, dialog.position, filing)
+            roster.revise("set finger", wanted)
+
     def _calibrate(self, roster: Roster, print_: CasePrint) -> None:
         image = self._whole_image(roster, print_)
-        dialog = RulerDialog(self._workspace, image, self._scopes(roster, print_))
+        dialog = RulerDialog(self._workspace, image, self._scale_scopes(roster, print_))
         if accepted(dialog) and dialog.ppi:
             _rescale("calibrate", roster, dialog.scope.prints, dialog.ppi)
 
@@ -133,14 +159,16 @@ class ImageCommands(QObject):
         ppi = case.state.settings.ppi
         return wait_for(self._workspace, "Reading…", lambda _: load_image(case, print_, ppi))
 
-    def _scopes(self, roster: Roster, print_: CasePrint) -> Scopes:
+    def _scale_scopes(self, roster: Roster, print_: CasePrint) -> Scopes:
+        return self._scopes(print_, [one.id for one in same_image(roster.case, print_)], "image")
+
+    def _scopes(self, print_: CasePrint, kin: list[int], whole: str) -> Scopes:
         prints, own = self._workspace.prints, [print_.id]
         selected = [entry.print_id for entry in prints.selected if entry.print_id]
         listed = [entry.print_id for entry in prints.model.rows if entry.print_id]
-        image = [one.id for one in same_image(roster.case, print_)]
         scopes = {
             f"The {len(selected):,} selected prints": selected,
-            f"The {len(image):,} prints of this image": image,
+            f"The {len(kin):,} prints of this {whole}": kin,
             "This print": own,
             f"All {len(listed):,} listed prints": listed,
         }
@@ -150,7 +178,8 @@ class ImageCommands(QObject):
         print_ = self._print
         for command in self._commands:
             command.setEnabled(print_ is not None)
-        self.restore.setEnabled(bool(print_ and print_.cut != print_.first))
+        cut = print_ and replace(print_.cut, position=print_.first.position)
+        self.restore.setEnabled(bool(print_ and cut != print_.first))
         self.mirror.setChecked(bool(print_ and print_.cut.region.mirrored))
         self.invert.setChecked(bool(print_ and print_.cut.region.inverted))
 

@@ -16,14 +16,14 @@ Scopes = dict[str, list[int]]  # print ids, by the words for them; the first is 
 
 
 class Scope(QComboBox):
-    """Which prints get the scale."""
+    """Which prints a change is for."""
 
-    def __init__(self, scopes: Scopes) -> None:
+    def __init__(self, scopes: Scopes, words: str = "Which prints get this scale") -> None:
         super().__init__()
         self._scopes = scopes
         self.addItems(list(scopes))
-        self.setToolTip("Which prints get this scale")
-        self.setAccessibleName("Which prints get this scale")
+        self.setToolTip(words)
+        self.setAccessibleName(words)
 
     @property
     def prints(self) -> list[int]:

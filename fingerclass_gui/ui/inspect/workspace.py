@@ -14,6 +14,7 @@ from fingerclass_gui.session.entries import Entry
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.roster import Roster
 from fingerclass_gui.ui.canvas.gestures import Gestures
+from fingerclass_gui.ui.canvas.glyphs import Overlay
 from fingerclass_gui.ui.canvas.panel import CanvasPanel
 from fingerclass_gui.ui.inspect.prints.panel import PrintPanel
 from fingerclass_gui.ui.verdict.panel import VerdictPanel
@@ -49,7 +50,9 @@ class Workspace(QSplitter):
         self._slow = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._slow.timeout.connect(self._still_loading)
         self.prints.chosen.connect(self.reload)
-        self.verdict.trace.pointed.connect(self.canvas.point_at)
+        for trace in (self.verdict.trace, self.verdict.details.steps):
+            trace.pointed.connect(self.canvas.point_at)
+        self.viewer.every_switch[Overlay.MINUTIAE].toggled.connect(self._find_minutiae)
 
     @property
     def roster(self) -> Roster | None:
@@ -201,6 +204,12 @@ class Workspace(QSplitter):
             self._show(inspection)
             work = partial(consult, inspection.analysis, inspection.settings)
             self._loader.run(work, lambda _: self.verdict.methods.fill())
+            self._find_minutiae()
+
+    def _find_minutiae(self) -> None:
+        inspection, wanted = self.inspection, Overlay.MINUTIAE in self.canvas.overlays
+        if inspection and wanted and inspection.minutiae is None:
+            self._loader.run(inspection.find_minutiae, lambda _: self.canvas.viewport().update())
 
     def _show(self, inspection: Inspection | None) -> None:
         self._slow.stop()

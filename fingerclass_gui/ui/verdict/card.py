@@ -15,6 +15,8 @@ class Card(QFrame):
         self.setObjectName("card")
         self.owner = Text(tone="muted", scale=0.85, bold=True)
         self.heading = Text(scale=1.55, bold=True)
+        self.details = Text(scale=1.1, bold=True)
+        self.details.setWordWrap(True)
         self.code = Text(tone="accent")
         self.code.setWordWrap(True)
         self.status = Text(bold=True)
@@ -27,14 +29,15 @@ class Card(QFrame):
         layout.setContentsMargins(11, 9, 9, 9)
         layout.setSpacing(3)
         layout.addLayout(top)
-        for part in (self.heading, self.code, self.status):
+        for part in (self.heading, self.details, self.code, self.status):
             layout.addWidget(part)
         layout.addStretch()
 
-    def show_verdict(self, owner: str, verdict: Verdict) -> None:
+    def show_verdict(self, owner: str, verdict: Verdict, details: str) -> None:
         secondary = verdict.secondary
         self.owner.say(owner.upper())
         self.heading.say(secondary.pattern.words if secondary else "No class")
+        self.details.say(details)
         self.code.say(f"{secondary} · {secondary.detail}" if secondary else "Unclassifiable")
         self.sureness.say(f"{percent(verdict.confidence)} sure" if verdict.confidence else "")
         if verdict.needs_review:

@@ -4,9 +4,9 @@ from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPointF, QSi
 from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fingerclass_gui.api import Pattern, Secondary, Verdict
+from fingerclass_gui.api import Pattern, Secondary
 from fingerclass_gui.domain.rules import Refusal
-from fingerclass_gui.session.outline import Row, outline
+from fingerclass_gui.session.outline import Row
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.widgets import Index, plain_tip
 
@@ -23,7 +23,7 @@ def _leaf_words(row: Row) -> str:
 
 
 def _tip(row: Row) -> str:
-    question = f"{row.rule.question} ({row.origin})" if row.origin else row.rule.question
+    question = f"{row.question} ({row.origin})" if row.origin else row.question
     if isinstance(row.leaf, Secondary):
         return f"{question}\n{row.leaf} {row.leaf.words}"
     ending = row.leaf.reason if isinstance(row.leaf, Refusal) else _leaf_words(row)
@@ -99,9 +99,9 @@ class _Delegate(QStyledItemDelegate):
 class TraceView(QListView):
     pointed = Signal(object)  # a Step, or None
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self.setAccessibleName("Rule trace")
+        self.setAccessibleName(name)
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self._model))
@@ -113,9 +113,10 @@ class TraceView(QListView):
     def rows(self) -> list[Row]:
         return self._model.rows
 
-    def show_verdict(self, verdict: Verdict | None) -> None:
-        before, rows = self.rows, outline(verdict) if verdict else []
-        if [bool(row.figures) for row in rows] == [bool(row.figures) for row in before]:
+    def show_rows(self, rows: list[Row]) -> None:
+        if rows == self.rows:
+            return
+        if [bool(row.figures) for row in rows] == [bool(row.figures) for row in self.rows]:
             self._model.rows = rows
             self.viewport().update()
         else:

@@ -1,0 +1,52 @@
+"""Under the card: what can't be told of the FBI's details, their steps, and their commands."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from fingerclass_gui.session.details import untold_of
+from fingerclass_gui.session.inspection import Inspection
+from fingerclass_gui.session.outline import detail_rows
+from fingerclass_gui.ui import theme
+from fingerclass_gui.ui.verdict.trace import TraceView
+from fingerclass_gui.ui.widgets import Text, button
+
+TALLEST = 7  # lines of steps: more would crowd out the rule tree, so they scroll
+DROPPED = "The ridges were counted afresh. Undo brings your ticks back."
+
+
+class DetailsSection(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.steps, self.untold = TraceView("FBI details’ trace"), Text(tone="muted", scale=0.95)
+        self.untold.setWordWrap(True)
+        self.untold.setContentsMargins(10, 0, 10, 0)
+        self._head = QHBoxLayout()
+        self._head.setContentsMargins(10, 0, 6, 0)
+        self._head.setSpacing(0)
+        self._head.addWidget(Text("FBI RULES", "muted", 0.85, bold=True), 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addLayout(self._head)
+        layout.addWidget(self.steps)
+        layout.addWidget(self.untold)
+
+    def offer(self, commands: Iterable[QAction]) -> None:
+        for command in commands:
+            self._head.addWidget(one := button(command))
+            one.setFont(theme.font(0.9))
+            one.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_details(self, inspection: Inspection | None) -> None:
+        self.setVisible(inspection is not None)
+        rows = detail_rows(inspection.verdict) if inspection else []
+        self.steps.show_rows(rows)
+        self.steps.setVisible(bool(rows))
+        wanted = sum(map(self.steps.sizeHintForRow, range(len(rows))))
+        self.steps.setFixedHeight(min(wanted, TALLEST * self.fontMetrics().height()))
+        notes = untold_of(inspection.verdict, inspection.print) if inspection else []
+        dropped = inspection and inspection.ticks_dropped and inspection.verdict.details.count
+        self.untold.say("\n".join([DROPPED] * bool(dropped) + notes))
