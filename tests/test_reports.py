@@ -24,6 +24,7 @@ from fingerclass_gui.report.paper import Paper
 from fingerclass_gui.report.results import Report
 from fingerclass_gui.report.wording import percent
 from fingerclass_gui.store.case import Case
+from tests.pdfs import text_of
 from tests.test_evaluation import PAPER, PAPER_ROWS, answer
 
 AWKWARD = "<b>x $x$ $\\nope{$ 指\x07\udcff"
@@ -108,6 +109,11 @@ def test_a_pdf_has_pages(report, tmp_path):
     data = (tmp_path / "a.pdf").read_bytes()
     assert data.startswith(b"%PDF")
     assert data.count(b"/Type /Page ") >= 2
+
+
+def test_a_pdf_has_names_in_any_script(report, tmp_path):
+    export(replace(report, truth="山田 김민준", predictions="Иванова አበበ"), tmp_path / "a.pdf")
+    assert "Иванова አበበ against 山田 김민준" in text_of(tmp_path / "a.pdf")
 
 
 def test_long_text_runs_on_to_further_pages_and_is_not_markup():

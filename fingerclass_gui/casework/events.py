@@ -6,6 +6,7 @@ from collections.abc import Set
 
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.positions import finger_words, position_words
+from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.report.pdf.exhibit import Event
 from fingerclass_gui.report.pdf.words import answer_words
 from fingerclass_gui.store import bodies
@@ -30,13 +31,19 @@ _FIXED = {
 }
 
 
-def events(case: Case, wanted: Set[int]) -> dict[int, list[Event]]:
-    """Those of the wanted prints, and under OF_THE_CASE those that are no single print's."""
+def events(case: Case, wanted: Set[int], card: Tenprint | None = None) -> dict[int, list[Event]]:
+    """Those of the wanted prints, and under OF_THE_CASE those that are no single print's.
+
+    With a `card`, the entries on other subjects' fingers are left out.
+    """
+    own = {f"file {case.state.prints[n].sha256}" for n in wanted} | {card and card.key}
     found: dict[int, list[Event]] = defaultdict(list)
     for entry in case.history():
         if entry.kind == "thumbnail":
             continue
         body = json.loads(entry.body)
+        if card and entry.kind == "finger" and body["subject"] not in own:
+            continue
         if entry.kind in ("withdraw", "carry"):
             body["print"] = case.state.labels.given[body["id"]].print_id
         about = body.get("prints", [body["print"]] if "print" in body else [])

@@ -49,11 +49,17 @@ def write_report(
 
 
 def plan_report(
-    case: Case, path: Path, of: int | Tenprint | None = None, *, scratch: bool = False
+    case: Case,
+    path: Path,
+    of: int | Tenprint | None = None,
+    *,
+    scratch: bool = False,
+    unread: Sequence[str] = (),
 ) -> Work:
     """Take what the report needs from the case, and return the rest, which any thread may do.
 
     A `scratch` case only holds some files for the moment, so it has no name or history to show.
+    `unread` says which of them could not be read, and why.
     """
     state, unseen = case.state, hidden(case)
     if isinstance(of, int):
@@ -69,7 +75,9 @@ def plan_report(
         raise CaseError(_why_not(case) if unseen else "There are no prints to report on.")
     withheld = len(unseen) if kind == "Case" else 0
     left_out = f"Prints left out, because they are hidden until labelled: {withheld:,}."
-    history = {} if scratch else events(case, set(numbers))
+    history = (
+        {} if scratch else events(case, set(numbers), of if isinstance(of, Tenprint) else None)
+    )
     work = [(state.prints[n], dealings(case, n, history.get(n, ()))) for n in numbers]
     entries, settings = (
         {entry.id: (entry, people.edit.turn) for entry, people in work},
@@ -79,6 +87,7 @@ def plan_report(
         ("Case", "None: made from the files alone" if scratch else case.path.name),
         ("Made by", case.examiner),
         ("Incomplete", left_out * bool(withheld)),
+        ("Not read", "\n".join(unread)),
     ]
     chain = "" if scratch else f"No. {case.head.seq}, {case.head.hash}"
     of_case = [] if kind == "Print" else history.get(OF_THE_CASE, [])

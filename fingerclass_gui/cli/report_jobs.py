@@ -42,7 +42,8 @@ def write(arguments: Namespace) -> int:
             bar.total = total
             bar.update(done - bar.n)
 
-        failed, scratch = False, not any(map(is_case, paths))
+        unread: list[str] = []
+        scratch = not any(map(is_case, paths))
         if scratch:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             case = stack.enter_context(api.Case.create(folder / f"{output.stem}{SUFFIX}"))
@@ -50,9 +51,9 @@ def write(arguments: Namespace) -> int:
             files = list(api.find_files(paths))
             for done, added in enumerate(api.add_files(case, files), 1):
                 show(done, len(files))
-                failed |= bool(added.problems)
                 for problem in added.problems:
-                    _warn(f"{added.file}: {problem}")
+                    unread.append(f"{added.file}: {problem}")
+                    _warn(unread[-1])
         elif paths[1:] or arguments.method or arguments.ppi is not None:
             raise WrongCallError("give a case alone: it has its own prints, method and resolution")
         else:
@@ -61,7 +62,7 @@ def write(arguments: Namespace) -> int:
             identify(case, arguments.examiner)
         of = _chosen(case, arguments, single=scratch or kind == "efs")
         if kind == "pdf":
-            written = plan_report(case, output, of, scratch=scratch)(show)
+            written = plan_report(case, output, of, scratch=scratch, unread=unread)(show)
         elif isinstance(of, int):
             written = plan_efs(case, output, of)(show)
         else:
@@ -71,7 +72,7 @@ def write(arguments: Namespace) -> int:
     for remark in written.remarks:
         _warn(remark)
     print(f"Prints in {output.name}: {len(written.prints):,}.")
-    return int(failed or bool(written.failed))
+    return int(bool(unread or written.failed))
 
 
 def _format(arguments: Namespace) -> str:

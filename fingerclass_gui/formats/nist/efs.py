@@ -78,7 +78,7 @@ def to_transaction(print_: Print, markup: Markup, original_sha256: str) -> bytes
     impression = UNKNOWN_IMPRESSION if print_.impression is None else print_.impression
     position = 0 if print_.position in _SEVERAL_FINGERS else print_.position or 0
     finger, latent = _THUMBS.get(position, position), impression_words(impression) == "latent"
-    shared = {2: one(f"{IDC:02}"), 3: one(impression)}
+    shared = {2: one(IDC), 3: one(impression)}
     features = {**shared, 4: one("U"), 302: one(finger), **_places(print_, markup, ppi)}
     features |= {
         301: one(180 - (180 + round(markup.turn)) % 360, ORIENTATION_DOUBT),

@@ -37,7 +37,7 @@ def transaction(records: Mapping[int, bytes], agency: str, at: datetime) -> byte
     """Records by type, behind their Type-1. `at` is in UTC."""
     head: Values = {
         2: one(_VERSION),
-        3: [(1, len(records)), *((kind, f"{IDC:02}") for kind in records)],
+        3: [(1, len(records)), *((kind, IDC) for kind in records)],
         4: one("EFS"),
         5: one(f"{at:%Y%m%d}"),
         7: one("UNSPECIFIED"),

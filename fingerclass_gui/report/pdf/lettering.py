@@ -38,6 +38,7 @@ class Pdf(FPDF):
         self._last_font: str | None = None
         self._spelling = ""
         self.set_auto_page_break(False)
+        self.alias_nb_pages("")  # or "{nb}" in a name would become the number of pages
         self.c_margin = 0
         self.add_font("text", "", fonts.REGULAR, unicode_range=_ALL_BUT_JOINERS)
         self.add_font("text", "B", fonts.BOLD, unicode_range=_ALL_BUT_JOINERS)

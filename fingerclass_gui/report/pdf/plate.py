@@ -17,6 +17,7 @@ MOST_PIXELS = 2000  # along a side: more than a printer puts into the largest pl
 VEIL = 0.42  # how far a marked print is faded towards white, so that black marks stand out
 FIELD_SPACING = 4.2  # mm of paper between the strokes of the field
 BAR_LENGTHS = (1, 2, 5, 10, 20, 50, 100, 200)  # mm
+BAR_SHARE = 0.4  # of the room’s width, at most
 BAR_ROOM = 7.5  # mm below a plate
 
 
@@ -55,7 +56,7 @@ class Plate:
 
     def scale_bar(self, pdf: Pdf, *, brief: bool = False) -> None:
         """Below the plate: a length on the finger, in fifths."""
-        fitting = (mm for mm in BAR_LENGTHS if mm * self.enlargement <= 0.34 * self._room + 1)
+        fitting = (mm for mm in BAR_LENGTHS if mm * self.enlargement <= BAR_SHARE * self._room)
         mm = max(fitting, default=BAR_LENGTHS[0])
         length, y = mm * self.enlargement, self.corner.imag + self.height + (2 if brief else 3.4)
         known = self._print.ppi_source in (PpiSource.FILE, PpiSource.USER)

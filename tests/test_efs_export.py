@@ -1,0 +1,195 @@
+"""Exported transactions, read by nistitl and by our own reader."""
+
+import math
+from dataclasses import replace
+
+import nistitl
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from fingerclass_gui import api
+from fingerclass_gui.casework.blinding import identify
+from fingerclass_gui.casework.efs_export import COUNT_LEFT_OUT, write_efs
+from fingerclass_gui.casework.loading import load_print
+from fingerclass_gui.casework.recutting import Standing, recut, with_region
+from fingerclass_gui.domain.cases import Edit
+from fingerclass_gui.domain.fbi import Subclass
+from fingerclass_gui.domain.prints import Stored
+from fingerclass_gui.domain.regions import Box, Region
+from fingerclass_gui.formats.nist.efs import Markup, to_transaction
+from fingerclass_gui.formats.nist.writing import one, record
+from fingerclass_gui.formats.reading import decode
+from tests.cases import TRUE, label_all, make_case
+from tests.prints import core, delta, synthetic
+
+BLANK = np.full((60, 80), 200, np.uint8)
+
+
+@pytest.fixture
+def case(tmp_path):
+    with make_case(tmp_path) as case:
+        yield case
+
+
+def fields_of(data):
+    """As nistitl parses them: by tag, the subfields as lists of items."""
+    message = nistitl.Message()
+    message.parse(data)
+    assert data == message.NIST
+    found = {}
+    for each in message:
+        for tag in (*range(2, 21), *range(300, 352)):
+            if (field := each[tag]) is not None:
+                text = field.NIST.partition(b":")[2].decode()
+                found[f"{each.type}.{field.tag:03}"] = [r.split("\x1f") for r in text.split("\x1e")]
+    return found
+
+
+def exported(case, number):
+    path = case.path.with_name(f"{case.head.seq}-{number}.an2")
+    write_efs(case, path, number)
+    return fields_of(path.read_bytes()), decode(path.read_bytes(), "").images[0]
+
+
+def methods(fields):
+    return {row[0]: row[1] for row in fields["9.350"]}
+
+
+def assert_same_points(read, written):
+    assert [mark.kind for mark in read] == [mark.kind for mark in written]
+    for one_, other in zip(read, written, strict=True):
+        assert math.dist((one_.x, one_.y), (other.x, other.y)) <= 1
+        assert sorted(one_.directions) == sorted(round(a) % 360 for a in other.directions)
+
+
+@given(st.integers(0, 1100))
+def test_a_records_length_counts_itself(size):
+    data = record(9, {2: one("x" * size)})
+    assert int(data[6 : data.index(b"\x1d")]) == len(data)
+
+
+@given(
+    ppi=st.floats(151, 3000),
+    turn=st.floats(-360, 360),
+    places=st.lists(st.tuples(st.floats(0, 30), st.floats(0, 59)), min_size=2, max_size=2),
+    angle=st.floats(0, 360),
+    patterns=st.lists(st.sampled_from(api.Pattern), max_size=5, unique=True),
+    impression=st.sampled_from([None, 1, 7]),
+)
+def test_classes_and_points_read_back(ppi, turn, places, angle, patterns, impression):
+    (x, y), (x2, y2) = places
+    arms = tuple((angle + step) % 360 for step in (0, 240, 120))
+    marks = api.Mark("core", x, y, (angle,)), api.Mark("delta", x2 + 49, y2, arms)
+    print_ = api.Print(BLANK, ppi, position=7, impression=impression)
+    markup = Markup(marks, (api.Point(20, 20), api.Point(50, 40)), lambda _: 179.7, turn, patterns)
+    data = to_transaction(print_, markup, "0" * 64)
+    fields, read = fields_of(data), decode(data, "").images[0]
+    assert_same_points(read.stored.marks, marks)
+    assert (read.stored.patterns, read.position) == (tuple(patterns), 7)
+    assert ("13.006" in fields) == (impression == 7)
+    direction = int(fields["9.301"][0][0])
+    assert -179 <= direction <= 180
+    assert (direction + round(turn)) % 360 == 0
+    width, height = map(int, fields["9.300"][0][:2])
+    assert fields["9.310"] == [["00" * math.ceil(width / 41)]] * math.ceil(height / 41)
+
+
+@pytest.mark.parametrize(
+    ("ppi", "mirrored", "turn"), [(500, False, 0), (300, True, 20), (1000, True, -35)]
+)
+def test_a_cut_print_reads_back_whole(tmp_path, ppi, mirrored, turn):
+    image = Image.fromarray(synthetic("LL-1").pixels)
+    width, height = (round(side * ppi / 500) for side in image.size)
+    image.resize((width, height)).save(tmp_path / "a.png", dpi=(ppi, ppi))
+    with api.Case.create(tmp_path / "a.fpcase") as case:
+        list(api.add_files(case, tmp_path / "a.png"))
+        region = Region(0, Box(width / 2, height / 2, width - 9, height - 9, 4.0), mirrored)
+        recut(case, "cut", {1: replace(with_region(case, 1, region), edit=Edit(turn=turn))})
+        print_ = load_print(case, case.state.prints[1])
+        fields, read = exported(case, 1)
+    analysis = api.analyse(print_)
+    verdict = api.decide(analysis, turn=turn)
+    assert np.array_equal(read.pixels, print_.pixels)
+    assert (read.ppi, read.stored.doubts) == (ppi, ())
+    assert read.stored.patterns[0] == ("right_loop" if mirrored else "left_loop")
+    assert_same_points(read.stored.marks, sorted(analysis.marks, key=lambda mark: mark.kind))
+    assert fields["9.301"] == [[str(-turn), "15"]]
+    assert fields["9.322"] == [["1", "1", *[str(verdict.details.ridge_count)] * 2]]
+
+
+def test_the_flow_map_has_the_ridges_angle(tmp_path):
+    y, x = np.mgrid[:300, :300]
+    rising = 128 + 100 * np.sin((x * 0.5 + y * 0.866) * 2 * np.pi / 9.5)  # at 30° on screen
+    Image.fromarray(rising.astype(np.uint8)).save(tmp_path / "a.png", dpi=(500, 500))
+    with api.Case.create(tmp_path / "a.fpcase") as case:
+        list(api.add_files(case, tmp_path / "a.png"))
+        rows = exported(case, 1)[0]["9.310"]
+    assert int(rows[len(rows) // 2][0][30:32], 16) == pytest.approx(30, abs=2)
+
+
+def test_an_arch_says_that_it_has_no_points(case):
+    fields, _ = exported(case, 1)
+    assert (fields["9.307"], fields["9.325"], fields["9.326"]) == (
+        [["AU", "PA", ""]],
+        [["Y"]],
+        [["Y"]],
+    )
+    assert not {"9.320", "9.321", "9.322"} & fields.keys()
+    assert set(methods(fields).values()) == {"AUTO"}
+
+
+def test_corrections_and_conclusions_are_followed_and_attributed(case):
+    identify(case, "Ελένη")
+    found = api.analyse(load_print(case, case.state.prints[2])).marks
+    marks = core(found[0].x + 5, found[0].y), *found[1:]
+    edit = Edit(marks, crossings=(api.Point(200, 200),) * 3)
+    recut(case, "move core", {2: Standing(case.state.prints[2].cut, edit)})
+    fields, read = exported(case, 2)
+    assert_same_points(read.stored.marks, marks)
+    assert fields["9.322"] == [["1", "1", "3", "3"]]
+    assert {row[4] for row in fields["9.350"] if row[1] == "EDIT"} == {"Ελένη"}
+    assert methods(fields)["9.320"] == methods(fields)["9.322"] == "EDIT"
+
+    sitting = api.Sitting(case, api.start_session(case, "Bo", api.Level.FBI, api.Mode.BLIND))
+    while (number := sitting.current) is not None:
+        if number == 4:
+            sitting.label(Subclass.CENTRAL_POCKET, reference=api.Pattern.LEFT_LOOP, tracing="O")
+        elif number == 3:
+            sitting.label(None, reason="smudged")
+        else:
+            sitting.label(api.Pattern.RIGHT_LOOP, ridge_count=17)
+    fields, read = exported(case, 2)
+    assert (read.stored.patterns, fields["9.322"][0][2:]) == (("right_loop",), ["17", "17"])
+    assert methods(fields)["9.307"] == methods(fields)["9.322"] == "MAN"
+    assert exported(case, 4)[0]["9.307"] == [["WU", "CP", "O"], ["LS", "", ""]]
+    fields, _ = exported(case, 3)
+    assert (fields["9.307"], "9.322" in fields) == ([["UC", "", ""]], False)
+    assert write_efs(case, case.path.with_name("a.an2"), 1).remarks == (COUNT_LEFT_OUT,)
+
+
+def test_a_dispute_lists_every_class_that_was_given(case):
+    label_all(case, "Ann", {**TRUE, 2: "tented_arch"})
+    label_all(case, "Bo", {**TRUE, 2: "whorl"})
+    fields, read = exported(case, 2)
+    assert read.stored.patterns == ("tented_arch", "whorl")
+    assert "9.322" not in fields
+
+
+def test_a_suspected_mirror_image_stays_flagged_until_it_is_mirrored():
+    print_ = api.Print(BLANK, stored=Stored(doubts=("It may be mirrored.",)))
+    markup = Markup([delta(5, 5)], (), lambda _: None)
+    assert fields_of(to_transaction(print_, markup, ""))["9.315"] == [["U"]]
+    mended = replace(print_, region=Region(mirrored=True))
+    assert "9.315" not in fields_of(to_transaction(mended, markup, ""))
+
+
+def test_a_hidden_print_or_an_existing_transaction_is_refused(case, tmp_path):
+    write_efs(case, tmp_path / "a.an2", 1)
+    with pytest.raises(api.CaseError, match="was not written"):
+        write_efs(case, tmp_path / "a.an2", 2)
+    api.start_session(case, "Ann", api.Level.PATTERN, api.Mode.BLIND)
+    with pytest.raises(api.CaseError, match="hidden"):
+        write_efs(case, tmp_path / "b.an2", 2)
