@@ -12,6 +12,8 @@ from fingerclass_gui.engine.ruling import by_rules, without_class
 from fingerclass_gui.engine.scene import Scene
 from fingerclass_gui.engine.secondary import secondary_for
 
+CLEAR_POINT = 0.4  # in strength: every SD4 training print with four such points is a whorl
+
 
 def by_model(scene: Scene, method: AnyMethod, thresholds: Thresholds) -> Verdict:
     refusal, trace = check(scene)
@@ -39,7 +41,12 @@ def by_both(scene: Scene, thresholds: Thresholds) -> Verdict:
         return _decided(own, "The rules decide on the edited points; the model disagrees.")
     if judged.pattern is ruled.pattern:
         return _decided(judged, "The model decides, and the rules agree.")
-    # In cross-validation the rules never mended the model's class, but they do find its errors.
+    if _is_plainly_a_whorl(scene):
+        doubts = (*ruled.doubts, f"The model says {theirs}, against two clear cores and deltas.")
+        own = replace(ruled, trace=judged.trace, model_sha256=judged.model_sha256)
+        own = replace(own, doubts=doubts, reference=judged.pattern)
+        return _decided(own, "The rules decide: two clear cores and deltas make a whorl.")
+    # Otherwise the rules never mended the model's class in cross-validation, but find its errors.
     if judged.primary is not ruled.primary and not ruled.doubts:
         doubts = (*judged.doubts, f"The rules say {ours}, and raise no doubt of their own.")
         judged = replace(judged, doubts=doubts, reference=ruled.pattern)
@@ -48,6 +55,14 @@ def by_both(scene: Scene, thresholds: Thresholds) -> Verdict:
         doubts = (*judged.doubts, f"Turned, it looks like a {ours}. Is the print upright?")
         judged = replace(judged, doubts=doubts, reference=ruled.pattern)
     return _decided(judged, f"The model decides, against the rules’ {ours}.")
+
+
+def _is_plainly_a_whorl(scene: Scene) -> bool:
+    """Two loops side by side are too rare for the model to have learnt that they are a whorl."""
+    return all(
+        sum((mark.strength or 0) >= CLEAR_POINT for mark in marks) >= 2
+        for marks in (scene.cores, scene.deltas)
+    )
 
 
 def _agrees_once_turned(scene: Scene, pattern: Pattern) -> bool:

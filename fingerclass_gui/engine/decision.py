@@ -33,7 +33,7 @@ def decide(
     settings = settings or Settings()
     scene = stage(analysis, analysis.marks if marks is None else marks, turn)
     verdict = with_weaknesses(_by_method(scene, settings), scene)
-    return replace(verdict, details=details_of(verdict.pattern, scene, crossings))
+    return replace(verdict, details=details_of(verdict, scene, crossings))
 
 
 def _by_method(scene: Scene, settings: Settings) -> Verdict:

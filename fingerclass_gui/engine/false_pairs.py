@@ -12,6 +12,8 @@ MOST_PARALLEL = 0.7  # in that window: a pair amid such even ridges is a scar, h
 WHORL_CENTRE = 10.0  # cells: the small second loop of a whorl lies this near to its first core
 SPLIT = 7.0  # cells: the pieces of one point lie within three ridges of each other
 MARGIN = 20.0  # cells from the edge: where ink is thin, and card lines and text cross the print
+EDGE = 5.0  # cells: a core this near to it comes of ridges cut off, and not of a flaw
+CLEAR_DELTA = 0.4  # a delta that fits this well alone is not cancelled by such a core
 
 # The fit with a pair, from 0 to 1, must reach the sum of these.
 PLAIN_SHARE = 0.5  # of the fit without it
@@ -72,6 +74,8 @@ def _borne_out(
     distance = abs(core.place - delta.place)
     if distance < CLOSEST_PAIR:
         return False
+    if value_at(depth, core.place) < EDGE and abs(fit(flow, delta.place, [delta])) > CLEAR_DELTA:
+        return True
     middle = (core.place + delta.place) / 2
     sigma = max(FIT_SIGMA, 0.6 * min(distance, NEIGHBOURHOOD))
     others = near(middle, rest)

@@ -2,6 +2,8 @@
 
 import cmath
 import math
+from collections.abc import Iterator
+from itertools import islice
 
 from fingerclass_gui.engine.grid import CELL_MM, Flow, Real, value_at
 
@@ -32,15 +34,21 @@ def flow_line(
     field: Flow, depth: Real, start: complex, heading: complex, length_mm: float
 ) -> list[complex]:
     """The line that leaves a point at `heading` and follows the ridges: two places or more."""
-    line = [start, start + LEAD * heading]
-    for _ in range(round((length_mm / CELL_MM - LEAD) / STEP)):
-        halfway = line[-1] + STEP / 2 * ridge_heading(field, line[-1], heading)
+    steps = max(0, round((length_mm / CELL_MM - LEAD) / STEP))
+    return list(islice(following(field, depth, start, heading), steps + 2))
+
+
+def following(field: Flow, depth: Real, start: complex, heading: complex) -> Iterator[complex]:
+    """That line's places, as far as the print's edge. On a closed ridge they never end."""
+    place = start + LEAD * heading
+    yield from (start, place)
+    while True:
+        halfway = place + STEP / 2 * ridge_heading(field, place, heading)
         heading = ridge_heading(field, halfway, heading)
-        place = line[-1] + STEP * heading
+        place += STEP * heading
         if value_at(depth, place) < LEAST_DEPTH:
-            break
-        line.append(place)
-    return line
+            return
+        yield place
 
 
 def ridges_crossed(field: Flow, core: complex, delta: complex) -> float:

@@ -1,7 +1,7 @@
 """The quantities that only the `flow` rules ask for. A signed one is positive to the right."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 from fingerclass_gui.domain.points import Mark, Point
@@ -42,7 +42,7 @@ def _turn(
     """The angle anticlockwise from one heading on the grid to another, and its drawing."""
     angle = round(turn_between(first, second), 1) + 0.0
     arms = (apex + GUIDE_CELLS * arm / abs(arm) for arm in (first, second))
-    return angle, _angle(_shown(scene, (apex, *arms)), angle, name)
+    return angle, _angle(scene.shown((apex, *arms)), angle, name)
 
 
 def _moved(scene: Scene) -> Measurement:
@@ -68,7 +68,7 @@ def _side(scene: Scene) -> Measurement:
     delta = scene.place(scene.deltas[0])
     foot, on_the_right = scene.axis.beside(delta)
     gap = round(abs(delta - foot) * CELL_MM, 3)
-    guide = Shape(Figure.GUIDE, _shown(scene, (foot, delta)))
+    guide = Shape(Figure.GUIDE, scene.shown((foot, delta)))
     return Measurement(gap if on_the_right else -gap, (_axis(scene), guide))
 
 
@@ -93,11 +93,7 @@ def _angle(corner: tuple[Point, ...], sweep: float, name: str) -> tuple[Shape, .
 
 
 def _axis(scene: Scene) -> Shape:
-    return Shape(Figure.PATH, _shown(scene, scene.axis.line))
-
-
-def _shown(scene: Scene, places: Iterable[complex]) -> tuple[Point, ...]:
-    return tuple(scene.frame.displayed(scene.analysis.grid.point(place)) for place in places)
+    return Shape(Figure.PATH, scene.shown(scene.axis.line))
 
 
 def _apart(a: Mark, b: Mark) -> float:

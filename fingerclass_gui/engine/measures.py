@@ -30,7 +30,7 @@ def _shorter_side(scene: Scene) -> Measurement:
     return Measurement(round(min(print_.width, print_.height) * print_.mm_per_pixel, 2), (edge,))
 
 
-def _counted(marks: tuple[Mark, ...]) -> Measurement:
+def counted(marks: tuple[Mark, ...]) -> Measurement:
     spots = Shape(Figure.SPOTS, tuple(mark.point for mark in marks))
     return Measurement(len(marks), (spots,) if marks else ())
 
@@ -84,8 +84,8 @@ def _exact(value: float) -> float:
 MEASURES: dict[str, Callable[[Scene], Measurement]] = {
     "ridges": _ridge_area,
     "prints": lambda scene: Measurement(scene.analysis.foreground.fingers),
-    "cores": lambda scene: _counted(scene.cores),
-    "deltas": lambda scene: _counted(scene.deltas),
+    "cores": lambda scene: counted(scene.cores),
+    "deltas": lambda scene: counted(scene.deltas),
     "frame": _shorter_side,
     "bend": lambda scene: _at_summit(scene, scene.analysis.summit.bend),
     "summit": lambda scene: _at_summit(scene, scene.analysis.summit.depth_mm),

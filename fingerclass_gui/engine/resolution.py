@@ -5,6 +5,7 @@ from dataclasses import replace
 from fingerclass_gui.domain.prints import PpiSource, Print
 from fingerclass_gui.domain.scale import LEAST_PPI, MM_PER_INCH, STANDARD_PPI
 from fingerclass_gui.engine.ridge_spacing import glance, ridge_spacing
+from fingerclass_gui.engine.weakness import COARSE_PPI
 
 RIDGE_PERIOD_MM = 0.48  # an adult's; fingers differ by a quarter either way
 USUAL_MM = (0.35, 0.60)  # a glance that finds this needs no second look
@@ -36,11 +37,23 @@ def with_scale(print_: Print) -> Print:
     may_be_grain = spacing.support < LEAST_SUPPORT and not _is_small(print_)
     if (0 if may_be_grain else finest) <= period * print_.mm_per_pixel <= widest:
         return print_
-    ppi = max(LEAST_PPI, round(period * MM_PER_INCH / RIDGE_PERIOD_MM, -1))
+    ppi = _ppi_for(period)
     ppi = next((usual for least, most, usual in USUAL_SCALES if least <= ppi <= most), ppi)
     if min(print_.width, print_.height) < LEAST_RIDGES * period:
         return print_
     return print_ if ppi == print_.ppi else replace(print_, ppi=ppi, ppi_source=PpiSource.ESTIMATED)
+
+
+def with_own_scale(print_: Print) -> Print:
+    """One print of a coarse plate, at the scale of its own ridges: each was enlarged to fit."""
+    if print_.ppi_source is not PpiSource.ESTIMATED or print_.ppi > COARSE_PPI:
+        return print_
+    spacing = ridge_spacing(print_.pixels)
+    return replace(print_, ppi=_ppi_for(spacing.period)) if spacing else print_
+
+
+def _ppi_for(period: float) -> float:
+    return max(LEAST_PPI, round(period * MM_PER_INCH / RIDGE_PERIOD_MM, -1))
 
 
 def _credible_mm(print_: Print) -> tuple[float, float]:

@@ -54,6 +54,10 @@ class Scene:
         """Where a displayed mark is on the analysis's grid."""
         return self.analysis.grid.place(self.frame.on_image(mark.point))
 
+    def shown(self, places: Iterable[complex]) -> tuple[Point, ...]:
+        """Where places on the analysis's grid are displayed."""
+        return tuple(self.frame.displayed(self.analysis.grid.point(place)) for place in places)
+
 
 def stage(analysis: Analysis, marks: Iterable[Mark], turn: float) -> Scene:
     """The scene of marks given on the image, once it is turned anticlockwise by `turn` degrees."""

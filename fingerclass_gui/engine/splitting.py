@@ -15,6 +15,7 @@ from fingerclass_gui.engine.cutting import cut
 from fingerclass_gui.engine.hands import FINGERS, UP, Finger, are_plain, fingertips, named
 from fingerclass_gui.engine.pages import ROLLED, on_page
 from fingerclass_gui.engine.patches import Patch, find_patches
+from fingerclass_gui.engine.resolution import with_own_scale
 from fingerclass_gui.engine.segmentation import TWO_FINGERS_MM
 from fingerclass_gui.engine.weakness import LATENTS, NO_FINGERTIP
 
@@ -45,6 +46,8 @@ def split(image: Print) -> list[Print]:
         return [image]
     margin_mm = LONE_MARGIN_MM if len(patches) == 1 else MARGIN_MM
     prints = [_print_of(image, finger, margin_mm) for finger in _fingers(image, patches)]
+    if len(prints) > 1 and not any(p.position for p in prints) and not _is_slap(image, patches):
+        return [with_own_scale(print_) for print_ in prints]
     if image.position is None and any(p.position for p in prints) and _upside_down(prints):
         return [replace(print_, position=None) for print_ in prints]
     return prints

@@ -1,24 +1,59 @@
 """Counting the ridges that a straight line cuts."""
 
-import cv2
-import numpy as np
-
 from fingerclass_gui.domain.fbi import Count
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.engine.analysis import Analysis
-from fingerclass_gui.engine.grid import CELL
+from fingerclass_gui.engine.fbi.section import PERIOD, Section, section
 
-END_GAP = 3  # px: a ridge this near to an end is the end's own
-LEAST_INK = 0.2  # of the ridges' usual amplitude
+LEAST_RELIEF = 0.15  # of ink: a ridge stands this far above the furrow on either side
+CLOSEST = 4.0  # px across the ridges: two crests this close are one ridge with a pore in it
+MOST_UNCLEAR = 2.0  # ridges: the count is doubted if more could hide in the unclear stretches
+UNCLEAR = "The ridges are unclear along part of the line, so check each crossing."
 
 
 def count_between(analysis: Analysis, a: Point, b: Point) -> Count:
-    """The ridges between two points of the unturned image."""
-    start, end = analysis.grid.place(a), analysis.grid.place(b)
-    places = np.linspace(start, end, min(round(CELL * abs(end - start)) + 1, 30000))
-    pixels = (CELL * places + (CELL - 1) / 2 * (1 + 1j)).astype(np.complex64)
-    at = pixels.view(np.float32).reshape(1, -1, 2)
-    ink = -np.asarray(cv2.remap(analysis.enhanced, at, None, cv2.INTER_LINEAR))[0]  # type: ignore[call-overload]
-    peaks = 1 + np.flatnonzero((ink[1:-1] > ink[:-2]) & (ink[1:-1] >= ink[2:]))
-    kept = (i for i in peaks if ink[i] > LEAST_INK and END_GAP < i < len(ink) - 1 - END_GAP)
-    return Count(a, b, tuple(analysis.grid.point(complex(places[i])) for i in kept))
+    """The ridges between two points of the unturned image. One that an end lies on is left out."""
+    cut = section(analysis, analysis.grid.place(a), analysis.grid.place(b))
+    crossings = tuple(map(analysis.grid.point, ridges_cut(cut)))
+    return Count(a, b, crossings, doubt_on(cut))
+
+
+def ridges_cut(cut: Section, *, from_ridges: bool = False) -> list[complex]:
+    """The crest of each ridge that a cut crosses, as a place on the grid.
+
+    The FBI's cores and deltas lie on ridges, and ours may lie in the furrow beside them. With
+    `from_ridges`, the ridge nearest to each end is therefore taken to be the end's own.
+    """
+    ink, across = cut.ink.tolist(), cut.across.tolist()
+    furrows = [index for index, value in enumerate(ink) if value < 0] or [0]
+    gap = PERIOD / 2 if from_ridges else 0
+    ridges: list[int] = []
+    for crest in _crests(ink):
+        if not (furrows[0] < crest < furrows[-1] and gap < across[crest] < across[-1] - gap):
+            continue
+        if ridges and across[crest] - across[ridges[-1]] < CLOSEST:
+            ridges[-1] = max(ridges[-1], crest, key=ink.__getitem__)
+        else:
+            ridges.append(crest)
+    return [complex(place) for place in cut.places[ridges]]
+
+
+def doubt_on(cut: Section) -> str | None:
+    # Ridges bend too sharply at a core or a delta to look clear, so the ends are not asked.
+    ends = round(PERIOD)
+    hidden = abs(cut.slant.imag * ~cut.clear)[ends:-ends].sum()
+    return UNCLEAR if hidden > MOST_UNCLEAR * PERIOD else None
+
+
+def _crests(ink: list[float]) -> list[int]:
+    crests, floor, top = [], ink[0], None
+    for index, value in enumerate(ink):
+        if top is None:
+            floor = min(floor, value)
+            top = index if value > floor + LEAST_RELIEF else None
+        elif value > ink[top]:
+            top = index
+        elif value < ink[top] - LEAST_RELIEF:
+            crests.append(top)
+            floor, top = value, None
+    return crests

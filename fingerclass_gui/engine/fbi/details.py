@@ -1,22 +1,32 @@
-"""The details that apply to a pattern."""
+"""The details that apply to a verdict's pattern."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.fbi import NO_DETAILS, Details, Subclass
 from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.fbi.loops import loop_details
 from fingerclass_gui.engine.fbi.whorls import whorl_details
 from fingerclass_gui.engine.scene import Scene
 
+LOOPS = (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP)
+OF_THE_REFERENCE = "The ridge count is that of the reference class: a tented arch has none."
 
-def details_of(pattern: Pattern | None, scene: Scene, crossings: Iterable[Point] | None) -> Details:
+
+def details_of(verdict: Verdict, scene: Scene, crossings: Iterable[Point] | None) -> Details:
     """`crossings` are an examiner's, on the unturned image."""
-    match pattern:
+    match verdict.pattern:
         case Pattern.PLAIN_ARCH:
             return Details(Subclass.PLAIN_ARCH)
         case Pattern.TENTED_ARCH:
-            return Details(Subclass.TENTED_ARCH)
+            # A reference is searched too, and a loop cannot be searched without its count.
+            loop = loop_details(scene, crossings) if verdict.reference in LOOPS else NO_DETAILS
+            if not loop.ridge_count:
+                return Details(Subclass.TENTED_ARCH)
+            doubts = (OF_THE_REFERENCE, *loop.doubts)
+            return replace(loop, subclass=Subclass.TENTED_ARCH, doubts=doubts)
         case Pattern.LEFT_LOOP | Pattern.RIGHT_LOOP:
             return loop_details(scene, crossings)
         case Pattern.WHORL:

@@ -1,48 +1,77 @@
-"""A whorl's kind and its tracing."""
+"""A whorl's kind and its tracing, which both stand on its two deltas."""
 
-import cmath
-import math
+from dataclasses import replace
 
-from fingerclass_gui.domain.fbi import Details, Subclass, Tracing
-from fingerclass_gui.domain.rules import Branch, Rule
-from fingerclass_gui.domain.trace import Figure, Shape
-from fingerclass_gui.engine.fbi.counting import count_between
-from fingerclass_gui.engine.flow_lines import flow_line
-from fingerclass_gui.engine.measures import Measurement
+from fingerclass_gui.domain.fbi import Details, Tracing
+from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.trace import Figure, Shape, Step
+from fingerclass_gui.engine.fbi.counting import doubt_on, ridges_cut
+from fingerclass_gui.engine.fbi.kinds import kind_of
+from fingerclass_gui.engine.fbi.pocket import pocket_delta
+from fingerclass_gui.engine.fbi.points import faint_points
+from fingerclass_gui.engine.fbi.rules import DELTAS, POCKET, TRACING, TRACING_RIDGES
+from fingerclass_gui.engine.fbi.section import section
+from fingerclass_gui.engine.fbi.tracing import ridge_from
+from fingerclass_gui.engine.measures import Measurement, counted
 from fingerclass_gui.engine.scene import Scene
 from fingerclass_gui.engine.walk import apply
 
-_APART = (Branch("≥", 3.0, None), Branch("<", 3.0, None))
-LOOPS = Rule("loops", "Are there two separate loops?", "core to core", "mm", None, _APART)
-_SIDES = (Branch("≥", 3, None), Branch("≤", -3, None), Branch("<", 3, None))
-TRACING = Rule("tracing", "Where does the traced ridge pass?", "ridges inside", "", None, _SIDES)
+NARROW = 0.5  # ridges: two impressions of one finger often differ by this much
+
+UNTOLD = "The kind of whorl and its tracing can’t be told: {} marked."
+LEAVES = "The tracing can’t be told: the ridge from the left delta leaves the print."
+IN_A_POCKET = "The second delta lies in a very small pocket, so check that it is one."
+FEW_CORES = "Fewer than two cores are marked, so a double loop can’t be ruled out."
+BORDERLINE = "The kind of whorl is within half a ridge of another."
+NEARLY = "The tracing is within one ridge of another."
+UNCLEAR = "The ridges are unclear where the tracing is counted."
 
 
 def whorl_details(scene: Scene) -> Details:
-    if len(scene.deltas) < 2:
-        return Details(
-            untold=("The kind of whorl and its tracing can't be told without two deltas.",)
-        )
-    analysis, frame = scene.analysis, scene.frame
-    left, *_, right = sorted(scene.deltas, key=lambda mark: mark.x)
-    cores = tuple(core.point for core in scene.cores[:2])
-    gap = math.dist((cores[0].x, cores[0].y), (cores[-1].x, cores[-1].y)) if cores else 0.0
-    spots = (Shape(Figure.SPOTS, cores),)
-    loops = apply(LOOPS, Measurement(round(gap * analysis.print.mm_per_pixel, 2), spots))
-    arm = max(left.directions or (0.0,), key=lambda angle: math.cos(math.radians(angle + 30)))
-    heading = cmath.rect(1, -math.radians(arm - frame.turn))
-    line = flow_line(analysis.field, analysis.foreground.depth, scene.place(left), heading, 30)
-    path = [frame.displayed(analysis.grid.point(place)) for place in line]
-    last = min(
-        range(1, len(path)), key=lambda i: math.hypot(path[i].x - right.x, path[i].y - right.y)
+    deltas, steps = scene.deltas, []
+    # A closer look must not bring back a point that an examiner deleted.
+    if len(scene.cores) == len(deltas) == 1 and not scene.edited:
+        inner = (delta,) if (delta := pocket_delta(scene)) else ()
+        steps.append(apply(POCKET, counted(inner)))
+        deltas += inner
+    steps.append(apply(DELTAS, counted(deltas)))
+    if len(deltas) < 2:
+        why = "only one delta is" if deltas else "no delta is"
+        return Details(untold=(UNTOLD.format(why),), trace=tuple(steps))
+    subclass, asked = kind_of(scene, deltas)
+    doubts = faint_points(scene.marks) + (BORDERLINE,) * any(map(_is_narrow, asked))
+    if deltas != scene.deltas:
+        doubts += (IN_A_POCKET,)
+    elif len(scene.cores) < 2:
+        doubts += (FEW_CORES,)
+    left, *_, right = sorted(deltas, key=lambda mark: mark.x)
+    traced = _traced(scene, left, right)
+    trace = (*steps, *asked, *traced.trace)
+    return replace(traced, subclass=subclass, doubts=doubts + traced.doubts, trace=trace)
+
+
+def _traced(scene: Scene, left: Mark, right: Mark) -> Details:
+    if (ridge := ridge_from(scene, left, right)) is None:
+        return Details(untold=(LEAVES,))
+    end, goal = ridge[-1], scene.place(right)
+    cut = section(scene.analysis, end, goal)
+    ticks, followed = scene.shown(ridges_cut(cut, from_ridges=True)), scene.shown(ridge)
+    # The pattern lies to the left of the way that the ridge runs, so a delta on its right is out.
+    inside = ((goal - end) * (end - ridge[max(-4, -len(ridge))]).conjugate()).imag > 0
+    shapes = (
+        Shape(Figure.PATH, followed),
+        Shape(Figure.LINE, (followed[-1], right.point), f"{len(ticks)} between"),
+        *(Shape(Figure.SPOTS, ticks),) * bool(ticks),
     )
-    followed = tuple(path[: last + 1])
-    ridges = len(count_between(analysis, *map(frame.on_image, (path[last], right.point))).crossings)
-    inside = ridges if path[last].y < right.y else -ridges
-    traced = apply(TRACING, Measurement(inside, (Shape(Figure.PATH, followed),)))
+    step = apply(TRACING, Measurement(len(ticks) if inside else -len(ticks), shapes))
+    doubts = (NEARLY,) * (len(ticks) in (TRACING_RIDGES - 1, TRACING_RIDGES))
     return Details(
-        (Subclass.DOUBLE_LOOP, Subclass.PLAIN_WHORL)[loops.branch],
-        (Tracing.INNER, Tracing.OUTER, Tracing.MEETING)[traced.branch],
+        tracing=(Tracing.INNER, Tracing.OUTER, Tracing.MEETING)[step.branch],
         followed=followed,
-        trace=(loops, traced),
+        doubts=doubts + (UNCLEAR,) * bool(doubt_on(cut)),
+        trace=(step,),
     )
+
+
+def _is_narrow(step: Step) -> bool:
+    return step.margin is not None and step.margin < NARROW

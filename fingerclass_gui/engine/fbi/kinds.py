@@ -1,0 +1,68 @@
+"""The kind of a whorl, asked in the FBI's order: accidental, double loop, then the other two."""
+
+import cmath
+import math
+from itertools import product
+
+import numpy as np
+
+from fingerclass_gui.domain.fbi import Subclass
+from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.trace import Figure, Shape, Step
+from fingerclass_gui.engine.fbi.rules import FORMATIONS, LOOPS, RECURVES, TENT
+from fingerclass_gui.engine.fbi.section import PERIOD, section
+from fingerclass_gui.engine.grid import CELL
+from fingerclass_gui.engine.measures import Measurement
+from fingerclass_gui.engine.scene import Scene
+from fingerclass_gui.engine.walk import apply
+
+OPEN_END = 45.0  # degrees from a core's direction, within which it opens towards a delta
+GRAZING = math.sin(math.radians(12))  # a line this near to the ridges' way is at their turn
+THROUGH_CORE = 1.5 * PERIOD / CELL  # cells: ridges turn too sharply here for the field to show it
+
+
+def kind_of(scene: Scene, deltas: tuple[Mark, ...]) -> tuple[Subclass, tuple[Step, ...]]:
+    """For two deltas or more, as displayed."""
+    cores = scene.cores
+    spots = Shape(Figure.SPOTS, tuple(mark.point for mark in cores + deltas))
+    steps = [apply(FORMATIONS, Measurement(max(len(cores), len(deltas)), (spots,)))]
+    if steps[-1].branch == 0:
+        return Subclass.ACCIDENTAL, tuple(steps)
+    if len(cores) == 2:
+        steps.append(apply(LOOPS, _parting(scene, *cores)))
+        if steps[-1].branch == 0:
+            facing = [pair for pair in product(cores, deltas) if _opens_towards(*pair)]
+            if gaps := [_parting(scene, *pair) for pair in facing]:
+                steps.append(apply(TENT, min(gaps, key=lambda gap: gap.value)))
+            tented = gaps and steps[-1].branch == 1
+            return Subclass.ACCIDENTAL if tented else Subclass.DOUBLE_LOOP, tuple(steps)
+    steps.append(apply(RECURVES, _recurves(scene, *deltas)))
+    return (Subclass.PLAIN_WHORL, Subclass.CENTRAL_POCKET)[steps[-1].branch], tuple(steps)
+
+
+def _parting(scene: Scene, a: Mark, b: Mark) -> Measurement:
+    """How far apart two marks are across the ridges, in ridges of the usual width."""
+    across = section(scene.analysis, scene.place(a), scene.place(b)).across[-1]
+    ridges = round(float(across) / PERIOD, 1)
+    return Measurement(ridges, (Shape(Figure.LINE, (a.point, b.point), f"{ridges} ridges"),))
+
+
+def _opens_towards(core: Mark, delta: Mark) -> bool:
+    bearing = complex(delta.x - core.x, core.y - delta.y)
+    turns = (cmath.phase(bearing / cmath.rect(1, math.radians(way))) for way in core.directions)
+    return any(abs(turn) < math.radians(OPEN_END) for turn in turns)
+
+
+def _recurves(scene: Scene, a: Mark, b: Mark) -> Measurement:
+    """The ridges that the line cuts twice: on its way into the pattern, and on its way out.
+
+    It is deepest where it grazes a ridge or passes a core. Past a pocket it only ever goes out.
+    """
+    cut = section(scene.analysis, scene.place(a), scene.place(b))
+    turns = np.abs(cut.slant.imag) < GRAZING
+    for core in scene.cores:
+        distances = np.abs(cut.places - scene.place(core))
+        turns[distances.argmin()] |= distances.min() < THROUGH_CORE
+    depths = np.minimum(cut.across, cut.across[-1] - cut.across) * turns
+    ridges = round(float(depths.max()) / PERIOD, 1)
+    return Measurement(ridges, (Shape(Figure.LINE, (a.point, b.point), f"{ridges} recurves"),))
