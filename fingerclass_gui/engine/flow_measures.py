@@ -58,8 +58,7 @@ def _moved(scene: Scene) -> Measurement:
     return Measurement(round(furthest * scene.analysis.print.mm_per_pixel, 3), tuple(shapes))
 
 
-def _between(scene: Scene) -> Measurement:
-    core, delta = scene.cores[0], scene.deltas[0]
+def between(scene: Scene, core: Mark, delta: Mark) -> Measurement:
     ridges = round(ridges_crossed(scene.analysis.field, scene.place(core), scene.place(delta)), 1)
     return Measurement(ridges, (Shape(Figure.LINE, (core.point, delta.point), f"{ridges} ridges"),))
 
@@ -105,7 +104,7 @@ FLOW_MEASURES: dict[str, Callable[[Scene], Measurement]] = {
     "curl": _curl,
     "course": _course,
     "moved": _moved,
-    "between": _between,
+    "between": lambda scene: between(scene, scene.cores[0], scene.deltas[0]),
     "side": _side,
     "bearing": _bearing,
 }

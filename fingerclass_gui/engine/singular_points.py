@@ -22,7 +22,8 @@ def find_marks(
     # Ridges that end on a straight edge make cores there, which must not cancel a true delta.
     inner = [c for c in candidates if c.sign < 0 or value_at(depth, c.place) > BRINK]
     points = without_false_pairs(flow, inner, depth)
-    marks, marginal = [], []
+    marks: list[Mark] = []
+    marginal: list[Mark] = []
     for point in points:
         kind = Kind.CORE if point.sign > 0 else Kind.DELTA
         inside = value_at(depth, point.place)

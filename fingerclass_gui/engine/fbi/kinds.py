@@ -11,6 +11,7 @@ from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.trace import Figure, Shape, Step
 from fingerclass_gui.engine.fbi.rules import FORMATIONS, LOOPS, RECURVES, TENT
 from fingerclass_gui.engine.fbi.section import PERIOD, section
+from fingerclass_gui.engine.flow_measures import between
 from fingerclass_gui.engine.grid import CELL
 from fingerclass_gui.engine.measures import Measurement
 from fingerclass_gui.engine.scene import Scene
@@ -32,7 +33,7 @@ def kind_of(scene: Scene, deltas: tuple[Mark, ...]) -> tuple[Subclass, tuple[Ste
         steps.append(apply(LOOPS, _parting(scene, *cores)))
         if steps[-1].branch == 0:
             facing = [pair for pair in product(cores, deltas) if _opens_towards(*pair)]
-            if gaps := [_parting(scene, *pair) for pair in facing]:
+            if gaps := [between(scene, *pair) for pair in facing]:
                 steps.append(apply(TENT, min(gaps, key=lambda gap: gap.value)))
             tented = gaps and steps[-1].branch == 1
             return Subclass.ACCIDENTAL if tented else Subclass.DOUBLE_LOOP, tuple(steps)

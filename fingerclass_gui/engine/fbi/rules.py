@@ -1,8 +1,8 @@
 """The questions behind the FBI's details. docs/fbi-rules.md explains them."""
 
 from fingerclass_gui.domain.rules import Branch, Rule
+from fingerclass_gui.engine.flow_rules import LOOP_RIDGES
 
-TENT_RIDGES = 1.0  # a loop needs one ridge between its core and its delta
 SEPARATE_RIDGES = 2.5  # each loop has its own recurve; an S or a spiral's end shares one
 INNER_RIDGES = 1.0  # one recurve that the line from delta to delta cuts
 TRACING_RIDGES = 3
@@ -43,7 +43,7 @@ TENT = _rule(
     "tent",
     "How many ridges pass between a core and the delta that it opens towards?",
     "ridges",
-    TENT_RIDGES,
+    LOOP_RIDGES,
     "a loop",
     "accidental: a loop over a tented arch",
 )
