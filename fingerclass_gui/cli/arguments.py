@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fingerclass_gui import __version__
-from fingerclass_gui.cli import case, evaluate, search, train
+from fingerclass_gui.cli import case, evaluate, report, search, train
 from fingerclass_gui.cli.values import count
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.settings import AnyMethod, Method, Settings, Thresholds
@@ -15,6 +15,7 @@ FORMATS = ("table", "csv", "jsonl")
 _OTHER_COMMANDS = {
     "case": (case, "Keep prints, verdicts and labels in one file."),
     "evaluate": (evaluate, "Compare predictions with the truth."),
+    "report": (report, "Write a PDF report on prints, or one print's ANSI/NIST transaction."),
     "search": (search, "Keep a gallery of prints, search it, and measure the search."),
     "train": (train, "Fit a model to labelled prints, and validate it by finger."),
 }
@@ -47,7 +48,7 @@ def _window_parser() -> argparse.ArgumentParser:
         prog="fingerclass",
         usage="%(prog)s [options] [PATH ...]\n       %(prog)s COMMAND ...",
         description="Open the FingerClass window on fingerprint images.",
-        epilog="The commands are classify, case, evaluate, search and train. Each has a --help.",
+        epilog=f"The commands are classify, {', '.join(_OTHER_COMMANDS)}. Each has a --help.",
     )
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders, or a case")
     parser.add_argument("--version", action="version", version=f"FingerClass {__version__}")
