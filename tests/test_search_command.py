@@ -97,6 +97,7 @@ def test_a_name_from_another_data_set_is_not_taken_for_a_mate(run):
     run("enrol", LAB, "in/101_1.png", "--from-names")
     impression(Path("other/101_1.png"), "RL-1")
     assert "could be two fingers" in run("enrol", LAB, "other", "--from-names", status=1).err
+    assert "could be two fingers" in run("evaluate", LAB, "other", status=1).err
 
 
 def test_a_blank_image_is_warned_of_and_has_no_candidates(run):

@@ -7,9 +7,10 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, NullLocator, PercentFormatter
 
 from fingerclass_gui.report.charts import COLOURS, DASHES, INK, MUTED, finish
+from fingerclass_gui.report.fonts import font_advice
 from fingerclass_gui.report.pages import MAKER, STYLE
 from fingerclass_gui.report.paper import INSIDE, Paper
 from fingerclass_gui.report.search_results import MEANINGS, SearchReport
@@ -52,6 +53,8 @@ def _paper(report: SearchReport) -> Paper:
         paper.rule()
         for line in lines:
             paper.row(line, (1.35, INSIDE - 1.35), size=7, color=colour)
+    if advice := font_advice(paper.lacking):
+        paper.write(advice, size=7)
     return paper
 
 
@@ -59,7 +62,7 @@ def _draw_det(axes: Axes, report: SearchReport) -> None:
     """Both scales are logarithmic, but straight below one error, so that none can be shown."""
     first = report.outcomes[0]
     for at, outcome in enumerate(report.outcomes):
-        axes.plot(outcome.det.fmr, outcome.det.fnmr, **_style(at), markevery=[])
+        axes.plot(outcome.det.fmr, outcome.det.fnmr, **_style(at), markevery=[], clip_on=False)
         if outcome.fmr is not None and outcome.fnmr is not None:
             axes.plot(outcome.fmr, outcome.fnmr, **_style(at), clip_on=False)
     for axis, scale, count in (
@@ -71,6 +74,7 @@ def _draw_det(axes: Axes, report: SearchReport) -> None:
         axis.set_minor_locator(NullLocator())
     axes.tick_params(labelsize=6.5)
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="False match rate", ylabel="False non-match rate")
+    axes.spines[["left", "bottom"]].set_position(("outward", 4))  # or they hide a rate of 0
     finish(axes, "DET curves, marked at the threshold")
 
 
@@ -78,7 +82,7 @@ def _draw_cmc(axes: Axes, report: SearchReport) -> None:
     for at, outcome in enumerate(report.outcomes):
         ranks = np.arange(1, len(outcome.cmc) + 1)
         axes.plot(ranks, outcome.cmc, **_style(at), ms=3.5, label=outcome.strategy.words)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.set_xticks([rank for rank in ranks if rank == 1 or rank % 5 == 0 or len(ranks) < 10])
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set_yticks([tick for tick in axes.get_yticks() if 0 <= tick <= 1 + 1e-9])
     axes.tick_params(labelsize=6.5)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from fingerclass_gui.batch.templates import Purpose, make
 from fingerclass_gui.casework.searching.naming import (
-    BY_NAME,
     Named,
     Naming,
     distinct_files,
@@ -55,23 +54,22 @@ def enrol_files(
 ) -> Enrolment:
     """Enrol the prints in files and folders. If it is cancelled, those done so far stay."""
     outcome, files = Enrolment(), distinct_files(paths)
-    prints = named_prints(files, naming, outcome.problems, ppi, jobs, progress, Purpose.GALLERY)
+    kept, problems = list(gallery.prints.values()), outcome.problems
+    prints = named_prints(files, naming, problems, ppi, jobs, progress, kept, Purpose.GALLERY)
     with closing(prints):
-        _enrol(gallery, prints, outcome, by_name=naming == BY_NAME)
+        _enrol(gallery, prints, outcome)
     return outcome
 
 
 def enrol_print(gallery: Gallery, print_: Print, finger: Finger, sha256: str = "") -> Enrolment:
     """Enrol a print that is in memory, as it is. `sha256` is its original file's, if known."""
     named = Named(print_.file or "The print", sha256, make(print_, Purpose.GALLERY), finger)
-    _enrol(gallery, [named], outcome := Enrolment(), by_name=False)
+    _enrol(gallery, [named], outcome := Enrolment())
     return outcome
 
 
-def _enrol(gallery: Gallery, prints: Iterable[Named], outcome: Enrolment, *, by_name: bool) -> None:
-    kept = list(gallery.prints.values())
-    by_pixels = {print_.pixel_hash: print_ for print_ in kept}
-    stems = {(print_.finger, Path(print_.file).stem) for print_ in kept} if by_name else set()
+def _enrol(gallery: Gallery, prints: Iterable[Named], outcome: Enrolment) -> None:
+    by_pixels = {print_.pixel_hash: print_ for print_ in list(gallery.prints.values())}
     waiting: dict[str, Newcomer] = {}
     committed = time.monotonic()
 
@@ -94,9 +92,6 @@ def _enrol(gallery: Gallery, prints: Iterable[Named], outcome: Enrolment, *, by_
             elif twin:
                 why = f"The same image is enrolled as print {twin.id}, under {twin.finger}."
                 outcome.problems.append(f"{named.name}: {why}")
-            elif (named.finger, Path(named.made.source.file).stem) in stems:
-                why = f"Another image of this name is enrolled, so {named.finger} could be two"
-                outcome.problems.append(f"{named.name}: {why} fingers. Give a subject or labels.")
             else:
                 waiting[named.made.pixel_hash] = _newcomer(named)
                 outcome.warnings += (f"{named.name}: {each}" for each in warnings_on(named.made))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fingerclass_gui.batch.templates import Purpose
 from fingerclass_gui.casework.searching.naming import (
     BY_NAME,
     ByLabels,
@@ -19,7 +20,7 @@ from fingerclass_gui.casework.searching.progress import Progress, unwatched
 from fingerclass_gui.casework.searching.shelving import number_fingers, shelve, stored_templates
 from fingerclass_gui.casework.searching.trials import Probe, run_trials
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.gallery import Finger
+from fingerclass_gui.domain.gallery import Enrolled, Finger
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.report.search_results import SearchReport
 from fingerclass_gui.search.matcher import THRESHOLD
@@ -47,7 +48,7 @@ def experiment_on_files(
     Raises UnreadableError if no probe has a mate.
     """
     record = _Record()
-    prints = record.read(paths, naming, set(), ppi, jobs, progress)
+    prints = record.read(paths, naming, (), ppi, jobs, progress)
     counts, seen = Counter(print_.finger for print_ in prints), Counter[Finger]()
     shelved: list[Named] = []
     probes: list[Named] = []
@@ -57,8 +58,8 @@ def experiment_on_files(
         is_probe = print_.finger.known and seen[print_.finger] > room
         (probes if is_probe else shelved).append(print_)
     record.protocol = (
-        f"Up to {enrolled} impressions of each finger were enrolled, the first by file name and "
-        f"never all of several. The rest were probes. {record.protocol}"
+        f"Each finger's first impressions by file name were enrolled, up to {enrolled}. The rest, "
+        f"and always the last of two or more, were probes. {record.protocol}"
     )
     fingers = [print_.finger for print_ in shelved]
     shelf = Shelf(_templates(shelved), number_fingers(fingers).tolist())
@@ -90,8 +91,7 @@ def experiment_on_gallery(
         templates = stored_templates(gallery, [shelved.prints[row].id for row in rows])
         record.protocol = "Each enrolled print that has a mate was a probe against all the others."
         return record.run(shelved.shelf, fingers, trials, templates, threshold, progress)
-    hashes = {print_.pixel_hash for print_ in shelved.prints}
-    prints = record.read(probes, naming, hashes, ppi, jobs, progress)
+    prints = record.read(probes, naming, shelved.prints, ppi, jobs, progress)
     known = [print_ for print_ in prints if print_.finger.known]
     record.left_out["probes of an unknown finger"] = len(prints) - len(known)
     record.protocol = f"The files were probes against the whole gallery. {record.protocol}"
@@ -117,7 +117,7 @@ class _Record:
         self,
         paths: Iterable[StrPath] | StrPath,
         naming: Naming,
-        seen: set[str],
+        enrolled: Sequence[Enrolled],
         ppi: float | None,
         jobs: int | None,
         progress: Progress,
@@ -127,14 +127,19 @@ class _Record:
             list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
         )
         files, prints = distinct_files(given), []
-        for print_ in named_prints(files, naming, self.problems, ppi, jobs, progress):
+        seen = {print_.pixel_hash for print_ in enrolled}
+        for print_ in named_prints(
+            files, naming, self.problems, ppi, jobs, progress, enrolled, Purpose.SEARCH
+        ):
             if print_.made.pixel_hash in seen:
                 self.left_out["copies of an image that is in the experiment already"] += 1
             else:
                 seen.add(print_.made.pixel_hash)
                 prints.append(print_)
         self.left_out["files or prints that were unreadable or had no finger"] = len(self.problems)
-        self.sources.append(Path(given[0]).absolute().name if len(given) == 1 else "several paths")
+        self.sources.append(
+            Path(given[0]).resolve().name if len(given) == 1 else f"{len(files):,} files"
+        )
         self.hashes["prints"] = digest("".join(each.made.pixel_hash for each in prints).encode())
         self.protocol = f"Fingers are {_origin(naming)}."
         if ppi:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fingerclass_gui.batch.templates import Made, MadeFile, Purpose, make_files
 from fingerclass_gui.casework.searching.progress import Progress
-from fingerclass_gui.domain.gallery import Finger, finger_position
+from fingerclass_gui.domain.gallery import Enrolled, Finger, finger_position
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.formats.finger_names import fingers_by_name
 from fingerclass_gui.formats.folders import StrPath, find_files
@@ -53,9 +53,16 @@ def named_prints(
     ppi: float | None,
     jobs: int | None,
     progress: Progress,
-    purpose: Purpose = Purpose.SEARCH,
+    enrolled: Iterable[Enrolled],
+    purpose: Purpose,
 ) -> Generator[Named, None, None]:
-    """The prints whose finger is clear. A line on each of the others is added to `problems`."""
+    """The prints whose finger is clear. A line on each of the others is added to `problems`.
+
+    A name gives no finger if it also belongs to another image among the `enrolled` prints.
+    """
+    namesakes = {
+        (each.finger, Path(each.file).stem): each for each in enrolled if naming == BY_NAME
+    }
     claims = {}
     for file, claim in _claims(files, naming).items():
         if isinstance(claim, str):
@@ -68,6 +75,13 @@ def named_prints(
             problems += (f"{answer.file}: {problem}" for problem in answer.problems)
             for made in answer.prints:
                 name, finger = answer.name_of(made), _finger(answer, made, claims[answer.file])
+                if isinstance(finger, Finger):
+                    other = namesakes.get((finger, Path(answer.file).stem))
+                    if other and other.pixel_hash != made.pixel_hash:
+                        finger = (
+                            f"Another image of this name is enrolled, so {finger} could be two "
+                            "fingers. Give a subject or labels."
+                        )
                 if isinstance(finger, str):
                     problems.append(f"{name}: {finger}")
                 else:

@@ -39,8 +39,13 @@ def run_trials(
     rows_of: dict[str, list[int]] = {}
     for row, finger in enumerate(fingers):
         rows_of.setdefault(finger.subject, []).append(row)
-    unsure = 0
+    unsure = done = 0
+
+    def tell(_: float) -> None:
+        progress(done, len(probes))
+
     for done, (probe, template) in enumerate(zip(probes, templates, strict=True)):
+        tell(0)
         mates, impostors = np.zeros(len(fingers), bool), np.ones(len(fingers), bool)
         for row in rows_of.get(probe.finger.subject, ()):
             same = _same(probe.finger, fingers[row])
@@ -48,12 +53,10 @@ def run_trials(
             unsure += same is None
         if not done:  # what only the first search pays for is charged to no strategy
             for strategy in Strategy:
-                progress(0, len(probes))
-                search(template, shelf, strategy)
+                search(template, shelf, strategy, progress=tell)
         for strategy, tally in tallies.items():
-            progress(done, len(probes))
             start = time.perf_counter()
-            found = search(template, shelf, strategy, without=probe.row)
+            found = search(template, shelf, strategy, without=probe.row, progress=tell)
             seconds = time.perf_counter() - start
             tally.add(found.rows, found.scores, mates, impostors, seconds, found.share)
     progress(len(probes), len(probes))
