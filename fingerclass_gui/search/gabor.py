@@ -12,9 +12,9 @@ from fingerclass_gui.engine.grid import CELL, Flow, Mask, Real
 Waves = NDArray[np.complex64]
 
 WAYS = 32  # orientations in the bank
-PERIODS = np.geomspace(6.5, 12.5, 5)  # px
-ALONG_SIGMA = 5.0  # px
-ACROSS_SIGMA = 3.8  # px
+PERIODS = np.geomspace(5.5, 14, 7)  # px
+ALONG_SIGMA = 4.5  # px
+ACROSS_SIGMA = 4.2  # px
 # The ridges are band-limited, so every second pixel holds them, at a quarter of the work.
 STEP = 2
 REACH = 6  # samples on each side of a cell

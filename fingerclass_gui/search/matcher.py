@@ -1,48 +1,47 @@
-"""Comparing a probe with templates."""
+"""The score of a pair of prints."""
 
 import numpy as np
 
 from fingerclass_gui.domain.search import Match
 from fingerclass_gui.engine.grid import Real
+from fingerclass_gui.search import network
+from fingerclass_gui.search.comparison import Comparison, compare
 from fingerclass_gui.search.shelf import Rows, Shelf
-from fingerclass_gui.search.template import FULL, Template
+from fingerclass_gui.search.template import Template
 
-THRESHOLD = 20.0
-K = 20
-
-
-def _run(probe: Template, shelf: Shelf, rows: Rows):  # type: ignore[no-untyped-def]
-    tray, mine = shelf.tray(rows, K), probe.points
-    alike = tray.descriptors @ (mine["descriptor"].T / np.float32(FULL**2))
-    partner, value = alike.argmax(axis=2), alike.max(axis=2).clip(0)
-    top = np.argpartition(-value, K - 1)[:, :K]
-    value, partner, g, gw = (
-        np.take_along_axis(a, top, 1) for a in (value, partner, tray.places, tray.ways)
-    )
-    p, turn = mine["place"][partner], gw * mine["way"][partner].conj()
-    dp, dg = p[:, None] - p[:, :, None], g[:, None] - g[:, :, None]
-    off = np.abs(dp * turn[:, :, None] - dg) / (10 + 0.2 * np.abs(dp))
-    fits = (
-        (1 - off * off).clip(0)
-        * (dp != 0)
-        * (1 - np.abs(turn[:, None] - turn[:, :, None]) * 1.8).clip(0)
-    )
-    fits = fits * fits.transpose(0, 2, 1) * value[:, None]
-    support = (fits @ fits.sum(axis=2)[..., None])[..., 0] * value
-    return 10 * np.cbrt(support.sum(axis=1)), partner, top, support, turn
+THRESHOLD = 40.0  # which about one pair of strangers in 10,000 reaches
+POINTS, FLOOR = 4.0, 4.0  # a score is the log odds, from -FLOOR up, times POINTS
+LEAST_MINUTIAE = 3
+GROUPS = ("theirs", "ours", "flow")
+POOLED = 0.1  # brings a sum over some dozens of items back to about 1
 
 
 def scores(probe: Template, shelf: Shelf, rows: Rows) -> Real:
+    """The full matcher's score for each of some rows."""
     result = np.zeros(len(rows), np.float32)
-    for start in range(0, len(rows) * bool(len(probe.points)), 64):
-        result[start : start + 64] = _run(probe, shelf, rows[start : start + 64])[0]
-    return result
+    if len(probe.points) >= LEAST_MINUTIAE:
+        for some, tray in shelf.trays(rows):
+            result[some] = judge(compare(probe, tray), network.shipped())
+    return result * (shelf.counts[rows] >= LEAST_MINUTIAE)
 
 
 def match(probe: Template, other: Template) -> Match:
-    if not len(probe.points):
+    """The same score for one pair, with the minutiae that were paired."""
+    if min(len(probe.points), len(other.points)) < LEAST_MINUTIAE:
         return Match(0.0, (), 0.0)
-    score, partner, top, support, turn = (a[0] for a in _run(probe, Shelf([other]), np.arange(1)))
-    good = support > 0.15 * support.max()
-    pairs = tuple(dict(zip(partner[good].tolist(), top[good].tolist(), strict=True)).items())
-    return Match(float(score), pairs, -float(np.angle((turn * support).sum(), deg=True)))
+    found = compare(probe, next(Shelf([other]).trays(np.arange(1)))[1])
+    theirs = np.flatnonzero(found.paired[0])
+    pairs = tuple(zip(found.partners[0, theirs].tolist(), theirs.tolist(), strict=True))
+    turn = float(np.angle(found.warp.turn[0, 0], deg=True))
+    return Match(float(judge(found, network.shipped())[0]), pairs, turn)
+
+
+def judge(comparison: Comparison, stacks: dict[str, network.Stack]) -> Real:
+    """Each item is weighed alone, the items are summed by their quality, and the sums weighed."""
+    sums = [comparison.whole]
+    for name in GROUPS:
+        items = getattr(comparison, name)
+        weighed = np.maximum(network.run(stacks[name], items), 0)
+        sums.append(((POOLED * items[:, None, :, 0]) @ weighed)[:, 0])
+    odds = network.run(stacks["verdict"], np.hstack(sums))[:, 0]
+    return np.asarray(POINTS * np.logaddexp(0, odds + FLOOR))

@@ -15,12 +15,12 @@ from fingerclass_gui.search.thinning import BRANCHES, neighbours, thinned
 Places = NDArray[np.complex64]
 
 MOST = 96  # a rolled print has about this many good ones
-MARGIN = 2.0  # cells: ridges end at the print's edge without being minutiae
-LEAST_QUALITY = 0.2
-RING_RADIUS = 7.0  # px: under a ridge period
-APART = 6.0  # px
-REFINE = 1
-_RING = np.exp(2j * np.pi * np.arange(16) / 16)
+MARGIN = 3.0  # cells: ridges end at the print's edge without being minutiae
+LEAST_QUALITY = 0.12
+APART = 6.0  # px: closer than this, two are one
+_RING = 5.5 * np.exp(2j * np.pi * np.arange(24) / 24)  # px: inside the next ridge
+_SQUARE = np.arange(-4, 5) + 1j * np.arange(-4, 5)[:, None]
+_HALF_A_RIDGE = _SQUARE[np.abs(_SQUARE) < 4.5]
 
 
 class Minutiae(NamedTuple):
@@ -41,19 +41,8 @@ def find_minutiae(ridges: RidgeMap) -> Minutiae:
     good = np.argsort(-quality, kind="stable")[: min(np.sum(quality > LEAST_QUALITY), 8 * MOST)]
     x, y, quality = x[good], y[good], quality[good]
     forks = branches[y, x] > 2
-    places, ways = x + 1j * y, np.sqrt(ridges.field[y // CELL, x // CELL])
-    if REFINE:
-        near = (np.arange(-4, 5)[:, None] * 1j + np.arange(-4, 5)).ravel()
-        near = near[np.abs(near) < 4.5]
-        around = places[:, None] + near
-        places = (
-            places
-            + near[
-                np.abs(ridges.waves[around.imag.astype(int), around.real.astype(int)]).argmin(
-                    axis=1
-                )
-            ]
-        )
+    places = _where_waves_vanish(ridges, x + 1j * y)
+    ways = np.sqrt(ridges.field[y // CELL, x // CELL])
 
     turns = _extra_ridges(ridges, places, ways)
     kept = np.flatnonzero(turns)
@@ -73,11 +62,18 @@ def waves_at(ridges: RidgeMap, places: Places, ways: Places) -> Places:
     return np.where((own * ways.conj()).real < 0, waves.conj(), waves)
 
 
+def _where_waves_vanish(ridges: RidgeMap, places: Places) -> Places:
+    """Pressure turns an ending into a fork half a ridge away, but does not move this point."""
+    around = places[:, None] + _HALF_A_RIDGE
+    heights = np.abs(ridges.waves[around.imag.astype(np.intp), around.real.astype(np.intp)])
+    return np.asarray(places + _HALF_A_RIDGE[heights.argmin(axis=1)])
+
+
 def _extra_ridges(ridges: RidgeMap, places: Places, ways: Places) -> NDArray[np.float32]:
     """How many more ridges leave a ring ahead than enter it behind.
 
     A true minutia adds one. A break, a bridge or a spur adds none, so this also weeds them out.
     """
-    waves = waves_at(ridges, places[:, None] + RING_RADIUS * _RING, ways[:, None])
+    waves = waves_at(ridges, places[:, None] + _RING, ways[:, None])
     steps = np.angle(np.roll(waves, -1, axis=1) * waves.conj())
     return np.rint(steps.sum(axis=1) / (2 * np.pi))

@@ -7,15 +7,13 @@ import numpy as np
 
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.grid import Flow, Mask, Real, blur, per_cell
-from fingerclass_gui.engine.orientation import local_flow
 from fingerclass_gui.search.gabor import Waves, gabor
 
 FINE_SIGMA = 1.8  # cells
 COARSE_SIGMA = 5.0  # cells: bridges creases
 COARSE_SHARE = 0.2
-PERIOD_SIGMA = 4.0  # cells
+PERIOD_SIGMA = 3.0  # cells
 QUALITY_SIGMA = 2.0  # cells
-PASSES = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +36,9 @@ def map_ridges(analysis: Analysis) -> RidgeMap:
     field = blur(flow, FINE_SIGMA) + COARSE_SHARE * blur(flow, COARSE_SIGMA)
     period = _period(ridges, np.abs(flow))
     waves = gabor(ridges, field, period, mask)
-    for _ in range(PASSES - 1):
-        waves = gabor(np.clip(-1.5 * waves.real, -1, 1), field, period, mask)
-    quality = np.abs(blur(analysis.flow, QUALITY_SIGMA)) * 0.5 + 0.5 * blur(
-        np.abs(analysis.flow), QUALITY_SIGMA
-    )
+    # Half of it is how well the cells agree, and half how clear each is, which spares the core.
+    agreeing, clear = blur(analysis.flow, QUALITY_SIGMA), blur(np.abs(analysis.flow), QUALITY_SIGMA)
+    quality = (np.abs(agreeing) + clear) / 2
     return RidgeMap(waves, field / (np.abs(field) + 1e-9), period, quality * mask, mask)
 
 

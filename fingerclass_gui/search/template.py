@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,26 +11,28 @@ from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.search import Minutia
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
-from fingerclass_gui.engine.grid import CELL, blur
-from fingerclass_gui.search.descriptors import LENGTH, describe
-from fingerclass_gui.search.minutiae import MOST, find_minutiae
-from fingerclass_gui.search.ridge_map import RidgeMap, map_ridges
+from fingerclass_gui.engine.grid import CELL, Flow, Real
+from fingerclass_gui.search import chart, network
+from fingerclass_gui.search.chart import FULL
+from fingerclass_gui.search.minutiae import MOST, Places, find_minutiae
+from fingerclass_gui.search.ridge_map import map_ridges
+from fingerclass_gui.search.surroundings import surroundings
 
-TEMPLATE_VERSION = "0"
-SIDE, PITCH = 32, 16  # a chart's squares along a side, and each one's pixels at 500 ppi
-FULL = 127  # 1, in a signed byte
+# Raise it with any change to the records below, the stages that fill them, or the descriptor.
+TEMPLATE_VERSION = "1"
+DESCRIPTOR = 96  # numbers
 CLASSES = tuple(Secondary)
 UNCLASSIFIABLE = -1
 
-# Places are x + iy in pixels at 500 ppi, from the middle of the foreground. A square of the chart
-# holds the ridge flow, whose length is its quality, and the ridge period in tenths of a pixel.
+# Places are x + iy in pixels at 500 ppi, from `origin`, the middle of the foreground. `scale`
+# takes those pixels to the print's own.
 HEAD = np.dtype(
     [
         ("origin", "<c8"),
         ("scale", "<f4", 2),
-        ("secondary", "i1"),
+        ("secondary", "<i4"),
         ("probabilities", "<f4", len(Pattern)),
-        ("chart", "i1", (SIDE, SIDE, 3)),
+        ("chart", "i1", chart.SHAPE),
     ]
 )
 POINT = np.dtype(
@@ -39,8 +40,8 @@ POINT = np.dtype(
         ("place", "<c8"),
         ("way", "<c8"),
         ("quality", "<f4"),
-        ("fork", "?"),
-        ("descriptor", "i1", LENGTH),
+        ("fork", "<i4"),
+        ("descriptor", "i1", DESCRIPTOR),
     ]
 )
 
@@ -60,7 +61,7 @@ class Template:
             places.real * across - 0.5,
             places.imag * down - 0.5,
             -np.angle(self.points["way"], deg=True) % 360,
-            self.points["fork"],
+            self.points["fork"] > 0,
             self.points["quality"],
         )
         return tuple(map(Minutia, *(column.tolist() for column in columns)))
@@ -69,6 +70,14 @@ class Template:
     def secondary(self) -> Secondary | None:
         code = int(self.head["secondary"])
         return None if code == UNCLASSIFIABLE else CLASSES[code]
+
+    @cached_property
+    def survey(self) -> tuple[Places, Flow, Real]:
+        """Every second square of the chart that has ridges: its place, flow and period."""
+        places = chart.CENTRES[1::2, 1::2].ravel()
+        flow, period = chart.read(self.head["chart"], places)
+        ridged = np.abs(flow) > 0.1
+        return places[ridged], flow[ridged], period[ridged]
 
     def to_bytes(self) -> bytes:
         return self.head.tobytes() + self.points.tobytes()
@@ -85,30 +94,32 @@ class Template:
 
 def make_template(analysis: Analysis, verdict: Verdict) -> Template:
     """The template of an analysed print. Of the verdict, only the class is used."""
+    template, around = undescribed(analysis)
+    describe(template, around, network.shipped()["descriptor"])
+    if verdict.secondary:
+        shares = verdict.probabilities or {verdict.secondary.pattern: 1.0}
+        template.head["secondary"] = CLASSES.index(verdict.secondary)
+        template.head["probabilities"] = [shares.get(pattern, 0.0) for pattern in Pattern]
+    return template
+
+
+def undescribed(analysis: Analysis) -> tuple[Template, Real]:
+    """A template with neither class nor descriptors, and the surroundings of its minutiae."""
     ridges, grid = map_ridges(analysis), analysis.grid
     found = find_minutiae(ridges)
     middle = grid.place(analysis.tfcp) if analysis.tfcp else 0j
 
-    head = np.zeros((), HEAD)
+    head, points = np.zeros((), HEAD), np.zeros(len(found.places), POINT)
     head["origin"] = (middle + (0.5 + 0.5j)) * CELL - (0.5 + 0.5j)
     head["scale"] = grid.width / grid.columns / CELL, grid.height / grid.rows / CELL
-    head["secondary"] = CLASSES.index(verdict.secondary) if verdict.secondary else UNCLASSIFIABLE
-    shares = verdict.probabilities or {verdict.pattern: 1.0}
-    head["probabilities"] = [shares.get(pattern, 0.0) for pattern in Pattern]
-    head["chart"] = _chart(ridges, middle)
-
-    points = np.zeros(len(found.places), POINT)
+    head["secondary"], head["chart"] = UNCLASSIFIABLE, chart.draw_chart(ridges, middle)
     points["place"], points["way"] = found.places - head["origin"], found.ways
     points["quality"], points["fork"] = found.quality, found.forks
-    points["descriptor"] = np.rint(describe(found, ridges) * FULL)
-    return Template(head, points)
+    return Template(head, points), surroundings(found, ridges)
 
 
-def _chart(ridges: RidgeMap, middle: complex) -> NDArray[np.float32]:
-    flow = blur(ridges.field * ridges.quality, 1.0) * FULL
-    layers = np.dstack([flow.real, flow.imag, (10 * ridges.period).clip(0, FULL)])
-    step = PITCH / CELL
-    first = middle - step * (SIDE - 1) / 2 * (1 + 1j)
-    onto = np.array([[step, 0, first.real], [0, step, first.imag]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return np.rint(cv2.warpAffine(layers, onto, (SIDE, SIDE), flags=flags))
+def describe(template: Template, around: Real, stack: network.Stack) -> None:
+    """Fill in each minutia's descriptor, a vector of length 1."""
+    vectors = network.run(stack, around.reshape(len(around), len(stack[0][0])))
+    vectors *= FULL / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
+    template.points["descriptor"] = np.rint(vectors)

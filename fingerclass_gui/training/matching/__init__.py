@@ -1,0 +1,1 @@
+"""Training the matcher: its descriptor, and the judge that scores a comparison."""
