@@ -3,9 +3,10 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
@@ -17,6 +18,7 @@ T = TypeVar("T")
 Progress = Callable[[int, int], None]  # is told the steps done, and the steps in all
 AHEAD = 4  # jobs handed to the thread at once, so that it never waits for the window
 POLL_MS = 30
+UNNOTICED_S = 0.1  # work that ends this soon gets no dialog, which would only flash
 
 
 class Worker(QObject):
@@ -29,6 +31,7 @@ class Worker(QObject):
         self._owner = parent
         self._thread = ThreadPoolExecutor(1, "fingerclass")
         self._wanted: set[Future[Any]] = set()
+        self._running: WeakSet[Future[Any]] = WeakSet()
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -38,12 +41,17 @@ class Worker(QObject):
     def run(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
         future = self._thread.submit(work)
         self._wanted.add(future)
+        self._running.add(future)
         future.add_done_callback(lambda done: self._answered.emit(done, then))
 
     def cancel(self) -> None:
         """Drop all work, and any answer that is still on its way."""
         while self._wanted:
             self._wanted.pop().cancel()
+
+    def settle(self) -> None:
+        """Wait until no work is running. Answers are still delivered, later."""
+        wait(list(self._running))
 
     def close(self) -> None:
         self.cancel()
@@ -83,11 +91,6 @@ class Task(Worker):
     def cancel(self) -> None:
         self._cancelled.set()
         super().cancel()
-
-    def settle(self) -> None:
-        """Cancel, and wait until the work has stopped."""
-        self.cancel()
-        self._thread.submit(lambda: None).result()
 
     def _tell(self, cancelled: threading.Event, done: int, total: int) -> None:
         if not cancelled.is_set():
@@ -145,10 +148,12 @@ def wait_for(parent: QWidget, words: str, work: Callable[[Progress], T]) -> T:
             raise CancelledError
         reached[:] = done, total
 
-    dialog, loop = _dialog(parent, words), QEventLoop()
-    dialog.canceled.connect(cancelled.set)
     with ThreadPoolExecutor(1, "fingerclass") as thread:
         future = thread.submit(work, progress)
+        if wait([future], UNNOTICED_S).done:
+            return future.result()
+        dialog, loop = _dialog(parent, words), QEventLoop()
+        dialog.canceled.connect(cancelled.set)
 
         def poll() -> None:
             dialog.show()  # even after Cancel, until the work has stopped

@@ -45,10 +45,10 @@ def launch(qtbot, themed, no_stray_dialog, tmp_path):
         memory = QSettings(str(tmp_path / "memory.ini"), QSettings.Format.IniFormat)
         window = MainWindow(Settings(method), memory, tmp_path / "unnamed")
         window.resize(1366, 768)
-        window.start([str(path) for path in paths])
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()
+        window.start([str(path) for path in paths])
         users.append(user := User(qtbot, window))
         qtbot.wait(1)
         user.wait()

@@ -1,8 +1,8 @@
 """Driving the window with real clicks and keys, and reading what it shows."""
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -86,6 +86,14 @@ class User:
     def drag(self, start, end):
         end = self.hold_and_move(start, end)
         QTest.mouseRelease(self.canvas.viewport(), LEFT, pos=end)
+
+    def drop(self, *paths):
+        data, copy = QMimeData(), Qt.DropAction.CopyAction
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(600, 300), copy, data, LEFT, Qt.KeyboardModifier.NoModifier)
+            QApplication.sendEvent(self.window.windowHandle(), event)
+        self.wait()
 
     def answer(self, *replies):
         """Reply to the next dialogs in turn: a path, a message box's button, or a function."""

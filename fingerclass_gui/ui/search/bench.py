@@ -34,6 +34,7 @@ class Bench(QSplitter):
         self._galleries, self._case = galleries, case
         self.probe: Exhibit | None = None
         self.leads: Leads | None = None
+        self._held = False  # while the gallery is being changed
         self._making, self._searching, self._pairing = self._tasks = (
             Task(self),
             Task(self),
@@ -60,7 +61,7 @@ class Bench(QSplitter):
         self._searching.failed.connect(partial(self._say, "The search failed."))
         self._making.failed.connect(partial(self.drop_probe, NO_PROBE))
         self._pairing.failed.connect(partial(self.comparison.show_candidate, None))
-        galleries.changing.connect(self.settle)
+        galleries.changing.connect(self._hold)
         galleries.changed.connect(self._list)
         self.drop_probe(NO_PROBE)
 
@@ -81,7 +82,9 @@ class Bench(QSplitter):
 
     def search(self, strategy: Strategy | None = None) -> None:
         gallery, probe = self._galleries.gallery, self.probe
-        if not gallery or not gallery.prints:
+        if self._held:
+            self._say("")
+        elif not gallery or not gallery.prints:
             self._say("The gallery is empty. Enrol some prints (E) to search among.")
         elif not probe:
             self._say("Choose a probe, and its candidates show here.")
@@ -98,10 +101,8 @@ class Bench(QSplitter):
             self.comparison.show_candidate(None, notice=HIDDEN)
 
     def settle(self) -> None:
-        """Stop, and wait until nothing reads the case or the gallery."""
-        if self._making.busy:
-            self.drop_probe()
-        elif self._searching.busy:
+        """Stop searching, and wait until nothing reads the case or the gallery."""
+        if self._searching.busy:
             self._stop()
         for task in self._tasks:
             task.settle()
@@ -138,8 +139,13 @@ class Bench(QSplitter):
         self.rest.setEnabled(bool(self.leads and self.leads.is_partial))
         self.changed.emit()
 
+    def _hold(self) -> None:
+        self._held = True
+        self._say("")
+        self.settle()
+
     def _list(self) -> None:
-        gallery = self._galleries.gallery
+        self._held, gallery = False, self._galleries.gallery
         self.listing.show_catalogue(self._galleries.catalogue, gallery.path.stem if gallery else "")
         self.search()
 

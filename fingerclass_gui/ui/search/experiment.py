@@ -1,5 +1,6 @@
 """The search experiment's page: the paper's table for the four strategies, and their curves."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -26,11 +27,13 @@ _SHOWN_FACTS = ("Protocol", "Comparisons", "Skipped pairs", "Left out")
 
 
 class Experiment(QWidget):
-    def __init__(self, galleries: Galleries, files: Files) -> None:
+    """`settle` stops any other search, which would spoil the timings."""
+
+    def __init__(self, galleries: Galleries, files: Files, settle: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("panel")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._galleries, self._files = galleries, files
+        self._files, self._settle = files, settle
         self.report: SearchReport | None = None
         tip = "Search for every probe by each strategy"
         self.run = action(self, "Run Experiment…", "Ctrl+R", tip, self._run, icon=icon("search"))
@@ -54,7 +57,7 @@ class Experiment(QWidget):
 
     def _run(self) -> None:
         if work := self.protocol.ask():
-            self._galleries.changing.emit()  # a search beside it would spoil its timings
+            self._settle()
             self._show(report := wait_for(self, "Running the experiment…", work))
             if report.problems:
                 tell(self, "Left out of the experiment", "\n".join(report.problems))

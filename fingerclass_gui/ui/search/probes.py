@@ -58,9 +58,9 @@ class Probes(QObject):
         self._bench.hide_what_is_hidden()
 
     def forget_case(self) -> None:
-        self._bench.settle()
         if self._in_use:
             self._bench.drop_probe()
+        self._bench.settle()
         self._last, self._in_use = None, False
         self.inspected.setEnabled(False)
 

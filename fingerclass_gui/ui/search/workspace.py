@@ -44,7 +44,7 @@ class Search(QObject):
         self.bench = Bench(galleries, lambda: cases.case)
         self.probes = Probes(self.bench, galleries, cases, files, current)
         self.page = Page(self.bench, galleries.new, galleries.open_one)
-        self.experiment = Experiment(galleries, files)
+        self.experiment = Experiment(galleries, files, self.bench.settle)
         self._last: QWidget = self.page
         self._add_pages(partial(action, window))
         self.bench.changed.connect(self._refresh)
