@@ -122,6 +122,11 @@ def test_references_give_the_other_codes_to_search():
     ]
 
 
+def test_a_tented_arch_has_the_count_of_the_loop_that_it_may_be():
+    ((code, _),) = card("AAAAAAAAAA", f1=[seen("T", "L", ridge_count=1)]).ncic_references
+    assert code[:4] == "51AA"
+
+
 def test_the_slap_stands_in_only_for_a_rolled_finger_with_no_class():
     one = card("R-AAAAAAAA", "WWW-------", f3=[seen("-"), seen("T", plain=True)])
     assert one.codes[:3] == ["12", "PI", "TT"]

@@ -42,7 +42,7 @@ def case(made, tmp_path):
 
 def index_finger(case):
     card = tenprints(case)[0]
-    return card.codes[1], basis_words(card.fingers[1])
+    return card.codes[1], basis_words(card.fingers[1]).removesuffix("; unsure")
 
 
 def count_of(case):
@@ -71,6 +71,14 @@ def test_a_finger_follows_people_then_corrections_then_the_machine(case):
         sitting.label(api.Pattern(PATTERNS[sitting.current]), ridge_count=count)
     assert index_finger(case) == ("21", "rolled, by A")
     assert tenprints(case)[0].codes[0] == "??"  # they could not tell, so the machine has no say
+
+
+def test_a_doubt_on_a_count_goes_onto_the_card(case):
+    case.record("edit", print=2, action="test", **bodies.from_edit(Edit(crossings=())))
+    label_all(case, "A", PATTERNS)
+    (card,) = tenprints(case)
+    assert basis_words(card.fingers[1]).endswith("; unsure")
+    assert any(one.text.startswith("Right index: No ridge lies") for one in card.unsure)
 
 
 def test_a_count_is_not_taken_from_a_verdict_of_another_pattern(case):

@@ -1,10 +1,12 @@
 """The verdict in force on a print, with its corrections. A case stores only the machine's."""
 
+import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
+from fingerclass_gui import __version__
 from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.casework.verdicts import brief_of, verdict_on
 from fingerclass_gui.domain.cases import UNEDITED, Brief, CasePrint, Cut, Edit
@@ -14,14 +16,20 @@ from fingerclass_gui.domain.fbi import side_of_print
 from fingerclass_gui.domain.positions import finger_of
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.engine.analysis import analyse
+from fingerclass_gui.store import bodies
 from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.state import recipe
 
 
 @dataclass(frozen=True)
 class Finding:
-    """`maybe_mirrored`: the print's finger is known, but its file suggests a mirror image."""
+    """`doubts` are those on its subclass, count and tracing.
+
+    `maybe_mirrored`: the print's finger is known, but its file suggests a mirror image.
+    """
 
     brief: Brief
+    doubts: tuple[str, ...] = ()
     corrected: bool = False
     maybe_mirrored: bool = False
 
@@ -44,17 +52,23 @@ def _recipe(case: Case, print_: CasePrint) -> _Recipe:
     return print_.cut, case.state.edits.get(print_.id, UNEDITED), case.state.settings
 
 
-def _stored(case: Case, print_: CasePrint) -> Brief | None:
-    _, edit, settings = _recipe(case, print_)
-    return case.briefs(settings).get(print_.id) if edit == UNEDITED else None
+def _stored(case: Case, print_: CasePrint) -> Finding | None:
+    cut, edit, settings = _recipe(case, print_)
+    if edit != UNEDITED or not (brief := case.briefs(settings).get(print_.id)):
+        return None
+    key = print_.id, cut, recipe(__version__, bodies.from_settings(settings))
+    record = json.loads(case.blob(case.state.records[key]))
+    # One from before the FBI's details were made would leave every count untold.
+    return Finding(brief, tuple(record["detail_doubts"])) if "detail_doubts" in record else None
 
 
 def _at_hand(case: Case, print_: CasePrint) -> Finding | None:
+    made_by, made = _made.get(case, {}).get(print_.id, (None, None))
+    if made_by == _recipe(case, print_):
+        return made
+    stored = _stored(case, print_)
     # A file that suggests a mirror image makes its verdict need review.
-    if (brief := _stored(case, print_)) and not brief.needs_review:
-        return Finding(brief)
-    recipe, made = _made.get(case, {}).get(print_.id, (None, None))
-    return made if recipe == _recipe(case, print_) else None
+    return stored if stored and not stored.brief.needs_review else None
 
 
 def _work(case: Case, print_: CasePrint) -> Callable[[], Finding]:
@@ -62,14 +76,16 @@ def _work(case: Case, print_: CasePrint) -> Callable[[], Finding]:
     return partial(_make, case, print_, _recipe(case, print_), _stored(case, print_))
 
 
-def _make(case: Case, print_: CasePrint, recipe: _Recipe, brief: Brief | None) -> Finding:
-    _, edit, settings = recipe
+def _make(case: Case, print_: CasePrint, made_by: _Recipe, made: Finding | None) -> Finding:
+    _, edit, settings = made_by
     try:
         loaded = load_print(case, print_, settings.ppi)
-        brief = brief or brief_of(verdict_on(analyse(loaded), settings, edit))
+        if not made:
+            verdict = verdict_on(analyse(loaded), settings, edit)
+            made = Finding(brief_of(verdict), verdict.details.doubts, corrected=edit != UNEDITED)
         has_side = side_of_print(Pattern.RIGHT_LOOP, loaded.source) is not None
-        made = Finding(brief, edit != UNEDITED, bool(finger_of(loaded.position)) and not has_side)
+        made = replace(made, maybe_mirrored=bool(finger_of(loaded.position)) and not has_side)
     except UnreadableError:
         made = Finding(Brief(None))
-    _made[case][print_.id] = recipe, made
+    _made[case][print_.id] = made_by, made
     return made

@@ -51,6 +51,7 @@ def _by_verdict(case: Case, print_: CasePrint) -> Impression:
         basis=Basis.CORRECTED if found.corrected else Basis.MACHINE,
         by="the corrected verdict" if found.corrected else "the machine",
         needs_review=brief.needs_review,
+        doubts=found.doubts,
         mirrored=print_.cut.region.mirrored,
         maybe_mirrored=found.maybe_mirrored,
     )
@@ -66,4 +67,4 @@ def _with_details(theirs: Impression, people: Conclusion, verdict: Impression) -
         return replace(theirs, **details)
     details |= {level.value: getattr(verdict, level) for level in lent}
     words = " and ".join(level.words for level in lent)
-    return replace(theirs, **details, borrowed=f"{words} by {verdict.by}")
+    return replace(theirs, **details, borrowed=f"{words} by {verdict.by}", doubts=verdict.doubts)

@@ -42,6 +42,7 @@ def _table(card: Tenprint) -> str:
         place = f"{finger.number:2} {finger_words(finger.number):12}"
         lines.append(f"{place}  {code}  {class_words(finger):{width}}  {basis_words(finger)}")
     lines += [f"Warning: {one.text}" for one in card.warnings]
+    lines += [f"Unsure: {one.text}" for one in card.unsure]
     lines += [f"? {one.text}" for one in card.untold]
     return "\n".join(line.rstrip() for line in lines)
 
@@ -55,6 +56,7 @@ def _record(card: Tenprint) -> dict[str, Any]:
         "henry_references": card.henry_references,
         "fingers": list(map(_finger, card.fingers, card.codes)),
         "warnings": [one.text for one in card.warnings],
+        "unsure": [one.text for one in card.unsure],
         "untold": [one.text for one in card.untold],
     }
 

@@ -38,6 +38,7 @@ class Impression:
     borrowed: str = ""
     unsettled: str = ""
     needs_review: bool = False
+    doubts: tuple[str, ...] = ()  # on a verdict's subclass, count or tracing
     mirrored: bool = False
     maybe_mirrored: bool = False
 

@@ -42,10 +42,11 @@ def code_of(finger: Finger) -> Code:
 
 
 def reference_code(finger: Finger) -> str | None:
-    """Its code as its reference class, of which no count or tracing is known."""
+    """Its code as its reference class. Only a tented arch has a count for that."""
     if not (used := finger.used) or used.reference in (None, used.pattern):
         return None
-    bare = replace(used, pattern=used.reference, subclass=None, ridge_count=None, tracing=None)
+    count = used.ridge_count if used.pattern is Pattern.TENTED_ARCH else None
+    bare = replace(used, pattern=used.reference, subclass=None, ridge_count=count, tracing=None)
     return _code(finger, bare).text
 
 

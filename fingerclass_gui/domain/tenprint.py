@@ -72,6 +72,15 @@ class Tenprint:
         ]
 
     @property
+    def unsure(self) -> list[Remark]:
+        """The doubts on any subclass, count or tracing that is in the NCIC code."""
+        doubted = ((f.number, f.used.doubts) for f in self.fingers if f.used and f.used.doubts)
+        return [
+            Remark((n,), f"{finger_words(n).capitalize()}: {' '.join(doubts)}")
+            for n, doubts in doubted
+        ]
+
+    @property
     def warnings(self) -> list[Remark]:
         return warnings_on(self.fingers)
 
@@ -92,6 +101,7 @@ def class_words(finger: Finger, impression: Impression | None = None) -> str:
         return "No class"
     parts = detail_words(one.subclass, finger.side(one), one.ridge_count, one.tracing)
     named = one.subclass is not None and one.pattern is Pattern.WHORL
+    parts += [f"referenced to {one.reference.words.lower()}"] if one.reference else []
     return ", ".join([one.pattern.words] * (not named) + parts).capitalize()
 
 
@@ -100,4 +110,5 @@ def basis_words(finger: Finger) -> str:
     if not (used := finger.used):
         return ""
     words = f"{'plain' if used.plain else 'rolled'}, by {used.by}"
-    return words + f"; {used.borrowed}" * bool(used.borrowed) + "; needs review" * used.needs_review
+    doubt = "needs review" if used.needs_review else "unsure" * bool(used.doubts)
+    return "; ".join(filter(None, (words, used.borrowed, doubt)))

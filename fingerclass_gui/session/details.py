@@ -14,12 +14,6 @@ def details_line(verdict: Verdict, print_: Print) -> str:
     return " · ".join(part.removesuffix(" whorl") for part in parts).capitalize()
 
 
-def doubts_on(verdict: Verdict) -> list[str]:
-    """What is unsure about the details that are given."""
-    count = verdict.details.count
-    return list(dict.fromkeys(filter(None, (*verdict.details.doubts, count and count.doubt))))
-
-
 def untold_of(verdict: Verdict, print_: Print) -> list[str]:
     """What applies but can't be told, and what a mirror means for a loop's side."""
     found = list(verdict.details.untold)

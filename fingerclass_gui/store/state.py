@@ -44,6 +44,7 @@ class State:
         self.unboxed: set[int] = set()  # prints whose box was removed
         self.thumbnails: dict[int, str] = {}
         self.briefs: defaultdict[str, dict[int, Brief]] = defaultdict(dict)
+        self.records: dict[tuple[int, Cut, str], str] = {}  # hashes, by print, cut and recipe
         self.edits: dict[int, Edit] = {}
         self.conditions: dict[tuple[str, int], Condition] = {}  # by subject's key and finger
         self.labels = Labels()
@@ -147,6 +148,7 @@ class State:
         now = self.every_print[number].cut
         cut = bodies.to_cut(body["cut"]) if "cut" in body else now
         brief = self._briefs[number, cut, key] = bodies.to_brief(body)
+        self.records[number, cut, key] = body["sha256"]
         if cut == now:
             self.briefs[key][number] = brief
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 from fingerclass_gui import __version__
 from fingerclass_gui.domain.fbi_words import ridges
 from fingerclass_gui.formats.originals import SOFTWARE
-from fingerclass_gui.session.details import details_line, doubts_on, untold_of
+from fingerclass_gui.session.details import details_line, untold_of
 from fingerclass_gui.session.facts import region_words, scale_words
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui import theme
@@ -64,7 +64,8 @@ def _caption(canvas: Canvas, inspection: Inspection, adjustments: str) -> str:
             notes = " ".join([verdict.reason or "", *verdict.doubts]).strip()
             details = details_line(verdict, print_)
             parts = [f"{title}: {verdict.words}.", notes and f"Needs review: {notes}"]
-            parts += [details and f"{details}.", *doubts_on(verdict), *untold_of(verdict, print_)]
+            parts += [details and f"{details}.", *verdict.details.doubts]
+            parts += untold_of(verdict, print_)
             lines.append(" ".join(filter(None, parts)))
     if inspection.ticked and inspection.verdict.details.count:
         lines.append("The crossings of the edited ridge count were ticked by the examiner.")

@@ -101,7 +101,8 @@ class InspectCommands(QObject):
         bar.addActions(cuts := [crop, self.image.boxes, self.image.scale])
         bar.addWidget(stretch())
         bar.addActions(last := [self.exporting.view, self.exporting.trace, self.settings])
-        for command in (editing.undo, editing.redo, editing.reset, editing.delete, *cuts, *last):
+        edits = editing.undo, editing.redo, editing.reset, points[0], editing.delete, upright
+        for command in (*edits, *cuts, *last):
             command.setPriority(QAction.Priority.LowPriority)  # shown by its icon alone
 
     def _configure(self) -> None:

@@ -42,5 +42,7 @@ class Card(QFrame):
         self.sureness.say(f"{percent(verdict.confidence)} sure" if verdict.confidence else "")
         if verdict.needs_review:
             self.status.say("⚑ Needs review", "warning")
+        elif verdict.details.doubts:
+            self.status.say("⚑ Details unsure", "warning")
         else:
             self.status.say("✓ No doubt raised", "good")

@@ -1,4 +1,4 @@
-"""Under the card: what can't be told of the FBI's details, their steps, and their commands."""
+"""Under the card: the steps to the FBI's details, what is unsure or untold, and commands."""
 
 from collections.abc import Iterable
 
@@ -21,8 +21,10 @@ class DetailsSection(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.steps, self.untold = TraceView("FBI details’ trace"), Text(tone="muted", scale=0.95)
-        self.untold.setWordWrap(True)
-        self.untold.setContentsMargins(10, 0, 10, 0)
+        self.doubts = Text(tone="warning", scale=0.95)
+        for text in (self.doubts, self.untold):
+            text.setWordWrap(True)
+            text.setContentsMargins(10, 0, 10, 0)
         self._head = QHBoxLayout()
         self._head.setContentsMargins(10, 0, 6, 0)
         self._head.setSpacing(0)
@@ -32,6 +34,7 @@ class DetailsSection(QWidget):
         layout.setSpacing(2)
         layout.addLayout(self._head)
         layout.addWidget(self.steps)
+        layout.addWidget(self.doubts)
         layout.addWidget(self.untold)
 
     def offer(self, commands: Iterable[QAction]) -> None:
@@ -47,6 +50,8 @@ class DetailsSection(QWidget):
         self.steps.setVisible(bool(rows))
         wanted = sum(map(self.steps.sizeHintForRow, range(len(rows))))
         self.steps.setFixedHeight(min(wanted, TALLEST * self.fontMetrics().height()))
+        doubts = inspection.verdict.details.doubts if inspection else ()
+        self.doubts.say("\n".join(f"• {doubt}" for doubt in doubts))
         notes = untold_of(inspection.verdict, inspection.print) if inspection else []
         dropped = inspection and inspection.ticks_dropped and inspection.verdict.details.count
         self.untold.say("\n".join([DROPPED] * bool(dropped) + notes))

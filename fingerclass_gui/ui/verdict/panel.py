@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from fingerclass_gui.api import Method
-from fingerclass_gui.session.details import details_line, doubts_on
+from fingerclass_gui.session.details import details_line
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.outline import outline
 from fingerclass_gui.ui.verdict.card import Card
@@ -83,8 +83,7 @@ class VerdictPanel(QWidget):
         if edited:
             owner = "Ticked" if inspection.ticked and edited.details.count else "Edited"
             self.edited.show_verdict(owner, edited, details_line(edited, print_))
-        doubts = dict.fromkeys((*verdict.doubts, *doubts_on(verdict)))
-        notes = [verdict.reason] if verdict.reason else [f"• {doubt}" for doubt in doubts]
+        notes = [verdict.reason] if verdict.reason else [f"• {doubt}" for doubt in verdict.doubts]
         if verdict.reference:
             notes.append(f"Reference class: {verdict.reference.words.lower()}.")
         self.notes.say("\n".join(notes), "warning")
