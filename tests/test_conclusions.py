@@ -73,3 +73,8 @@ def test_a_detail_that_cannot_be_is_refused(case, class_, more):
     with pytest.raises(ValueError, match=r"cannot have|from 1 to 49"):
         give(case, A, class_, **more)
     assert conclusion(case, 1) is None
+
+
+def test_a_different_suffix_is_no_dispute_about_the_pattern(case):
+    give(case, A, "LL-1", Level.SECONDARY)
+    assert give(case, B, "LL-2", Level.SECONDARY) == Conclusion("left_loop", by=(A, B))

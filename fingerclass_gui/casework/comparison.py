@@ -6,22 +6,22 @@ Prints that are hidden from whoever is at work are in no figure: they are only c
 from collections import Counter
 from collections.abc import Set
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from fingerclass_gui import __version__
 from fingerclass_gui.casework import opinions, sources
 from fingerclass_gui.casework.sources import ADJUDICATED, Said, Source
-from fingerclass_gui.domain.labels import CLASS_LEVELS, Level, Rater, Role
+from fingerclass_gui.domain.labels import CLASS_LEVELS, DETAILS, Level, Rater, Role
 from fingerclass_gui.domain.settings import AnyMethod, Method, ModelFile
 from fingerclass_gui.evaluation import Pair, evaluate
 from fingerclass_gui.evaluation.agreement import Agreement, agreement
+from fingerclass_gui.evaluation.pairs import as_predictions
 from fingerclass_gui.evaluation.thresholds import sweeps
-from fingerclass_gui.report.results import ASSISTED, HIDDEN, Report
+from fingerclass_gui.report.results import ASSISTED, ASSISTED_ONLY, BLIND, HIDDEN, MIXED, Report
 from fingerclass_gui.store import bodies
 from fingerclass_gui.store.case import Case
 
-# Which labels were counted.
-BLIND, MIXED, ASSISTED_ONLY = "Blind labels", "Blind and assisted labels", "Assisted labels only"
 # Why a print is left out.
 NO_TRUTH, NO_VERDICT, NO_LABEL = "with no true label", "with no verdict", "with no label to compare"
 UNCOVERED = "Labels given after looking outside the ridge area: {:,}."
@@ -54,13 +54,16 @@ def compare(
     if isinstance(predicted, str):
         predicted = Method(predicted)
     shown, fingers = sources.shown_prints(case), sources.fingers(case)
-    level = level or usual_level(case, predicted, truth)
+    level = Level(level or usual_level(case, predicted, truth))
     true = sources.said(case, truth, level, shown)
 
     def against(source: Source) -> _Paired:
         lacking = NO_VERDICT if isinstance(source, AnyMethod) else NO_LABEL
         said = sources.said(case, source, level, shown)
-        return _pair(true, said, lacking, shown, fingers, assisted)
+        if isinstance(source, Rater) and source.role is Role.IMPORT:
+            answers = zip(said.answers, as_predictions(said.answers.values(), level), strict=True)
+            said = replace(said, answers=dict(answers))
+        return _pair(true, said, level, lacking, shown, fingers, assisted)
 
     paired, published = against(predicted), sources.settings_for(case, Method.PUBLISHED)
     method = predicted if isinstance(predicted, AnyMethod) else None
@@ -70,14 +73,17 @@ def compare(
     ]
     prints = case.state.prints
     mirrored = sum(prints[n].cut.region.mirrored for n in shown)
-    lapsed = sum(map(case.state.labels.lapsed_on, prints))
+    labels = case.state.labels
+    lapsed = sum(labels.given[one].print_id in prints for one in labels.lapsed - labels.withdrawn)
     notes = {
         MIRRORED.format(mirrored): mirrored,
         LAPSED.format(lapsed): lapsed,
         UNCOVERED.format(paired.uncovered): paired.uncovered,
         OWN_LABELS: truth == ADJUDICATED and predicted in examiners,
     }
-    ruled = paired if method is Method.PUBLISHED else against(Method.PUBLISHED)
+    ruled, briefs = [], case.briefs(published)
+    if briefs and level not in DETAILS:
+        ruled = (paired if method is Method.PUBLISHED else against(Method.PUBLISHED)).pairs
     hashes = {"case history": case.head.hash}
     if isinstance(method, ModelFile):
         hashes["model"] = method.sha256
@@ -92,7 +98,7 @@ def compare(
         hashes=hashes,
         set_aside={HIDDEN: len(case.state.prints) - len(shown), **paired.set_aside},
         notes=tuple(note for note, applies in notes.items() if applies),
-        sweeps=sweeps(ruled.pairs, case.briefs(published), level, published.thresholds),
+        sweeps=sweeps(ruled, briefs, level, published.thresholds),
         agreement=examiner_agreement(case, level, assisted=assisted),
         conflicts=len(shown.intersection(opinions.conflicts(case, level))),
     )
@@ -113,13 +119,15 @@ def usual_level(case: Case, *sides: Source) -> Level:
     """The finest level at which each side has most of its labels."""
     shown, labels = sources.shown_prints(case), case.state.labels
 
+    @cache
+    def labelled(rater: Rater, level: Level) -> int:
+        return len(labels.of(rater, level).keys() & shown)
+
     def mostly(rater: Rater, level: Level) -> bool:
         who = labels.raters(Role.EXAMINER) if rater == ADJUDICATED else [rater]
-        fine, every = (
-            sum(len(labels.of(each, at).keys() & shown) for each in who)
-            for at in (level, Level.BASIC)
+        return 2 * sum(labelled(one, level) for one in who) >= sum(
+            labelled(one, Level.BASIC) for one in who
         )
-        return 2 * fine >= every
 
     raters = [side for side in sides if isinstance(side, Rater)]
     return next(level for level in CLASS_LEVELS if all(mostly(rater, level) for rater in raters))
@@ -144,10 +152,16 @@ def examiner_agreement(case: Case, level: Level, *, assisted: bool = False) -> A
 
 
 def _pair(
-    true: Said, said: Said, lacking: str, shown: Set[int], fingers: dict[int, str], include: bool
+    true: Said,
+    said: Said,
+    level: Level,
+    lacking: str,
+    shown: Set[int],
+    fingers: dict[int, str],
+    include: bool,
 ) -> _Paired:
     both = true.answers.keys() & said.answers.keys()
-    classed = {n for n in both if true.answers[n].class_}
+    classed = {n for n in both if true.answers[n].at(level) is not None}
     aided = both & (true.assisted | said.assisted)
     kept = both if include or classed <= aided else both - aided
     labels = BLIND if not classed & kept & aided else MIXED if classed - aided else ASSISTED_ONLY

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from fingerclass_gui.casework.carrying import same_finger
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
-from fingerclass_gui.domain.labels import CLASS_LEVELS, Label, Rater, Role
+from fingerclass_gui.domain.labels import COMPARED, Answer, Label, Rater, Role, compatible, in_words
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.labels import read_labels
-from fingerclass_gui.formats.labels.answers import fits
+from fingerclass_gui.formats.labels.answers import finest, fits
 from fingerclass_gui.formats.labels.matching import match
 from fingerclass_gui.formats.labels.writing import Exported, to_csv
 from fingerclass_gui.store import bodies
@@ -25,6 +25,7 @@ class ImportReport:
     """`imported` counts the prints that the file labels, `unchanged` ones included.
 
     `withdrawn` counts the labels of an earlier import that the file changes.
+    `unread` are about the details that were left out of rows whose class was used.
     """
 
     rater: Rater
@@ -32,15 +33,18 @@ class ImportReport:
     problems: list[Problem]
     unchanged: int = 0
     withdrawn: int = 0
+    unread: tuple[Problem, ...] = ()
 
     def __str__(self) -> str:
         lines = [f'Imported {_count(self.imported, "label")} as "{self.rater.name}".']
         if self.unchanged or self.withdrawn:
             earlier = f"{self.unchanged:,} unchanged, {self.withdrawn:,} replaced"
             lines.append(f"Earlier labels under that name: {earlier}.")
-        if self.problems:
-            lines.append(f"{_count(len(self.problems), 'row')} not used:")
-        return "\n".join([*lines, *(f"  {problem}" for problem in self.problems)])
+        for noun, problems in (("row", self.problems), ("cell", self.unread)):
+            if problems:
+                lines.append(f"{_count(len(problems), noun)} not used:")
+                lines += (f"  {problem}" for problem in problems)
+        return "\n".join(lines)
 
 
 def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportReport:
@@ -55,7 +59,15 @@ def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportR
     default = Path(path).absolute().name
     rater = Rater(Role.IMPORT, " ".join((name or "").split()) or default)
     labels, at = case.state.labels, now()
-    new = {number: _label(row, number, rater, at) for number, row in matching.rows.items()}
+    new, problems = {}, problems + matching.problems
+    for number, row in matching.rows.items():
+        earlier = labels.latest(rater, number)
+        if earlier and row.implied and not compatible(row.answer.class_, earlier.answer.class_):
+            sentence = f'It does not go with "{in_words(earlier.answer.class_)}", imported earlier.'
+            problems.append(Problem(row.where, sentence))
+        else:
+            new[number] = _label(_added_to(earlier, row) if earlier else row, number, rater, at)
+    count, used = len(new), [matching.rows[number] for number in new]
     changes = []
     for old in labels.given.values():
         if old.rater == rater and old.id not in labels.withdrawn and old.print_id in new:
@@ -64,8 +76,8 @@ def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportR
             else:
                 changes.append(Change("withdraw", {"id": old.id}))
     case.record_all([*changes, *(Change("label", bodies.from_label(one)) for one in new.values())])
-    count = len(matching.rows)
-    return ImportReport(rater, count, problems + matching.problems, count - len(new), len(changes))
+    unread = tuple(Problem(row.where, sentence) for row in used for sentence in row.unread)
+    return ImportReport(rater, count, problems, count - len(new), len(changes), unread)
 
 
 def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[int] = ()) -> bytes:
@@ -102,17 +114,31 @@ def _copies(case: Case, folder: Path, rows: list[LabelRow]) -> Iterator[tuple[in
 def _standing(case: Case, rater: Rater, print_id: int) -> Iterator[Exported]:
     """The labels that count at some level, blind or not. All but one are set aside.
 
-    That one is the last blind label, or an earlier one that says the same in more detail.
+    That one is the last blind label, or an earlier one that says the same in more detail. It
+    also carries the FBI's details of the others, where they fit it and were given as blindly.
     """
     latest = case.state.labels.latest
-    found = (
-        latest(rater, print_id, at, blind=blind) for blind in (True, False) for at in CLASS_LEVELS
-    )
+    found = (latest(rater, print_id, at, blind=blind) for blind in (True, False) for at in COMPARED)
     labels = list({label.id: label for label in found if label}.values())
     if last := latest(rater, print_id, blind=True) or latest(rater, print_id):
         chosen = next(label for label in labels if fits(label.answer, last.answer))
+        alike = [label for label in labels if label.assisted == chosen.assisted]
+        others = [label.answer for label in sorted(alike, key=lambda one: one.at, reverse=True)]
+        whole = replace(chosen, answer=chosen.answer.inheriting(others))
         for label in labels:
-            yield exported(case, label, set_aside=label is not chosen)
+            yield exported(case, whole if label is chosen else label, set_aside=label is not chosen)
+
+
+def _added_to(earlier: Label, row: LabelRow) -> LabelRow:
+    """A file of details keeps the class that was imported, and a file of classes the details."""
+    answer, finger = row.answer, row.finger
+    if row.implied:
+        best = finest([earlier.answer, answer])
+        answer = Answer(best.level, best.class_, earlier.answer.reference).detailed(answer.details)
+        finger = finger or earlier.finger
+    answer = answer.inheriting([earlier.answer])
+    assisted = row.assisted or (earlier.assisted and answer != row.answer)
+    return replace(row, answer=answer, finger=finger, assisted=assisted)
 
 
 def _label(row: LabelRow, print_id: int, rater: Rater, at: str) -> Label:

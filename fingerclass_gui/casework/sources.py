@@ -7,13 +7,17 @@ from collections.abc import Set
 from dataclasses import dataclass, field, replace
 
 from fingerclass_gui.casework import blinding, opinions
-from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role
+from fingerclass_gui.casework.carrying import same_finger
+from fingerclass_gui.casework.loading import image_size
+from fingerclass_gui.domain.cases import Brief
+from fingerclass_gui.domain.labels import DETAILS, Answer, Label, Level, Rater, Role
 from fingerclass_gui.domain.settings import AnyMethod, Settings
 from fingerclass_gui.store.case import Case
 
 ADJUDICATED = Rater(Role.ADJUDICATOR, "")  # whoever ruled, and what examiners agree on
 Source = AnyMethod | Rater
 COARSER, UNSETTLED = "labelled only at a coarser level", "awaiting adjudication"
+NO_DETAIL = "labelled, but not in the FBI’s terms"
 
 
 @dataclass(frozen=True)
@@ -57,48 +61,66 @@ def truths(case: Case, shown: Set[int]) -> list[Rater]:
     return [*[ADJUDICATED] * settled, *examiners, *raters(case, Role.IMPORT, shown)]
 
 
-def labels_of(case: Case, rater: Rater, level: Level, shown: Set[int]) -> dict[int, Label]:
-    """A rater's last blind label for each print, or else their last."""
-    labels = case.state.labels
-    chosen = labels.of(rater, level) | labels.of(rater, level, blind=True)
-    return {n: label for n, label in chosen.items() if n in shown}
-
-
 def fingers(case: Case) -> dict[int, str]:
+    """The names that imports give to fingers, but for boxes that were since moved to another."""
     labels = case.state.labels
     imported = (label for label in labels.given.values() if label.rater.role is Role.IMPORT)
     return {
         label.print_id: label.finger
         for label in imported
-        if label.finger and label.id not in labels.withdrawn
+        if label.finger
+        and label.id not in labels.withdrawn
+        and (label.id not in labels.lapsed or _only_mirrored(case, label))
     }
+
+
+def _only_mirrored(case: Case, label: Label) -> bool:
+    print_ = case.state.every_print[label.print_id]
+    given_on, now = case.state.labels.origins[print_.id][label.id][0], print_.cut.region
+    if given_on.mirrored == now.mirrored:
+        return False
+    return given_on.box == now.box or same_finger(given_on, now, image_size(case, print_))
+
+
+def answer_of(brief: Brief) -> Answer:
+    """A verdict with its details. A method is asked for them all."""
+    details = dict(zip(DETAILS, (brief.subclass, brief.ridge_count, brief.tracing), strict=True))
+    answer = brief.answer
+    return answer.detailed({d: v if answer.admits(d, v) else None for d, v in details.items()})
 
 
 def said(case: Case, source: Source, level: Level, shown: Set[int]) -> Said:
     if isinstance(source, AnyMethod):
-        briefs = case.briefs(settings_for(case, source))
-        return Said({n: brief.answer for n, brief in briefs.items() if n in shown})
+        briefs = case.briefs(settings_for(case, source)).items()
+        detailed = level in DETAILS
+        return Said({n: answer_of(b) if detailed else b.answer for n, b in briefs if n in shown})
     if source.role is Role.ADJUDICATOR:
         return _adjudicated(case, level, shown)
-    labels = labels_of(case, source, level, shown)
-    coarse = case.state.labels.of(source, Level.BASIC).keys() & shown
+    # An import has one label for a print, and the evaluation says which detail that lacks.
+    asked = Level.BASIC if level in DETAILS and source.role is Role.IMPORT else level
+    labels = {n: one for n, one in opinions.opinions_of(case, source, asked).items() if n in shown}
     return Said(
         {n: label.answer for n, label in labels.items()},
         {n for n, label in labels.items() if label.assisted},
         {n for n, label in labels.items() if label.uncovered},
-        dict.fromkeys(coarse - labels.keys(), COARSER),
+        _coarser(case, [source], level, shown - labels.keys()),
     )
 
 
+def _coarser(case: Case, who: list[Rater], level: Level, prints: Set[int]) -> dict[int, str]:
+    """Those of `prints` that have a label at some other level."""
+    labelled = (n for n in prints if any(case.state.labels.latest(rater, n) for rater in who))
+    return dict.fromkeys(labelled, NO_DETAIL if level in DETAILS else COARSER)
+
+
 def _adjudicated(case: Case, level: Level, shown: Set[int]) -> Said:
-    blind = opinions.adjudicated(case, level)
-    aided = any(label.assisted for label in case.state.labels.given.values())
-    every = opinions.adjudicated(case, level, blind=False) | blind if aided else blind
-    answers = {n: answer for n, answer in every.items() if n in shown}
     given, ruled = opinions.opinions(case, level), opinions.rulings(case, level)
+    blind = opinions.settle(case, level, given, blind=True)
+    rest = {n: labels for n, labels in given.items() if n not in blind}
+    every = opinions.settle(case, level, rest, blind=False) | blind
+    answers = {n: answer for n, answer in every.items() if n in shown}
     behind = {n: [ruled[n]] if n in ruled else given[n] for n in answers}
-    coarse = opinions.opinions(case, Level.BASIC).keys() & shown
-    lacking = dict.fromkeys(coarse - answers.keys(), COARSER)
+    lacking = _coarser(case, case.state.labels.raters(Role.EXAMINER), level, shown - answers.keys())
     for n in lacking.keys() & given.keys():
         lacking[n] = UNSETTLED if given[n][1:] else "with only one examiner’s label"
     uncovered = {n for n, labels in behind.items() if any(label.uncovered for label in labels)}

@@ -7,7 +7,7 @@ from fingerclass_gui.casework.comparison import usual_level
 from fingerclass_gui.casework.label_exchange import exported, labels_csv
 from fingerclass_gui.casework.opinions import adjudicated
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.labels import Label, Rater, Role
+from fingerclass_gui.domain.labels import DETAILS, Label, Rater, Role
 from fingerclass_gui.formats.labels.writing import to_csv
 from fingerclass_gui.store.case import Case
 
@@ -34,11 +34,16 @@ def rater_named(case: Case, name: str) -> Rater:
 def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> bytes:
     """A file that can serve as the truth: one answer for each print.
 
-    The adjudicated truth is at the level of most labels, without the prints that are unsettled.
+    The adjudicated truth is at the level of most labels, without the prints that are unsettled,
+    but with every print for which one of the FBI's details is settled.
     """
     if (named := rater_named(case, name)) != sources.ADJUDICATED:
         return labels_csv(case, named, leave_out=leave_out)
     truth = adjudicated(case, usual_level(case, sources.ADJUDICATED))
+    for level in DETAILS:
+        for n, answer in adjudicated(case, level).items():
+            if level.applies_to(answer.class_):
+                truth[n] = truth.get(n, answer).inheriting([answer])
     rater = Rater(Role.ADJUDICATOR, ADJUDICATED)
     return to_csv(
         exported(case, Label("", "", n, rater, truth[n]))

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from fingerclass_gui.cli.paths import same_file
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.labels import CLASS_LEVELS, Level
+from fingerclass_gui.domain.labels import COMPARED, Level
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0; 1 if the files cannot be compared; 2 for a wrong call."
-    add, levels = parser.add_argument, [level.value for level in CLASS_LEVELS]
+    add, levels = parser.add_argument, [level.value for level in COMPARED]
     add("--truth", required=True, type=Path, metavar="CSV", help="the true labels")
     predictions = "labels in the same form, or the CSV or JSON lines that classify wrote"
     add("--predictions", required=True, type=Path, metavar="FILE", help=predictions)
-    add("--level", type=str.lower, choices=levels, help="default: the finest that both give")
+    add("--level", type=_code, choices=levels, help="default: the finest class that both give")
     shown = "for standard output (default: table, or nothing with --output)"
     add("--format", type=str.lower, choices=("table", "json"), help=shown)
     output = "write a .pdf, .xlsx, .csv, .json, .png or .txt file"
@@ -53,6 +53,10 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.write(to_json(report) if arguments.format == "json" else to_text(report))
         sys.stdout.flush()
     return 0
+
+
+def _code(text: str) -> str:
+    return text.lower().replace("-", "_")
 
 
 def _warn(text: str) -> None:

@@ -7,7 +7,11 @@ from fingerclass_gui.domain.labels import Answer
 
 @dataclass(frozen=True)
 class LabelRow:
-    """`where` places it for the user, such as "row 12". `index` is None if the file gave none."""
+    """`where` places it for the user, such as "row 12". `index` is None if the file gave none.
+
+    `implied`: it gave no class but the one that its details call for.
+    `unread` are sentences on the details that it gave and that could not be used.
+    """
 
     where: str
     file: str
@@ -15,6 +19,8 @@ class LabelRow:
     answer: Answer
     finger: str | None = None
     assisted: bool = False
+    implied: bool = False
+    unread: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """People's answers, and the levels at which answers are compared."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
@@ -106,11 +106,13 @@ def pattern_of(class_: Class | None) -> Pattern | None:
     return possible[0] if len(possible) == 1 else None
 
 
+@lru_cache(maxsize=None, typed=True)
 def compatible(one: Class | None, other: Class | None) -> bool:
-    """Whether two classes are the same, as far as the coarser goes."""
+    """Whether two classes can be of one pattern."""
     if one is None or other is None:
         return one is other
-    return at_level(one, level_of(other)) is other or at_level(other, level_of(one)) is one
+    levels = (level for level in CLASS_LEVELS[1:] if at_level(one, level) and at_level(other, level))
+    return all(at_level(one, level) is at_level(other, level) for level in levels)
 
 
 def in_words(class_: Class | None) -> str:
@@ -170,6 +172,15 @@ class Answer:
         if (pattern := pattern_of(self.class_)) in ARCHES:
             settled[Level.SUBCLASS] = ARCHES[pattern]
         return replace(self, details={**self.details, **details, **settled})
+
+    def inheriting(self, others: Iterable["Answer"]) -> "Answer":
+        """With the details that it lacks, each from the first of `others` that fits its class."""
+        answer = self
+        for other in others:
+            if compatible(self.class_, other.class_):
+                fitting = {d: v for d, v in other.details.items() if self.admits(d, v)}
+                answer = answer.detailed({**fitting, **answer.details})
+        return answer
 
 
 class Role(StrEnum):

@@ -7,22 +7,27 @@ from typing import TypeVar
 
 import numpy as np
 
-from fingerclass_gui.domain.labels import Answer, Level
+from fingerclass_gui.domain.labels import DETAILS, Answer, Level
+from fingerclass_gui.evaluation.counts import MARGINS, NONE, near
 from fingerclass_gui.evaluation.kappa import cohen_kappa, fleiss_kappa, tally
-from fingerclass_gui.evaluation.pairs import place
+from fingerclass_gui.evaluation.pairs import count_of, place_of
 
 Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True)
 class Pairing:
-    """Two raters gave the same class to `agreed` of the `n` prints that both labelled."""
+    """Two raters gave the same class to `agreed` of the `n` prints that both labelled.
+
+    For ridge counts, `within` has how many are at most 1 apart, and at most 2.
+    """
 
     first: str
     second: str
     n: int
     agreed: int
     kappa: float | None
+    within: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,24 +44,38 @@ class Agreement:
 
 
 def agreement(answers: Mapping[str, Mapping[Key, Answer]], level: Level) -> Agreement:
-    """From each rater's answers, by print. Here "cannot classify" is a class like any other."""
-    size = len(level.classes) + 1
+    """From each rater's answers, by print. Here "cannot classify" is a class like any other.
+
+    So is having no detail, but a print counts only for raters of whom one or more gave it one.
+    """
+    counting = level is Level.RIDGE_COUNT
     rows: dict[Key, int] = {}
     given = [
-        (rows.setdefault(key, len(rows)), rater, place(answer.class_, level))
+        (
+            rows.setdefault(key, len(rows)),
+            rater,
+            count_of(one) if counting else place_of(one, level),
+        )
         for rater, theirs in enumerate(answers.values())
-        for key, answer in theirs.items()
-        if answer.level.gives(level)
+        for key, one in theirs.items()
+        if one.gives(level)
     ]
-    table = np.full((len(rows), len(answers)), -1, np.intp)
     prints, raters, classes = np.array(given, np.intp).reshape(-1, 3).T
+    classes = classes - NONE * counting  # so that no count is 0, and the others follow it
+    none = 0 if counting else len(level.classes)
+    size = max(none, int(classes.max(initial=0))) + 1
+    table = np.full((len(rows), len(answers)), -1, np.intp)
     table[prints, raters] = classes
+    telling = (table >= 0) & ((table != none) | (level not in DETAILS))
     pairings = []
     for (a, first), (b, second) in combinations(enumerate(answers), 2):
-        both = table[(table[:, a] >= 0) & (table[:, b] >= 0)]
-        if len(both):
-            matrix = tally(both[:, a], both[:, b], size)
-            agreed = int(matrix.trace())
-            pairings.append(Pairing(first, second, len(both), agreed, cohen_kappa(matrix)))
-    votes = (table[:, :, None] == np.arange(size)).sum(axis=1)
+        both = (table[:, a] >= 0) & (table[:, b] >= 0) & (telling[:, a] | telling[:, b])
+        if n := int(both.sum()):
+            one, other = table[both, a], table[both, b]
+            matrix = tally(one, other, size)
+            margins = MARGINS[1:] if counting else ()
+            within = tuple(int(near(one + NONE, other + NONE, by).sum()) for by in margins)
+            kappa = cohen_kappa(matrix)
+            pairings.append(Pairing(first, second, n, int(matrix.trace()), kappa, within))
+    votes = (table[telling.any(axis=1), :, None] == np.arange(size)).sum(axis=1)
     return Agreement(tuple(pairings), int((votes.sum(axis=1) > 1).sum()), fleiss_kappa(votes))

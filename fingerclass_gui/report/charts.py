@@ -9,7 +9,7 @@ from fingerclass_gui.domain.labels import in_words
 from fingerclass_gui.evaluation import Evaluation
 from fingerclass_gui.evaluation.probabilities import Probabilities
 from fingerclass_gui.evaluation.thresholds import Sweep
-from fingerclass_gui.report.wording import SWEEP_TITLES, column_head, decimal, sweep_summary
+from fingerclass_gui.report.wording import SWEEP_TITLES, column_heads, decimal, sweep_summary
 
 INK, MUTED, LINE, BLUE, ORANGE = "#1b1f24", "#5f6874", "#d5d9df", "#0b62c4", "#c25a00"
 # The curves differ in dash as well as colour, for colour-blind readers and grey printers.
@@ -32,7 +32,7 @@ def draw_matrix(axes: Axes, evaluation: Evaluation) -> None:
         weight = "bold" if row in (size, column) or column > size else "normal"
         place = column + 0.5, row + 0.52
         axes.text(*place, f"{count:,}", ha="center", va="center", color=colour, weight=weight)
-    heads = ["\n".join(column_head(class_)) for class_ in (*evaluation.classes, None)]
+    heads = ["\n".join(lines) for lines in column_heads(evaluation.level)]
     axes.set_xticks(np.arange(size + 2) + 0.5, [*heads, "Total"], fontsize=7 if size > 5 else 8)
     axes.set_yticks(np.arange(size + 1) + 0.5, [*map(in_words, evaluation.classes), "Total"])
     axes.xaxis.tick_top()

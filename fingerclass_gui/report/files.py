@@ -10,12 +10,13 @@ from typing import Any
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
-from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.domain.labels import DETAILS, Level
 from fingerclass_gui.evaluation import Pair, evaluate, finest_level
+from fingerclass_gui.evaluation.pairs import as_predictions
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.labels import read_labels
 from fingerclass_gui.formats.labels.matching import match
-from fingerclass_gui.report.results import ASSISTED, Report
+from fingerclass_gui.report.results import ASSISTED, ASSISTED_ONLY, BLIND, Report
 
 Warn = Callable[[str], object]
 
@@ -27,8 +28,8 @@ def compare_files(
 
     Raises UnreadableError if a file is unusable, or a row could mean more than one print.
     """
-    true_rows, unusable = _read(truth, warn)
-    rows, unusable_predictions = _read(predictions, warn)
+    true_rows, unusable = _read(truth, level, warn)
+    rows, unusable_predictions = _read(predictions, level, warn)
     predicted = _distinct(rows)
     targets = ((n, row.file, row.index or 0) for n, row in enumerate(predicted))
     # A case knows its prints by their full paths, and `classify` by the ones that it was given.
@@ -43,8 +44,9 @@ def compare_files(
         raise UnreadableError(f"{truth} is ambiguous. Give more of each path, or an index.")
     aided = {n for n, row in matching.rows.items() if row.assisted or predicted[n].assisted}
     only_aided = bool(aided) and len(aided) == len(matching.rows)
+    answers = as_predictions([row.answer for row in predicted], level or Level.BASIC)
     pairs = [
-        Pair(predicted[n].file, row.answer, predicted[n].answer, row.finger or predicted[n].finger)
+        Pair(predicted[n].file, row.answer, answers[n], row.finger or predicted[n].finger)
         for n, row in matching.rows.items()
         if only_aided or n not in aided
     ]
@@ -54,7 +56,7 @@ def compare_files(
         evaluate(pairs, level or finest_level(pairs)),
         Path(truth).name,
         Path(predictions).name,
-        labels="Assisted labels only" if only_aided else "Blind labels" * bool(aided),
+        labels=ASSISTED_ONLY if only_aided else BLIND * bool(aided),
         **_provenance(Path(predictions)),
         hashes={name: _sha256(path) for name, path in files.items() if path.is_file()},
         set_aside={
@@ -73,13 +75,16 @@ def _full(file: str) -> str:
     return os.path.abspath(file) if os.path.isfile(file) else file  # noqa: PTH100, PTH113
 
 
-def _read(path: StrPath, warn: Warn) -> tuple[list[LabelRow], list[Problem]]:
+def _read(path: StrPath, level: Level | None, warn: Warn) -> tuple[list[LabelRow], list[Problem]]:
     try:
         rows, problems = read_labels(path)
     except UnreadableError as error:
         raise UnreadableError(f"{path}: {error}") from error
     for problem in problems:
         warn(f"{path}, {problem}")
+    for row in rows if level in DETAILS else ():
+        for sentence in row.unread:
+            warn(f"{path}, {row.where}: {sentence}")
     return rows, problems
 
 

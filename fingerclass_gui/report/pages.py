@@ -74,9 +74,14 @@ def _record(paper: Paper, report: Report) -> None:
 
 def _details(paper: Paper, report: Report) -> None:
     evaluation = report.evaluation
-    _table(paper, "Each class", class_table(evaluation), [2.4], 0.795)
+    _table(paper, "Each class", class_table(evaluation), [1.1 if evaluation.counts else 2.4])
     if agreement := report.agreement:
-        _table(paper, "Agreement between examiners", agreement_table(agreement), [1.6, 1.6], 0.99)
+        _table(
+            paper,
+            "Agreement between examiners",
+            agreement_table(agreement),
+            [1.2, 1.2] if evaluation.counts else [1.6, 1.6],
+        )
         fleiss = f"Fleiss’ kappa {decimal(agreement.fleiss)}, on {agreement.n:,} prints."
         paper.y += 0.06
         paper.write(f"{fleiss} {labels_behind(agreement)}. Conflicts open: {report.conflicts:,}.")
@@ -93,8 +98,9 @@ def _heading(paper: Paper, title: str, keep: float) -> None:
     paper.rule()
 
 
-def _table(paper: Paper, title: str, table: Table, texts: list[float], number: float) -> None:
+def _table(paper: Paper, title: str, table: Table, texts: list[float]) -> None:
     _heading(paper, title, 0.4 + 0.17 * min(len(table), 12))
-    widths = texts + [number] * (len(table[0]) - len(texts))
+    numbers = len(table[0]) - len(texts)
+    widths = texts + [(INSIDE - sum(texts)) / numbers] * numbers
     for at, row in enumerate(worded(table)):
         paper.row(row, widths, len(texts), color=charts.INK if at else MUTED)

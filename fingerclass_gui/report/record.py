@@ -1,10 +1,13 @@
 """A report as plain data, ready for JSON. docs/evaluate.md lists the keys."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from fingerclass_gui import __version__
+from fingerclass_gui.domain.labels import DETAILS
+from fingerclass_gui.evaluation.counts import MARGINS, Counts
 from fingerclass_gui.evaluation.probabilities import Probabilities
 from fingerclass_gui.evaluation.thresholds import Sweep
 from fingerclass_gui.report.results import Report
@@ -13,13 +16,11 @@ Record = dict[str, Any]
 
 
 def to_record(report: Report) -> Record:
-    """`matrix` is square, so "unclassifiable" is a last class wherever something was."""
+    """`matrix` is square, so "unclassifiable" or "none" is a last class wherever something was."""
     evaluation, gap, agreement = report.evaluation, report.evaluation.gap, report.agreement
     strict, lenient = evaluation.accuracy, evaluation.accuracy_with_reference
-    classes, matrix = [str(class_) for class_ in evaluation.classes], evaluation.matrix.tolist()
-    if evaluation.matrix[:, -1].any():
-        classes.append("unclassifiable")
-        matrix.append([0] * len(classes))
+    counts, last = evaluation.counts, "none" if evaluation.level in DETAILS else "unclassifiable"
+    square = _square(evaluation.classes, evaluation.matrix.tolist(), last)
     return {
         "level": evaluation.level,
         "n": evaluation.n,
@@ -29,8 +30,8 @@ def to_record(report: Report) -> Record:
         "accuracy_with_reference_interval": [lenient.low, lenient.high],
         "fingers": evaluation.fingers,
         "kappa": evaluation.kappa,
-        "classes": classes,
-        "matrix": [row[: len(classes)] for row in matrix],
+        **(_square(counts.values, counts.matrix[:-1].tolist(), last) if counts else square),
+        "counts": counts and {**_nearness(counts), "bands": square},
         "per_class": {
             score.class_: {
                 key: getattr(score, key)
@@ -57,6 +58,21 @@ def to_record(report: Report) -> Record:
 
 def to_json(report: Report) -> str:
     return json.dumps(to_record(report), indent=2) + "\n"
+
+
+def _square(classes: Iterable[object], rows: list[list[int]], last: str) -> Record:
+    names = [str(class_) for class_ in classes]
+    if any(row[-1] for row in rows):
+        return {"classes": [*names, last], "matrix": [*rows, [0] * (len(names) + 1)]}
+    return {"classes": names, "matrix": [row[:-1] for row in rows]}
+
+
+def _nearness(counts: Counts) -> Record:
+    record = dict(vars(counts.overall))
+    for margin, share in zip(MARGINS, record.pop("within"), strict=True):
+        name = f"within_{margin}" if margin else "exact"
+        record |= {name: share.value, f"{name}_interval": [share.low, share.high]}
+    return record
 
 
 def _probabilities(shares: Probabilities) -> Record:

@@ -8,9 +8,12 @@ from fingerclass_gui import __version__
 from fingerclass_gui.evaluation import Evaluation
 from fingerclass_gui.evaluation.agreement import Agreement
 from fingerclass_gui.evaluation.thresholds import Sweep
+from fingerclass_gui.report.wording import counted
 
 # Why a print is set aside.
 HIDDEN, ASSISTED = "hidden until labelled", "with an assisted label"
+# Which labels were counted.
+BLIND, MIXED, ASSISTED_ONLY = "Blind labels", "Blind and assisted labels", "Assisted labels only"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +45,7 @@ class Report:
     @property
     def subtitle(self) -> str:
         n = self.evaluation.n
-        parts = f"{self.evaluation.level.capitalize()} level", f"{n:,} print{'s' * (n != 1)}"
+        parts = f"{self.evaluation.level.title_words} level", f"{n:,} print{'s' * (n != 1)}"
         return " · ".join(filter(None, (*parts, self.labels)))
 
     @property
@@ -59,6 +62,7 @@ class Report:
             ("Truth", self.truth),
             ("Predictions", self.predictions),
             ("Labels", self.labels),
+            ("Counted", counted(self.evaluation.level)),
             ("Method", self.method),
             ("Method version", self.method_version),
             ("Settings", ", ".join(settings)),

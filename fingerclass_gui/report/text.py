@@ -6,7 +6,7 @@ from itertools import zip_longest
 from fingerclass_gui.domain.labels import in_words
 from fingerclass_gui.report.results import Report
 from fingerclass_gui.report.tables import AXES, class_table, matrix_table, worded
-from fingerclass_gui.report.wording import column_head, decimal, headlines
+from fingerclass_gui.report.wording import column_heads, decimal, headlines
 
 
 def to_text(report: Report) -> str:
@@ -14,7 +14,7 @@ def to_text(report: Report) -> str:
     figures = [[h.name, h.value, h.detail.replace("\n", "; ")] for h in headlines(evaluation)]
     if shares := evaluation.probabilities:
         figures += [["AUC", decimal(curve.auc), in_words(curve.class_)] for curve in shares.curves]
-    heads = [[AXES], *map(column_head, (*evaluation.classes, None)), ["Total"]]
+    heads = [[AXES], *column_heads(evaluation.level), ["Total"]]
     matrix = [*zip_longest(*heads, fillvalue=""), *worded(matrix_table(evaluation))[1:]]
     parts = (
         aligned([[report.title], [report.subtitle]], str.ljust),

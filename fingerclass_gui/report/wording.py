@@ -2,16 +2,22 @@
 
 from typing import NamedTuple
 
+from fingerclass_gui.domain.bands import Band
 from fingerclass_gui.domain.classes import Primary, Secondary
-from fingerclass_gui.domain.labels import Class, in_words
+from fingerclass_gui.domain.fbi import Subclass
+from fingerclass_gui.domain.labels import DETAILS, Class, Level, in_words
 from fingerclass_gui.evaluation import Evaluation
 from fingerclass_gui.evaluation.agreement import Agreement
 from fingerclass_gui.evaluation.intervals import Share
 from fingerclass_gui.evaluation.thresholds import Sweep
 
-UNCLASSIFIABLE = "Unclassifiable"
 UNDEFINED = "–"
 SWEEP_TITLES = {"upper": "Upper threshold: arch or loop", "lower": "Lower threshold: A-3 or A-2"}
+_COUNTED = {
+    Level.SUBCLASS: "Arches and whorls whose truth has a subclass.",
+    Level.RIDGE_COUNT: "Loops whose truth has a count; only the matrix puts them in bands.",
+    Level.TRACING: "Whorls whose truth has a tracing.",
+}
 
 
 class Headline(NamedTuple):
@@ -32,10 +38,33 @@ def decimal(value: float | None) -> str:
     return UNDEFINED if value is None else f"{value:z.3f}".replace("-", "−")
 
 
-def column_head(class_: Class | None) -> list[str]:
-    """A class as the short lines of a narrow column's heading."""
-    if class_ is None:
-        return ["Unclassi-", "fiable"]
+def ridges(value: float | None) -> str:
+    """A difference of counts, with its sign."""
+    return UNDEFINED if value is None else f"{value:+z.2f}".replace("-", "−")
+
+
+def counted(level: Level) -> str:
+    """Which prints are in the figures of a detail, and how they are judged."""
+    if level not in DETAILS:
+        return ""
+    return f"{_COUNTED[level]} “Can’t be told”, or a pattern that has none, is wrong."
+
+
+def last_column(level: Level) -> str:
+    return "None given" if level in DETAILS else "Unclassifiable"
+
+
+def column_heads(level: Level) -> list[list[str]]:
+    """Each column of a level's matrix but the total, as the short lines of a narrow heading."""
+    last = ["None", "given"] if level in DETAILS else ["Unclassi-", "fiable"]
+    return [*map(_column_head, level.classes), last]
+
+
+def _column_head(class_: Class) -> list[str]:
+    if isinstance(class_, Band):
+        return [class_.span]
+    if isinstance(class_, Subclass):
+        return [class_, *class_.words.split()[:2]]
     if isinstance(class_, Secondary):
         return [class_, *class_.pattern.words.partition(" ")[::2]]
     return [class_, class_.words] if isinstance(class_, Primary) else [in_words(class_)]
@@ -69,10 +98,28 @@ def headlines(evaluation: Evaluation) -> list[Headline]:
     strict = "The share of prints given their true class. Unclassifiable counts as wrong."
     lenient = "The share of prints given their true class or the truth’s reference class."
     chance = "Agreement beyond chance: 1 is perfect, and 0 is what chance would give."
+    kappa = Headline("Cohen’s kappa", decimal(evaluation.kappa), "", chance)
+    if evaluation.counts:
+        near = evaluation.counts.overall
+        meaning = "The share of loops counted {}. No count is wrong."
+        detail = f"Predicted less true, on {near.both:,} with both"
+        if near.mean_absolute_difference is not None:
+            detail += f"\n{near.mean_absolute_difference:.2f} without its sign"
+        bias = "In ridges. Above 0 the predicted counts run high, and below 0 low."
+        return [
+            accuracy("Exact", near.within[0], meaning.format("exactly")),
+            accuracy("Within 1", near.within[1], meaning.format("at most 1 ridge out")),
+            accuracy("Within 2", near.within[2], meaning.format("at most 2 ridges out")),
+            Headline("Mean difference", ridges(near.mean_difference), detail, bias),
+            kappa._replace(detail="Of the exact counts"),
+        ]
+    if evaluation.level in DETAILS:
+        meaning = f"The share of prints given their true {evaluation.level.words}. None is wrong."
+        return [accuracy("Accuracy", evaluation.accuracy, meaning), kappa]
     found = [
         accuracy("Accuracy", evaluation.accuracy, strict),
         accuracy("With reference", evaluation.accuracy_with_reference, lenient),
-        Headline("Cohen’s kappa", decimal(evaluation.kappa), "", chance),
+        kappa,
     ]
     if gap := evaluation.gap:
         detail = f"{percent(gap.primary)} primary, {percent(gap.secondary)} secondary"

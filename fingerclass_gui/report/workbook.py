@@ -7,9 +7,9 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from fingerclass_gui.domain.labels import in_words
+from fingerclass_gui.domain.labels import DETAILS, in_words
 from fingerclass_gui.report.results import Report
-from fingerclass_gui.report.tables import Table, agreement_table, class_table, matrix_table
+from fingerclass_gui.report.tables import WITHIN, Table, agreement_table, class_table, matrix_table
 from fingerclass_gui.report.text import printable
 from fingerclass_gui.report.wording import labels_behind
 
@@ -58,13 +58,19 @@ def _tables(report: Report) -> dict[str, Table]:
 
 def _figures(report: Report) -> Table:
     evaluation = report.evaluation
-    strict, lenient = evaluation.accuracy, evaluation.accuracy_with_reference
+    accuracies = {"Accuracy": evaluation.accuracy}
+    if near := evaluation.counts and evaluation.counts.overall:
+        accuracies = dict(zip(("Exact", *WITHIN), near.within, strict=True))
+    elif evaluation.level not in DETAILS:
+        accuracies["Accuracy with reference"] = evaluation.accuracy_with_reference
     rows: Table = [
         ["Figure", "Value", "Prints", "95% interval, from", "95% interval, to"],
-        ["Accuracy", strict.value, strict.n, strict.low, strict.high],
-        ["Accuracy with reference", lenient.value, lenient.n, lenient.low, lenient.high],
+        *([name, one.value, one.n, one.low, one.high] for name, one in accuracies.items()),
         ["Cohen’s kappa", evaluation.kappa, evaluation.n],
     ]
+    if near:
+        rows.append(["Mean difference, predicted less true", near.mean_difference, near.both])
+        rows.append(["Mean absolute difference", near.mean_absolute_difference, near.both])
     if evaluation.fingers:
         rows.append(["Fingers that the intervals are drawn over", evaluation.fingers])
     if gap := evaluation.gap:

@@ -31,18 +31,33 @@ class Files:
     def existing(self, title: str, kinds: str) -> Path | None:
         return next(map(Path, self._ask(title, kinds, _MODE.ExistingFile)), None)
 
-    def new(self, title: str, name: str, *, may_replace: bool = True) -> Path | None:
-        """A path to write to, with the ending of the suggested `name`."""
+    def new(
+        self,
+        title: str,
+        name: str,
+        *,
+        may_replace: bool = True,
+        formats: Mapping[str, str] | None = None,
+    ) -> Path | None:
+        """A path to write to. It ends as the suggested `name` does, or as one of `formats`.
+
+        `formats` has the words for each ending.
+        """
         suffix = Path(name).suffix
+        formats = formats or {suffix: suffix[1:].upper()}
+        endings = {f"{words} (*{ending})": ending for ending, words in formats.items()}
 
         def prepare(dialog: QFileDialog) -> None:
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not may_replace)
+            dialog.selectNameFilter(next(kind for kind in endings if endings[kind] == suffix))
             dialog.setDefaultSuffix(suffix)
+            dialog.filterSelected.connect(
+                lambda kind: dialog.setDefaultSuffix(endings.get(kind, ""))
+            )
             dialog.selectFile(name)
 
-        kinds = f"{suffix[1:].upper()} (*{suffix})"
-        return next(map(Path, self._ask(title, kinds, _MODE.AnyFile, prepare)), None)
+        return next(map(Path, self._ask(title, ";;".join(endings), _MODE.AnyFile, prepare)), None)
 
     def export(self, name: str, data: bytes) -> Path | None:
         """Ask where to save, and save there. Returns the path if that was done."""

@@ -24,6 +24,7 @@ from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.evaluate import workspace as module
 from fingerclass_gui.ui.evaluate.results import EvaluationView
 from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
+from fingerclass_gui.ui.worker import Worker
 from tests.test_comparison import IMPORT, A, B, S, add, judge, label, start_blind
 from tests.test_evaluation import PAPER_ROWS, pairs_of
 
@@ -184,7 +185,7 @@ def test_it_does_no_work_while_it_is_not_shown(reader, case, monkeypatch):
     label(case, A, {1: S.LL_1})
     reader.workspace.hide()
     with monkeypatch.context() as patch:
-        patch.setattr(module, "sources", None)
+        patch.setattr(module, "survey", None)
         label(case, A, {2: S.LL_1})
         start_blind(case, A, [5])
         reader.qtbot.wait(60)
@@ -255,3 +256,23 @@ def test_the_view_stands_alone_and_ten_classes_fit(qtbot, themed):
     last = view.matrix.cells.index(10, 11)
     assert (last.data(), view.figures.shown["GAP"]) == ("946", "3.6 points")
     assert view.matrix.viewport().rect().contains(view.matrix.visualRect(last))
+
+
+def test_a_large_case_is_worked_out_on_a_thread(reader, case, monkeypatch, tmp_path):
+    monkeypatch.setattr(module, "AT_ONCE", 0)
+    label(case, IMPORT, {1: Pattern.WHORL, 2: Pattern.LEFT_LOOP})
+    reader.waits_for("Imported labels · 2 prints")
+    reader.press("Ctrl+3", "Ctrl+4")
+    reader.qtbot.waitUntil(lambda: reader.workspace.report is not None)
+    assert reader.workspace.report.evaluation.level is Level.BASIC
+    assert reader.results.matrix.hasFocus()
+    label(case, IMPORT, {3: Pattern.WHORL})
+    monkeypatch.setattr(module, "export_results", lambda _, r, __: reader.told.append(r))
+    reader.press("Ctrl+E")
+    assert reader.told[0].evaluation.n == 3
+    reader.workspace.refresh()
+    start_blind(case, A, [1, 2])  # the answer that is on its way must not show
+    assert not reader.results.isVisible()
+    reader.waits_for("A blind session is under way")
+    assert reader.workspace.report is None
+    reader.workspace.findChild(Worker).close()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.labels import CLASS_LEVELS, Level
+from fingerclass_gui.domain.labels import CLASS_LEVELS, DETAILS, Level
 from fingerclass_gui.formats.labels.names import key, keys
 
 # The headings of each column. A later group is used only where no earlier one is there.
@@ -25,6 +25,9 @@ _HEADINGS = {
         "ground truth",
         "type, category",
     ),
+    "subclass": ("subclass, fbi subclass", "whorl type, whorl subclass, subtype"),
+    "ridge_count": ("ridge count, ridge counts", "loop ridge count, core delta count, rc"),
+    "tracing": ("tracing, whorl tracing, ridge tracing",),
     "reference": ("reference", "reference class, second class", "ref"),
     "reference_level": ("reference level",),
     "index": ("index",),
@@ -42,7 +45,7 @@ CLASS_COLUMNS: dict[str, Level | None] = {
 }
 NO_HEADER = (
     'No header was found. One row must name a "file" column, and a "pattern", "primary" or '
-    '"secondary" column.'
+    '"secondary" column, or one for the "subclass", "ridge_count" or "tracing".'
 )
 
 
@@ -54,7 +57,7 @@ def find_columns(cells: Sequence[str]) -> dict[str, int] | None:
         for group in groups:
             if found := [place for place, heading in enumerate(headings) if heading in group]:
                 places.setdefault(column, found)
-    if "file" not in places or places.keys().isdisjoint(CLASS_COLUMNS):
+    if "file" not in places or places.keys().isdisjoint((*CLASS_COLUMNS, *DETAILS)):
         return None
     for column, (first, *others) in places.items():
         if others:

@@ -7,18 +7,19 @@ from typing import Any
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
+from fingerclass_gui.domain.labels import DETAILS
 from fingerclass_gui.formats.labels.columns import CLASS_COLUMNS
 from fingerclass_gui.formats.labels.contents import Found, check_rows
 from fingerclass_gui.formats.labels.rows import RowReader
 
-_KEYS = ("file", "index", "status", "reference", "finger", *CLASS_COLUMNS)
+_KEYS = ("file", "index", "status", "reference", "finger", *CLASS_COLUMNS, *DETAILS)
 
 
 def read(text: str) -> Found:
     check_rows(text.count("\n"))
     lines = [(n, _parse(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     records = [parsed[0] for _, parsed in lines if parsed]
-    if not any("file" in record for record in records):
+    if not any(record.get("file") for record in records):
         raise UnreadableError(
             'The file is not JSON lines as classify writes them: one object a line, with a "file".'
         )
@@ -40,7 +41,7 @@ def _parse(line: str) -> tuple[dict[str, str], Any] | None:
         return None
     if not isinstance(record, dict):
         return None
-    cells = {key: str(record[key]) for key in _KEYS if record.get(key) is not None}
+    cells = {key: "" if record[key] is None else str(record[key]) for key in _KEYS if key in record}
     return cells, record.get("probabilities")
 
 

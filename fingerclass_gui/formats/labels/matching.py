@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Generic, TypeVar
 
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
-from fingerclass_gui.domain.labels import Answer
+from fingerclass_gui.domain.labels import DETAILS, Answer
 from fingerclass_gui.formats.labels.answers import finest
 from fingerclass_gui.formats.labels.paths import Endings, K
 from fingerclass_gui.formats.labels.vocabulary import RowError
@@ -70,9 +70,16 @@ def _merged(rows: list[LabelRow]) -> LabelRow:
     best = finest(answers)
     reference = _only([answer.reference for answer in answers], "references")
     probabilities = _only([answer.probabilities for answer in answers], "probabilities")
+    details = {
+        level: _only([answer.details.get(level) for answer in answers], f"answers for the {level.words}")
+        for level in DETAILS
+        if any(answer.gives(level) for answer in answers)
+    }
     return replace(
         rows[answers.index(best)],
-        answer=Answer(best.level, best.class_, reference, probabilities),
+        answer=Answer(best.level, best.class_, reference, probabilities).detailed(details),
+        implied=all(row.implied for row in rows),
+        unread=tuple(sentence for row in rows for sentence in row.unread),
         finger=_only([row.finger for row in rows], "fingers"),
     )
 

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
+from fingerclass_gui.domain.fbi import Subclass
 from fingerclass_gui.domain.labels import Class, in_words
 
 
@@ -21,6 +22,14 @@ def keys(names: str) -> tuple[str, ...]:
 
 _LEFT, _RIGHT = (Pattern.LEFT_LOOP, Primary.LL), (Pattern.RIGHT_LOOP, Primary.RL)
 _WHORL = (Pattern.WHORL, Primary.CT, Basic.WHORL)
+_WHORL_NAMES = {
+    "PW, plain whorl, whorl plain": Subclass.PLAIN_WHORL,
+    "CP, CPL, CPW, CPLW, central pocket, central pocket loop, central pocket whorl, "
+    "central pocket loop whorl": Subclass.CENTRAL_POCKET,
+    "DL, DLW, double loop, double loop whorl, twin loop, twinned loop": Subclass.DOUBLE_LOOP,
+    "AW, accidental, accidental whorl": Subclass.ACCIDENTAL,
+}
+WHORL_TYPES = {name: subclass for names, subclass in _WHORL_NAMES.items() for name in keys(names)}
 
 # Where a name has a meaning at several levels they all cover the same prints. The usual is first.
 _NAMES: dict[str, tuple[Class, ...]] = {
@@ -28,8 +37,7 @@ _NAMES: dict[str, tuple[Class, ...]] = {
     "tented arch, tented, T, TA": (Pattern.TENTED_ARCH,),
     "left loop, loop left, left slant loop, left, L, LS": _LEFT,
     "right loop, loop right, right slant loop, right, R, RS": _RIGHT,
-    "whorl, whorls, W, WU, plain whorl, double loop whorl, double loop, accidental whorl": _WHORL,
-    "central pocket loop whorl, central pocket loop, central pocket whorl": _WHORL,
+    **dict.fromkeys(("whorl, whorls, W, WU", *_WHORL_NAMES), _WHORL),
     "A, A arch, AU": (Primary.A, Basic.ARCH),
     "arch, arches": (Basic.ARCH, Primary.A),
     "CT, CT whorl": (Primary.CT, Pattern.WHORL, Basic.WHORL),

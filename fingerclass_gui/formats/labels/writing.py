@@ -7,7 +7,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from fingerclass_gui.domain.cases import CasePrint
-from fingerclass_gui.domain.labels import CLASS_LEVELS, Label, at_level, level_of
+from fingerclass_gui.domain.labels import (
+    CLASS_LEVELS,
+    DETAILS,
+    Answer,
+    Label,
+    Level,
+    at_level,
+    level_of,
+)
 from fingerclass_gui.formats.spreadsheets import as_text
 
 COLUMNS = (
@@ -15,6 +23,7 @@ COLUMNS = (
     *("pattern", "primary", "secondary", "basic", "reference", "reference_level", "finger"),
     *("reason", "note", "assisted", "uncovered", "set_aside", "marks", "time"),
     *("ppi", "ppi_source", "mirrored", "recut"),
+    *map(str, DETAILS),
 )
 
 
@@ -40,6 +49,12 @@ def to_csv(rows: Iterable[Exported]) -> bytes:
     return text.getvalue().encode("utf-8-sig", "backslashreplace")
 
 
+def _detail(answer: Answer, level: Level) -> str | None:
+    if (detail := answer.at(level)) is not None:
+        return str(detail)
+    return "cannot be told" if level.applies_to(answer.class_) else None
+
+
 def _cells(print_: CasePrint, label: Label, set_aside: bool, recut: bool) -> dict[str, str | None]:
     answer, cut = label.answer, print_.cut
     marks = [{"kind": one.kind, "x": round(one.x, 3), "y": round(one.y, 3)} for one in label.marks]
@@ -52,6 +67,7 @@ def _cells(print_: CasePrint, label: Label, set_aside: bool, recut: bool) -> dic
         "level": answer.level,
         **{level.value: at_level(answer.class_, level) for level in CLASS_LEVELS},
         answer.level.value: answer.class_ or "cannot classify",
+        **{level.value: _detail(answer, level) for level in answer.details},
         "reference": answer.reference,
         "reference_level": level_of(answer.reference) if answer.reference else None,
         "finger": label.finger,

@@ -13,7 +13,8 @@ from fingerclass_gui.ui.widgets import push_button
 
 HINT = (
     "Kappa is agreement beyond chance: 1 is perfect, and 0 is what chance would give. "
-    "Here “cannot classify” is a class like any other."
+    "Here “cannot classify” is a class like any other. A subclass, count or tracing is compared "
+    "on the prints to which either examiner gave one."
 )
 
 

@@ -4,7 +4,8 @@ from PySide6.QtGui import QAction
 
 from fingerclass_gui.casework import comparison
 from fingerclass_gui.casework.sources import COARSER, UNSETTLED
-from fingerclass_gui.report.results import Report
+from fingerclass_gui.domain.labels import DETAILS, Level
+from fingerclass_gui.report.results import ASSISTED_ONLY, MIXED, Report
 from fingerclass_gui.ui.evaluate import agreement, thresholds
 from fingerclass_gui.ui.evaluate.notice import Page
 from fingerclass_gui.ui.evaluate.results import EvaluationView
@@ -33,19 +34,23 @@ class CaseResults(EvaluationView):
         return self.pages.currentWidget() is self._sweeps
 
     def show_report(self, report: Report, *, lacks_published: bool) -> None:
-        n, figures = report.evaluation.n, self.figures
+        n, level, figures = report.evaluation.n, report.evaluation.level, self.figures
         self.show_evaluation(report.evaluation, report.left_out)
         if n:
-            aided = report.labels in (comparison.MIXED, comparison.ASSISTED_ONLY)
+            aided = report.labels in (MIXED, ASSISTED_ONLY)
             figures.title.say(f"{report.labels} · {figures.title.text()}", "warning" * aided)
         else:
-            self._explain(report.left_out)
+            self._explain(report.left_out, level)
         figures.notes.say("\n".join(report.notes))
         self._rest.setVisible(bool(n) and comparison.NO_VERDICT in report.left_out)
 
         if report.sweeps:
             self.thresholds.show_sweeps(report.sweeps)
             self._sweeps.show_content()
+        elif level in DETAILS:
+            self._sweeps.show_notice(
+                f"Δx decides no {level.words}", "Choose a level of class above."
+            )
         elif lacks_published:
             self._sweeps.show_notice(*WAITING, self._classify)
         else:
@@ -63,7 +68,7 @@ class CaseResults(EvaluationView):
             )
             self._raters.show_notice("No second opinion yet", advice, self._label)
 
-    def _explain(self, left_out: dict[str, int]) -> None:
+    def _explain(self, left_out: dict[str, int], level: Level) -> None:
         if comparison.NO_VERDICT in left_out:
             self.show_notice(*WAITING, self._classify)
         elif COARSER in left_out:
@@ -71,6 +76,9 @@ class CaseResults(EvaluationView):
         elif UNSETTLED in left_out:
             advice = "The examiners differ. Adjudicate, or choose one of them as the truth."
             self.show_notice("No truth is settled yet", advice, self._adjudicate)
+        elif level in DETAILS:
+            advice = f"Label the prints in the FBI’s terms, or import a file with a {level} column."
+            self.show_notice(f"No {level.words} to compare yet", advice, self._label)
         else:
             advice = (
                 "No print has both a true class and an answer. Label more, or choose again above."

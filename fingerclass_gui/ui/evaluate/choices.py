@@ -8,7 +8,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QComboBox, QToolBar
 
 from fingerclass_gui.casework.sources import Source, name_of
-from fingerclass_gui.domain.labels import CLASS_LEVELS, Level
+from fingerclass_gui.domain.labels import COMPARED, DETAILS, Level
 from fingerclass_gui.ui.evaluate.switch import switch
 from fingerclass_gui.ui.widgets import Text, action
 
@@ -26,15 +26,12 @@ class SourceBox(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.activated.connect(self._choose)
 
-    def offer(self, sources: Sequence[Source], default: Source) -> int:
-        """Show what there is to choose from, and return the place of what is in force."""
+    def offer(self, sources: Sequence[Source], in_force: Source) -> None:
         if list(sources) != self._sources:
             self._sources = list(sources)
             self.clear()
             self.addItems([name_of(source) for source in sources])
-        at = sources.index(self.chosen if self.chosen and self.chosen in sources else default)
-        self.setCurrentIndex(at)
-        return at
+        self.setCurrentIndex(sources.index(in_force))
 
     def open(self) -> None:
         if self.isVisible():
@@ -64,9 +61,11 @@ class Choices(QToolBar):
             box.activated.connect(self.changed)
         self.addSeparator()
         self._levels = QActionGroup(self)
-        for number, level in enumerate(CLASS_LEVELS, 1):
+        for number, level in enumerate(COMPARED, 1):
             tip = f"Compare at the {level} level, with {len(level.classes)} classes"
-            words, choose = level.capitalize(), partial(self._choose, level)
+            if level in DETAILS:
+                tip = f"Compare the FBI’s {level.words}, wherever the truth has one"
+            words, choose = level.words.title(), partial(self._choose, level)
             self._levels.addAction(
                 action(self, words, f"Ctrl+{number}", tip, choose, checked=False)
             )
@@ -85,7 +84,7 @@ class Choices(QToolBar):
         ]
 
     def show_level(self, level: Level) -> None:
-        self._levels.actions()[CLASS_LEVELS.index(level)].setChecked(True)
+        self._levels.actions()[COMPARED.index(level)].setChecked(True)
 
     def forget(self) -> None:
         self.level = self.predicted.chosen = self.truth.chosen = None

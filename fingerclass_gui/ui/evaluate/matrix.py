@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from fingerclass_gui.evaluation import Evaluation
-from fingerclass_gui.report.wording import column_head
+from fingerclass_gui.report.wording import column_heads
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.evaluate.matrix_model import MatrixModel
 from fingerclass_gui.ui.widgets import Index
@@ -61,9 +61,9 @@ class _Header(QHeaderView):
         self.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
 
     def _words(self, section: int) -> str:
-        classes = (*self._model.evaluation.classes, None)
-        if self._across and section < len(classes) and self._model.size > 5:
-            return "\n".join(column_head(classes[section]))
+        heads = column_heads(self._model.evaluation.level)
+        if self._across and section < len(heads) and self._model.size > 5:
+            return "\n".join(heads[section])
         return self._model.headerData(section, self.orientation()) or ""
 
     def sizeHint(self) -> QSize:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from fingerclass_gui.domain.labels import Level, in_words
 from fingerclass_gui.evaluation import Evaluation, evaluate
-from fingerclass_gui.report.wording import UNCLASSIFIABLE, UNDEFINED, percent
+from fingerclass_gui.report.wording import UNDEFINED, last_column, percent
 from fingerclass_gui.ui.widgets import Index
 
 Role = Qt.ItemDataRole
@@ -32,7 +32,7 @@ class MatrixModel(QAbstractTableModel):
         self.evaluation, self.size = evaluation, len(evaluation.classes)
         rows = np.column_stack([evaluation.matrix, evaluation.matrix.sum(axis=1)])
         self.counts: list[list[int]] = np.vstack([rows, rows.sum(axis=0)]).tolist()
-        self._names = [*map(in_words, evaluation.classes), UNCLASSIFIABLE]
+        self._names = [*map(in_words, evaluation.classes), last_column(evaluation.level)]
 
     def rowCount(self, parent: Index | None = None) -> int:
         return self.size + 1

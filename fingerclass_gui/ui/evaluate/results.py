@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
-from fingerclass_gui.domain.labels import in_words
+from fingerclass_gui.domain.labels import DETAILS, in_words
 from fingerclass_gui.evaluation import Evaluation
 from fingerclass_gui.evaluation.probabilities import Probabilities
 from fingerclass_gui.report.tables import class_table
-from fingerclass_gui.report.wording import decimal, headlines
+from fingerclass_gui.report.wording import counted, decimal, headlines
 from fingerclass_gui.ui.evaluate.chart import Chart, Line
 from fingerclass_gui.ui.evaluate.figures import Figures
 from fingerclass_gui.ui.evaluate.matrix import MatrixView
@@ -18,6 +18,8 @@ from fingerclass_gui.ui.evaluate.table import TableView
 from fingerclass_gui.ui.widgets import Text, action, button
 
 NO_CURVES = "Only a learned method gives the probabilities that ROC curves are drawn from."
+BANDS = "Blue is in the true band and orange outside it. A click opens a cell’s prints."
+NEARNESS = "By the true count. Mean difference is predicted less true, where both have a count."
 
 
 class EvaluationView(QWidget):
@@ -35,6 +37,8 @@ class EvaluationView(QWidget):
         self.hint = Text(tone="muted", scale=0.9)
         self.hint.setWordWrap(True)
         self._hints: list[str] = []
+        self._instead: dict[int, str] = {}  # the hints that this evaluation has of its own
+        self._counted = ""
         tip = "Show each cell as its share of the row"
         self.shares = action(self, "Row Shares", "S", tip, checked=False)
         self.shares.toggled.connect(self.matrix.show_shares)
@@ -88,7 +92,12 @@ class EvaluationView(QWidget):
         self.classes.show_table(class_table(evaluation))
         for page in self._own[:2]:
             page.show_content()
+        self._counted = counted(evaluation.level)
+        self._instead = {0: BANDS, 1: NEARNESS} if evaluation.counts else {}
         self._show_curves(evaluation.probabilities)
+        if evaluation.level in DETAILS:
+            self._own[2].show_notice("No probabilities", "They are given for classes only.")
+        self._show_hint()
 
     def show_notice(self, heading: str, advice: str, *offered: QAction) -> None:
         """Say why there is nothing to show, until the next evaluation."""
@@ -122,7 +131,8 @@ class EvaluationView(QWidget):
         at, page = self.pages.currentIndex(), self.pages.currentWidget()
         filled = isinstance(page, Page) and page.currentIndex() == 0
         self._shares_button.setVisible(filled and at == 0)
-        self.hint.say(self._hints[at] if filled else "")
+        lines = self._counted * (at == 0), self._instead.get(at) or self._hints[at]
+        self.hint.say("\n".join(filter(None, lines)) if filled else "")
 
     def _lay_out(self) -> None:
         panel, splitter = QWidget(), QSplitter(Qt.Orientation.Horizontal)

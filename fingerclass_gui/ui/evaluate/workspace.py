@@ -2,15 +2,16 @@
 
 import time
 from contextlib import suppress
+from functools import partial
 
 from PySide6.QtCore import QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from fingerclass_gui.casework import blinding, sources
-from fingerclass_gui.casework.comparison import compare, usual_truth
+from fingerclass_gui.casework import blinding
+from fingerclass_gui.casework.survey import Comparison, Survey, Wishes, snapshot, survey
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.settings import AnyMethod, Method, Settings, methods_of
+from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.report.results import Report
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.evaluate.case_results import CaseResults
@@ -19,11 +20,14 @@ from fingerclass_gui.ui.evaluate.exporting import export_results
 from fingerclass_gui.ui.evaluate.notice import Page
 from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.widgets import action, guarded, stretch, tell
+from fingerclass_gui.ui.worker import Worker, wait_for
 
 PAUSE_MS = 200  # changes that come within this of each other make one refresh
 BUSY_SHARE = 0.2  # of its time that the window may spend on refreshing, in a large case
+AT_ONCE = 1000  # prints; up to here the figures take under 50 ms, and need no thread
 _HIDING = {"session", "identify"}  # entries after which more prints may be hidden
 _IRRELEVANT = {"thumbnail", "edit", "note", "skip", "uncover", "package", "review"}
+_WORKING = "Working out the figures…", "The window can be used meanwhile."
 _WITHHELD = (
     "A running score could sway the rest of it. If you look, that is recorded, and a label "
     "that you then change counts as assisted. If it is not yours, give your name (Ctrl+U)."
@@ -46,10 +50,11 @@ class EvaluateWorkspace(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._memory = memory
         self._case: Case | None = None
-        self.report: Report | None = None
+        self._shown: Comparison | None = None
+        self._worker = Worker(self)
         self._asked: set[Settings] = set()
         self._timer = QTimer(self, singleShot=True, interval=PAUSE_MS)
-        self._timer.timeout.connect(self.refresh)
+        self._timer.timeout.connect(self._catch_up)
 
         self._label, self._import, adjudicate = (
             QAction(words, self) for words in ("Start Labelling…", "Import Labels…", "Adjudicate…")
@@ -68,40 +73,59 @@ class EvaluateWorkspace(QWidget):
         self.commands = [export, *self.choices.commands, *self.results.commands, classify]
         self.addActions(self.commands)
         self._lay_out(export)
-        self.choices.changed.connect(self.refresh)
+        self.choices.changed.connect(self._chosen)
         self.results.prints_chosen.connect(self.prints_chosen)
         self.results.page_changed.connect(self._ask)
         self.results.shares.setChecked(bool(memory.value("row_shares", False, bool)))
         self.results.shares.toggled.connect(lambda shares: memory.setValue("row_shares", shares))
+
+    @property
+    def report(self) -> Report | None:
+        return self._shown.report if self._shown else None
 
     def set_case(self, case: Case | None) -> None:
         if self._case:
             self._case.listeners.remove(self._changed)
         if case:
             case.listeners.append(self._changed)
-        self._case, self.report, self._asked = case, None, set()
+        self._case, self._shown, self._asked = case, None, set()
         self._unblinded = False
         self.choices.forget()
         self.refresh()
 
     def refresh(self) -> None:
+        """Take the figures down at once, since they may now be hidden, and work them out again."""
+        self._start(self.page)
+
+    def _chosen(self) -> None:
+        self._start(self._below)
+
+    def _catch_up(self) -> None:
+        """The figures stay until there are newer ones."""
+        if self._worker.busy:
+            self._timer.start()
+        else:
+            self._start(None)
+
+    def _start(self, covered: Page | None) -> None:
         self._timer.stop()
+        self._worker.cancel()
+        case = self._case
         if not self.isVisible():
             return
-        started, self.report = time.perf_counter(), None
-        case = self._case
-        if case and not case.state.package and self._withheld(case):
-            self.page.show_notice(
-                "A blind session is under way", _WITHHELD, self._label, self._anyway
-            )
-        elif case and case.state.prints:
-            self._compare(case)
-        else:
+        if not case or not case.state.prints:
+            self._shown = None
             advice = "Open some prints and label them. The confusion matrix then shows here."
             self.page.show_notice("No prints to evaluate", advice, self._label)
-        spent_ms = 1000 * (time.perf_counter() - started)
-        self._timer.setInterval(max(PAUSE_MS, round(spent_ms / BUSY_SHARE)))
-        self._ask()
+            return
+        show = partial(self._show, case, time.perf_counter())
+        if len(case.state.prints) <= AT_ONCE:
+            show(survey(case, self._wishes()))
+            return
+        if covered:
+            self._shown = None
+            covered.show_notice(*_WORKING)
+        self._worker.run(partial(survey, snapshot(case), self._wishes()), show)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -113,6 +137,7 @@ class EvaluateWorkspace(QWidget):
         super().hideEvent(event)
         if not event.spontaneous():
             self._timer.stop()
+            self._worker.cancel()
             self._unblinded = False
 
     def _changed(self, kinds: set[str]) -> None:
@@ -121,34 +146,39 @@ class EvaluateWorkspace(QWidget):
         elif self.isVisible() and kinds - _IRRELEVANT and not self._timer.isActive():
             self._timer.start()
 
-    def _withheld(self, case: Case) -> bool:
-        sessions = () if self._unblinded else blinding.blind_sessions(case)
-        return any(blinding.undecided(case, session) for session in sessions)
-
     def _show_anyway(self) -> None:
         self._unblinded = True
         self.refresh()
 
-    def _compare(self, case: Case) -> None:
-        shown, choices = sources.shown_prints(case), self.choices
-        if not (truths := sources.truths(case, shown)):
-            self._say_no_truth(case, len(case.state.prints) - len(shown))
-            return
-        with suppress(CaseError):  # if this cannot be written, nor can a changed label
-            blinding.review(case)
-        sides: list[sources.Source] = [
-            *methods_of(case.state.settings),
-            *(t for t in truths if t != sources.ADJUDICATED),
-        ]
-        predicted = sides[choices.predicted.offer(sides, case.state.settings.method)]
-        truth = truths[choices.truth.offer(truths, usual_truth(case, truths))]
-        report = compare(
-            case, predicted, truth, choices.level, assisted=choices.assisted.isChecked()
-        )
-        choices.show_level(report.evaluation.level)
-        self.report = report
-        self.results.show_report(report, lacks_published=bool(self._lacking(Method.PUBLISHED)))
-        self.page.show_content()
+    def _wishes(self) -> Wishes:
+        choices = self.choices
+        sides = choices.predicted.chosen, choices.truth.chosen
+        return Wishes(*sides, choices.level, choices.assisted.isChecked(), self._unblinded)
+
+    def _show(self, case: Case, started: float, found: Survey) -> None:
+        shown = self._shown = found.comparison
+        if found.withheld:
+            heading = "A blind session is under way"
+            self.page.show_notice(heading, _WITHHELD, self._label, self._anyway)
+        elif shown is None:
+            self._say_no_truth(case, found.hidden)
+        else:
+            with suppress(CaseError):  # if this cannot be written, nor can a changed label
+                blinding.review(case)
+            self.choices.predicted.offer(shown.sides, shown.predicted)
+            self.choices.truth.offer(shown.truths, shown.truth)
+            self.choices.show_level(shown.report.evaluation.level)
+            self.results.show_report(
+                shown.report, lacks_published=Method.PUBLISHED in shown.lacking
+            )
+            was_covered = not self.results.isVisible()
+            self._below.show_content()
+            self.page.show_content()
+            if was_covered and self.results.matrix.isVisible():
+                self.results.matrix.setFocus()
+        spent_ms = 1000 * (time.perf_counter() - started)
+        self._timer.setInterval(max(PAUSE_MS, round(spent_ms / BUSY_SHARE)))
+        self._ask()
 
     def _say_no_truth(self, case: Case, hidden: int) -> None:
         if case.state.package:
@@ -160,23 +190,13 @@ class EvaluateWorkspace(QWidget):
         else:
             self.page.show_notice("No labels yet", _NO_TRUTH, self._label, self._import)
 
-    def _lacking(self, method: AnyMethod) -> Settings | None:
-        """A method's settings, if a print that may be shown has no verdict by them."""
-        if self._case is None:
-            return None
-        settings = sources.settings_for(self._case, method)
-        lacking = sources.shown_prints(self._case) - self._case.briefs(settings).keys()
-        return settings if lacking else None
-
     def _ask(self) -> None:
-        if self.report:
-            known = methods_of(self._case.state.settings) if self._case else ()
-            methods = [method for method in known if str(method) == self.report.method]
-            methods += [Method.PUBLISHED] * self.results.shows_thresholds
+        if shown := self._shown:
+            methods = [shown.predicted, *[Method.PUBLISHED] * self.results.shows_thresholds]
             # What is no longer wanted is forgotten, so that choosing it again asks again.
             self._asked = {each for each in self._asked if each.method in methods}
-            for settings in map(self._lacking, methods):
-                if settings and settings not in self._asked:
+            for method, settings in shown.lacking.items():
+                if method in methods and settings not in self._asked:
                     self._asked.add(settings)
                     self.verdicts_wanted.emit(settings)
 
@@ -185,7 +205,11 @@ class EvaluateWorkspace(QWidget):
         self._ask()
 
     def _export(self) -> None:
-        self.refresh()
+        self._start(None)
+        if (case := self._case) and self._worker.busy:
+            self._worker.cancel()
+            work, started = partial(survey, snapshot(case), self._wishes()), time.perf_counter()
+            self._show(case, started, wait_for(self, _WORKING[0], lambda _: work()))
         if self.report and self.report.evaluation.n:
             export_results(self, self.report, self._memory)
         else:
@@ -195,8 +219,9 @@ class EvaluateWorkspace(QWidget):
         content = QWidget()
         self.choices.addWidget(stretch())
         self.choices.addAction(export)
+        self._below = Page(self.results)
         self.page = Page(content, self._label, self._import, self._anyway)
-        for owner, parts in ((content, (self.choices, self.results)), (self, (self.page,))):
+        for owner, parts in ((content, (self.choices, self._below)), (self, (self.page,))):
             layout = QVBoxLayout(owner)
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(0)

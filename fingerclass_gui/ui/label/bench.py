@@ -8,16 +8,19 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from fingerclass_gui.api import CaseError, Kind, Level, Mode, Primary, Sitting
+from fingerclass_gui.casework.answering import accepted
 from fingerclass_gui.casework.suffix import with_suffix
 from fingerclass_gui.domain.cases import Edit
-from fingerclass_gui.domain.labels import Class, at_level, in_words
+from fingerclass_gui.domain.fbi import Tracing
+from fingerclass_gui.domain.labels import Class, in_words
 from fingerclass_gui.session.edits import History
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.session.slides import Slide, Slides
 from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.label import keys
 from fingerclass_gui.ui.label.canvas import LabelCanvas
-from fingerclass_gui.ui.label.keypad import Keypad
+from fingerclass_gui.ui.label.pads import CANNOT, ENTER, ESCAPE, pads
+from fingerclass_gui.ui.label.question import Question, question_for
 from fingerclass_gui.ui.label.side import Side, label_words
 from fingerclass_gui.ui.widgets import guarded, reporting
 
@@ -27,6 +30,7 @@ SETTLE_MS = 25  # making the next pictures waits until this one is painted
 
 class Bench(QWidget):
     finished = Signal()
+    asked = Signal()  # `question` has come or gone
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,11 +41,8 @@ class Bench(QWidget):
         self._slide: Slide | None = None
         self._reference: Class | None = None
         self._asking_why = self._uncovered = self._inverted = False
-        self._pads = {
-            level: self._pad(level) for level in (Level.PATTERN, Level.PRIMARY, Level.SECONDARY)
-        }
-        choices = [(key, words, self._presser(key)) for key, words in keys.REASONS.items()]
-        self._reasons = Keypad(choices, height=34)
+        self.question: Question | None = None
+        self._pads = pads(lambda key: guarded(self, partial(self._click, key))())
         self._prepare = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._prepare.timeout.connect(self._prepare_ahead)
         self.side.note.editingFinished.connect(guarded(self, self._keep_note))
@@ -63,14 +64,22 @@ class Bench(QWidget):
         self.sitting = sitting
         assisted = bool(sitting and sitting.session.mode is Mode.ASSISTED)
         self._slides = Slides(sitting.case, marked=assisted) if sitting else None
+        self.canvas.ruled = bool(sitting and sitting.session.level.details)
         self.canvas.follow(None)
         self._show()
 
     def press(self, key: str) -> None:
-        """Label the print with a key's class, or with its reason once X has asked for one."""
+        """Give a key's class or, once something is asked, its answer to that."""
+        question = self.question
         if self._asking_why:
             if key in keys.REASONS:
-                self._label(None, keys.REASONS[key])
+                self._label(None, reason=keys.REASONS[key])
+        elif question and key not in keys.PATTERN_KEYS:
+            if question.level is Level.RIDGE_COUNT:
+                question.type(key)
+                self._say()
+            elif tracing := keys.TRACING_KEYS.get(key, key if key in tuple(Tracing) else None):
+                self._label(question.class_, tracing=Tracing(tracing))
         elif self.sitting and (class_ := keys.class_for(key, self.sitting.session.level)):
             self._choose(class_)
 
@@ -79,21 +88,37 @@ class Bench(QWidget):
             self._reference = None if class_ == self._reference else class_
             self._say()
 
-    def accept_verdict(self) -> None:
-        sitting = self.sitting
-        if sitting and sitting.current and sitting.session.mode is Mode.ASSISTED:
+    def enter(self) -> None:
+        """Save the count that was typed or, with nothing asked, accept the verdict."""
+        sitting, question = self.sitting, self.question
+        if question:
+            if question.level is Level.RIDGE_COUNT:
+                try:
+                    self._label(question.class_, int(question.typed or 0))
+                except ValueError as error:
+                    question.typed = ""
+                    self._say()
+                    self.side.status.say(str(error), "warning")
+        elif sitting and sitting.current and sitting.session.mode is Mode.ASSISTED:
             brief = sitting.case.briefs(sitting.case.state.settings).get(sitting.current)
-            if class_ := brief and at_level(brief.secondary, sitting.session.level):
-                self._label(class_)
+            if brief and brief.secondary:
+                self._label(*accepted(brief, sitting.session.level))
             else:
-                self.ask_why()
+                self.cannot()
 
-    def ask_why(self) -> None:
-        self._asking_why = not self._asking_why
-        self._say()
+    def cannot(self) -> None:
+        """Say that what is asked cannot be told, or else ask why the print has no class."""
+        if self.question:
+            self._label(self.question.class_)
+        else:
+            self._asking_why = not self._asking_why
+            self._say()
 
     def escape(self) -> None:
-        self._asking_why, self._reference = False, None
+        if not self.question:
+            self._reference = None
+        self._asking_why = False
+        self._ask(None)
         self.canvas.setFocus()
         self._say()
 
@@ -101,9 +126,18 @@ class Bench(QWidget):
         self._go(Sitting.skip)
 
     def back(self) -> None:
-        self._go(Sitting.back)
+        if self.question and self.question.typed:
+            self.question.typed = self.question.typed[:-1]
+            self._say()
+        elif self.question:
+            self.escape()
+        else:
+            self._go(Sitting.back)
 
     def undo(self) -> None:
+        if self.question:  # the last thing done was to choose this print's pattern
+            self.escape()
+            return
         self._keep_note()
         if self.sitting:
             self.sitting.undo()
@@ -144,12 +178,14 @@ class Bench(QWidget):
         if self.canvas.marking:
             self.canvas.marking.add(kind, self.canvas.image_point(QPointF(at)))
 
-    def _pad(self, level: Level) -> Keypad:
-        choices = [(key, in_words(c), self._presser(key)) for key, c in keys.listed(level).items()]
-        return Keypad(choices, height=24 if level is Level.SECONDARY else 34)
+    def _click(self, key: str) -> None:
+        special = {ENTER: self.enter, CANNOT: self.cannot, ESCAPE: self.escape}
+        special.get(key, partial(self.press, key))()
 
-    def _presser(self, key: str) -> Callable[[], None]:
-        return guarded(self, partial(self.press, key))
+    def _ask(self, question: Question | None) -> None:
+        if question or self.question:
+            self.question = question
+            self.asked.emit()
 
     def _choose(self, class_: Class) -> None:
         marking = self.canvas.marking
@@ -164,14 +200,31 @@ class Bench(QWidget):
             except ValueError as error:
                 self.side.status.say(str(error), "warning")
                 return
-        if marking:  # a print that could not be shown gets no class
+        if not marking:  # a print that could not be shown gets no class
+            return
+        if question := question_for(class_, self.sitting.session.level):
+            self._ask(question)
+            self._say()
+        else:
             self._label(class_)
 
-    def _label(self, class_: Class | None, reason: str = "") -> None:
+    def _label(
+        self,
+        class_: Class | None,
+        ridge_count: int | None = None,
+        tracing: Tracing | None = None,
+        reason: str = "",
+    ) -> None:
         self._keep_note()
         if self.sitting and self.sitting.current:
-            marks = self.canvas.marking.marks if self.canvas.marking else ()
-            self.sitting.label(class_, reference=self._reference, reason=reason, marks=marks)
+            self.sitting.label(
+                class_,
+                reference=self._reference,
+                reason=reason,
+                marks=self.canvas.marking.marks if self.canvas.marking else (),
+                ridge_count=ridge_count,
+                tracing=tracing,
+            )
             self._show()
 
     def _keep_note(self) -> None:
@@ -182,6 +235,7 @@ class Bench(QWidget):
     def _show(self) -> None:
         sitting, self._slide = self.sitting, None
         self.gestures.cancel()
+        self._ask(None)
         self.canvas.marking = None
         if not sitting or not self._slides:
             return
@@ -218,20 +272,21 @@ class Bench(QWidget):
         sitting = self.sitting
         if not sitting or not sitting.current:
             return
-        self.side.offer(self._reasons if self._asking_why else self._pads[sitting.session.level])
+        level, question = sitting.session.level, self.question
+        asked = question.level if question else None if self._asking_why else level
+        self.side.offer(self._pads[asked])
+        self.side.question.say(question.words if question else "")
         earlier, last = sitting.label_of(sitting.current), sitting.last_given
+        words, tone = "Press the key of a class.", "muted"
         if self._asking_why:
             words, tone = "Why can it not be classified? Press a digit, or Esc.", "warning"
+        elif question:
+            words = "Not saved until you answer. Marks give you a line to go by."
         elif earlier:
-            words, tone = (
-                f"You labelled this {label_words(earlier)}. A key replaces that.",
-                "accent",
-            )
-        else:
-            words, tone = (
-                f"Last: {label_words(last)}" if last else "Press the key of a class.",
-                "muted",
-            )
+            words = f"You labelled this {label_words(earlier, level)}. A key replaces that."
+            tone = "accent"
+        elif last:
+            words = f"Last: {label_words(last, level)}"
         if self._reference and not self._asking_why:
             words += f"\nReference for this print: {in_words(self._reference)}."
         if self._uncovered:

@@ -1,16 +1,33 @@
 """The print being labelled, with the examiner's own marks and, in assisted mode, the machine's."""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
+from collections.abc import Sequence
 
-from fingerclass_gui.api import Mark
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from fingerclass_gui.api import Kind, Mark
 from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.picture import Picture
+
+
+def ruled_ends(marks: Sequence[Mark]) -> Sequence[Mark]:
+    """A whorl's two deltas, or a loop's core and delta. Other marks give no line."""
+    deltas = [mark for mark in marks if mark.kind is Kind.DELTA]
+    if len(deltas) == 2:
+        return deltas
+    return marks if len(marks) == 2 and deltas else ()
+
+
+def draw_rule(painter: QPainter, start: QPointF, end: QPointF) -> None:
+    line = QPainterPath(start)
+    line.lineTo(end)
+    glyphs.stroke(painter, line, glyphs.OVERLAY_OF[Kind.DELTA].colour, 1.0)
 
 
 class LabelCanvas(Picture):
     def __init__(self) -> None:
         self.suggested: tuple[Mark, ...] = ()
+        self.ruled = False  # whether the line that the FBI's rules use joins the marks
         super().__init__()
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
@@ -20,6 +37,9 @@ class LabelCanvas(Picture):
             return
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.ruled and (ends := ruled_ends(marking.marks)):
+            start, end = (self.screen_point(marking.frame.displayed(one.point)) for one in ends)
+            draw_rule(painter, start, end)
         for number, mark in enumerate((*marking.marks, *self.suggested)):
             at, own = (
                 self.screen_point(marking.frame.displayed(mark.point)),

@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction
 
 from fingerclass_gui.api import Kind, Level, Mode
 from fingerclass_gui.domain.cases import Session
-from fingerclass_gui.domain.labels import in_words
+from fingerclass_gui.domain.fbi import Tracing
+from fingerclass_gui.domain.labels import UNTOLD, in_words
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui.label import keys
 from fingerclass_gui.ui.label.bench import Bench
@@ -28,9 +29,14 @@ class LabelCommands:
             key: make(key, f"Shift+{key}", tip, partial(bench.refer, key))
             for key in keys.PATTERN_KEYS
         }
-        tip = "Take the machine’s class as your label"
-        self._accept = make("Accept Verdict", "Return; Enter", tip, bench.accept_verdict)
-        why = make("Cannot Classify", "X", "Say why the print has no class", bench.ask_why)
+        tip = "Give the whorl this tracing and move on"
+        self._tracings = [
+            make(one.words.title(), one.value, tip, partial(bench.press, one)) for one in Tracing
+        ]
+        tip = "Save the count that is typed, or take the machine’s answer as your label"
+        self._accept = make("Accept Verdict", "Return; Enter", tip, bench.enter)
+        tip = "Say why the print has no class, or that what is asked cannot be told"
+        why = self._why = make("Cannot Classify", "X", tip, bench.cannot)
         skip = make("Skip", "Space", "Leave the print for later", bench.skip)
         back = make("Back", "Backspace", "Go to the print before", bench.back)
         undo = make("Undo Label", "Ctrl+Z", "Withdraw the last label", bench.undo)
@@ -60,9 +66,10 @@ class LabelCommands:
             make("Fit", "F", "Fit the print in view", canvas.fit),
             make("Invert", "I", "Swap light and dark", bench.invert),
         ]
+        self._displaced = {points[0]: "M", view[-1]: "I", self._outside: "O"}
         self.menus: Menus = {
             "&Label": [
-                [*self._classes.values()],
+                [*self._classes.values(), *self._tracings],
                 [self._accept, why, escape],
                 [skip, back, undo, note],
             ],
@@ -74,24 +81,45 @@ class LabelCommands:
         choices = [
             (one.shortcut().toString(), one.text().rstrip("…"), one.trigger) for one in shown
         ]
-        bench.side.list_keys(Keypad(choices, columns=2))
+        self._keys = Keypad(choices, columns=2)
+        bench.side.list_keys(self._keys)
+        self._session: Session | None = None
+        bench.asked.connect(self._name_keys)
         self.follow(None)
 
     def follow(self, session: Session | None, *, in_package: bool = False) -> None:
         """Name the keys for a session's level, or turn them all off."""
         for command in self._all:
             command.setEnabled(session is not None)
-        level = session.level if session else Level.PATTERN
-        for commands, meaning in (
-            (self._classes, keys.class_for),
-            (self._references, keys.reference_for),
-        ):
-            for key, command in commands.items():
-                class_ = meaning(key, level)
-                command.setText(in_words(class_) if class_ else keys.REASONS.get(key, ""))
-                command.setVisible(bool(command.text()))
-        self._accept.setVisible(bool(session and session.mode is Mode.ASSISTED))
         self._outside.setEnabled(session is not None and not in_package)
+        self._session = session
+        self._name_keys()
+
+    def _name_keys(self) -> None:
+        """While a whorl's tracing is asked for, I, M and O are its answers and nothing else."""
+        session, question = self._session, self._bench.question
+        level, asked = session.level if session else Level.PATTERN, question and question.level
+        answers = {key: one.words for key, one in keys.TRACING_KEYS.items()}
+        if asked is Level.RIDGE_COUNT:
+            answers = {digit: f"Type {digit}" for digit in keys.DIGITS}
+        for key, command in self._classes.items():
+            class_ = keys.class_for(key, level)
+            words = keys.words_for(class_, level) if class_ else keys.REASONS.get(key, "")
+            command.setText(answers.get(key, "") if asked and key in keys.DIGITS else words)
+            command.setVisible(bool(command.text()))
+        for key, command in self._references.items():
+            class_ = keys.reference_for(key, level)
+            command.setText(in_words(class_) if class_ else "")
+            command.setVisible(bool(class_))
+        for command in self._tracings:
+            command.setVisible(asked is Level.TRACING)
+        for command, key in self._displaced.items():
+            command.setShortcut("" if asked is Level.TRACING else key)
+        assisted = bool(session and session.mode is Mode.ASSISTED)
+        self._accept.setText("Save the Count" if asked else "Accept Verdict")
+        self._accept.setVisible(asked is Level.RIDGE_COUNT or (assisted and not asked))
+        self._why.setText(UNTOLD if asked else "Cannot Classify")
+        self._keys.setVisible(not asked)
 
     def _make(self, text: str, shortcut: str, tip: str, slot: Callable[[], object]) -> QAction:
         command = action(self._bench, text, shortcut, tip, slot)

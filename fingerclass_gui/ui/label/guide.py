@@ -1,29 +1,23 @@
 """The guide to the classes, with a synthetic picture of each."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap, QShortcut
-from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from fingerclass_gui.api import SAMPLES, Level, Secondary, analyse, read_prints
-from fingerclass_gui.domain.labels import at_level, in_words
+from fingerclass_gui.api import SAMPLES, Level, Pattern, Secondary, analyse, read_prints
+from fingerclass_gui.domain.fbi import Subclass
+from fingerclass_gui.domain.labels import Class, at_level, in_words
 from fingerclass_gui.ui.canvas import glyphs
+from fingerclass_gui.ui.label.canvas import draw_rule, ruled_ends
+from fingerclass_gui.ui.label.definitions import FBI_RULES, FBI_SIGNS, SIGNS
 from fingerclass_gui.ui.label.keys import listed
 from fingerclass_gui.ui.widgets import Text
 
 SIDE = 176
-COLUMNS = 5
-SIGNS = {
-    Secondary.A_1: "Ridges cross from side to side with a gentle rise.",
-    Secondary.A_2: "A sharp rise, with its delta a little to one side.",
-    Secondary.A_3: "A sharp rise, with its delta straight below.",
-    Secondary.CT_1: "Ridges circle, or two loops interlock. Both deltas show.",
-    Secondary.CT_2: "A whorl with one delta off the print.",
-    Secondary.CT_3: "A whorl with both deltas off the print.",
-    Secondary.LL_1: "Ridges enter and leave on the left. The delta is on the right.",
-    Secondary.LL_2: "Opens to the left. The delta is off the print.",
-    Secondary.RL_1: "Ridges enter and leave on the right. The delta is on the left.",
-    Secondary.RL_2: "Opens to the right. The delta is off the print.",
-}
+LEGEND = "These prints are synthetic. A ring is a core, and a triangle a delta. G closes this."
+_RULED = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP, Subclass.PLAIN_WHORL, Subclass.CENTRAL_POCKET
 
 
 class Guide(QDialog):
@@ -34,33 +28,53 @@ class Guide(QDialog):
         for key in ("G", "F1"):
             QShortcut(key, self, self.close)
         keys = {class_: key for key, class_ in listed(level).items()}
-        grid = QGridLayout(self)
+        signs: list[tuple[Class, str]] = [*(FBI_SIGNS if level.details else SIGNS).items()]
+        layout, grid, columns = QHBoxLayout(self), QGridLayout(), len(signs) // 2
+        layout.addLayout(grid)
         grid.setHorizontalSpacing(16)
-        for number, (secondary, sign) in enumerate(SIGNS.items()):
-            class_ = at_level(secondary, level)
+        for number, (shown, sign) in enumerate(signs):
+            class_ = shown if level.details else at_level(shown, level)
             assert class_
-            name = (
-                f"{secondary} {secondary.pattern.words}"
-                if level is Level.SECONDARY
-                else in_words(class_)
-            )
-            picture, words = QLabel(), Text(sign, "muted", 0.95)
-            picture.setPixmap(_picture(secondary, self.devicePixelRatio()))
-            words.setWordWrap(True)
-            words.setFixedWidth(SIDE + 24)
-            row, column = divmod(number, COLUMNS)
-            for line, part in enumerate(
-                (picture, Text(f"[{keys[class_]}]  {name}", bold=True), words)
-            ):
+            picture, words = QLabel(), _wrapped(sign, SIDE + 24)
+            ruled = class_ in _RULED and bool(level.details)
+            picture.setPixmap(_picture(_file(shown), self.devicePixelRatio(), ruled=ruled))
+            title = Text(f"[{keys[class_]}]  {_name(class_)}", bold=True)
+            row, column = divmod(number, columns)
+            for line, part in enumerate((picture, title, words)):
                 grid.addWidget(part, 3 * row + line, column, Qt.AlignmentFlag.AlignTop)
-        legend = (
-            "These prints are synthetic. A ring is a core, and a triangle a delta. G closes this."
-        )
-        grid.addWidget(Text(legend, "muted"), grid.rowCount(), 0, 1, COLUMNS)
+        grid.addWidget(Text(LEGEND, "muted"), grid.rowCount(), 0, 1, columns)
+        if level.details:
+            layout.addSpacing(12)
+            layout.addLayout(rules := QVBoxLayout())
+            for heading, rule in FBI_RULES.items():
+                rules.addWidget(Text(heading, bold=True))
+                rules.addWidget(_wrapped(rule, round(1.6 * SIDE)))
+                rules.addSpacing(14)
+            rules.addStretch()
 
 
-def _picture(secondary: Secondary, density: float) -> QPixmap:
-    (print_,) = read_prints(next(SAMPLES.glob(f"*-{secondary}-*.png")))
+def _name(class_: Class) -> str:
+    if isinstance(class_, Secondary):
+        return f"{class_} {class_.pattern.words}"
+    return class_.words if isinstance(class_, Subclass) else in_words(class_)
+
+
+def _wrapped(words: str, width: int) -> Text:
+    text = Text(words, "muted", 0.95)
+    text.setWordWrap(True)
+    text.setFixedWidth(width)
+    return text
+
+
+def _file(class_: Class) -> Path:
+    if isinstance(class_, Subclass):
+        return SAMPLES.with_name("guide") / f"synthetic-{class_}.png"
+    secondary = next(one for one in Secondary if class_ in (one, one.pattern))
+    return next(SAMPLES.glob(f"*-{secondary}-*.png"))
+
+
+def _picture(file: Path, density: float, *, ruled: bool) -> QPixmap:
+    (print_,) = read_prints(file)
     size = print_.width, print_.height, print_.width
     image = QImage(print_.pixels.tobytes(), *size, QImage.Format.Format_Grayscale8)
     smooth = Qt.TransformationMode.SmoothTransformation
@@ -68,7 +82,10 @@ def _picture(secondary: Secondary, density: float) -> QPixmap:
     picture.setDevicePixelRatio(density)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for mark in analyse(print_).marks:
-            symbol = glyphs.mark(mark.kind, QPointF(mark.x, mark.y) * SIDE / print_.width)
+        marks, scale = analyse(print_).marks, SIDE / print_.width
+        if ruled and (ends := ruled_ends(marks)):
+            draw_rule(painter, *(QPointF(mark.x, mark.y) * scale for mark in ends))
+        for mark in marks:
+            symbol = glyphs.mark(mark.kind, QPointF(mark.x, mark.y) * scale)
             glyphs.stroke(painter, symbol, glyphs.OVERLAY_OF[mark.kind].colour, 1.6)
     return picture

@@ -16,13 +16,13 @@ class Keypad(QWidget):
         height: int = 24,
     ) -> None:
         super().__init__()
-        grid = QGridLayout(self)
+        grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
         for number, (key, words, choose) in enumerate(choices):
             choice = QPushButton()
             choice.setObjectName("choice")
-            choice.setAccessibleName(f"{words}: key {key}")
+            choice.setAccessibleName(f"{words or key}: key {key}")
             choice.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Space must never press one
             choice.setMinimumHeight(height)
             choice.clicked.connect(lambda _=False, choose=choose: choose())
@@ -34,3 +34,6 @@ class Keypad(QWidget):
             row.addWidget(cap, alignment=Qt.AlignmentFlag.AlignVCenter)
             row.addWidget(Text(words, scale=1.15 if height > 30 else 1.0), 1)
             grid.addWidget(choice, *divmod(number, columns))
+
+    def add_below(self, other: QWidget) -> None:
+        self._grid.addWidget(other, self._grid.rowCount(), 0, 1, -1)

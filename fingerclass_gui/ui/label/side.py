@@ -1,21 +1,41 @@
 """The panel beside the print: progress, what the mode shows, the choices, and the note."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QVBoxLayout, QWidget
 
 from fingerclass_gui.api import Mode, Sitting
 from fingerclass_gui.casework.opinions import opinions_on
-from fingerclass_gui.domain.labels import Label, in_words
+from fingerclass_gui.casework.sources import answer_of
+from fingerclass_gui.domain.fbi import Subclass
+from fingerclass_gui.domain.labels import UNTOLD, Answer, Label, Level, in_words
 from fingerclass_gui.domain.verdict import percent
 from fingerclass_gui.ui.widgets import Text
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-def label_words(label: Label) -> str:
+def answer_words(answer: Answer, level: Level) -> str:
+    """Its class, with the details that a session at this level asks for."""
+    words = [in_words(answer.class_)]
+    for detail in (one for one in level.details if one.applies_to(answer.class_)):
+        value = answer.at(detail)
+        if value is None:
+            words.append(f"{detail.words} {UNTOLD.lower()}")
+        elif isinstance(value, int):
+            words.append(f"count {value}")
+        elif isinstance(value, Subclass):
+            words = [value.words]
+        else:
+            words.append(in_words(value).lower())
+    return ", ".join(words)
+
+
+def label_words(label: Label, level: Level) -> str:
     answer = label.answer
-    words = in_words(answer.class_)
+    words = answer_words(answer, level)
     if label.reason:
         words += f": {label.reason.lower()}"
     return words + (f" (or {in_words(answer.reference)})" if answer.reference else "")
@@ -56,6 +76,9 @@ class Side(QWidget):
         self.count.setFixedHeight(self.count.sizeHint().height())
         self.status.setFixedHeight(3 * self.status.fontMetrics().height())
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.question = Text(tone="accent", scale=1.3, bold=True)
+        self.question.setAccessibleName("What is asked")
+        self.question.hide()
         self._choices = QVBoxLayout()
         self._offered: QWidget | None = None
         self.note = _Note(placeholderText="Note on this print (N)")
@@ -66,7 +89,7 @@ class Side(QWidget):
         layout = self._layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 10, 12, 8)
         layout.setSpacing(6)
-        for part in (self.count, self.progress, self._card):
+        for part in (self.count, self.progress, self._card, self.question):
             layout.addWidget(part)
         layout.addLayout(self._choices)
         layout.addWidget(self.status)
@@ -101,6 +124,11 @@ class Side(QWidget):
         if session.mode is Mode.ASSISTED:
             brief = case.briefs(case.state.settings).get(print_id)
             title, lines = "MACHINE · ENTER ACCEPTS", [brief.words if brief else "No verdict"]
+            if brief and brief.secondary and session.level.details:
+                answer = replace(
+                    answer_of(brief), level=Level.PATTERN, class_=brief.secondary.pattern
+                )
+                lines = [answer_words(answer, session.level)]
             if brief and brief.confidence:
                 lines.append(
                     f"{percent(brief.confidence)} sure" + ", needs review" * brief.needs_review
@@ -111,7 +139,8 @@ class Side(QWidget):
             notes = (f" “{label.note}”" * bool(label.note) for label in labels)
             title = "THE OPINIONS"
             lines = sorted(
-                f"• {label_words(one)}{note}" for one, note in zip(labels, notes, strict=True)
+                f"• {label_words(one, session.level)}{note}"
+                for one, note in zip(labels, notes, strict=True)
             )
         self._card.setVisible(bool(title))
         self._context_title.setText(title)

@@ -25,6 +25,8 @@ LEVELS = {
     Level.PATTERN: "Pattern: plain arch, tented arch, left loop, right loop, whorl",
     Level.PRIMARY: "Primary: arch, left loop, right loop, whorl",
     Level.SECONDARY: "Secondary: the ten published classes",
+    Level.SUBCLASS: "FBI subclass: the two arches, the loops and the four whorls",
+    Level.FBI: "FBI in full: also a loop’s ridge count and a whorl’s tracing",
 }
 MODES = {
     Mode.BLIND: "Blind: the ridges alone, in shuffled order",
@@ -97,7 +99,7 @@ class StartPage(QWidget):
             assert case
             left, name = len(undecided(case, session)), session.examiner.replace("&", "&&")
             button = QPushButton(
-                f"Resume as {name}: {session.mode}, {session.level}, {left:,} to go"
+                f"Resume as {name}: {session.mode}, {session.level.words}, {left:,} to go"
             )
             button.setAutoDefault(True)
             button.setMinimumHeight(30)

@@ -197,7 +197,7 @@ class LabelWorkspace(QStackedWidget):
         for command in (self._guide, self._pause, self._end):
             command.setVisible(sitting is not None)
         self._again.setVisible(False)
-        words = session and f"  {session.examiner} · {session.mode} · {session.level} level"
+        words = session and f"  {session.examiner} · {session.mode} · {session.level.words} level"
         self._title.setText(words or "")
         self.setCurrentWidget(self.bench if sitting else self.page)
         if self.isVisible():
