@@ -73,7 +73,7 @@ def survey(case: Case, wishes: Wishes) -> Survey:
 
 
 def snapshot(case: Case) -> Case:
-    """The case as it is now, as far as `survey` reads it, for a thread that must not see it change."""
+    """What `survey` reads of a case, as it is now, for a thread that must not see it change."""
     still = copy.copy(case)
     state = still.state = copy.copy(case.state)
     state.prints, state.labels = dict(state.prints), state.labels.snapshot()

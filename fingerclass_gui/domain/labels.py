@@ -111,7 +111,9 @@ def compatible(one: Class | None, other: Class | None) -> bool:
     """Whether two classes can be of one pattern."""
     if one is None or other is None:
         return one is other
-    levels = (level for level in CLASS_LEVELS[1:] if at_level(one, level) and at_level(other, level))
+    levels = (
+        level for level in CLASS_LEVELS[1:] if at_level(one, level) and at_level(other, level)
+    )
     return all(at_level(one, level) is at_level(other, level) for level in levels)
 
 

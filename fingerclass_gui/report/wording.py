@@ -14,9 +14,9 @@ from fingerclass_gui.evaluation.thresholds import Sweep
 UNDEFINED = "–"
 SWEEP_TITLES = {"upper": "Upper threshold: arch or loop", "lower": "Lower threshold: A-3 or A-2"}
 _COUNTED = {
-    Level.SUBCLASS: "Arches and whorls whose truth has a subclass.",
-    Level.RIDGE_COUNT: "Loops whose truth has a count; only the matrix puts them in bands.",
-    Level.TRACING: "Whorls whose truth has a tracing.",
+    Level.SUBCLASS: "Only arches and whorls whose truth has a subclass.",
+    Level.RIDGE_COUNT: "Only loops whose truth has a count.",
+    Level.TRACING: "Only whorls whose truth has a tracing.",
 }
 
 
@@ -47,7 +47,7 @@ def counted(level: Level) -> str:
     """Which prints are in the figures of a detail, and how they are judged."""
     if level not in DETAILS:
         return ""
-    return f"{_COUNTED[level]} “Can’t be told”, or a pattern that has none, is wrong."
+    return f"{_COUNTED[level]} An answer of “can’t be told”, or of a pattern with none, is wrong."
 
 
 def last_column(level: Level) -> str:

@@ -71,7 +71,9 @@ def _merged(rows: list[LabelRow]) -> LabelRow:
     reference = _only([answer.reference for answer in answers], "references")
     probabilities = _only([answer.probabilities for answer in answers], "probabilities")
     details = {
-        level: _only([answer.details.get(level) for answer in answers], f"answers for the {level.words}")
+        level: _only(
+            [answer.details.get(level) for answer in answers], f"answers for the {level.words}"
+        )
         for level in DETAILS
         if any(answer.gives(level) for answer in answers)
     }

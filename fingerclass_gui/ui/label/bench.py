@@ -21,7 +21,8 @@ from fingerclass_gui.ui.label import keys
 from fingerclass_gui.ui.label.canvas import LabelCanvas
 from fingerclass_gui.ui.label.pads import CANNOT, ENTER, ESCAPE, pads
 from fingerclass_gui.ui.label.question import Question, question_for
-from fingerclass_gui.ui.label.side import Side, label_words
+from fingerclass_gui.ui.label.side import Side
+from fingerclass_gui.ui.label.wording import UNSAVED, WHY, prompt
 from fingerclass_gui.ui.widgets import guarded, reporting
 
 AHEAD = 4  # prints kept ready
@@ -276,17 +277,9 @@ class Bench(QWidget):
         asked = question.level if question else None if self._asking_why else level
         self.side.offer(self._pads[asked])
         self.side.question.say(question.words if question else "")
-        earlier, last = sitting.label_of(sitting.current), sitting.last_given
-        words, tone = "Press the key of a class.", "muted"
-        if self._asking_why:
-            words, tone = "Why can it not be classified? Press a digit, or Esc.", "warning"
-        elif question:
-            words = "Not saved until you answer. Marks give you a line to go by."
-        elif earlier:
-            words = f"You labelled this {label_words(earlier, level)}. A key replaces that."
-            tone = "accent"
-        elif last:
-            words = f"Last: {label_words(last, level)}"
+        words, tone = (
+            WHY if self._asking_why else UNSAVED if question else prompt(sitting, sitting.current)
+        )
         if self._reference and not self._asking_why:
             words += f"\nReference for this print: {in_words(self._reference)}."
         if self._uncovered:

@@ -9,36 +9,12 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QVBoxLayout, QWid
 from fingerclass_gui.api import Mode, Sitting
 from fingerclass_gui.casework.opinions import opinions_on
 from fingerclass_gui.casework.sources import answer_of
-from fingerclass_gui.domain.fbi import Subclass
-from fingerclass_gui.domain.labels import UNTOLD, Answer, Label, Level, in_words
+from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.verdict import percent
+from fingerclass_gui.ui.label.wording import answer_words, label_words
 from fingerclass_gui.ui.widgets import Text
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-
-
-def answer_words(answer: Answer, level: Level) -> str:
-    """Its class, with the details that a session at this level asks for."""
-    words = [in_words(answer.class_)]
-    for detail in (one for one in level.details if one.applies_to(answer.class_)):
-        value = answer.at(detail)
-        if value is None:
-            words.append(f"{detail.words} {UNTOLD.lower()}")
-        elif isinstance(value, int):
-            words.append(f"count {value}")
-        elif isinstance(value, Subclass):
-            words = [value.words]
-        else:
-            words.append(in_words(value).lower())
-    return ", ".join(words)
-
-
-def label_words(label: Label, level: Level) -> str:
-    answer = label.answer
-    words = answer_words(answer, level)
-    if label.reason:
-        words += f": {label.reason.lower()}"
-    return words + (f" (or {in_words(answer.reference)})" if answer.reference else "")
 
 
 class _Note(QLineEdit):
