@@ -6,37 +6,31 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QInputDialog, QMainWindow
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
 
-from fingerclass_gui import __version__
 from fingerclass_gui.api import SAMPLES, Case, Mode, Settings
-from fingerclass_gui.casework.blinding import identify
 from fingerclass_gui.casework.sessions import unfinished
 from fingerclass_gui.session.desk import Desk
 from fingerclass_gui.store.gallery_format import is_gallery
 from fingerclass_gui.store.schema import is_case
 from fingerclass_gui.ui.cases import Cases
+from fingerclass_gui.ui.commands import CommonCommands
 from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
 from fingerclass_gui.ui.exchange import Exchange
 from fingerclass_gui.ui.files import Files
-from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.inspect.commands import InspectCommands
 from fingerclass_gui.ui.inspect.workspace import Workspace
 from fingerclass_gui.ui.label.workspace import LabelWorkspace
 from fingerclass_gui.ui.layout import keep_layout, recall_layout
 from fingerclass_gui.ui.status import Facts
 from fingerclass_gui.ui.switcher import Switcher
-from fingerclass_gui.ui.widgets import Menus, action, guarded, reporting, tell
+from fingerclass_gui.ui.widgets import guarded, reporting
 from fingerclass_gui.ui.worker import finish
 
 if TYPE_CHECKING:
     from fingerclass_gui.ui.search.workspace import Search
-
-ABOUT = f"""FingerClass {__version__}
-
-Classifies fingerprints, shows each step, and keeps examiners' labels.
-A pattern class alone can never identify a person. FingerClass uses no network."""
+    from fingerclass_gui.ui.tenprint.workspace import TenprintWorkspace
 
 
 class MainWindow(QMainWindow):
@@ -51,7 +45,10 @@ class MainWindow(QMainWindow):
         self.label = LabelWorkspace(self.cases, self._files, self._settle)
         self.evaluate = EvaluateWorkspace(memory)
         self.exchange = Exchange(self, self.cases, self._files, self._settle)
+        self.commands = CommonCommands(self, self.cases, self._files, self.exchange, self._receive)
+        # Most runs need neither, so each is imported and made when it is first shown.
         self.search: Search | None = None
+        self.tenprint: TenprintWorkspace | None = None
         self.facts = Facts()
         self.statusBar().addPermanentWidget(self.facts)
         self.setAcceptDrops(True)
@@ -100,13 +97,23 @@ class MainWindow(QMainWindow):
         keep_layout(self._memory, self, self.inspect)
 
     def _show_search(self, gallery: Path | None = None) -> None:
-        """Most runs never search, so that workspace is imported and made when it is first shown."""
         if not self.search:
             from fingerclass_gui.ui.search.workspace import Search
 
             chosen = self._chosen_print, self._selected_prints
             self.search = Search(self, self.switcher, self.cases, self._files, *chosen)
         self.search.show(gallery)
+
+    def _show_tenprint(self) -> None:
+        if not self.tenprint:
+            from fingerclass_gui.ui.tenprint.workspace import TenprintWorkspace
+
+            self.tenprint = tenprint = TenprintWorkspace()
+            tenprint.fill(self.switcher.add(tenprint, "Tenprint", tenprint.menus))
+            tenprint.set_case(self.cases.case)
+            tenprint.print_chosen.connect(self._inspect)
+            tenprint.looked_at.connect(self.label.looked_at)
+        self.switcher.switch(self.tenprint)
 
     def _receive(self, paths: Sequence[str]) -> None:
         """Prints that arrive while labelling are for labelling, and their verdicts stay unseen."""
@@ -116,48 +123,25 @@ class MainWindow(QMainWindow):
             self.open(paths)
 
     def _make_workspaces(self) -> None:
-        make, cases, files, take = partial(action, self), self.cases, self._files, self._receive
-        images = make("Open Files…", "Ctrl+O", "Add images", lambda: take(files.images()))
-        tip = "Add the images in and below a folder"
-        folder = make("Open Folder…", "Ctrl+Shift+O", tip, lambda: take(files.folder()))
-        images.setIcon(icon("file"))
-        folder.setIcon(icon("folder"))
-        tip = "Open a synthetic print of every class"
-        samples = make("Open Samples", "Ctrl+Shift+S", tip, partial(take, [str(SAMPLES)]))
-        tip = "Start or resume a labelling session"
-        label = make("Label Prints…", "Ctrl+L", tip, self._label)
-        tip = "Give your name, which decides what is hidden from you"
-        who = make("Who Is at Work…", "Ctrl+U", tip, self._ask_who)
-        about = make("About", "Shift+F1", "The version", partial(tell, self, "About", ABOUT))
-        first: Menus = {
-            "&File": [
-                [images, folder, samples],
-                [cases.new, cases.open_one, cases.recent.menuAction(), cases.name, cases.close],
-            ],
-            "&Case": [[label, who], *self.exchange.groups, [self.exchange.train]],
-        }
-        last: Menus = {
-            "&File": [[make("Quit", "Ctrl+Q", "Close FingerClass", self.close)]],
-            "&Help": [[about]],
-        }
-        self.switcher = switcher = Switcher(self, first, last)
+        commands = self.commands
+        self.switcher = switcher = Switcher(self, commands.first, commands.last)
         for title, key, show in (
             ("Inspect", "F2", partial(switcher.switch, self.inspect)),
             ("Label", "F3", partial(switcher.switch, self.label)),
             ("Evaluate", "F4", partial(switcher.switch, self.evaluate)),
             ("Search", "F6", self._show_search),
+            ("Tenprint", "F7", self._show_tenprint),
         ):
             switcher.add_tab(title, key, show)
         bar = switcher.add(self.inspect, "Inspect", self.inspect_commands.menus)
         bar.addSeparator()
-        bar.addActions([images, folder])
-        folder.setPriority(QAction.Priority.LowPriority)  # shown by its icon alone
+        bar.addActions(commands.opening)
         self.inspect_commands.fill(bar)
         self.label.fill(switcher.add(self.label, "Label", self.label.menus))
         switcher.add(self.evaluate, "Evaluate", {"&Results": [self.evaluate.commands]})
         switcher.switch(self.inspect)
-        starts = [images, folder, label, cases.open_one, samples]
-        self.inspect.welcome.offer(starts, [label, who, self.inspect_commands.reveal])
+        when_hidden = [*commands.labelling, self.inspect_commands.reveal]
+        self.inspect.welcome.offer(commands.starts, when_hidden)
 
     def _connect(self) -> None:
         inspect, evaluate = self.inspect, self.evaluate
@@ -168,6 +152,7 @@ class MainWindow(QMainWindow):
             inspect.changed,
             self.switcher.switched,
             self.label.changed,
+            self.commands.identified,
         ):
             changed.connect(self._describe)
         self.switcher.switched.connect(self.statusBar().clearMessage)
@@ -175,6 +160,8 @@ class MainWindow(QMainWindow):
         evaluate.prints_chosen.connect(self._inspect_only)
         evaluate.verdicts_wanted.connect(inspect.classify_rest)
         evaluate.label_wanted.connect(self._label)
+        self.commands.label_wanted.connect(guarded(self, self._label))
+        self.commands.leaving.connect(self.label.ask)
         evaluate.adjudicate_wanted.connect(partial(self._label, Mode.ADJUDICATION))
         evaluate.import_wanted.connect(self.exchange.import_file.trigger)
         self._offer_cases()
@@ -182,8 +169,9 @@ class MainWindow(QMainWindow):
     def _take_case(self, case: Case | None) -> None:
         if case and (case.state.package or unfinished(case)):
             self.switcher.switch(self.label)
-        for workspace in (self.inspect, self.label, self.evaluate):
-            workspace.set_case(case)
+        for workspace in (self.inspect, self.label, self.evaluate, self.tenprint):
+            if workspace is not None:
+                workspace.set_case(case)
 
     def _offer_cases(self) -> None:
         self.inspect.welcome.offer_cases(self.cases.recent.actions())
@@ -192,13 +180,12 @@ class MainWindow(QMainWindow):
         self.switcher.switch(self.label)
         self.label.ask(mode)
 
-    def _ask_who(self) -> None:
-        if case := self.cases.case:
-            name, agreed = QInputDialog.getText(self, "Who Is at Work?", "Your name")
-            if agreed and name.strip():
-                self.label.ask()
-                identify(case, name)
-                self._describe()
+    def _inspect(self, print_id: int) -> None:
+        prints = self.inspect.prints
+        prints.refresh()
+        prints.narrow_to(None, "")
+        prints.choose(next((row for row in prints.model.rows if row.print_id == print_id), None))
+        self.switcher.switch(self.inspect)
 
     def _inspect_only(self, print_ids: list[int], title: str) -> None:
         self.inspect.show_only(print_ids, title)

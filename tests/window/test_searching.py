@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QLineF, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from fingerclass_gui import api
 from fingerclass_gui.casework import searching
@@ -108,7 +108,7 @@ def test_a_gallery_is_made_filled_and_found_again_in_the_next_run(launch, enroll
     user = launch(tmp_path / "latent.png")
     user.press("F6")
     assert ranked(user) == ["<b>Doe</b>"]
-    assert listed(user) == ["<b>Doe</b> · Right index finger · 101_1.png"]
+    assert listed(user) == ["<b>Doe</b> · Right index · 101_1.png"]
     user.window.close()
     (tmp_path / "Mine.fpgallery").unlink()
     user = launch()
@@ -312,15 +312,3 @@ def test_the_experiment_gives_the_table_and_curves_and_exports_them(launch, enro
     assert "Likeliest first" in (tmp_path / "table.csv").read_text("utf-8-sig")
     user.press("Ctrl+E")
     assert "its name must end in" in user.told[0]
-
-
-def test_every_command_on_both_pages_has_a_tip_and_a_shortcut_of_its_own(launch, gallery):
-    user = launch(gallery)
-    for page in ("Ctrl+1", "Ctrl+2"):
-        user.press(page)
-        menus = user.window.menuBar().actions()
-        commands = [c for menu in menus for c in menu.menu().actions() if c.text()]
-        commands = [c for c in commands if not isinstance(c.parent(), QMenu)]
-        keys = [key.toString() for command in commands for key in command.shortcuts()]
-        assert all(command.shortcuts() and command.statusTip() for command in commands)
-        assert len(keys) == len(set(keys)) > 20

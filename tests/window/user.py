@@ -28,7 +28,10 @@ class User:
 
     @property
     def busy(self):
-        return self.workspace.busy or bool(self.window.search and self.window.search.bench.busy)
+        search, tenprint = self.window.search, self.window.tenprint
+        return bool(
+            self.workspace.busy or (search and search.bench.busy) or (tenprint and tenprint.busy)
+        )
 
     def activate(self):
         """Offscreen, nothing gives the focus back when a dialog closes."""

@@ -72,6 +72,7 @@ class Bench(QSplitter):
     def take_probe(self, make: Callable[[], Exhibit]) -> None:
         """Make the probe in the background, and search for it."""
         self.drop_probe("Finding the minutiae…")
+        self._say("")
         self._making.run(make, self._made)
 
     def drop_probe(self, notice: str = NO_PROBE) -> None:

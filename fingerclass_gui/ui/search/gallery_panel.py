@@ -57,7 +57,9 @@ def counted(count: int, noun: str) -> str:
 
 def finger_words(kept: Enrolled) -> list[str]:
     """Which of the subject's fingers it is, unless that would only repeat the subject."""
-    return [kept.finger.words] * (kept.finger.name != kept.finger.subject)
+    finger = kept.finger
+    words = finger.words.removesuffix(" finger") if finger.position else finger.words
+    return [words] * (finger.name != finger.subject)
 
 
 def _row(kept: Enrolled) -> Row:

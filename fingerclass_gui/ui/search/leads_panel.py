@@ -120,6 +120,7 @@ class LeadsPanel(QWidget):
         for part in (Text("Strategy", bold=True), self.strategies, self.status, self.notes):
             top.addWidget(part)
         top.addWidget(self._rest)
+        top.setAlignment(Qt.AlignmentFlag.AlignTop)
         running.addWidget(self.progress, 1)
         running.addWidget(self._stop)
         top.addLayout(running)

@@ -53,18 +53,17 @@ class _Delegate(QStyledItemDelegate):
             painter.fillRect(rect, QColor(colours.tint))
             painter.fillRect(rect.left(), rect.top(), 3, rect.height(), QColor(colours.accent))
         room = rect.adjusted(12, 5, -10, -5)
-        words = room.adjusted(round(1.7 * em) * bool(row.number), 0, -3 * em * bool(row.figure), 0)
+        lines = room.adjusted(round(1.7 * em) * bool(row.number), 0, 0, 0)
+        title = lines.adjusted(0, 0, -3 * em * bool(row.figure), 0)
         for text, box, side, colour, font in (
-            (row.number, room, Align.AlignVCenter, colours.muted, theme.font()),
-            (row.title, words, Align.AlignTop, colours.text, theme.font(bold=True)),
-            (row.detail, words, Align.AlignBottom, colours.muted, theme.font(0.9)),
-            (row.figure, room, Align.AlignVCenter | Align.AlignRight, colours.text, theme.font()),
+            (row.number, room, Align.AlignTop, colours.muted, theme.font()),
+            (row.title, title, Align.AlignTop, colours.text, theme.font(bold=True)),
+            (row.figure, room, Align.AlignTop | Align.AlignRight, colours.text, theme.font()),
+            (row.detail, lines, Align.AlignBottom, colours.muted, theme.font(0.9)),
         ):
             painter.setFont(font)
             painter.setPen(QColor(colour))
-            short = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideMiddle, box.width()
-            )
+            short = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
             painter.drawText(box, side | Qt.TextFlag.TextSingleLine, short)
         painter.restore()
 

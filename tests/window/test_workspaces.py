@@ -1,0 +1,38 @@
+"""Going from one workspace to another."""
+
+import pytest
+from PySide6.QtWidgets import QMenu
+
+from fingerclass_gui.casework.recutting import recut, with_finger
+from fingerclass_gui.domain.cases import Filing
+from tests.cases import make_case
+
+PAGES = ["F2", "F3", "F4", "F6", "F6 Ctrl+2", "F7"]
+
+
+@pytest.fixture
+def user(launch, tmp_path):
+    with make_case(tmp_path, ("LL-1", "CT-1")) as case:
+        recut(case, "file", {n: with_finger(case, n, n, Filing("Doe")) for n in (1, 2)})
+    return launch(case.path)
+
+
+def test_every_page_fits_a_small_screen_and_has_keys_of_its_own(user):
+    window = user.window
+    for page in PAGES:
+        user.press(*page.split())
+        commands = [c for menu in window.menuBar().actions() for c in menu.menu().actions()]
+        commands = [c for c in commands if c.text() and not isinstance(c.parent(), QMenu)]
+        keys = [key.toString() for command in commands for key in command.shortcuts()]
+        assert all(command.shortcuts() and command.statusTip() for command in commands), page
+        assert len(keys) == len(set(keys)), page
+        assert window.minimumSizeHint().width() <= 1366, page
+        assert window.minimumSizeHint().height() <= 768, page
+
+
+def test_a_finger_on_a_card_opens_in_inspect(user):
+    user.press("F7")
+    assert user.window.tenprint.tenprint.print_ids
+    user.press("Right", user.window.tenprint.commands.inspect.shortcut().toString())
+    assert user.workspace.inspection.entry.print_id == 2
+    assert len(user.listed) == 2
