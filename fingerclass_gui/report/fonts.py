@@ -41,6 +41,11 @@ def is_plain(text: str) -> bool:
     )
 
 
+def runs_leftward(text: str) -> bool:
+    """Whether any of it is written from right to left."""
+    return any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
+
+
 def legible(text: str, lacking: set[str] | None = None) -> str:
     """Text in which every character shows. One that cannot is spelt out, as "\\u202e".
 

@@ -35,6 +35,8 @@ class Paper:
     def put(self, text: str, x: float, down: float = 0, **style: Any) -> None:
         """One line, `x` from the margin, without moving on."""
         place = (MARGIN + x) / WIDTH, 1 - (self.y + down) / self._height
+        if fonts.runs_leftward(text):  # or a name at its start would turn the whole line round
+            text = "\N{LEFT-TO-RIGHT MARK}" + text
         self.pages[-1].text(*place, text, va="baseline", parse_math=False, **style)
 
     def row(

@@ -91,5 +91,5 @@ class Pdf(FPDF):
 
 def _is_reordered(line: str) -> bool:
     """Whether it has vowel signs or accents, and nothing that runs from right to left."""
-    leftward = any(unicodedata.bidirectional(c) in ("R", "AL") for c in line)
-    return not leftward and any(unicodedata.category(c).startswith("M") for c in line)
+    marked = any(unicodedata.category(c).startswith("M") for c in line)
+    return marked and not fonts.runs_leftward(line)
