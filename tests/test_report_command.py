@@ -1,11 +1,9 @@
 """`fingerclass report`."""
 
-import argparse
-
 import pytest
 
 from fingerclass_gui import api
-from fingerclass_gui.cli import report as command
+from fingerclass_gui.__main__ import main
 from tests.cases import make_case
 from tests.pdfs import bookmarks_of, text_of
 from tests.prints import save
@@ -17,9 +15,7 @@ def report(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def run(*words):
-        parser = argparse.ArgumentParser()
-        command.add_arguments(parser)
-        return command.run(parser.parse_args(words)), capsys.readouterr().err
+        return main(["report", *words]), capsys.readouterr().err
 
     return run
 
