@@ -46,6 +46,8 @@ class Leads:
             notes.append("No minutiae were found in the probe.")
         elif not self.found.candidates:
             notes.append("No print that was searched is at all like the probe.")
+        elif self.found.candidates[0].score < self.found.threshold:
+            notes.append("Even the best score is as low as those of unrelated prints.")
         if self.probe.template.secondary is None and self.found.strategy is not Strategy.NONE:
             notes.append("The probe is unclassifiable, so no class was left out.")
         if self.itself:

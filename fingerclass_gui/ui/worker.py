@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from weakref import WeakSet
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
 from fingerclass_gui.session.roster import Job
 from fingerclass_gui.ui.widgets import reporting
@@ -197,6 +197,7 @@ def _dialog(parent: QWidget, words: str) -> QProgressDialog:
     dialog = QProgressDialog(words, "Cancel", 0, 0, parent)
     dialog.setWindowTitle("FingerClass")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+    dialog.setBar(QProgressBar(maximum=0, textVisible=False))  # it is too thin for a figure
     dialog.setAutoReset(False)
     return dialog
 

@@ -1,6 +1,7 @@
 """The Search workspace: its gallery, its probes and their candidates."""
 
 import csv
+import re
 import shutil
 import subprocess
 import sys
@@ -245,6 +246,7 @@ def test_removing_asks_first_and_takes_the_candidate_away(searcher, gallery):
     searcher.press("Del")
     assert listed(searcher) == []
     assert "101" not in ranked(searcher)
+    assert re.search("as low as those of unrelated|at all like the probe", searcher.words)
     with searching.Gallery(gallery, writable=False) as kept:
         assert {print_.finger.subject for print_ in kept.prints.values()} == {"102", "103"}
 

@@ -117,10 +117,11 @@ class LeadsPanel(QWidget):
         top, running = QVBoxLayout(), QHBoxLayout()
         top.setContentsMargins(10, 8, 10, 6)
         top.setSpacing(6)
-        for part in (Text("Strategy", bold=True), self.strategies, self.status, self.notes):
+        title = Text("Strategy", bold=True)
+        title.setFixedHeight(title.sizeHint().height())
+        for part in (title, self.strategies, self.status, self.notes):
             top.addWidget(part)
         top.addWidget(self._rest)
-        top.setAlignment(Qt.AlignmentFlag.AlignTop)
         running.addWidget(self.progress, 1)
         running.addWidget(self._stop)
         top.addLayout(running)
