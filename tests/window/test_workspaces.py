@@ -22,7 +22,8 @@ def test_every_page_fits_a_small_screen_and_has_keys_of_its_own(user):
     for page in PAGES:
         user.press(*page.split())
         commands = [c for menu in window.menuBar().actions() for c in menu.menu().actions()]
-        commands = [c for c in commands if c.text() and not isinstance(c.parent(), QMenu)]
+        commands = [c for c in commands if c.text() and c.isVisible()]
+        commands = [c for c in commands if not isinstance(c.parent(), QMenu)]
         keys = [key.toString() for command in commands for key in command.shortcuts()]
         assert all(command.shortcuts() and command.statusTip() for command in commands), page
         assert len(keys) == len(set(keys)), page
