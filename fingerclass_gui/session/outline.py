@@ -19,14 +19,15 @@ class Row:
     question: str
     leaf: Leaf | None
     step: Step | None
-    origin: str = ""  # where the rule comes from, or nothing if it is the method's own
+    origin: str = ""  # where the rule comes from, unless it is the method's own; or a value
+    note: str = ""  # stands in the place of its figures
 
     @property
     def figures(self) -> str:
         """The step's value, threshold and margin, or nothing for a count that fits its branch."""
         step = self.step
-        if step is None:
-            return ""
+        if step is None or self.note:
+            return self.note
         if step.outcome in WAIVERS:
             return step.outcome
         if step.margin is None:
@@ -42,8 +43,11 @@ def outline(verdict: Verdict) -> list[Row]:
 
 
 def detail_rows(verdict: Verdict) -> list[Row]:
-    """The steps that gave the FBI's details."""
-    return [Row(0, step.outcome, step.question, None, step) for step in verdict.details.trace]
+    """The steps that gave the FBI's details. With no tree round them, each needs its question."""
+    return [
+        Row(0, s.outcome, s.question, None, s, with_unit(s.value, s.unit, ".3g"), s.question)
+        for s in verdict.details.trace
+    ]
 
 
 def _rows(rule: Rule, trace: tuple[Step, ...], depth: int) -> Iterator[Row]:

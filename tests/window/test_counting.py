@@ -113,7 +113,8 @@ def test_any_two_points_are_counted_measured_and_exported(user, tmp_path):
     record = json.loads((tmp_path / "trace.json").read_text("utf-8"))
     pixels = math.dist((line.start.x, line.start.y), (line.end.x, line.end.y))
     assert record["measured"]["mm"] == pytest.approx(pixels * 25.4 / 500, abs=0.1)
-    assert record["measured"]["ridges"] == pytest.approx(record["ridge_count"], abs=1)
+    # It may also cut the ridges of the delta and the core, which a loop's count leaves out.
+    assert 0 <= record["measured"]["ridges"] - record["ridge_count"] <= 2
     assert (record["edited"], user.case.state.edits) == (False, {})
     user.press("Esc")
     assert (user.sees() == bare).all()

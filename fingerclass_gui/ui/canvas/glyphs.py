@@ -30,7 +30,7 @@ class Overlay(Enum):
     GEOMETRY = "Geometry", "7", QColor("#ffe14d"), "the geometry that decided: Δx, C-slope or θ"
     STORED = "Stored", "8", QColor("#b6ff5c"), "the cores and deltas that the file itself holds"
     RIDGES = "Ridges", "9", QColor("#c58cff"), "a loop’s counted ridges, or a whorl’s traced one"
-    MINUTIAE = "Minutiae", "Shift+M", QColor("#8fe8ff"), "ridge endings as rings, forks as squares"
+    MINUTIAE = "Minutiae", "Shift+M", QColor("#2fd4ff"), "ridge endings as rings, forks as squares"
 
     def __init__(self, title: str, key: str, colour: QColor, meaning: str) -> None:
         self.title, self.key, self.colour, self.meaning = title, key, colour, meaning

@@ -34,7 +34,7 @@ class FingerDialog(QDialog):
         self.subject.setCurrentText(print_.filing.subject or "")
         self.subject.setToolTip("Prints under one name make one card in the Tenprint workspace")
         if typed := self.subject.lineEdit():
-            typed.setPlaceholderText("None: a card’s file stands for its subject")
+            typed.setPlaceholderText("None: the card’s file")
             typed.setMaxLength(LONGEST_NAME)
         self.scope = Scope(scopes, "Which prints get this subject")
         kind = QDialogButtonBox.StandardButton

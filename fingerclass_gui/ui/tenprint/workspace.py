@@ -51,7 +51,8 @@ class TenprintWorkspace(QWidget):
         self.view = CardView()
         self.commands = CardCommands(self, self.view, self.print_chosen.emit)
         self.codes = CodesPanel(*self.commands.copies)
-        self.subject = QComboBox(minimumContentsLength=30, toolTip="Whose card shows (J and K)")
+        self.subject = QComboBox(minimumContentsLength=30)
+        self.subject.setToolTip("Whose card shows (J and K)")
         self.subject.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
@@ -166,8 +167,9 @@ class TenprintWorkspace(QWidget):
         if names != list(map(self.subject.itemText, range(self.subject.count()))):
             self.subject.clear()
             self.subject.addItems(names)
-        for part in (self.subject, *self._steps):
-            part.setEnabled(bool(keys))
+        self.subject.setEnabled(bool(keys))
+        for step in self._steps:
+            step.setEnabled(bool(keys))
         self.subject.setCurrentIndex(row := keys.index(self._key) if self._key in keys else 0)
         return self._subjects[row] if keys else None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
@@ -13,14 +13,19 @@ from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.verdict.trace import TraceView
 from fingerclass_gui.ui.widgets import Text, button
 
-TALLEST = 7  # lines of steps: more would crowd out the rule tree, so they scroll
+MOST_STEPS = 3  # in sight: more would crowd out the rule tree, so they scroll
 DROPPED = "The ridges were counted afresh. Undo brings your ticks back."
+
+
+class _Steps(TraceView):
+    def sizeHint(self) -> QSize:
+        return QSize(0, sum(map(self.sizeHintForRow, range(min(len(self.rows), MOST_STEPS)))))
 
 
 class DetailsSection(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.steps, self.untold = TraceView("FBI details’ trace"), Text(tone="muted", scale=0.95)
+        self.steps, self.untold = _Steps("FBI details’ trace"), Text(tone="muted", scale=0.95)
         self.doubts = Text(tone="warning", scale=0.95)
         for text in (self.doubts, self.untold):
             text.setWordWrap(True)
@@ -48,8 +53,8 @@ class DetailsSection(QWidget):
         rows = detail_rows(inspection.verdict) if inspection else []
         self.steps.show_rows(rows)
         self.steps.setVisible(bool(rows))
-        wanted = sum(map(self.steps.sizeHintForRow, range(len(rows))))
-        self.steps.setFixedHeight(min(wanted, TALLEST * self.fontMetrics().height()))
+        if self.steps.sizeHint().height() != self.steps.height():
+            self.steps.updateGeometry()
         doubts = inspection.verdict.details.doubts if inspection else ()
         self.doubts.say("\n".join(f"• {doubt}" for doubt in doubts))
         notes = untold_of(inspection.verdict, inspection.print) if inspection else []

@@ -92,7 +92,10 @@ class _Delegate(QStyledItemDelegate):
             painter.drawText(free, Qt.AlignmentFlag.AlignRight, row.origin)
         painter.setFont(theme.font(0.95))
         painter.setPen(QColor(colours.text))
-        painter.drawText(text.adjusted(0, line + 1, 0, 0), row.figures)
+        figures = painter.fontMetrics().elidedText(
+            row.figures, Qt.TextElideMode.ElideRight, text.width()
+        )
+        painter.drawText(text.adjusted(0, line + 1, 0, 0), figures)
         painter.restore()
 
 
@@ -106,6 +109,7 @@ class TraceView(QListView):
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self._model))
         self.setMouseTracking(True)
+        self.setMinimumHeight(self.fontMetrics().height())
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerItem)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
