@@ -23,6 +23,7 @@ from fingerclass_gui.ui.inspect.commands import InspectCommands
 from fingerclass_gui.ui.inspect.workspace import Workspace
 from fingerclass_gui.ui.label.workspace import LabelWorkspace
 from fingerclass_gui.ui.layout import keep_layout, recall_layout
+from fingerclass_gui.ui.reports import Reports
 from fingerclass_gui.ui.status import Facts
 from fingerclass_gui.ui.switcher import Switcher
 from fingerclass_gui.ui.widgets import guarded, reporting
@@ -45,6 +46,7 @@ class MainWindow(QMainWindow):
         self.label = LabelWorkspace(self.cases, self._files, self._settle)
         self.evaluate = EvaluateWorkspace(memory)
         self.exchange = Exchange(self, self.cases, self._files, self._settle)
+        self.reports = Reports(self, self.cases, self._files, self._settle, self._shown_print)
         self.commands = CommonCommands(self, self.cases, self._files, self.exchange, self._receive)
         # Most runs need neither, so each is imported and made when it is first shown.
         self.search: Search | None = None
@@ -124,7 +126,8 @@ class MainWindow(QMainWindow):
 
     def _make_workspaces(self) -> None:
         commands = self.commands
-        self.switcher = switcher = Switcher(self, commands.first, commands.last)
+        first = commands.first | {"Re&ports": self.reports.groups}
+        self.switcher = switcher = Switcher(self, first, commands.last)
         for title, key, show in (
             ("Inspect", "F2", partial(switcher.switch, self.inspect)),
             ("Label", "F3", partial(switcher.switch, self.label)),
@@ -156,7 +159,8 @@ class MainWindow(QMainWindow):
         ):
             changed.connect(self._describe)
         self.switcher.switched.connect(self.statusBar().clearMessage)
-        inspect.gestures.hovered.connect(self.statusBar().showMessage)
+        for said in (inspect.gestures.hovered, self.reports.said):
+            said.connect(self.statusBar().showMessage)
         evaluate.prints_chosen.connect(self._inspect_only)
         evaluate.verdicts_wanted.connect(inspect.classify_rest)
         evaluate.label_wanted.connect(self._label)
@@ -195,6 +199,9 @@ class MainWindow(QMainWindow):
         self.inspect.classify_rest()
         finish(self, "Adding and classifying the prints…", self.inspect.prints.filler)
 
+    def _shown_print(self) -> int | None:
+        return shown.entry.print_id if (shown := self.inspect.inspection) else None
+
     def _chosen_print(self) -> int | None:
         return entry.print_id if (entry := self.inspect.prints.current) else None
 
@@ -206,6 +213,7 @@ class MainWindow(QMainWindow):
         if case and inspection and inspection.entry.print_id in case.state.every_print:
             self.label.looked_at(inspection.entry.print_id)
         self.facts.describe(case, inspection)
+        self.reports.refresh()
         names = inspection.entry.name if inspection else "", self.cases.title, "FingerClass"
         self.setWindowTitle(" – ".join(filter(None, names)).replace("[*]", "[*][*]"))
 
