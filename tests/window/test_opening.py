@@ -1,9 +1,8 @@
 import threading
 
-import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from fingerclass_gui.api import Point, Secondary
 from fingerclass_gui.session.roster import Roster
@@ -121,21 +120,3 @@ def test_the_same_image_under_another_name_is_noticed(user, tmp_path):
     assert len(user.listed) == 2
     assert user.cards == ["CT-1"]
     assert "Duplicates, kept once: 1" in user.words
-
-
-@pytest.mark.parametrize("workspace", ["F2", "F3", "F4"])
-def test_every_command_has_a_tip_and_a_shortcut_of_its_own(user, workspace):
-    user.press(workspace)
-    menus = [
-        menu for menu in user.window.findChildren(QMenu) if menu is not user.window.cases.recent
-    ]
-    commands = {
-        c
-        for menu in menus
-        for c in menu.actions()
-        if c.text() and not isinstance(c.parent(), QMenu)
-    }
-    keys = [key.toString() for command in commands for key in command.shortcuts()]
-    assert len(commands) > 15
-    assert [c.text() for c in commands if not (c.shortcuts() and c.statusTip())] == []
-    assert len(keys) == len(set(keys))

@@ -18,11 +18,8 @@ def user(launch, tmp_path):
     with make_case(tmp_path, ("LL-1", "CT-1")) as case:
         recut(case, "file", {n: with_finger(case, n, n, Filing("Doe")) for n in (1, 2)})
     user = launch(case.path)
-    window = user.window
-    if not (reports := window.findChild(Reports)):
-        reports = Reports(window, window.cases, window._files, window._settle, lambda: 1)
-        window.addActions(reports.groups[0])
-    user.reports = reports
+    user.press("J")
+    user.reports = user.window.findChild(Reports)
     return user
 
 
