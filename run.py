@@ -27,7 +27,7 @@ SCRIPTS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if sys.platform == "win32" else "python")
 STAMP = VENV / "fingerclass.stamp"
 LOCKS = ROOT / "requirements"
-COMMANDS = {"classify", "evaluate", "search", "case", "train", "report"}
+COMMANDS = {"classify", "evaluate", "search", "case", "train", "report", "selftest"}
 JOBS_WITHOUT_QT = {*COMMANDS, "lint", "--help", "--version"}
 LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 
