@@ -93,6 +93,7 @@ class Details:
     """A verdict in the FBI's terms. Whatever is None does not apply, or cannot be told.
 
     `count` runs from a loop's delta to its core, and `followed` along a whorl's traced ridge.
+    A tented arch has a count only for a loop that is its reference.
     `untold` are sentences on what applies but cannot be told, and `doubts` on what is unsure.
     """
 

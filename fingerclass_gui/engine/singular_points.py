@@ -1,5 +1,7 @@
 """Cores and deltas: the Poincaré singularities that the ridges bear out."""
 
+import math
+
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.engine.false_pairs import without_false_pairs
 from fingerclass_gui.engine.grid import Flow, Grid, Real, value_at
@@ -12,6 +14,7 @@ BRINK = 2.5  # cells from the edge: no point this far out is believed
 LEAST_STRENGTH = 0.1
 RIM = 16.0  # cells from the edge: a flaw here may have left its false partner off the print
 RIM_STRENGTH = 0.3  # asked on top of the least at the very edge, and less across the rim
+BEHIND = 120.0  # degrees from a loop's open end: its delta never lies further round
 SURPLUS_STRENGTH = 0.5  # a third core or delta is so rare that it must be this strong
 
 
@@ -45,10 +48,18 @@ def find_marks(
     return tuple(sorted(kept, key=lambda mark: (mark.kind is Kind.DELTA, mark.y, mark.x)))
 
 
+def off_axis(core: Mark, other: Mark) -> float:
+    """The degrees from a core's open end round to a point: 90 if the core opens in no direction."""
+    bearing = math.degrees(math.atan2(core.y - other.y, other.x - core.x))
+    return next((abs((bearing - way + 180) % 360 - 180) for way in core.directions), 90.0)
+
+
 def _owed(marks: list[Mark], marginal: list[Mark]) -> list[Mark]:
     """A finger has as many deltas as cores, so the best doubtful point may make up for one."""
     kinds = [mark.kind for mark in marks]
     lacking = [mark for mark in marginal if 2 * kinds.count(mark.kind) < len(kinds)]
+    if len(marks) == 1 and marks[0].kind is Kind.CORE:
+        lacking = [mark for mark in lacking if off_axis(marks[0], mark) < BEHIND]
     return sorted(lacking, key=lambda mark: mark.strength or 0)[-1:]
 
 

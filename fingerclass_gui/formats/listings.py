@@ -5,6 +5,8 @@ import json
 from collections.abc import Callable
 from typing import TextIO
 
+from fingerclass_gui.domain.fbi import side_of_print
+from fingerclass_gui.domain.fbi_words import detail_words
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.domain.verdict import Result, percent
 from fingerclass_gui.formats.records import to_record
@@ -17,7 +19,7 @@ CSV_COLUMNS = (
     *("method", "pattern", "primary", "secondary", "basic", "reference"),
     *("confidence", "needs_review", "core_count", "delta_count"),
     *("impression", "record", "box", "mirrored", "inverted", "stored"),
-    *("subclass", "ridge_count", "tracing", "side"),
+    *("subclass", "ridge_count", "tracing", "side", "untold", "detail_doubts"),
 )
 
 
@@ -47,11 +49,22 @@ def _csv(stream: TextIO) -> Writer:
         record["reason"] = record["reason"] and as_text(record["reason"])
         for key in ("needs_review", "box", "mirrored", "inverted", "stored"):
             record[key] = None if record[key] is None else json.dumps(record[key])
+        record.update({key: " ".join(record[key]) for key in ("untold", "detail_doubts")})
         if result.verdict:
             record.update(core_count=len(record["cores"]), delta_count=len(record["deltas"]))
         rows.writerow(record)
 
     return write
+
+
+def _remark(result: Result) -> str | None:
+    """Why there is no class, or else the FBI's details, with a question mark if in doubt."""
+    verdict, source = result.verdict, result.source
+    if not (verdict and source and verdict.pattern):
+        return verdict.reason if verdict else result.error
+    details, side = verdict.details, side_of_print(verdict.pattern, source)
+    words = ", ".join(detail_words(details.subclass, side, details.ridge_count, details.tracing))
+    return words + " (?)" * bool(details.doubts)
 
 
 def _table(stream: TextIO) -> Writer:
@@ -60,8 +73,8 @@ def _table(stream: TextIO) -> Writer:
 
     def write(result: Result) -> None:
         verdict, name = result.verdict, name_of(result)
-        if reason := verdict.reason if verdict else result.error:
-            name += f": {reason}"
+        if remark := _remark(result):
+            name += f": {remark}"
         sure = percent(verdict.confidence) if verdict and verdict.confidence else ""
         review = "yes" if verdict and verdict.needs_review else ""
         stream.write(line(verdict.words if verdict else "Error", sure, review, name))

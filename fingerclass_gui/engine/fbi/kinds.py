@@ -1,6 +1,5 @@
 """The kind of a whorl, asked in the FBI's order: accidental, double loop, then the other two."""
 
-import cmath
 import math
 from itertools import product
 
@@ -15,6 +14,7 @@ from fingerclass_gui.engine.flow_measures import between
 from fingerclass_gui.engine.grid import CELL
 from fingerclass_gui.engine.measures import Measurement
 from fingerclass_gui.engine.scene import Scene
+from fingerclass_gui.engine.singular_points import off_axis
 from fingerclass_gui.engine.walk import apply
 
 OPEN_END = 45.0  # degrees from a core's direction, within which it opens towards a delta
@@ -32,7 +32,7 @@ def kind_of(scene: Scene, deltas: tuple[Mark, ...]) -> tuple[Subclass, tuple[Ste
     if len(cores) == 2:
         steps.append(apply(LOOPS, _parting(scene, *cores)))
         if steps[-1].branch == 0:
-            facing = [pair for pair in product(cores, deltas) if _opens_towards(*pair)]
+            facing = [pair for pair in product(cores, deltas) if off_axis(*pair) < OPEN_END]
             if gaps := [between(scene, *pair) for pair in facing]:
                 steps.append(apply(TENT, min(gaps, key=lambda gap: gap.value)))
             tented = gaps and steps[-1].branch == 1
@@ -46,12 +46,6 @@ def _parting(scene: Scene, a: Mark, b: Mark) -> Measurement:
     across = section(scene.analysis, scene.place(a), scene.place(b)).across[-1]
     ridges = round(float(across) / PERIOD, 1)
     return Measurement(ridges, (Shape(Figure.LINE, (a.point, b.point), f"{ridges} ridges"),))
-
-
-def _opens_towards(core: Mark, delta: Mark) -> bool:
-    bearing = complex(delta.x - core.x, core.y - delta.y)
-    turns = (cmath.phase(bearing / cmath.rect(1, math.radians(way))) for way in core.directions)
-    return any(abs(turn) < math.radians(OPEN_END) for turn in turns)
 
 
 def _recurves(scene: Scene, a: Mark, b: Mark) -> Measurement:
