@@ -13,6 +13,7 @@ from fingerclass_gui.casework.tenprints import record_look, tenprints
 from fingerclass_gui.domain.cases import Condition, Edit, Filing
 from fingerclass_gui.domain.regions import Box
 from fingerclass_gui.domain.tenprint import basis_words
+from fingerclass_gui.session.boxing import Boxing
 from fingerclass_gui.session.roster import Roster
 from fingerclass_gui.store import bodies
 from tests.cases import label_all
@@ -151,6 +152,18 @@ def test_a_finger_that_was_set_outlasts_a_crop_but_not_a_move(case):
     assert position_after(Box(250, 250, 300, 300)) == 5
     assert position_after(Box(30, 30, 40, 40)) is None
     assert recutting.as_added(case, 1).cut.position == 5
+
+
+def test_a_drawn_box_can_be_given_a_finger_and_joins_its_subject(case):
+    roster = Roster(case)
+    roster.revise("file", {1: recutting.with_subject(case, 1, "Ōta")})
+    boxing = Boxing(case, case.state.prints[1], (512, 512))
+    boxing.add(Box(256, 256, 400, 400))
+    roster.revise("boxes", boxing.standings(), beside=1)
+    assert tenprints(case)[0].unplaced == (5,)
+    roster.revise("finger", {5: recutting.with_finger(case, 5, 1, Filing("Ōta", plain=True))})
+    thumb = tenprints(case)[0].fingers[0]
+    assert [(one.print_id, one.plain) for one in thumb.impressions] == [(1, False), (5, True)]
 
 
 def test_the_command_gives_a_table_or_json(case, capsys):

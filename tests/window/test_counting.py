@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from fingerclass_gui import api
+from fingerclass_gui.domain.fbi_words import ridges
 from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.engine.cutting import to_image
 from fingerclass_gui.ui.canvas.glyphs import Overlay
@@ -50,6 +51,9 @@ def test_each_crossing_is_ticked_and_the_count_follows_a_drag(user):
     user.hold_and_move(delta.point, between(delta.point, user.verdict.cores[0].point))
     assert len(count(user).crossings) < 0.75 * len(first.crossings)
     assert f"{len(count(user).crossings)} ridges" in user.workspace.verdict.edited.details.text()
+    QTest.mouseMove(user.canvas.viewport(), user.at(first.crossings[-3]))  # and the drag rests
+    assert len(count(user).crossings) < 4
+    user.qtbot.waitUntil(lambda: ridges(len(count(user).crossings)).capitalize() in user.words)
 
 
 def test_a_crossing_is_removed_added_kept_and_undone(user):

@@ -1,19 +1,18 @@
 """What the mouse and the arrow keys do on the canvas."""
 
 from enum import Enum, auto
-from functools import partial
 
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QMenu
 
 from fingerclass_gui.api import Kind, Point
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF
 from fingerclass_gui.ui.canvas.picture import Picture
+from fingerclass_gui.ui.canvas.pointing import describe, menu_at
 from fingerclass_gui.ui.canvas.ticks import tick_at
-from fingerclass_gui.ui.widgets import guarded, reporting
+from fingerclass_gui.ui.widgets import reporting
 
 REACH = 14  # screen pixels within which a point is picked up
 SLACK = 3  # screen pixels that a click may slip without being a drag
@@ -141,7 +140,7 @@ class Gestures(QObject):
         words = f"x {point.x:.0f}, y {point.y:.0f}"
         if self._tool is Tool.TICK and (change := tick_at(canvas, at)):
             words, number = f"{words} · click: {change.words.lower()}", None
-        self.hovered.emit(words if number is None else _describe(marking, number))
+        self.hovered.emit(words if number is None else describe(marking, number))
 
     def _release(self, marking: Marking) -> None:
         drag, self._drag = self._drag, None
@@ -168,19 +167,8 @@ class Gestures(QObject):
 
     def _menu(self, marking: Marking, event: QContextMenuEvent) -> None:
         at = QPointF(event.pos())
-        point = self._canvas.image_point(at)
         marking.select(self._point_near(marking, at))
-        menu = QMenu(self._canvas)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for kind in Kind:
-            add = partial(marking.add, kind, point)
-            menu.addAction(f"Add a {kind} here", guarded(self._canvas, add))
-        if marking.selected is not None:
-            kind = marking.marks[marking.selected].kind
-            menu.addAction(f"Delete this {kind}", guarded(self._canvas, marking.delete))
-        if change := tick_at(self._canvas, at):
-            menu.addAction(change.words, guarded(self._canvas, change.make))
-        menu.popup(event.globalPos())
+        menu_at(self._canvas, marking, at).popup(event.globalPos())
 
     def _on_screen(self, marking: Marking, number: int) -> QPointF:
         return self._canvas.screen_point(marking.frame.displayed(marking.marks[number].point))
@@ -198,12 +186,3 @@ class Gestures(QObject):
         shape = Qt.CursorShape
         moving = shape.SizeAllCursor if over_point else shape.OpenHandCursor
         self._canvas.viewport().setCursor(moving if self._tool is Tool.MOVE else shape.CrossCursor)
-
-
-def _describe(marking: Marking, number: int) -> str:
-    mark = marking.frame.displayed_mark(marking.marks[number])
-    parts = [f"{mark.kind.capitalize()} at x {mark.x:.0f}, y {mark.y:.0f}"]
-    if mark.directions:
-        parts.append("pointing " + ", ".join(f"{angle:.0f}°" for angle in mark.directions))
-    parts.append("placed by hand" if mark.strength is None else f"strength {mark.strength:.2f}")
-    return " · ".join(parts)

@@ -16,6 +16,7 @@ from fingerclass_gui.session.roster import Roster
 from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.canvas.glyphs import Overlay
 from fingerclass_gui.ui.canvas.panel import CanvasPanel
+from fingerclass_gui.ui.inspect.pacing import Paced
 from fingerclass_gui.ui.inspect.prints.panel import PrintPanel
 from fingerclass_gui.ui.verdict.panel import VerdictPanel
 from fingerclass_gui.ui.welcome import Welcome
@@ -47,6 +48,7 @@ class Workspace(QSplitter):
         self.setSizes([250, 730, 384])
         self._also: Settings | None = None
         self._finder, self._loader = Worker(self), Worker(self)
+        self._panels = Paced(self, self._refresh_panels)
         self._slow = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._slow.timeout.connect(self._still_loading)
         self.prints.chosen.connect(self.reload)
@@ -222,5 +224,10 @@ class Workspace(QSplitter):
         self._edited()
 
     def _edited(self) -> None:
+        history = self.inspection.history if self.inspection else None
+        self._panels.ask(dragging=bool(history and history.current != history.recorded))
+
+    def _refresh_panels(self) -> None:
+        self.verdict.refresh()
         self.prints.view.viewport().update()
         self.changed.emit()

@@ -56,16 +56,14 @@ class VerdictPanel(QWidget):
         layout.addLayout(middle)
         layout.addWidget(self.trace, 1)
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 56)
-        self._refresh()
+        self.refresh()
 
     def inspect(self, inspection: Inspection | None) -> None:
+        """Take up a print. `refresh` then shows it as it stands."""
         self._inspection = inspection
         self.methods.inspect(inspection)
-        if inspection:
-            inspection.listeners.append(self._refresh)
-        self._refresh()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         inspection = self._inspection
         edited = inspection.edited if inspection else None
         self.edited.setVisible(edited is not None)

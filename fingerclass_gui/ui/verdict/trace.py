@@ -1,7 +1,7 @@
 """The whole rule tree, with the path taken picked out. Pointing at a step names it."""
 
 from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from fingerclass_gui.api import Pattern, Secondary
@@ -127,7 +127,14 @@ class TraceView(QListView):
             self._model.beginResetModel()
             self._model.rows = rows
             self._model.endResetModel()
-        if taken := [number for number, row in enumerate(rows) if row.step]:
+        self._show_last_step()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_last_step()
+
+    def _show_last_step(self) -> None:
+        if taken := [number for number, row in enumerate(self.rows) if row.step]:
             self.scrollTo(self._model.index(taken[-1]))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
