@@ -10,12 +10,13 @@ from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.casework import recutting, subjects
 from fingerclass_gui.casework.tenprints import record_look, tenprints
-from fingerclass_gui.domain.cases import Condition, Edit, Filing
-from fingerclass_gui.domain.regions import Box
+from fingerclass_gui.domain.cases import Condition, Cut, Edit, Filing
+from fingerclass_gui.domain.regions import Box, Region
 from fingerclass_gui.domain.tenprint import basis_words
 from fingerclass_gui.session.boxing import Boxing
 from fingerclass_gui.session.roster import Roster
 from fingerclass_gui.store import bodies
+from fingerclass_gui.store.case import Change
 from tests.cases import label_all
 from tests.plates import tenprint
 from tests.prints import analysis, save
@@ -164,6 +165,14 @@ def test_a_drawn_box_can_be_given_a_finger_and_joins_its_subject(case):
     roster.revise("finger", {5: recutting.with_finger(case, 5, 1, Filing("Ōta", plain=True))})
     thumb = tenprints(case)[0].fingers[0]
     assert [(one.print_id, one.plain) for one in thumb.impressions] == [(1, False), (5, True)]
+
+
+def test_a_fingers_second_print_on_a_scanned_card_is_its_slap(tmp_path):
+    cuts = (Cut(Region(box=Box(100, y, 80, 80)), 500, position=2) for y in (100, 400))
+    body = {"file": "scan.png", "prints": [1, 2], "parts": list(map(bodies.from_part, cuts))}
+    with api.Case.create(tmp_path / "scan.fpcase") as case:
+        case.record_all([Change("add", body, save(tmp_path / "scan.png").read_bytes())])
+        assert [subjects.is_plain(case, one) for one in case.state.prints.values()] == [False, True]
 
 
 def test_the_command_gives_a_table_or_json(case, capsys):
