@@ -6,20 +6,26 @@ import sys
 from collections.abc import Sequence
 
 from fingerclass_gui.cli.arguments import parse
+from fingerclass_gui.formats.children import ONE_THREAD
 
 
 def main(words: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
+    words = sys.argv[1:] if words is None else words
+    if words and words[0] == "--serve":
+        return _serve(words[1:])
+    if words and words[0] == "classify" and "numpy" not in sys.modules:
+        os.environ.update(ONE_THREAD)  # or BLAS starts a thread for each core as it loads
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = parse(sys.argv[1:] if words is None else words)
+    arguments = parse(words)
     try:
         if "run" in arguments:
             return int(arguments.run(arguments))
         if arguments.command == "classify":
             from fingerclass_gui.cli.classify import run
 
-            options = arguments.format, arguments.output, arguments.jobs
+            options = arguments.format, arguments.output, arguments.jobs, arguments.scheduler
             return run(arguments.paths, arguments.settings, *options)
 
         from fingerclass_gui.ui.display import why_no_window
@@ -41,6 +47,18 @@ def main(words: Sequence[str] | None = None) -> int:
         # The reader has seen enough, as `head` does. Python would complain again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+
+
+def _serve(words: Sequence[str]) -> int:
+    """Be one of the child processes of a frozen bundle, which has no other way to start them."""
+    from fingerclass_gui.batch import worker
+    from fingerclass_gui.formats.decoding import worker as decoder
+
+    for module in (worker, decoder):
+        if list(words) == [module.__name__]:
+            module.serve()
+            return 0
+    return 2
 
 
 if __name__ == "__main__":

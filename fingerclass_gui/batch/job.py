@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 
+from fingerclass_gui.batch.parcels import Parcel
 from fingerclass_gui.domain.contents import Contents
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.prints import Print
@@ -46,10 +47,11 @@ def classify(print_: Print, settings: Settings | None = None) -> Verdict:
     return decide(analyse(print_), settings)
 
 
-def classify_file(file: str, settings: Settings) -> list[Result]:
+def classify_file(parcel: Parcel, settings: Settings) -> list[Result]:
     """A result for each print in a file, then each refused image. A failure is never raised."""
+    file = parcel.file
     try:
-        contents = decode_prints(file_content(file), file, settings.ppi)
+        contents = decode_prints(parcel.content(), file, settings.ppi)
     except Exception as error:
         return [Result(file, error=explain(error))]
     refusals = [

@@ -1,110 +1,83 @@
-"""Running a job over many files, in order, with a bounded amount of work in hand."""
+"""Classifying many files, in order: here, in worker processes, or on a cluster."""
 
-import itertools
-import multiprocessing
-import os
-import signal
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import Protocol
 
-import cv2
-from threadpoolctl import threadpool_limits
-
-from fingerclass_gui.batch.job import classify_file
+from fingerclass_gui.batch.cluster import connect
+from fingerclass_gui.batch.cores import jobs_for, use_one_thread, with_jobs
+from fingerclass_gui.batch.ordering import R
+from fingerclass_gui.batch.parcels import Parcel, parcel_of
+from fingerclass_gui.batch.processes import DIED, run_jobs
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result
 from fingerclass_gui.formats.folders import StrPath, find_files
 
-CHUNK = 8  # files sent to a worker at once
-FILES_PER_WORKER = 40  # starting a worker costs about as much as classifying these
-DIED = "The process that was reading this file died."
+__all__ = ["classify_files", "jobs_for", "use_one_thread", "workforce"]
 
-T = TypeVar("T")
-R = TypeVar("R")
-Job = Callable[[T], list[R]]
+# What a worker makes of one file's results before it sends them back.
+Shape = Callable[[list[Result]], list[R]]
+
+
+class Workforce(Protocol):
+    def __call__(self, shape: Shape[R], files: Iterable[str]) -> Generator[R, None, None]: ...
 
 
 def classify_files(
-    paths: Iterable[StrPath] | StrPath, settings: Settings | None = None, jobs: int = 1
+    paths: Iterable[StrPath] | StrPath,
+    settings: Settings | None = None,
+    jobs: int | None = 1,
+    *,
+    scheduler: str | None = None,
 ) -> Generator[Result, None, None]:
     """Classify files and folders, yielding results in order. A bad file is one error result.
 
-    With `jobs` above 1, call this under `if __name__ == "__main__":`, as multiprocessing requires.
+    `jobs` is the number of processes, or None for as many as pay off. With a `scheduler`'s address,
+    its Dask cluster does the work instead, or BatchError says why it cannot.
     """
-    job = partial(classify_file, settings=settings or Settings())
-    return run_jobs(job, find_files(paths), jobs, lambda file: [Result(file, error=DIED)])
+    with workforce(settings or Settings(), jobs, scheduler) as work:
+        yield from work(list, find_files(paths))
 
 
-def run_jobs(
-    job: Job[T, R], items: Iterable[T], jobs: int, if_died: Job[T, R]
-) -> Generator[R, None, None]:
-    """The job's results for each item, in order. `if_died` answers for one that kills its worker.
+@contextmanager
+def workforce(
+    settings: Settings,
+    jobs: int | None,
+    scheduler: str | None,
+    tell: Callable[[str], object] = lambda _: None,
+    *,
+    one_thread: bool = False,
+) -> Iterator[Workforce]:
+    """Whoever does the work. A cluster is known to be able to before the block starts.
 
-    With `jobs` above 1, the job, the items and the results must be picklable.
+    With `one_thread`, this process too is kept to one core from the time that it does any.
     """
-    if jobs == 1:
-        for item in items:
-            yield from job(item)
+
+    def here(shape: Shape[R], files: Iterable[str]) -> Generator[R, None, None]:
+        files, count = (files, jobs) if jobs is not None else with_jobs(files)
+        if count == 1 and one_thread:
+            use_one_thread()
+        job, if_died = partial(_classify, shape, settings), partial(_died, shape)
+        return run_jobs(job, map(Parcel, files), count, if_died)
+
+    def there(shape: Shape[R], files: Iterable[str]) -> Generator[R, None, None]:
+        job, if_died = partial(_classify, shape, settings), partial(_died, shape)
+        return cluster.run(job, map(parcel_of, files), if_died)
+
+    if scheduler is None:
+        yield here
     else:
-        yield from _in_parallel(job, iter(items), jobs, if_died)
+        with connect(scheduler, settings.method, tell) as cluster:
+            yield there
 
 
-def use_one_thread() -> None:
-    """A print is too small to share out, so keep OpenCV and BLAS to the calling thread."""
-    cv2.setNumThreads(1)
-    threadpool_limits(1)
+def _classify(shape: Shape[R], settings: Settings, parcel: Parcel) -> list[R]:
+    # The engine is slow to load, and a process that only hands out the work does without it.
+    from fingerclass_gui.batch.job import classify_file
+
+    return shape(classify_file(parcel, settings))
 
 
-def jobs_for(files: int) -> int:
-    """How many workers are worth starting for so many files."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, files // FILES_PER_WORKER))
-
-
-def _in_parallel(job: Job[T, R], items: Iterator[T], jobs: int, if_died: Job[T, R]) -> Iterator[R]:
-    chunks = iter(lambda: list(itertools.islice(items, CHUNK)), [])
-    waiting: deque[list[T]] = deque()
-    while True:
-        futures: deque[Future[list[R]]] = deque()
-        pool = _pool(jobs)
-        try:
-            while True:
-                waiting.extend(itertools.islice(chunks, 3 * jobs - len(waiting)))
-                if not waiting:
-                    return
-                for chunk in itertools.islice(waiting, len(futures), None):
-                    futures.append(pool.submit(_run_chunk, job, chunk))
-                yield from futures.popleft().result()
-                waiting.popleft()
-        except BrokenExecutor:
-            # Which file killed the worker is unknown, so the oldest are tried alone.
-            for item in waiting.popleft():
-                yield from _alone(job, item, if_died)
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
-def _alone(job: Job[T, R], item: T, if_died: Job[T, R]) -> list[R]:
-    with _pool(1) as pool:
-        try:
-            return pool.submit(job, item).result()
-        except BrokenExecutor:
-            return if_died(item)
-
-
-def _pool(jobs: int) -> ProcessPoolExecutor:
-    # Forking is unsafe beside threads.
-    jobs = min(jobs, 61)  # the most that Windows can wait for
-    return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    use_one_thread()
-
-
-def _run_chunk(job: Job[T, R], items: list[T]) -> list[R]:
-    return [result for item in items for result in job(item)]
+def _died(shape: Shape[R], parcel: Parcel) -> list[R]:
+    return shape([Result(parcel.file, error=DIED)])

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
+from fingerclass_gui.batch.cores import jobs_for
 from fingerclass_gui.batch.job import decode_prints, explain
-from fingerclass_gui.batch.pool import DIED, jobs_for, run_jobs
+from fingerclass_gui.batch.processes import DIED, run_jobs
 from fingerclass_gui.domain.prints import Print, Source
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.engine.analysis import analyse

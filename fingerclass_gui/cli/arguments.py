@@ -65,8 +65,9 @@ def _classify_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="files, and folders to walk")
     add("--format", type=str.lower, choices=FORMATS, help="default: by FILE's ending, else table")
-    add("--output", type=Path, metavar="FILE", help="write here, not to standard output")
-    add("--jobs", type=count, metavar="N", help="processes (default: as many as pay off)")
+    add("--output", type=Path, metavar="FILE", help="write here; an unfinished FILE is resumed")
+    add("--jobs", type=count, metavar="N", help="processes (default: all cores that pay off)")
+    add("--scheduler", metavar="ADDRESS", help="use this Dask cluster, not this machine's cores")
     _add_settings(parser)
     return parser
 
@@ -87,6 +88,6 @@ def _method(word: str) -> AnyMethod:
         return Method(word.lower())
     if not Path(word).is_file():
         raise ValueError(f"{word!r} is not a model file, nor one of {', '.join(Method)}")
-    from fingerclass_gui.api import model_file
+    from fingerclass_gui.engine.evidence import model_file
 
     return model_file(word)

@@ -4,38 +4,18 @@ import csv
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TextIO
 
-from tqdm import tqdm
-
-from fingerclass_gui.casework.searching.progress import Progress
-from fingerclass_gui.cli.paths import same_file
-from fingerclass_gui.formats.originals import is_protected
+from fingerclass_gui.cli.terminal import progress_bar, warn
+from fingerclass_gui.formats.originals import is_protected, same_file
+from fingerclass_gui.formats.saving import listing_for, open_text
 from fingerclass_gui.formats.spreadsheets import as_text
-from fingerclass_gui.report.text import printable
+
+__all__ = ["Row", "check_output", "open_output", "progress_bar", "warn", "write_rows"]
 
 Row = Sequence[str | int | float | None]
-_FORMAT_BY_SUFFIX = {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl"}
-
-
-def warn(*lines: str) -> None:
-    for line in lines:
-        tqdm.write(f"fingerclass: {printable(line)}", file=sys.stderr)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """One bar, which starts again for each stage of a job."""
-    with tqdm(leave=False, disable=None) as bar:
-
-        def show(done: int, total: int) -> None:
-            if total != bar.total or done < bar.n:
-                bar.reset(total)
-            bar.update(done - bar.n)
-
-        yield show
 
 
 def check_output(arguments: Namespace) -> None:
@@ -50,19 +30,13 @@ def check_output(arguments: Namespace) -> None:
 
 
 def open_output(arguments: Namespace) -> AbstractContextManager[TextIO]:
-    if not arguments.output:
-        return nullcontext(sys.stdout)
-    stream: TextIO = arguments.output.open(
-        "w", encoding="utf-8", errors="backslashreplace", newline=""
-    )
-    return stream
+    return open_text(arguments.output) if arguments.output else nullcontext(sys.stdout)
 
 
 def write_rows(arguments: Namespace, keys: Sequence[str], rows: Iterable[Row], table: str) -> None:
     """The rows as CSV or JSON lines, or else the table."""
-    suffix = arguments.output.suffix.lower() if arguments.output else ""
     with open_output(arguments) as stream:
-        match arguments.format or _FORMAT_BY_SUFFIX.get(suffix):
+        match arguments.format or listing_for(arguments.output):
             case "csv":
                 writer = csv.writer(stream, lineterminator="\n")
                 writer.writerow(keys)

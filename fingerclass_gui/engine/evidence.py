@@ -10,12 +10,14 @@ from fingerclass_gui.domain.settings import AnyMethod, Method, ModelFile, Settin
 from fingerclass_gui.domain.trace import MODEL, Step
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.models import Judgement, Look, Model, load_model
+from fingerclass_gui.engine.models.files import from_bytes
 
 RULES_ALONE = (Method.PUBLISHED, Method.FLOW)
 _MEND = "Choose a method again, in Case Settings (Ctrl+,) or with --method."
 
 # No model looks at the points, so dragging one must not ask it again.
 _judged: WeakKeyDictionary[Analysis, dict[tuple[str, int, float], Judgement]] = WeakKeyDictionary()
+_lent: dict[str, Model] = {}
 
 
 def model_file(path: str | os.PathLike[str]) -> ModelFile:
@@ -24,9 +26,19 @@ def model_file(path: str | os.PathLike[str]) -> ModelFile:
     return ModelFile(absolute, load_model(absolute).sha256)
 
 
+def lend(method: ModelFile, content: bytes) -> None:
+    """Give a process that does not see a model's file its content. Raises UnreadableError."""
+    if method.sha256 not in _lent:
+        if (model := from_bytes(content, str(method))).sha256 != method.sha256:
+            raise UnreadableError(f"The model {method.path} has changed. {_MEND}")
+        _lent[method.sha256] = model
+
+
 def model_of(method: AnyMethod) -> Model:
     if isinstance(method, Method):
         return load_model(method)
+    if method.sha256 in _lent:
+        return _lent[method.sha256]
     if not Path(method.path).is_file():
         raise UnreadableError(f"The model {method.path} is missing. {_MEND}")
     if (model := load_model(method.path)).sha256 != method.sha256:

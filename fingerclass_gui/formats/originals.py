@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from fingerclass_gui.formats.folders import is_image
+from fingerclass_gui.formats.folders import StrPath, is_image
 from fingerclass_gui.formats.saving import save_bytes
 
 SOFTWARE = "FingerClass"  # how an exported PNG's Software text starts
@@ -34,3 +34,11 @@ def is_protected(path: Path) -> bool:
             return file.read(15) == b"SQLite format 3"
     except (OSError, Image.DecompressionBombError):
         return True
+
+
+def same_file(output: Path, given: StrPath) -> bool:
+    """Whether writing `output` would replace an input, by whatever name it was given."""
+    try:
+        return output.samefile(given)
+    except OSError:
+        return False

@@ -1,55 +1,70 @@
 """Decoder processes: started when needed, kept while they are sound, and ended if they hang."""
 
 import atexit
-import contextlib
 import json
+import math
 import os
-import subprocess
-import sys
 import threading
+import time
 from typing import Any
 
+from fingerclass_gui.formats import children
 from fingerclass_gui.formats.decoding import worker
 
 Answer = tuple[dict[str, Any], bytes]
 
+WATCH_S = 0.5  # between looks at whether a decoder is overdue
+
 
 class _Process:
     def __init__(self) -> None:
-        pipe = subprocess.PIPE
-        self.popen = subprocess.Popen(
-            [sys.executable, "-P", worker.__file__],
-            stdin=pipe,
-            stdout=pipe,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self.child = children.start(worker, quiet=True)
+        self.hung = False
         self._held = b""
+        self._measured: dict[int, Answer] = {}  # the pages of the image that it holds
+        self._deadline = math.inf
+        self._stopped = threading.Event()
+        self._watchdog = threading.Thread(target=self._watch, name="decoder watchdog", daemon=True)
+        self._watchdog.start()
 
-    def ask(self, request: dict[str, Any], data: bytes, patience_s: float) -> Answer:
-        requests, answers = self.popen.stdin, self.popen.stdout
+    def ask(self, request: dict[str, Any], data: bytes, patience_s: float) -> Answer | None:
+        """None if it gave no answer."""
+        sent = b"" if data is self._held else data
+        if sent:
+            self._held, self._measured = data, {}
+        if not request["decode"] and request["page"] in self._measured:
+            return self._measured[request["page"]]
+        self._deadline = time.monotonic() + patience_s
+        answer = self._exchange(request, sent)
+        self._deadline = math.inf
+        if answer and not request["decode"]:
+            self._measured[request["page"]] = answer
+        return answer
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._watchdog.join()
+        children.stop(self.child)
+
+    def _exchange(self, request: dict[str, Any], sent: bytes) -> Answer | None:
+        requests, answers = self.child.stdin, self.child.stdout
         assert requests
         assert answers
-        sent, self._held = b"" if data is self._held else data, data
-        watchdog = threading.Timer(patience_s, self.popen.kill)
-        watchdog.start()
         try:
             requests.write(json.dumps({**request, "length": len(sent)}).encode() + b"\n")
             requests.write(sent)
             requests.flush()
             answer = json.loads(answers.readline())
             pixels = answers.read(answer["length"])
-            return (answer, pixels) if len(pixels) == answer["length"] else ({}, b"")
         except (OSError, ValueError):
-            return {}, b""
-        finally:
-            watchdog.cancel()
-            watchdog.join()
+            return None
+        return (answer, pixels) if len(pixels) == answer["length"] else None
 
-    def stop(self) -> None:
-        with contextlib.suppress(OSError), self.popen:
-            self.popen.kill()
+    def _watch(self) -> None:
+        while not self._stopped.wait(WATCH_S):
+            if time.monotonic() > self._deadline:
+                self.hung = True
+                self.child.kill()
 
 
 # Each thread takes one for itself, so that a large image does not hold up another thread's.
@@ -58,17 +73,20 @@ _inherited: list[_Process] = []
 
 
 def ask(request: dict[str, Any], data: bytes, patience_s: float) -> Answer:
-    """A worker's answer and pixels. Both are empty if it crashed or took too long."""
-    process, sound = _take(), False
-    try:
-        answer, pixels = process.ask(request, data, patience_s)
-        sound = "size" in answer  # after a failure its memory may be corrupt, even if it lives
-        return answer, pixels
-    finally:
-        if sound:
-            _idle.append(process)
-        else:
-            process.stop()
+    """A worker's answer and pixels. Both are empty if it took too long, or crashed twice."""
+    for take in (_take, _Process):  # the first may have been killed through no fault of the image
+        process, answer = take(), None
+        try:
+            answer = process.ask(request, data, patience_s)
+        finally:
+            # After a failure its memory may be corrupt, even if it lives.
+            if answer and "size" in answer[0]:
+                _idle.append(process)
+            else:
+                process.stop()
+        if answer or process.hung:
+            break
+    return answer or ({}, b"")
 
 
 def _take() -> _Process:
@@ -77,7 +95,7 @@ def _take() -> _Process:
             process = _idle.pop()
         except IndexError:
             return _Process()
-        if process.popen.poll() is None:
+        if process.child.poll() is None:
             return process
         process.stop()
 

@@ -5,17 +5,15 @@ An answer is a line of JSON and then `length` bytes of pixels.
 """
 
 import json
-import os
-import signal
 import sys
 from pathlib import Path
 from typing import Any
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a decoder prints must not mix with the answers
+    from fingerclass_gui.formats.children import pipes
+
+    requests, answers = pipes()
     data = b""
     while line := requests.readline():
         request = json.loads(line)

@@ -1,0 +1,149 @@
+"""Running a job on a Dask cluster. Workers are sent the files' bytes, and a lab's own model."""
+
+import time
+import uuid
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fingerclass_gui.batch.cores import use_one_thread
+from fingerclass_gui.batch.edition import edition
+from fingerclass_gui.batch.errors import BatchError
+from fingerclass_gui.batch.ordering import Done, Job, R, in_order, run_chunk
+from fingerclass_gui.batch.parcels import Parcel
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.settings import AnyMethod, ModelFile
+
+CONNECT_S = 10.0  # for the scheduler to answer
+NO_WORKERS_S = 60.0  # for a first worker to join, or a new one when all have gone
+LOOK_S = 1.0  # between counts of the workers
+NO_DASK = (
+    "A scheduler needs Dask, which is not installed. Install FingerClass with its cluster extra:"
+    ' pip install "fingerclass[cluster]".'
+)
+
+
+@contextmanager
+def connect(address: str, method: AnyMethod, tell: Callable[[str], object]) -> Iterator["Cluster"]:
+    """A cluster that has shown that it can do the work. Raises BatchError."""
+    if not address.strip():  # Dask would start a cluster of its own, or use a configured one
+        raise BatchError("The scheduler's address is empty.")
+    try:
+        import distributed
+    except ImportError:
+        raise BatchError(NO_DASK) from None
+    dask: Any = distributed  # which is only partly typed
+    try:
+        client = dask.Client(address, timeout=CONNECT_S, set_as_default=False)
+    except Exception as error:  # Dask raises many kinds for an address that it cannot use
+        raise BatchError(f"No Dask scheduler answers at {address} ({error}).") from error
+    try:
+        yield Cluster(client, method, tell)
+    finally:
+        client.close(CONNECT_S)
+
+
+class Cluster:
+    def __init__(self, client: Any, method: AnyMethod, tell: Callable[[str], object]) -> None:
+        self._client, self._method, self._tell = client, method, tell
+        self._threads, self._counted = 0, -LOOK_S
+        self._model: Any = None
+        with self._failures():
+            if isinstance(method, ModelFile):
+                # A task, unlike scattered data, is run again if the worker that holds it dies.
+                self._model = self._submit(bytes, _model_bytes(method))
+            self._wait(self._start(list, []))
+
+    def run(
+        self, job: Job[Parcel, R], parcels: Iterable[Parcel], if_died: Job[Parcel, R]
+    ) -> Generator[R, None, None]:
+        """As `run_jobs`. Dask itself gives a dead worker's chunks to the others."""
+
+        def alone(parcel: Parcel) -> list[R]:
+            done = self._wait(self._start(job, [parcel]))
+            return done.results if done else if_died(parcel)
+
+        def submit(chunk: list[Parcel]) -> Callable[[], Done[R]]:
+            future = self._start(job, chunk)
+            return lambda: self._wait(future) or run_chunk(alone, chunk)
+
+        with self._failures():
+            yield from in_order(
+                submit, parcels, lambda: max(1, self._workers()), lambda parcel: len(parcel.data)
+            )
+
+    def _start(self, job: Job[Parcel, R], chunk: list[Parcel]) -> Any:
+        task = partial(_on_worker, edition(self._method), self._method, job, chunk)
+        return self._submit(task, self._model)
+
+    def _submit(self, function: Callable[[Any], object], argument: object) -> Any:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.submit(function, argument, key=f"fingerclass-{uuid.uuid4().hex}")
+
+    def _wait(self, future: Any) -> Done[Any] | None:
+        """None if the task killed as many workers as the scheduler allows."""
+        from distributed import KilledWorker
+
+        manned, told = time.monotonic(), False
+        while True:
+            try:
+                done: Done[Any] = future.result(LOOK_S)
+                return done
+            except KilledWorker:
+                return None
+            except TimeoutError:
+                if future.status == "error":
+                    raise
+            if self._workers():
+                manned, told = time.monotonic(), False
+            elif time.monotonic() - manned > NO_WORKERS_S:
+                raise BatchError(f"The cluster has had no workers for {NO_WORKERS_S:.0f} seconds.")
+            elif not told:
+                self._tell(f"The cluster has no workers. Waiting {NO_WORKERS_S:.0f} seconds.")
+                told = True
+
+    def _workers(self) -> int:
+        if time.monotonic() - self._counted >= LOOK_S:
+            self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+        return self._threads
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except (BatchError, UnreadableError) as error:
+            raise BatchError(str(error)) from error
+        except Exception as error:
+            if self._client.status != "running" or isinstance(error, OSError):
+                raise BatchError("The connection to the scheduler was lost.") from error
+            cause = error.__cause__ or error
+            raise BatchError(
+                f"The cluster cannot do the work ({type(cause).__name__}: {cause}). Its scheduler"
+                f" and every worker need {edition(self._method)}, and the same Python and Dask."
+            ) from error
+
+
+def _model_bytes(method: ModelFile) -> bytes:
+    from fingerclass_gui.engine.evidence import model_of
+
+    model_of(method)  # says so if the file has gone or changed
+    return Path(method.path).read_bytes()
+
+
+def _on_worker(
+    wanted: str, method: AnyMethod, job: Job[Parcel, R], chunk: list[Parcel], model: bytes | None
+) -> Done[R]:
+    """Every chunk is checked, since a worker may join at any time."""
+    from fingerclass_gui.engine.evidence import lend
+
+    if edition(method) != wanted:
+        raise BatchError(f"A worker of the cluster has {edition(method)}, and this is {wanted}.")
+    use_one_thread()
+    if model:
+        assert isinstance(method, ModelFile)
+        lend(method, model)
+    return run_chunk(job, chunk)

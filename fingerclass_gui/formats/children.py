@@ -1,0 +1,44 @@
+"""Child processes that answer over pipes, started alike from Python and from a frozen bundle."""
+
+import contextlib
+import os
+import subprocess
+import sys
+from types import ModuleType
+from typing import BinaryIO
+
+Child = subprocess.Popen[bytes]
+
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+def start(module: ModuleType, *, quiet: bool = False) -> Child:
+    """Run a module's `serve`, on one thread. Ctrl-C does not reach it: its parent ends it.
+
+    A bundle has no interpreter but the program itself, whose `main` knows `--serve`.
+    """
+    frozen = getattr(sys, "frozen", False)
+    words = ["--serve", module.__name__] if frozen else ["-P", str(module.__file__)]
+    return subprocess.Popen(
+        [sys.executable, *words],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL if quiet else None,
+        env={**os.environ, **ONE_THREAD},
+        process_group=0,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def stop(child: Child) -> None:
+    with contextlib.suppress(OSError), child:
+        child.kill()
+
+
+def pipes() -> tuple[BinaryIO, BinaryIO]:
+    """In the child: requests and answers. What a library prints cannot mix with the answers."""
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    return requests, answers
