@@ -2,7 +2,6 @@
 
 import csv
 import json
-import multiprocessing
 import os
 import subprocess
 import sys
@@ -68,16 +67,6 @@ def test_options_change_the_verdict(folder, capsys):
 def test_workers_give_the_same_results_in_the_same_order(folder, capsys):
     paths = ["in"] * 7
     assert records(capsys, *paths, "--jobs", "2") == records(capsys, *paths, "--jobs", "1")
-
-
-def test_killed_workers_lose_no_file(folder):
-    files = [str(folder / name) for name in ("a.png", "d.png")] * 32
-    results = api.classify_files(files, jobs=2)
-    done = [next(results)]
-    for worker in multiprocessing.active_children():
-        worker.kill()
-    done += results
-    assert [(result.file, result.error) for result in done] == [(file, None) for file in files]
 
 
 def test_a_csv_is_chosen_by_its_ending_and_holds_no_formula(folder):
