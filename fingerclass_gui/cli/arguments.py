@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fingerclass_gui import __version__
-from fingerclass_gui.cli import case, evaluate, report, search, train
+from fingerclass_gui.cli import case, evaluate, report, search, selftest, train
 from fingerclass_gui.cli.values import count
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.settings import AnyMethod, Method, Settings, Thresholds
@@ -17,6 +17,7 @@ _OTHER_COMMANDS = {
     "evaluate": (evaluate, "Compare predictions with the truth."),
     "report": (report, "Write a PDF report on prints, or one print's ANSI/NIST transaction."),
     "search": (search, "Keep a gallery of prints, search it, and measure the search."),
+    "selftest": (selftest, "Check this installation against known answers, and write the record."),
     "train": (train, "Fit a model to labelled prints, and validate it by finger."),
 }
 

@@ -1,44 +1,67 @@
 """Starting the window."""
 
+import gc
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from types import TracebackType
 
-import cv2
-from PySide6.QtCore import QSettings, QStandardPaths, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QObject, QSettings, QStandardPaths
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QMainWindow
 
-from fingerclass_gui.api import Settings
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.formats.bundled import RESOURCES
+from fingerclass_gui.installation.log import keep_log, note
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.widgets import tell
-from fingerclass_gui.ui.window import MainWindow
+from fingerclass_gui.ui.help.faults import Faults
 
 
 def run_window(paths: Sequence[str], settings: Settings) -> int:
     """Show the window until it is closed, and return the exit status."""
+    keep_log()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would sit on Ctrl-C
-    cv2.setNumThreads(1)  # the list is filled on one core, which leaves the others to the window
     application = QApplication(sys.argv[:1])
     application.setApplicationName("FingerClass")
+    application.setDesktopFileName("fingerclass")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "fingerclass.svg")))
     theme.follow_system(application)
-    application.setWindowIcon(icon("print"))
+    # What start-up makes lasts the whole run, so looking for garbage in it only takes time.
+    gc.disable()
+    window = _main_window(paths, settings)
+    gc.freeze()
+    gc.enable()
+    Faults(window)
+    window.show()
+    note(f"The window opened, on {application.platformName()}.")
+    status = application.exec()
+    note("The window closed.")
+    return status
+
+
+class _OncePainted(QObject):
+    """Opening a case waits on the disk, and the window should not wait with it."""
+
+    def __init__(self, window: QMainWindow, then: Callable[[], None]) -> None:
+        super().__init__(window)
+        self._then = then
+        window.installEventFilter(self)
+
+    def eventFilter(self, window: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            window.removeEventFilter(self)
+            self._then()
+        return False
+
+
+def _main_window(paths: Sequence[str], settings: Settings) -> QMainWindow:
+    import cv2
+
+    from fingerclass_gui.ui.window import MainWindow
+
+    cv2.setNumThreads(1)  # the list is filled on one core, which leaves the others to the window
     data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     window = MainWindow(settings, QSettings("FingerClass", "FingerClass"), Path(data) / "cases")
-    sys.excepthook = partial(_report, window)
-    window.start(paths)
-    window.show()
-    return application.exec()
-
-
-def _report(
-    window: MainWindow, kind: type[BaseException], error: BaseException, trace: TracebackType | None
-) -> None:
-    """A command that fails unexpectedly must not seem to have worked."""
-    sys.__excepthook__(kind, error, trace)
-    if QApplication.activeModalWidget() is None:  # so that a fault in painting cannot pile them up
-        words = f"That failed unexpectedly ({kind.__name__}: {error}). Earlier work is safe."
-        QTimer.singleShot(0, window, partial(tell, window, "FingerClass", words))
+    _OncePainted(window, partial(window.start, paths))
+    return window

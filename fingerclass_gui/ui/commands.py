@@ -7,19 +7,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from fingerclass_gui import __version__
 from fingerclass_gui.api import SAMPLES
 from fingerclass_gui.casework.blinding import identify
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.exchange import Exchange
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.widgets import Menus, action, tell
-
-ABOUT = f"""FingerClass {__version__}
-
-Classifies fingerprints, shows each step, and keeps examiners' labels.
-A pattern class alone can never identify a person. FingerClass uses no network."""
+from fingerclass_gui.ui.widgets import Menus, accepted, action
 
 
 class CommonCommands(QObject):
@@ -52,7 +46,10 @@ class CommonCommands(QObject):
         label = make("Label Prints…", "Ctrl+L", tip, self.label_wanted.emit)
         tip = "Give your name, which decides what is hidden from you"
         who = make("Who Is at Work…", "Ctrl+U", tip, self._ask_who)
-        about = make("About", "Shift+F1", "The version", partial(tell, window, "About", ABOUT))
+        tip = "Check this installation against known answers, and save the record"
+        selftest = make("Self-Test…", "Ctrl+Shift+F1", tip, partial(self._selftest, files))
+        tip = "The version, the models’ hashes, the log and the licences"
+        about = make("About", "Shift+F1", tip, self._about)
         self.opening, self.labelling = [images, folder], [label, who]
         self.starts = [images, folder, label, cases.open_one, samples]
         self.first: Menus = {
@@ -64,8 +61,18 @@ class CommonCommands(QObject):
         }
         self.last: Menus = {
             "&File": [[make("Quit", "Ctrl+Q", "Close FingerClass", window.close)]],
-            "&Help": [[about]],
+            "&Help": [[selftest, about]],
         }
+
+    def _about(self) -> None:
+        from fingerclass_gui.ui.help.about import About
+
+        accepted(About(self._window))
+
+    def _selftest(self, files: Files) -> None:
+        from fingerclass_gui.ui.help.selftest import show_selftest
+
+        show_selftest(self._window, files)
 
     def _ask_who(self) -> None:
         if case := self._cases.case:

@@ -43,6 +43,7 @@ QToolButton:hover {{ border-color: {line}; background: {panel}; }}
 QToolButton:checked {{ background: {tint}; }}
 QToolButton:focus {{ border-color: {accent}; }}
 QToolButton::menu-indicator {{ image: none; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QSplitter::handle {{ background: {line}; }}
 QListView {{ border: none; background: {panel}; outline: none; }}
 QLineEdit#filter {{ border: 1px solid {line}; border-radius: 5px; padding: 4px; }}

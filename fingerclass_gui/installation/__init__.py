@@ -1,0 +1,1 @@
+"""What this copy of the program is: its versions, its files' hashes, and its log."""

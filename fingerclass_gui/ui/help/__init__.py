@@ -1,0 +1,1 @@
+"""The About box, the self-test, and the dialog for an unexpected error."""
