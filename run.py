@@ -77,6 +77,8 @@ def install(lock: str) -> int:
     build = ["--no-deps", "--no-build-isolation"]
     status = pip_install("--no-deps", "--require-hashes", "--only-binary", ":all:", *locks)
     status = status or pip_install(*build, "--editable", ROOT)
+    if status == 0:  # as pip does for the libraries; the program may not be allowed to, later
+        step(PYTHON, "-I", "-m", "compileall", "-q", ROOT / "fingerclass_gui")
     if status == 0 and pip_install(*build, "--require-hashes", "-r", LOCKS / "wsq.txt"):
         say(
             "The WSQ decoder could not be installed, so WSQ files will not open; all else works. "

@@ -4,18 +4,19 @@ import argparse
 import sys
 from pathlib import Path
 
-from fingerclass_gui.cli.paths import same_file
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.labels import COMPARED, Level
+
+# The codes of `domain.labels.COMPARED`, which takes numpy to import.
+LEVELS = "secondary", "pattern", "primary", "basic", "subclass", "ridge_count", "tracing"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0; 1 if the files cannot be compared; 2 for a wrong call."
-    add, levels = parser.add_argument, [level.value for level in COMPARED]
+    add = parser.add_argument
     add("--truth", required=True, type=Path, metavar="CSV", help="the true labels")
     predictions = "labels in the same form, or the CSV or JSON lines that classify wrote"
     add("--predictions", required=True, type=Path, metavar="FILE", help=predictions)
-    add("--level", type=_code, choices=levels, help="default: the finest class that both give")
+    add("--level", type=_code, choices=LEVELS, help="default: the finest class that both give")
     shown = "for standard output (default: table, or nothing with --output)"
     add("--format", type=str.lower, choices=("table", "json"), help=shown)
     output = "write a .pdf, .xlsx, .csv, .json, .png or .txt file"
@@ -24,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Compare, write the results, and return the exit status."""
+    from fingerclass_gui.cli.paths import same_file
+    from fingerclass_gui.domain.labels import Level
     from fingerclass_gui.report.export import export
     from fingerclass_gui.report.files import compare_files
     from fingerclass_gui.report.record import to_json

@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from fingerclass_gui.cli.values import count
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
-from fingerclass_gui.domain.gallery import Finger, parse_position
 from fingerclass_gui.domain.scale import checked_ppi
 from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Strategy
 
@@ -117,7 +116,7 @@ def _reading(parser: Parser) -> None:
 
 def _finger_and_examiner(parser: Parser) -> None:
     add, finger = parser.add_argument, 'with --subject: 1 to 10, or words such as "left index"'
-    add("--finger", type=_checked(parse_position), metavar="POSITION", help=finger)
+    add("--finger", type=_checked(_position), metavar="POSITION", help=finger)
     add("--examiner", default="", metavar="NAME", help="for the history (default: your login)")
 
 
@@ -150,4 +149,14 @@ def _score(word: str) -> float:
     return float(word)
 
 
-_subject = _checked(lambda word: Finger(word).subject)
+def _position(word: str) -> int | None:
+    from fingerclass_gui.domain.gallery import parse_position
+
+    return parse_position(word)
+
+
+@_checked
+def _subject(word: str) -> str:
+    from fingerclass_gui.domain.gallery import Finger
+
+    return Finger(word).subject

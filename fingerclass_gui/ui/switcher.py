@@ -35,8 +35,10 @@ class Switcher(QObject):
         """Add a page under the tab of this title, and return its toolbar to be filled."""
         tab = next(tab for tab in self._group.actions() if tab.text() == title)
         self._stack.addWidget(workspace)
-        self._parts[workspace] = tab, self._toolbar(title), menus
-        return self._parts[workspace][1]
+        bar = self._toolbar(title)
+        bar.hide()
+        self._parts[workspace] = tab, bar, menus
+        return bar
 
     def switch(self, workspace: QWidget) -> None:
         tab, _, own = self._parts[workspace]

@@ -1,7 +1,7 @@
 """The main window: the workspaces, and the menus, toolbar and status bar round them."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,12 +16,10 @@ from fingerclass_gui.store.gallery_format import is_gallery
 from fingerclass_gui.store.schema import is_case
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.commands import CommonCommands
-from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
 from fingerclass_gui.ui.exchange import Exchange
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.inspect.commands import InspectCommands
 from fingerclass_gui.ui.inspect.workspace import Workspace
-from fingerclass_gui.ui.label.workspace import LabelWorkspace
 from fingerclass_gui.ui.layout import keep_layout, recall_layout
 from fingerclass_gui.ui.reports import Reports
 from fingerclass_gui.ui.status import Facts
@@ -30,6 +28,8 @@ from fingerclass_gui.ui.widgets import guarded, reporting
 from fingerclass_gui.ui.worker import finish
 
 if TYPE_CHECKING:
+    from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
+    from fingerclass_gui.ui.label.workspace import LabelWorkspace
     from fingerclass_gui.ui.search.workspace import Search
     from fingerclass_gui.ui.tenprint.workspace import TenprintWorkspace
 
@@ -43,12 +43,11 @@ class MainWindow(QMainWindow):
         self.cases = Cases(self, Desk(folder), self._files, memory, settings)
         self.inspect = Workspace()
         self.inspect_commands = InspectCommands(self.inspect, self._files)
-        self.label = LabelWorkspace(self.cases, self._files, self._settle)
-        self.evaluate = EvaluateWorkspace(memory)
         self.exchange = Exchange(self, self.cases, self._files, self._settle)
         self.reports = Reports(self, self.cases, self._files, self._settle, self._shown_print)
         self.commands = CommonCommands(self, self.cases, self._files, self.exchange, self._receive)
-        # Most runs need neither, so each is imported and made when it is first shown.
+        # So that the window opens sooner, each is imported and made when it is first shown.
+        self.evaluate: EvaluateWorkspace | None = None
         self.search: Search | None = None
         self.tenprint: TenprintWorkspace | None = None
         self.facts = Facts()
@@ -58,6 +57,16 @@ class MainWindow(QMainWindow):
         self._connect()
         recall_layout(memory, self, self.inspect)
         self._describe()
+
+    @cached_property
+    def label(self) -> "LabelWorkspace":
+        """Made with the first case at the latest, since it must know of each print seen."""
+        from fingerclass_gui.ui.label.workspace import LabelWorkspace
+
+        label = LabelWorkspace(self.cases, self._files, self._settle)
+        label.fill(self.switcher.add(label, "Label", label.menus))
+        label.changed.connect(self._describe)
+        return label
 
     def start(self, paths: Sequence[str]) -> None:
         """Open the paths once the window is up. On the very first start, open the samples."""
@@ -98,6 +107,20 @@ class MainWindow(QMainWindow):
         self.inspect.shut_down()
         keep_layout(self._memory, self, self.inspect)
 
+    def _show_evaluate(self) -> None:
+        if not self.evaluate:
+            from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
+
+            self.evaluate = evaluate = EvaluateWorkspace(self._memory)
+            self.switcher.add(evaluate, "Evaluate", {"&Results": [evaluate.commands]})
+            evaluate.set_case(self.cases.case)
+            evaluate.prints_chosen.connect(self._inspect_only)
+            evaluate.verdicts_wanted.connect(self.inspect.classify_rest)
+            evaluate.label_wanted.connect(self._label)
+            evaluate.adjudicate_wanted.connect(partial(self._label, Mode.ADJUDICATION))
+            evaluate.import_wanted.connect(self.exchange.import_file.trigger)
+        self.switcher.switch(self.evaluate)
+
     def _show_search(self, gallery: Path | None = None) -> None:
         if not self.search:
             from fingerclass_gui.ui.search.workspace import Search
@@ -130,8 +153,8 @@ class MainWindow(QMainWindow):
         self.switcher = switcher = Switcher(self, first, commands.last)
         for title, key, show in (
             ("Inspect", "F2", partial(switcher.switch, self.inspect)),
-            ("Label", "F3", partial(switcher.switch, self.label)),
-            ("Evaluate", "F4", partial(switcher.switch, self.evaluate)),
+            ("Label", "F3", lambda: switcher.switch(self.label)),
+            ("Evaluate", "F4", self._show_evaluate),
             ("Search", "F6", self._show_search),
             ("Tenprint", "F7", self._show_tenprint),
         ):
@@ -140,34 +163,26 @@ class MainWindow(QMainWindow):
         bar.addSeparator()
         bar.addActions(commands.opening)
         self.inspect_commands.fill(bar)
-        self.label.fill(switcher.add(self.label, "Label", self.label.menus))
-        switcher.add(self.evaluate, "Evaluate", {"&Results": [self.evaluate.commands]})
         switcher.switch(self.inspect)
         when_hidden = [*commands.labelling, self.inspect_commands.reveal]
         self.inspect.welcome.offer(commands.starts, when_hidden)
 
     def _connect(self) -> None:
-        inspect, evaluate = self.inspect, self.evaluate
+        inspect = self.inspect
         self.cases.changed.connect(self._take_case)
         self.cases.listed.connect(self._offer_cases)
         for changed in (
             self.cases.listed,
             inspect.changed,
             self.switcher.switched,
-            self.label.changed,
             self.commands.identified,
         ):
             changed.connect(self._describe)
         self.switcher.switched.connect(self.statusBar().clearMessage)
         for said in (inspect.gestures.hovered, self.reports.said):
             said.connect(self.statusBar().showMessage)
-        evaluate.prints_chosen.connect(self._inspect_only)
-        evaluate.verdicts_wanted.connect(inspect.classify_rest)
-        evaluate.label_wanted.connect(self._label)
         self.commands.label_wanted.connect(guarded(self, self._label))
-        self.commands.leaving.connect(self.label.ask)
-        evaluate.adjudicate_wanted.connect(partial(self._label, Mode.ADJUDICATION))
-        evaluate.import_wanted.connect(self.exchange.import_file.trigger)
+        self.commands.leaving.connect(lambda: self.label.ask())
         self._offer_cases()
 
     def _take_case(self, case: Case | None) -> None:

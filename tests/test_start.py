@@ -1,0 +1,36 @@
+"""What is imported before the program can answer. benchmarks/start.py times it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks.start import COMMANDS
+from fingerclass_gui import __version__
+from fingerclass_gui.cli.evaluate import LEVELS
+from fingerclass_gui.domain.labels import COMPARED
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.mark.parametrize("call", ["--version", "--help", *(f"{one} --help" for one in COMMANDS)])
+def test_help_needs_no_library(call):
+    # -S leaves the installed libraries off the path.
+    command = [sys.executable, "-S", "-m", "fingerclass_gui", *call.split()]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    usage = f"usage: fingerclass {call.removesuffix('--help')}"
+    assert done.stdout.startswith(f"FingerClass {__version__}" if call == "--version" else usage)
+
+
+def test_the_window_starts_without_the_libraries_of_later_jobs():
+    code = "import sys, fingerclass_gui.ui.window; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    later = {"sklearn", "scipy", "matplotlib", "openpyxl", "fpdf", "pikepdf", "chardet", "dask"}
+    assert "PySide6" in loaded
+    assert not later.intersection(loaded)
+
+
+def test_evaluate_offers_every_level_that_can_be_compared():
+    assert tuple(COMPARED) == LEVELS
