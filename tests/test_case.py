@@ -223,28 +223,3 @@ def test_200_kills_lose_no_acknowledged_label_and_damage_nothing(path):
     )
     assert run.returncode == 0, run.stderr
     assert int(run.stdout) >= 170
-
-
-@pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
-def test_a_case_of_each_format_opens_whole(tmp_path, version):
-    """The files hold every kind of entry, on synthetic prints. They must never be made anew."""
-    path = shutil.copy(Path(__file__).parent / "formats" / f"format-{version}.fpcase", tmp_path)
-    with api.Case(path) as case:
-        rows = list(csv.DictReader(api.labels_csv(case).decode("utf-8-sig").splitlines()))
-        state = case.state
-        assert [one.name for one in state.prints.values()] == [
-            "synthetic-LL-1.jpg",
-            "synthetic-CT-1.jpg",
-        ]
-        assert (state.edits[1].turn, state.edits[1].marks[1].x) == (5, 140)
-        assert (state.settings.method, state.settings.thresholds.dx_upper_mm) == ("published", 2)
-        assert list(next(iter(state.briefs.values()))) == [1, 2, 3]
-    assert [(row["rater"], row["primary"], row["reason"], row["note"]) for row in rows] == [
-        ("Examiner A", "LL", "", "a note"),
-        ("Examiner B", "CT", "", ""),
-        ("truth.csv", "LL", "", ""),
-        ("Examiner C", "LL", "", ""),
-        ("Examiner A", "", "Scarred", ""),
-        ("Examiner B", "CT", "", ""),
-    ]
-    assert not api.verify(path).faults

@@ -9,6 +9,7 @@ from fingerclass_gui.api import Case, CaseError, Settings
 from fingerclass_gui.session.entries import is_sample
 from fingerclass_gui.store import bodies
 from fingerclass_gui.store.case import discard
+from fingerclass_gui.store.database import backup_path
 from fingerclass_gui.store.failures import explained
 from fingerclass_gui.store.schema import SUFFIX
 
@@ -25,7 +26,9 @@ class Desk:
 
     def unnamed(self) -> list[Path]:
         """The unnamed cases that were left with work in them, the latest first."""
-        return sorted(self.folder.glob(f"*{SUFFIX}"), reverse=True)
+        every = self.folder / f"*{SUFFIX}"
+        backups = self.folder.glob(backup_path(every, "*").name)
+        return sorted(set(self.folder.glob(every.name)) - set(backups), reverse=True)
 
     def suits(self, paths: Iterable[str]) -> bool:
         """Whether these may join the open case. Samples make way for real prints, and keep out."""

@@ -1,6 +1,5 @@
 """An open case. Every change is an entry, which is on the disk before `state` shows it."""
 
-import getpass
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -13,7 +12,7 @@ from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.store import bodies, database
 from fingerclass_gui.store.failures import damaged
-from fingerclass_gui.store.history import START, Body, Entry, digest, next_entry
+from fingerclass_gui.store.history import START, Body, Entry, digest, login, next_entry
 from fingerclass_gui.store.state import NOBODY, State, recipe
 
 
@@ -105,29 +104,20 @@ class Case:
         self.head = entry
 
     def _replay(self) -> None:
-        counted = self._database.query("SELECT seq FROM sqlite_sequence WHERE name = 'history'")
-        for entry in self.history():
-            if not entry.follows(self.head):
-                raise damaged(self.path, f"its history is broken at entry {self.head.seq + 1}")
+        for entry in self._database.chain():
             try:
                 self._take(entry)
             except (AttributeError, KeyError, TypeError, ValueError) as error:
                 raise damaged(self.path, f"entry {entry.seq} cannot be understood") from error
-        if not counted or self.head.seq < counted[0][0]:
-            raise damaged(self.path, f"its history stops short, at entry {self.head.seq}")
 
 
 def discard(path: Path) -> None:
-    """Delete a closed case."""
+    """Delete a closed case, and the copy that was made when its format was raised."""
     with suppress(OSError):
         path.unlink()
+        database.backup_path(path, 1).unlink(missing_ok=True)
         database.lock_path(path).unlink()
 
 
 def _who(examiner: str, package: str | None) -> str:
-    if examiner or package:  # a package does not say who made it
-        return examiner
-    try:
-        return f"login {getpass.getuser()}"
-    except (OSError, KeyError):
-        return "login unknown"
+    return examiner if examiner or package else login()  # a package does not say who made it

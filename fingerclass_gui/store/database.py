@@ -22,7 +22,10 @@ PAGE = 2000  # entries read at once, so that a reader never holds a writer up fo
 
 
 class Database:
-    """One process at a time may write; any may read. Safe to use from several threads."""
+    """One process at a time may write; any may read. Safe to use from several threads.
+
+    A writer brings an older file up to date. A reader takes it as it is, in its `version`.
+    """
 
     def __init__(self, path: Path, *, writable: bool, kind: schema.Format | None = None) -> None:
         self.path, kind = path, kind or schema.case_format()
@@ -31,15 +34,18 @@ class Database:
             if not path.is_file():
                 raise CaseError(f"There is no {kind.noun} at {path}.")
             self._connection = undo.enter_context(closing(_connect(path)))
-            version = kind.version_of(self._connection, path)
-            if writable or version < len(kind.migrations):
+            self.version = kind.version_of(self._connection, path)
+            if writable:
                 if not os.access(path, os.W_OK):
                     raise PermissionError(13, "read-only")
                 undo.enter_context(_writer_lock(path))
-                backup = path.with_name(f"{path.stem}.format-{version}{path.suffix}")
                 if kind.erases:
                     self._connection.execute("PRAGMA secure_delete = ON")
-                kind.migrate(self._connection, version, backup)
+                if self.version < len(kind.migrations):
+                    if not (backup := backup_path(path, self.version)).exists():
+                        copy(path, backup)
+                    kind.migrate(self._connection, self.version)
+                    self.version = len(kind.migrations)
                 if not kind.erases:
                     # Keeping the journal between commits makes them five times as fast.
                     self._connection.execute("PRAGMA journal_mode = PERSIST")
@@ -152,6 +158,11 @@ def _connect(path: Path) -> sqlite3.Connection:
     with suppress(sqlite3.DatabaseError):  # a bad file is reported by the first real query
         connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
     return connection
+
+
+def backup_path(path: Path, version: int | str) -> Path:
+    """Where a file of an older format is copied before it is brought up to date."""
+    return path.with_name(f"{path.stem}.format-{version}{path.suffix}")
 
 
 def lock_path(path: Path) -> Path:

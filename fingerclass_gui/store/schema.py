@@ -1,7 +1,7 @@
 """The files' formats. A version is the number of migrations that a file has been through."""
 
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,15 +45,8 @@ class Format:
             )
         return version
 
-    def migrate(
-        self, connection: sqlite3.Connection, version: int, backup: Path | None = None
-    ) -> None:
-        """Bring a file from `version` to today's format, wholly or not at all, after copying it."""
-        if version == len(self.migrations):
-            return
-        if backup and not backup.exists():
-            with closing(sqlite3.connect(backup)) as copy:
-                connection.backup(copy)
+    def migrate(self, connection: sqlite3.Connection, version: int) -> None:
+        """Bring a file from `version` to today's format, wholly or not at all."""
         connection.executescript(
             f"BEGIN; {';'.join(self.migrations[version:])};"
             f"PRAGMA application_id = {int.from_bytes(self.application_id)};"
@@ -82,13 +75,18 @@ def append_only(noun: str, *tables: str) -> str:
 
 
 # Entries are hashed, so a migration does not rewrite them; `state.py` goes on reading every kind
-# of entry that was ever written.
+# of entry that was ever written. A new kind needs a new format, or older versions call it damage.
 MIGRATIONS = [
     f"""
     {HISTORY};
     CREATE TABLE blobs (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL);
     {append_only("case", "history", "blobs")}
     """,
+    # Format 2 has more kinds of entry and levels of label, and keeps what the history adds up to.
+    """
+    CREATE TABLE derived (
+        part TEXT NOT NULL, key INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (part, key)
+    )""",
 ]
 
 
