@@ -78,6 +78,16 @@ def test_every_method_counts_a_loop_on_its_ridges(method):
     assert np.mean(np.array(greys) < np.median(pixels[200:300, 200:300])) > 0.9
 
 
+@given(st.integers(-20, 20), st.integers(-20, 20))
+def test_measuring_from_delta_to_core_gives_the_loops_count(x, y):
+    top, foot = analysis("LL-1").marks
+    marks = [core(top.x + x, top.y), delta(foot.x, foot.y + y)]
+    own = api.decide(analysis("LL-1"), marks=marks).details.count
+    assert count_between(analysis("LL-1"), own.start, own.end, marks) == own
+    detected = api.decide(analysis("LL-1")).details.count
+    assert count_between(analysis("LL-1"), foot.point, top.point) == detected
+
+
 def test_the_count_follows_a_moved_delta():
     whole = api.decide(analysis("LL-1"))
     top, foot = whole.cores[0], whole.deltas[0]
@@ -120,6 +130,24 @@ def test_a_whorl_gets_its_kind_and_its_tracing(name):
 def test_mirroring_keeps_the_kind_and_swaps_inner_with_outer(name):
     details = api.classify(mirrored(whorl(name).print), FLOW).details
     assert f"{details.subclass} {details.tracing}" == name.translate(str.maketrans("IO", "OI"))
+
+
+@pytest.mark.parametrize("kind", ["PW", "CP", "DL", "AW"])
+def test_the_guides_whorls_get_the_kind_that_they_show(kind):
+    (print_,) = api.read_prints(api.SAMPLES.with_name("guide") / f"synthetic-{kind}.png")
+    assert api.classify(print_).details.subclass == kind
+
+
+def test_a_long_bent_oval_is_a_plain_whorl(shared):
+    prints = api.read_prints(shared / "formats" / "an2" / "type-4-tpcard.an2")
+    assert api.classify(next(one for one in prints if one.position == 6)).details.subclass == "PW"
+
+
+def test_the_next_fingers_delta_makes_no_accidental(shared):
+    prints = api.read_prints(shared / "formats" / "an2" / "type-4-tpcard.an2")
+    details = api.classify(next(one for one in prints if one.position == 8)).details
+    assert details.subclass in ("PW", "CP")
+    assert "another finger" in details.doubts[0]
 
 
 @pytest.mark.parametrize("margin", [14, 18, 22])

@@ -1,20 +1,39 @@
 """Counting the ridges that a straight line cuts."""
 
+from collections.abc import Iterable
+
 from fingerclass_gui.domain.fbi import Count
-from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.fbi.section import PERIOD, Section, section
+from fingerclass_gui.engine.grid import CELL
 
 LEAST_RELIEF = 0.15  # of ink: a ridge stands this far above the furrow on either side
 CLOSEST = 4.0  # px across the ridges: two crests this close are one ridge with a pore in it
+ON_A_MARK = PERIOD / 2 / CELL  # cells: an end this near to a core or a delta is meant to be on it
 MOST_UNCLEAR = 2.0  # ridges: the count is doubted if more could hide in the unclear stretches
 UNCLEAR = "The ridges are unclear along part of the line, so check each crossing."
 
 
-def count_between(analysis: Analysis, a: Point, b: Point) -> Count:
-    """The ridges between two points of the unturned image. One that an end lies on is left out."""
-    cut = section(analysis, analysis.grid.place(a), analysis.grid.place(b))
-    crossings = tuple(map(analysis.grid.point, ridges_cut(cut)))
+def count_between(
+    analysis: Analysis, a: Point, b: Point, marks: Iterable[Mark] | None = None
+) -> Count:
+    """The ridges between two points of the unturned image. One that an end lies on is left out.
+
+    A line that joins a delta and a core is counted as a loop's is. `marks`, also on the unturned
+    image, replace the detected ones.
+    """
+    start, end = analysis.grid.place(a), analysis.grid.place(b)
+    places = [
+        (mark.kind, analysis.grid.place(mark.point))
+        for mark in (analysis.marks if marks is None else marks)
+    ]
+    first, last = (
+        {kind for kind, at in places if abs(at - one) < ON_A_MARK} for one in (start, end)
+    )
+    joins = bool(first and last) and first | last == set(Kind)
+    cut = section(analysis, start, end)
+    crossings = tuple(map(analysis.grid.point, ridges_cut(cut, from_ridges=joins)))
     return Count(a, b, crossings, doubt_on(cut))
 
 

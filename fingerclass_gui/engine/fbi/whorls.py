@@ -12,15 +12,18 @@ from fingerclass_gui.engine.fbi.points import faint_points
 from fingerclass_gui.engine.fbi.rules import DELTAS, POCKET, TRACING, TRACING_RIDGES
 from fingerclass_gui.engine.fbi.section import section
 from fingerclass_gui.engine.fbi.tracing import ridge_from
+from fingerclass_gui.engine.grid import CELL_MM
 from fingerclass_gui.engine.measures import Measurement, counted
 from fingerclass_gui.engine.scene import Scene
 from fingerclass_gui.engine.walk import apply
 
 NARROW = 0.5  # ridges: two impressions of one finger often differ by this much
+FURTHEST_MM = 16.0  # from a delta to the nearest core: 99 in 100 whorls have under 14.5
 
 UNTOLD = "The kind of whorl and its tracing can’t be told: {} marked."
 LEAVES = "The tracing can’t be told: the ridge from the left delta leaves the print."
 IN_A_POCKET = "The second delta lies in a very small pocket, so check that it is one."
+STRAY = "A delta far from every core is taken to be another finger’s, and left out."
 FEW_CORES = "Fewer than two cores are marked, so a double loop can’t be ruled out."
 BORDERLINE = "The kind of whorl is within half a ridge of another."
 NEARLY = "The tracing is within one ridge of another."
@@ -28,7 +31,8 @@ UNCLEAR = "The ridges are unclear where the tracing is counted."
 
 
 def whorl_details(scene: Scene) -> Details:
-    deltas, steps = scene.deltas, []
+    deltas, steps = _own_deltas(scene), []
+    strays = (STRAY,) * (deltas != scene.deltas)
     # A closer look must not bring back a point that an examiner deleted.
     if len(scene.cores) == len(deltas) == 1 and not scene.edited:
         inner = (delta,) if (delta := pocket_delta(scene)) else ()
@@ -39,8 +43,8 @@ def whorl_details(scene: Scene) -> Details:
         why = "only one delta is" if deltas else "no delta is"
         return Details(untold=(UNTOLD.format(why),), trace=tuple(steps))
     subclass, asked = kind_of(scene, deltas)
-    doubts = faint_points(scene.marks) + (BORDERLINE,) * any(map(_is_narrow, asked))
-    if deltas != scene.deltas:
+    doubts = strays + faint_points(scene.marks) + (BORDERLINE,) * any(map(_is_narrow, asked))
+    if len(deltas) > len(scene.deltas):
         doubts += (IN_A_POCKET,)
     elif len(scene.cores) < 2:
         doubts += (FEW_CORES,)
@@ -48,6 +52,17 @@ def whorl_details(scene: Scene) -> Details:
     traced = _traced(scene, left, right)
     trace = (*steps, *asked, *traced.trace)
     return replace(traced, subclass=subclass, doubts=doubts + traced.doubts, trace=trace)
+
+
+def _own_deltas(scene: Scene) -> tuple[Mark, ...]:
+    """Less any surplus one that was detected on the next finger, as where a card's prints touch."""
+
+    def own(delta: Mark) -> bool:
+        gaps = (abs(scene.place(delta) - scene.place(core)) for core in scene.cores)
+        return delta.strength is None or min(gaps, default=0) * CELL_MM <= FURTHEST_MM
+
+    kept = tuple(filter(own, scene.deltas))
+    return kept if len(kept) >= 2 else scene.deltas
 
 
 def _traced(scene: Scene, left: Mark, right: Mark) -> Details:
