@@ -129,3 +129,16 @@ def test_real_prints_that_the_models_learned_from_are_still_right(shared):
     for name in SHIPPED_NAMES:
         answers = [load_model(name).judge(one).pattern for one in analyses]
         assert np.mean(list(map(right, rows, answers))) >= 0.95, name
+
+
+@pytest.mark.parametrize(("kernel", "stride"), [(1, 1), (3, 1), (3, 2), (4, 2), (5, 1)])
+@pytest.mark.parametrize("shape", [(8, 8), (13, 6), (2, 3)])
+def test_a_layer_is_the_sum_of_its_channels_filtered(kernel, stride, shape, monkeypatch):
+    monkeypatch.setattr("fingerclass_gui.engine.models.convolution.BAND", 500)
+    rng = np.random.default_rng(kernel)
+    network = Network([Layer(rng.normal(size=(4, 3, kernel, kernel)), np.zeros(4), stride, False)])
+    (layer,), batch = network.layers, rng.normal(size=(2, 3, *shape)).astype(np.float32)
+    framed = np.pad(batch, [(0, 0)] * 2 + [(layer.padding,) * 2] * 2)
+    windows = np.lib.stride_tricks.sliding_window_view(framed, (kernel, kernel), (2, 3))
+    expected = np.einsum("niyxkl,oikl->noyx", windows[:, :, ::stride, ::stride], layer.weights)
+    assert network(batch) == pytest.approx(expected, abs=2e-4)

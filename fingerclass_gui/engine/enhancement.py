@@ -30,13 +30,14 @@ class Enhanced:
 def enhance(image: Real) -> Enhanced:
     """Enhance a working image."""
     smooth = blur(image, GRAIN_SIGMA)
-    band = smooth - blur(smooth, SHADING_SIGMA)
-    band -= blur(band, SHADING_SIGMA)
+    blots = blur(per_cell(smooth), BLOT_SIGMAS[0])
+    band = smooth  # worked on in place: a few large arrays stay in the processor's cache
+    for _ in range(2):
+        band -= blur(band, SHADING_SIGMA)
     energy = blur(per_cell(band * band), CONTRAST_SIGMA)
     contrast = np.sqrt(energy)
     band *= cv2.resize(1 / (contrast + CONTRAST_FLOOR), image.shape[::-1])
 
-    blots = blur(per_cell(smooth), BLOT_SIGMAS[0])
     blots -= blur(blots, BLOT_SIGMAS[1])
     purity = energy / (energy + blur(blots * blots, CONTRAST_SIGMA) + 1e-6)
     return Enhanced(band, contrast, purity)

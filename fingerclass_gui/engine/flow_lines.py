@@ -20,9 +20,12 @@ DELTA_GAP = 2.0  # cells: the delta's own ridge, which is not counted
 def ridge_heading(field: Flow, place: complex, heading: complex) -> complex:
     """Of the two ways along the ridges at a place, the one nearer to `heading`."""
     rows, columns = field.shape
-    column, x = divmod(min(max(place.real, 0.0), columns - 1.001), 1)
-    row, y = divmod(min(max(place.imag, 0.0), rows - 1.001), 1)
-    (a, b), (c, d) = field[int(row) : int(row) + 2, int(column) : int(column) + 2].tolist()
+    x, y = place.real, place.imag
+    if not (0 <= x <= columns - 1.001 and 0 <= y <= rows - 1.001):
+        x, y = min(max(x, 0.0), columns - 1.001), min(max(y, 0.0), rows - 1.001)
+    column, row = int(x), int(y)
+    x, y = x - column, y - row
+    (a, b), (c, d) = field[row : row + 2, column : column + 2].tolist()
     doubled = (a + (b - a) * x) * (1 - y) + (c + (d - c) * x) * y
     if not doubled:
         return heading

@@ -83,5 +83,7 @@ def blur(values: NDArray[Any], sigma: float, border: int = cv2.BORDER_REFLECT) -
 def value_at(cells: NDArray[Any], place: complex) -> float:
     """The value of the cell nearest to a place."""
     rows, columns = cells.shape
-    row = min(max(round(place.imag), 0), rows - 1)
-    return float(cells[row, min(max(round(place.real), 0), columns - 1)])
+    row, column = round(place.imag), round(place.real)
+    if not (0 <= row < rows and 0 <= column < columns):
+        row, column = min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
+    return float(cells.item(row, column))

@@ -15,7 +15,8 @@ def local_flow(ridges: Real) -> Flow:
     """Each cell's own orientation. Its length is the coherence: 1 for parallel ridges."""
     gx = np.asarray(cv2.Scharr(ridges, -1, 1, 0))
     gy = np.asarray(cv2.Scharr(ridges, -1, 0, 1))
-    xx, yy, xy = per_cell(gx * gx), per_cell(gy * gy), per_cell(gx * gy)
+    xy = per_cell(gx * gy)
+    xx, yy = (per_cell(np.square(slope, out=slope)) for slope in (gx, gy))
     # Ridges lie square to the gradient, which negates the doubled vector.
     doubled = (yy - xx - 2j * xy).astype(np.complex64, copy=False)
     flow: Flow = blur(doubled, LOCAL_SIGMA) * (1 / (blur(xx + yy, LOCAL_SIGMA) + 1e-3))

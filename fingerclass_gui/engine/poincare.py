@@ -31,7 +31,8 @@ def poincare_index(field: Flow, mask: Mask) -> NDArray[np.int8]:
 def singularities(field: Flow, index: NDArray[np.int8]) -> list[Singularity]:
     """Every square with an index, placed within it where the field's vector vanishes."""
     found = []
-    for row, column in np.argwhere(index).tolist():
+    for square in np.flatnonzero(index != 0).tolist():
+        row, column = divmod(square, index.shape[1])
         (a, b), (c, d) = field[row : row + 2, column : column + 2].tolist()
         middle, by_x, by_y = (a + b + c + d) / 4, (b - a + d - c) / 2, (c - a + d - b) / 2
         area = (by_x.conjugate() * by_y).imag or 1.0

@@ -1,16 +1,14 @@
-"""A plain stack of convolutions, held as arrays and run by OpenCV."""
+"""A plain stack of convolutions, held as arrays."""
 
-import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.engine.grid import Real
-from fingerclass_gui.engine.models import onnx
 from fingerclass_gui.engine.models.archive import Arrays, Header, reals, require, whole
+from fingerclass_gui.engine.models.convolution import Convolution
 
 GREATEST_LAYERS = 32  # these three are far past any shipped network; they bound what a file can
 GREATEST_CHANNELS = 512  # make the program compute
@@ -37,7 +35,7 @@ def padding(kernel: int, stride: int) -> int:
 
 
 class Network:
-    """Safe to call from several threads, which OpenCV's own networks are not."""
+    """Safe to call from several threads."""
 
     def __init__(self, layers: Sequence[Layer]) -> None:
         # Rounded as a file holds them, so that a network answers alike before and after saving.
@@ -45,8 +43,7 @@ class Network:
             layer._replace(weights=as_stored(layer.weights), bias=as_stored(layer.bias))
             for layer in layers
         )
-        self._lock = threading.Lock()
-        self._built: dict[tuple[int, ...], cv2.dnn.Net] = {}
+        self._convolutions = [Convolution(x.weights, x.stride, x.padding) for x in self.layers]
 
     @property
     def channels(self) -> int:
@@ -55,13 +52,17 @@ class Network:
 
     def __call__(self, batch: Real) -> Real:
         """From [image, channel, row, column] to the same."""
-        with self._lock:
-            if batch.shape not in self._built:
-                graph = np.frombuffer(self._graph(batch.shape), np.uint8)
-                self._built[batch.shape] = cv2.dnn.readNetFromONNX(graph)
-            net = self._built[batch.shape]
-            net.setInput(np.ascontiguousarray(batch, np.float32))
-            return np.array(net.forward(), np.float32)
+        value = batch.transpose(0, 2, 3, 1)
+        with np.errstate(all="ignore"):  # the weights in a damaged file could overflow
+            for layer, convolution in zip(self.layers, self._convolutions, strict=True):
+                result = convolution(value)
+                result += layer.bias
+                if layer.rectified:
+                    np.maximum(result, 0, out=result)
+                if layer.residual:
+                    result += value
+                value = result
+        return value.transpose(0, 3, 1, 2)
 
     def stored(self, name: str, arrays: dict[str, NDArray[Any]]) -> list[Header]:
         """Put the weights among a file's arrays, and return the rest for its header."""
@@ -72,18 +73,6 @@ class Network:
             {"stride": layer.stride, "rectified": layer.rectified, "residual": layer.residual}
             for layer in self.layers
         ]
-
-    def _graph(self, shape: tuple[int, ...]) -> bytes:
-        graph = onnx.Graph(shape)
-        value = graph.input
-        for layer in self.layers:
-            result = graph.convolution(
-                value, layer.weights, layer.bias, layer.stride, layer.padding
-            )
-            if layer.rectified:
-                result = graph.node("Relu", [result])
-            value = graph.node("Add", [result, value]) if layer.residual else result
-        return graph.to_bytes(value)
 
 
 def read_network(name: str, entries: list[Header], arrays: Arrays, channels: int) -> Network:
