@@ -1,6 +1,7 @@
 """The jobs that an installed program must do. Each says what it saw, or asserts."""
 
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -50,7 +51,7 @@ class Trial:
 
 
 def window(trial: Trial) -> str:
-    """Open the print, go through the workspaces, quit, and read the verdict in the case."""
+    """Open the print, go through the workspaces, read the verdict in the case, and quit."""
     titled = "search", "--onlyvisible", "--name", trial.print_.stem
     with subprocess.Popen([trial.command, trial.print_], env=trial.environment) as program:
         try:
@@ -60,15 +61,16 @@ def window(trial: Trial) -> str:
                 assert time.monotonic() < deadline, "no window showed the print"
                 time.sleep(0.2)
             trial.xdotool("windowfocus", "--sync", shown)
-            trial.xdotool("key", "--delay", "1500", "F3", "F4", "F6", "F7", "F2", "ctrl+q")
+            trial.xdotool("key", "--delay", "1500", "F3", "F4", "F6", "F7", "F2")
+            (case,) = trial.home.rglob("*.fpcase")  # unnamed, so gone once the window closes
+            assert f'"{trial.pattern}"' in trial.run("case", "history", case), "another verdict"
+            trial.xdotool("key", "ctrl+q")
             assert program.wait(30) == 0, "the window did not close in good order"
         finally:
             program.kill()
     logged = "".join(path.read_text("utf-8") for path in trial.home.rglob("*.log"))
     assert "window closed" in logged, logged
     assert "error" not in logged, logged
-    (case,) = trial.home.rglob("*.fpcase")
-    assert trial.pattern in trial.run("case", "history", case), "the case has another verdict"
     return f"{trial.pattern}, and nothing in the log"
 
 
@@ -103,11 +105,12 @@ def search(trial: Trial) -> str:
 
 
 def train(trial: Trial) -> str:
-    """On the samples, two of each pattern, which is enough to show that training runs."""
+    """On the samples, and a second plain arch since each pattern needs two fingers."""
     for sample in trial.samples.iterdir():
         folder = trial.home / "labelled" / sample.stem.split("-", 3)[3].replace("-", "_")
         folder.mkdir(parents=True, exist_ok=True)
         shutil.copy(sample, folder)
+    (trial.home / "labelled" / "plain_arch" / "drawn.pgm").write_bytes(_drawn_arch())
     trial.run("train", "labelled", "--method", "svm", "-o", "own.fcmodel", "--report", "own.pdf")
     (record,) = trial.records("classify", trial.print_, "--method", "own.fcmodel")
     assert record["status"] == "classified", record["reason"]
@@ -118,6 +121,13 @@ def selftest(trial: Trial) -> str:
     said = trial.run("selftest", "--output", "record.txt")
     assert "not installed" not in (trial.home / "record.txt").read_text("utf-8")
     return said.partition(".")[0]
+
+
+def _drawn_arch(side: int = 400) -> bytes:
+    """Ridges 9 px apart that rise gently in the middle, as a PGM file."""
+    heights = (y + 40 * math.sin(math.pi * x / side) for y in range(side) for x in range(side))
+    greys = bytes(round(128 + 90 * math.cos(math.tau * height / 9)) for height in heights)
+    return f"P5 {side} {side} 255\n".encode() + greys
 
 
 JOBS: list[Callable[[Trial], str]] = [window, classify, parallel, report, search, train, selftest]
