@@ -60,9 +60,11 @@ def seconds(code: str, *words: str) -> float:
 def compare(runs: dict[str, list[str]], rounds: int) -> None:
     """The first is the baseline. They take turns, so that a busy spell slows them all."""
     times = [[seconds(*run) for run in runs.values()] for _ in range(rounds + 1)][1:]
-    medians = [statistics.median(column) for column in zip(*times, strict=True)]
-    for name, median in zip(runs, medians, strict=True):
-        print(f"{name:28} {median * 1000:5.0f} ms  {median / medians[0]:4.2f}x")
+    columns = [(statistics.median(each), min(each)) for each in zip(*times, strict=True)]
+    print(f"{'':28} {'median':>15} {'best':>15}")
+    for name, column in zip(runs, columns, strict=True):
+        pairs = zip(column, columns[0], strict=True)
+        print(f"{name:28}", *(f"{ours * 1000:5.0f} ms {ours / bare:5.2f}x" for ours, bare in pairs))
 
 
 def main(rounds: int) -> None:
