@@ -1,5 +1,6 @@
 """Running a job on a Dask cluster. Workers are sent the files' bytes, and a lab's own model."""
 
+import pickle
 import time
 import uuid
 import warnings
@@ -77,7 +78,10 @@ class Cluster:
 
     def _start(self, job: Job[Parcel, R], chunk: list[Parcel]) -> Any:
         task = partial(_on_worker, edition(self._method), self._method, job, chunk)
-        return self._submit(task, self._model)
+        # Sealed, and with an opener that travels whole: a worker that lacks FingerClass then fails
+        # the task, where it would die on receiving it, and the scheduler does not need it at all.
+        sealed = pickle.dumps(task)
+        return self._submit(lambda model: pickle.loads(sealed)(model), self._model)
 
     def _submit(self, function: Callable[[Any], object], argument: object) -> Any:
         with warnings.catch_warnings():
@@ -122,8 +126,8 @@ class Cluster:
                 raise BatchError("The connection to the scheduler was lost.") from error
             cause = error.__cause__ or error
             raise BatchError(
-                f"The cluster cannot do the work ({type(cause).__name__}: {cause}). Its scheduler"
-                f" and every worker need {edition(self._method)}, and the same Python and Dask."
+                f"The cluster cannot do the work ({type(cause).__name__}: {cause}). Every worker"
+                f" needs {edition(self._method)}, and the same Python and Dask."
             ) from error
 
 

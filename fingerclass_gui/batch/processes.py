@@ -4,6 +4,7 @@ Each worker has pipes of its own. Workers that share a queue, as the standard li
 the rest when one is killed in the middle of an answer.
 """
 
+import os
 import pickle
 import threading
 from collections.abc import Callable, Generator, Iterable
@@ -11,9 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from fingerclass_gui.batch import worker
+from fingerclass_gui.batch.errors import BatchError
 from fingerclass_gui.batch.ordering import Done, Job, R, T, in_order, run_chunk
 from fingerclass_gui.formats import children
 
+MOST_PER_CORE = 4  # more than one can pay on a slow share; beyond this they only fill the memory
 DIED = "The process that was reading this file died."
 
 
@@ -28,6 +31,7 @@ def run_jobs(
         for item in items:
             yield from job(item)
         return
+    jobs = min(jobs, MOST_PER_CORE * (os.cpu_count() or 1))
     pool = _Pool(jobs)
     try:
         yield from in_order(partial(pool.submit, job, if_died), items, lambda: jobs)
@@ -92,5 +96,8 @@ class _Pool:
             if self._closed:
                 raise _ClosedError
             if (thread := threading.get_ident()) not in self._children:
-                self._children[thread] = children.start(worker)
+                try:
+                    self._children[thread] = children.start(worker)
+                except OSError as error:
+                    raise BatchError(f"A worker cannot be started: {error.strerror}.") from error
             return self._children[thread]

@@ -3,17 +3,14 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-
-from tqdm import tqdm
 
 from fingerclass_gui import api
 from fingerclass_gui.casework.comparison import usual_level
 from fingerclass_gui.casework.opinions import adjudicated
 from fingerclass_gui.casework.truth_export import ADJUDICATED
 from fingerclass_gui.cli.case_tenprint import tenprint
+from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.session.desk import apply_settings
 
@@ -32,13 +29,13 @@ def _add(arguments: Namespace) -> int:
 
 def _add_to(case: api.Case, paths: list[str]) -> int:
     files, before, failed = list(api.find_files(paths)), len(case.state.prints), False
-    with _progress("file") as show:
+    with progress_bar("file") as show:
         for done, added in enumerate(api.add_files(case, files), 1):
             show(done, len(files))
             failed |= bool(added.problems)
             copies = [f"The same image as {added.same_as}."] if added.same_as else []
             for remark in (*added.problems, *copies):
-                tqdm.write(f"fingerclass: {added.file}: {remark}", file=sys.stderr)
+                warn(f"{added.file}: {remark}")
     total = len(case.state.prints)
     print(f"Prints added: {total - before:,}. In {case.path.name}: {total:,}.")
     return int(failed)
@@ -72,7 +69,7 @@ def _export(arguments: Namespace) -> int:
 
 
 def _package(arguments: Namespace) -> int:
-    with api.Case(arguments.case) as case, _progress("print") as show:
+    with api.Case(arguments.case) as case, progress_bar("print") as show:
         count = api.export_package(case, arguments.package, show)
     print(f"Prints in {arguments.package.name}: {count:,}.")
     return 0
@@ -85,7 +82,7 @@ def _merge(arguments: Namespace) -> int:
 
 
 def _verify(arguments: Namespace) -> int:
-    with _progress("item") as show:
+    with progress_bar("item") as show:
         outcome = api.verify(arguments.case, show)
     print(outcome)
     return int(bool(outcome.faults))
@@ -96,17 +93,6 @@ def _history(arguments: Namespace) -> int:
         for entry in case.history():
             print(json.dumps({**entry._asdict(), "body": json.loads(entry.body)}))
     return 0
-
-
-@contextmanager
-def _progress(unit: str) -> Iterator[Callable[[int, int], None]]:
-    with tqdm(unit=unit, leave=False, disable=None) as bar:
-
-        def show(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        yield show
 
 
 JOBS = {

@@ -1,6 +1,7 @@
 """`fingerclass classify`."""
 
 import io
+import logging
 import os
 import sqlite3
 import sys
@@ -35,6 +36,8 @@ def run(
         if output and output.exists() and not is_protected(output):
             warn(f"there is nothing to read, so {output} is kept")
             return 1
+    # A lost scheduler gets a sentence from here, and would get pages of tracebacks from Dask.
+    logging.getLogger("distributed.client").disabled = True
     on_screen = not output and sys.stdout.isatty()
     errors_seen = on_screen and listing in (None, "table")
     try:
