@@ -39,17 +39,18 @@ def speed(scratch: Path, folder: str) -> None:
         Image.fromarray(print_.pixels).save(originals / f"{number}.png", dpi=(print_.ppi,) * 2)
     sources = sorted(originals.iterdir())
     batch = _linked(scratch / "batch", sources, PRINTS)
-    rounds = []
+    output, rounds = scratch / "out.jsonl", []
+    print("pyfing, ms | --jobs 1: CPU ms, clock ms, ratio by CPU | --jobs 2: ratio by clock")
     for _ in range(ROUNDS):
         with multiprocessing.get_context("spawn").Pool(1) as pool:
             peer = pool.apply(milliseconds, ("pyfing", str(originals)))
-        one, two = (_seconds(batch, scratch / "out.jsonl", jobs) for jobs in (1, 2))
-        rounds.append((peer, one * 1000 / PRINTS, peer * PRINTS / 1000 / one, one / two))
-    peer, ours, ratio, scaling = map(statistics.median, zip(*rounds, strict=True))
-    print(f"pyfing GMFS + GBFOE, already decoded: {peer:.1f} ms")
-    print(f"classify --jobs 1, PNG to JSON lines: {ours:.1f} ms, {ratio:.1f}x as fast")
-    print(f"classify --jobs 2: {scaling:.2f}x as fast as --jobs 1")
-    print(f"one file: {_seconds(sources[0], scratch / 'out.jsonl', 1):.2f} s")
+        cpu, clock, _, clock_two = (
+            seconds * 1000 / PRINTS for jobs in (1, 2) for seconds in _seconds(batch, output, jobs)
+        )
+        rounds.append((peer, cpu, clock, peer / cpu, clock / clock_two))
+        print(*(f"{figure:7.2f}" for figure in rounds[-1]), flush=True)
+    print(*(f"{statistics.median(each):7.2f}" for each in zip(*rounds, strict=True)), "medians")
+    print("one file: {:.2f} s of CPU, {:.2f} s".format(*_seconds(sources[0], output, 1)))
 
 
 def memory(scratch: Path) -> None:
@@ -81,10 +82,11 @@ def _command(path: Path, output: Path, jobs: int) -> list[str]:
     return [sys.executable, "-m", "fingerclass_gui", "classify", *map(str, words)]
 
 
-def _seconds(path: Path, output: Path, jobs: int) -> float:
-    start = time.perf_counter()
+def _seconds(path: Path, output: Path, jobs: int) -> tuple[float, float]:
+    """Of CPU, for the command with its decoder; and by the clock."""
+    before, start = os.times(), time.perf_counter()
     subprocess.run(_command(path, output, jobs), check=True)
-    return time.perf_counter() - start
+    return sum(os.times()[2:4]) - sum(before[2:4]), time.perf_counter() - start
 
 
 def _peak_mb(folder: Path, output: Path, kill_at: float | None = None) -> float:
