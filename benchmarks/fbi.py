@@ -2,7 +2,7 @@
 
 python -m benchmarks.fbi SHARED_FOLDER [SET...]
 
-A set is `plates`, or a labelled folder with two impressions of a finger, such as sd4-train.
+A set is `plates`, `flat`, or a labelled folder with two impressions of a finger, such as sd4-train.
 """
 
 import sys
@@ -19,7 +19,7 @@ from fingerclass_gui.domain.fbi import Details
 from fingerclass_gui.engine.fbi.details import details_of
 from fingerclass_gui.engine.scene import stage
 
-SETS = ("plates", "sd4-train", "sd4-test")
+SETS = ("plates", "sd4-train", "sd4-test", "flat")
 CLOSE = 2  # ridges
 # The answers in The Science of Fingerprints, in reading order.
 COUNTS = {
@@ -81,10 +81,12 @@ def report_pairs(folder: Path) -> None:
         [pair for (basic, _), pair in fingers.items() if basic == wanted and len(pair) == 2]
         for wanted in ("loop", "whorl")
     )
+    counted = [(a, b) for a, b in loops if a.count and b.count]
     print(folder.name)
     for name, pairs in (
         ("every finger", loops),
-        ("both counted", [(a, b) for a, b in loops if a.count and b.count]),
+        ("both counted", counted),
+        ("a point inferred", [p for p in counted if any(d.count and d.count.inferred for d in p)]),
         ("neither doubted", [p for p in loops if all(d.count and not d.doubts for d in p)]),
     ):
         print(f"  loops within 2, {name}", share(close(*(d.ridge_count for d in p)) for p in pairs))
@@ -99,7 +101,21 @@ def report_pairs(folder: Path) -> None:
         f"  of {len(whorls)} whorls, same tracing", share(a.tracing == b.tracing for a, b in traced)
     )
     print("  mirroring keeps count and subclass", share(steady))
-    each, part = spent_ns["details"] / 1e6 / len(steady), spent_ns["details"] / spent_ns["classify"]
+    _report_cost(spent_ns, len(steady))
+
+
+def report_flats(folder: Path) -> None:
+    """A flat loop seldom shows its delta, and none may be inferred past the print's edge."""
+    spent_ns = Counter[str]()
+    files = sorted(file for file in folder.glob("*/*_*") if file.suffix != ".csv")
+    verdicts = [_timed(api.read_prints(file)[0], spent_ns) for file in files]
+    bare = [one.details for one in verdicts if one.basic == "loop" and not one.deltas]
+    print("flat\n  loops with no delta marked that get a count", share(bool(d.count) for d in bare))
+    _report_cost(spent_ns, len(files))
+
+
+def _report_cost(spent_ns: Counter[str], prints: int) -> None:
+    each, part = spent_ns["details"] / 1e6 / prints, spent_ns["details"] / spent_ns["classify"]
     print(f"  the details take {each:.2f} ms a print, {part:.1%} of classifying")
 
 
@@ -117,6 +133,8 @@ def main(shared: Path, sets: Sequence[str]) -> None:
     for name in sets:
         if name == "plates":
             report_plates(shared)
+        elif name == "flat":
+            report_flats(shared / "data" / name)
         else:
             report_pairs(shared / "data" / name)
 

@@ -83,7 +83,7 @@ def test_measuring_from_delta_to_core_gives_the_loops_count(x, y):
     top, foot = analysis("LL-1").marks
     marks = [core(top.x + x, top.y), delta(foot.x, foot.y + y)]
     own = api.decide(analysis("LL-1"), marks=marks).details.count
-    assert count_between(analysis("LL-1"), own.start, own.end, marks) == own
+    assert count_between(analysis("LL-1"), own.start, own.end, marks=marks) == own
     detected = api.decide(analysis("LL-1")).details.count
     assert count_between(analysis("LL-1"), foot.point, top.point) == detected
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from fingerclass_gui.domain.classes import Pattern
-from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.points import Kind, Point
 from fingerclass_gui.domain.prints import Source
 from fingerclass_gui.domain.trace import Step
 
@@ -79,13 +79,15 @@ def side_of_print(pattern: Pattern | None, source: Source) -> Side | None:
 class Count:
     """The ridges that the straight line from `start` to `end` cuts, its ends left out.
 
-    `doubt` is a sentence if the ridges along the line are too unclear to trust the number.
+    `doubt` is a sentence if the ridges along the line are too unclear to trust the number, or
+    if an end is among the `inferred`: a core or a delta that is not marked there.
     """
 
     start: Point
     end: Point
     crossings: tuple[Point, ...]
     doubt: str | None = None
+    inferred: tuple[Kind, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ UNCLEAR = "The ridges are unclear along part of the line, so check each crossing
 
 
 def count_between(
-    analysis: Analysis, a: Point, b: Point, marks: Iterable[Mark] | None = None
+    analysis: Analysis, a: Point, b: Point, *, marks: Iterable[Mark] | None = None
 ) -> Count:
     """The ridges between two points of the unturned image. One that an end lies on is left out.
 

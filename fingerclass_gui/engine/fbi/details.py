@@ -22,13 +22,15 @@ def details_of(verdict: Verdict, scene: Scene, crossings: Iterable[Point] | None
             return Details(Subclass.PLAIN_ARCH)
         case Pattern.TENTED_ARCH:
             # A reference is searched too, and a loop cannot be searched without its count.
-            loop = loop_details(scene, crossings) if verdict.reference in LOOPS else NO_DETAILS
+            loop = NO_DETAILS
+            if verdict.reference in LOOPS:
+                loop = loop_details(scene, verdict.reference, crossings)
             if not loop.ridge_count:
                 return Details(Subclass.TENTED_ARCH)
             doubts = (OF_THE_REFERENCE, *loop.doubts)
             return replace(loop, subclass=Subclass.TENTED_ARCH, doubts=doubts)
         case Pattern.LEFT_LOOP | Pattern.RIGHT_LOOP:
-            return loop_details(scene, crossings)
+            return loop_details(scene, verdict.pattern, crossings)
         case Pattern.WHORL:
             return whorl_details(scene)
     return NO_DETAILS

@@ -20,6 +20,14 @@ def _count(question: str) -> Rule:
 
 COUNTED = _count("How many ridges does the line from delta to core cut?")
 TICKED = _count("How many crossings has the examiner ticked from delta to core?")
+SECOND_LOOK = _rule(
+    "second_look",
+    "Do the ridges round a missing or faint point show where it lies?",
+    "points inferred",
+    1,
+    "the count ends there",
+    "they do not",
+)
 DELTAS = _rule(
     "whorl_deltas", "Are both deltas on the print?", "deltas", 2, "both are", "it can’t be told"
 )
