@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from fingerclass_gui import api
+from fingerclass_gui.__main__ import main
 from fingerclass_gui.casework.blinding import identify
 from fingerclass_gui.casework.efs_export import COUNT_LEFT_OUT, write_efs
 from fingerclass_gui.casework.loading import load_print
@@ -193,3 +194,10 @@ def test_a_hidden_print_or_an_existing_transaction_is_refused(case, tmp_path):
     api.start_session(case, "Ann", api.Level.PATTERN, api.Mode.BLIND)
     with pytest.raises(api.CaseError, match="hidden"):
         write_efs(case, tmp_path / "b.an2", 2)
+
+
+def test_a_count_from_an_inferred_point_is_not_exported(shared, tmp_path):
+    file, path = shared / "data" / "sd4-train" / "s0029_08.wsq", tmp_path / "a.an2"
+    assert api.classify(api.read_prints(file)[0]).details.count.inferred
+    assert main(["report", str(file), "-o", str(path)]) == 0
+    assert "9.322" not in fields_of(path.read_bytes())

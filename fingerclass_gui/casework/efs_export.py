@@ -93,7 +93,7 @@ def _markup(exhibit: Exhibit, said: Conclusion, editors: tuple[str, ...]) -> Mar
     if said.ridge_count is not None and verdict.cores and verdict.deltas:
         count = (*_ends(verdict, verdict.details.count), said.ridge_count)
         counted = Origin(322, "MAN", people=said.by)
-    elif details.count and Level.RIDGE_COUNT not in closed:
+    elif details.count and not details.count.inferred and Level.RIDGE_COUNT not in closed:
         count = (*_ends(verdict, details.count), len(details.count.crossings))
         counted = counted._replace(note=_doubt([details.count.doubt]))
     markup = Markup(marks, analysis.outline, flow, edit.turn, patterns, subclass, tracing, count)

@@ -74,7 +74,8 @@ class Inspection(Marking):
 
     def measure(self, *ends: Point) -> None:
         """Count between two displayed points. With none, take the line away."""
-        self.measured = count_between(self.analysis, *map(self._within, ends)) if ends else None
+        within = map(self._within, ends)
+        self.measured = count_between(self.analysis, *within, marks=self.marks) if ends else None
         self._tell()
 
     def find_minutiae(self) -> None:
