@@ -187,10 +187,11 @@ def test_a_failed_migration_changes_nothing(path, monkeypatch):
 KILLER = """
 import os, random, signal, sys, time
 from pathlib import Path
-from fingerclass_gui import api
+from fingerclass_gui import api, store
 
 path, rng, acknowledged = Path(sys.argv[1]), random.Random(0), set()
 for _ in range(200):
+    store.case.TAIL = rng.choice([0, 1000, 100_000])  # so that many die in storing a checkpoint
     hear, tell = os.pipe()
     if not (child := os.fork()):
         case = api.Case(path)

@@ -33,7 +33,7 @@ def add(case, count):
 def judge(case, briefs, method=AUTO):
     made = {"version": __version__, "settings": bodies.from_settings(Settings(method))}
     case.record_all(
-        Change("verdict", {"print": n, **made, **bodies.from_brief(brief)})
+        Change("verdict", {"print": n, **made, **bodies.from_brief(brief)}, b"{}")
         for n, brief in briefs.items()
     )
 

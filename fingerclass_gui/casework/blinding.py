@@ -1,9 +1,12 @@
 """What an examiner must not see yet, and the record of what they have seen."""
 
+import numpy as np
+
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Label, Rater, Role
 from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.columns import Mask, Numbers
 from fingerclass_gui.store.state import NOBODY
 
 
@@ -43,24 +46,35 @@ def rater_of(session: Session) -> Rater:
 
 def undecided(case: Case, session: Session) -> list[int]:
     """A session's prints that its examiner has yet to label, in its order."""
-    state, rater = case.state, rater_of(session)
-    return [
-        print_id
-        for print_id in session.prints
-        if print_id in state.prints and not state.labels.latest(rater, print_id, session.level)
-    ]
+    prints = np.asarray(session.prints, np.intp)
+    return prints[_unlabelled(case, session)[prints]].tolist()  # type: ignore[no-any-return]
 
 
-def hidden(case: Case) -> set[int]:
+def waiting(case: Case, session: Session) -> Mask:
+    """Whether each print of the case is `undecided`."""
+    return case.state.enlisted[str(session.id)].mask(case.state.size) & _unlabelled(case, session)
+
+
+def _unlabelled(case: Case, session: Session) -> Mask:
+    state = case.state
+    labelled = state.labels.answered(rater_of(session), session.level, state.size)
+    return state.prints.numbers.mask(state.size) & ~labelled
+
+
+def hidden(case: Case) -> Numbers:
     """The prints of which whoever is at work may see no verdict, name or label.
 
     Until they give a name, they may be any examiner who has a blind session under way.
     """
     state = case.state
     if state.package:
-        return set(state.prints)
-    waiting = {n for session in blind_sessions(case) for n in undecided(case, session)}
-    return waiting - state.shown.get(case.examiner, set())
+        unseen = state.prints.numbers.mask(state.size)
+    else:
+        unseen = np.zeros(state.size, bool)
+        for session in blind_sessions(case):
+            unseen |= waiting(case, session)
+        unseen &= ~state.shown[case.examiner].mask(state.size)
+    return Numbers(lambda: unseen)
 
 
 def blind_sessions(case: Case) -> list[Session]:
@@ -85,8 +99,7 @@ def see(case: Case, print_id: int, *, labels: bool = False) -> None:
 def review(case: Case) -> None:
     """Record, before they are shown, a look at the figures, which can tell on a label."""
     since = case.state.reviewed.get(case.examiner, "")
-    given = case.state.labels.given.values()
-    if any(label.at > since and label.rater.role is Role.EXAMINER for label in given):
+    if case.state.labels.last_examined > since:
         case.record("review", examiner=case.examiner)
 
 

@@ -71,10 +71,9 @@ def compare(
     examiners = [
         s for s in (predicted, truth) if isinstance(s, Rater) and s.role is not Role.IMPORT
     ]
-    prints = case.state.prints
-    mirrored = sum(prints[n].cut.region.mirrored for n in shown)
-    labels = case.state.labels
-    lapsed = sum(labels.given[one].print_id in prints for one in labels.lapsed - labels.withdrawn)
+    state = case.state
+    mirrored = int(state.every_print.summaries(state.size)["mirrored"][list(shown)].sum())
+    lapsed = sum(label.print_id in state.prints for label in state.labels.set_aside())
     notes = {
         MIRRORED.format(mirrored): mirrored,
         LAPSED.format(lapsed): lapsed,

@@ -56,8 +56,8 @@ def _stored(case: Case, print_: CasePrint) -> Finding | None:
     cut, edit, settings = _recipe(case, print_)
     if edit != UNEDITED or not (brief := case.briefs(settings).get(print_.id)):
         return None
-    key = print_.id, cut, recipe(__version__, bodies.from_settings(settings))
-    record = json.loads(case.blob(case.state.records[key]))
+    made = case.state.verdicts[recipe(__version__, bodies.from_settings(settings))]
+    record = json.loads(case.blob(made[print_.id][cut][1]))
     # One from before the FBI's details were made would leave every count untold.
     return Finding(brief, tuple(record["detail_doubts"])) if "detail_doubts" in record else None
 

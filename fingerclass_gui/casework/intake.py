@@ -3,12 +3,15 @@
 import os
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
+from fingerclass_gui.batch.cores import with_jobs
 from fingerclass_gui.batch.job import decode_image, decode_prints, explain
+from fingerclass_gui.batch.processes import DIED, run_jobs
+from fingerclass_gui.casework.carrying import same_finger
 from fingerclass_gui.casework.verdicts import result_of, thumbnail_of, verdict_change
 from fingerclass_gui.domain.cases import Cut
 from fingerclass_gui.domain.classes import Pattern
@@ -17,6 +20,7 @@ from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role
 from fingerclass_gui.domain.prints import PpiSource, Print
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result
+from fingerclass_gui.engine.splitting import split
 from fingerclass_gui.formats.folders import StrPath, find_files
 from fingerclass_gui.formats.reading import file_content
 from fingerclass_gui.store import bodies
@@ -38,11 +42,13 @@ class Part:
 
 @dataclass(frozen=True)
 class Prepared:
-    """A file read and classified. It has no `parts` if the case has its content already."""
+    """A file read and classified. It has `parts` only if its content `is_new` to the case."""
 
     file: str
     settings: Settings
     data: bytes = b""
+    sha256: str = ""
+    is_new: bool = False
     parts: tuple[Part, ...] = ()
     refused: Refusals = ()
     error: str | None = None
@@ -64,19 +70,46 @@ class Added:
         return [self.error] if self.error else [reason for _, reason in self.refused]
 
 
-def add_files(case: Case, paths: Iterable[StrPath] | StrPath) -> Iterator[Added]:
-    """Copy files and folders into a case, with their verdicts, yielding what became of each."""
-    for file in find_files(paths):
-        yield store(case, prepare(case, file, case.state.settings))
+def add_files(
+    case: Case, paths: Iterable[StrPath] | StrPath, jobs: int | None = 1
+) -> Iterator[Added]:
+    """Copy files and folders into a case, with their verdicts, yielding what became of each.
+
+    `jobs` is the number of processes that classify them, or None for as many as pay off.
+    """
+    return (
+        store(case, one) for one in prepare_all(case, find_files(paths), case.state.settings, jobs)
+    )
 
 
 def prepare(case: Case, file: str, settings: Settings) -> Prepared:
     """Safe on any thread. A failure is kept as the error, and never raised."""
+    return _classify(_read(case, file, settings))[0]
+
+
+def prepare_all(
+    case: Case, files: Iterable[str], settings: Settings, jobs: int | None
+) -> Generator[Prepared, None, None]:
+    """`prepare` for each file in turn, with the classifying shared among processes."""
+    files, jobs = with_jobs(files) if jobs is None else (files, jobs)
+    read = (_read(case, file, settings) for file in files)
+    yield from run_jobs(_classify, read, jobs, lambda one: [replace(one, error=DIED)])
+
+
+def _read(case: Case, file: str, settings: Settings) -> Prepared:
     file = os.path.abspath(file)  # noqa: PTH100 - a link keeps its own name
     try:
-        data = file_content(file)
-        if digest(data) in case.state.originals:
-            return Prepared(file, settings, data)
+        sha256 = digest(data := file_content(file))
+        return Prepared(file, settings, data, sha256, is_new=sha256 not in case.state.originals)
+    except Exception as error:
+        return Prepared(file, settings, error=explain(error))
+
+
+def _classify(read: Prepared) -> list[Prepared]:
+    if not read.is_new:
+        return [read]
+    file, settings, data = read.file, read.settings, read.data
+    try:
         contents = decode_prints(data, file, settings.ppi)
         refused = tuple((one.record, one.reason) for one in contents.refused)
         if not contents.images:
@@ -87,8 +120,8 @@ def prepare(case: Case, file: str, settings: Settings) -> Prepared:
             for cut, print_ in zip(cuts, contents.images, strict=True)
         )
     except Exception as error:
-        return Prepared(file, settings, error=explain(error))
-    return Prepared(file, settings, data, parts, refused)
+        return [Prepared(file, settings, error=explain(error))]
+    return [replace(read, parts=parts, refused=refused)]
 
 
 def store(case: Case, prepared: Prepared) -> Added:
@@ -97,14 +130,14 @@ def store(case: Case, prepared: Prepared) -> Added:
         raise CaseError("Prints cannot be added to a blind package.")
     if prepared.error:
         return Added(file, error=prepared.error)
-    if ids := state.originals.get(sha256 := digest(prepared.data)):
+    if ids := state.originals.get(sha256 := prepared.sha256):
         ids = [number for number in ids if number not in state.unboxed] or ids[:1]
         files = state.every_print[ids[0]].files
         if file not in files or not all(number in state.prints for number in ids):
             case.record("add", file=file, prints=ids, sha256=sha256)
         refused = tuple(state.refused.get(sha256, ()))
         return Added(file, tuple(ids), None if file == files[0] else files[0], refused=refused)
-    ids = [len(state.every_print) + 1 + index for index in range(len(prepared.parts))]
+    ids = [state.size + index for index in range(len(prepared.parts))]
     parts, changes = [], []
     shares = Counter(part.cut.region.record for part in prepared.parts)
     for number, part in zip(ids, prepared.parts, strict=True):
@@ -116,25 +149,35 @@ def store(case: Case, prepared: Prepared) -> Added:
         # Of several prints in one image, a stored class is for the one with the stored points.
         if source.stored.patterns and (source.stored.marks or shares[part.cut.region.record] == 1):
             changes.append(_stored_label(number, *source.stored.patterns))
-    body = {"file": file, "prints": ids, "parts": parts, "refused": prepared.refused}
+    body = {
+        "file": file,
+        "prints": ids,
+        "parts": parts,
+        "refused": prepared.refused,
+        "sha256": sha256,
+    }
     case.record_all([Change("add", body, prepared.data), *changes])
     return Added(file, tuple(ids), refused=prepared.refused)
 
 
 def _cuts(data: bytes, prints: Iterable[Print], settings: Settings) -> Iterator[Cut]:
-    """Each cut has the file's own scale, so that lifting the case's override goes back to it."""
+    """Each cut has the scale that it would have had with no override, for when that is lifted."""
 
     @cache
-    def own_scale(file: str, record: int) -> tuple[float, PpiSource] | None:
+    def unforced(file: str, record: int) -> tuple[Print, list[Print]] | None:
         with suppress(UnreadableError):
             image = decode_image(data, file, record)
-            return image.ppi, image.ppi_source
+            # Only a plate whose scale was estimated gives each print its own.
+            return image, split(image) if image.ppi_source is PpiSource.ESTIMATED else []
         return None
 
     for print_ in prints:
-        own = own_scale(print_.file, print_.region.record) if settings.ppi else None
-        ppi, source = own or (print_.ppi, print_.ppi_source)
-        yield Cut(print_.region, ppi, source, print_.position)
+        own, region = print_, print_.region
+        if settings.ppi and (found := unforced(print_.file, region.record)):
+            image, parts = found
+            size = image.width, image.height
+            own = next((p for p in parts if region.box and same_finger(p.region, region, size)), image)
+        yield Cut(region, own.ppi, own.ppi_source, print_.position)
 
 
 def _stored_label(number: int, pattern: Pattern, *references: Pattern) -> Change:

@@ -68,13 +68,16 @@ def plan_package(case: Case, path: Path) -> Callable[[Progress], int]:
 def merge_package(case: Case, path: str | os.PathLike[str]) -> int:
     """Take in a package's labels, and return how many were new. Merging twice adds nothing."""
     with Case(path, writable=False) as package:
-        origin, theirs = package.state.package, package.state.labels
-        notes = package.state.notes
+        origin, notes = package.state.package, dict(package.state.notes)
+        theirs, withdrawn = (
+            [*package.state.labels.given.values()],
+            {*package.state.labels.withdrawn},
+        )
     if origin is None or origin not in case.state.packages:
         raise CaseError(f"{Path(path).name} is not a blind package that was made from this case.")
     ours, ids, changes = case.state.labels, case.state.packages[origin], []
     known, first_seen = examiners(case), _first_seen(case)
-    new = [label for label in theirs.given.values() if label.id not in ours.given]
+    new = [label for label in theirs if label.id not in ours.given]
     new = [label for label in new if label.rater.role is Role.EXAMINER]
     for label in new:
         name, print_id = same_name(label.rater.name, known), ids[label.print_id - 1]
@@ -91,14 +94,14 @@ def merge_package(case: Case, path: str | os.PathLike[str]) -> int:
             changes.append(
                 carry_change(label.id, label.marks, packed, now, image_size(case, print_))
             )
-    taken = ours.given.keys() | {label.id for label in new}
-    changes += [Change("withdraw", {"id": n}) for n in (theirs.withdrawn & taken) - ours.withdrawn]
+    taken = {label.id for label in new} | {n for n in withdrawn if n in ours.given}
+    changes += [Change("withdraw", {"id": n}) for n in withdrawn & taken if n not in ours.withdrawn]
     for (author, number), text in notes.items():
         name, print_id = same_name(author, known), ids[number - 1]
         if (name, print_id) not in case.state.notes:
             changes.append(Change("note", {"examiner": name, "print": print_id, "text": text}))
     case.record_all(changes)
-    return sum(label.id not in theirs.withdrawn for label in new)
+    return sum(label.id not in withdrawn for label in new)
 
 
 def _first_seen(case: Case) -> dict[tuple[str, int], str]:

@@ -95,7 +95,7 @@ def recut(
             changes.append(Change("edit", {"print": number, "action": action, **edit}))
         if old.cut.region != new.cut.region:
             size = image_size(case, state.every_print[number])
-            for label_id, (given_on, marks) in state.labels.origins[number].items():
+            for label_id, (given_on, marks) in state.labels.origins.get(number, {}).items():
                 if label_id not in state.labels.withdrawn:
                     changes.append(carry_change(label_id, marks, given_on, new.cut.region, size))
     case.record_all(changes)

@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterable
 
-from fingerclass_gui.casework.blinding import hidden, identify, undecided
+from fingerclass_gui.casework.blinding import hidden, identify, undecided, waiting
 from fingerclass_gui.casework.opinions import conflicts
-from fingerclass_gui.domain.cases import Brief, Mode, Session
+from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.store.case import Case
@@ -13,8 +13,8 @@ from fingerclass_gui.store.case import Case
 
 def unfinished(case: Case) -> list[Session]:
     """The sessions that can be resumed, the latest first."""
-    sessions = reversed(case.state.sessions.values())
-    return [s for s in sessions if s.id not in case.state.ended and undecided(case, s)]
+    sessions = reversed(list(case.state.sessions.values()))
+    return [s for s in sessions if s.id not in case.state.ended and waiting(case, s).any()]
 
 
 def start_session(
@@ -34,9 +34,9 @@ def start_session(
     if case.state.package and mode is not Mode.BLIND:
         raise CaseError("A blind package can only be labelled blind.")
     examiner = identify(case, examiner)
-    pool = set(case.state.prints if prints is None else prints)
+    pool = set(case.state.prints).intersection(case.state.prints if prints is None else prints)
     if mode is Mode.ADJUDICATION:
-        pool &= set(conflicts(case, level)) - hidden(case)
+        pool &= set(conflicts(case, level)).difference(hidden(case))
     number = len(case.state.sessions) + 1
     order = undecided(case, Session(number, examiner, level, mode, tuple(pool)))
     if not order:
@@ -47,8 +47,11 @@ def start_session(
             return earlier
     random.shuffle(order)
     if mode is Mode.ASSISTED:
-        briefs = case.briefs(case.state.settings)
-        order.sort(key=lambda print_id: _sureness(briefs.get(print_id, Brief(None))))
+        briefs = case.briefs(case.state.settings).summaries(case.state.size)
+        sure = (briefs["class"] > 0) & ~briefs["needs_review"]
+        order.sort(
+            key=list(zip(sure.tolist(), briefs["confidence"].tolist(), strict=True)).__getitem__
+        )
     case.record("session", id=number, examiner=examiner, level=level, mode=mode, prints=order)
     return case.state.sessions[number]
 
@@ -56,10 +59,6 @@ def start_session(
 def end_session(case: Case, session: Session) -> None:
     """Give a session up. Its labels stay, and its other prints are no longer hidden."""
     case.record("end", session=session.id)
-
-
-def _sureness(brief: Brief) -> tuple[bool, float]:
-    return not brief.needs_review, brief.confidence or 0
 
 
 def _nothing_to_do(examiner: str, level: Level, mode: Mode, *, any_prints: bool) -> str:

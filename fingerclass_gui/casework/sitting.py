@@ -6,8 +6,17 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from fingerclass_gui.casework.answering import answer_at, with_reference
-from fingerclass_gui.casework.blinding import identify, is_told_on, rater_of, see, undecided
+from fingerclass_gui.casework.blinding import (
+    identify,
+    is_told_on,
+    rater_of,
+    see,
+    undecided,
+    waiting,
+)
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.fbi import Tracing
 from fingerclass_gui.domain.labels import Answer, Class, Label
@@ -23,13 +32,19 @@ class Sitting:
     def __init__(self, case: Case, session: Session) -> None:
         identify(case, session.examiner)
         self.case, self.session, self._rater = case, session, rater_of(session)
-        skips = case.state.skips[session.id]
-        waiting = sorted(undecided(case, session), key=lambda print_id: skips.get(print_id, 0))
-        self._queue = OrderedDict.fromkeys(waiting)
-        present = [print_id for print_id in session.prints if print_id in case.state.prints]
-        self.total = len(present)
-        self._given = sorted(filter(None, map(self.label_of, present)), key=lambda label: label.at)
-        self._trail = [label.print_id for label in self._given]
+        state = case.state
+        self._queue = OrderedDict.fromkeys(undecided(case, session))
+        skips = state.skips[str(session.id)]
+        for print_id in sorted(self._queue.keys() & set(skips), key=skips.__getitem__):
+            self._queue.move_to_end(print_id)
+        present = state.enlisted[str(session.id)].mask(state.size) & state.prints.numbers.mask(
+            state.size
+        )
+        self.total = int(present.sum())
+        # What was labelled before this sitting is read only on going back to it.
+        self._earlier = np.flatnonzero(present & ~waiting(case, session)).tolist()
+        self._given: list[Label] = []
+        self._trail: list[int] = []
         self._steps_back = 0
 
     @property
@@ -43,7 +58,14 @@ class Sitting:
 
     @property
     def last_given(self) -> Label | None:
+        if not self._given:
+            self._recall()
         return self._given[-1] if self._given else None
+
+    @property
+    def just_left(self) -> list[int]:
+        """The print that was last left in this sitting, if any was."""
+        return self._trail[-1:]
 
     def upcoming(self, count: int) -> list[int]:
         return list(itertools.islice(self._queue, count))
@@ -113,6 +135,8 @@ class Sitting:
             self._trail.append(print_id)
 
     def back(self) -> None:
+        if self._steps_back == len(self._trail):
+            self._recall()
         self._steps_back = min(self._steps_back + 1, len(self._trail))
 
     def undo(self) -> None:
@@ -162,6 +186,13 @@ class Sitting:
         if self.session.mode is not Mode.BLIND and self.current is not None:
             identify(self.case, self.session.examiner)
             see(self.case, self.current, labels=self.session.mode is Mode.ADJUDICATION)
+
+    def _recall(self) -> None:
+        earlier = sorted(
+            filter(None, map(self.label_of, self._earlier)), key=lambda label: label.at
+        )
+        self._given[:0], self._trail[:0] = earlier, [label.print_id for label in earlier]
+        self._earlier = []
 
     def _swayed(self, print_id: int) -> bool:
         state, name, mode = self.case.state, self.session.examiner, self.session.mode

@@ -34,7 +34,7 @@ class Said:
 
 
 def shown_prints(case: Case) -> set[int]:
-    return case.state.prints.keys() - blinding.hidden(case)
+    return set(case.state.prints).difference(blinding.hidden(case))
 
 
 def name_of(source: Source) -> str:

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
+
 from fingerclass_gui.casework.blinding import same_name
 from fingerclass_gui.domain.cases import CasePrint, Condition, print_name
 from fingerclass_gui.domain.errors import CaseError
@@ -31,7 +33,7 @@ class Subject:
 def subjects(case: Case) -> list[Subject]:
     """In the order of their first prints."""
     groups: dict[str, list[CasePrint]] = {}
-    for print_ in case.state.prints.values():
+    for print_ in _maybe_filed(case):
         named = print_.filing.subject
         groups.setdefault(f"name {named}" if named else _file_key(print_), []).append(print_)
     found, uses = [], Counter[str]()
@@ -46,7 +48,9 @@ def subjects(case: Case) -> list[Subject]:
 
 def subject_names(case: Case) -> list[str]:
     """The names that examiners have given."""
-    return sorted({name for one in case.state.prints.values() if (name := one.filing.subject)})
+    state = case.state
+    named = state.prints.among(state.every_print.summaries(state.size)["has_subject"])
+    return sorted({name for one in named if (name := one.filing.subject)})
 
 
 def checked_name(case: Case, typed: str) -> str | None:
@@ -94,6 +98,14 @@ def mark_finger(
         raise CaseError("A finger’s number runs from 1 to 10.")
     if case.state.conditions.get((key, finger)) != condition:
         case.record("finger", subject=key, finger=finger, condition=condition, action=action)
+
+
+def _maybe_filed(case: Case) -> list[CasePrint]:
+    """The prints that have a subject's name, or whose file has several fingers."""
+    state = case.state
+    prints, files = state.every_print.summaries(state.size), state.eldest.upto(state.size)
+    fingers = np.bincount(files[prints["has_finger"]], minlength=state.size)
+    return state.prints.among(prints["has_subject"] | (fingers[files] > 1))
 
 
 def _file_key(print_: CasePrint) -> str:

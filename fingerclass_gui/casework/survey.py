@@ -1,7 +1,6 @@
 """All that a case has to say of one comparison, worked out in one go on any thread."""
 
 import copy
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 from fingerclass_gui.casework import blinding, sources
@@ -55,7 +54,7 @@ class Survey:
 def survey(case: Case, wishes: Wishes) -> Survey:
     state = case.state
     sessions = () if wishes.unblinded or state.package else blinding.blind_sessions(case)
-    if any(blinding.undecided(case, session) for session in sessions):
+    if any(blinding.waiting(case, session).any() for session in sessions):
         return Survey(withheld=True)
     shown = sources.shown_prints(case)
     hidden = len(state.prints) - len(shown)
@@ -68,16 +67,12 @@ def survey(case: Case, wishes: Wishes) -> Survey:
     report = compare(case, predicted, truth, wishes.level, assisted=wishes.assisted)
     methods = [one for one in (predicted, Method.PUBLISHED) if isinstance(one, AnyMethod)]
     wanted = {method: sources.settings_for(case, method) for method in methods}
-    lacking = {method: one for method, one in wanted.items() if shown - case.briefs(one).keys()}
+    lacking = {method: one for method, one in wanted.items() if shown.difference(case.briefs(one))}
     return Survey(Comparison(report, predicted, truth, sides, truths, lacking), hidden=hidden)
 
 
 def snapshot(case: Case) -> Case:
     """What `survey` reads of a case, as it is now, for a thread that must not see it change."""
     still = copy.copy(case)
-    state = still.state = copy.copy(case.state)
-    state.prints, state.labels = dict(state.prints), state.labels.snapshot()
-    state.sessions, state.ended = dict(state.sessions), set(state.ended)
-    state.briefs = defaultdict(dict, {key: dict(by) for key, by in state.briefs.items()})
-    state.shown = defaultdict(set, {name: set(seen) for name, seen in state.shown.items()})
+    still.state = case.state.snapshot()
     return still

@@ -77,17 +77,21 @@ def keep_verdict(
     case.record_all(changes)
 
 
-def unclassified(case: Case, settings: Settings) -> list[CasePrint]:
+def unclassified(case: Case, settings: Settings) -> list[int]:
     """The prints that lack a verdict by these settings. A blind package is never classified."""
-    briefs = case.briefs(settings)
-    prints = () if case.state.package else case.state.prints.values()
-    return [print_ for print_ in prints if print_.id not in briefs]
+    state = case.state
+    lacking = state.prints.numbers.mask(state.size) & ~case.briefs(settings).numbers.mask(
+        state.size
+    )
+    return [] if state.package else np.flatnonzero(lacking).tolist()
 
 
 def classify_case(
     case: Case, settings: Settings, prints: Iterable[CasePrint] | None = None
 ) -> None:
     """Give every print a verdict by these settings, unless it has one."""
-    for print_ in unclassified(case, settings) if prints is None else prints:
+    if prints is None:
+        prints = (case.state.every_print[number] for number in unclassified(case, settings))
+    for print_ in prints:
         loaded = load_print(case, print_, settings.ppi)
         keep_verdict(case, print_, result_of(loaded, settings), thumbnail_of(loaded), settings)

@@ -34,7 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = job("tenprint", "give each subject's NCIC code and Henry primary").add_argument
     add("--subject", metavar="NAME", help="only this subject, or this card's file name")
     add("--format", choices=["table", "jsonl"], default="table", help="(default: table)")
-    job("verify", "check the hashes and the chain")
+    job("verify", "check the hashes, the chain and the index")
+    job("reindex", "make the index anew from the history")
     job("history", "list who did what and when, as JSON lines")
 
 

@@ -13,6 +13,7 @@ from fingerclass_gui.cli.case_tenprint import tenprint
 from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.session.desk import apply_settings
+from fingerclass_gui.store.verification import reindex
 
 
 def _create(arguments: Namespace) -> int:
@@ -30,7 +31,7 @@ def _add(arguments: Namespace) -> int:
 def _add_to(case: api.Case, paths: list[str]) -> int:
     files, before, failed = list(api.find_files(paths)), len(case.state.prints), False
     with progress_bar("file") as show:
-        for done, added in enumerate(api.add_files(case, files), 1):
+        for done, added in enumerate(api.add_files(case, files, jobs=None), 1):
             show(done, len(files))
             failed |= bool(added.problems)
             copies = [f"The same image as {added.same_as}."] if added.same_as else []
@@ -88,6 +89,12 @@ def _verify(arguments: Namespace) -> int:
     return int(bool(outcome.faults))
 
 
+def _reindex(arguments: Namespace) -> int:
+    reindex(arguments.case)
+    print(f"The index of {arguments.case.name} was made anew.")
+    return 0
+
+
 def _history(arguments: Namespace) -> int:
     with api.Case(arguments.case, writable=False) as case:
         for entry in case.history():
@@ -104,5 +111,6 @@ JOBS = {
     "merge": _merge,
     "tenprint": tenprint,
     "verify": _verify,
+    "reindex": _reindex,
     "history": _history,
 }

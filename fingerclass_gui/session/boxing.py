@@ -110,7 +110,7 @@ class Boxing:
     def standings(self) -> dict[int, Standing]:
         """How every print of the image would stand, with a new number for each new box."""
         case, old = self._case, self._print.cut
-        wanted, number = {}, len(case.state.every_print)
+        wanted, number = {}, case.state.size - 1
         filing = Filing(self._print.filing.subject)
         boxes = {draft.print_id: draft.box for draft in self.drafts}
         for first in self._steps[0]:

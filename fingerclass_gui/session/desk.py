@@ -34,10 +34,11 @@ class Desk:
         """Whether these may join the open case. Samples make way for real prints, and keep out."""
         if self.case is None or self.case.state.package:
             return False
-        held = {is_sample(print_.files[0]) for print_ in self.case.state.prints.values()}
-        if all(map(is_sample, paths)):
-            return self.is_unnamed(self.case.path) and False not in held
-        return held != {True} or not self.is_unnamed(self.case.path)
+        if not self.is_unnamed(self.case.path):
+            return not all(map(is_sample, paths))
+        prints = self.case.state.prints
+        only_samples = all(is_sample(print_.files[0]) for print_ in prints.values())
+        return only_samples if all(map(is_sample, paths)) else not (prints and only_samples)
 
     def new_unnamed(self) -> Case:
         name = f"Unnamed {datetime.now():%Y-%m-%d %H.%M.%S} {uuid.uuid4().hex[:4]}{SUFFIX}"

@@ -1,38 +1,106 @@
 """A row of the print list: a print of the case, a file not yet in it, or a refused record."""
 
-import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from fingerclass_gui.api import SAMPLES, Label
-from fingerclass_gui.domain.cases import Brief, print_name
+from fingerclass_gui.api import SAMPLES, Case, Label
+from fingerclass_gui.casework.blinding import hidden
+from fingerclass_gui.domain.cases import UNEDITED, Brief, CasePrint, Edit, print_name
+from fingerclass_gui.domain.labels import Rater, Role
 from fingerclass_gui.session.edits import History
+from fingerclass_gui.store import bodies
+
+PLACE = 1 << 17  # rows that one file can have: its prints, and then its refused records
+UNNAMED = "Unlabelled print"
 
 
-@dataclass(eq=False)
+class Outlook:
+    """What all of a list's entries read from: the case, as whoever is at work may see it."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self._histories: dict[int, History] = {}
+        self.sync()
+
+    def sync(self) -> None:
+        self.briefs, self.unseen = self.case.briefs(self.case.state.settings), hidden(self.case)
+
+    def history(self, number: int) -> History:
+        if number not in self._histories:
+            start = self.case.state.edits.get(number, UNEDITED)
+            self._histories[number] = History(start, partial(self._keep, number))
+        return self._histories[number]
+
+    def _keep(self, number: int, edit: Edit, words: str) -> None:
+        self.case.record("edit", print=number, action=words, **bodies.from_edit(edit))
+
+
+@dataclass(eq=False, slots=True)
 class Entry:
     """While it is `hidden` from the examiner, it gives neither its name nor any class.
 
-    `part` tells it from its file's other prints. `lapsed` counts the labels that no longer apply.
+    `place` is its file's in the order of opening. `opened` is that file, if it was not yet in the
+    case, and `refused` the record of it that gave no print.
     """
 
-    file: str
+    outlook: Outlook
+    place: int
     index: int = 0
     print_id: int | None = None
+    opened: str = ""
+    refused: int | None = None
     error: str | None = None
-    machine: Brief | None = None
     edited: Brief | None = None
-    label: Label | None = None
-    hidden: bool = False
-    part: str = ""
-    mirrored: bool = False
-    lapsed: int = 0
-    place: int = field(default_factory=itertools.count().__next__)  # in the order of opening
-    history: History = field(default_factory=History)
+
+    @property
+    def rank(self) -> int:
+        """Its place in the order of opening. No other row has it, and it never changes."""
+        return self.place * PLACE + (
+            self.index if self.refused is None else PLACE // 2 + self.refused
+        )
+
+    @property
+    def file(self) -> str:
+        return self.opened or (print_.files[0] if (print_ := self._print) else "")
+
+    @property
+    def part(self) -> str:
+        """What tells it from its file's other prints."""
+        if self.refused is not None:
+            return f"image {self.refused + 1}"
+        return print_.part if (print_ := self._print) else ""
+
+    @property
+    def mirrored(self) -> bool:
+        return bool((print_ := self._print) and print_.cut.region.mirrored)
+
+    @property
+    def hidden(self) -> bool:
+        return self.print_id in self.outlook.unseen
+
+    @property
+    def machine(self) -> Brief | None:
+        brief: Brief | None = self.outlook.briefs.get(self.print_id or 0)
+        return brief
+
+    @property
+    def label(self) -> Label | None:
+        case = self.outlook.case
+        rater = Rater(Role.EXAMINER, case.examiner)
+        return None if self.hidden else case.state.labels.latest(rater, self.print_id or 0)
+
+    @property
+    def history(self) -> History:
+        return self.outlook.history(self.print_id or 0)
+
+    @property
+    def _print(self) -> CasePrint | None:
+        return self.outlook.case.state.every_print[self.print_id] if self.print_id else None
 
     @property
     def name(self) -> str:
-        return "Unlabelled print" if self.hidden else print_name(self.file, self.part)
+        return UNNAMED if self.hidden else print_name(self.file, self.part)
 
     @property
     def is_sample(self) -> bool:
@@ -46,8 +114,11 @@ class Entry:
     @property
     def changes(self) -> list[str]:
         """What must be known wherever its verdict shows."""
-        lapsed = [f"{self.lapsed} label{'s' * (self.lapsed > 1)} set aside"] * bool(self.lapsed)
-        return [] if self.hidden else ["mirrored"] * self.mirrored + lapsed
+        if self.hidden or not (print_ := self._print):
+            return []
+        count = self.outlook.case.state.labels.lapsed_on(print_.id)
+        lapsed = [f"{count} label{'s' * (count > 1)} set aside"] * bool(count)
+        return ["mirrored"] * self.mirrored + lapsed
 
     @property
     def needs_review(self) -> bool:

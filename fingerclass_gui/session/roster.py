@@ -1,14 +1,13 @@
 """The entries of the print list, kept in step with a case, and the work that fills them in."""
 
-import os
-import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+
+import numpy as np
 
 from fingerclass_gui.api import Analysis, Case, Result, Settings, Verdict, analyse
 from fingerclass_gui.batch.job import explain
 from fingerclass_gui.casework import intake
-from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.casework.recutting import Standing
 from fingerclass_gui.casework.verdicts import (
@@ -19,11 +18,10 @@ from fingerclass_gui.casework.verdicts import (
     verdict_on,
 )
 from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Edit
-from fingerclass_gui.domain.labels import Rater, Role
-from fingerclass_gui.session.edits import History
-from fingerclass_gui.session.entries import Entry
+from fingerclass_gui.session.entries import Entry, Outlook
+from fingerclass_gui.session.register import Register, Rows
 from fingerclass_gui.session.revisions import Revision
-from fingerclass_gui.store import bodies
+from fingerclass_gui.session.table import NameOrder, Table
 
 # Slow work for any thread. It returns the quick remainder, to be called on the case's own.
 Job = Callable[[], Callable[[], object]]
@@ -34,76 +32,56 @@ class Roster:
         self.case = case
         self.duplicates: list[intake.Added] = []
         self.listeners: list[Callable[[], None]] = []
-        self._refused: dict[tuple[str, int], Entry] = {}
-        self._stored: dict[int, Entry] = {}
-        self._waiting: dict[str, Entry] = {}
-        self.sync()
+        self.register, self._name_order = Register(Outlook(case)), NameOrder()
+        self.table = Table(self.register, self._name_order)
 
     @property
-    def entries(self) -> list[Entry]:
-        stored = (self._stored[n] for n in self.case.state.prints if n in self._stored)
-        every = [*self._refused.values(), *stored, *self._waiting.values()]
-        return sorted(every, key=lambda entry: (entry.place, entry.index))
+    def entries(self) -> Rows:
+        """As of the last `sync`."""
+        return self.table.rows
 
     def sync(self) -> None:
         """Catch up with the case."""
-        case, state = self.case, self.case.state
-        briefs, unseen, rater = (
-            case.briefs(state.settings),
-            hidden(case),
-            Rater(Role.EXAMINER, case.examiner),
-        )
-        for number, print_ in state.prints.items():
-            entry = self._entry(number)
-            entry.part, entry.mirrored = print_.part, print_.cut.region.mirrored
-            entry.lapsed = state.labels.lapsed_on(number)
-            entry.machine, entry.hidden = briefs.get(number), number in unseen
-            entry.label = None if entry.hidden else state.labels.latest(rater, number)
-
-    def expect(self, files: Iterable[str]) -> list[Entry]:
-        """List files that are about to be added."""
-        return [self._waiting.setdefault(f, Entry(f)) for f in map(os.path.abspath, files)]
+        self.register.outlook.sync()
+        self.table = Table(self.register, self._name_order)
 
     def remove(self, entry: Entry) -> None:
         """Take an entry off the list. The case keeps its image and its history."""
         if entry.print_id in self.case.state.prints:
             self.case.record("remove", prints=[entry.print_id])
-        elif self._waiting.get(entry.file) is entry:
-            del self._waiting[entry.file]
         else:
-            self._refused = {key: one for key, one in self._refused.items() if one is not entry}
+            self.register.drop(entry)
 
     def forget_edited_verdicts(self) -> None:
-        for entry in self._stored.values():
+        for entry in self.register.made.values():
             entry.edited = None
 
     def retry(self) -> None:
-        for entry in (*self._stored.values(), *self._waiting.values()):
-            entry.error = None
+        for entry in self.register.made.values():
+            if entry.refused is None:
+                entry.error = None
 
     def jobs(self, also: Settings | None = None) -> list[Job]:
         """Add the waiting files, and make every verdict that is missing, by `also` too."""
-        settings, entries = self.case.state.settings, self.entries
-        missing = {print_.id for print_ in unclassified(self.case, settings)}
-        jobs = [self.adding(e) for e in self._waiting.values() if not e.error]
+        state, made = self.case.state, self.register.made
+        failed = {key for key, entry in made.items() if entry.error}
+        jobs = self._adding(
+            {f: key for f, key in self.register.waiting.items() if key not in failed}
+        )
+        edited = state.edits.summaries(state.size)["edited"] & state.prints.numbers.mask(state.size)
+        redo = {n for n in np.flatnonzero(edited).tolist() if n not in made or not made[n].edited}
         jobs += [
-            partial(self._classify, entry, settings, entry.history.current)
-            for entry in entries
-            if not entry.error
-            and (
-                entry.print_id in missing
-                or (entry.history.current != UNEDITED and not entry.edited)
-            )
+            partial(self._classify, n, state.settings, state.edits[n] if edited[n] else UNEDITED)
+            for n in sorted(redo.union(unclassified(self.case, state.settings)) - failed)
         ]
-        if also and also != settings:
-            others = (self._entry(print_.id) for print_ in unclassified(self.case, also))
-            jobs += [partial(self._classify, entry, also, UNEDITED) for entry in others]
+        if also and also != state.settings:
+            others = unclassified(self.case, also)
+            jobs += [partial(self._classify, number, also, UNEDITED) for number in others]
         return jobs
 
     def adding(self, entry: Entry) -> Job:
         """The job that adds a waiting file. Its remainder returns the entry that stands for it."""
-        case, settings = self.case, self.case.state.settings
-        return lambda: partial(self._store, entry, intake.prepare(case, entry.file, settings))
+        return self._adding({entry.file: -entry.place})[0]
 
     def examine(self, entry: Entry, settings: Settings) -> tuple[Analysis, Verdict] | str:
         """A stored print's analysis and verdict, or why there are none. Safe on any thread."""
@@ -112,11 +90,11 @@ class Roster:
     def revise(self, words: str, wanted: Mapping[int, Standing], beside: int | None = None) -> None:
         """Cut prints anew, as one undoable step. `listeners` hear of it, and of each undo."""
         revision = Revision(self.case, words, wanted, self._revised)
-        revision.make(lambda number: self._entry(number).history, beside)
+        revision.make(self.register.outlook.history, beside)
 
     def _revised(self, numbers: set[int]) -> None:
-        for number in numbers:
-            self._entry(number).edited = self._entry(number).error = None
+        for entry in map(self.register.entry, numbers):
+            entry.edited = entry.error = None
         self.sync()
         for listener in self.listeners:
             listener()
@@ -128,56 +106,41 @@ class Roster:
         except Exception as error:
             return explain(error)
 
-    def _classify(self, entry: Entry, settings: Settings, edit: Edit) -> Callable[[], object]:
-        print_ = self.case.state.every_print[entry.print_id or 0]
+    def _classify(self, number: int, settings: Settings, edit: Edit) -> Callable[[], object]:
+        print_ = self.case.state.every_print[number]
         outcome = self._examine(print_, settings)
         if isinstance(outcome, str):
-            return partial(setattr, entry, "error", outcome)
+            return lambda: setattr(self.register.entry(number), "error", outcome)
         analysis, verdict = outcome
         edited = edit != UNEDITED and verdict_on(analysis, settings, edit)
-        result = Result(entry.file, analysis.print.source, verdict)
+        result = Result(print_.files[0], analysis.print.source, verdict)
         thumbnail = thumbnail_of(analysis.print)
 
         def keep() -> None:
             keep_verdict(self.case, print_, result, thumbnail, settings)
-            state = self.case.state
+            state, entry = self.case.state, self.register.entry(number)
             now = entry.history.current, state.settings, state.every_print[print_.id].cut
             if edited and (edit, settings, print_.cut) == now:
                 entry.edited = brief_of(edited)
 
         return keep
 
-    def _store(self, entry: Entry, prepared: intake.Prepared) -> Entry:
-        if self._waiting.get(entry.file) is not entry:  # added already, or taken off the list
-            return self._stored.get(entry.print_id or 0, entry)
+    def _adding(self, keys: dict[str, int]) -> list[Job]:
+        """Each job takes the next of these files. Any worker processes end with the last job."""
+        prepared = intake.prepare_all(self.case, keys, self.case.state.settings, jobs=None)
+
+        def job() -> Callable[[], object]:
+            one = next(prepared)
+            return partial(self._store, keys[one.file], one)
+
+        return [job] * len(keys)
+
+    def _store(self, key: int, prepared: intake.Prepared) -> Entry:
+        entry = self.register.entry(key)
+        if not self.register.is_waiting(entry):  # added already, or taken off the list
+            return self.register.entry(entry.print_id or key)
         added = intake.store(self.case, prepared)
         entry.error = added.error
-        if added.error:
-            return entry
-        del self._waiting[entry.file]
         if added.same_as:
             self.duplicates.append(added)
-        for record, reason in added.refused:
-            row = Entry(entry.file, sys.maxsize, error=reason, part=f"image {record + 1}")
-            row.place = entry.place
-            self._refused.setdefault((entry.file, record), row)
-        entry.print_id = added.prints[0]
-        if entry.print_id not in self._stored:
-            entry.history = self._history(entry.print_id)
-            entry.part = self.case.state.prints[entry.print_id].part
-            entry.machine = self.case.briefs(self.case.state.settings).get(entry.print_id)
-        return self._stored.setdefault(entry.print_id, entry)
-
-    def _entry(self, number: int) -> Entry:
-        if number not in self._stored:
-            print_, history = self.case.state.every_print[number], self._history(number)
-            self._stored[number] = Entry(print_.files[0], print_.index, number, history=history)
-            kin = (self._stored.get(n) for n in self.case.state.originals[print_.sha256])
-            self._stored[number].place = next(entry for entry in kin if entry).place
-        return self._stored[number]
-
-    def _history(self, number: int) -> History:
-        return History(self.case.state.edits.get(number, UNEDITED), partial(self._keep, number))
-
-    def _keep(self, number: int, edit: Edit, words: str) -> None:
-        self.case.record("edit", print=number, action=words, **bodies.from_edit(edit))
+        return entry if added.error else self.register.admit(entry, added)

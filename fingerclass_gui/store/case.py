@@ -11,13 +11,18 @@ from fingerclass_gui.domain.cases import Brief
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.store import bodies, database
-from fingerclass_gui.store.failures import damaged
+from fingerclass_gui.store.checkpoint import Checkpoint, replay
 from fingerclass_gui.store.history import START, Body, Entry, digest, login, next_entry
-from fingerclass_gui.store.state import NOBODY, State, recipe
+from fingerclass_gui.store.shelves import Shelf
+from fingerclass_gui.store.state import NOBODY, recipe
+
+# Characters of entries after which the checkpoint is renewed: about fifty prints, or 150 labels,
+# which take some milliseconds to store or to replay.
+TAIL = 60_000
 
 
 class Change(NamedTuple):
-    """An entry to be made. `data` is stored beside it, and its hash put in the body."""
+    """An entry to be made. `data` is stored beside it, and its hash put in the body if need be."""
 
     kind: str
     body: Body
@@ -25,21 +30,27 @@ class Change(NamedTuple):
 
 
 class Case:
-    """Raises CaseError, having changed nothing. Only `blob` may be called from another thread.
+    """Raises CaseError, having changed nothing. Other threads may only read it.
 
     `examiner` is who is at work. `listeners` are told the kinds of entry after each change.
+    Whoever opens it not `checked`, which is quicker for a large one, must see to `check_history`.
     """
 
-    def __init__(self, path: str | os.PathLike[str], *, writable: bool = True) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], *, writable: bool = True, checked: bool = True
+    ) -> None:
         self.examiner = NOBODY
         self.listeners: list[Callable[[set[str]], None]] = []
-        self.state, self.head = State(), START
-        self._writable = writable
+        self._writable, self._tail = writable, 0
         self._database = database.Database(Path(path), writable=writable)
         try:
-            self._replay()
+            self._checkpoint = checkpoint = Checkpoint(self._database)
+            self.state, self.head = checkpoint.state, checkpoint.head
+            if checked:
+                self.check_history()
+            self._take(self._database.chain(self.head))
         except BaseException:
-            self.close()
+            self._database.close()
             raise
 
     @classmethod
@@ -55,6 +66,8 @@ class Case:
         self.close()
 
     def close(self) -> None:
+        if self._checkpoint.head is not START and (self._tail or self._checkpoint.spoilt):
+            self._keep()
         self._database.close()
 
     @property
@@ -69,15 +82,14 @@ class Case:
         entries, blobs, who = [self.head], {}, _who(self.examiner, self.state.package)
         for kind, body, data in changes:
             if data is not None:
-                body = {**body, "sha256": digest(data)}
+                body = {**body, "sha256": body.get("sha256") or digest(data)}
                 blobs[body["sha256"]] = data
             entries.append(next_entry(entries[-1], who, kind, body))
         if entries := entries[1:]:
             if not self._writable:
                 raise CaseError(f"{self.path.name} was opened for reading only.")
             self._database.append(entries, blobs)
-            for entry in entries:
-                self._take(entry)
+            self._take(entries)
             for listener in list(self.listeners):
                 listener({entry.kind for entry in entries})
 
@@ -86,9 +98,14 @@ class Case:
         return self._database.blob(sha256)
 
     def history(self) -> Iterator[Entry]:
-        return self._database.entries()
+        """Every entry. Raises CaseError on coming to a damaged one."""
+        return self._database.chain()
 
-    def briefs(self, settings: Settings) -> dict[int, Brief]:
+    def check_history(self) -> None:
+        """Raises CaseError if an entry that opening had no need to read is damaged."""
+        self._checkpoint.check_history()
+
+    def briefs(self, settings: Settings) -> Shelf[Brief]:
         """The stored verdicts that this version made with these settings, by print."""
         return self.state.briefs[recipe(__version__, bodies.from_settings(settings))]
 
@@ -96,19 +113,22 @@ class Case:
         """Carry on under another name. The old file goes only once the new one is open."""
         database.copy(self.path, path)
         old, self._database = self._database, database.Database(path, writable=True)
+        self._checkpoint.database = self._database
         old.close()
         discard(old.path)
 
-    def _take(self, entry: Entry) -> None:
-        self.state.apply(entry)
-        self.head = entry
+    def _take(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            replay(self.state, (entry,), self._database)
+            self.head, self._tail = entry, self._tail + len(entry.body)
+        if self._tail > TAIL:
+            self._keep()
 
-    def _replay(self) -> None:
-        for entry in self._database.chain():
-            try:
-                self._take(entry)
-            except (AttributeError, KeyError, TypeError, ValueError) as error:
-                raise damaged(self.path, f"entry {entry.seq} cannot be understood") from error
+    def _keep(self) -> None:
+        self._tail = 0
+        if self._writable:
+            with suppress(CaseError):  # the entries are safe, and opening can replay them
+                self._checkpoint.save(self.head)
 
 
 def discard(path: Path) -> None:

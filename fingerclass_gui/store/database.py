@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import threading
 import uuid
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -24,7 +25,7 @@ PAGE = 2000  # entries read at once, so that a reader never holds a writer up fo
 class Database:
     """One process at a time may write; any may read. Safe to use from several threads.
 
-    A writer brings an older file up to date. A reader takes it as it is, in its `version`.
+    A writer brings an older file up to date. A reader takes it as it is.
     """
 
     def __init__(self, path: Path, *, writable: bool, kind: schema.Format | None = None) -> None:
@@ -34,18 +35,17 @@ class Database:
             if not path.is_file():
                 raise CaseError(f"There is no {kind.noun} at {path}.")
             self._connection = undo.enter_context(closing(_connect(path)))
-            self.version = kind.version_of(self._connection, path)
+            version = kind.version_of(self._connection, path)
             if writable:
                 if not os.access(path, os.W_OK):
                     raise PermissionError(13, "read-only")
                 undo.enter_context(_writer_lock(path))
                 if kind.erases:
                     self._connection.execute("PRAGMA secure_delete = ON")
-                if self.version < len(kind.migrations):
-                    if not (backup := backup_path(path, self.version)).exists():
+                if version < len(kind.migrations):
+                    if not (backup := backup_path(path, version)).exists():
                         copy(path, backup)
-                    kind.migrate(self._connection, self.version)
-                    self.version = len(kind.migrations)
+                    kind.migrate(self._connection, version)
                 if not kind.erases:
                     # Keeping the journal between commits makes them five times as fast.
                     self._connection.execute("PRAGMA journal_mode = PERSIST")
@@ -65,25 +65,35 @@ class Database:
         with self._mutex, explained(self.path):
             return self._connection.execute(sql, values).fetchall()
 
-    def entries(self) -> Iterator[Entry]:
-        last = 0
+    def entries(self, last: int = 0, page: int = PAGE) -> Iterator[Entry]:
+        """Those after `last`, unchecked."""
         sql = (
             "SELECT seq, at, who, kind, body, hash FROM history WHERE seq > ? ORDER BY seq LIMIT ?"
         )
-        while rows := self.query(sql, last, PAGE):
+        while rows := self.query(sql, last, page):
             yield from map(Entry._make, rows)
             last = rows[-1][0]
 
-    def chain(self) -> Iterator[Entry]:
-        """The entries, checked. Raises CaseError where the history is broken or cut short."""
+    def chain(self, head: Entry = START) -> Iterator[Entry]:
+        """The entries after `head`. Raises CaseError where the history is broken or cut short."""
         counted = self.query("SELECT seq FROM sqlite_sequence WHERE name = 'history'")
-        head = START
-        for entry in self.entries():
+        for entry in self.entries(head.seq):
             if not entry.follows(head):
                 raise damaged(self.path, f"its history is broken at entry {head.seq + 1}")
             yield (head := entry)
         if not counted or head.seq < counted[0][0]:
             raise damaged(self.path, f"its history stops short, at entry {head.seq}")
+
+    def checksum(self, after: int, last: int, total: int = 0) -> int:
+        """The CRC of a run of entries, going on from `total`.
+
+        It is much quicker than following the chain, and leaves Python free for other threads.
+        """
+        sql = """SELECT CAST(group_concat(seq || at || who || kind || body || hash, '') AS BLOB)
+            FROM (SELECT * FROM history WHERE seq > ? AND seq <= ? ORDER BY seq)"""
+        for start in range(after, last, PAGE):
+            total = zlib.crc32(self.query(sql, start, min(start + PAGE, last))[0][0] or b"", total)
+        return total
 
     def faults(self) -> list[str]:
         """What SQLite finds wrong with the file's structure."""

@@ -1,13 +1,49 @@
 """Every label of a case, and which of them are in force."""
 
 import bisect
-import copy
-from collections import defaultdict
+import operator
+from collections.abc import Iterator, KeysView, Mapping
 from dataclasses import replace
+from functools import partial, reduce
+from typing import Any
 
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.regions import Region
+from fingerclass_gui.store import codecs
+from fingerclass_gui.store.columns import Mask
+from fingerclass_gui.store.history import Body
+from fingerclass_gui.store.parts import Parts
+from fingerclass_gui.store.shelves import Codec, Keyed, Shelf
+
+_BITS = {level: 1 << place for place, level in enumerate(Level)}
+# A rater's labels for a print, the latest last: each one's serial number, and the levels at which
+# it counts, as bits.
+_Standing = list[list[int]]
+_STANDING: Codec[_Standing] = Codec(
+    fields={"levels": "<u2"},
+    summary=lambda standing: (reduce(operator.or_, (levels for _, levels in standing)),),
+)
+
+
+class Given(Mapping[str, Label]):
+    """By id, in the order of giving."""
+
+    def __init__(self, parts: Parts) -> None:
+        self.by_serial = parts.shelf("labels", codecs.LABEL)
+        self.serials: Keyed[str, int] = parts.keyed("label ids")
+
+    def __getitem__(self, label_id: str) -> Label:
+        return self.by_serial[self.serials[label_id]]
+
+    def __iter__(self) -> Iterator[str]:
+        return (label.id for label in self.by_serial.values())
+
+    def __len__(self) -> int:
+        return len(self.by_serial)
+
+    def values(self) -> Any:
+        return self.by_serial.values()
 
 
 class Labels:
@@ -15,72 +51,106 @@ class Labels:
 
     A `lapsed` label was given on a mirror image or another finger, and counts for nothing.
     `origins` has, by print and then by id, the region that each was given on and its marks there.
+    `last_examined` is when an examiner last gave one.
     """
 
-    def __init__(self) -> None:
-        self.given: dict[str, Label] = {}
-        self.withdrawn: set[str] = set()
-        self.lapsed: set[str] = set()
-        self.origins: defaultdict[int, dict[str, tuple[Region, tuple[Mark, ...]]]]
-        self.origins = defaultdict(dict)
-        self._standing: defaultdict[Rater, dict[int, tuple[Label, ...]]] = defaultdict(dict)
+    def __init__(self, parts: Parts, facts: Body) -> None:
+        self.given = Given(parts)
+        self.lapsed: set[str] = set(facts.get("lapsed", ()))
+        self.last_examined: str = facts.get("last_examined", "")
+        self.origins: Shelf[dict[str, tuple[Region, tuple[Mark, ...]]]]
+        self.origins = parts.shelf("origins", codecs.ORIGINS)
+        self._count: int = facts.get("count", 0)
+        self._withdrawn: Keyed[str, bool] = parts.keyed("withdrawn")
+        self._standing = parts.family("standing", partial(parts.shelf, codec=_STANDING))
 
-    def snapshot(self) -> "Labels":
-        """A copy that another thread can read while labels go on being given."""
-        still = copy.copy(self)
-        still.given, still.withdrawn = dict(self.given), set(self.withdrawn)
-        still.lapsed = set(self.lapsed)
-        still._standing = defaultdict(dict, {r: dict(by) for r, by in self._standing.items()})
-        return still
+    def facts(self) -> Body:
+        """All that is not in a part."""
+        lapsed = sorted(self.lapsed)
+        return {"lapsed": lapsed, "last_examined": self.last_examined, "count": self._count}
+
+    @property
+    def withdrawn(self) -> KeysView[str]:
+        return self._withdrawn.keys()
 
     def add(self, label: Label, region: Region, *, by_time: bool = False) -> None:
         """A label is the latest, unless it was made elsewhere and goes in `by_time`."""
-        self.given[label.id] = label
-        self.origins[label.print_id][label.id] = region, label.marks
-        labels = self._standing[label.rater].get(label.print_id, ())
-        at = bisect.bisect(labels, label.at, key=lambda each: each.at) if by_time else len(labels)
-        self._standing[label.rater][label.print_id] = (*labels[:at], label, *labels[at:])
+        self._count = serial = self._count + 1
+        labels, number = self.given.by_serial, label.print_id
+        labels[serial], self.given.serials[label.id] = label, serial
+        self.origins[number] = {**self.origins.get(number, {}), label.id: (region, label.marks)}
+        if label.rater.role is Role.EXAMINER:
+            self.last_examined = max(self.last_examined, label.at)
+        serials = self._serials(label)
+        at = bisect.bisect(serials, label.at, key=lambda n: labels[n].at) if by_time else None
+        serials.insert(len(serials) if at is None else at, serial)
+        self._stand(label, serials)
 
     def withdraw(self, label_id: str) -> None:
-        label = self.given[label_id]
-        self.withdrawn.add(label_id)
-        standing = self._standing[label.rater]
-        standing[label.print_id] = tuple(x for x in standing[label.print_id] if x is not label)
+        label, serial = self.given[label_id], self.given.serials[label_id]
+        self._withdrawn[label_id] = True
+        self._stand(label, [other for other in self._serials(label) if other != serial])
 
     def carry(self, label_id: str, marks: tuple[Mark, ...], *, counts: bool) -> None:
         """Take a label into its print's new frame."""
-        old = self.given[label_id]
-        new = self.given[label_id] = replace(old, marks=marks)
-        standing = self._standing[old.rater]
-        standing[old.print_id] = tuple(new if x is old else x for x in standing[old.print_id])
+        label = replace(self.given[label_id], marks=marks)
+        self.given.by_serial[self.given.serials[label_id]] = label
         (self.lapsed.discard if counts else self.lapsed.add)(label_id)
+        self._stand(label, self._serials(label))
+
+    def set_aside(self) -> list[Label]:
+        """The labels that would stand, had their prints not been changed."""
+        return [self.given[one] for one in self.lapsed if one not in self._withdrawn]
 
     def lapsed_on(self, print_id: int) -> int:
-        """How many of a print's labels would stand, had it not been changed."""
-        return len(self.lapsed.intersection(self.origins.get(print_id, ())) - self.withdrawn)
+        """How many of those a print has."""
+        own = self.origins.get(print_id, ()) if self.lapsed else ()
+        return sum(one in self.lapsed and one not in self._withdrawn for one in own)
 
     def raters(self, role: Role) -> list[Rater]:
         """Those who have a label standing, in the order of their first."""
-        return [r for r, by in self._standing.items() if r.role is role and any(by.values())]
+        keys = (key.partition(" ") for key, by in self._standing.items() if by)
+        return [Rater(role, name) for theirs, _, name in keys if theirs == role]
+
+    def answered(self, rater: Rater, level: Level, size: int) -> Mask:
+        """Whether each print below `size` has a `latest`. No label is read for this."""
+        answered: Mask = self._standing[_key(rater)].summaries(size)["levels"] & _BITS[level] > 0
+        return answered
 
     def latest(
         self, rater: Rater, print_id: int, level: Level = Level.BASIC, *, blind: bool = False
     ) -> Label | None:
         """A rater's last label for a print that answers at `level`, or their last blind one."""
-        for label in reversed(self._standing.get(rater, {}).get(print_id, ())):
-            if label.id in self.lapsed:
-                continue
-            if label.answer.gives(level) and not (blind and label.assisted):
-                return label
-        return None
+        return self._last(self._standing[_key(rater)].get(print_id, []), level, blind)
 
     def of(self, rater: Rater, level: Level, *, blind: bool = False) -> dict[int, Label]:
         """`latest` for every print that has one."""
-        return {
-            print_id: label
-            for print_id, labels in self._standing.get(rater, {}).items()
-            for label in labels
-            if label.answer.gives(level)
-            and not (blind and label.assisted)
-            and label.id not in self.lapsed
-        }
+        every = self._standing[_key(rater)].items()
+        return {n: label for n, standing in every if (label := self._last(standing, level, blind))}
+
+    def _last(self, standing: _Standing, level: Level, blind: bool) -> Label | None:
+        for serial, levels in reversed(standing):
+            if levels & _BITS[level]:
+                label = self.given.by_serial[serial]
+                if not (blind and label.assisted):
+                    return label
+        return None
+
+    def _serials(self, like: Label) -> list[int]:
+        return [serial for serial, _ in self._standing[_key(like.rater)].get(like.print_id, ())]
+
+    def _stand(self, like: Label, serials: list[int]) -> None:
+        """Say which labels stand for the rater and the print of this one."""
+        shelf = self._standing.enrolled(_key(like.rater))
+        if serials:
+            shelf[like.print_id] = [[n, self._levels(self.given.by_serial[n])] for n in serials]
+        else:
+            shelf.pop(like.print_id, None)
+
+    def _levels(self, label: Label) -> int:
+        gives = label.answer.gives
+        return 0 if label.id in self.lapsed else sum(b for at, b in _BITS.items() if gives(at))
+
+
+def _key(rater: Rater) -> str:
+    return f"{rater.role} {rater.name}"

@@ -17,6 +17,10 @@ HISTORY = """
         body TEXT NOT NULL,
         hash TEXT NOT NULL
     )"""
+DERIVED = """
+    CREATE TABLE derived (
+        part TEXT NOT NULL, key INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (part, key)
+    )"""
 
 
 @dataclass(frozen=True)
@@ -83,10 +87,7 @@ MIGRATIONS = [
     {append_only("case", "history", "blobs")}
     """,
     # Format 2 has more kinds of entry and levels of label, and keeps what the history adds up to.
-    """
-    CREATE TABLE derived (
-        part TEXT NOT NULL, key INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (part, key)
-    )""",
+    DERIVED,
 ]
 
 

@@ -1,27 +1,20 @@
 """What a case's history adds up to. Each kind of entry has one method, named for it."""
 
 import json
-from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
-from fingerclass_gui.domain.cases import (
-    UNFILED,
-    Brief,
-    CasePrint,
-    Condition,
-    Cut,
-    Edit,
-    Filing,
-    Mode,
-    Session,
-)
+from fingerclass_gui.domain.cases import UNFILED, CasePrint, Condition, Cut, Filing, Mode, Session
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.domain.settings import Settings
-from fingerclass_gui.store import bodies
+from fingerclass_gui.store import bodies, codecs
 from fingerclass_gui.store.history import START, Body, Entry
 from fingerclass_gui.store.labels import Labels
+from fingerclass_gui.store.listed import Listed
 from fingerclass_gui.store.part_names import part_names
+from fingerclass_gui.store.parts import Family, Parts
+from fingerclass_gui.store.shelves import Keyed, Shelf
 
 NOBODY = ""  # the examiner, until someone gives a name
 # What a person decides.
@@ -34,35 +27,67 @@ def recipe(version: str, settings: Body) -> str:
 
 
 class State:
-    def __init__(self) -> None:
-        self.package: str | None = None  # its id, if this case is a blind package
-        self.settings = Settings()
-        self.prints: dict[int, CasePrint] = {}
-        self.every_print: dict[int, CasePrint] = {}  # with those taken off the list
-        self.originals: dict[str, list[int]] = {}
-        self.refused: dict[str, list[tuple[int, str]]] = {}  # by original: record, and why
-        self.unboxed: set[int] = set()  # prints whose box was removed
-        self.thumbnails: dict[int, str] = {}
-        self.briefs: defaultdict[str, dict[int, Brief]] = defaultdict(dict)
-        self.records: dict[tuple[int, Cut, str], str] = {}  # hashes, by print, cut and recipe
-        self.edits: dict[int, Edit] = {}
-        self.conditions: dict[tuple[str, int], Condition] = {}  # by subject's key and finger
-        self.labels = Labels()
-        self.notes: dict[tuple[str, int], str] = {}
-        self.sessions: dict[int, Session] = {}
-        self.ended: set[int] = set()
-        self.skips: defaultdict[int, dict[int, int]] = defaultdict(dict)  # session: print: entry
-        self.seen: defaultdict[str, set[int]] = defaultdict(set)
-        self.saw_labels: defaultdict[str, set[int]] = defaultdict(set)
-        self.reviewed: dict[str, str] = {}  # when each last looked at the figures
-        self.shown: defaultdict[str, set[int]] = defaultdict(set)  # seen since going blind
-        self.uncovered: defaultdict[str, set[int]] = defaultdict(set)
-        self.packages: dict[str, list[int]] = {}
-        self.packed: dict[str, list[Region]] = {}  # the regions in each package
-        self.has_work = False  # whether it holds anything that a person decided
+    """Whatever grows with the case is in `parts`, and is read from the file when it is needed.
+
+    Only what was made on a print's present cut is in `thumbnails` and `briefs`. `size` is the next
+    print's number, and so the length of an array with a row for each.
+    """
+
+    def __init__(self, parts: Parts | None = None, facts: Body | None = None) -> None:
+        self.parts = parts = parts or Parts()
+        facts = facts or {}
+        self.package: str | None = facts.get("package")  # its id, if this case is a blind package
+        self.settings = bodies.to_settings(facts["settings"]) if facts else Settings()
+        self.size: int = facts.get("size", 1)
+        self.every_print = parts.shelf("prints", codecs.PRINT)  # with those taken off the list
+        self.prints = Listed(self.every_print, parts.column("listed", "<u4"))
+        self.names = parts.column("names", object)
+        self.eldest = parts.column("eldest", "<u4")  # the first print of each one's original
+        self.last_cut = parts.column("last cut", "<u4")  # the entry that cut each anew
+        self.originals: Keyed[str, list[int]] = parts.keyed("originals")
+        self.refused: Keyed[str, list[tuple[int, str]]]  # by original: record, and why
+        self.refused = parts.keyed("refused", codecs.REFUSALS)
+        self.unboxed = parts.ticks("unboxed")  # prints whose box was removed
+        self.thumbnails: Shelf[str] = parts.shelf("thumbnails")
+        self._thumbnails = parts.shelf("every thumbnail", codecs.THUMBNAILS)
+        self.briefs = parts.family("briefs", partial(parts.shelf, codec=codecs.BRIEF))
+        # By recipe, print and cut: the brief, and the hash of the whole record.
+        self.verdicts = parts.family("verdicts", partial(parts.shelf, codec=codecs.VERDICTS))
+        self.edits = parts.shelf("edits", codecs.EDIT)
+        marked = facts.get("conditions", ())  # by subject's key and finger
+        self.conditions = {(key, finger): Condition(mark) for key, finger, mark in marked}
+        self.labels = Labels(parts, facts.get("labels", {}))
+        self.notes: Keyed[tuple[str, int], str] = parts.keyed("notes", keys=codecs.TUPLE)
+        self.sessions = parts.shelf("sessions", codecs.SESSION)
+        self.enlisted = parts.family("enlisted", parts.ticks)  # each session's prints
+        self.ended: set[int] = set(facts.get("ended", ()))
+        self.skips: Family[Shelf[int]] = parts.family("skips", parts.shelf)  # print: entry
+        self.seen = parts.family("seen", parts.ticks)
+        self.saw_labels = parts.family("saw labels", parts.ticks)
+        self.reviewed: dict[str, str] = facts.get("reviewed", {})  # when each last saw the figures
+        self.shown = parts.family("shown", parts.ticks)  # seen since going blind
+        self.uncovered = parts.family("uncovered", parts.ticks)
+        self.packages: Keyed[str, list[int]] = parts.keyed("packages")
+        self.packed: Keyed[str, list[Region]] = parts.keyed("packed", codecs.REGIONS)
+        self.has_work: bool = facts.get("has_work", False)  # anything that a person decided
         self._entry = START
-        self._briefs: dict[tuple[int, Cut, str], Brief] = {}
-        self._thumbnails: dict[tuple[int, Region], str] = {}
+
+    def facts(self) -> Body:
+        """All that is not in a part."""
+        return {
+            "package": self.package,
+            "settings": bodies.from_settings(self.settings),
+            "size": self.size,
+            "conditions": [[*key, mark] for key, mark in self.conditions.items()],
+            "labels": self.labels.facts(),
+            "ended": sorted(self.ended),
+            "reviewed": dict(self.reviewed),
+            "has_work": self.has_work,
+        }
+
+    def snapshot(self) -> "State":
+        """A copy that another thread can read while entries go on being made."""
+        return State(self.parts.copy(), self.facts())
 
     def apply(self, entry: Entry) -> None:
         self._entry, body = entry, json.loads(entry.body)
@@ -78,42 +103,46 @@ class State:
     def _on_add(self, body: Body) -> None:
         sha256, file = body["sha256"], body["file"]
         numbers = self.originals.setdefault(sha256, list(body["prints"]))
-        if "refused" in body:
+        if body.get("refused"):
             self.refused[sha256] = [(record, reason) for record, reason in body["refused"]]
         for index, number in enumerate(numbers):
             print_ = self.every_print.get(number) or _new_print(number, index, body)
             if file not in print_.files:
                 print_ = replace(print_, files=(*print_.files, file))
             self.every_print[number] = print_
-        self.prints.update((number, self.every_print[number]) for number in body["prints"])
-        self.unboxed.difference_update(body["prints"])
+        for number in body["prints"]:
+            self.prints.put_on(number, self._entry.seq)
+        self.unboxed.discard(*body["prints"])
         self._name_parts(sha256)
 
     def _on_box(self, body: Body) -> None:
         number, beside = body["print"], self.every_print[body["beside"]]
         numbers, cut = self.originals[beside.sha256], bodies.to_cut(body["cut"])
         print_ = replace(beside, id=number, index=len(numbers), cut=cut, first=cut, drawn=True)
-        self.prints[number] = self.every_print[number] = replace(print_, filing=UNFILED)
-        numbers.append(number)
+        self.every_print[number] = replace(print_, filing=UNFILED)
+        self.prints.put_on(number, self._entry.seq)
+        self.originals[beside.sha256] = [*numbers, number]
         self._name_parts(print_.sha256)
 
     def _on_cut(self, body: Body) -> None:
         number, cut = body["print"], bodies.to_cut(body["cut"])
         print_ = self.every_print[number] = replace(self.every_print[number], cut=cut)
+        self.last_cut.put(number, self._entry.seq)
         if body["listed"]:
-            self.prints[number] = print_
+            self.prints.put_on(number, self._entry.seq)
             self.unboxed.discard(number)
-        elif self.prints.pop(number, None):
+        elif number in self.prints:
+            self.prints.take_off(number)
             self.unboxed.add(number)
         self._name_parts(print_.sha256)
         # Only what was made on this very cut is in sight. The rest waits for an undo.
         self.thumbnails.pop(number, None)
-        if thumbnail := self._thumbnails.get((number, cut.region)):
+        if thumbnail := self._thumbnails.get(number, {}).get(cut.region):
             self.thumbnails[number] = thumbnail
         for key, briefs in self.briefs.items():
             briefs.pop(number, None)
-            if brief := self._briefs.get((number, cut, key)):
-                briefs[number] = brief
+            if made := self.verdicts[key].get(number, {}).get(cut):
+                briefs[number] = made[0]
 
     def _on_filing(self, body: Body) -> None:
         print_ = self.every_print[body["print"]]
@@ -127,30 +156,33 @@ class State:
             self.conditions[key] = Condition(body["condition"])
 
     def _name_parts(self, sha256: str) -> None:
-        prints = [self.every_print[n] for n in self.originals[sha256] if n not in self.unboxed]
+        numbers = self.originals[sha256]
+        self.size = max(self.size, max(numbers) + 1)
+        prints = [self.every_print[n] for n in numbers if n not in self.unboxed]
         for print_, part in zip(prints, part_names(prints), strict=True):
             if part != print_.part:
                 self.every_print[print_.id] = replace(print_, part=part)
-            if print_.id in self.prints:
-                self.prints[print_.id] = self.every_print[print_.id]
+            self.names.put(print_.id, self.every_print[print_.id].name.casefold())
+            self.eldest.put(print_.id, numbers[0])
 
     def _on_remove(self, body: Body) -> None:
         for number in body["prints"]:
-            del self.prints[number]
+            self.prints.take_off(number)
 
     def _on_thumbnail(self, body: Body) -> None:
-        number = body["print"]
-        self.thumbnails[number] = body["sha256"]
-        self._thumbnails[number, self.every_print[number].cut.region] = body["sha256"]
+        number, sha256 = body["print"], body["sha256"]
+        region = self.every_print[number].cut.region
+        self.thumbnails[number] = sha256
+        self._thumbnails[number] = {**self._thumbnails.get(number, {}), region: sha256}
 
     def _on_verdict(self, body: Body) -> None:
         number, key = body["print"], recipe(body["version"], body["settings"])
-        now = self.every_print[number].cut
+        now, brief = self.every_print[number].cut, bodies.to_brief(body)
         cut = bodies.to_cut(body["cut"]) if "cut" in body else now
-        brief = self._briefs[number, cut, key] = bodies.to_brief(body)
-        self.records[number, cut, key] = body["sha256"]
+        made, briefs = self.verdicts.enrolled(key), self.briefs.enrolled(key)
+        made[number] = {**made.get(number, {}), now if cut == now else cut: (brief, body["sha256"])}
         if cut == now:
-            self.briefs[key][number] = brief
+            briefs[number] = brief
 
     def _on_edit(self, body: Body) -> None:
         self.edits[body["print"]] = bodies.to_edit(body)
@@ -171,30 +203,30 @@ class State:
 
     def _on_identify(self, body: Body) -> None:
         # What was looked at before anyone gave a name is put down to whoever gives the next.
-        self.seen[body["examiner"]] |= self.seen.pop(NOBODY, set())
-        self.shown.pop(NOBODY, None)
+        nameless = list(self.seen[NOBODY])
+        self.seen[NOBODY].discard(*nameless)
+        self.seen.enrolled(body["examiner"]).add(*nameless)
+        self.shown[NOBODY].discard(*self.shown[NOBODY])
 
     def _on_see(self, body: Body) -> None:
-        if body["what"] == "labels":
-            self.saw_labels[body["examiner"]].add(body["print"])
-        else:
-            self.seen[body["examiner"]].add(body["print"])
-            self.shown[body["examiner"]].add(body["print"])
+        for known in (self.saw_labels,) if body["what"] == "labels" else (self.seen, self.shown):
+            known.enrolled(body["examiner"]).add(body["print"])
 
     def _on_review(self, body: Body) -> None:
         self.reviewed[body["examiner"]] = self._entry.at
 
     def _on_uncover(self, body: Body) -> None:
-        self.uncovered[body["examiner"]].add(body["print"])
+        self.uncovered.enrolled(body["examiner"]).add(body["print"])
 
     def _on_session(self, body: Body) -> None:
         details = Level(body["level"]), Mode(body["mode"]), tuple(body["prints"])
         self.sessions[body["id"]] = Session(body["id"], body["examiner"], *details)
+        self.enlisted.enrolled(str(body["id"])).add(*body["prints"])
         if body["mode"] == Mode.BLIND:
-            self.shown[body["examiner"]].difference_update(body["prints"])
+            self.shown[body["examiner"]].discard(*body["prints"])
 
     def _on_skip(self, body: Body) -> None:
-        self.skips[body["session"]][body["print"]] = self._entry.seq
+        self.skips.enrolled(str(body["session"]))[body["print"]] = self._entry.seq
 
     def _on_end(self, body: Body) -> None:
         self.ended.add(body["session"])

@@ -9,8 +9,16 @@ from pathlib import Path
 
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.checkpoint import Checkpoint, replay
 from fingerclass_gui.store.database import Database
 from fingerclass_gui.store.gallery import Gallery
+from fingerclass_gui.store.history import START
+from fingerclass_gui.store.state import State
+
+WRONG_INDEX = (
+    "The index is damaged or altered: it is not what the history adds up to. "
+    "`fingerclass case reindex` makes it anew, and loses nothing."
+)
 
 
 @dataclass(frozen=True)
@@ -32,19 +40,34 @@ def verify(
 ) -> Verification:
     """Raises CaseError if the file cannot be opened or its chain is broken."""
     path = Path(path)
-    with Case(path, writable=False) as case, closing(Database(path, writable=False)) as database:
-        faults, stored = database.faults(), {}
-        for entry in case.history():
-            if sha256 := (body := json.loads(entry.body)).get("sha256"):
-                stored[sha256] = body.get("file") or f"the {entry.kind} of entry {entry.seq}"
+    with closing(Database(path, writable=False)) as database:
+        faults, stored, state, head = database.faults(), {}, State(), START
+        checkpoint = Checkpoint(database)
+        for head in database.chain():
+            replay(state, (head,), database)
+            if sha256 := (body := json.loads(head.body)).get("sha256"):
+                stored[sha256] = body.get("file") or f"the {head.kind} of entry {head.seq}"
+            # A writer may have stored a later one meanwhile, which is no fault.
+            wrong = head == checkpoint.head and not checkpoint.agrees_with(state)
+            if wrong and Checkpoint(database).head == head:
+                faults.append(WRONG_INDEX)
         for done, (sha256, what) in enumerate(stored.items(), 1):
             try:
-                case.blob(sha256)
+                database.blob(sha256)
             except CaseError:
                 faults.append(f"The copy of {what} is missing or altered.")
             if progress:
                 progress(done, len(stored))
-        return Verification(case.head.seq, len(case.state.originals), case.head.hash, (*faults,))
+        return Verification(head.seq, len(state.originals), head.hash, (*faults,))
+
+
+def reindex(path: str | os.PathLike[str]) -> None:
+    """Make a case's checkpoint anew from its history. Raises CaseError."""
+    with closing(Database(Path(path), writable=True)) as database:
+        checkpoint = Checkpoint(database)
+        checkpoint.spoilt = True
+        checkpoint.save(checkpoint.head)
+    Case(path).close()
 
 
 def verify_gallery(

@@ -8,11 +8,12 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from fingerclass_gui.api import Case, Settings
+from fingerclass_gui.api import Case, CaseError, Settings
 from fingerclass_gui.session.desk import Desk, apply_settings
 from fingerclass_gui.store.schema import SUFFIX
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.widgets import action, guarded
+from fingerclass_gui.ui.worker import Worker
 
 CASES = f"FingerClass cases (*{SUFFIX})"
 RECENT = 8
@@ -29,7 +30,7 @@ class Cases(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._desk, self._files, self._memory = window, desk, files, memory
-        self._settings = settings
+        self._settings, self._checker = settings, Worker(window)
         make = partial(action, window)
         self.new = make("New Case…", "Ctrl+N", "Make an empty case", self._new)
         self.open_one = make(
@@ -60,14 +61,25 @@ class Cases(QObject):
 
     def open(self, path: Path) -> None:
         if not (self.case and path.resolve() == self.case.path.resolve()):
-            self.take(Case(path.absolute()))
+            self.take(case := Case(path.absolute(), checked=False))
+            self._checker.run(partial(_fault_in, case), self._checked)
 
     def take(self, case: Case | None) -> None:
+        self._checker.cancel()
         self.changed.emit(case)
         self._desk.take(case)
+        self._checker.close()  # its work stops, now that its case is closed
+        self._checker.deleteLater()
+        self._checker = Worker(self._window)
         self._list()
         if case and self._settings != Settings() and not case.state.package:
             apply_settings(case, self._settings)
+
+    def _checked(self, fault: CaseError | None) -> None:
+        """No more work goes into a case whose history is damaged."""
+        if fault:
+            self.take(None)
+            raise fault
 
     def _ask(self) -> None:
         if path := self._files.existing("Open Case", CASES):
@@ -79,6 +91,7 @@ class Cases(QObject):
 
     def _name(self) -> None:
         if (case := self.case) and (path := self._ask_for_name("Name Case")):
+            self._checker.settle()
             case.move_to(path)
             self._list()
 
@@ -104,3 +117,11 @@ class Cases(QObject):
         self.name.setEnabled(is_unnamed)
         self.close.setEnabled(self.case is not None)
         self.listed.emit()
+
+
+def _fault_in(case: Case) -> CaseError | None:
+    try:
+        case.check_history()
+    except CaseError as error:
+        return error
+    return None

@@ -165,7 +165,7 @@ class ImageCommands(QObject):
     def _scopes(self, print_: CasePrint, kin: list[int], whole: str) -> Scopes:
         prints, own = self._workspace.prints, [print_.id]
         selected = [entry.print_id for entry in prints.selected if entry.print_id]
-        listed = [entry.print_id for entry in prints.model.rows if entry.print_id]
+        listed = prints.model.rows.print_ids if prints.model.rows else []
         scopes = {
             f"The {len(selected):,} selected prints": selected,
             f"The {len(kin):,} prints of this {whole}": kin,

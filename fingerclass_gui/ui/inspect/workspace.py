@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget
 from fingerclass_gui.api import Analysis, Case, Settings, Verdict, find_files
 from fingerclass_gui.casework.blinding import hidden, see
 from fingerclass_gui.engine.evidence import consult
-from fingerclass_gui.session.entries import Entry
+from fingerclass_gui.session.entries import PLACE, Entry
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.roster import Roster
 from fingerclass_gui.ui.canvas.gestures import Gestures
@@ -163,7 +163,8 @@ class Workspace(QSplitter):
         prints.refresh()
         self.classify_rest()
         if self.roster and prints.current and prints.current not in self.roster.entries:
-            kin = [entry for entry in self.roster.entries if entry.place == prints.current.place]
+            rows = self.roster.entries
+            kin = rows[rows.ranks // PLACE == prints.current.place]
             prints.choose(next((entry for entry in kin if entry.print_id), None))
         else:
             self.reload()
@@ -172,12 +173,11 @@ class Workspace(QSplitter):
         if not files:
             tell(self, "Nothing to open", f"There are no images in {', '.join(paths)}.")
         elif self.roster:
-            entries = self.roster.expect(files)
-            for entry in entries:
-                entry.error = None  # it may have been mended
+            first = self.roster.register.expect(files)[0]
+            self.roster.sync()
             self.prints.narrow_to(None, "")
             self.prints.current = None
-            self.prints.choose(entries[0])
+            self.prints.choose(self.roster.register.entry(first))
             self.classify_rest()
             self.prints.view.setFocus()
 

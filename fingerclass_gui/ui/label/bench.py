@@ -288,5 +288,4 @@ class Bench(QWidget):
 
     def _prepare_ahead(self) -> None:
         if self.sitting and self._slides:
-            last = self.sitting.last_given
-            self._slides.expect([*self.sitting.upcoming(AHEAD), *([last.print_id] if last else [])])
+            self._slides.expect([*self.sitting.upcoming(AHEAD), *self.sitting.just_left])

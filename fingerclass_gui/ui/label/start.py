@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from fingerclass_gui.api import Case, Level, Mode
-from fingerclass_gui.casework.blinding import examiners, undecided
+from fingerclass_gui.casework.blinding import examiners, waiting
 from fingerclass_gui.casework.sessions import unfinished
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.widgets import Text
@@ -97,7 +97,7 @@ class StartPage(QWidget):
             self.resumers.pop().deleteLater()
         for session in unfinished(case)[:OFFERED] if case else ():
             assert case
-            left, name = len(undecided(case, session)), session.examiner.replace("&", "&&")
+            left, name = waiting(case, session).sum(), session.examiner.replace("&", "&&")
             button = QPushButton(
                 f"Resume as {name}: {session.mode}, {session.level.words}, {left:,} to go"
             )

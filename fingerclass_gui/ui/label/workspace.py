@@ -13,8 +13,7 @@ from fingerclass_gui.api import Case, CaseError, Mode, Sitting, find_files, star
 from fingerclass_gui.casework import intake
 from fingerclass_gui.casework.blinding import hidden, identify, see
 from fingerclass_gui.casework.sessions import end_session
-from fingerclass_gui.domain.cases import Cut, Session
-from fingerclass_gui.session.roster import Job
+from fingerclass_gui.domain.cases import Session
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.label.bench import Bench
@@ -54,7 +53,7 @@ class LabelWorkspace(QStackedWidget):
         self._case: Case | None = None
         self._last: Session | None = None
         self._looked_at: set[int] = set()
-        self._sat_with: list[Cut | None] = []
+        self._sat_with = b""
         self.page, self.bench = StartPage(files), Bench()
         self.addWidget(self.page)
         self.addWidget(self.bench)
@@ -132,7 +131,7 @@ class LabelWorkspace(QStackedWidget):
                 self.page.add(paths if not self.page.paths else ())
             raise
         prints = [number for one in added for number in one.prints] if paths else None
-        spoilt = hidden(case) & set(case.state.prints if prints is None else prints)
+        spoilt = not hidden(case).isdisjoint(prints) if prints is not None else bool(hidden(case))
         if mode is not Mode.ASSISTED or not spoilt or confirm(self, "Show verdicts?", ASSIST):
             session = start_session(case, name, level, mode, prints)
             self.page.paths.clear()
@@ -141,19 +140,19 @@ class LabelWorkspace(QStackedWidget):
     def _add(self, case: Case, paths: Sequence[str], added: list[intake.Added]) -> None:
         files = wait_for(self, "Looking for images…", lambda _: list(find_files(paths)))
 
-        def job(file: str) -> Job:
-            def work() -> Callable[[], object]:
-                prepared = intake.prepare(case, file, case.state.settings)
-                return lambda: added.append(intake.store(case, prepared))
+        prepared = intake.prepare_all(case, files, case.state.settings, jobs=None)
 
-            return work
+        def job() -> Callable[[], object]:
+            one = next(prepared)
+            return lambda: added.append(intake.store(case, one))
 
         line = Line(self)
         try:
-            line.start(map(job, files))
+            line.start([job] * len(files))
             finish(self, "Adding the prints…", line)
         finally:
             line.close()
+            prepared.close()
             line.deleteLater()
         remarks = [f"{one.file}: {problem}" for one in added for problem in one.problems]
         if duplicates := sum(bool(one.same_as) for one in added):
@@ -191,7 +190,7 @@ class LabelWorkspace(QStackedWidget):
 
     def _sit(self, sitting: Sitting | None) -> None:
         session = sitting.session if sitting else None
-        self._sat_with = _as_cut(sitting) if sitting else []
+        self._sat_with = _as_cut(sitting) if sitting else b""
         in_package = bool(sitting and sitting.case.state.package)
         self._commands.follow(session, in_package=in_package)
         for command in (self._guide, self._pause, self._end):
@@ -231,6 +230,9 @@ class LabelWorkspace(QStackedWidget):
             Guide(self, self.bench.sitting.session.level).exec()
 
 
-def _as_cut(sitting: Sitting) -> list[Cut | None]:
-    prints = sitting.case.state.prints
-    return [prints[n].cut if n in prints else None for n in sitting.session.prints]
+def _as_cut(sitting: Sitting) -> bytes:
+    """What differs once one of its prints has been removed, brought back or cut anew."""
+    state = sitting.case.state
+    own = state.enlisted[str(sitting.session.id)].mask(state.size)
+    listed, cuts = state.prints.numbers.mask(state.size), state.last_cut.upto(state.size)
+    return listed[own].tobytes() + cuts[own].tobytes()

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLineEdit,
-    QListView,
     QProgressBar,
     QPushButton,
     QToolButton,
@@ -15,9 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fingerclass_gui.session.arrangement import ORDERS, Arrangement
 from fingerclass_gui.session.entries import Entry
-from fingerclass_gui.ui.inspect.prints.model import ORDERS, Arrangement, PrintModel
-from fingerclass_gui.ui.inspect.prints.row import RowDelegate
+from fingerclass_gui.ui.inspect.prints.model import PrintModel
+from fingerclass_gui.ui.inspect.prints.view import PrintView
 from fingerclass_gui.ui.widgets import Text
 from fingerclass_gui.ui.worker import Line
 
@@ -50,7 +50,8 @@ class PrintPanel(QWidget):
 
     @property
     def selected(self) -> list[Entry]:
-        return [self.model.rows[index.row()] for index in self.view.selectedIndexes()]
+        spans = self.view.selectionModel().selection().toList()
+        return [self.model.entry(n) for span in spans for n in range(span.top(), span.bottom() + 1)]
 
     def choose(self, entry: Entry | None) -> None:
         if entry is not self.current:
@@ -92,11 +93,7 @@ class PrintPanel(QWidget):
         self.review_only = QCheckBox("To review")
         self.order = QComboBox()
         self.order.addItems(list(ORDERS))
-        self.view = QListView(uniformItemSizes=True)
-        self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.view.setModel(self.model)
-        self.view.setItemDelegate(RowDelegate(self.model))
-        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view = PrintView(self.model)
         self.scope, self.show_all = Text(tone="accent"), QPushButton("List All Prints")
         self.scope.setWordWrap(True)
         self.count = Text(tone="muted")
@@ -110,7 +107,6 @@ class PrintPanel(QWidget):
         ):
             widget.setToolTip(name)
             widget.setAccessibleName(name)
-        self.view.setAccessibleName("Prints")
 
     def _lay_out(self) -> None:
         top = QGridLayout()
@@ -143,7 +139,7 @@ class PrintPanel(QWidget):
 
     def _current_changed(self, index: QModelIndex) -> None:
         if index.isValid():
-            self.choose(self.model.rows[index.row()])
+            self.choose(self.model.entry(index.row()))
 
     def _reselect(self) -> None:
         # A clicked row is current already, and Ctrl or Shift may have kept others selected.
@@ -172,15 +168,15 @@ class PrintPanel(QWidget):
         if self.filler.busy:
             return
         roster = self.model.roster
-        entries, listed = roster.entries if roster else [], len(self.model.rows)
-        words = f"{len(entries):,} print{'' if len(entries) == 1 else 's'}"
-        if listed < len(entries):
-            words = f"{listed:,} of {words}"
-        elif hidden := sum(entry.hidden for entry in entries):
+        every, listed = len(roster.entries) if roster else 0, len(self.model.rows)
+        words = f"{every:,} print{'' if every == 1 else 's'}"
+        if listed < every or not roster:
+            words = f"{listed:,} of {words}" if roster else words
+        elif hidden := roster.table.count(lambda rows: rows.hidden):
             words += f", {hidden:,} hidden"
-        elif waiting := sum(not entry.brief and not entry.error for entry in entries):
+        elif waiting := roster.table.count(lambda rows: rows.unclassified):
             words += f", {waiting:,} not classified"
-        elif doubtful := sum(entry.needs_review for entry in entries):
+        elif doubtful := roster.table.count(lambda rows: rows.needs_review):
             words += f", {doubtful:,} to review"
         if roster and roster.duplicates:
             words += f"\nDuplicates, kept once: {len(roster.duplicates):,}"

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -24,11 +24,8 @@ class RowDelegate(QStyledItemDelegate):
         super().__init__(model)
         self._model = model
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, max(SIDE, 3 * option.fontMetrics.height()) + 10)
-
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        entry, colours, rect = self._model.rows[index.row()], theme.current(), option.rect
+        entry, colours, rect = self._model.entry(index.row()), theme.current(), option.rect
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(rect, QColor(colours.tint))

@@ -1,0 +1,165 @@
+"""The window's jobs for `large_case.py`, which runs this. It prints their figures as JSON."""
+
+import itertools
+import json
+import random
+import re
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.ui.application import run_window
+
+Figures = dict[str, float]
+FILTERS = "loop", "s0001", "whorl _3"
+TICK_MS = 5
+
+
+def until(done: Callable[[], object]) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=TICK_MS)
+    timer.timeout.connect(lambda: loop.quit() if done() else None)
+    timer.start()
+    if not done():
+        loop.exec()
+    timer.stop()
+
+
+def rest(seconds: float) -> None:
+    end = time.perf_counter() + seconds
+    until(lambda: time.perf_counter() > end)
+
+
+def timed(change: Callable[[], object], done: Callable[[], object] = lambda: True) -> float:
+    start = time.perf_counter()
+    change()
+    until(done)
+    for _ in range(3):
+        QApplication.processEvents()
+    return 1000 * (time.perf_counter() - start)
+
+
+def peak_mb() -> float:
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+
+
+def start(window: Any, case: Path) -> Figures:
+    timed(lambda: None, lambda: window.inspect.prints.model.rows)
+    return {"open, from the start of the process": 1000 * (time.time() - float(sys.argv[4]))}
+
+
+def browse(window: Any, case: Path) -> Figures:
+    prints, rng = window.inspect.prints, random.Random(0)
+    window.label  # noqa: B018 - a running window has made this already
+    rest(0.3)
+    figures = {"open, in a running window": timed(partial(window.open, [str(case)]))}
+    bar = prints.view.verticalScrollBar()
+
+    def scroll(places: Iterable[int]) -> float:
+        return statistics.mean(timed(partial(bar.setValue, place)) for place in places)
+
+    figures["scroll a page"] = scroll(range(bar.pageStep(), 30 * bar.pageStep(), bar.pageStep()))
+    figures["scroll to anywhere"] = scroll(rng.sample(range(bar.maximum()), 30))
+    for words in FILTERS:
+        keys = [timed(partial(QTest.keyClicks, prints.filter, key)) for key in words]
+        figures[f"filter “{words}”, a key"] = statistics.mean(keys)
+        figures[f"filter “{words}”, the slowest key"] = max(keys)
+        assert 0 < len(prints.model.rows) < len(window.cases.case.state.prints)
+        timed(prints.filter.clear)
+    figures["filter to review"] = timed(prints.review_only.toggle)
+    figures["filter off"] = timed(prints.review_only.toggle)
+    for index in (1, 2, 3, 0):
+        words = f"sort: {prints.order.itemText(index).lower()}"
+        figures[words] = timed(partial(prints.order.setCurrentIndex, index))
+        figures[f"{words}, then scroll"] = scroll(rng.sample(range(bar.maximum()), 10))
+    return {**figures, "peak MB after those": peak_mb()}
+
+
+def work(window: Any, case: Path) -> Figures:
+    window.open([str(case)])
+    rest(2)
+    press = partial(QTest.keyClick, window)
+    figures = {}
+    for again in ("", " again"):
+        figures[f"to Evaluate{again}"] = timed(
+            partial(press, Qt.Key.Key_F4), lambda: window.evaluate.report
+        )
+        figures[f"to Tenprint{again}"] = timed(
+            partial(press, Qt.Key.Key_F7), lambda: window.tenprint.tenprint
+        )
+        until(lambda: not window.tenprint.busy)
+    press(Qt.Key.Key_F3)
+    page, bench = window.label.page, window.label.bench
+    page.name.setText("Examiner A")
+    figures["start a session"] = timed(page.start.click)
+    keys = []
+    for _ in range(200):
+        rest(0.03)
+        keys.append(timed(partial(QTest.keyClick, bench.canvas, Qt.Key.Key_W)))
+    assert bench.sitting.done == len(keys)
+    figures["key to next print"] = statistics.median(keys)
+    figures["key to next print, the slowest"] = max(keys)
+    window.cases.take(None)
+    figures["open, with a blind session under way"] = timed(partial(window.open, [str(case)]))
+    figures["resume the session"] = timed(page.resumers[0].click)
+    return {**figures, "peak MB after those": peak_mb()}
+
+
+def add(window: Any, case: Path) -> Figures:
+    """Copies of the samples, each made distinct by bytes after its end."""
+    pictures = [file.read_bytes() for file in Path("resources/samples").glob("*.png")]
+    (folder := case.parent / "new").mkdir()
+    for number in range(count := int(sys.argv[3])):
+        (folder / f"{number}.png").write_bytes(
+            pictures[number % len(pictures)] + number.to_bytes(4)
+        )
+    window.open([str(case)])
+    rest(2)
+    before, ticks = len(window.cases.case.state.prints), [time.perf_counter()]
+
+    def is_done() -> bool:
+        ticks.append(time.perf_counter())
+        return not window.inspect.busy
+
+    spent = timed(partial(window.open, [str(folder)]), is_done)
+    assert len(window.cases.case.state.prints) == before + count
+    gaps = [1000 * (later - earlier) for earlier, later in itertools.pairwise(ticks)]
+    return {
+        "add, a print": spent / count,
+        "add, the event loop's longest gap": max(gaps),
+        "add, 99% of gaps are within": statistics.quantiles(gaps, n=100)[-1],
+        "peak MB after adding": peak_mb(),
+    }
+
+
+def main() -> None:
+    job, case = {one.__name__: one for one in (start, browse, work, add)}[sys.argv[1]], sys.argv[2]
+
+    def drive() -> int:
+        window: Any = next(w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow))
+        window.resize(1366, 768)
+        try:
+            if job is not start:
+                window.activateWindow()
+                rest(1)
+                until(lambda: not window.inspect.busy)  # with the samples of a first start
+                window.cases.take(None)
+            print(json.dumps(job(window, Path(case))))
+        finally:
+            window.close()
+        return 0
+
+    QApplication.exec = staticmethod(drive)  # type: ignore[method-assign]
+    run_window([case] if job is start else [], Settings())
+
+
+if __name__ == "__main__":
+    main()
