@@ -11,7 +11,7 @@ from fingerclass_gui.__main__ import main
 from fingerclass_gui.session.desk import Desk
 from fingerclass_gui.store import schema
 from fingerclass_gui.store.state import State
-from tests.test_case import in_child, posix
+from tests.test_case import in_child, posix, tamper
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -85,6 +85,14 @@ def test_only_a_writer_raises_the_format_and_it_keeps_the_old_file(tmp_path):
     assert int.from_bytes(path.read_bytes()[60:64]) == len(schema.MIGRATIONS)
     assert (tmp_path / "old.format-1.fpcase").read_bytes() == before
     assert Desk(tmp_path).unnamed() == [path]
+
+
+def test_a_damaged_old_case_is_left_as_it_is(tmp_path):
+    tamper(path := copy_of(1, tmp_path), "DELETE FROM history WHERE seq = 3")
+    before = path.read_bytes()
+    with pytest.raises(api.CaseError, match="broken at entry 3"):
+        api.Case(path)
+    assert path.read_bytes() == before
 
 
 @posix

@@ -4,6 +4,7 @@ import random
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -14,6 +15,7 @@ from fingerclass_gui.casework.blinding import hidden, identify, see
 from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.store import case as case_module
 from fingerclass_gui.store import checkpoint
+from fingerclass_gui.store.labels import Labels
 from fingerclass_gui.store.state import State
 from tests.cases import TRUE, label_all, make_case
 from tests.test_case import tamper
@@ -93,7 +95,9 @@ def test_any_run_of_work_and_reopening_agrees_with_a_replay(tmp_path, monkeypatc
                 case = api.Case(case.path)
             case 1:
                 region = Region(mirrored=rng.random() < 0.5)
-                recutting.recut(case, "mirror", {number: recutting.with_region(case, number, region)})
+                recutting.recut(
+                    case, "mirror", {number: recutting.with_region(case, number, region)}
+                )
             case 2:
                 see(case, number, labels=rng.random() < 0.5)
             case 3:
@@ -102,7 +106,7 @@ def test_any_run_of_work_and_reopening_agrees_with_a_replay(tmp_path, monkeypatc
             case 4:
                 sitting = api.Sitting(case, api.start_session(case, f"{name}.{step}"))
                 sitting.label(api.Pattern.WHORL)
-                rng.choice([sitting.undo, sitting.skip, lambda: sitting.note("a note")])()
+                rng.choice([sitting.undo, sitting.skip, partial(sitting.note, "a note")])()
     with case:
         assert everything(case.state) == by_replay(case)
     assert not api.verify(case.path).faults
@@ -141,7 +145,10 @@ def test_a_checkpoint_of_another_version_or_history_is_not_used(path, replayed, 
     (other := path.parent / "other").mkdir()
     with api.Case(twin := copy_of(2, other)) as case:
         case.record("remove", prints=[1])
-    tamper(path, f"ATTACH '{twin}' AS t; DELETE FROM derived; INSERT INTO derived SELECT * FROM t.derived")
+    tamper(
+        path,
+        f"ATTACH '{twin}' AS t; DELETE FROM derived; INSERT INTO derived SELECT * FROM t.derived",
+    )
     with api.Case(path) as case:
         assert 1 in case.state.prints
     monkeypatch.setattr(checkpoint, "LAYOUT", 0)
@@ -191,6 +198,20 @@ def test_a_checkpoint_that_cannot_be_stored_costs_no_label(path):
     with api.Case(path) as case:
         assert len(case.state.labels.of(api.Rater(api.Role.EXAMINER, "Examiner F"), "basic")) == 3
     assert not api.verify(path).faults
+
+
+def test_an_entry_that_was_interrupted_half_applied_is_not_checkpointed(path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(case_module, "TAIL", 10_000)
+    with api.Case(path) as case, monkeypatch.context() as patch:
+        sitting = api.Sitting(case, api.start_session(case, "Examiner F"))
+        patch.setattr(Labels, "_stand", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            sitting.label(api.Pattern.WHORL)
+    with api.Case(path) as case:
+        assert everything(case.state) == by_replay(case)
 
 
 def test_a_package_keeps_nothing_of_its_case_in_its_checkpoint(tmp_path):

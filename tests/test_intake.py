@@ -34,4 +34,8 @@ def test_worker_processes_add_what_one_process_adds(tmp_path):
             classes = [brief.secondary for brief in case.briefs(case.state.settings).values()]
             outcomes.append((added, classes))
     assert outcomes[0] == outcomes[1]
-    assert (classes, added[2].same_as, bool(added[3].error)) == (["LL-1", "CT-1"], str(files[0]), True)
+    assert (classes, added[2].same_as, bool(added[3].error)) == (
+        ["LL-1", "CT-1"],
+        str(files[0]),
+        True,
+    )

@@ -176,7 +176,9 @@ def _cuts(data: bytes, prints: Iterable[Print], settings: Settings) -> Iterator[
         if settings.ppi and (found := unforced(print_.file, region.record)):
             image, parts = found
             size = image.width, image.height
-            own = next((p for p in parts if region.box and same_finger(p.region, region, size)), image)
+            own = next(
+                (p for p in parts if region.box and same_finger(p.region, region, size)), image
+            )
         yield Cut(region, own.ppi, own.ppi_source, print_.position)
 
 

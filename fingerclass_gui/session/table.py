@@ -89,7 +89,8 @@ class Table:
 
     def where(self, test: Callable[[Likeness], Any]) -> NDArray[Any]:
         """Each row's answer."""
-        return np.array([test(likeness) for likeness in self._likenesses]).take(self._kinds)
+        answers: NDArray[Any] = np.array([*map(test, self._likenesses)])[self._kinds]
+        return answers
 
     def count(self, test: Callable[[Likeness], bool]) -> int:
         return int(np.count_nonzero(self.where(test)))

@@ -34,21 +34,31 @@ class Case:
 
     `examiner` is who is at work. `listeners` are told the kinds of entry after each change.
     Whoever opens it not `checked`, which is quicker for a large one, must see to `check_history`.
+    `progress` is told how many of the entries have been replayed.
     """
 
     def __init__(
-        self, path: str | os.PathLike[str], *, writable: bool = True, checked: bool = True
+        self,
+        path: str | os.PathLike[str],
+        *,
+        writable: bool = True,
+        checked: bool = True,
+        progress: Callable[[int, int], object] = lambda *_: None,
     ) -> None:
         self.examiner = NOBODY
         self.listeners: list[Callable[[set[str]], None]] = []
-        self._writable, self._tail = writable, 0
+        self._writable, self._tail, self._half_applied = writable, 0, False
         self._database = database.Database(Path(path), writable=writable)
         try:
             self._checkpoint = checkpoint = Checkpoint(self._database)
             self.state, self.head = checkpoint.state, checkpoint.head
             if checked:
                 self.check_history()
-            self._take(self._database.chain(self.head))
+            length = self._database.length()
+            for entry in self._database.chain(self.head):
+                self._take(entry)
+                progress(entry.seq, length)
+            self._keep_if(self._tail > TAIL)
         except BaseException:
             self._database.close()
             raise
@@ -66,8 +76,8 @@ class Case:
         self.close()
 
     def close(self) -> None:
-        if self._checkpoint.head is not START and (self._tail or self._checkpoint.spoilt):
-            self._keep()
+        has_one = self._checkpoint.head is not START
+        self._keep_if(has_one and (self._tail > 0 or self._checkpoint.spoilt))
         self._database.close()
 
     @property
@@ -89,7 +99,9 @@ class Case:
             if not self._writable:
                 raise CaseError(f"{self.path.name} was opened for reading only.")
             self._database.append(entries, blobs)
-            self._take(entries)
+            for entry in entries:
+                self._take(entry)
+            self._keep_if(self._tail > TAIL)
             for listener in list(self.listeners):
                 listener({entry.kind for entry in entries})
 
@@ -117,16 +129,15 @@ class Case:
         old.close()
         discard(old.path)
 
-    def _take(self, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            replay(self.state, (entry,), self._database)
-            self.head, self._tail = entry, self._tail + len(entry.body)
-        if self._tail > TAIL:
-            self._keep()
+    def _take(self, entry: Entry) -> None:
+        self._half_applied = True  # and so it stays, after Ctrl-C for one
+        replay(self.state, (entry,), self._database)
+        self.head, self._tail = entry, self._tail + len(entry.body)
+        self._half_applied = False
 
-    def _keep(self) -> None:
-        self._tail = 0
-        if self._writable:
+    def _keep_if(self, due: bool) -> None:
+        if due and self._writable and not self._half_applied:
+            self._tail = 0
             with suppress(CaseError):  # the entries are safe, and opening can replay them
                 self._checkpoint.save(self.head)
 

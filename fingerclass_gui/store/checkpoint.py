@@ -45,8 +45,7 @@ class Checkpoint:
         with suppress(CaseError):
             if self.database.checksum(0, self._opened_at.seq) == self._root.get("sum", 0):
                 return
-        for _ in self.database.chain():  # which names the entry
-            pass
+        self.database.check_chain()  # which names the entry
 
     def save(self, head: Entry) -> None:
         """Store the state, which has reached `head`, wholly or not at all."""

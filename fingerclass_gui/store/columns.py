@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 
 CHUNK = 2048  # rows: a change rewrites some tens of kilobytes
 MOST_ROWS = 1 << 26  # far beyond any case, so that a senseless number asks for no memory
+INTEGERS = int, np.integer
 Mask = NDArray[np.bool_]
 # Stored records by key: at least the one asked for, which has the seal given.
 Fetch = Callable[[int, int], dict[int, bytes]]
@@ -89,7 +90,7 @@ class Numbers(Set[int]):
 
     def __contains__(self, number: object) -> bool:
         rows = self._rows()
-        return isinstance(number, int) and 0 <= number < len(rows) and bool(rows[number])
+        return bool(isinstance(number, INTEGERS) and 0 <= number < len(rows) and rows[number])
 
     def __iter__(self) -> Iterator[int]:
         return iter(np.flatnonzero(self._rows()).tolist())

@@ -43,6 +43,7 @@ class Database:
                 if kind.erases:
                     self._connection.execute("PRAGMA secure_delete = ON")
                 if version < len(kind.migrations):
+                    self.check_chain()  # a damaged file is left as it is
                     if not (backup := backup_path(path, version)).exists():
                         copy(path, backup)
                     kind.migrate(self._connection, version)
@@ -76,13 +77,22 @@ class Database:
 
     def chain(self, head: Entry = START) -> Iterator[Entry]:
         """The entries after `head`. Raises CaseError where the history is broken or cut short."""
-        counted = self.query("SELECT seq FROM sqlite_sequence WHERE name = 'history'")
+        counted = self.length()
         for entry in self.entries(head.seq):
             if not entry.follows(head):
                 raise damaged(self.path, f"its history is broken at entry {head.seq + 1}")
             yield (head := entry)
-        if not counted or head.seq < counted[0][0]:
+        if not counted or head.seq < counted:
             raise damaged(self.path, f"its history stops short, at entry {head.seq}")
+
+    def check_chain(self) -> None:
+        for _ in self.chain():
+            pass
+
+    def length(self) -> int:
+        """How many entries were ever made."""
+        counted = self.query("SELECT seq FROM sqlite_sequence WHERE name = 'history'")
+        return counted[0][0] if counted and isinstance(counted[0][0], int) else 0
 
     def checksum(self, after: int, last: int, total: int = 0) -> int:
         """The CRC of a run of entries, going on from `total`.

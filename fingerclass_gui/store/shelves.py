@@ -10,7 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from numpy.typing import NDArray
 
-from fingerclass_gui.store.columns import Column, Fetch, Numbers, seal
+from fingerclass_gui.store.columns import INTEGERS, Column, Fetch, Numbers, seal
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -113,7 +113,7 @@ class Shelf(MutableMapping[int, V]):
 
     def _seal(self, key: object) -> int:
         rows = self._column.array
-        return rows.item(key)[0] if isinstance(key, int) and 0 <= key < len(rows) else 0
+        return rows.item(key)[0] if isinstance(key, INTEGERS) and 0 <= key < len(rows) else 0
 
     def _read(self, key: int) -> V | None:
         with self._mutex:
@@ -121,7 +121,7 @@ class Shelf(MutableMapping[int, V]):
                 return self._changed.get(key)
             if key not in self._stored:
                 if seal(key, data := self._records.pop(key, b"")) != sealed or not data:
-                    self._records.update(self._fetch(key, sealed))
+                    self._records.update(self._fetch(int(key), sealed))
                     data = self._records.pop(key)
                 self._stored[key] = self._codec.read(json.loads(data.decode()))
             return self._stored[key]

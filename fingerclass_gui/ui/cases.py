@@ -13,7 +13,7 @@ from fingerclass_gui.session.desk import Desk, apply_settings
 from fingerclass_gui.store.schema import SUFFIX
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.widgets import action, guarded
-from fingerclass_gui.ui.worker import Worker
+from fingerclass_gui.ui.worker import Worker, wait_for
 
 CASES = f"FingerClass cases (*{SUFFIX})"
 RECENT = 8
@@ -61,7 +61,9 @@ class Cases(QObject):
 
     def open(self, path: Path) -> None:
         if not (self.case and path.resolve() == self.case.path.resolve()):
-            self.take(case := Case(path.absolute(), checked=False))
+            opening = partial(Case, path.absolute(), checked=False)
+            case = wait_for(self._window, "Opening the case…", lambda tell: opening(progress=tell))
+            self.take(case)
             self._checker.run(partial(_fault_in, case), self._checked)
 
     def take(self, case: Case | None) -> None:
