@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from fingerclass_gui.engine.grid import Real, blur, per_cell
+from fingerclass_gui.engine.shading import shading
 
 GRAIN_SIGMA = 1.6  # px: removes pores and paper grain
 SHADING_SIGMA = 3.1  # px: subtracted twice, it leaves a band that peaks near the ridge period
@@ -31,9 +32,7 @@ def enhance(image: Real) -> Enhanced:
     """Enhance a working image."""
     smooth = blur(image, GRAIN_SIGMA)
     blots = blur(per_cell(smooth), BLOT_SIGMAS[0])
-    band = smooth  # worked on in place: a few large arrays stay in the processor's cache
-    for _ in range(2):
-        band -= blur(band, SHADING_SIGMA)
+    band = np.subtract(smooth, shading(smooth, SHADING_SIGMA), out=smooth)
     energy = blur(per_cell(band * band), CONTRAST_SIGMA)
     contrast = np.sqrt(energy)
     band *= cv2.resize(1 / (contrast + CONTRAST_FLOOR), image.shape[::-1])

@@ -58,7 +58,7 @@ class Network:
                 result = convolution(value)
                 result += layer.bias
                 if layer.rectified:
-                    np.maximum(result, 0, out=result)
+                    np.maximum(result, np.zeros_like(result), out=result)  # quicker than with 0
                 if layer.residual:
                     result += value
                 value = result

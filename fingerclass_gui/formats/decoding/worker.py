@@ -14,6 +14,8 @@ def serve() -> None:
     from fingerclass_gui.formats.children import pipes
 
     requests, answers = pipes()
+    # Once it has freed so large a block, glibc keeps each image's memory for the next.
+    bytes(16 << 20)
     data = b""
     while line := requests.readline():
         request = json.loads(line)
