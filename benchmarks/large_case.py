@@ -48,8 +48,11 @@ def commands(case: Path) -> dict[str, float]:
     ):
         start = time.perf_counter()
         call = [sys.executable, "-m", "fingerclass_gui", "case", job, str(case), *rest]
-        subprocess.run(call, stdout=subprocess.DEVNULL, check=True)
+        child = subprocess.Popen(call, stdout=subprocess.DEVNULL)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        assert child.returncode == 0
         figures[f"case {job}"] = 1000 * (time.perf_counter() - start)
+        figures[f"case {job}, peak MB"] = usage.ru_maxrss / 1000
     return figures
 
 

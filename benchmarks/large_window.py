@@ -125,7 +125,10 @@ def add(window: Any, case: Path) -> Figures:
     rest(2)
     before, ticks = len(window.cases.case.state.prints), [time.perf_counter()]
 
+    worked = [time.thread_time()]
+
     def is_done() -> bool:
+        worked.append(time.thread_time())
         ticks.append(time.perf_counter())
         return not window.inspect.busy
 
@@ -136,6 +139,7 @@ def add(window: Any, case: Path) -> Figures:
         "add, a print": spent / count,
         "add, the event loop's longest gap": max(gaps),
         "add, 99% of gaps are within": statistics.quantiles(gaps, n=100)[-1],
+        "add, the most CPU time in a gap": 1000 * max(b - a for a, b in itertools.pairwise(worked)),
         "peak MB after adding": peak_mb(),
     }
 

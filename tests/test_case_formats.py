@@ -66,6 +66,7 @@ def test_format_2_opens_whole(tmp_path, writable):
         ("Examiner C", "", ""),
         ("Examiner D", "", "I"),
     ]
+    # It has a checkpoint, so this fails if the rules change and `checkpoint.LAYOUT` does not.
     assert not api.verify(path).faults
 
 

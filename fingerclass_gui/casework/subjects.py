@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from fingerclass_gui.domain.positions import (
 )
 from fingerclass_gui.engine.hands import FINGERS
 from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.state import State
 
 LONGEST_NAME = 100  # characters
 
@@ -30,8 +32,18 @@ class Subject:
     prints: tuple[CasePrint, ...]
 
 
+_latest: WeakKeyDictionary[State, tuple[int, list[Subject]]] = WeakKeyDictionary()
+
+
 def subjects(case: Case) -> list[Subject]:
     """In the order of their first prints."""
+    state = case.state
+    if state not in _latest or _latest[state][0] != state.revision:
+        _latest[state] = state.revision, _subjects(case)
+    return list(_latest[state][1])
+
+
+def _subjects(case: Case) -> list[Subject]:
     groups: dict[str, list[CasePrint]] = {}
     for print_ in _maybe_filed(case):
         named = print_.filing.subject

@@ -33,17 +33,27 @@ class Roster:
         self.duplicates: list[intake.Added] = []
         self.listeners: list[Callable[[], None]] = []
         self.register, self._name_order = Register(Outlook(case)), NameOrder()
-        self.table = Table(self.register, self._name_order)
+        self._table: Table | None = None
+
+    @property
+    def table(self) -> Table:
+        """It stays as it is until the next `sync`."""
+        if self._table is None:
+            self._table = Table(self.register, self._name_order)
+        return self._table
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.case.state.prints or self.register.waiting or self.register.refused)
 
     @property
     def entries(self) -> Rows:
-        """As of the last `sync`."""
         return self.table.rows
 
     def sync(self) -> None:
         """Catch up with the case."""
         self.register.outlook.sync()
-        self.table = Table(self.register, self._name_order)
+        self._table = None
 
     def remove(self, entry: Entry) -> None:
         """Take an entry off the list. The case keeps its image and its history."""

@@ -1,7 +1,8 @@
 """Domain objects as the JSON of history entries, and back. These shapes are the stored format."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import cache, lru_cache
 from typing import Any
 
 from fingerclass_gui.domain.cases import Brief, Cut, Edit
@@ -40,20 +41,34 @@ def from_label(label: Label) -> Body:
 
 
 def to_label(body: Body) -> Label:
-    level = Level(body["level"])
-    reference = body["reference"] and Level(body["reference_level"]).parse(body["reference"])
-    details = {
-        Level(name): None if value is None else _DETAIL_TYPES[name](value)
-        for name, value in body.get("details", {}).items()
-    }
+    answer = _answer(body["level"], body["class"], body["reference"], body["reference_level"])
+    if details := body.get("details"):
+        typed = {
+            Level(name): None if value is None else _DETAIL_TYPES[name](value)
+            for name, value in details.items()
+        }
+        answer = replace(answer, details=typed)
     return Label(
         body["id"],
         body["at"],
         body["print"],
-        Rater(Role(body["role"]), body["name"]),
-        Answer(level, body["class"] and level.parse(body["class"]), reference, details=details),
+        _rater(body["role"], body["name"]),
+        answer,
         marks=to_marks(body["marks"]),
         **{key: body[key] for key in ("reason", "note", "finger", "assisted", "uncovered")},
+    )
+
+
+@lru_cache(maxsize=256)  # so that a case's labels share them
+def _rater(role: str, name: str) -> Rater:
+    return Rater(Role(role), name)
+
+
+@cache
+def _answer(level: str, code: str | None, reference: str | None, reference_level: str) -> Answer:
+    class_ = Level(level).parse(code) if code else None
+    return Answer(
+        Level(level), class_, Level(reference_level).parse(reference) if reference else None
     )
 
 

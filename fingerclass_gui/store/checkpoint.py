@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from fingerclass_gui import __version__
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.store.columns import seal
+from fingerclass_gui.store.columns import MOST_ROWS, is_sound
 from fingerclass_gui.store.database import Database
 from fingerclass_gui.store.failures import damaged
 from fingerclass_gui.store.history import START, Body, Entry, digest
@@ -90,9 +90,9 @@ class Checkpoint:
         return {}
 
     def _fetch(self, part: str, key: int, sealed: int) -> dict[int, bytes]:
-        first, count = (key, 1) if key < 0 else (key - key % BLOCK, BLOCK)
-        found = self._select(part, first, first + count - 1)
-        if seal(key, found.get(key) or b"") == sealed and found.get(key):
+        first = key - key % BLOCK  # but a column is read whole
+        found = self._select(part, *((-MOST_ROWS, -1) if key < 0 else (first, first + BLOCK - 1)))
+        if is_sound(key, found.get(key), sealed):
             return found
         # It is damaged, or this is a reader and a writer has stored a later one.
         with self._mutex:
@@ -101,7 +101,7 @@ class Checkpoint:
                 replay(state := State(), entries, self.database)
                 self._remade = {(code, n): data for code, n, data in state.parts.changes()}
         self.spoilt, data = True, self._remade.get((part, key))
-        if not data or seal(key, data) != sealed:
+        if not is_sound(key, data, sealed):
             raise CaseError(f"The index of {self.database.path.name} is wrong. Open it again.")
         return {key: data}
 

@@ -5,7 +5,7 @@ import json
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Set
-from typing import Any, Self
+from typing import Any, Self, TypeGuard
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -21,6 +21,10 @@ Fetch = Callable[[int, int], dict[int, bytes]]
 def seal(key: int, data: bytes) -> int:
     """A record's checksum, which is never 0."""
     return zlib.crc32(data, key) or 1
+
+
+def is_sound(key: int, data: bytes | None, sealed: int) -> TypeGuard[bytes]:
+    return bool(data and seal(key, data) == sealed)
 
 
 class Column:
@@ -73,8 +77,11 @@ class Column:
 
     def _read(self) -> NDArray[Any]:
         array = np.zeros(-min(self.seals, default=0) * CHUNK, self._dtype)
+        found: dict[int, bytes] = {}
         for key, sealed in self.seals.items():
-            data, rows = self._fetch(key, sealed)[key], array[~key * CHUNK :][:CHUNK]
+            if not is_sound(key, found.get(key), sealed):
+                found |= self._fetch(key, sealed)
+            data, rows = found[key], array[~key * CHUNK :][:CHUNK]
             if self._dtype.hasobject:
                 rows[:] = json.loads(data)
             else:

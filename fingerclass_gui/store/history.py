@@ -4,6 +4,7 @@ import getpass
 import hashlib
 import json
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, NamedTuple
 
 Body = dict[str, Any]
@@ -30,6 +31,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
+@cache  # asking may take a trip to a directory server
 def login() -> str:
     """Who is at work, where nobody has given a name."""
     try:

@@ -10,7 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from numpy.typing import NDArray
 
-from fingerclass_gui.store.columns import INTEGERS, Column, Fetch, Numbers, seal
+from fingerclass_gui.store.columns import INTEGERS, Column, Fetch, Numbers, is_sound, seal
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -48,6 +48,7 @@ class Shelf(MutableMapping[int, V]):
         self._stored: dict[int, V] = {}
         self._changed: dict[int, V | None] = {}
         self._unsaved: set[int] = set()
+        self._length: int | None = None
         self._mutex = threading.Lock()
 
     @property
@@ -78,7 +79,10 @@ class Shelf(MutableMapping[int, V]):
         return iter(self.numbers)
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        with self._mutex:
+            if self._length is None:
+                self._length = len(self.numbers)
+            return self._length
 
     def __setitem__(self, key: int, value: V) -> None:
         self._change(key, value, (UNSEALED, *self._codec.summary(value)))
@@ -105,8 +109,9 @@ class Shelf(MutableMapping[int, V]):
         return other
 
     def _change(self, key: int, value: V | None, row: object) -> None:
-        self.get(key)
+        grown = (value is not None) - (self.get(key) is not None)
         with self._mutex:
+            self._length = None if self._length is None else self._length + grown
             self._column.put(key, row)
             self._changed[key] = value
         self._unsaved.add(key)
@@ -120,9 +125,9 @@ class Shelf(MutableMapping[int, V]):
             if key in self._changed or not (sealed := self._seal(key)):
                 return self._changed.get(key)
             if key not in self._stored:
-                if seal(key, data := self._records.pop(key, b"")) != sealed or not data:
-                    self._records.update(self._fetch(int(key), sealed))
-                    data = self._records.pop(key)
+                if not is_sound(key, self._records.get(key), sealed):
+                    self._records |= self._fetch(int(key), sealed)
+                data = self._records.pop(key)
                 self._stored[key] = self._codec.read(json.loads(data.decode()))
             return self._stored[key]
 

@@ -70,6 +70,7 @@ class State:
         self.packages: Keyed[str, list[int]] = parts.keyed("packages")
         self.packed: Keyed[str, list[Region]] = parts.keyed("packed", codecs.REGIONS)
         self.has_work: bool = facts.get("has_work", False)  # anything that a person decided
+        self.revision = 0  # changes whenever a print does, or the list of them
         self._entry = START
 
     def facts(self) -> Body:
@@ -156,7 +157,7 @@ class State:
             self.conditions[key] = Condition(body["condition"])
 
     def _name_parts(self, sha256: str) -> None:
-        numbers = self.originals[sha256]
+        numbers, self.revision = self.originals[sha256], self._entry.seq
         self.size = max(self.size, max(numbers) + 1)
         prints = [self.every_print[n] for n in numbers if n not in self.unboxed]
         for print_, part in zip(prints, part_names(prints), strict=True):
@@ -166,6 +167,7 @@ class State:
             self.eldest.put(print_.id, numbers[0])
 
     def _on_remove(self, body: Body) -> None:
+        self.revision = self._entry.seq
         for number in body["prints"]:
             self.prints.take_off(number)
 

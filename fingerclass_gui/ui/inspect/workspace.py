@@ -71,12 +71,15 @@ class Workspace(QSplitter):
     def set_case(self, case: Case | None) -> None:
         self._finder.cancel()
         self._also = self.prints.current = self.verdict.methods.viewed = None
-        self.prints.model.roster = Roster(case) if case else None
+        self.prints.model.roster = None
         self.prints.narrow_to(None, "")
+        self.prints.model.roster = Roster(case) if case else None
         if self.roster:
             self.roster.case.listeners.append(self._case_changed)
             self.roster.listeners.append(self._revised)
         self.classify_rest()
+        if self.isVisible() and not self.prints.model.rows:
+            self.prints.refresh()
         self._show(None)
         self.reload()
         if self.isVisible():
@@ -110,7 +113,7 @@ class Workspace(QSplitter):
         self._loader.cancel()
         entry, roster = self.prints.current, self.roster
         if not roster or not entry or not self.isVisible():
-            self.welcome.invite(has_prints=bool(roster and roster.entries))
+            self.welcome.invite(has_prints=bool(roster and not roster.is_empty))
             self._show(None)
         elif entry.print_id is None and entry.error:
             self._loaded(entry, entry.error)

@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
 
 from fingerclass_gui.session.arrangement import ORDERS, Arrangement
 from fingerclass_gui.session.entries import Entry
+from fingerclass_gui.ui.inspect.prints.filler import Filler
 from fingerclass_gui.ui.inspect.prints.model import PrintModel
 from fingerclass_gui.ui.inspect.prints.view import PrintView
 from fingerclass_gui.ui.widgets import Text
-from fingerclass_gui.ui.worker import Line
 
 REFRESH_MS = 200  # results arrive far faster than anyone reads them
 
@@ -32,7 +32,7 @@ class PrintPanel(QWidget):
         self.setObjectName("panel")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.model = PrintModel(self)
-        self.filler = Line(self)
+        self.filler = Filler(self)
         self._only: frozenset[int] | None = None
         self.current: Entry | None = None
         self._make_widgets()
@@ -161,7 +161,7 @@ class PrintPanel(QWidget):
             self.progress.setValue(done)
             self.count.setText(f"{done:,} of {total:,}")
             self.refresh_soon()
-        else:
+        elif self.isVisible():  # or else showing it will
             self.refresh()
 
     def _show_count(self) -> None:
