@@ -92,7 +92,7 @@ class Checkpoint:
     def _fetch(self, part: str, key: int, sealed: int) -> dict[int, bytes]:
         first = key - key % BLOCK  # but a column is read whole
         found = self._select(part, *((-MOST_ROWS, -1) if key < 0 else (first, first + BLOCK - 1)))
-        if is_sound(key, found.get(key), sealed):
+        if is_sound(found.get(key), key, sealed):
             return found
         # It is damaged, or this is a reader and a writer has stored a later one.
         with self._mutex:
@@ -101,7 +101,7 @@ class Checkpoint:
                 replay(state := State(), entries, self.database)
                 self._remade = {(code, n): data for code, n, data in state.parts.changes()}
         self.spoilt, data = True, self._remade.get((part, key))
-        if not is_sound(key, data, sealed):
+        if not is_sound(data, key, sealed):
             raise CaseError(f"The index of {self.database.path.name} is wrong. Open it again.")
         return {key: data}
 

@@ -23,7 +23,7 @@ def seal(key: int, data: bytes) -> int:
     return zlib.crc32(data, key) or 1
 
 
-def is_sound(key: int, data: bytes | None, sealed: int) -> TypeGuard[bytes]:
+def is_sound(data: bytes | None, key: int, sealed: int) -> TypeGuard[bytes]:
     return bool(data and seal(key, data) == sealed)
 
 
@@ -79,7 +79,7 @@ class Column:
         array = np.zeros(-min(self.seals, default=0) * CHUNK, self._dtype)
         found: dict[int, bytes] = {}
         for key, sealed in self.seals.items():
-            if not is_sound(key, found.get(key), sealed):
+            if not is_sound(found.get(key), key, sealed):
                 found |= self._fetch(key, sealed)
             data, rows = found[key], array[~key * CHUNK :][:CHUNK]
             if self._dtype.hasobject:

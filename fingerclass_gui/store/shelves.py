@@ -125,7 +125,7 @@ class Shelf(MutableMapping[int, V]):
             if key in self._changed or not (sealed := self._seal(key)):
                 return self._changed.get(key)
             if key not in self._stored:
-                if not is_sound(key, self._records.get(key), sealed):
+                if not is_sound(self._records.get(key), key, sealed):
                     self._records |= self._fetch(int(key), sealed)
                 data = self._records.pop(key)
                 self._stored[key] = self._codec.read(json.loads(data.decode()))
