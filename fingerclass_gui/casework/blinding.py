@@ -15,7 +15,8 @@ def identify(case: Case, name: str) -> str:
     if name and name == case.examiner:
         return name
     name = " ".join(name.split())
-    if not name or not name.isprintable():
+    # Persian and Sinhala are spelled with the zero-width joiners.
+    if not name or not name.replace("\u200c", "").replace("\u200d", "").isprintable():
         raise CaseError("Give the examiner's name, in printable letters.")
     name = same_name(name, examiners(case))
     before, case.examiner = case.examiner, name

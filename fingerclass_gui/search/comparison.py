@@ -69,9 +69,15 @@ def compare(probe: Template, tray: Tray) -> Comparison:
     ours = [quality, over, np.maximum(1 - least / GREATEST_COST, 0), _remoteness(places, warp)]
     whole = [np.cbrt(seeds.support), seeds.weights.max(axis=1), seeds.weights.sum(axis=1)]
     whole += [5 * np.abs(np.abs(warp.turn[:, 0]) - 1), 5 * np.abs(warp.shear[:, 0])]
-    groups = theirs, ours, _flow(probe, tray, warp), whole
-    measures = (np.stack(np.broadcast_arrays(*group), axis=-1) for group in groups)
-    return Comparison(*measures, partners, paired, warp)
+    flow = _table(_flow(probe, tray, warp))
+    return Comparison(_table(theirs), _table(ours), flow, _table(whole), partners, paired, warp)
+
+
+def _table(measures: list[Real]) -> Real:
+    table = np.empty((*measures[-1].shape, len(measures)), np.float32)
+    for place, measure in enumerate(measures):
+        table[..., place] = measure
+    return table
 
 
 def _costs(theirs: Places, their_ways: Places, miss: Real, ours: Places, our_ways: Places) -> Real:

@@ -22,7 +22,7 @@ REACH = 6  # samples on each side of a cell
 
 def way_of(field: Flow) -> NDArray[np.intp]:
     """The bank's nearest orientation, which runs from x towards y."""
-    return np.rint(np.angle(field) * (WAYS / (2 * np.pi))).astype(np.intp) % WAYS
+    return np.array(np.rint(np.angle(field) * (WAYS / (2 * np.pi))), np.intp) % WAYS
 
 
 def gabor(ridges: Real, field: Flow, period: Real, mask: Mask) -> Waves:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fingerclass_gui.engine.grid import Real
+from fingerclass_gui.search.chart import FULL
 from fingerclass_gui.search.minutiae import Places
 from fingerclass_gui.search.shelf import Tray, along
-from fingerclass_gui.search.template import FULL, Template
+from fingerclass_gui.search.template import Template
 
 SEEDS = 16  # pairs tried for each template
 CHANCE = 0.25  # a likeness of descriptors that says nothing

@@ -37,7 +37,7 @@ class Shelf:
     def __init__(self, templates: Iterable[Template], fingers: Sequence[int] | None = None) -> None:
         # A bytearray grows in place, so the shelf is never in memory twice.
         heads, charts, points = bytearray(), bytearray(), bytearray(POINT.itemsize)
-        counts, split = [], HEAD.fields["chart"][1]
+        counts, split = [], HEAD.itemsize - HEAD["chart"].itemsize
         for template in templates:
             head = template.head.tobytes()
             heads += head[:split]

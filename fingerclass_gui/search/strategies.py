@@ -1,15 +1,25 @@
 """Searching a shelf: which rows a probe is compared with."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fingerclass_gui.domain.labels import Level, at_level
 from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Strategy
 from fingerclass_gui.engine.grid import Real
-from fingerclass_gui.search.matcher import scores
+from fingerclass_gui.search.likelihood import log_likelihoods
+from fingerclass_gui.search.matcher import POINTS, THRESHOLD, screened_scores
 from fingerclass_gui.search.shelf import Rows, Shelf
 from fingerclass_gui.search.template import CLASSES, UNCLASSIFIABLE, Template
+
+BATCH = 1000  # rows between two looks at the progress, and at whether to stop
+FEWEST = 32  # rows: fewer take no less time
+# Log likelihoods. Rows down to POSSIBLE are compared for as long as no mate has shown. Those down
+# to LIKELY, and the first batch, are in any event, since a finger may be enrolled under two names.
+LIKELY, POSSIBLE = 2.0, -4.0
 
 
 class Found(NamedTuple):
@@ -26,23 +36,57 @@ def search(
     strategy: Strategy = DEFAULT_STRATEGY,
     *,
     without: int | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Callable[[float], None] = lambda _: None,
 ) -> Found:
     """`without` is a row to leave out. `progress` is told the share done, and may raise."""
-    everything = np.flatnonzero(np.arange(len(shelf)) != without)
-    rows = everything[_partition(probe, shelf, strategy)[everything]]
-    found = scores(probe, shelf, rows)
-    if progress:
-        progress(1.0)
-    order = np.argsort(-found, kind="stable")
-    return Found(rows[order], found[order], len(rows) / max(len(everything), 1))
+    run, strategy = _Run(probe, shelf, without, progress), Strategy(strategy)
+    own, classes = probe.secondary, shelf.heads["secondary"]
+    if own is None or strategy is Strategy.NONE:
+        run.compare(np.arange(len(shelf)))
+    elif strategy is Strategy.LIKELY:
+        _likeliest_first(run, log_likelihoods(probe, shelf), classes == UNCLASSIFIABLE)
+    else:
+        level = Level(strategy)
+        kin = [n for n, each in enumerate(CLASSES) if at_level(each, level) is at_level(own, level)]
+        run.compare(np.flatnonzero(np.isin(classes, [UNCLASSIFIABLE, *kin])))
+    return run.found()
 
 
-def _partition(probe: Template, shelf: Shelf, strategy: Strategy) -> np.typing.NDArray[np.bool_]:
-    own = probe.secondary
-    if own is None or strategy in (Strategy.NONE, Strategy.LIKELY):
-        return np.ones(len(shelf), bool)
-    kin = (
-        [c for c in CLASSES if c.primary is own.primary] if strategy is Strategy.PRIMARY else [own]
-    )
-    return np.isin(shelf.heads["secondary"], [UNCLASSIFIABLE, *map(CLASSES.index, kin)])
+class _Run:
+    """One probe's scores so far."""
+
+    def __init__(
+        self, probe: Template, shelf: Shelf, without: int | None, progress: Callable[[float], None]
+    ) -> None:
+        self.shelf, self.scores = shelf, np.zeros(len(shelf), np.float32)
+        self._probe, self._progress = probe, progress
+        self._allowed = np.arange(len(shelf)) != without
+        self._left = self._allowed.copy()
+
+    def compare(self, rows: Rows, enough: float = math.inf) -> None:
+        """Compare those not yet compared, in order, until any score so far is `enough`."""
+        rows = rows[self._left[rows]]
+        for start in range(0, len(rows), BATCH):
+            if self.scores.max() >= enough:
+                return
+            self._progress(1 - np.count_nonzero(self._left) / len(self._left))
+            batch = rows[start : start + BATCH]
+            self.scores[batch] = screened_scores(self._probe, self.shelf, batch)
+            self._left[batch] = False
+
+    def found(self) -> Found:
+        self._progress(1.0)
+        rows = np.flatnonzero(self._allowed & ~self._left)
+        rows = rows[np.argsort(-self.scores[rows], kind="stable")]
+        return Found(rows, self.scores[rows], len(rows) / max(int(self._allowed.sum()), 1))
+
+
+def _likeliest_first(run: _Run, likelihoods: Real, unclassifiable: NDArray[np.bool_]) -> None:
+    order = np.argsort(-likelihoods)
+    likely, possible = (np.count_nonzero(likelihoods >= least) for least in (LIKELY, POSSIBLE))
+    run.compare(order[: max(likely, min(possible, BATCH), FEWEST)])
+    run.compare(np.flatnonzero(unclassifiable))
+    # The best of more strangers scores higher, so a larger shelf takes more to convince.
+    run.compare(order[:possible], enough=THRESHOLD + POINTS * math.log1p(len(order)))
+    fingers = run.shelf.fingers
+    run.compare(np.flatnonzero(np.isin(fingers, fingers[run.scores >= THRESHOLD / 2])))

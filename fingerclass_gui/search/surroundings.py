@@ -17,6 +17,7 @@ NEAR = _rings((5, 6), (10, 10), (16, 14), (23, 16), (31, 18))
 FAR = _rings((12, 6), (27, 10), (44, 14), (64, 16), (88, 18))
 SPREAD = (6 + 0.09 * np.abs(FAR)).astype(np.float32)  # px by which a neighbour may have moved
 USUAL_PERIOD = 9.0  # px
+MEASURES, WAVE = 7, slice(4, 6)  # the wave alone is taken at the near spots
 
 
 def surroundings(minutiae: Minutiae, ridges: RidgeMap) -> Real:

@@ -18,9 +18,10 @@ from fingerclass_gui.search.minutiae import MOST, Places, find_minutiae
 from fingerclass_gui.search.ridge_map import map_ridges
 from fingerclass_gui.search.surroundings import surroundings
 
-# Raise it with any change to the records below, the stages that fill them, or the descriptor.
-TEMPLATE_VERSION = "1"
-DESCRIPTOR = 96  # numbers
+# Raise it with any change to the records below, the stages that fill them, or their models.
+TEMPLATE_VERSION = "2"
+DESCRIPTOR, SIGNATURE = 96, 384  # numbers
+SIGNATURE_GAIN = 8.0  # brings a descriptor's numbers to about 1
 CLASSES = tuple(Secondary)
 UNCLASSIFIABLE = -1
 
@@ -32,6 +33,7 @@ HEAD = np.dtype(
         ("scale", "<f4", 2),
         ("secondary", "<i4"),
         ("probabilities", "<f4", len(Pattern)),
+        ("signature", "<f4", SIGNATURE),
         ("chart", "i1", chart.SHAPE),
     ]
 )
@@ -96,6 +98,7 @@ def make_template(analysis: Analysis, verdict: Verdict) -> Template:
     """The template of an analysed print. Of the verdict, only the class is used."""
     template, around = undescribed(analysis)
     describe(template, around, network.shipped()["descriptor"])
+    template.head["signature"] = signature_of(template, network.shipped()["signature"])
     if verdict.secondary:
         shares = verdict.probabilities or {verdict.secondary.pattern: 1.0}
         template.head["secondary"] = CLASSES.index(verdict.secondary)
@@ -123,3 +126,10 @@ def describe(template: Template, around: Real, stack: network.Stack) -> None:
     vectors = network.run(stack, around.reshape(len(around), len(stack[0][0])))
     vectors *= FULL / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
     template.points["descriptor"] = np.rint(vectors)
+
+
+def signature_of(template: Template, stack: network.Stack) -> Real:
+    """One vector of length 1 for the whole print: the sum of a vector for each descriptor."""
+    descriptors = template.points["descriptor"] * np.float32(SIGNATURE_GAIN / FULL)
+    total = template.points["quality"] @ network.run(stack, descriptors)
+    return np.asarray(total / (np.linalg.norm(total) + 1e-6))

@@ -10,7 +10,7 @@ ROUNDS = 5  # each peels a pixel from every side, and no ridge is wider than ten
 # A pixel's eight neighbours are the bits of one byte, anticlockwise from the east.
 _WEIGHTS = np.array([[8, 4, 2], [16, 0, 1], [32, 64, 128]], np.float32)
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
-BRANCHES = (_BITS < np.roll(_BITS, 1, axis=1)).sum(axis=1).astype(np.uint8)
+BRANCHES = (np.roll(_BITS, 1, axis=1) > _BITS).sum(axis=1).astype(np.uint8)
 
 
 def neighbours(image: Mask) -> Mask:
@@ -21,7 +21,7 @@ def neighbours(image: Mask) -> Mask:
 def thinned(ink: Mask) -> Mask:
     lines = ink.copy()
     for stays in _TABLES * ROUNDS:
-        lines &= cv2.LUT(neighbours(lines), stays)
+        lines &= np.asarray(cv2.LUT(neighbours(lines), stays), np.uint8)
     return lines
 
 

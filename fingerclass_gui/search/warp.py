@@ -14,7 +14,7 @@ INERTIA = 0.05  # the weight of a pair that drags the skin halfway
 
 
 class Warp(NamedTuple):
-    """An affine map for each row, as a column: ours = to + turn z + shear z*, z = theirs - from_."""
+    """Each row's affine map: ours = to + turn z + shear z*, where z = theirs - from_."""
 
     from_: Places
     to: Places

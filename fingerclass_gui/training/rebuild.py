@@ -20,7 +20,7 @@ from fingerclass_gui.training.learning.extras import require_package
 from fingerclass_gui.training.learning.lessons import Progress
 from fingerclass_gui.training.learning.shipped import Recipe
 
-NAMES = (*SHIPPED_NAMES, "denoiser")
+NAMES = (*SHIPPED_NAMES, "denoiser", "matcher")
 
 
 def rebuild(
@@ -32,6 +32,8 @@ def rebuild(
     import torch
 
     from fingerclass_gui.training.learning.denoiser import train_denoiser
+    from fingerclass_gui.training.matching.recipe import Steps, train_matcher
+    from fingerclass_gui.training.matching.views import read_fingers
 
     # With more threads, the order of each sum, and so the result, would depend on the machine.
     torch.set_num_threads(1)
@@ -42,6 +44,9 @@ def rebuild(
     if "denoiser" in names:
         prints = [read_file(data / FULL.name / name)[0].pixels for name in full]
         (output / f"denoiser{SUFFIX}").write_bytes(train_denoiser(prints, seed, progress))
+    if "matcher" in names:
+        fingers = read_fingers(data, seed, progress)
+        (output / f"matcher{SUFFIX}").write_bytes(train_matcher(fingers, seed, Steps(), progress))
     if classifiers := [name for name in names if name in SHIPPED_NAMES]:
         progress(0, "Reading the prints")
         recipe = Recipe(read_corpus(data), seed, work, progress)

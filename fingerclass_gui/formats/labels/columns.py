@@ -37,7 +37,7 @@ _HEADINGS = {
     "recut": ("recut",),
     "set_aside": ("set aside",),
 }
-_GROUPS = {column: [keys(group) for group in groups] for column, groups in _HEADINGS.items()}
+COLUMN_NAMES = {column: [keys(group) for group in groups] for column, groups in _HEADINGS.items()}
 
 CLASS_COLUMNS: dict[str, Level | None] = {
     **{str(level): level for level in CLASS_LEVELS},
@@ -53,7 +53,7 @@ def find_columns(cells: Sequence[str]) -> dict[str, int] | None:
     """The place of each known column, or None if the row is not a header."""
     headings = [key(cell) for cell in cells]
     places: dict[str, list[int]] = {}
-    for column, groups in _GROUPS.items():
+    for column, groups in COLUMN_NAMES.items():
         for group in groups:
             if found := [place for place, heading in enumerate(headings) if heading in group]:
                 places.setdefault(column, found)

@@ -19,14 +19,14 @@ def read(text: str) -> Found:
     refusal = UnreadableError(NO_HEADER)
     for separator in ",;\t|":
         try:
-            if (found := read_table(_lines(text, separator), even=True)) is not None:
+            if (found := read_table(lines_of(text, separator), even=True)) is not None:
                 return found
         except UnreadableError as error:  # it may read well with another separator
             refusal = error
     raise refusal
 
 
-def _lines(text: str, separator: str) -> Iterator[Line]:
+def lines_of(text: str, separator: str) -> Iterator[Line]:
     # An open quotation mark swallows the rows after it. It shows by swallowing this last one too.
     source = chain(io.StringIO(text, newline=""), [_END])
     rows = csv.reader(source, delimiter=separator, skipinitialspace=True)

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.gallery import UNKNOWN, Finger, parse_position
-from fingerclass_gui.formats.labels.columns import _GROUPS
+from fingerclass_gui.formats.labels.columns import COLUMN_NAMES
 from fingerclass_gui.formats.labels.contents import check_rows, read_bytes, to_text
-from fingerclass_gui.formats.labels.delimited import _lines
+from fingerclass_gui.formats.labels.delimited import lines_of
 from fingerclass_gui.formats.labels.names import key, keys
 from fingerclass_gui.formats.labels.paths import Endings
-from fingerclass_gui.formats.labels.rows import _cell, _index
-from fingerclass_gui.formats.labels.tables import _ROWS_ABOVE_HEADER, _trim
+from fingerclass_gui.formats.labels.rows import cell_of, index_of
+from fingerclass_gui.formats.labels.tables import ROWS_ABOVE_HEADER, trimmed
 from fingerclass_gui.formats.labels.vocabulary import RowError
 
-_COLUMNS = {name: _GROUPS[name] for name in ("file", "index", "finger")} | {
+_COLUMNS = {name: COLUMN_NAMES[name] for name in ("file", "index", "finger")} | {
     "subject": [keys("subject, subject id"), keys("person, person id")],
     "position": [keys("position, finger position, FGP")],
 }
@@ -45,7 +45,7 @@ def read_fingers(path: Path, files: Iterable[str]) -> dict[str, ByIndex | str]:
             if len(matches) > 1:
                 raise RowError(f'"{row["file"]}" matches more than one file.')
             for file in matches:
-                finger, index = _finger(row), _index(_cell(row, "index"))
+                finger, index = _finger(row), index_of(cell_of(row, "index"))
                 if found.setdefault(file, {}).setdefault(index, finger) != finger:
                     raise RowError("An earlier row gives another finger.")
         except (RowError, ValueError) as error:
@@ -57,8 +57,8 @@ def read_fingers(path: Path, files: Iterable[str]) -> dict[str, ByIndex | str]:
 def _records(text: str) -> list[tuple[str, dict[str, str]]]:
     check_rows(max(text.count("\n"), text.count("\r")) - 1)
     for separator in ",;\t|":
-        lines = _lines(text, separator)
-        for _, header in islice(lines, _ROWS_ABOVE_HEADER + 1):
+        lines = lines_of(text, separator)
+        for _, header in islice(lines, ROWS_ABOVE_HEADER + 1):
             if places := _places(header):
                 rows = ((where, _pick(where, cells, places, len(header))) for where, cells in lines)
                 return [(where, row) for where, row in rows if row.get("file")]
@@ -79,13 +79,13 @@ def _places(header: Sequence[str]) -> dict[str, int] | None:
 
 
 def _pick(where: str, cells: Sequence[str], places: dict[str, int], width: int) -> dict[str, str]:
-    if any(map(_trim, cells[width:])):
+    if any(map(trimmed, cells[width:])):
         raise UnreadableError(f"There are more cells in {where} than in the header.")
-    return {column: _trim(cells[at]) for column, at in places.items() if at < len(cells)}
+    return {column: trimmed(cells[at]) for column, at in places.items() if at < len(cells)}
 
 
 def _finger(row: Mapping[str, str]) -> Finger:
     """A position, where there is one, is what tells a subject's fingers apart."""
-    name, code = row.get("finger", ""), _cell(row, "position")
+    name, code = row.get("finger", ""), cell_of(row, "position")
     position = parse_position(code) if code else UNKNOWN
     return Finger(row.get("subject") or name, position, "" if position else name)

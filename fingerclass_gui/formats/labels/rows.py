@@ -52,7 +52,7 @@ class RowReader:
                 raise RowError("It is marked as set aside, for another label of the same print.")
             if key(record.get("recut", "")) == "true":
                 raise RowError("Its print was mirrored or boxed anew, and is not the file's own.")
-            index, finger = _index(_cell(record, "index")), _cell(record, "finger")
+            index, finger = index_of(cell_of(record, "index")), cell_of(record, "finger")
             assisted = key(record.get("assisted", "")) == "true"
             stated = self._answer(record)
             answer, unread = self._detailed(stated, record)
@@ -67,7 +67,7 @@ class RowReader:
         given = {
             column: vocabulary.answer(text)
             for column, vocabulary in self._columns.items()
-            if (text := _cell(record, column))
+            if (text := cell_of(record, column))
         }
         if key(status := record.get("status", "")) in ("unclassifiable", "error"):
             if any(answer.class_ for answer in given.values()):
@@ -89,7 +89,7 @@ class RowReader:
                 details[Level.SUBCLASS] = subclass
         unread = []
         for level in DETAILS:
-            if text := _cell(record, level):
+            if text := cell_of(record, level):
                 try:
                     details[level] = read_detail(level, text, answer.class_ if answer else None)
                 except RowError as error:
@@ -110,7 +110,7 @@ class RowReader:
         return answer.detailed(details), tuple(unread)
 
     def _reference(self, record: Record, column: str) -> Class | None:
-        if not (text := _cell(record, "reference")):
+        if not (text := cell_of(record, "reference")):
             return None
         level = next(
             (one for one in CLASS_LEVELS if one == key(record.get("reference_level", ""))), None
@@ -133,12 +133,12 @@ def _with_implied(answer: Answer | None, details: Mapping[Level, Detail]) -> Ans
     )
 
 
-def _cell(record: Record, column: str) -> str:
+def cell_of(record: Record, column: str) -> str:
     text = record.get(column, "")
     return "" if key(text) in BLANK else text
 
 
-def _index(text: str) -> int | None:
+def index_of(text: str) -> int | None:
     if not text:
         return None
     if whole := re.fullmatch(r"'?\+?(\d{1,9})(?:[.,]0{1,2})?", text):

@@ -8,15 +8,15 @@ from fingerclass_gui.formats.labels.contents import Found, check_rows
 from fingerclass_gui.formats.labels.rows import RowReader
 from fingerclass_gui.formats.spreadsheets import from_text
 
-_ROWS_ABOVE_HEADER = 100  # at most, not counting empty ones
+ROWS_ABOVE_HEADER = 100  # at most, not counting empty ones
 
 Line = tuple[str, Sequence[str]]  # where it is, and its cells
 
 
 def read_table(lines: Iterable[Line], *, even: bool) -> Found | None:
     """None if it has no header. With `even`, no row should be longer than the header."""
-    filled = (line for line in lines if any(map(_trim, line[1])))
-    for _, (_, header) in zip(range(_ROWS_ABOVE_HEADER + 1), filled, strict=False):
+    filled = (line for line in lines if any(map(trimmed, line[1])))
+    for _, (_, header) in zip(range(ROWS_ABOVE_HEADER + 1), filled, strict=False):
         if columns := find_columns(header):
             return _rows(filled, header, columns, even)
     return None
@@ -26,13 +26,15 @@ def _rows(
     lines: Iterable[Line], header: Sequence[str], columns: dict[str, int], even: bool
 ) -> Iterator[LabelRow | Problem]:
     def pick(cells: Sequence[str]) -> dict[str, str]:
-        return {name: _trim(cells[place]) for name, place in columns.items() if place < len(cells)}
+        return {
+            name: trimmed(cells[place]) for name, place in columns.items() if place < len(cells)
+        }
 
     headings, records = pick(header), []
     for count, (where, cells) in enumerate(lines, 1):
         check_rows(count)
         if (record := pick(cells)) != headings:  # tables joined end to end repeat their header
-            records.append((where, record, even and any(map(_trim, cells[len(header) :]))))
+            records.append((where, record, even and any(map(trimmed, cells[len(header) :]))))
     reader = RowReader([record for _, record, _ in records])
     for where, record, too_long in records:
         if too_long:
@@ -42,5 +44,5 @@ def _rows(
             yield reader.read(where, record)
 
 
-def _trim(cell: str) -> str:
+def trimmed(cell: str) -> str:
     return from_text(cell.strip().strip("\u200b\ufeff").strip())

@@ -32,6 +32,7 @@ def card_page(sheet: Sheet, card: Tenprint, load: Loader) -> None:
             ("NCIC references", "\n".join(f"{code}, {why}" for code, why in card.ncic_references)),
             ("Henry references", ", ".join(card.henry_references)),
             ("Can’t be told (?)", "\n".join(remark.text for remark in card.untold)),
+            ("Unsure", "\n".join(remark.text for remark in card.unsure)),
             ("Warnings", "\n".join(remark.text for remark in card.warnings) or "None."),
         ]
     )

@@ -1,49 +1,36 @@
 """Training the descriptor to tell a minutia's mate from all the others in a batch."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import torch
-from torch.nn.functional import cross_entropy, normalize
 
 from fingerclass_gui.search.network import Stack
-from fingerclass_gui.search.surroundings import FAR, NEAR
 from fingerclass_gui.search.template import DESCRIPTOR
-from fingerclass_gui.training.learning.lessons import Progress
-from fingerclass_gui.training.learning.muon import Muon
 from fingerclass_gui.training.learning.torch_layers import fast_arithmetic
 from fingerclass_gui.training.matching.mates import Mates
-from fingerclass_gui.training.matching.stacks import module, stack_of
+from fingerclass_gui.training.matching.stacks import fit_to_pair, module
+from fingerclass_gui.training.matching.variants import VARIANTS, variant
 
 WIDTHS = (512, 384)
-BATCH = 1024  # pairs
+BATCH = 256  # pairs of each variant
 TEMPERATURE = 0.07
-RATE, DECAY = 0.02, 0.05
-WAVE = slice(4, 6)  # the measures that are taken at the near spots
 
 
-def train_descriptor(mates: Iterable[Mates], steps: int, progress: Progress) -> Stack:
+def train_descriptor(
+    mates: Iterable[Mates], steps: int, progress: Callable[[float], None]
+) -> Stack:
     around, pairs = _gathered(mates)
-    network = module(around[0].numel(), *WIDTHS, DESCRIPTOR)
-    muon = Muon([weight for weight in network.parameters() if weight.ndim == 2], DECAY)
-    adam = torch.optim.Adam([bias for bias in network.parameters() if bias.ndim == 1], 1e-3)
-    order, signs = _mirror(around.shape[2])
-    inversion = torch.ones_like(around[0])
-    inversion[:, WAVE] = -1
-    for step in range(steps):
-        progress(step / steps, "Training the descriptor")
-        batch = around[pairs[:, torch.randint(pairs.shape[1], (BATCH,))]].flatten(2)
-        # A mirror image, or one with ink and paper swapped, is as good as another finger.
-        batch[:, : BATCH // 2] = batch[:, : BATCH // 2, order] * signs
-        batch[:, ::2] *= inversion.flatten()
+    layers = module(around[0].numel(), *WIDTHS, DESCRIPTOR)
+
+    def likeness() -> torch.Tensor:
+        chosen = torch.randint(pairs.shape[1], (VARIANTS, BATCH))
+        batch = [variant(around[pairs[:, some]], number) for number, some in enumerate(chosen)]
         with fast_arithmetic():
-            ones, others = normalize(network(batch.float()), dim=2)
-            alike = ones @ others.T / TEMPERATURE
-        cross_entropy(alike.float(), torch.arange(BATCH)).backward()
-        muon.step(RATE * min(1, 2 * (1 - step / steps)))
-        adam.step()
-        adam.zero_grad()
-    return stack_of(network)
+            ones, others = torch.nn.functional.normalize(layers(torch.hstack(batch)), dim=2)
+            return ones @ others.T / TEMPERATURE
+
+    return fit_to_pair(layers, likeness, steps, progress)
 
 
 def _gathered(mates: Iterable[Mates]) -> tuple[torch.Tensor, torch.Tensor]:
@@ -54,15 +41,6 @@ def _gathered(mates: Iterable[Mates]) -> tuple[torch.Tensor, torch.Tensor]:
             if view not in starts:
                 starts[view], count = count, count + len(view.around)
                 arrays.append(view.around)
-        pairs.append([starts[one] + ours, starts[other] + theirs])
+        pairs.append(np.array([starts[one] + ours, starts[other] + theirs]))
     joined = np.hstack(pairs)
-    return torch.tensor(np.vstack(arrays)), torch.tensor(np.hstack([joined, joined[::-1]]))
-
-
-def _mirror(measures: int) -> tuple[torch.Tensor, torch.Tensor]:
-    """The order and signs that mirror flattened surroundings about the minutia's direction."""
-    places = np.arange(len(FAR) * measures).reshape(-1, measures)
-    order = places[np.abs(FAR[:, None] - FAR.conj()).argmin(axis=1)]
-    order[:, WAVE] = places[np.abs(NEAR[:, None] - NEAR.conj()).argmin(axis=1), WAVE]
-    signs = np.where(places % measures % 2, -1, 1).astype(np.float16)
-    return torch.tensor(order.ravel()), torch.tensor(signs.ravel())
+    return torch.from_numpy(np.vstack(arrays)), torch.tensor(np.hstack([joined, joined[::-1]]))

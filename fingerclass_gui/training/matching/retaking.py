@@ -25,7 +25,7 @@ def retake(pixels: Pixels, rng: np.random.Generator) -> tuple[Pixels, Places]:
     middle = complex(*pixels.shape[::-1]) / 2 + somewhat(pixels.shape[0] / 12)
     there = middle + turn * here + somewhat(0.025) * here.conj()
     there += rng.uniform(0, 5) * (cloud(170) + 1j * cloud(170))
-    ink = 1 - pixels.astype(np.float32) / 255
+    ink = np.asarray(1 - pixels / 255, np.float32)
     relief = ink - blur(ink, 6)
     relief /= np.sqrt(blur(relief * relief, 12)) + 0.02
     relief = np.asarray(cv2.remap(relief, there.real, there.imag, cv2.INTER_LINEAR))

@@ -1,0 +1,27 @@
+"""The real prints that the search is measured on, each with its finger and its template."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from fingerclass_gui.api import Print, find_files, read_prints
+from fingerclass_gui.batch.templates import template_of
+from fingerclass_gui.search.template import Template
+
+FLATS = ("uareu", "fvc2000-db2", "fvc2002-db1", "fvc2004-db2", "fvc2004-db3")
+
+
+class Impression(NamedTuple):
+    finger: str
+    name: str
+    print: Print
+    template: Template
+
+
+def read_set(data: Path, name: str) -> list[Impression]:
+    """A flat set, or one of SD4's, in the order of the files' names."""
+    impressions = []
+    for file in map(Path, find_files(data / "flat" / name if name in FLATS else data / name)):
+        finger = file.stem.rpartition("_")[0] if name in FLATS else file.stem[1:]
+        print_ = read_prints(file)[0]
+        impressions.append(Impression(f"{name} {finger}", file.stem, print_, template_of(print_)))
+    return impressions
