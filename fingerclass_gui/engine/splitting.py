@@ -8,6 +8,7 @@ import numpy as np
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.points import Kind
+from fingerclass_gui.domain.positions import is_latent
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.regions import Box
 from fingerclass_gui.engine.analysis import analyse
@@ -17,7 +18,7 @@ from fingerclass_gui.engine.pages import ROLLED, on_page
 from fingerclass_gui.engine.patches import Patch, find_patches
 from fingerclass_gui.engine.resolution import with_own_scale
 from fingerclass_gui.engine.segmentation import TWO_FINGERS_MM
-from fingerclass_gui.engine.weakness import LATENTS, NO_FINGERTIP
+from fingerclass_gui.engine.weakness import NO_FINGERTIP
 
 ONE_PRINT_MM = 46.0  # the frame of a rolled finger is 41 x 38 mm
 ROLLED_RECORD_MM = 60.0  # a record that names one finger is trusted up to this size
@@ -119,7 +120,7 @@ def _is_slap(image: Print, patches: list[Patch]) -> bool:
     """Whether it is a small frame in which plain fingers lie side by side."""
     small = max(image.width, image.height) * image.mm_per_pixel < SLAP_MM
     wide = image.width > image.height
-    return small and wide and are_plain(patches) and image.impression not in LATENTS
+    return small and wide and are_plain(patches) and not is_latent(image.impression)
 
 
 def _print_of(image: Print, finger: Finger, margin_mm: float) -> Print:

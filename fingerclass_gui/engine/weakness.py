@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fingerclass_gui.domain.fbi import CONTACTLESS
+from fingerclass_gui.domain.positions import is_latent
 from fingerclass_gui.domain.prints import PpiSource
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.scene import Scene
@@ -14,7 +15,6 @@ LEAST_AREA_MM2 = 100.0  # a smaller fragment may leave out a core and both delta
 NEAR_EDGE_MM = 4.5  # the sharpest bend of a rolled arch is deeper inside than this
 COARSE_PPI = 300  # on book plates this coarse, one sure verdict in ten is wrong
 # ANSI/NIST's codes.
-LATENTS = frozenset([*range(4, 8), *range(12, 16), *range(32, 40)])
 NO_FINGERTIP = frozenset([*range(19, 40), *range(60, 87)])  # a tip, joints, a palm or a foot
 
 
@@ -27,7 +27,7 @@ def with_weaknesses(verdict: Verdict, scene: Scene) -> Verdict:
 def _weaknesses(scene: Scene) -> Iterator[str]:
     print_, foreground = scene.analysis.print, scene.analysis.foreground
     yield from print_.stored.doubts
-    if print_.impression in LATENTS:
+    if is_latent(print_.impression):
         yield "The file calls it a latent, which may be partial, distorted or turned."
     if print_.impression in CONTACTLESS:
         yield "The file calls it a photograph of a finger, which may be mirrored."

@@ -10,7 +10,7 @@ from fingerclass_gui.search.seeds import find_seeds, likeness
 from fingerclass_gui.search.shelf import Rows, Shelf
 from fingerclass_gui.search.template import Template
 
-THRESHOLD = 40.0  # which about one pair of strangers in 10,000 reaches
+THRESHOLD = 40.0  # no pair of strangers among the flat prints reaches it: see docs/matcher.md
 POINTS, FLOOR = 4.0, 4.0  # a score is the log odds, from -FLOOR up, times POINTS
 LEAST_MINUTIAE = 3
 LEAST_SUPPORT = 0.7  # one stranger in eight has this, and nearly every mate that scores at all

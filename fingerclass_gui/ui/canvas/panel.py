@@ -16,7 +16,6 @@ from fingerclass_gui.ui.canvas.view import Canvas
 from fingerclass_gui.ui.icons import drawn, icon
 from fingerclass_gui.ui.widgets import Text, action, button
 
-
 NARROWEST = 28  # px: where the legend lacks room, a switch keeps its symbol and cuts its name
 
 
