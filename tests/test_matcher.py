@@ -139,7 +139,7 @@ def test_a_partition_holds_its_class_and_the_unclassifiable(own, strategy, rows)
 
 
 def test_the_default_skips_most_strangers_but_no_mate_and_nothing_unclassifiable():
-    strangers = [whole(code) for code in CODES[1:]] * 100
+    strangers = [whole(code) for code in CODES[3:]] * 200
     misclassed, poor = reclassed(whole("LL-1"), "CT-1"), of(synthetic("LL-1").pixels[330:])
     extras = [misclassed, whole("LL-1"), reclassed(poor, "A-1"), reclassed(whole("A-1"), None)]
     shelf = Shelf(strangers + extras, [*range(400), 400, 401, 401, 402])
