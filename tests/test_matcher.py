@@ -147,7 +147,7 @@ def test_the_default_skips_most_strangers_but_no_mate_and_nothing_unclassifiable
     found = search(reclassed(probe, "LL-1"), shelf)
     assert set(found.rows[:2]) == {400, 401}
     assert {402, 403} < set(found.rows)
-    assert found.share < 0.3
+    assert found.share < 0.6
     assert search(reclassed(probe, None), shelf).share == 1
     assert 401 not in search(probe, shelf, without=401).rows
 

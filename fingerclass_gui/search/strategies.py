@@ -15,11 +15,11 @@ from fingerclass_gui.search.matcher import POINTS, THRESHOLD, screened_scores
 from fingerclass_gui.search.shelf import Rows, Shelf
 from fingerclass_gui.search.template import CLASSES, UNCLASSIFIABLE, Template
 
-BATCH = 1000  # rows between two looks at the progress, and at whether to stop
+BATCH = 500  # rows between two looks at the progress, and at whether to stop
 FEWEST = 32  # rows: fewer take no less time
 # Log likelihoods. Rows down to POSSIBLE are compared for as long as no mate has shown. Those down
 # to LIKELY, and the first batch, are in any event, since a finger may be enrolled under two names.
-LIKELY, POSSIBLE = 2.0, -4.0
+LIKELY, POSSIBLE = 3.0, -4.0
 
 
 class Found(NamedTuple):
@@ -83,7 +83,7 @@ class _Run:
 
 def _likeliest_first(run: _Run, likelihoods: Real, unclassifiable: NDArray[np.bool_]) -> None:
     order = np.argsort(-likelihoods)
-    likely, possible = (np.count_nonzero(likelihoods >= least) for least in (LIKELY, POSSIBLE))
+    likely, possible = (int(np.sum(likelihoods >= least)) for least in (LIKELY, POSSIBLE))
     run.compare(order[: max(likely, min(possible, BATCH), FEWEST)])
     run.compare(np.flatnonzero(unclassifiable))
     # The best of more strangers scores higher, so a larger shelf takes more to convince.
