@@ -11,6 +11,7 @@ from fingerclass_gui.formats.children import ONE_THREAD
 
 def main(words: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
+    own_process = words is None  # a program that calls this keeps its own handling of errors
     words = sys.argv[1:] if words is None else words
     if words and words[0] == "--serve":
         return _serve(words[1:])
@@ -19,6 +20,10 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = parse(words)
+    if own_process:
+        from fingerclass_gui.installation.log import keep_log
+
+        keep_log()
     try:
         if "run" in arguments:
             return int(arguments.run(arguments))

@@ -23,8 +23,7 @@ def folder(state):
 
 @pytest.fixture
 def run(state):
-    def run(code):
-        start = "from fingerclass_gui.installation import log\nlog.keep_log()\n"
+    def run(code, start="from fingerclass_gui.installation import log\nlog.keep_log()\n"):
         environment = os.environ | {"XDG_STATE_HOME": str(state)}
         command = [sys.executable, "-c", start + code]
         return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
@@ -46,6 +45,19 @@ def test_an_error_is_logged_by_kind_and_place_without_names_or_labels(run, folde
     assert "caused by FileNotFoundError: No such file" in logged
     assert not any(word in logged for word in ("Doe", "whorl", "/"))
     assert folder.stat().st_mode & 0o077 == 0
+
+
+def test_a_command_that_fails_unexpectedly_is_logged(run, folder):
+    done = run(
+        "import sys, fingerclass_gui.cli.case\n"
+        "fingerclass_gui.cli.case.run = lambda arguments: 1 / 0\n"
+        "sys.argv[1:] = 'case', 'verify', 'a.fpcase'\n"
+        "from fingerclass_gui.__main__ import main\n"
+        "main()",
+        start="",
+    )
+    assert done.returncode == 1
+    assert "ZeroDivisionError" in (folder / "fingerclass.log").read_text("utf-8")
 
 
 def test_a_flood_is_logged_once_and_the_log_has_a_limit(run, folder):

@@ -13,14 +13,13 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.formats.bundled import RESOURCES
-from fingerclass_gui.installation.log import keep_log, note
+from fingerclass_gui.installation.log import note
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.help.faults import Faults
 
 
 def run_window(paths: Sequence[str], settings: Settings) -> int:
     """Show the window until it is closed, and return the exit status."""
-    keep_log()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would sit on Ctrl-C
     application = QApplication(sys.argv[:1])
     application.setApplicationName("FingerClass")
