@@ -36,8 +36,8 @@ def main(words: Sequence[str] | None = None) -> int:
         from fingerclass_gui.ui.display import why_no_window
 
         if obstacle := why_no_window():
-            from fingerclass_gui.api import SAMPLES
             from fingerclass_gui.cli.classify import run
+            from fingerclass_gui.formats.bundled import SAMPLES
 
             what = "the prints" if arguments.paths else "the synthetic samples"
             print(f"{obstacle} Classifying {what} here instead.", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""What programs, the command line and the window call. docs/python.md has examples."""
+"""The names that other programs may rely on. docs/python.md has examples."""
 
 from fingerclass_gui.batch.job import (
     classify,

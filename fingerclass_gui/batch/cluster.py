@@ -22,8 +22,8 @@ CONNECT_S = 10.0  # for the scheduler to answer
 NO_WORKERS_S = 60.0  # for a first worker to join, or a new one when all have gone
 LOOK_S = 1.0  # between counts of the workers
 NO_DASK = (
-    "A scheduler needs Dask, which is not installed. Install FingerClass with its cluster extra:"
-    ' pip install "fingerclass[cluster]".'
+    "A scheduler needs Dask, which is not installed. To add it, run "
+    'pip install ".[cluster]" in a clone of FingerClass. The bundle cannot use a cluster.'
 )
 
 

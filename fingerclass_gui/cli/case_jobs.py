@@ -5,33 +5,39 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 
-from fingerclass_gui import api
+from fingerclass_gui.casework import sources
 from fingerclass_gui.casework.comparison import usual_level
+from fingerclass_gui.casework.intake import add_files
+from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
 from fingerclass_gui.casework.opinions import adjudicated
-from fingerclass_gui.casework.truth_export import ADJUDICATED
+from fingerclass_gui.casework.packages import export_package, merge_package
+from fingerclass_gui.casework.truth_export import ADJUDICATED, label_set_csv
 from fingerclass_gui.cli.case_tenprint import tenprint
 from fingerclass_gui.cli.terminal import progress_bar, warn
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.session.desk import apply_settings
-from fingerclass_gui.store.verification import reindex
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.verification import reindex, verify
 
 
 def _create(arguments: Namespace) -> int:
-    with api.Case.create(arguments.case) as case:
+    with Case.create(arguments.case) as case:
         return _add_to(case, arguments.paths)
 
 
 def _add(arguments: Namespace) -> int:
-    with api.Case(arguments.case) as case:
+    with Case(arguments.case) as case:
         if arguments.method:
             apply_settings(case, replace(case.state.settings, method=arguments.method))
         return _add_to(case, arguments.paths)
 
 
-def _add_to(case: api.Case, paths: list[str]) -> int:
-    files, before, failed = list(api.find_files(paths)), len(case.state.prints), False
+def _add_to(case: Case, paths: list[str]) -> int:
+    files, before, failed = list(find_files(paths)), len(case.state.prints), False
     with progress_bar("file") as show:
-        for done, added in enumerate(api.add_files(case, files, jobs=None), 1):
+        for done, added in enumerate(add_files(case, files, jobs=None), 1):
             show(done, len(files))
             failed |= bool(added.problems)
             copies = [f"The same image as {added.same_as}."] if added.same_as else []
@@ -43,17 +49,17 @@ def _add_to(case: api.Case, paths: list[str]) -> int:
 
 
 def _import(arguments: Namespace) -> int:
-    with api.Case(arguments.case) as case:
-        report = api.import_labels(case, arguments.labels, arguments.name)
+    with Case(arguments.case) as case:
+        report = import_labels(case, arguments.labels, arguments.name)
     print(report)
     return int(bool(report.problems))
 
 
 def _export(arguments: Namespace) -> int:
-    with api.Case(arguments.case, writable=False) as case:
-        data = api.label_set_csv(case, arguments.rater) if arguments.rater else api.labels_csv(case)
+    with Case(arguments.case, writable=False) as case:
+        data = label_set_csv(case, arguments.rater) if arguments.rater else labels_csv(case)
         if arguments.rater and arguments.rater.casefold() == ADJUDICATED:
-            level = usual_level(case, api.ADJUDICATED)
+            level = usual_level(case, sources.ADJUDICATED)
             if left := len(case.state.prints) - len(adjudicated(case, level)):
                 print(
                     f"fingerclass: prints not settled at the {level} level: {left:,}",
@@ -63,28 +69,28 @@ def _export(arguments: Namespace) -> int:
         try:
             save_export(arguments.output, data)
         except OSError as error:
-            raise api.CaseError(f"{arguments.output} was not written: {error.strerror}.") from error
+            raise CaseError(f"{arguments.output} was not written: {error.strerror}.") from error
     else:
         sys.stdout.write(data.decode("utf-8-sig"))
     return 0
 
 
 def _package(arguments: Namespace) -> int:
-    with api.Case(arguments.case) as case, progress_bar("print") as show:
-        count = api.export_package(case, arguments.package, show)
+    with Case(arguments.case) as case, progress_bar("print") as show:
+        count = export_package(case, arguments.package, show)
     print(f"Prints in {arguments.package.name}: {count:,}.")
     return 0
 
 
 def _merge(arguments: Namespace) -> int:
-    with api.Case(arguments.case) as case:
-        print(f"New labels: {api.merge_package(case, arguments.package):,}.")
+    with Case(arguments.case) as case:
+        print(f"New labels: {merge_package(case, arguments.package):,}.")
     return 0
 
 
 def _verify(arguments: Namespace) -> int:
     with progress_bar("item") as show:
-        outcome = api.verify(arguments.case, show)
+        outcome = verify(arguments.case, show)
     print(outcome)
     return int(bool(outcome.faults))
 
@@ -96,7 +102,7 @@ def _reindex(arguments: Namespace) -> int:
 
 
 def _history(arguments: Namespace) -> int:
-    with api.Case(arguments.case, writable=False) as case:
+    with Case(arguments.case, writable=False) as case:
         for entry in case.history():
             print(json.dumps({**entry._asdict(), "body": json.loads(entry.body)}))
     return 0

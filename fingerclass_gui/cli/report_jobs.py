@@ -8,18 +8,22 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from fingerclass_gui import api
 from fingerclass_gui.casework.blinding import hidden, identify
 from fingerclass_gui.casework.efs_export import plan_efs
+from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.reports import plan_report, record_seen
 from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of
 from fingerclass_gui.cli.paths import same_file
 from fingerclass_gui.cli.report import ENDINGS
+from fingerclass_gui.domain.errors import CaseError, UnreadableError
+from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.domain.tenprint import Tenprint
-from fingerclass_gui.formats.folders import is_image
+from fingerclass_gui.engine.evidence import model_file
+from fingerclass_gui.formats.folders import find_files, is_image
 from fingerclass_gui.formats.originals import is_protected
 from fingerclass_gui.report.text import printable
 from fingerclass_gui.session.desk import apply_settings
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.schema import SUFFIX, is_case
 
 MOST_LISTED = 20  # choices in a message
@@ -46,10 +50,10 @@ def write(arguments: Namespace) -> int:
         scratch = not any(map(is_case, paths))
         if scratch:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            case = stack.enter_context(api.Case.create(folder / f"{output.stem}{SUFFIX}"))
+            case = stack.enter_context(Case.create(folder / f"{output.stem}{SUFFIX}"))
             apply_settings(case, _settings(arguments))
-            files = list(api.find_files(paths))
-            for done, added in enumerate(api.add_files(case, files), 1):
+            files = list(find_files(paths))
+            for done, added in enumerate(add_files(case, files), 1):
                 show(done, len(files))
                 for problem in added.problems:
                     unread.append(f"{added.file}: {problem}")
@@ -57,7 +61,7 @@ def write(arguments: Namespace) -> int:
         elif paths[1:] or arguments.method or arguments.ppi is not None:
             raise WrongCallError("give a case alone: it has its own prints, method and resolution")
         else:
-            case = stack.enter_context(api.Case(paths[0], writable=bool(arguments.examiner)))
+            case = stack.enter_context(Case(paths[0], writable=bool(arguments.examiner)))
         if arguments.examiner:
             identify(case, arguments.examiner)
         of = _chosen(case, arguments, single=scratch or kind == "efs")
@@ -85,20 +89,20 @@ def _format(arguments: Namespace) -> str:
     raise WrongCallError("the output must end in .pdf for a report, or in .an2 for a transaction")
 
 
-def _settings(arguments: Namespace) -> api.Settings:
+def _settings(arguments: Namespace) -> Settings:
     word = arguments.method or "auto"
     try:
-        shipped = word.lower() in tuple(api.Method)
-        method = api.Method(word.lower()) if shipped else api.model_file(word)
-        return api.Settings(method, ppi=arguments.ppi)
-    except (ValueError, api.UnreadableError) as error:
+        shipped = word.lower() in tuple(Method)
+        method = Method(word.lower()) if shipped else model_file(word)
+        return Settings(method, ppi=arguments.ppi)
+    except (ValueError, UnreadableError) as error:
         raise WrongCallError(str(error)) from error
 
 
-def _chosen(case: api.Case, arguments: Namespace, *, single: bool) -> int | Tenprint | None:
+def _chosen(case: Case, arguments: Namespace, *, single: bool) -> int | Tenprint | None:
     """With `single`, the only print needs no choosing."""
     if not case.state.prints:
-        raise api.CaseError("There are no prints to report on.")
+        raise CaseError("There are no prints to report on.")
     if arguments.card is not None:
         every = subjects_in_sight(case)
         wanted = arguments.card.casefold()
@@ -117,7 +121,7 @@ def _chosen(case: api.Case, arguments: Namespace, *, single: bool) -> int | Tenp
     return numbers[0]
 
 
-def _names(case: api.Case) -> dict[int, str]:
+def _names(case: Case) -> dict[int, str]:
     unseen = hidden(case)
     return {n: print_.name for n, print_ in case.state.prints.items() if n not in unseen}
 

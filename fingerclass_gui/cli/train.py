@@ -47,16 +47,19 @@ def run(arguments: argparse.Namespace) -> int:
 def _train(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from fingerclass_gui import api
+    from fingerclass_gui.casework.syllabus import syllabus_of_case, syllabus_of_folder
+    from fingerclass_gui.casework.teaching import train
     from fingerclass_gui.casework.truth_export import rater_named
+    from fingerclass_gui.report.export import export
     from fingerclass_gui.report.text import printable, to_text
+    from fingerclass_gui.store.case import Case
 
     with ExitStack() as stack:
         if arguments.source.is_dir():
-            syllabus = api.syllabus_of_folder(arguments.source, arguments.labels, arguments.ppi)
+            syllabus = syllabus_of_folder(arguments.source, arguments.labels, arguments.ppi)
         else:
-            case = stack.enter_context(api.Case(arguments.source, writable=False))
-            syllabus = api.syllabus_of_case(
+            case = stack.enter_context(Case(arguments.source, writable=False))
+            syllabus = syllabus_of_case(
                 case, arguments.rater and rater_named(case, arguments.rater)
             )
         for problem in syllabus.problems:
@@ -69,10 +72,10 @@ def _train(arguments: argparse.Namespace) -> None:
             bar.set_description_str(words, refresh=False)
             bar.update(round(100 * share) - bar.n)
 
-        trained = api.train(syllabus, arguments.method, seed=arguments.seed, progress=show)
+        trained = train(syllabus, arguments.method, seed=arguments.seed, progress=show)
     trained.save(arguments.output)
     if arguments.report:
-        api.export(trained.report, arguments.report)
+        export(trained.report, arguments.report)
     sys.stdout.write(to_text(trained.report))
 
 

@@ -6,14 +6,17 @@ from fingerclass_gui.engine.grid import Real
 from fingerclass_gui.search.shelf import Shelf
 from fingerclass_gui.search.template import Template
 
-# A logistic fit on flat prints, to the log of how much commoner the evidence is among mates.
-SLOPE, INTERCEPT = 14.2, -4.8  # on the cosine between signatures
-CLASS_WEIGHT = 1.2
+# The log of how much commoner the evidence is among mates, as benchmarks/likelihood.py fits it.
+WEIGHTS, INTERCEPT = np.array([14.2, 1.2], np.float32), -4.8
 MISCLASSED = 0.05  # added to the chance of one class, since a model can be sure and wrong
 
 
 def log_likelihoods(probe: Template, shelf: Shelf) -> Real:
-    """From the likeness of the ridge flow round their minutiae, and their class probabilities."""
+    return np.asarray(WEIGHTS @ evidence(probe, shelf) + INTERCEPT)
+
+
+def evidence(probe: Template, shelf: Shelf) -> Real:
+    """For each row, how like the flow round its minutiae is, and the log chance of one class."""
     alike = shelf.heads["signature"] @ probe.head["signature"]
     same_class = shelf.heads["probabilities"] @ probe.head["probabilities"]
-    return np.asarray(SLOPE * alike + INTERCEPT + CLASS_WEIGHT * np.log(same_class + MISCLASSED))
+    return np.stack([alike, np.log(same_class + MISCLASSED)])

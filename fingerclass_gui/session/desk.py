@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
-from fingerclass_gui.api import Case, CaseError, Settings
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.session.entries import is_sample
 from fingerclass_gui.store import bodies
-from fingerclass_gui.store.case import discard
+from fingerclass_gui.store.case import Case, discard
 from fingerclass_gui.store.database import backup_path
 from fingerclass_gui.store.failures import explained
 from fingerclass_gui.store.schema import SUFFIX

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from fingerclass_gui.api import SAMPLES, Case, Label
 from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.domain.cases import UNEDITED, Brief, CasePrint, Edit, print_name
-from fingerclass_gui.domain.labels import Rater, Role
+from fingerclass_gui.domain.labels import Label, Rater, Role
+from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.session.edits import History
 from fingerclass_gui.store import bodies
+from fingerclass_gui.store.case import Case
 
 PLACE = 1 << 17  # rows that one file can have: its prints, and then its refused records
 UNNAMED = "Unlabelled print"

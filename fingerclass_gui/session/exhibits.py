@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from fingerclass_gui.api import Case, Print, Settings, analyse
 from fingerclass_gui.batch.job import decode_prints
 from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.casework.loading import load_print
@@ -12,10 +11,14 @@ from fingerclass_gui.casework.searching.shelving import stored_templates
 from fingerclass_gui.casework.verdicts import verdict_on
 from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Edit, print_name
 from fingerclass_gui.domain.positions import position_words
+from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.search import Match
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.engine.analysis import analyse
 from fingerclass_gui.formats.reading import file_content
 from fingerclass_gui.search.template import Template, make_template
 from fingerclass_gui.session.facts import scale_words
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.history import digest
 from fingerclass_gui.store.packing import hash_of
 

@@ -3,23 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from fingerclass_gui.api import (
-    Analysis,
-    Kind,
-    Mark,
-    Point,
-    Result,
-    Settings,
-    Verdict,
-    to_record,
-)
 from fingerclass_gui.casework.verdicts import brief_of, verdict_on
 from fingerclass_gui.domain.cases import UNEDITED, Edit
 from fingerclass_gui.domain.fbi import Count
+from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.search import Minutia
-from fingerclass_gui.domain.settings import AnyMethod
+from fingerclass_gui.domain.settings import AnyMethod, Settings
+from fingerclass_gui.domain.verdict import Result, Verdict
+from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.fbi.counting import count_between
-from fingerclass_gui.formats.records import Record
+from fingerclass_gui.formats.records import Record, to_record
 from fingerclass_gui.search.template import make_template
 from fingerclass_gui.session import ticking
 from fingerclass_gui.session.entries import Entry

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from fingerclass_gui.api import Kind, Mark, Point, Print
 from fingerclass_gui.casework.carrying import half_turns
 from fingerclass_gui.domain.cases import UNEDITED, Edit
 from fingerclass_gui.domain.frame import Frame
+from fingerclass_gui.domain.points import Kind, Mark, Point
+from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.session.edits import History
 
 

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from fingerclass_gui.api import Analysis, Case, Result, Settings, Verdict, analyse
 from fingerclass_gui.batch.job import explain
 from fingerclass_gui.casework import intake
 from fingerclass_gui.casework.loading import load_print
@@ -18,10 +17,14 @@ from fingerclass_gui.casework.verdicts import (
     verdict_on,
 )
 from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Edit
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.domain.verdict import Result, Verdict
+from fingerclass_gui.engine.analysis import Analysis, analyse
 from fingerclass_gui.session.entries import Entry, Outlook
 from fingerclass_gui.session.register import Register, Rows
 from fingerclass_gui.session.revisions import Revision
 from fingerclass_gui.session.table import NameOrder, Table
+from fingerclass_gui.store.case import Case
 
 # Slow work for any thread. It returns the quick remainder, to be called on the case's own.
 Job = Callable[[], Callable[[], object]]

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-from fingerclass_gui.api import Case, Mark, Print, analyse
 from fingerclass_gui.batch.job import explain
 from fingerclass_gui.casework.loading import load_print
-from fingerclass_gui.domain.prints import NOTHING_STORED, Pixels
+from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.prints import NOTHING_STORED, Pixels, Print
+from fingerclass_gui.engine.analysis import analyse
 from fingerclass_gui.engine.ridge_area import ridge_area
+from fingerclass_gui.store.case import Case
 
 
 @dataclass(frozen=True, eq=False)

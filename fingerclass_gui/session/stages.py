@@ -7,8 +7,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from fingerclass_gui.api import Analysis
 from fingerclass_gui.domain.prints import Pixels
+from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.grid import CELL
 from fingerclass_gui.engine.paper.stages import STAGE_NAMES, paper_stages
 

@@ -8,8 +8,10 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from fingerclass_gui.api import Case, CaseError, Settings
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.session.desk import Desk, apply_settings
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.schema import SUFFIX
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.widgets import action, guarded

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from fingerclass_gui.api import SAMPLES
 from fingerclass_gui.casework.blinding import identify
+from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.exchange import Exchange
 from fingerclass_gui.ui.files import Files

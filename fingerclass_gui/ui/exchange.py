@@ -7,11 +7,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from fingerclass_gui import api
 from fingerclass_gui.casework.blinding import hidden
-from fingerclass_gui.casework.packages import plan_package
-from fingerclass_gui.casework.truth_export import label_sets
+from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
+from fingerclass_gui.casework.packages import merge_package, plan_package
+from fingerclass_gui.casework.truth_export import label_set_csv, label_sets
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.schema import SUFFIX
+from fingerclass_gui.store.verification import verify
 from fingerclass_gui.ui.cases import CASES, Cases
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.training import TrainingDialog
@@ -31,7 +33,7 @@ class Exchange(QObject):
         self._window, self._cases, self._files = window, cases, files
         self._settle = settle
 
-        def make(text: str, keys: str, tip: str, job: Callable[[api.Case], object]) -> QAction:
+        def make(text: str, keys: str, tip: str, job: Callable[[Case], object]) -> QAction:
             return action(window, text, keys, tip, lambda: cases.case and job(cases.case))
 
         tip = "Import ground truth from a CSV or XLSX file"
@@ -43,26 +45,26 @@ class Exchange(QObject):
         package = make("Export Blind Package…", "Ctrl+B", tip, self._package)
         tip = "Take in the labels of a blind package"
         merge = make("Merge Blind Package…", "Ctrl+Shift+B", tip, self._merge)
-        verify = make("Verify Case", "Ctrl+K", "Check the hashes and the chain", self._verify)
+        check = make("Verify Case", "Ctrl+K", "Check the hashes and the chain", self._verify)
         tip = "Fit a model to this case’s labels, or to a labelled folder"
         self.train = action(window, "Train a Model…", "Ctrl+T", tip, self._train)
-        self.groups = [[self.import_file, import_folder, export], [package, merge], [verify]]
+        self.groups = [[self.import_file, import_folder, export], [package, merge], [check]]
         cases.listed.connect(self._refresh)
         self._refresh()
 
-    def _import_file(self, case: api.Case) -> None:
+    def _import_file(self, case: Case) -> None:
         if path := self._files.existing("Import Labels", TABLES):
             self._import(case, str(path))
 
-    def _import_folder(self, case: api.Case) -> None:
+    def _import_folder(self, case: Case) -> None:
         for folder in self._files.folder("Import Labels from Folder"):
             self._import(case, folder)
 
-    def _import(self, case: api.Case, path: str) -> None:
+    def _import(self, case: Case, path: str) -> None:
         self._settle()
-        tell(self._window, "Labels imported", str(api.import_labels(case, path)))
+        tell(self._window, "Labels imported", str(import_labels(case, path)))
 
-    def _export(self, case: api.Case) -> None:
+    def _export(self, case: Case) -> None:
         unseen = set() if case.state.package else hidden(case)
         choices = ["Everyone’s labels", *label_sets(case)]
         name, agreed = QInputDialog.getItem(
@@ -71,24 +73,24 @@ class Exchange(QObject):
         if not agreed:
             return
         if name == choices[0]:
-            data = api.labels_csv(case, leave_out=unseen)
+            data = labels_csv(case, leave_out=unseen)
         else:
-            data = api.label_set_csv(case, name, leave_out=unseen)
+            data = label_set_csv(case, name, leave_out=unseen)
         if self._files.export("labels.csv", data) and unseen:
             words = f"Prints left out, because they are hidden until labelled: {len(unseen):,}."
             tell(self._window, "Labels exported", words)
 
-    def _package(self, case: api.Case) -> None:
+    def _package(self, case: Case) -> None:
         if path := self._files.new("Export Blind Package", f"Package{SUFFIX}", may_replace=False):
             self._settle()
             wait_for(self._window, "Packing the ridge areas…", plan_package(case, path))
 
-    def _merge(self, case: api.Case) -> None:
+    def _merge(self, case: Case) -> None:
         if path := self._files.existing("Merge Blind Package", CASES):
-            tell(self._window, "Package merged", f"New labels: {api.merge_package(case, path):,}.")
+            tell(self._window, "Package merged", f"New labels: {merge_package(case, path):,}.")
 
-    def _verify(self, case: api.Case) -> None:
-        outcome = wait_for(self._window, "Checking the case…", partial(api.verify, case.path))
+    def _verify(self, case: Case) -> None:
+        outcome = wait_for(self._window, "Checking the case…", partial(verify, case.path))
         tell(self._window, "Damaged" if outcome.faults else "Verified", str(outcome))
 
     def _train(self) -> None:

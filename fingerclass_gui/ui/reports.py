@@ -76,7 +76,7 @@ class Reports(QObject):
     def _one(self, title: str, ending: str, plan: Callable[[Case, Path, int], Work]) -> None:
         case, number = self._cases.case, self._current()
         # A hidden print's name would show in the dialog.
-        if case and number in case.state.prints and number not in hidden(case):
+        if case and number and number in case.state.prints and number not in hidden(case):
             print_ = case.state.prints[number]
             name = f"{PureWindowsPath(print_.files[0]).stem} {print_.part}"
             if path := self._ask(title, name, ending):

@@ -1,8 +1,9 @@
 """What the status bar says of the print on show and of the case."""
 
-from fingerclass_gui.api import Case, Thresholds
+from fingerclass_gui.domain.settings import Thresholds
 from fingerclass_gui.session.facts import file_notes, scale_words, stored_words
 from fingerclass_gui.session.inspection import Inspection
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.widgets import Text, plain_tip
 
 

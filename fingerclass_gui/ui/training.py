@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from fingerclass_gui import api
 from fingerclass_gui.casework import blinding, sources
 from fingerclass_gui.casework.comparison import usual_truth
-from fingerclass_gui.casework.teaching import Trained
-from fingerclass_gui.domain.settings import TRAINABLE
+from fingerclass_gui.casework.syllabus import syllabus_of_case, syllabus_of_folder
+from fingerclass_gui.casework.teaching import Trained, train
+from fingerclass_gui.domain.settings import TRAINABLE, Method, ModelFile
+from fingerclass_gui.engine.evidence import model_file
 from fingerclass_gui.engine.models import SUFFIX
 from fingerclass_gui.session.desk import apply_settings
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.evaluate.exporting import export_results
 from fingerclass_gui.ui.evaluate.results import EvaluationView
 from fingerclass_gui.ui.files import Files
@@ -26,12 +28,12 @@ ADVICE = (
 
 
 class TrainingDialog(QDialog):
-    def __init__(self, parent: QWidget, case: api.Case | None, files: Files) -> None:
+    def __init__(self, parent: QWidget, case: Case | None, files: Files) -> None:
         super().__init__(parent)
         self.setWindowTitle("Train a Model")
         self._case, self._files = case, files
         self._trained: Trained | None = None
-        self._saved: api.ModelFile | None = None
+        self._saved: ModelFile | None = None
         self._truths = sources.truths(case, sources.shown_prints(case)) if case else []
         self.labels, self.kind = QComboBox(), QComboBox()
         self.labels.addItems([*map(sources.name_of, self._truths), "A labelled folder…"])
@@ -39,7 +41,7 @@ class TrainingDialog(QDialog):
         if case and self._truths:
             self.labels.setCurrentIndex(self._truths.index(usual_truth(case, self._truths)))
         self.kind.addItems([f"{kind}: {kind.words}" for kind in TRAINABLE])
-        self.kind.setCurrentIndex(TRAINABLE.index(api.Method.SVM))
+        self.kind.setCurrentIndex(TRAINABLE.index(Method.SVM))
         self.kind.setAccessibleName("Kind of model")
         self.train = self._button("&Train", self._train)
         self.train.setDefault(True)
@@ -80,18 +82,16 @@ class TrainingDialog(QDialog):
         case, at, kind = self._case, self.labels.currentIndex(), TRAINABLE[self.kind.currentIndex()]
         if case and at < len(self._truths):
             blinding.review(case)
-            syllabus = api.syllabus_of_case(case, self._truths[at])
+            syllabus = syllabus_of_case(case, self._truths[at])
         elif folders := self._files.folder("A Labelled Folder"):
             syllabus = wait_for(
-                self, "Reading the labels…", lambda _: api.syllabus_of_folder(folders[0])
+                self, "Reading the labels…", lambda _: syllabus_of_folder(folders[0])
             )
         else:
             return
 
         def work(report: Callable[[int, int], None]) -> Trained:
-            return api.train(
-                syllabus, kind, progress=lambda done, _: report(int(done * STEPS), STEPS)
-            )
+            return train(syllabus, kind, progress=lambda done, _: report(int(done * STEPS), STEPS))
 
         self._trained, self._saved = wait_for(self, f"Training the {kind}…", work), None
         report = self._trained.report
@@ -105,7 +105,7 @@ class TrainingDialog(QDialog):
         if self._trained:
             name = f"{self._trained.report.method}{SUFFIX}"
             if path := self._files.export(name, self._trained.data):
-                self._saved = api.model_file(path)
+                self._saved = model_file(path)
 
     def _use(self) -> None:
         if not self._saved:

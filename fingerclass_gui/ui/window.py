@@ -9,9 +9,12 @@ from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
-from fingerclass_gui.api import SAMPLES, Case, Mode, Settings
 from fingerclass_gui.casework.sessions import unfinished
+from fingerclass_gui.domain.cases import Mode
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.session.desk import Desk
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.gallery_format import is_gallery
 from fingerclass_gui.store.schema import is_case
 from fingerclass_gui.ui.cases import Cases

@@ -7,7 +7,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from fingerclass_gui.api import Analysis
+from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.ui.canvas.glyphs import Overlay
 
 LEAST_SPACING = 17  # screen pixels between strokes

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 
-from fingerclass_gui.api import Kind, Point
+from fingerclass_gui.domain.points import Kind, Point
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF

@@ -5,10 +5,10 @@ import math
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from fingerclass_gui.api import Mark, Point, Step
 from fingerclass_gui.domain.fbi import Count, Details
 from fingerclass_gui.domain.fbi_words import ridges
-from fingerclass_gui.domain.trace import Figure, Shape
+from fingerclass_gui.domain.points import Mark, Point
+from fingerclass_gui.domain.trace import Figure, Shape, Step
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, RADIUS, Overlay, polyline, stroke, tag

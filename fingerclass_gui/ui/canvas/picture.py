@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsView
 
-from fingerclass_gui.api import Point
 from fingerclass_gui.domain.frame import Frame
+from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui import theme

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QMenu
 
-from fingerclass_gui.api import Kind
+from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui.canvas.picture import Picture
 from fingerclass_gui.ui.canvas.ticks import tick_at

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
-from fingerclass_gui.api import Step
 from fingerclass_gui.domain.prints import Pixels
+from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.stages import AnyStage, Stage, picture, tone_curve
 from fingerclass_gui.ui import theme

@@ -7,7 +7,6 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
-from fingerclass_gui.api import CaseError, Point, Print
 from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.casework.loading import image_size, load_image
 from fingerclass_gui.casework.recutting import (
@@ -20,6 +19,9 @@ from fingerclass_gui.casework.recutting import (
 )
 from fingerclass_gui.casework.subjects import checked_name, subject_names
 from fingerclass_gui.domain.cases import CasePrint, Filing
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.domain.scale import STANDARD_PPI
 from fingerclass_gui.session import framing

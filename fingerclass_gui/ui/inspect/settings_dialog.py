@@ -11,9 +11,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fingerclass_gui.api import Settings, Thresholds, model_file
 from fingerclass_gui.domain.scale import GREATEST_PPI, LEAST_PPI, STANDARD_PPI
-from fingerclass_gui.domain.settings import AnyMethod, methods_of
+from fingerclass_gui.domain.settings import AnyMethod, Settings, Thresholds, methods_of
+from fingerclass_gui.engine.evidence import model_file
 from fingerclass_gui.engine.models import SUFFIX
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.widgets import Text, guarded

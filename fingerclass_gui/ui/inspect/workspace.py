@@ -7,12 +7,16 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
-from fingerclass_gui.api import Analysis, Case, Settings, Verdict, find_files
 from fingerclass_gui.casework.blinding import hidden, see
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.domain.verdict import Verdict
+from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.evidence import consult
+from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.session.entries import PLACE, Entry
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.roster import Roster
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.canvas.glyphs import Overlay
 from fingerclass_gui.ui.canvas.panel import CanvasPanel

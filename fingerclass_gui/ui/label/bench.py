@@ -7,12 +7,15 @@ from PySide6.QtCore import QPointF, QTimer, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from fingerclass_gui.api import CaseError, Kind, Level, Mode, Primary, Sitting
 from fingerclass_gui.casework.answering import accepted
+from fingerclass_gui.casework.sitting import Sitting
 from fingerclass_gui.casework.suffix import with_suffix
-from fingerclass_gui.domain.cases import Edit
+from fingerclass_gui.domain.cases import Edit, Mode
+from fingerclass_gui.domain.classes import Primary
+from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.fbi import Tracing
-from fingerclass_gui.domain.labels import Class, in_words
+from fingerclass_gui.domain.labels import Class, Level, in_words
+from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.session.edits import History
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.session.slides import Slide, Slides

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from fingerclass_gui.api import Kind, Mark
+from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.picture import Picture
 

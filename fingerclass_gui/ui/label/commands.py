@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtGui import QAction
 
-from fingerclass_gui.api import Kind, Level, Mode
-from fingerclass_gui.domain.cases import Session
+from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.fbi import Tracing
-from fingerclass_gui.domain.labels import UNTOLD, in_words
+from fingerclass_gui.domain.labels import UNTOLD, Level, in_words
+from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui.label import keys
 from fingerclass_gui.ui.label.bench import Bench

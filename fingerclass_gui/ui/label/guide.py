@@ -6,9 +6,12 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap, QShortcut
 from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from fingerclass_gui.api import SAMPLES, Level, Pattern, Secondary, analyse, read_prints
+from fingerclass_gui.batch.job import read_prints
+from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.fbi import Subclass
-from fingerclass_gui.domain.labels import Class, at_level, in_words
+from fingerclass_gui.domain.labels import Class, Level, at_level, in_words
+from fingerclass_gui.engine.analysis import analyse
+from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.label.canvas import draw_rule, ruled_ends
 from fingerclass_gui.ui.label.definitions import FBI_RULES, FBI_SIGNS, SIGNS

@@ -1,8 +1,8 @@
 """Which key gives which class, at each level."""
 
-from fingerclass_gui.api import Level, Pattern, Primary, Secondary
+from fingerclass_gui.domain.classes import Pattern, Primary, Secondary
 from fingerclass_gui.domain.fbi import Subclass, Tracing
-from fingerclass_gui.domain.labels import UNTOLD, Class, in_words
+from fingerclass_gui.domain.labels import UNTOLD, Class, Level, in_words
 
 SESSION_LEVELS = Level.PATTERN, Level.PRIMARY, Level.SECONDARY, Level.SUBCLASS, Level.FBI
 DIGITS = "1234567890"

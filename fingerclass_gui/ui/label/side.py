@@ -6,9 +6,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QVBoxLayout, QWidget
 
-from fingerclass_gui.api import Mode, Sitting
 from fingerclass_gui.casework.opinions import opinions_on
+from fingerclass_gui.casework.sitting import Sitting
 from fingerclass_gui.casework.sources import answer_of
+from fingerclass_gui.domain.cases import Mode
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.verdict import percent
 from fingerclass_gui.ui.label.wording import answer_words, label_words

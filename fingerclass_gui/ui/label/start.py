@@ -15,9 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fingerclass_gui.api import Case, Level, Mode
 from fingerclass_gui.casework.blinding import examiners, waiting
 from fingerclass_gui.casework.sessions import unfinished
+from fingerclass_gui.domain.cases import Mode
+from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.widgets import Text
 

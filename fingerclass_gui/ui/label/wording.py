@@ -1,6 +1,6 @@
 """Answers, and what to do next, in the words of a session."""
 
-from fingerclass_gui.api import Sitting
+from fingerclass_gui.casework.sitting import Sitting
 from fingerclass_gui.domain.fbi import Subclass
 from fingerclass_gui.domain.labels import UNTOLD, Answer, Label, Level, in_words
 

@@ -9,11 +9,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QToolBar
 
-from fingerclass_gui.api import Case, CaseError, Mode, Sitting, find_files, start_session
 from fingerclass_gui.casework import intake
 from fingerclass_gui.casework.blinding import hidden, identify, see
-from fingerclass_gui.casework.sessions import end_session
-from fingerclass_gui.domain.cases import Session
+from fingerclass_gui.casework.sessions import end_session, start_session
+from fingerclass_gui.casework.sitting import Sitting
+from fingerclass_gui.domain.cases import Mode, Session
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.formats.folders import find_files
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.label.bench import Bench

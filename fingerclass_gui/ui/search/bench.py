@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter
 
-from fingerclass_gui.api import Case
 from fingerclass_gui.casework.searching import Enrolled
 from fingerclass_gui.domain.search import Match, Strategy
 from fingerclass_gui.session.exhibits import Exhibit, enrolled, hidden_originals
 from fingerclass_gui.session.leads import Leads, find_leads
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.search.comparison import Comparison
 from fingerclass_gui.ui.search.galleries import Galleries

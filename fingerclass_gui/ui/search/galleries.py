@@ -8,12 +8,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from fingerclass_gui.api import Case, CaseError, find_files
 from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.casework.searching import SUFFIX, Enrolled, Enrolment, Gallery, enrol_files
 from fingerclass_gui.casework.searching.progress import Progress
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.session.catalogue import Catalogue, enrol_from_case
 from fingerclass_gui.session.exhibits import FromCase
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.icons import icon

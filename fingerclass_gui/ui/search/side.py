@@ -6,8 +6,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
-from fingerclass_gui.api import Point, Print
 from fingerclass_gui.domain.cases import Edit
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.search import Minutia
 from fingerclass_gui.session.edits import History
 from fingerclass_gui.session.marking import Marking

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QWidget
 
-from fingerclass_gui.api import Case
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.evaluate.notice import Page
 from fingerclass_gui.ui.files import Files

@@ -7,11 +7,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QTransform
 
-from fingerclass_gui.api import Case, UnreadableError
 from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.domain.cases import UNEDITED, CasePrint
+from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.session.roster import Job
+from fingerclass_gui.store.case import Case
 
 LONGEST = 800  # px: a box on a dense screen is no larger
 _Look = tuple[Region, float]  # a print's region, and its turn

@@ -7,13 +7,13 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolBar, QWidget
 
-from fingerclass_gui.api import Case
 from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.casework.findings import work_for
 from fingerclass_gui.casework.subjects import Subject
 from fingerclass_gui.casework.tenprints import on_card, record_look, subjects_in_sight, tenprint_of
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.session.finger_marks import FingerMarks
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.evaluate.notice import Page
 from fingerclass_gui.ui.tenprint.card import CardView
 from fingerclass_gui.ui.tenprint.codes import CodesPanel

@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
-from fingerclass_gui.api import Verdict
-from fingerclass_gui.domain.verdict import percent
+from fingerclass_gui.domain.verdict import Verdict, percent
 from fingerclass_gui.ui.widgets import Text
 
 SURENESS = "About this share of held-out or training prints with such evidence were right."

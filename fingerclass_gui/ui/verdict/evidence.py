@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from fingerclass_gui.api import Pattern, Step, Verdict
-from fingerclass_gui.domain.trace import DECISION, MODEL
-from fingerclass_gui.domain.verdict import percent
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.trace import DECISION, MODEL, Step
+from fingerclass_gui.domain.verdict import Verdict, percent
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.widgets import Text, plain_tip
 

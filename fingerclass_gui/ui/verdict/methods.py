@@ -6,8 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
-from fingerclass_gui.api import Method
-from fingerclass_gui.domain.settings import AnyMethod, methods_of
+from fingerclass_gui.domain.settings import AnyMethod, Method, methods_of
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.ui.widgets import Text, action, guarded, plain_tip
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from fingerclass_gui.api import Method
+from fingerclass_gui.domain.settings import Method
 from fingerclass_gui.session.details import details_line
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.outline import outline

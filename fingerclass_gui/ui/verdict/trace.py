@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPointF, QSi
 from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fingerclass_gui.api import Pattern, Secondary
+from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.rules import Refusal
 from fingerclass_gui.session.outline import Row
 from fingerclass_gui.ui import theme

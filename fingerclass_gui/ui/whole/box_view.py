@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from fingerclass_gui.api import Point, Print
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.regions import Box
 from fingerclass_gui.engine.cutting import corners
 from fingerclass_gui.session.boxing import Boxing

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from fingerclass_gui.api import Print
+from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.regions import Box
 from fingerclass_gui.session.boxing import Boxing
 from fingerclass_gui.ui.icons import icon

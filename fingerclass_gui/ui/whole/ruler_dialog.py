@@ -6,7 +6,8 @@ from PySide6.QtCore import QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
-from fingerclass_gui.api import Point, Print
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.scale import MM_PER_INCH, checked_ppi
 from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.gestures import REACH

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
-from fingerclass_gui.api import Point, Print
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.session.edits import History
 from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui import theme

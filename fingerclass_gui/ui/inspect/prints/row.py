@@ -7,9 +7,9 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fingerclass_gui.api import CaseError
 from fingerclass_gui.casework.verdicts import THUMBNAIL
 from fingerclass_gui.domain.cases import print_name
+from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import in_words
 from fingerclass_gui.session.entries import Entry
 from fingerclass_gui.ui import theme
