@@ -194,3 +194,36 @@ def test_a_real_card_has_a_rolled_and_a_plain_print_of_every_finger(shared, tmp_
         (card,) = tenprints(case)
     assert all(sorted(one.plain for one in f.impressions) == [False, True] for f in card.fingers)
     assert card.henry == "31/32"
+
+
+def test_a_renamed_subject_keeps_its_marks_and_an_undo_takes_them_back(case, tmp_path):
+    def rename(name, numbers=(1, 2, 3, 4)):
+        roster.revise("set finger", {n: recutting.with_subject(case, n, name) for n in numbers})
+
+    def marks():
+        return {card.subject: card.codes[2] + card.codes[3] for card in tenprints(case)}
+
+    list(api.add_files(case, save(tmp_path / "lone.png", "A-1")))
+    roster = Roster(case)
+    rename("Jon")
+    rename("Roe", [5])
+    for name, finger, state in (
+        ("Jon", 3, "scarred"),
+        ("Jon", 4, "scarred"),
+        ("Roe", 4, "missing"),
+    ):
+        subjects.mark_finger(case, f"name {name}", finger, Condition(state))
+    rename("John")
+    assert marks() == {"John": "SRSR", "Roe": "??XX"}
+    history = roster.entries[0].history
+    rename("Roe")
+    assert marks() == {"Roe": "SRXX"}
+    history.undo()
+    assert marks() == {"John": "SRSR", "Roe": "??XX"}
+    history.undo()
+    assert marks() == {"Jon": "SRSR", "Roe": "??XX"}
+    history.redo()
+    rename("Jon", [3])  # one print, under a name that has no marks any more
+    assert marks() == {"John": "SRSR", "Jon": "????", "Roe": "??XX"}
+    rename(None)
+    assert marks() == {"card.an2": "SRSR", "Roe": "??XX"}

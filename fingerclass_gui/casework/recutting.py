@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from fingerclass_gui.casework.carrying import carried_edit, carry_change, same_finger
 from fingerclass_gui.casework.loading import image_size
+from fingerclass_gui.casework.subjects import Conditions, carried_conditions, condition_changes
 from fingerclass_gui.domain.cases import UNEDITED, UNFILED, CasePrint, Cut, Edit, Filing
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.prints import PpiSource
@@ -72,10 +73,22 @@ def same_image(case: Case, print_: CasePrint) -> list[CasePrint]:
     return [one for one in listed if one.cut.region.record == print_.cut.region.record]
 
 
+def conditions_with(case: Case, wanted: Mapping[int, Standing]) -> Conditions:
+    """The missing and scarred marks that follow a subject whom these standings rename."""
+    return carried_conditions(case, {n: new.filing.subject for n, new in wanted.items()})
+
+
 def recut(
-    case: Case, action: str, wanted: Mapping[int, Standing], beside: int | None = None
+    case: Case,
+    action: str,
+    wanted: Mapping[int, Standing],
+    beside: int | None = None,
+    conditions: Conditions | None = None,
 ) -> None:
-    """Record new standings, all or none. A number that is new is a box `beside` that print."""
+    """Record new standings, all or none. A number that is new is a box `beside` that print.
+
+    An undo gives the `conditions` to go back to, in place of `conditions_with`.
+    """
     state, changes = case.state, []
     if state.package:
         raise CaseError("The prints of a blind package cannot be changed.")
@@ -98,7 +111,8 @@ def recut(
             for label_id, (given_on, marks) in state.labels.origins.get(number, {}).items():
                 if label_id not in state.labels.withdrawn:
                     changes.append(carry_change(label_id, marks, given_on, new.cut.region, size))
-    case.record_all(changes)
+    conditions = conditions_with(case, wanted) if conditions is None else conditions
+    case.record_all(changes + condition_changes(case, conditions, action))
 
 
 def _filed(number: int, action: str, old: Filing, new: Filing) -> list[Change]:

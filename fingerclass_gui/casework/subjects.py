@@ -1,6 +1,7 @@
 """Whose prints are whose, and the state of each subject's fingers."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -17,10 +18,11 @@ from fingerclass_gui.domain.positions import (
     is_latent,
 )
 from fingerclass_gui.engine.hands import FINGERS
-from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.case import Case, Change
 from fingerclass_gui.store.state import State
 
 LONGEST_NAME = 100  # characters
+Conditions = Mapping[tuple[str, int], Condition | None]  # by subject's key and finger
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,7 @@ def subjects(case: Case) -> list[Subject]:
 def _subjects(case: Case) -> list[Subject]:
     groups: dict[str, list[CasePrint]] = {}
     for print_ in _maybe_filed(case):
-        named = print_.filing.subject
-        groups.setdefault(f"name {named}" if named else _file_key(print_), []).append(print_)
+        groups.setdefault(_key(print_, print_.filing.subject), []).append(print_)
     found, uses = [], Counter[str]()
     for key, prints in groups.items():
         first = prints[0]
@@ -108,8 +109,34 @@ def mark_finger(
     """Record the state of a finger of the subject with this key. None leaves it to the files."""
     if finger not in TEN_FINGERS:
         raise CaseError("A finger’s number runs from 1 to 10.")
-    if case.state.conditions.get((key, finger)) != condition:
-        case.record("finger", subject=key, finger=finger, condition=condition, action=action)
+    case.record_all(condition_changes(case, {(key, finger): condition}, action))
+
+
+def condition_changes(case: Case, wanted: Conditions, action: str) -> list[Change]:
+    return [
+        Change("finger", {"subject": key, "finger": n, "condition": condition, "action": action})
+        for (key, n), condition in wanted.items()
+        if case.state.conditions.get((key, n)) != condition
+    ]
+
+
+def carried_conditions(case: Case, names: Mapping[int, str | None]) -> Conditions:
+    """The marks that move when these prints get these names, and leave a name with no print.
+
+    A subject that is joined keeps its own marks. With no name, they go to the prints' files.
+    """
+    marked, found = case.state.conditions, dict[tuple[str, int], Condition | None]()
+    for subject in subjects(case) if marked else ():
+        name = subject.prints[0].filing.subject
+        if not name or name in names.values() or any(p.id not in names for p in subject.prints):
+            continue
+        for n in (n for n in TEN_FINGERS if (subject.key, n) in marked):
+            found[subject.key, n] = None
+            for print_ in subject.prints:
+                key = _key(print_, names[print_.id])
+                if not (names[print_.id] and (key, n) in marked):
+                    found[key, n] = marked[subject.key, n]
+    return found
 
 
 def _maybe_filed(case: Case) -> list[CasePrint]:
@@ -118,6 +145,10 @@ def _maybe_filed(case: Case) -> list[CasePrint]:
     prints, files = state.every_print.summaries(state.size), state.eldest.upto(state.size)
     fingers = np.bincount(files[prints["has_finger"]], minlength=state.size)
     return state.prints.among(prints["has_subject"] | (fingers[files] > 1))
+
+
+def _key(print_: CasePrint, name: str | None) -> str:
+    return f"name {name}" if name else _file_key(print_)
 
 
 def _file_key(print_: CasePrint) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from fingerclass_gui.casework.recutting import Standing, recut, standing
+from fingerclass_gui.casework.recutting import Standing, conditions_with, recut, standing
+from fingerclass_gui.casework.subjects import Conditions
 from fingerclass_gui.session.edits import History
 from fingerclass_gui.store.case import Case
 
@@ -26,12 +27,14 @@ class Revision:
             n: standing(case, n) if n in case.state.every_print else Standing(new.cut, listed=False)
             for n, new in wanted.items()
         }
+        self._marks_after = conditions_with(case, wanted)
+        self._marks_before = {key: case.state.conditions.get(key) for key in self._marks_after}
         self._histories: dict[int, History] = {}
 
     def make(self, history_of: Callable[[int], History], beside: int | None = None) -> None:
         if self._after == self._before:
             return
-        recut(self._case, self._words, self._after, beside)
+        recut(self._case, self._words, self._after, beside, self._marks_after)
         self._histories = {number: history_of(number) for number in self._after}
         for number, history in self._histories.items():
             history.push(self._words, self._after[number].edit, self)
@@ -39,26 +42,30 @@ class Revision:
 
     def undo(self) -> None:
         numbers = {n for n, history in self._histories.items() if history.last_shared is self}
-        self._record(f"undo {self._words}", self._before, numbers)
+        self._record(f"undo {self._words}", self._before, self._marks_before, numbers)
         for number in numbers:
             self._histories[number].step_back()
         self._tell(numbers)
 
     def redo(self) -> None:
         numbers = {n for n, history in self._histories.items() if history.next_shared is self}
-        self._record(f"redo {self._words}", self._after, numbers)
+        self._record(f"redo {self._words}", self._after, self._marks_after, numbers)
         for number in numbers:
             self._histories[number].step_forward()
         self._tell(numbers)
 
-    def _record(self, words: str, to: Mapping[int, Standing], numbers: set[int]) -> None:
+    def _record(
+        self, words: str, to: Mapping[int, Standing], marks: Conditions, numbers: set[int]
+    ) -> None:
         wanted = {}
         for n in numbers:
             # A print that was taken off the list since then stays off it.
             relists = self._before[n].listed != self._after[n].listed
             listed = to[n].listed if relists else n in self._case.state.prints
             wanted[n] = replace(to[n], listed=listed)
-        recut(self._case, words, wanted)
+        if numbers != set(to):  # both names have prints now, so neither loses a mark
+            marks = {key: condition for key, condition in marks.items() if condition}
+        recut(self._case, words, wanted, conditions=marks)
 
     def _tell(self, numbers: set[int]) -> None:
         self._told({n for n in numbers if self._before[n] != self._after[n]})
