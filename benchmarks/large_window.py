@@ -20,7 +20,7 @@ from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.ui.application import run_window
 
 Figures = dict[str, float]
-FILTERS = "loop", "s0001", "whorl _3"
+FILTERS = "loop", "s012", "whorl _3"
 TICK_MS = 5
 
 
@@ -66,7 +66,10 @@ def browse(window: Any, case: Path) -> Figures:
     def scroll(places: Iterable[int]) -> float:
         return statistics.mean(timed(partial(bar.setValue, place)) for place in places)
 
-    figures["scroll a page"] = scroll(range(bar.pageStep(), 30 * bar.pageStep(), bar.pageStep()))
+    pages = range(bar.pageStep(), 30 * bar.pageStep(), bar.pageStep())
+    figures["scroll a page, while the history is checked"] = scroll(pages[:10])
+    rest(3)
+    figures["scroll a page"] = scroll(pages[10:])
     figures["scroll to anywhere"] = scroll(rng.sample(range(bar.maximum()), 30))
     for words in FILTERS:
         keys = [timed(partial(QTest.keyClicks, prints.filter, key)) for key in words]

@@ -17,6 +17,7 @@ from fingerclass_gui.store.history import now
 
 AT_ONCE = 2000  # prints to a commit
 SIDE = 40  # px of an original
+SUBJECTS = 100_000  # that names are drawn from, so that a filter keeps the same share at any size
 CARDS = 0.1  # the share of the prints that lie ten to a file
 TRUTH = api.Rater(api.Role.IMPORT, "truth.csv")
 LABELLED = {"Examiner A": 0.5, "Examiner B": 0.2}  # the share of the prints that each has labelled
@@ -43,7 +44,9 @@ def make_case(path: Path, size: int) -> None:
             cuts = [
                 replace(parts[0].cut, position=n + 1 if count > 1 else None) for n in range(count)
             ]
-            file = f"/archive/box {number // 500}/s{rng.randrange(size):06}_{number % 10 + 1}.png"
+            file = (
+                f"/archive/box {number // 500}/s{rng.randrange(SUBJECTS):06}_{number % 10 + 1}.png"
+            )
             body = {"file": file, "prints": numbers, "parts": [*map(bodies.from_part, cuts)]}
             changes.append(Change("add", body, picture + number.to_bytes(4)))
             for n, cut in zip(numbers, cuts, strict=True):

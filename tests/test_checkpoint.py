@@ -56,7 +56,7 @@ def everything(state):
         [{name: set(numbers) for name, numbers in family.items()} for family in sets],
         [{k: dict(v) for k, v in by.items()} for by in (state.briefs, state.verdicts, state.skips)],
         [(rater, labels.of(rater, level)) for rater in raters for level in api.Level],
-        (set(labels.withdrawn), set(state.unboxed), state.names.upto(state.size).tolist()),
+        (set(labels.withdrawn), set(state.unboxed), state.names.upto(state.size)[1:].tolist()),
     )
 
 

@@ -1,5 +1,7 @@
 """What an examiner must not see yet, and the record of what they have seen."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from fingerclass_gui.domain.cases import Mode, Session
@@ -7,7 +9,10 @@ from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Label, Rater, Role
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.columns import Mask, Numbers
-from fingerclass_gui.store.state import NOBODY
+from fingerclass_gui.store.state import NOBODY, State
+
+# By session, as of an entry: opening a case asks for these many times.
+_waiting: WeakKeyDictionary[State, tuple[int, dict[int, Mask]]] = WeakKeyDictionary()
 
 
 def identify(case: Case, name: str) -> str:
@@ -52,8 +57,15 @@ def undecided(case: Case, session: Session) -> list[int]:
 
 
 def waiting(case: Case, session: Session) -> Mask:
-    """Whether each print of the case is `undecided`."""
-    return case.state.enlisted[str(session.id)].mask(case.state.size) & _unlabelled(case, session)
+    """Whether each print of the case is `undecided`. The array must not be changed."""
+    state = case.state
+    if state not in _waiting or _waiting[state][0] != case.head.seq:
+        _waiting[state] = case.head.seq, {}
+    known = _waiting[state][1]
+    if session.id not in known:
+        own = state.enlisted[str(session.id)].mask(state.size)
+        known[session.id] = own & _unlabelled(case, session)
+    return known[session.id]
 
 
 def _unlabelled(case: Case, session: Session) -> Mask:

@@ -32,7 +32,7 @@ class Arrangement:
         if self.only is not None:
             admitted &= np.isin(table.rows.keys, list(self.only))
         for word in self.words:
-            admitted = table.having(word, admitted)
+            admitted &= table.having(word)
         rows = np.flatnonzero(admitted)
         if key := ORDERS[self.order]:
             rows = rows[np.argsort(key(table)[rows], kind="stable")]

@@ -21,9 +21,10 @@ from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result, Verdict
 from fingerclass_gui.engine.analysis import Analysis, analyse
 from fingerclass_gui.session.entries import Entry, Outlook
+from fingerclass_gui.session.names import NameOrder
 from fingerclass_gui.session.register import Register, Rows
 from fingerclass_gui.session.revisions import Revision
-from fingerclass_gui.session.table import NameOrder, Table
+from fingerclass_gui.session.table import Table
 from fingerclass_gui.store.case import Case
 
 # Slow work for any thread. It returns the quick remainder, to be called on the case's own.

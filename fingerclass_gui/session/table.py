@@ -1,23 +1,19 @@
 """A print list as arrays, so that counting, filtering and sorting it make no entry for each row."""
 
-import bisect
-import operator
 from collections.abc import Callable
 from functools import cached_property
-from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.formats.folders import natural_key
 from fingerclass_gui.session.entries import PLACE, UNNAMED, Entry
+from fingerclass_gui.session.names import NameOrder, NameSearch
 from fingerclass_gui.session.register import Keys, Register, Rows
-from fingerclass_gui.store.columns import Mask
+from fingerclass_gui.store.columns import Mask, join_texts
 
 # A row's kind is its class and three flags. Each row that is like no other has a kind beyond these.
 REVIEW, MIRRORED, HIDDEN, COMMON = 32, 64, 128, 256
-FEW = 500  # new names, which are quicker put in their places than sorted with the rest
 
 
 class Likeness(NamedTuple):
@@ -32,28 +28,12 @@ class Likeness(NamedTuple):
 
     @classmethod
     def of(cls, entry: Entry) -> "Likeness":
-        brief = entry.brief
-        text = " ".join((entry.state, "edited" * bool(brief and entry.edited), *entry.changes))
+        brief, name = entry.brief, UNNAMED * entry.hidden
+        text = " ".join(
+            (name, entry.state, "edited" * bool(brief and entry.edited), *entry.changes)
+        )
         flags = entry.hidden, entry.needs_review, not brief and not entry.error, bool(brief)
         return cls(*flags, brief.words if brief else "~", text.casefold())
-
-
-class NameOrder:
-    """Names in their natural order. It lasts from table to table, since sorting them is slow."""
-
-    def __init__(self) -> None:
-        self._names: list[str] = []
-        self._ranks: dict[str, int] = {}
-
-    def ranks(self, names: list[str]) -> Keys:
-        if new := [name for name in dict.fromkeys(names) if name not in self._ranks]:
-            if len(new) > FEW:
-                self._names = sorted(self._names + new, key=natural_key)
-            else:
-                for name in new:
-                    bisect.insort(self._names, name, key=natural_key)
-            self._ranks = dict(zip(self._names, range(len(self._names)), strict=True))
-        return np.fromiter(map(self._ranks.__getitem__, names), np.int64, len(names))
 
 
 class Table:
@@ -86,6 +66,8 @@ class Table:
         self._kinds = kinds[self._numbers].astype(np.intp)
         self._confidence = briefs["confidence"][self._numbers]
         self._likenesses = self._sort_out()
+        self._loose = np.flatnonzero(self.rows.keys < 0)  # the rows that are no print
+        self._in_sight = self.where(lambda likeness: not likeness.hidden)
 
     def where(self, test: Callable[[Likeness], Any]) -> NDArray[Any]:
         """Each row's answer."""
@@ -95,15 +77,20 @@ class Table:
     def count(self, test: Callable[[Likeness], bool]) -> int:
         return int(np.count_nonzero(self.where(test)))
 
-    def having(self, word: str, among: Mask) -> Mask:
-        """Those of these rows whose name or text has a casefolded word."""
-        found: Mask = among & self.where(lambda likeness: word in likeness.text)
-        names = self._names[rest := among & ~found].tolist()
-        found[rest] = np.frombuffer(bytes(map(operator.contains, names, repeat(word))), bool)
+    def having(self, word: str) -> Mask:
+        """Whether each row's name or text has a casefolded word."""
+        found: Mask = self._searches[0].having(word).take(self._numbers)
+        found[self._loose] = self._searches[1].having(word)
+        found &= self._in_sight
+        found |= self.where(lambda likeness: word in likeness.text)
         return found
 
     def by_name(self) -> Keys:
-        return self._name_order.ranks(self._names.tolist())
+        state = self._register.outlook.case.state
+        names = state.names.upto(state.size).take(self._numbers)
+        names[self._loose] = self._loose_names()
+        names[~self._in_sight] = UNNAMED.casefold()
+        return self._name_order.ranks(names.tolist())
 
     def by_class(self) -> NDArray[Any]:
         words = sorted({likeness.class_words for likeness in self._likenesses})
@@ -113,13 +100,15 @@ class Table:
         return np.where(self.where(lambda likeness: likeness.has_brief), self._confidence, 0)
 
     @cached_property
-    def _names(self) -> NDArray[Any]:
+    def _searches(self) -> tuple[NameSearch, NameSearch]:
+        """Over every print of the case, and over the other rows."""
         state = self._register.outlook.case.state
-        names = state.names.upto(state.size).take(self._numbers)
-        for row in np.flatnonzero(self.rows.keys < 0).tolist():
-            names[row] = self._register.name(self.rows.keys.item(row))
-        names[self.where(lambda likeness: likeness.hidden)] = UNNAMED.casefold()
-        return names
+        return NameSearch(state.names.joined(state.size)), NameSearch(
+            join_texts(self._loose_names())
+        )
+
+    def _loose_names(self) -> list[str]:
+        return [self._register.name(key) for key in self.rows.keys[self._loose].tolist()]
 
     def _sort_out(self) -> list[Likeness]:
         register, rows = self._register, self.rows

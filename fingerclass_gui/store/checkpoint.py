@@ -8,19 +8,19 @@ import itertools
 import json
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from fingerclass_gui import __version__
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.store.columns import MOST_ROWS, is_sound
-from fingerclass_gui.store.database import Database
+from fingerclass_gui.store.database import PAGE, Database
 from fingerclass_gui.store.failures import damaged
 from fingerclass_gui.store.history import START, Body, Entry, digest
 from fingerclass_gui.store.parts import Parts, Record
 from fingerclass_gui.store.schema import DERIVED
 from fingerclass_gui.store.state import State
 
-LAYOUT = 1  # of the records, and of the rules in `state.py`: any other is made again
+LAYOUT = 2  # of the records, and of the rules in `state.py`: any other is made again
 BLOCK = 16  # neighbouring values cost little more to read than one
 ROOT = "", 0
 _SELECT = "SELECT key, CAST(data AS BLOB) FROM derived WHERE part = ? AND key BETWEEN ? AND ?"
@@ -42,8 +42,13 @@ class Checkpoint:
 
     def check_history(self) -> None:
         """Raises CaseError if an entry that opening did not read is damaged. For any thread."""
-        with suppress(CaseError):
-            if self.database.checksum(0, self._opened_at.seq) == self._root.get("sum", 0):
+        last, total = self._opened_at.seq, 0
+        # On a connection of its own, so that the window's reads do not wait for it.
+        with suppress(CaseError), closing(Database(self.database.path, writable=False)) as own:
+            for start in range(0, last, PAGE):
+                self.database.length()  # which raises once the case is closed
+                total = own.checksum(start, min(start + PAGE, last), total)
+            if total == self._root.get("sum", 0):
                 return
         self.database.check_chain()  # which names the entry
 

@@ -1,7 +1,6 @@
 """Arrays with a row for each print, which a checkpoint keeps in chunks and reads when asked."""
 
 import copy
-import json
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Set
@@ -30,7 +29,7 @@ def is_sound(data: bytes | None, key: int, sealed: int) -> TypeGuard[bytes]:
 class Column:
     """Rows that were never set are zero. `seals` are those of the stored chunks, by key.
 
-    Chunks have negative keys, which leaves the others to a shelf's values. Text has dtype object.
+    Chunks have negative keys, which leaves the others to a shelf's values.
     """
 
     def __init__(self, dtype: DTypeLike, fetch: Fetch, seals: dict[int, int]) -> None:
@@ -62,8 +61,7 @@ class Column:
     def changes(self) -> Iterator[tuple[int, bytes | None]]:
         """The records that differ from the stored ones. This brings `seals` up to date."""
         for key in self._unsaved:
-            rows = self.array[~key * CHUNK :][:CHUNK]
-            data = json.dumps(rows.tolist()).encode() if self._dtype.hasobject else rows.tobytes()
+            data = self._pack(self.array[~key * CHUNK :][:CHUNK])
             self.seals[key] = seal(key, data)
             yield key, data
 
@@ -77,16 +75,49 @@ class Column:
 
     def _read(self) -> NDArray[Any]:
         array = np.zeros(-min(self.seals, default=0) * CHUNK, self._dtype)
+        for key, data in self._stored().items():
+            self._unpack(data, array[~key * CHUNK :][:CHUNK])
+        return array
+
+    def _stored(self) -> dict[int, bytes]:
         found: dict[int, bytes] = {}
         for key, sealed in self.seals.items():
             if not is_sound(found.get(key), key, sealed):
-                found |= self._fetch(key, sealed)
-            data, rows = found[key], array[~key * CHUNK :][:CHUNK]
-            if self._dtype.hasobject:
-                rows[:] = json.loads(data)
-            else:
-                rows.view(np.uint8)[:] = np.frombuffer(data, np.uint8)
-        return array
+                found[key] = (fetched := self._fetch(key, sealed))[key]
+                found = fetched | found
+        return {key: found[key] for key in self.seals}
+
+    def _pack(self, rows: NDArray[Any]) -> bytes:
+        return rows.tobytes()
+
+    def _unpack(self, data: bytes, rows: NDArray[Any]) -> None:
+        rows.view(np.uint8)[:] = np.frombuffer(data, np.uint8)
+
+
+class Texts(Column):
+    """A column of strings, which must hold no zero character."""
+
+    def __init__(self, fetch: Fetch, seals: dict[int, int]) -> None:
+        super().__init__(object, fetch, seals)
+
+    def joined(self, size: int) -> bytes:
+        """At least so many rows, as `join_texts` gives them. Stored ones are not taken apart."""
+        with self._mutex:
+            if self._array is None:
+                stored = self._stored()
+                return b"".join(stored.get(~n, bytes(CHUNK)) for n in range(size // CHUNK + 1))
+        return self._pack(self.upto(size))
+
+    def _pack(self, rows: NDArray[Any]) -> bytes:
+        return join_texts([text or "" for text in rows.tolist()])
+
+    def _unpack(self, data: bytes, rows: NDArray[Any]) -> None:
+        rows[:] = data.decode(errors="surrogatepass").split("\0")[:-1]
+
+
+def join_texts(texts: list[str]) -> bytes:
+    """In UTF-8, each ended by a zero. A file's name need not be Unicode."""
+    return "\0".join([*texts, ""]).encode(errors="surrogatepass")
 
 
 class Numbers(Set[int]):

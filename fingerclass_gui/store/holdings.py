@@ -29,7 +29,7 @@ class Holdings:
         self.size: int = facts.get("size", 1)
         self.every_print = parts.shelf("prints", codecs.PRINT)  # with those taken off the list
         self.prints = Listed(self.every_print, parts.column("listed", "<u4"))
-        self.names = parts.column("names", object)
+        self.names = parts.texts("names")  # casefolded
         self.eldest = parts.column("eldest", "<u4")  # the first print of each one's original
         self.last_cut = parts.column("last cut", "<u4")  # the entry that cut each anew
         self.originals: Keyed[str, list[int]] = parts.keyed("originals")

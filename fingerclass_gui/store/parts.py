@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from numpy.typing import DTypeLike
 
-from fingerclass_gui.store.columns import Column, Fetch, Ticks
+from fingerclass_gui.store.columns import Column, Fetch, Texts, Ticks
 from fingerclass_gui.store.history import Body, digest
 from fingerclass_gui.store.shelves import Codec, K, Keyed, Shelf, V, pairs
 
 P = TypeVar("P")
-Part = TypeVar("Part", Column, Shelf[Any])
+Part = TypeVar("Part", bound=Column | Shelf[Any])
 Record = tuple[str, int, bytes | None]  # a part's code, a key, and None if that is gone
 PLAIN: Codec[Any] = Codec()
 
@@ -32,6 +32,9 @@ class Parts:
 
     def column(self, name: str, dtype: DTypeLike) -> Column:
         return self._part(name, partial(Column, dtype))
+
+    def texts(self, name: str) -> Texts:
+        return self._part(name, Texts)
 
     def ticks(self, name: str) -> Ticks:
         return Ticks(self.column(name, bool))

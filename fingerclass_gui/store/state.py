@@ -97,7 +97,7 @@ class State(Holdings):
         for print_, part in zip(prints, part_names(prints), strict=True):
             if part != print_.part:
                 self.every_print[print_.id] = replace(print_, part=part)
-            self.names.put(print_.id, self.every_print[print_.id].name.casefold())
+            self.names.put(print_.id, self.every_print[print_.id].name.casefold().replace("\0", ""))
             self.eldest.put(print_.id, numbers[0])
 
     def _on_remove(self, body: Body) -> None:

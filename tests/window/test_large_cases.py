@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from benchmarks.made_case import make_case
+from fingerclass_gui import api
 from fingerclass_gui.formats.folders import natural_key
 from tests.test_case import tamper
 
@@ -50,6 +51,17 @@ def test_filters_and_orders_agree_with_what_the_rows_say(launch, path):
     ):
         prints.order.setCurrentText(order)
         assert list(map(key, prints.model.rows)) == sorted(map(key, entries))
+
+
+def test_a_filter_finds_nothing_of_a_hidden_print(launch, path):
+    with api.Case(path) as case:
+        api.start_session(case, "Examiner C")
+    user = launch(path)
+    user.press("F2", "Ctrl+F")
+    for words, count in ((".png", 0), ("whorl", 0), ("unlabelled", SIZE)):
+        user.workspace.prints.filter.clear()
+        user.type(words)
+        assert len(user.listed) == count
 
 
 def test_home_and_end_go_to_the_ends_of_the_list(launch, path):
