@@ -223,3 +223,40 @@ def test_nothing_of_a_hidden_print_is_shown(case, path, tmp_path):
         pytest.raises(api.CaseError, match="blind package"),
     ):
         write_report(package, path)
+
+
+def test_a_hidden_fingers_other_prints_are_withheld(case, path):
+    places = {1: (1, None), 2: (2, False), 3: (2, True)}
+    recut(
+        case, "file", {n: with_finger(case, n, f, Filing("Doe", p)) for n, (f, p) in places.items()}
+    )
+    api.start_session(case, "Ann", api.Level.PATTERN, api.Mode.BLIND, prints=[2])
+    assert write_report(case, path).prints == (1, 4)
+    assert "hidden until labelled: 2" in text_of(path)
+    assert "RL-1" not in text_of(path)
+    with pytest.raises(api.CaseError, match="hidden"):
+        write_report(case, path, 3)
+
+
+def test_a_labels_marks_are_shown_until_a_mirror_sets_it_aside(case, path):
+    session = api.start_session(case, "Ann", api.Level.PATTERN, api.Mode.BLIND, prints=[2])
+    api.Sitting(case, session).label(api.Pattern.LEFT_LOOP, marks=[core(250, 200), delta(401, 380)])
+    write_report(case, path, 2)
+    assert re.search(r"core \(250, 200\), delta \(401, 380\).*Marked by Ann", text_of(path))
+    identify(case, "Bo")  # Ann’s session waits for the print again
+    recut(case, "mirror", {2: with_region(case, 2, Region(mirrored=True))})
+    write_report(case, path, 2)
+    text = text_of(path)
+    assert re.search("No label stands.*Ann.*Left loop Set aside: it was given on the mirror", text)
+    assert "The label of Ann was set aside" in text
+    for untrue in ("Nobody has labelled", "counts for the changed", "Marked by"):
+        assert untrue not in text
+
+
+def test_the_finger_is_as_set_and_a_quarter_turn_is_no_crop(case, path):
+    recut(case, "set", {2: with_finger(case, 2, 11, Filing(plain=False))})
+    recut(case, "turn", {2: with_region(case, 2, Region(box=Box(255.5, 255.5, 512, 512, 90)))})
+    write_report(case, path, 2)
+    text = text_of(path)
+    assert "Finger Right thumb, rolled as set by a person" in text
+    assert ("Rotation" in text, "Cropping" in text) == (True, False)

@@ -13,10 +13,12 @@ from PIL import Image
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.casework.blinding import identify
-from fingerclass_gui.casework.efs_export import COUNT_LEFT_OUT, write_efs
+from fingerclass_gui.casework.efs_counts import COUNT_LEFT_OUT
+from fingerclass_gui.casework.efs_export import AS_SCARRED, write_efs
 from fingerclass_gui.casework.loading import load_print
-from fingerclass_gui.casework.recutting import Standing, recut, with_region
-from fingerclass_gui.domain.cases import Edit
+from fingerclass_gui.casework.recutting import Standing, recut, with_finger, with_region
+from fingerclass_gui.casework.subjects import mark_finger
+from fingerclass_gui.domain.cases import Condition, Edit, Filing
 from fingerclass_gui.domain.fbi import Subclass
 from fingerclass_gui.domain.prints import Stored
 from fingerclass_gui.domain.regions import Box, Region
@@ -24,6 +26,7 @@ from fingerclass_gui.formats.nist.efs import Markup, to_transaction
 from fingerclass_gui.formats.nist.writing import one, record
 from fingerclass_gui.formats.reading import decode
 from tests.cases import TRUE, label_all, make_case
+from tests.plates import tenprint
 from tests.prints import core, delta, synthetic
 
 BLANK = np.full((60, 80), 200, np.uint8)
@@ -53,6 +56,15 @@ def exported(case, number):
     path = case.path.with_name(f"{case.head.seq}-{number}.an2")
     write_efs(case, path, number)
     return fields_of(path.read_bytes()), decode(path.read_bytes(), "").images[0]
+
+
+def remarks_on(case, number):
+    return write_efs(case, case.path.with_name(f"remarks-{case.head.seq}.an2"), number).remarks
+
+
+def label(case, name, number, class_, **more):
+    session = api.start_session(case, name, api.Level.FBI, api.Mode.BLIND, prints=[number])
+    api.Sitting(case, session).label(class_, **more)
 
 
 def methods(fields):
@@ -201,3 +213,69 @@ def test_a_count_from_an_inferred_point_is_not_exported(shared, tmp_path):
     assert api.classify(api.read_prints(file)[0]).details.count.inferred
     assert main(["report", str(file), "-o", str(path)]) == 0
     assert "9.322" not in fields_of(path.read_bytes())
+
+
+def test_a_disputed_pattern_has_none_of_the_machines_details(case):
+    assert all(exported(case, 4)[0]["9.307"][0])
+    label_all(case, "Ann", TRUE)
+    label_all(case, "Bo", {**TRUE, 2: "whorl", 4: "left_loop"})
+    assert exported(case, 4)[0]["9.307"] == [["WU", "", ""], ["LS", "", ""]]
+    assert "9.322" not in exported(case, 2)[0]
+
+
+def test_an_examiners_count_goes_with_their_marks_or_an_only_pair(case):
+    label(case, "Ann", 4, api.Pattern.LEFT_LOOP, ridge_count=9)
+    assert "9.322" not in exported(case, 4)[0]
+    assert remarks_on(case, 4) == (COUNT_LEFT_OUT,)
+    marks = core(250, 200), delta(400, 380)
+    label(case, "Bo", 1, api.Pattern.LEFT_LOOP, ridge_count=14, marks=marks)
+    fields, read = exported(case, 1)
+    assert_same_points(read.stored.marks, marks)
+    assert fields["9.322"] == [["1", "1", "14", "14"]]
+    assert not {"9.325", "9.326"} & fields.keys()
+    assert {(row[1], row[4]) for row in fields["9.350"] if row[0] > "9.319"} == {("MAN", "Bo")}
+
+
+def test_a_count_whose_line_misses_the_exported_points_is_remarked_on(case):
+    session = api.start_session(case, "Ann", api.Level.PATTERN, api.Mode.BLIND, prints=[2])
+    api.Sitting(case, session).label(api.Pattern.LEFT_LOOP, marks=[core(100, 100)])
+    fields, _ = exported(case, 2)
+    assert "9.322" not in fields
+    assert (methods(fields)["9.320"], methods(fields)["9.321"]) == ("MAN", "AUTO")
+    assert "The machine’s ridge count of" in remarks_on(case, 2)[0]
+
+
+def test_a_scar_is_exported_as_one(case):
+    recut(case, "file", {2: with_finger(case, 2, 7, Filing("Doe"))})
+    mark_finger(case, "name Doe", 7, Condition.SCARRED)
+    label(case, "Ann", 3, None, reason="Scarred")
+    for number in (2, 3):
+        fields, read = exported(case, number)
+        assert (fields["9.307"], methods(fields)["9.307"]) == ([["SR", "", ""]], "MAN")
+        assert ("9.322" in fields, read.stored.patterns) == (False, ())
+    assert remarks_on(case, 2) == (AS_SCARRED,)
+
+
+def test_rolled_or_plain_is_as_the_examiner_set_it(case, tmp_path):
+    list(api.add_files(case, tenprint(tmp_path / "ink.an2", {2: "A-1"}, fields={3: 3})))
+    for number, position, plain, codes in (
+        (5, 2, True, ("2", "2", "2")),
+        (1, 11, True, ("0", "0", "11")),
+        (1, 11, False, ("1", "1", "1")),
+    ):
+        recut(case, "set", {number: with_finger(case, number, position, Filing(plain=plain))})
+        fields, _ = exported(case, number)
+        assert tuple(fields[tag][0][0] for tag in ("9.003", "14.003", "14.013")) == codes
+
+
+@pytest.mark.parametrize(
+    ("box", "done"),
+    [
+        (Box(255.5, 255.5, 512, 512, 90), "turned 90° anticlockwise"),
+        (Box(250, 250, 300, 400), "cropped"),
+        (Box(250, 250, 300, 400, -10), "cropped, turned 10° clockwise (resampled)"),
+    ],
+)
+def test_the_comment_says_what_was_done_to_the_image(case, box, done):
+    recut(case, "cut", {2: with_region(case, 2, Region(box=box))})
+    assert exported(case, 2)[0]["9.351"] == [[f"The image is its original {done}."]]

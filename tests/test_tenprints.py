@@ -227,3 +227,15 @@ def test_a_renamed_subject_keeps_its_marks_and_an_undo_takes_them_back(case, tmp
     assert marks() == {"John": "SRSR", "Jon": "????", "Roe": "??XX"}
     rename(None)
     assert marks() == {"card.an2": "SRSR", "Roe": "??XX"}
+
+
+def test_a_finger_labelled_scarred_is_coded_so_until_it_is_marked_present(case):
+    session = api.start_session(case, "A", api.Level.PATTERN, api.Mode.BLIND, prints=[2])
+    api.Sitting(case, session).label(None, reason="Scarred")
+    (card,) = tenprints(case)
+    said = "A could not classify the rolled right index (Scarred)."
+    assert (card.codes[1], card.warnings[0].text) == ("SR", f"{said} It is coded as scarred.")
+    subjects.mark_finger(case, card.key, 2, Condition.PRESENT)
+    (card,) = tenprints(case)
+    assert index_finger(case)[1] == "plain, by the machine"
+    assert card.warnings[0].text == f"{said} Another print of it is used."

@@ -8,6 +8,7 @@ from fingerclass_gui.domain.fbi import Subclass, Tracing
 from fingerclass_gui.domain.labels import (
     ARCHES,
     DETAILS,
+    SCARRED,
     Label,
     Level,
     Rater,
@@ -15,6 +16,7 @@ from fingerclass_gui.domain.labels import (
     compatible,
     pattern_of,
 )
+from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.store.case import Case
 
 
@@ -26,7 +28,8 @@ class Conclusion:
     `disputed` has the levels at which examiners differ and nobody has ruled, and `untold` those
     at which they say that it cannot be told. `assisted`: a label behind it was not given blind.
     `imported` names the imports that label the print. They are nobody's conclusion, so where
-    there are only those, `by` is empty.
+    there are only those, `by` is empty. `marks` are those of the last label behind it that has
+    any, a counted one first, and `marked_by` is whose. A disputed pattern has none.
     """
 
     pattern: Pattern | None = None
@@ -41,10 +44,16 @@ class Conclusion:
     assisted: bool = False
     reason: str = ""  # why it cannot be classified
     imported: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    marked_by: str = ""
 
     @property
     def unclassifiable(self) -> bool:
         return Level.PATTERN in self.untold
+
+    @property
+    def scarred(self) -> bool:
+        return self.reason.casefold() == SCARRED.casefold()
 
 
 def conclusion(case: Case, print_id: int) -> Conclusion | None:
@@ -87,6 +96,9 @@ def conclusion(case: Case, print_id: int) -> Conclusion | None:
         # Every class that anyone thinks possible is searched, so one examiner's reference stands.
         references = (pattern_of(label.answer.reference) for label in last)
         found["reference"] = next((one for one in references if one not in (None, pattern)), None)
+    if Level.PATTERN not in disputed and (marked := [one for one in behind if one.marks]):
+        best = max(marked, key=lambda one: (bool(one.answer.at(Level.RIDGE_COUNT)), one.at))
+        found |= {"marks": best.marks, "marked_by": best.rater.name}
     return Conclusion(
         **found,
         by=tuple(dict.fromkeys(label.rater.name for label in behind)),

@@ -1,19 +1,21 @@
 """A print of a case as an ANSI/NIST transaction, following its corrections and conclusions."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from fingerclass_gui.casework.carrying import half_turns
 from fingerclass_gui.casework.conclusions import Conclusion, conclusion
+from fingerclass_gui.casework.efs_counts import tied_count
 from fingerclass_gui.casework.events import events
 from fingerclass_gui.casework.exhibits import Examining, dealings
 from fingerclass_gui.casework.packages import Progress
 from fingerclass_gui.casework.reports import StrPath, Work, Written, not_written, require_in_sight
+from fingerclass_gui.casework.tenprints import is_scarred
 from fingerclass_gui.domain.classes import Pattern
-from fingerclass_gui.domain.fbi import NO_DETAILS, Count
+from fingerclass_gui.domain.fbi import NO_DETAILS
 from fingerclass_gui.domain.labels import Label, Level, Role, compatible
-from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.points import Kind, Point
 from fingerclass_gui.domain.prints import PpiSource
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.grid import value_at
@@ -22,8 +24,8 @@ from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.report.pdf.exhibit import Exhibit
 from fingerclass_gui.store.case import Case
 
-POINT_FIELDS = 320, 321, 325, 326
-COUNT_LEFT_OUT = "The examiner’s ridge count was left out: it needs a marked core and delta."
+POINT_FIELDS = {Kind.CORE: (320, 325), Kind.DELTA: (321, 326)}  # its points, and that it has none
+AS_SCARRED = "The finger is scarred on its card, so it is written as SR, with no class or count."
 
 
 def write_efs(case: Case, path: StrPath, print_id: int) -> Written:
@@ -39,25 +41,28 @@ def plan_efs(case: Case, path: Path, print_id: int) -> Work:
     edits = {one.seq: one.who for one in case.history() if one.kind == "edit"}
     own = (edits.get(event.seq) for event in events(case, {print_id})[print_id])
     editors = tuple(dict.fromkeys(filter(None, own)))
+    scarred = is_scarred(case, entry)
 
     def write(progress: Progress) -> Written:
         exhibit = Examining(case, settings).exhibit(entry, people)
-        markup = _markup(exhibit, said, editors)
-        data = to_transaction(exhibit.analysis.print, markup, entry.sha256)
+        markup, remarks = _markup(exhibit, said, editors, scarred=scarred)
+        data = to_transaction(exhibit.filed, markup, entry.sha256)
         progress(1, 1)
         try:
             save_export(path, data)
         except OSError as error:
             raise not_written(path, error) from error
-        lost = said.ridge_count is not None and markup.count is None
-        return Written((print_id,), (COUNT_LEFT_OUT,) * lost)
+        return Written((print_id,), remarks)
 
     return write
 
 
-def _markup(exhibit: Exhibit, said: Conclusion, editors: tuple[str, ...]) -> Markup:
+def _markup(
+    exhibit: Exhibit, said: Conclusion, editors: tuple[str, ...], *, scarred: bool
+) -> tuple[Markup, tuple[str, ...]]:
+    """With remarks on what had to be left out."""
     analysis, verdict, edit = exhibit.analysis, exhibit.verdict, exhibit.people.edit
-    marks, method = analysis.marks if edit.marks is None else edit.marks, str(verdict.method)
+    method = str(verdict.method)
 
     def flow(point: Point) -> float | None:
         place = analysis.grid.place(point)
@@ -67,16 +72,31 @@ def _markup(exhibit: Exhibit, said: Conclusion, editors: tuple[str, ...]) -> Mar
     def origin(field: int, *, edited: bool) -> Origin:
         return Origin(field, "EDIT", method, editors) if edited else Origin(field, "AUTO", method)
 
-    points = [origin(field, edited=edit.marks is not None) for field in POINT_FIELDS]
-    if marks and all(mark.strength is None for mark in marks):
-        points = [Origin(field, "MAN", people=editors) for field in POINT_FIELDS]
+    marks, points = [], []
+    found = analysis.marks if edit.marks is None else edit.marks
+    for kind, fields in POINT_FIELDS.items():
+        theirs = [mark for mark in said.marks if mark.kind is kind]
+        marks += theirs or [mark for mark in found if mark.kind is kind]
+        if theirs or (found and all(mark.strength is None for mark in found)):
+            people = (said.marked_by,) if theirs else editors
+            points += [Origin(field, "MAN", people=people) for field in fields]
+        else:
+            points += [origin(field, edited=edit.marks is not None) for field in fields]
     upright = Origin(301, "AUTO", method, note="Assumed to be upright.")
     if edit.turn:
         upright = Origin(301, "MAN", people=editors)
     origins = [origin(300, edited=False), upright, origin(310, edited=False), *points]
-    patterns = _patterns(verdict, said, exhibit.people.labels)
+    markup = Markup(marks, analysis.outline, flow, edit.turn, comment=_comment(exhibit))
+    if scarred or said.scarred:
+        classed = Origin(307, "MAN", people=said.by * said.scarred, note="The finger is scarred.")
+        remarks = (AS_SCARRED,) * (not said.scarred)
+        return replace(markup, scarred=True, origins=sorted([*origins, classed])), remarks
+    patterns, disputed = (
+        _patterns(verdict, said, exhibit.people.labels),
+        Level.PATTERN in said.disputed,
+    )
     # What people left open is the machine's, if that has the same pattern.
-    details = verdict.details if patterns[:1] == [verdict.pattern] else NO_DETAILS
+    details = verdict.details if patterns[:1] == [verdict.pattern] and not disputed else NO_DETAILS
     closed = {*said.disputed, *said.untold}
     subclass = said.subclass or (None if Level.SUBCLASS in closed else details.subclass)
     tracing = said.tracing or (None if Level.TRACING in closed else details.tracing)
@@ -84,21 +104,20 @@ def _markup(exhibit: Exhibit, said: Conclusion, editors: tuple[str, ...]) -> Mar
     classed = origin(307, edited=exhibit.corrected is not None)._replace(note=_doubt(doubts))
     if said.by:
         classed = Origin(307, "MAN", people=said.by)
-        if Level.PATTERN in said.disputed:
+        if disputed:
             classed = classed._replace(note="Disputed: every class that was given is listed.")
         elif (subclass, tracing) != (said.subclass, said.tracing):
             note = "The class is the examiner's. The subclass or tracing is the algorithm's."
             classed = classed._replace(method="EDIT", algorithm=method, note=note)
-    count, counted = None, origin(322, edited=exhibit.corrected is not None)
-    if said.ridge_count is not None and verdict.cores and verdict.deltas:
-        count = (*_ends(verdict, verdict.details.count), said.ridge_count)
-        counted = Origin(322, "MAN", people=said.by)
-    elif details.count and not details.count.inferred and Level.RIDGE_COUNT not in closed:
-        count = (*_ends(verdict, details.count), len(details.count.crossings))
-        counted = counted._replace(note=_doubt([details.count.doubt]))
-    markup = Markup(marks, analysis.outline, flow, edit.turn, patterns, subclass, tracing, count)
-    origins = sorted([*origins, classed, counted])
-    return replace(markup, origins=origins, comment=_comment(exhibit))
+    own = None if Level.RIDGE_COUNT in closed else details.count
+    count, remarks = tied_count(exhibit, said, marks, own)
+    counted = Origin(322, "MAN", people=said.by)
+    if own and said.ridge_count is None:
+        counted = origin(322, edited=exhibit.corrected is not None)._replace(
+            note=_doubt([own.doubt])
+        )
+    markup = replace(markup, patterns=patterns, subclass=subclass, tracing=tracing, count=count)
+    return replace(markup, origins=sorted([*origins, classed, counted])), remarks
 
 
 def _patterns(verdict: Verdict, said: Conclusion, labels: Sequence[Label]) -> list[Pattern]:
@@ -116,17 +135,6 @@ def _patterns(verdict: Verdict, said: Conclusion, labels: Sequence[Label]) -> li
     return list(dict.fromkeys(filter(None, found)))
 
 
-def _ends(verdict: Verdict, count: Count | None) -> tuple[int, int]:
-    """The core and the delta, each counted from 1, that lie nearest to a count's ends."""
-    if count is None:
-        return 1, 1
-    core, delta = (
-        min(range(len(marks)), key=lambda n: math.hypot(marks[n].x - at.x, marks[n].y - at.y))
-        for marks, at in ((verdict.cores, count.end), (verdict.deltas, count.start))
-    )
-    return core + 1, delta + 1
-
-
 def _doubt(sentences: Sequence[str | None]) -> str:
     text = " ".join(filter(None, sentences))
     return text and f"Needs review. {text}"
@@ -135,7 +143,11 @@ def _doubt(sentences: Sequence[str | None]) -> str:
 def _comment(exhibit: Exhibit) -> str:
     print_ = exhibit.analysis.print
     region, unsure = print_.region, print_.ppi_source in (PpiSource.ASSUMED, PpiSource.ESTIMATED)
-    done = ["cropped"] * bool(region.box) + ["mirrored"] * region.mirrored
-    done += ["inverted"] * region.inverted
+    done = ["cropped"] * exhibit.cropped
+    if region.box and region.box.turn % 360:
+        turn = half_turns(region.box.turn)
+        way = f"{abs(turn):g}° {'anti' * (turn > 0)}clockwise"
+        done.append(f"turned {way}" + " (resampled)" * bool(region.box.turn % 90))
+    done += ["mirrored"] * region.mirrored + ["inverted"] * region.inverted
     sentences = [f"The scale is {print_.ppi_source}."] * unsure
     return " ".join(sentences + [f"The image is its original {', '.join(done)}."] * bool(done))

@@ -8,13 +8,14 @@ from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.positions import finger_words, position_words
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.report.pdf.exhibit import Event
-from fingerclass_gui.report.pdf.words import answer_words
+from fingerclass_gui.report.pdf.words import answer_words, mark_words
 from fingerclass_gui.store import bodies
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.history import Body
 
 OF_THE_CASE = 0  # in place of a print's number
 _ALSO_THE_CASES = ("session", "package", "remove")
+_SET_ASIDE = "was set aside: the print was mirrored, or its box moved to another finger."
 _FIXED = {
     "review": "Looked at the evaluation’s figures.",
     "uncover": "Looked at what lies outside the ridge area.",
@@ -27,7 +28,6 @@ _FIXED = {
     "end": "Gave up session {session}.",
     "package": "Sent out in a blind package.",
     "session": "Session {id} begun by {examiner}: {mode}, at the {level} level.",
-    "carry": "A label was carried over to the changed image.",
 }
 
 
@@ -68,6 +68,10 @@ def _words(case: Case, kind: str, body: Body) -> str:
             label = case.state.labels.given[body["id"]]
             done = "Withdrew the label of" if kind == "withdraw" else "Label by"
             return f"{done} {label.rater.name}: {answer_words(label)}."
+        case "carry":
+            label = case.state.labels.given[body["id"]]
+            done = "counts for the changed image." if body["counts"] else _SET_ASIDE
+            return f"The label of {label.rater.name} {done}"
         case "see":
             return "Was shown " + (
                 "others’ labels." if body["what"] == "labels" else "the verdict."
@@ -87,7 +91,8 @@ def _words(case: Case, kind: str, body: Body) -> str:
         case "finger":
             state = body["condition"] or "as the files say"
             subject = body["subject"].removeprefix("name ")
-            return f"Marked the {finger_words(body['finger'])} of {subject}: {state}."
+            cause = f"{action}. " * (not action.lower().endswith("mark finger"))
+            return f"{cause}Marked the {finger_words(body['finger'])} of {subject}: {state}."
         case "session":
             body = {**body, "level": Level(body["level"]).words}
         case "remove":
@@ -97,7 +102,7 @@ def _words(case: Case, kind: str, body: Body) -> str:
 
 def _edit_words(body: Body) -> str:
     edit = bodies.to_edit(body)
-    points = ", ".join(f"{mark.kind} ({mark.x:.0f}, {mark.y:.0f})" for mark in edit.marks or ())
+    points = mark_words(edit.marks or ())
     parts = ["the machine’s points" if edit.marks is None else points or "no points"]
     parts += [f"turned {edit.turn:.4g}°"] * bool(edit.turn)
     return "; ".join(

@@ -16,6 +16,9 @@ from fingerclass_gui.formats.signatures import file_format
 from fingerclass_gui.report.pdf.exhibit import Dealings, Event, Exhibit, Original
 from fingerclass_gui.store.case import Case
 
+_MIRRORED = "it was given on the mirror image of the print as it is now"
+_ELSEWHERE = "it was given while the box was on another finger"
+
 
 def dealings(case: Case, print_id: int, history: Sequence[Event] = ()) -> Dealings:
     """Each rater's last labels, and their last blind ones. For the case's own thread."""
@@ -33,7 +36,7 @@ def dealings(case: Case, print_id: int, history: Sequence[Event] = ()) -> Dealin
     concluded = conclusion(case, print_id)
     words = _in_words(concluded) if concluded and concluded.by else None
     edit = case.state.edits.get(print_id, UNEDITED)
-    return Dealings(edit, tuple(found.values()), words, tuple(history))
+    return Dealings(edit, tuple(found.values()), words, tuple(history), _set_aside(case, print_id))
 
 
 class Examining:
@@ -56,6 +59,15 @@ class Examining:
     def _check(self, sha256: str) -> tuple[str, int]:
         data = self._case.blob(sha256)
         return file_format(data) or "unknown", len(data)
+
+
+def _set_aside(case: Case, print_id: int) -> tuple[tuple[Label, str], ...]:
+    labels, mirrored = case.state.labels, case.state.every_print[print_id].cut.region.mirrored
+    return tuple(
+        (labels.given[one], _ELSEWHERE if given_on.mirrored == mirrored else _MIRRORED)
+        for one, (given_on, _) in labels.origins.get(print_id, {}).items()
+        if one in labels.lapsed and one not in labels.withdrawn
+    )
 
 
 def _in_words(said: Conclusion) -> tuple[str, str]:

@@ -20,6 +20,7 @@ def impression_of(case: Case, print_: CasePrint) -> Impression:
         *(verdict.print_id, verdict.name, verdict.plain, people.pattern, people.reference),
         basis=Basis.PEOPLE,
         by=" and ".join(people.by),
+        reason=people.reason,
         mirrored=verdict.mirrored,
         maybe_mirrored=verdict.maybe_mirrored,
     )

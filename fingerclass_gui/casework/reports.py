@@ -1,4 +1,4 @@
-"""Reports on the prints of a case. None shows a print that is hidden from whoever is at work."""
+"""Reports on the prints of a case. None shows a finger that is hidden from whoever is at work."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -7,12 +7,11 @@ from itertools import count
 from pathlib import Path
 
 from fingerclass_gui.batch.job import explain
-from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.casework.events import OF_THE_CASE, events
 from fingerclass_gui.casework.exhibits import Examining, dealings
 from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.casework.packages import Progress
-from fingerclass_gui.casework.tenprints import tenprints
+from fingerclass_gui.casework.tenprints import tenprints, withheld
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.labels import Role
 from fingerclass_gui.domain.prints import Print
@@ -61,7 +60,7 @@ def plan_report(
     A `scratch` case only holds some files for the moment, so it has no name or history to show.
     `unread` says which of them could not be read, and why.
     """
-    state, unseen = case.state, hidden(case)
+    state, unseen = case.state, withheld(case)
     if isinstance(of, int):
         require_in_sight(case, of)
         kind, name, numbers, cards = "Print", state.prints[of].name, [of], []
@@ -73,8 +72,8 @@ def plan_report(
         numbers = [n for n in state.prints if n not in unseen]
     if not numbers or not unseen.isdisjoint(numbers):
         raise CaseError(_why_not(case) if unseen else "There are no prints to report on.")
-    withheld = len(unseen) if kind == "Case" else 0
-    left_out = f"Prints left out, because they are hidden until labelled: {withheld:,}."
+    missing = len(unseen) if kind == "Case" else 0
+    left_out = f"Prints left out, because their fingers are hidden until labelled: {missing:,}."
     history = (
         {} if scratch else events(case, set(numbers), of if isinstance(of, Tenprint) else None)
     )
@@ -86,7 +85,7 @@ def plan_report(
     facts = [
         ("Case", "None: made from the files alone" if scratch else case.path.name),
         ("Made by", case.examiner),
-        ("Incomplete", left_out * bool(withheld)),
+        ("Incomplete", left_out * bool(missing)),
         ("Not read", "\n".join(unread)),
     ]
     chain = "" if scratch else f"No. {case.head.seq}, {case.head.hash}"
@@ -121,7 +120,7 @@ def plan_report(
             advice = write_pdf(path, dossier, exhibits(), load, lambda: progress(next(done), total))
         except OSError as error:
             raise not_written(path, error) from error
-        remarks = *[left_out] * bool(withheld), *advice, *problems
+        remarks = *[left_out] * bool(missing), *advice, *problems
         return Written(tuple(numbers), remarks, len(problems))
 
     return write
@@ -130,7 +129,7 @@ def plan_report(
 def require_in_sight(case: Case, print_id: int) -> None:
     if print_id not in case.state.prints:
         raise CaseError(f"The case has no print {print_id}.")
-    if print_id in hidden(case):
+    if print_id in withheld(case):
         raise CaseError(_why_not(case))
 
 
@@ -157,4 +156,4 @@ def record_seen(case: Case, prints: Sequence[int]) -> None:
 def _why_not(case: Case) -> str:
     if case.state.package:
         return "A blind package gives no report or export. Merge it into its case first."
-    return "That would show a print that is hidden until it is labelled in a blind session."
+    return "That would show a finger that is hidden until it is labelled in a blind session."

@@ -1,7 +1,7 @@
 """Whose prints are whose, and the state of each subject's fingers."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -93,9 +93,13 @@ def is_plain(case: Case, print_: CasePrint) -> bool:
     return bool(first.position) and any((c.region.record, c.position) == place for c in earlier)
 
 
-def conditions(case: Case, subject: Subject) -> dict[int, Condition]:
-    """By finger: as marked for the subject, or else for a card among its prints, or by a file."""
+def conditions(case: Case, subject: Subject, scarred: Iterable[int] = ()) -> dict[int, Condition]:
+    """By finger: as marked for the subject, or else for a card among its prints, or by a file.
+
+    The fingers that labels call `scarred` come last of all.
+    """
     marked, found = case.state.conditions, dict.fromkeys(TEN_FINGERS, Condition.PRESENT)
+    found |= dict.fromkeys(scarred, Condition.SCARRED)
     for code in {code for print_ in subject.prints for code in print_.amputated}:
         found |= {n: Condition.MISSING for n in FINGERS.get(code, (code,)) if n in TEN_FINGERS}
     for key in (*dict.fromkeys(map(_file_key, subject.prints)), subject.key):

@@ -1,12 +1,12 @@
 """Each subject's ten fingers, as people, corrections and the machine have classified them."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 
 from fingerclass_gui.casework.blinding import hidden, see
 from fingerclass_gui.casework.conclusions import conclusion
 from fingerclass_gui.casework.impressions import impression_of
 from fingerclass_gui.casework.subjects import Subject, conditions, place_of, subjects
-from fingerclass_gui.domain.cases import CasePrint
+from fingerclass_gui.domain.cases import CasePrint, Condition
 from fingerclass_gui.domain.fingers import Finger
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.store.case import Case
@@ -37,6 +37,26 @@ def on_card(subject: Subject, unseen: Set[int]) -> list[CasePrint]:
     return [one for one in subject.prints if place_of(one) not in off]
 
 
+def withheld(case: Case) -> set[int]:
+    """The hidden prints, and the other prints of their fingers."""
+    unseen = hidden(case)
+    found = set(unseen)
+    for subject in subjects(case) if found else ():
+        placed = {one.id for one in subject.prints if place_of(one)}
+        found |= placed - {one.id for one in on_card(subject, unseen)}
+    return found
+
+
+def is_scarred(case: Case, print_: CasePrint) -> bool:
+    """Whether its finger is scarred on its subject's card."""
+    if finger := place_of(print_):
+        for subject in subjects(case):
+            if any(one.id == print_.id for one in subject.prints):
+                scarred = _labelled_scarred(case, on_card(subject, hidden(case)))
+                return conditions(case, subject, scarred)[finger] is Condition.SCARRED
+    return False
+
+
 def record_look(case: Case, card: Tenprint) -> None:
     """Record, before it is shown, that whoever is at work sees its verdicts and others' labels."""
     for number in card.print_ids:
@@ -45,10 +65,22 @@ def record_look(case: Case, card: Tenprint) -> None:
             see(case, number, labels=True)
 
 
+def _labelled_scarred(case: Case, prints: Iterable[CasePrint]) -> set[int]:
+    """The fingers with a print that people call scarred, and none that they gave a class."""
+    scarred, classed = set[int](), set[int]()
+    for print_ in prints:
+        if (finger := place_of(print_)) and (said := conclusion(case, print_.id)):
+            if said.scarred:
+                scarred.add(finger)
+            elif said.by and not said.unclassifiable:
+                classed.add(finger)
+    return scarred - classed
+
+
 def _tenprint(case: Case, subject: Subject, unseen: Set[int]) -> Tenprint:
     shown, claimed = on_card(subject, unseen), set(map(place_of, subject.prints))
     fingers = []
-    for number, condition in conditions(case, subject).items():
+    for number, condition in conditions(case, subject, _labelled_scarred(case, shown)).items():
         own = tuple(impression_of(case, one) for one in shown if place_of(one) == number)
         fingers.append(Finger(number, own, condition, hidden=number in claimed and not own))
     unplaced = (one.id for one in subject.prints if not place_of(one) and one.id not in unseen)

@@ -25,6 +25,11 @@ def _own(finger: Finger) -> Iterator[Remark]:
         if (claims := finger.claims(plain=bool(plain)))[1:]:
             names = "; ".join(one.name for one in claims)
             yield Remark(about, f"{len(claims)} {kind} prints claim the {name}: {names}.")
+    for one in finger.impressions:
+        if one.reason and (finger.used or finger.condition is Condition.SCARRED):
+            said = f"{one.by} could not classify the {'plain' if one.plain else 'rolled'} {name}"
+            outcome = "Another print of it is used" if finger.used else "It is coded as scarred"
+            yield Remark(about, f"{said} ({one.reason}). {outcome}.")
     if finger.condition is Condition.MISSING and finger.impressions:
         yield Remark(about, f"The {name} is marked missing, but has a print.")
     if finger.used and finger.used.mirrored:

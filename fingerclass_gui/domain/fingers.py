@@ -22,6 +22,7 @@ class Impression:
 
     `borrowed` is the same for a subclass, count or tracing that people left to a verdict.
     `unsettled` says why it has no class, where that awaits a person and no other print will do.
+    `reason` is why people could not classify it.
     `maybe_mirrored`: its file suggests a mirror image, and nobody has turned it back.
     """
 
@@ -37,6 +38,7 @@ class Impression:
     by: str = "the machine"
     borrowed: str = ""
     unsettled: str = ""
+    reason: str = ""
     needs_review: bool = False
     doubts: tuple[str, ...] = ()  # on a verdict's subclass, count or tracing
     mirrored: bool = False

@@ -71,6 +71,7 @@ DETAILS = Level.SUBCLASS, Level.RIDGE_COUNT, Level.TRACING
 COMPARED = (*CLASS_LEVELS, *DETAILS)  # the levels that have a confusion matrix
 ARCHES = {Pattern.PLAIN_ARCH: Subclass.PLAIN_ARCH, Pattern.TENTED_ARCH: Subclass.TENTED_ARCH}
 UNTOLD = "Can’t be told"
+SCARRED = "Scarred"  # the reason for no class that has codes of its own
 
 _KINDS = Secondary, Pattern, Primary, Basic, Subclass, Band, Tracing, Pattern
 _TYPES: dict[Level, type[Class]] = dict(zip(Level, _KINDS, strict=True))

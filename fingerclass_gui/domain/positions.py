@@ -28,6 +28,7 @@ _IMPRESSIONS = {
     8: "swiped",
     **dict.fromkeys((24, 25, 26, 27, 41, 42), "contactless"),
 }
+_PLAIN_AND_ROLLED = (0, 1), (2, 3), (20, 21), (22, 23), (24, 25), (26, 27), (42, 41)
 
 
 def position_words(code: int | None) -> str:
@@ -38,6 +39,14 @@ def position_words(code: int | None) -> str:
 def impression_words(code: int | None) -> str:
     """Such as "rolled", or nothing where the code does not say how a finger was taken."""
     return "" if code is None else _IMPRESSIONS.get(code, "")
+
+
+def taken_as(
+    position: int | None, impression: int | None, *, plain: bool
+) -> tuple[int | None, int]:
+    """The position and impression of a print that is called plain or rolled. Ink stays ink."""
+    pair = next((one for one in _PLAIN_AND_ROLLED if impression in one), _PLAIN_AND_ROLLED[0])
+    return (position, pair[0]) if plain else (PLAIN_THUMBS.get(position or 0, position), pair[1])
 
 
 def is_latent(impression: int | None) -> bool:

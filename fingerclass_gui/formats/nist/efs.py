@@ -58,7 +58,7 @@ class Markup:
 
     `patterns` has its class, then any references; with none it cannot be classified. `count` is the
     places of its core and its delta among their kind, from 1, and the ridges between. `flow` gives
-    the ridges' angle at a point, or None off the `area`.
+    the ridges' angle at a point, or None off the `area`. `scarred` stands in place of any class.
     """
 
     marks: Sequence[Mark]
@@ -71,6 +71,7 @@ class Markup:
     count: tuple[int, int, int] | None = None
     origins: Sequence[Origin] = ()
     comment: str = ""
+    scarred: bool = False
 
 
 def to_transaction(print_: Print, markup: Markup, original_sha256: str) -> bytes:
@@ -109,7 +110,7 @@ def to_transaction(print_: Print, markup: Markup, original_sha256: str) -> bytes
         4: one(SOFTWARE),
         5: one(f"{now:%Y%m%d}"),
         **{number: one(value) for number, value in enumerate(size, 6)},
-        20: one(f"Capture date not known. SHA-256 of the original file: {original_sha256}"),
+        20: one(f"Capture date unknown; .005 is the export's. Original SHA-256: {original_sha256}"),
         996: one(hashlib.sha256(picture).hexdigest()),
     }
     kind = 13 if latent else 14
@@ -165,7 +166,7 @@ def _classes(markup: Markup) -> Rows:
     rows: list[tuple[Item, ...]] = [(*_CLASSES[pattern], None) for pattern in markup.patterns]
     if rows and markup.patterns[0] is Pattern.WHORL:
         rows[0] = "WU", markup.subclass, markup.tracing
-    return rows or one("UC", None, None)
+    return one("SR", None, None) if markup.scarred else rows or one("UC", None, None)
 
 
 def _origin(origin: Origin, name: str, at: datetime) -> list[Item]:

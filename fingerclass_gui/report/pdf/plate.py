@@ -1,11 +1,12 @@
 """A print on the page, at a known enlargement, with its scale bar and its marks."""
 
 import math
+from collections.abc import Iterable
 
 from PIL import Image
 
 from fingerclass_gui.domain.frame import Frame
-from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import PpiSource, Print
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
@@ -86,9 +87,12 @@ class Plate:
                 symbols.square(place(verdict.pedestrian)),
             )
             stroke(pdf, [line for lines in landmarks for line in lines])
-        for marks, symbol in ((verdict.cores, symbols.core), (verdict.deltas, symbols.delta)):
-            for mark in marks:
-                stroke(pdf, symbol(place(mark.point), mark.directions))
+        self.points(pdf, (*verdict.cores, *verdict.deltas))
+
+    def points(self, pdf: Pdf, marks: Iterable[Mark]) -> None:
+        for mark in marks:
+            symbol = symbols.core if mark.kind is Kind.CORE else symbols.delta
+            stroke(pdf, symbol(self.place(mark.point), mark.directions))
 
     def _field(self, pdf: Pdf, analysis: Analysis) -> None:
         grid = analysis.grid

@@ -1,8 +1,10 @@
 """The pages of one print: first what it is and what was concluded, then how."""
 
 from collections.abc import Sequence
+from itertools import starmap
 
-from fingerclass_gui.domain.positions import impression_words, position_words
+from fingerclass_gui.domain.labels import Role
+from fingerclass_gui.domain.positions import PLAIN_THUMBS, impression_words, position_words
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.report.pdf import words
 from fingerclass_gui.report.pdf.exhibit import Event, Exhibit
@@ -12,6 +14,7 @@ from fingerclass_gui.report.pdf.sheet import INSIDE, LEFT, PAD, Sheet
 from fingerclass_gui.report.pdf.steps import processing, scale_words
 
 SIDE, MAIN, PLATE_HEIGHT = 60.0, 108.0, 96.0  # mm: the plain print, and the marked one beside it
+ABREAST = 3  # plates of labels’ marks in a row
 
 
 def print_pages(sheet: Sheet, exhibit: Exhibit) -> None:
@@ -41,8 +44,7 @@ def history(sheet: Sheet, title: str, events: Sequence[Event]) -> None:
 
 
 def _original(sheet: Sheet, exhibit: Exhibit) -> None:
-    entry, print_, original = exhibit.entry, exhibit.analysis.print, exhibit.original
-    finger = position_words(print_.position) or "Not known", impression_words(print_.impression)
+    entry, print_, original = exhibit.entry, exhibit.filed, exhibit.original
     across, down = (side * print_.mm_per_pixel for side in (print_.width, print_.height))
     size = f"{print_.width} × {print_.height} px, {across:.1f} × {down:.1f} mm"
     sheet.heading("Original")
@@ -51,10 +53,21 @@ def _original(sheet: Sheet, exhibit: Exhibit) -> None:
             ("File", "\n".join(entry.files)),
             ("Format", f"{original.format}, {original.bytes:,} bytes"),
             ("SHA-256", f"{entry.sha256}, rechecked"),
-            ("Finger", ", ".join(part for part in finger if part and part not in finger[0][1:])),
+            ("Finger", _finger(exhibit)),
             ("Scale", f"{scale_words(print_)}; {size}"),
         ]
     )
+
+
+def _finger(exhibit: Exhibit) -> str:
+    print_, plain = exhibit.filed, exhibit.entry.filing.plain
+    finger = position_words(print_.position).removesuffix(", plain") or "Not known"
+    taken = impression_words(print_.impression)
+    if plain is None:
+        how = "plain" * (print_.position in PLAIN_THUMBS)
+    else:
+        how = f"{'plain' if plain else 'rolled'} as set by a person"
+    return ", ".join(filter(None, (finger, taken * (not how.startswith(taken)), how)))
 
 
 def _plates(sheet: Sheet, exhibit: Exhibit) -> None:
@@ -102,19 +115,40 @@ def _conclusions(sheet: Sheet, exhibit: Exhibit) -> None:
             sheet.heading(title, 20)
             sheet.write(verdict.words, LARGE, 0.4)
             sheet.facts(words.verdict_facts(verdict, source))
-    sheet.heading("Examiners’ conclusion", 24 if people.labels else 6)
+    rows = [*map(words.label_row, people.labels), *starmap(words.label_row, people.set_aside)]
+    sheet.heading("Examiners’ conclusion", 24 if rows else 6)
     if people.concluded:
         sheet.write(people.concluded[0], LARGE, 0.4)
         sheet.write(people.concluded[1])
     else:
         sheet.write(
-            "None. "
-            + ("No label stands as one." if people.labels else "Nobody has labelled this print."),
+            "None. " + ("No label stands as one." if rows else "Nobody has labelled this print."),
             BODY,
         )
-    if people.labels:
-        rows = [words.label_row(label) for label in people.labels]
+    if rows:
         sheet.table(("Who", "How", "When (UTC)", "Label"), rows, (40, 34, 30))
+    _label_plates(sheet, exhibit)
+
+
+def _label_plates(sheet: Sheet, exhibit: Exhibit) -> None:
+    """The points that each person marked with a label, apart from the machine's."""
+    pdf, room = sheet.pdf, INSIDE / ABREAST
+    labels = (one for one in exhibit.people.labels if one.rater.role is not Role.IMPORT)
+    marked = list(dict.fromkeys((one.rater.name, one.marks) for one in labels if one.marks))
+    for first in range(0, len(marked), ABREAST):
+        sheet.y += 2
+        sheet.need(room + BAR_ROOM + 5)
+        for column, (name, marks) in enumerate(marked[first : first + ABREAST]):
+            top = complex(LEFT + (column + 0.5) * room, sheet.y + 4.6)
+            title = sheet.clipped(f"Marked by {name}", room - 4, STRONG)
+            pdf.put(title, top.real, sheet.y, STRONG, align=0.5)
+            plate = Plate(exhibit.analysis.print, 0, top, room - 4, room - 4)
+            plate.draw(pdf, faded=True)
+            plate.points(pdf, marks)
+            plate.scale_bar(pdf, brief=True)
+        sheet.y += plate.height + BAR_ROOM + 3
+    if marked:
+        sheet.write("A ring is a core, and a triangle a delta.", CAPTION, 0)
 
 
 def _trace(sheet: Sheet, verdict: Verdict) -> None:

@@ -40,7 +40,7 @@ def _preparation(exhibit: Exhibit) -> Steps:
         words += ", with bicubic resampling." if box.turn % 90 else ", without resampling."
         found = not exhibit.entry.drawn and box == exhibit.entry.first.region.box
         yield (
-            "Cropping",
+            "Cropping" if exhibit.cropped else "Rotation",
             f"{words} The box was {'found by the machine' if found else 'set by hand'}.",
         )
     if region.mirrored:

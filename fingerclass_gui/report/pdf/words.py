@@ -1,8 +1,11 @@
 """Verdicts, labels and traces in the words of a report."""
 
+from collections.abc import Iterable
+
 from fingerclass_gui.domain.fbi import side_of_print
 from fingerclass_gui.domain.fbi_words import ridges
 from fingerclass_gui.domain.labels import ARCHES, Label, Role, in_words
+from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.prints import Source
 from fingerclass_gui.domain.rules import with_unit
 from fingerclass_gui.domain.trace import DECISION, MODEL, Step
@@ -53,11 +56,19 @@ def answer_words(label: Label) -> str:
     return "; ".join(parts) + f" ({label.reason})" * bool(label.reason)
 
 
-def label_row(label: Label) -> list[str]:
+def mark_words(marks: Iterable[Mark]) -> str:
+    return ", ".join(f"{mark.kind} ({mark.x:.0f}, {mark.y:.0f})" for mark in marks)
+
+
+def label_row(label: Label, set_aside: str = "") -> list[str]:
     role = label.rater.role
     how = "" if role is Role.IMPORT else ", assisted" if label.assisted else ", blind"
     how += ", saw beyond the ridge area" * label.uncovered
     answer = answer_words(label) + f"\nNote: {label.note}" * bool(label.note)
+    if set_aside:
+        answer += f"\nSet aside: {set_aside}."
+    elif label.marks:
+        answer += f"\nMarked on the unturned print: {mark_words(label.marks)}"
     return [label.rater.name, _ROLES[role].capitalize() + how, moment(label.at), answer]
 
 

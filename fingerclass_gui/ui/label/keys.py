@@ -2,7 +2,7 @@
 
 from fingerclass_gui.domain.classes import Pattern, Primary, Secondary
 from fingerclass_gui.domain.fbi import Subclass, Tracing
-from fingerclass_gui.domain.labels import UNTOLD, Class, Level, in_words
+from fingerclass_gui.domain.labels import SCARRED, UNTOLD, Class, Level, in_words
 
 SESSION_LEVELS = Level.PATTERN, Level.PRIMARY, Level.SECONDARY, Level.SUBCLASS, Level.FBI
 DIGITS = "1234567890"
@@ -21,7 +21,7 @@ ALL_KEYS = (*PATTERN_KEYS, *SECONDARY_KEYS)
 REASONS = {
     "1": "Smudged or faint",
     "2": "Too little of the pattern",
-    "3": "Scarred",
+    "3": SCARRED,
     "4": "Not one fingerprint",
     "5": "Fits no class",
 }
