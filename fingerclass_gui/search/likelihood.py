@@ -7,7 +7,7 @@ from fingerclass_gui.search.shelf import Shelf
 from fingerclass_gui.search.template import Template
 
 # The log of how much commoner the evidence is among mates, as benchmarks/likelihood.py fits it.
-WEIGHTS, INTERCEPT = np.array([14.2, 1.2], np.float32), -4.8
+WEIGHTS, INTERCEPT = np.array([14.8, 1.1], np.float32), -5.2
 MISCLASSED = 0.05  # added to the chance of one class, since a model can be sure and wrong
 
 
