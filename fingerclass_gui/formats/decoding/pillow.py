@@ -14,6 +14,7 @@ from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.formats import limits
 from fingerclass_gui.formats.decoding import variants
 from fingerclass_gui.formats.decoding.grey import to_grey
+from fingerclass_gui.formats.decoding.png import plain_png
 
 _PLUGINS = {"JPEG 2000": "Jpeg2K", "PGM": "Ppm", "WebP": "WebP"}
 _FORMATS = {"JPEG 2000": "JPEG2000", "PGM": "PPM"}
@@ -40,6 +41,8 @@ def measure(name: str, data: bytes, page: int) -> dict[str, Any]:
 
 def decode(name: str, data: bytes, page: int) -> tuple[dict[str, Any], bytes]:
     with _open(name, data, page) as image:
+        if name == "PNG" and (plain := plain_png(data, image.size)):
+            return {"size": image.size, "scale": _scale(image, {})}, to_grey(plain).tobytes()
         narrowed = any(";16" in str(tile[3]) for tile in image.tile)
         exif = _exif(image)  # before loading a TIFF, which applies its orientation and forgets it
         orientation, scale = exif.get(_TAG.Orientation), _scale(image, exif)
