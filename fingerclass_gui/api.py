@@ -1,5 +1,6 @@
 """The names that other programs may rely on. docs/python.md has examples."""
 
+from fingerclass_gui.batch.errors import BatchError
 from fingerclass_gui.batch.job import (
     classify,
     decode_image,
@@ -7,6 +8,7 @@ from fingerclass_gui.batch.job import (
     decode_prints,
     read_prints,
 )
+from fingerclass_gui.batch.listing import Totals, classify_to
 from fingerclass_gui.batch.pool import classify_files
 from fingerclass_gui.casework.comparison import compare
 from fingerclass_gui.casework.conclusions import Conclusion, conclusion
@@ -71,6 +73,7 @@ __all__ = [
     "SAMPLES",
     "Analysis",
     "Basic",
+    "BatchError",
     "Box",
     "ByLabels",
     "Case",
@@ -113,6 +116,7 @@ __all__ = [
     "Template",
     "Tenprint",
     "Thresholds",
+    "Totals",
     "Tracing",
     "TrainingError",
     "UnreadableError",
@@ -122,6 +126,7 @@ __all__ = [
     "classify",
     "classify_case",
     "classify_files",
+    "classify_to",
     "compare",
     "compare_files",
     "conclusion",

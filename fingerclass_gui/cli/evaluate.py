@@ -25,8 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Compare, write the results, and return the exit status."""
-    from fingerclass_gui.cli.paths import same_file
     from fingerclass_gui.domain.labels import Level
+    from fingerclass_gui.formats.originals import same_file
     from fingerclass_gui.report.export import export
     from fingerclass_gui.report.files import compare_files
     from fingerclass_gui.report.record import to_json

@@ -13,14 +13,13 @@ from fingerclass_gui.casework.efs_export import plan_efs
 from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.reports import plan_report, record_seen
 from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of
-from fingerclass_gui.cli.paths import same_file
 from fingerclass_gui.cli.report import ENDINGS
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.engine.evidence import model_file
 from fingerclass_gui.formats.folders import find_files, is_image
-from fingerclass_gui.formats.originals import is_protected
+from fingerclass_gui.formats.originals import is_protected, same_file
 from fingerclass_gui.report.text import printable
 from fingerclass_gui.session.desk import apply_settings
 from fingerclass_gui.store.case import Case
