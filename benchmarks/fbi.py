@@ -124,7 +124,7 @@ def _timed(print_: api.Print, spent_ns: Counter[str]) -> Verdict:
     analysis = api.analyse(print_)
     verdict = api.decide(analysis)
     classified = time.process_time_ns()
-    details_of(verdict, stage(analysis, analysis.marks, 0), None)
+    details_of(verdict, stage(analysis, analysis.marks, 0), None, ())
     spent_ns.update(classify=classified - start, details=time.process_time_ns() - classified)
     return verdict
 

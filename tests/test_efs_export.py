@@ -245,6 +245,14 @@ def test_a_count_whose_line_misses_the_exported_points_is_remarked_on(case):
     assert "The machine’s ridge count of" in remarks_on(case, 2)[0]
 
 
+def test_a_ticked_count_with_an_inferred_end_is_remarked_on(case):
+    top, foot = api.analyse(load_print(case, case.state.prints[2])).marks
+    edit = Edit((top,), 0, (api.Point(200, 200),) * 3, (foot.point, top.point))
+    recut(case, "tick", {2: Standing(case.state.prints[2].cut, edit)})
+    assert "9.322" not in exported(case, 2)[0]
+    assert "The ticked ridge count of 3 was left out" in remarks_on(case, 2)[0]
+
+
 def test_a_scar_is_exported_as_one(case):
     recut(case, "file", {2: with_finger(case, 2, 7, Filing("Doe"))})
     mark_finger(case, "name Doe", 7, Condition.SCARRED)

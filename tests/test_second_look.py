@@ -9,7 +9,13 @@ import pytest
 
 from benchmarks.accuracy import mirrored
 from fingerclass_gui import api
+from fingerclass_gui.casework.carrying import carried_edit
+from fingerclass_gui.casework.verdicts import verdict_on
+from fingerclass_gui.domain.cases import Edit
 from fingerclass_gui.domain.points import Kind
+from fingerclass_gui.domain.regions import Box, Region
+from fingerclass_gui.engine.cutting import cut, to_image
+from fingerclass_gui.store import bodies
 from tests.prints import analysis, delta
 
 CORE, DELTA = range(2)
@@ -77,3 +83,25 @@ def test_a_faint_mark_gives_way_only_if_the_ridges_place_it_elsewhere():
     astray = api.decide(whole, marks=[top, replace(faint, x=foot.x - 30, y=foot.y - 40)]).details
     assert astray.count.inferred == (Kind.DELTA,)
     assert astray.ridge_count == pytest.approx(api.decide(whole).details.ridge_count, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("region", "ppi"),
+    [(Region(mirrored=True), 500), (Region(inverted=True), 500), (Region(), 560)],
+)
+def test_ticks_on_an_inferred_line_keep_it_through_a_new_cut(region, ppi):
+    print_, count = blotted(DELTA).print, api.decide(blotted(DELTA)).details.count
+    edit = Edit(blotted(DELTA).marks, 0, count.crossings[1:], (count.start, count.end))
+    edit = bodies.to_edit(bodies.from_edit(carried_edit(edit, Region(), region, (512, 512))))
+    anew = api.analyse(replace(cut(print_, region), ppi=ppi))
+    now = verdict_on(anew, api.Settings(), edit).details.count
+    assert (len(now.crossings), now.inferred) == (len(count.crossings) - 1, (Kind.DELTA,))
+    for end, was in ((now.start, count.start), (now.end, count.end)):
+        at = to_image(end, (512, 512), region)
+        assert math.hypot(at.x - was.x, at.y - was.y) < 0.01
+
+
+def test_ticks_without_any_point_stay_until_an_end_is_cut_off():
+    edit = Edit((), 0, (api.Point(200, 200),), (api.Point(480, 300), api.Point(150, 150)))
+    assert carried_edit(edit, Region(), Region(inverted=True), (512, 512)) == edit
+    assert carried_edit(edit, Region(), Region(box=Box(220, 256, 400, 500)), (512, 512)) == Edit(())

@@ -42,9 +42,11 @@ def carried_edit(edit: Edit, old: Region, new: Region, size: Size) -> Edit:
     marks = edit.marks and (carried_marks(edit.marks, old, new, size) or None)
     turn = edit.turn and half_turns(90 - _carried_angle(90 - edit.turn, old, new))
     # Ticks hold only for their own line, so they go if any point does.
-    if edit.crossings is None or not marks or len(marks) != len(edit.marks or ()):
+    line = tuple(_carried(end, old, new, size) for end in edit.line)
+    whole = all(_within(new.box or whole_box(size), end) for end in line)
+    if edit.crossings is None or not whole or len(marks or ()) != len(edit.marks or ()):
         return Edit(marks, turn)
-    return Edit(marks, turn, tuple(_carried(at, old, new, size) for at in edit.crossings))
+    return Edit(marks, turn, tuple(_carried(at, old, new, size) for at in edit.crossings), line)
 
 
 def carry_change(

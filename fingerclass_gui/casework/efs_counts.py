@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from fingerclass_gui.casework.conclusions import Conclusion
 from fingerclass_gui.domain.fbi import Count
 from fingerclass_gui.domain.frame import Frame
-from fingerclass_gui.domain.points import Kind, Mark
+from fingerclass_gui.domain.points import SAME_PLACE, Kind, Mark
 from fingerclass_gui.report.pdf.exhibit import Exhibit
 
-ON_THE_MARK = 1.0  # px: as near as the export keeps a point
 COUNT_LEFT_OUT = (
     "The examiner’s ridge count was left out: it needs just one core and one delta, both certain."
     " Mark them with the label, or in Inspect."
@@ -39,7 +38,7 @@ def tied_count(
     for kind, end in ((Kind.CORE, count.end), (Kind.DELTA, count.start)):
         shown = (frame.displayed(mark.point) for mark in marks if mark.kind is kind)
         gaps = [math.hypot(at.x - end.x, at.y - end.y) for at in shown]
-        if min(gaps, default=math.inf) > ON_THE_MARK:
+        if min(gaps, default=math.inf) >= SAME_PLACE:
             whose = "machine’s" if edit.crossings is None else "ticked"
             return None, (END_UNMARKED.format(whose, len(count.crossings)),)
         places.append(gaps.index(min(gaps)) + 1)

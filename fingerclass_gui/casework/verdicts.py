@@ -32,7 +32,8 @@ def result_of(print_: Print, settings: Settings) -> Result:
 
 def verdict_on(analysis: Analysis, settings: Settings, edit: Edit = UNEDITED) -> Verdict:
     """The verdict on a print as corrected."""
-    return decide(analysis, settings, marks=edit.marks, turn=edit.turn, crossings=edit.crossings)
+    marks, turn, crossings = edit.marks, edit.turn, edit.crossings
+    return decide(analysis, settings, marks=marks, turn=turn, crossings=crossings, line=edit.line)
 
 
 def thumbnail_of(print_: Print) -> bytes:

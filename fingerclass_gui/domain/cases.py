@@ -110,12 +110,14 @@ class Brief:
 class Edit:
     """A print's points on the unturned image (None while they are the machine's), and its turn.
 
-    `crossings` are those of its ridge count, once an examiner has added or removed one.
+    `crossings` are those of its ridge count, once an examiner has added or removed one, and
+    `line` is the line that they were ticked on, from the delta's end to the core's.
     """
 
     marks: tuple[Mark, ...] | None = None
     turn: float = 0.0
     crossings: tuple[Point, ...] | None = None
+    line: tuple[Point, ...] = ()
 
 
 UNEDITED = Edit()

@@ -8,6 +8,8 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
+SAME_PLACE = 0.75  # px: under the least nudge, and over what turning the frame rounds off
+
 
 @dataclass(frozen=True)
 class Point:

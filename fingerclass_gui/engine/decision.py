@@ -1,6 +1,6 @@
 """From an analysis to a verdict, by any method."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from fingerclass_gui.domain.points import Mark, Point
@@ -23,17 +23,19 @@ def decide(
     marks: Iterable[Mark] | None = None,
     turn: float = 0.0,
     crossings: Iterable[Point] | None = None,
+    line: Sequence[Point] = (),
 ) -> Verdict:
     """Classify an analysed print.
 
     `marks`, given on the unturned image, replace the detected ones. `turn` turns the print
     anticlockwise, in degrees; the verdict's coordinates are those of the turned image.
-    `crossings`, also on the unturned image, replace those of a loop's ridge count.
+    `crossings`, also on the unturned image, replace those of a loop's ridge count, and `line`
+    then has the two ends that they lie between, the delta's first.
     """
     settings = settings or Settings()
     scene = stage(analysis, analysis.marks if marks is None else marks, turn)
     verdict = with_weaknesses(_by_method(scene, settings), scene)
-    return replace(verdict, details=details_of(verdict, scene, crossings))
+    return replace(verdict, details=details_of(verdict, scene, crossings, line))
 
 
 def _by_method(scene: Scene, settings: Settings) -> Verdict:

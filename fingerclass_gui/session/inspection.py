@@ -109,23 +109,30 @@ class Inspection(Marking):
         return Edit(None if self.marks == self.detected else self.marks, self.frame.turn)
 
     def _tick(self, crossings: Iterable[Point], words: str) -> None:
-        """The points are fixed with the ticks, so that no later analysis moves the line."""
+        """The points and the line are fixed with the ticks, so that no analysis moves them."""
         unturned = map(self.frame.on_image, crossings)
         own = tuple(Point(round(at.x, 2), round(at.y, 2)) for at in unturned)
-        self.history.current = Edit(self.marks, self.frame.turn, own)
+        ends = ticking.ends_on_image(self.verdict.details.count, self.frame)
+        line = self.history.current.line or tuple(ends)
+        self.history.current = Edit(self.marks, self.frame.turn, own, line)
         self._record(words)
 
     def _propose(self, edit: Edit) -> None:
         """Ticks belong to one line, so they stay only while both its ends do."""
         if (before := self.history.recorded).crossings is not None:
             marks = self.detected if edit.marks is None else edit.marks
-            kept = Edit(marks, edit.turn, before.crossings)
-            ends = self._line(kept)
-            if (ends or marks == before.marks) and ticking.same_places(ends, self._line(before)):
+            kept = replace(before, marks=marks, turn=edit.turn)
+            if marks == before.marks or self._same_line(kept, before):
                 edit = kept
         super()._propose(edit)
 
+    def _same_line(self, one: Edit, other: Edit) -> bool:
+        ends = self._line(one)
+        return bool(ends) and ticking.same_places(ends, self._line(other))
+
     def _line(self, edit: Edit) -> list[Point]:
+        """The ends that its points would give a fresh count."""
+        edit = Edit(edit.marks, edit.turn)
         verdict = verdict_on(self.analysis, replace(self.settings, method=self.viewed), edit)
         return ticking.ends_on_image(verdict.details.count, replace(self.frame, turn=edit.turn))
 

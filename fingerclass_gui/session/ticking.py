@@ -5,9 +5,7 @@ from collections.abc import Iterable
 
 from fingerclass_gui.domain.fbi import Count
 from fingerclass_gui.domain.frame import Frame
-from fingerclass_gui.domain.points import Point
-
-SAME_PLACE = 0.75  # px: under the least nudge, and over what turning the frame rounds off
+from fingerclass_gui.domain.points import SAME_PLACE, Point
 
 
 def along(count: Count, point: Point) -> tuple[float, float]:

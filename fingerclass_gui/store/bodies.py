@@ -75,7 +75,8 @@ def _answer(level: str, code: str | None, reference: str | None, reference_level
 def from_edit(edit: Edit) -> Body:
     marks = None if edit.marks is None else from_marks(edit.marks)
     crossings = None if edit.crossings is None else [[at.x, at.y] for at in edit.crossings]
-    return {"marks": marks, "turn": edit.turn, "crossings": crossings}
+    line = {"line": [[at.x, at.y] for at in edit.line]} if edit.line else {}
+    return {"marks": marks, "turn": edit.turn, "crossings": crossings, **line}
 
 
 def to_edit(body: Body) -> Edit:
@@ -84,6 +85,7 @@ def to_edit(body: Body) -> Edit:
         None if marks is None else to_marks(marks),
         body["turn"],
         None if crossings is None else tuple(Point(x, y) for x, y in crossings),
+        tuple(Point(x, y) for x, y in body.get("line", ())),
     )
 
 

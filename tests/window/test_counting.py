@@ -75,6 +75,7 @@ def test_a_crossing_is_removed_added_kept_and_undone(user):
 
 def test_ticks_stay_through_a_turn_and_go_when_an_end_moves(user):
     left = untick(user)
+    assert user.case.state.edits[1].line == (count(user).start, count(user).end)
     user.press("]", "Ctrl+[")
     assert len(user.case.state.edits[1].crossings) == len(count(user).crossings) == left
     user.press("Ctrl+Z", "Ctrl+Z")

@@ -1,11 +1,12 @@
 """A loop's ridge count."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.fbi import Count, Details
-from fingerclass_gui.domain.points import Kind, Point
+from fingerclass_gui.domain.points import SAME_PLACE, Kind, Mark, Point
 from fingerclass_gui.domain.trace import Figure, Shape, Step
 from fingerclass_gui.engine.fbi.counting import doubt_on, ridges_cut
 from fingerclass_gui.engine.fbi.points import faint_points, trust
@@ -23,18 +24,16 @@ INFERRED = {
     (Kind.DELTA,): "The count’s delta is inferred from the ridges round it. Mark it if you see it.",
     tuple(Kind): "The count’s core and delta are inferred from the ridges. Mark any that you see.",
 }
+_Line = tuple[Count | None, dict[Kind, Point]]  # with those of its ends that are inferred
 
 
-def loop_details(scene: Scene, loop: Pattern, crossings: Iterable[Point] | None) -> Details:
-    """`crossings` are an examiner's, on the unturned image."""
+def loop_details(
+    scene: Scene, loop: Pattern, crossings: Iterable[Point] | None, line: Sequence[Point]
+) -> Details:
+    """`crossings` and their `line` are an examiner's, on the unturned image."""
     best = [max(marks, key=trust) for marks in (scene.cores, scene.deltas) if marks]
-    marks = {mark.kind: mark for mark in best}
-    marked = {mark.kind: mark.point for mark in best}
-    inferred = inferred_points(scene, loop, marks)
-    count = _count(scene, marked | inferred)
-    # Inferred points with no ridge between them are no loop's.
-    if inferred and not (count and count.crossings):
-        inferred, count = {}, _count(scene, marked)
+    ticked = crossings is not None and line
+    count, inferred = _kept_line(scene, line) if ticked else _found_line(scene, loop, best)
     if count is None:
         missing = "core" if scene.deltas else "delta"
         return Details(untold=(f"The ridge count can’t be told: no {missing} is marked.",))
@@ -56,6 +55,28 @@ def loop_details(scene: Scene, loop: Pattern, crossings: Iterable[Point] | None)
     shapes = (line, Shape(Figure.SPOTS, ticks)) if ticks else (line,)
     steps += (apply(rule, Measurement(len(ticks), shapes)),)
     return Details(count=count, doubts=doubts + (NO_RIDGE,) * (not ticks), trace=steps)
+
+
+def _found_line(scene: Scene, loop: Pattern, best: list[Mark]) -> _Line:
+    marked = {mark.kind: mark.point for mark in best}
+    inferred = inferred_points(scene, loop, {mark.kind: mark for mark in best})
+    count = _count(scene, marked | inferred)
+    # Inferred points with no ridge between them are no loop's.
+    if inferred and not (count and count.crossings):
+        return _count(scene, marked), {}
+    return count, inferred
+
+
+def _kept_line(scene: Scene, line: Sequence[Point]) -> _Line:
+    """An end that was inferred is not inferred again, since it would move under the ticks."""
+    delta, core = map(scene.frame.displayed, line)
+    ends = {Kind.CORE: core, Kind.DELTA: delta}
+    marked = {
+        mark.kind
+        for mark in scene.marks
+        if math.hypot(mark.x - ends[mark.kind].x, mark.y - ends[mark.kind].y) < SAME_PLACE
+    }
+    return Count(delta, core, ()), {kind: at for kind, at in ends.items() if kind not in marked}
 
 
 def _count(scene: Scene, ends: dict[Kind, Point]) -> Count | None:
