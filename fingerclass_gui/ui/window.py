@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from fingerclass_gui.casework.sessions import unfinished
 from fingerclass_gui.domain.cases import Mode
+from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.session.desk import Desk
@@ -198,9 +199,10 @@ class MainWindow(QMainWindow):
     def _offer_cases(self) -> None:
         self.inspect.welcome.offer_cases(self.cases.recent.actions())
 
-    def _label(self, mode: Mode | None = None) -> None:
+    def _label(self, mode: Mode | None = None, level: Level | None = None) -> None:
         self.switcher.switch(self.label)
         self.label.ask(mode)
+        self.label.page.choose(level, None)
 
     def _inspect(self, print_id: int) -> None:
         prints = self.inspect.prints

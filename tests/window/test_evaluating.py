@@ -227,7 +227,7 @@ def test_two_examiners_agree_adjudicate_and_export(reader, case, tmp_path):
     table = reader.results.agreement.table
     assert [table.item(0, column).text() for column in (0, 5)] == [odd.name, "0.400"]
     reader.push("Adjudicate")
-    assert reader.heard == [("adjudicate_wanted",)]
+    assert reader.heard == [("adjudicate_wanted", reader.workspace.report.evaluation.level)]
     label(case, Rater(Role.ADJUDICATOR, B.name), {3: S.LL_1})
     reader.waits_for("Nothing to settle")
 

@@ -131,3 +131,15 @@ def test_enter_accepts_the_machines_details(begin):
     user.press("Return")
     assert told(user) == ("whorl", "PW", None, "I")
     assert labels(user)[0].assisted
+
+
+def test_adjudicate_offers_the_level_of_the_conflicts_shown(begin):
+    user = begin(briefs={2: Brief(api.Secondary.LL_1, ridge_count=14)})
+    label_the_rest(user)
+    user.begin(B, FBI)
+    label_the_rest(user, LL_1=["L", "1", "3", "Enter"])
+    user.window.label.page.choose(api.Level.PATTERN, None)
+    user.press("F4", "Ctrl+6")
+    (button,) = user.window.evaluate.results.agreement.findChildren(QPushButton)
+    button.click()
+    assert user.window.label.page.choices[1:] == (api.Level.FBI, api.Mode.ADJUDICATION)

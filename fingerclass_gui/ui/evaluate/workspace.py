@@ -42,7 +42,7 @@ class EvaluateWorkspace(QWidget):
     verdicts_wanted = Signal(object)  # a Settings that some prints have no verdict by
     label_wanted = Signal()
     import_wanted = Signal()
-    adjudicate_wanted = Signal()
+    adjudicate_wanted = Signal(object)  # the Level whose conflicts are shown
 
     def __init__(self, memory: QSettings) -> None:
         super().__init__()
@@ -63,7 +63,7 @@ class EvaluateWorkspace(QWidget):
         self._anyway.triggered.connect(guarded(self, self._show_anyway))
         self._label.triggered.connect(self.label_wanted)
         self._import.triggered.connect(self.import_wanted)
-        adjudicate.triggered.connect(self.adjudicate_wanted)
+        adjudicate.triggered.connect(self._adjudicate)
         tip = "Classify the prints that have no verdict by this method"
         classify = action(self, "Classify the Rest", "K", tip, self._ask_again)
         tip = "Save the results as PDF, XLSX, CSV, JSON or PNG"
@@ -145,6 +145,10 @@ class EvaluateWorkspace(QWidget):
             self.refresh()
         elif self.isVisible() and kinds - _IRRELEVANT and not self._timer.isActive():
             self._timer.start()
+
+    def _adjudicate(self) -> None:
+        if self._shown:
+            self.adjudicate_wanted.emit(self._shown.report.evaluation.level)
 
     def _show_anyway(self) -> None:
         self._unblinded = True

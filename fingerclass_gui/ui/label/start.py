@@ -30,6 +30,8 @@ LEVELS = {
     Level.SUBCLASS: "FBI subclass: the two arches, the loops and the four whorls",
     Level.FBI: "FBI in full: also a loop’s ridge count and a whorl’s tracing",
 }
+# For a level that has no session of its own, the least one that answers it.
+_ASKED_AT = {Level.BASIC: Level.PRIMARY, Level.RIDGE_COUNT: Level.FBI, Level.TRACING: Level.FBI}
 MODES = {
     Mode.BLIND: "Blind: the ridges alone, in shuffled order",
     Mode.ASSISTED: "Assisted: with the verdict, doubtful prints first",
@@ -72,6 +74,7 @@ class StartPage(QWidget):
 
     def choose(self, level: Level | None, mode: Mode | None) -> None:
         if level:
+            level = _ASKED_AT.get(level, level)
             self.level.setCurrentIndex(list(LEVELS).index(level))
         if mode:
             self.mode.setCurrentIndex(list(MODES).index(mode))
