@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import ExifTags, Image
 
 from fingerclass_gui import __version__, api
 from fingerclass_gui.casework.blinding import identify
@@ -260,3 +260,21 @@ def test_the_finger_is_as_set_and_a_quarter_turn_is_no_crop(case, path):
     text = text_of(path)
     assert "Finger Right thumb, rolled as set by a person" in text
     assert ("Rotation" in text, "Cropping" in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("mode", "orientation", "words"),
+    [
+        ("L", 1, "px. 2 Scale"),
+        ("RGB", 6, "It was made grey from colour; set upright by its EXIF orientation, 6."),
+        ("I;16", 1, "It was reduced from more than 8 bits."),
+    ],
+)
+def test_decoding_names_its_conversions(tmp_path, path, mode, orientation, words):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    Image.fromarray(synthetic("A-1").pixels).convert(mode).save(tmp_path / "a.png", exif=exif)
+    with api.Case.create(tmp_path / "a.fpcase") as case:
+        list(api.add_files(case, tmp_path / "a.png"))
+        write_report(case, path, 1)
+    assert words in text_of(path)

@@ -35,6 +35,7 @@ class Stored:
     The first of `patterns` is its class, and any others are references. `amputated` holds the
     positions of fingers that the file says are missing. `notes` are sentences on how the image
     was read, and `doubts` are those of them that make any verdict on it need review.
+    `conversions` are phrases on what it took to get upright 8-bit grey.
     """
 
     marks: tuple[Mark, ...] = ()
@@ -42,6 +43,7 @@ class Stored:
     amputated: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
+    conversions: tuple[str, ...] = ()
 
 
 WHOLE, NOTHING_STORED = Region(), Stored()

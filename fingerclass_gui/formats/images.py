@@ -61,6 +61,7 @@ def read_image(payload: Payload, ppi: float | None = None) -> Print:
         amputated=payload.amputated,
         notes=(*notes, *doubts),
         doubts=doubts,
+        conversions=picture.conversions,
     )
     position, impression = payload.position, payload.impression
     return Print(pixels, *_ppi(ppi, scale), position=position, impression=impression, stored=stored)

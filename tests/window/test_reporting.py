@@ -45,7 +45,7 @@ def test_each_report_and_the_transaction_are_saved(user, tmp_path):
 def test_hidden_prints_are_left_out_and_stay_unseen(user, tmp_path):
     api.start_session(user.case, "Ann", api.Level.PATTERN, api.Mode.BLIND, prints=[2])
     save(user, user.reports.of_case, tmp_path / "a.pdf", OK)
-    assert user.told == ["Prints left out, because they are hidden until labelled: 1."]
+    assert user.told == ["Prints left out, because their fingers are hidden until labelled: 1."]
     assert "CT-1" not in text_of(tmp_path / "a.pdf")
     assert 2 not in user.case.state.seen["Ann"]
 

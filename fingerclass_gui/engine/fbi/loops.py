@@ -51,8 +51,8 @@ def loop_details(
         steps = (apply(SECOND_LOOK, Measurement(len(inferred), tuple(spots))),)
     doubts += (count.doubt,) if count.doubt else ()
     ticks = count.crossings
-    line = Shape(Figure.LINE, (count.start, count.end), f"count {len(ticks)}")
-    shapes = (line, Shape(Figure.SPOTS, ticks)) if ticks else (line,)
+    drawn = Shape(Figure.LINE, (count.start, count.end), f"count {len(ticks)}")
+    shapes = (drawn, Shape(Figure.SPOTS, ticks)) if ticks else (drawn,)
     steps += (apply(rule, Measurement(len(ticks), shapes)),)
     return Details(count=count, doubts=doubts + (NO_RIDGE,) * (not ticks), trace=steps)
 

@@ -21,6 +21,7 @@ class Picture:
     pixels: Pixels
     scale: Scale | None = None
     flipped: bool = False
+    conversions: tuple[str, ...] = ()
 
 
 def count_pixels(data: bytes, page: int = 0) -> int:
@@ -42,7 +43,7 @@ def decode_picture(data: bytes, page: int = 0) -> Picture:
         raise _damaged(data)
     scale = (answer["scale"][0], answer["scale"][1]) if answer["scale"] else None
     grey = np.frombuffer(pixels, np.uint8).reshape(height, width)
-    return Picture(grey, scale, answer.get("flipped", False))
+    return Picture(grey, scale, answer.get("flipped", False), tuple(answer.get("conversions", ())))
 
 
 def _measure(data: bytes, page: int) -> dict[str, Any]:

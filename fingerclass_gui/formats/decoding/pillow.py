@@ -20,6 +20,7 @@ _PLUGINS = {"JPEG 2000": "Jpeg2K", "PGM": "Ppm", "WebP": "WebP"}
 _FORMATS = {"JPEG 2000": "JPEG2000", "PGM": "PPM"}
 _ANIMATED = ("GIF", "WebP", "PNG")  # a JPEG's further pictures are previews and depth maps
 _MIRRORING, _SIDEWAYS = (2, 4, 5, 7), (5, 6, 7, 8)  # EXIF orientations
+_NOT_UPRIGHT = (*_MIRRORING, *_SIDEWAYS, 3)
 _TAG = ExifTags.Base
 
 Image.MAX_IMAGE_PIXELS = limits.GREATEST_PIXELS
@@ -50,12 +51,23 @@ def decode(name: str, data: bytes, page: int) -> tuple[dict[str, Any], bytes]:
         if name == "TIFF":
             if image.mode.startswith(("I", "F")) and exif.get(_TAG.PhotometricInterpretation) == 0:
                 grey = ImageOps.invert(grey)  # Pillow heeds white-is-zero only up to 8 bits
-        elif orientation in (*_MIRRORING, *_SIDEWAYS, 3):
+        elif orientation in _NOT_UPRIGHT:
             grey = _oriented(grey, orientation)
         if scale and orientation in _SIDEWAYS:
             scale = scale[1], scale[0]
         facts = {"size": grey.size, "scale": scale, "flipped": orientation in _MIRRORING}
-        return facts, grey.tobytes()
+        return {**facts, "conversions": _conversions(image, narrowed, orientation)}, grey.tobytes()
+
+
+def _conversions(image: Image.Image, narrowed: bool, orientation: int | None) -> list[str]:
+    colours = "a palette" if image.mode.startswith("P") else "colour"
+    done = {
+        f"made grey from {colours}": Image.getmodebase(image.mode) != "L" or image.mode == "P",
+        "reduced from more than 8 bits": narrowed or image.mode.startswith(("I", "F")),
+        "made opaque": image.has_transparency_data,
+        f"set upright by its EXIF orientation, {orientation}": orientation in _NOT_UPRIGHT,
+    }
+    return [words for words, applies in done.items() if applies]
 
 
 @contextlib.contextmanager

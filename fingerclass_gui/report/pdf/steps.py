@@ -32,7 +32,9 @@ def _preparation(exhibit: Exhibit) -> Steps:
     print_, original = exhibit.analysis.print, exhibit.original
     region, (width, height) = print_.region, original.image_size
     read = f"Image {region.record + 1} of the {original.format} file, as 8-bit grey,"
-    yield "Decoding", " ".join([read, f"{width} × {height} px.", *print_.stored.notes])
+    done = "; ".join(print_.stored.conversions)
+    notes = [f"It was {done}."] * bool(done) + list(print_.stored.notes)
+    yield "Decoding", " ".join([read, f"{width} × {height} px.", *notes])
     yield "Scale", f"{scale_words(print_)}."
     if box := region.box:
         words = f"{box.width} × {box.height} px about x {box.x:.1f}, y {box.y:.1f}"
