@@ -67,6 +67,7 @@ def browse(window: Any, case: Path) -> Figures:
         return statistics.mean(timed(partial(bar.setValue, place)) for place in places)
 
     pages = range(bar.pageStep(), 30 * bar.pageStep(), bar.pageStep())
+    rest(0.1)
     figures["scroll a page, while the history is checked"] = scroll(pages[:10])
     rest(3)
     figures["scroll a page"] = scroll(pages[10:])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -19,6 +19,7 @@ from fingerclass_gui.ui.worker import Worker, wait_for
 
 CASES = f"FingerClass cases (*{SUFFIX})"
 RECENT = 8
+PAINTED_MS = 100  # the list is painted by then, and checking the history would have slowed that
 
 
 class Cases(QObject):
@@ -66,7 +67,7 @@ class Cases(QObject):
             opening = partial(Case, path.absolute(), checked=False)
             case = wait_for(self._window, "Opening the case…", lambda tell: opening(progress=tell))
             self.take(case)
-            self._checker.run(partial(_fault_in, case), self._checked)
+            QTimer.singleShot(PAINTED_MS, self, partial(self._check, case))
 
     def take(self, case: Case | None) -> None:
         self._checker.cancel()
@@ -78,6 +79,10 @@ class Cases(QObject):
         self._list()
         if case and self._settings != Settings() and not case.state.package:
             apply_settings(case, self._settings)
+
+    def _check(self, case: Case) -> None:
+        if case is self.case:
+            self._checker.run(partial(_fault_in, case), self._checked)
 
     def _checked(self, fault: CaseError | None) -> None:
         """No more work goes into a case whose history is damaged."""
