@@ -1,6 +1,7 @@
 """A report as a picture of its matrix, or as a PDF of everything."""
 
 import io
+from collections.abc import Callable
 
 import matplotlib.style
 from matplotlib.backends.backend_pdf import PdfPages
@@ -22,29 +23,40 @@ FAMILIES = [family(fonts.REGULAR), "DejaVu Sans"]  # the second has the mathemat
 STYLE = "default", {"font.family": FAMILIES, "font.size": 8, "pdf.fonttype": 42}
 
 
-def to_png(report: Report) -> bytes:
+def png_of(title: str, write: Callable[[], Paper], *, cut: bool = False) -> bytes:
+    """The first page that `write` makes. With `cut`, it is a `ROLL`, cut off where it ends."""
     with matplotlib.style.context(list(STYLE)):
-        paper, data = Paper(ROLL), io.BytesIO()
-        _summary(paper, report)
-        _record(paper, report)
-        used = Bbox.from_extents(0, ROLL - paper.y - MARGIN, WIDTH, ROLL)
-        metadata = {"Software": MAKER, "Title": printable(report.title)}
+        paper, data = write(), io.BytesIO()
+        used = Bbox.from_extents(0, ROLL - paper.y - MARGIN, WIDTH, ROLL) if cut else None
+        metadata = {"Software": MAKER, "Title": printable(title)}
         paper.pages[0].savefig(data, format="png", dpi=200, bbox_inches=used, metadata=metadata)
     return data.getvalue()
 
 
-def to_pdf(report: Report) -> bytes:
+def pdf_of(title: str, write: Callable[[], Paper]) -> bytes:
+    """The pages that `write` makes, numbered."""
     with matplotlib.style.context(list(STYLE)):
-        paper, data = Paper(), io.BytesIO()
-        _summary(paper, report)
-        _record(paper, report)
-        _details(paper, report)
-        with PdfPages(data, metadata={"Creator": MAKER, "Title": printable(report.title)}) as pdf:
+        paper, data = write(), io.BytesIO()
+        with PdfPages(data, metadata={"Creator": MAKER, "Title": printable(title)}) as pdf:
             for number, page in enumerate(paper.pages, 1):
                 foot = f"{MAKER} · page {number} of {len(paper.pages)}"
                 page.text(0.5, 0.025, foot, ha="center", size=7, color=MUTED)
                 pdf.savefig(page)
     return data.getvalue()
+
+
+def to_png(report: Report) -> bytes:
+    return png_of(report.title, lambda: _written(Paper(ROLL), report, _summary, _record), cut=True)
+
+
+def to_pdf(report: Report) -> bytes:
+    return pdf_of(report.title, lambda: _written(Paper(), report, _summary, _record, _details))
+
+
+def _written(paper: Paper, report: Report, *parts: Callable[[Paper, Report], None]) -> Paper:
+    for part in parts:
+        part(paper, report)
+    return paper
 
 
 def _summary(paper: Paper, report: Report) -> None:

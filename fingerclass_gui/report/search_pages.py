@@ -1,39 +1,27 @@
 """The search experiment on one page: the table, the DET and CMC curves, and the record."""
 
-import io
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.ticker import FuncFormatter, NullLocator, PercentFormatter
 
 from fingerclass_gui.report.charts import COLOURS, DASHES, INK, MUTED, finish
 from fingerclass_gui.report.fonts import font_advice
-from fingerclass_gui.report.pages import MAKER, STYLE
+from fingerclass_gui.report.pages import pdf_of, png_of
 from fingerclass_gui.report.paper import INSIDE, Paper
 from fingerclass_gui.report.search_results import MEANINGS, SearchReport
-from fingerclass_gui.report.text import printable
 
 PLOT_WIDTH, PLOT_HEIGHT, ABOVE, BELOW = 2.85, 2.5, 0.5, 0.85  # inches
 MARKERS = "osD^"
 
 
 def to_png(report: SearchReport) -> bytes:
-    with matplotlib.style.context(list(STYLE)):
-        data, metadata = io.BytesIO(), {"Software": MAKER, "Title": printable(report.title)}
-        _paper(report).pages[0].savefig(data, format="png", dpi=200, metadata=metadata)
-    return data.getvalue()
+    return png_of(report.title, lambda: _paper(report))
 
 
 def to_pdf(report: SearchReport) -> bytes:
-    with matplotlib.style.context(list(STYLE)):
-        data, metadata = io.BytesIO(), {"Creator": MAKER, "Title": printable(report.title)}
-        with PdfPages(data, metadata=metadata) as pdf:
-            for page in _paper(report).pages:
-                pdf.savefig(page)
-    return data.getvalue()
+    return pdf_of(report.title, lambda: _paper(report))
 
 
 def _paper(report: SearchReport) -> Paper:

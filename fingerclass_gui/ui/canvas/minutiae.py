@@ -9,10 +9,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from fingerclass_gui.domain.search import Minutia
-from fingerclass_gui.ui.canvas.glyphs import circle, polyline, stroke, towards
+from fingerclass_gui.ui.canvas.glyphs import Overlay, circle, polyline, stroke, towards
 from fingerclass_gui.ui.theme import GROUND
 
-COLOUR, PAIRED_COLOUR = QColor("#2fd4ff"), QColor("#ffb52e")
+PAIRED_COLOUR = QColor("#ffb52e")
 PAIRED_FILL = QColor(255, 181, 46, 110)  # thin enough to see the ridge through
 RADIUS, PAIRED_RADIUS, TAIL = 3.6, 5.2, 9.0  # screen pixels
 SWATCH = 20.0  # screen pixels that a legend's square stands for
@@ -22,7 +22,7 @@ def paint_minutiae(
     painter: QPainter, minutiae: Iterable[Minutia], to_screen: QTransform, *, paired: bool = False
 ) -> None:
     """`to_screen` takes the print's pixels to the screen: `turning(frame) * view.to_screen()`."""
-    radius, colour = (PAIRED_RADIUS, PAIRED_COLOUR) if paired else (RADIUS, COLOUR)
+    radius, colour = (PAIRED_RADIUS, PAIRED_COLOUR) if paired else (RADIUS, Overlay.MINUTIAE.colour)
     for minutia in minutiae:
         place = QPointF(minutia.x, minutia.y)
         ray = to_screen.map(QLineF(place, towards(place, minutia.direction, 1)))
