@@ -39,7 +39,7 @@ def test_a_table_as_spreadsheets_save_it(tmp_path, separator, encoding):
     rows = """Our prints
         File Name,Subject ID,Finger,Position,Index
         a,Müller,,Left index,
-        b.png,,f7,,
+        b.png,f7,f7,,
         card.an2,S  2,,,
         slap.png,S3,,11,1
         c.png,S4,,14,
@@ -71,3 +71,17 @@ def test_an_unusable_table_is_refused_whole(tmp_path, text, words):
     (table := tmp_path / "who.csv").write_text(text)
     with pytest.raises(UnreadableError, match=words):
         read_fingers(table, ["a.png"])
+
+
+def test_spellings_of_a_finger_are_folded_and_doubtful_subjects_refused(tmp_path):
+    rows = (
+        "a,,1 b,N/A,1 c,S,right-index d,S,Right_Index e,T,2 f,T,02 g,Doe,1 h,doe,1 i,7,1 j,07,1 k"
+    )
+    (table := tmp_path / "who.csv").write_text("file,subject,finger\n" + rows.replace(" ", "\n"))
+    found = read_fingers(table, "abcdefghijk")
+    assert all("The subject is blank" in found[file] for file in "abk")
+    assert found["c"] == found["d"] == {None: Finger("S", 2)}
+    assert found["e"] == found["f"] == {None: Finger("T", name="2")}
+    assert all("may be one subject" in found[file] for file in "ghij")
+    table.write_text("file,finger\na,F7")
+    assert read_fingers(table, "a") == {"a": {None: Finger("F7", name="F7")}}

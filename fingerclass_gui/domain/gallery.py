@@ -1,5 +1,6 @@
 """The words of a gallery: whose finger a print is, and what is kept about it."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -61,6 +62,21 @@ class Enrolled:
     ppi: float
     ppi_source: PpiSource
     pixel_hash: str
+
+    @property
+    def original(self) -> str:
+        """Its file's name, with its index unless it is the first print there."""
+        return f"{self.file}#{self.index}" if self.index else self.file
+
+
+def folded(name: str) -> str:
+    """A name without its capitals, or the zeros that pad its numbers."""
+    return re.sub(r"(?<![\d.])0+(?=\d)", "", name.casefold())
+
+
+def is_guess(source: PpiSource) -> bool:
+    """Whether neither the file nor the user gave a print's resolution."""
+    return source in (PpiSource.ASSUMED, PpiSource.ESTIMATED)
 
 
 def finger_position(code: int | None) -> int:

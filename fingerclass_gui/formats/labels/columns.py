@@ -1,6 +1,7 @@
 """Recognising the header of a table of labels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.labels import CLASS_LEVELS, DETAILS, Level
@@ -43,21 +44,33 @@ CLASS_COLUMNS: dict[str, Level | None] = {
     **{str(level): level for level in CLASS_LEVELS},
     "class": None,
 }
-NO_HEADER = (
+
+
+class Layout(NamedTuple):
+    """A kind of table. Its header names a file column and one of `needs`, or `advice` is given."""
+
+    names: Mapping[str, Sequence[tuple[str, ...]]]
+    needs: tuple[str, ...]
+    advice: str
+
+
+LABELS = Layout(
+    COLUMN_NAMES,
+    (*CLASS_COLUMNS, *DETAILS),
     'No header was found. One row must name a "file" column, and a "pattern", "primary" or '
-    '"secondary" column, or one for the "subclass", "ridge_count" or "tracing".'
+    '"secondary" column, or one for the "subclass", "ridge_count" or "tracing".',
 )
 
 
-def find_columns(cells: Sequence[str]) -> dict[str, int] | None:
+def find_columns(cells: Sequence[str], layout: Layout = LABELS) -> dict[str, int] | None:
     """The place of each known column, or None if the row is not a header."""
     headings = [key(cell) for cell in cells]
     places: dict[str, list[int]] = {}
-    for column, groups in COLUMN_NAMES.items():
+    for column, groups in layout.names.items():
         for group in groups:
             if found := [place for place, heading in enumerate(headings) if heading in group]:
                 places.setdefault(column, found)
-    if "file" not in places or places.keys().isdisjoint((*CLASS_COLUMNS, *DETAILS)):
+    if "file" not in places or places.keys().isdisjoint(layout.needs):
         return None
     for column, (first, *others) in places.items():
         if others:

@@ -38,3 +38,9 @@ def to_text(data: bytes) -> str:
     raise UnreadableError(
         "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or XLSX."
     )
+
+
+def filled_text(data: bytes) -> str:
+    if not (text := to_text(data)) or text.isspace():
+        raise UnreadableError("The file is empty.")
+    return text

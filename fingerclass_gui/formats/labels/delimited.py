@@ -6,27 +6,31 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.formats.labels.columns import NO_HEADER
+from fingerclass_gui.formats.labels.columns import LABELS, Layout
 from fingerclass_gui.formats.labels.contents import Found, check_rows
-from fingerclass_gui.formats.labels.tables import Line, read_table
+from fingerclass_gui.formats.labels.tables import Line, Table, find_table, labels_in
 
 _END = "end"
 
 
 def read(text: str) -> Found:
+    return labels_in(table_in(text, LABELS))
+
+
+def table_in(text: str, layout: Layout) -> Table:
     """The separator is the one that makes a header, so a `sep=;` line is passed like a title."""
     check_rows(max(text.count("\n"), text.count("\r")) - 1)
-    refusal = UnreadableError(NO_HEADER)
+    refusal = UnreadableError(layout.advice)
     for separator in ",;\t|":
         try:
-            if (found := read_table(lines_of(text, separator), even=True)) is not None:
+            if (found := find_table(_lines(text, separator), layout, even=True)) is not None:
                 return found
         except UnreadableError as error:  # it may read well with another separator
             refusal = error
     raise refusal
 
 
-def lines_of(text: str, separator: str) -> Iterator[Line]:
+def _lines(text: str, separator: str) -> Iterator[Line]:
     # An open quotation mark swallows the rows after it. It shows by swallowing this last one too.
     source = chain(io.StringIO(text, newline=""), [_END])
     rows = csv.reader(source, delimiter=separator, skipinitialspace=True)

@@ -1,38 +1,40 @@
 """A table that says whose finger each print is. Unlike other labels, it needs no class."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.gallery import UNKNOWN, Finger, parse_position
-from fingerclass_gui.formats.labels.columns import COLUMN_NAMES
-from fingerclass_gui.formats.labels.contents import check_rows, read_bytes, to_text
-from fingerclass_gui.formats.labels.delimited import lines_of
-from fingerclass_gui.formats.labels.names import key, keys
+from fingerclass_gui.domain.gallery import UNKNOWN, Finger, folded, parse_position
+from fingerclass_gui.formats.labels import delimited, workbooks
+from fingerclass_gui.formats.labels.columns import COLUMN_NAMES, Layout
+from fingerclass_gui.formats.labels.contents import filled_text, read_bytes
+from fingerclass_gui.formats.labels.names import keys
 from fingerclass_gui.formats.labels.paths import Endings
 from fingerclass_gui.formats.labels.rows import cell_of, index_of
-from fingerclass_gui.formats.labels.tables import ROWS_ABOVE_HEADER, trimmed
+from fingerclass_gui.formats.labels.tables import Table
 from fingerclass_gui.formats.labels.vocabulary import RowError
 
-_COLUMNS = {name: COLUMN_NAMES[name] for name in ("file", "index", "finger")} | {
-    "subject": [keys("subject, subject id"), keys("person, person id")],
-    "position": [keys("position, finger position, FGP")],
-}
-_NO_HEADER = (
-    'No header was found. One row must name a "file" column, and a "subject" or "finger" column.'
+_FINGERS = Layout(
+    {name: COLUMN_NAMES[name] for name in ("file", "index", "finger")}
+    | {
+        "subject": [keys("subject, subject id"), keys("person, person id")],
+        "position": [keys("position, finger position, FGP")],
+    },
+    ("subject", "finger"),
+    'No header was found. One row must name a "file" column, and a "subject" or "finger" column.',
 )
 
 ByIndex = dict[int | None, Finger]  # None stands for every print of the file
 
 
 def read_fingers(path: Path, files: Iterable[str]) -> dict[str, ByIndex | str]:
-    """What a CSV file says of each of `files`, or a sentence on why that cannot be used.
+    """What a CSV or XLSX file says of each of `files`, or a sentence on why that cannot be used.
 
     Raises UnreadableError if the whole of it is unusable.
     """
     try:
-        records = _records(to_text(read_bytes(path)))
+        records = _records(read_bytes(path))
     except (OSError, UnreadableError) as error:
         raise UnreadableError(f"{path}: {getattr(error, 'strerror', error)}") from error
     files = list(files)
@@ -50,42 +52,53 @@ def read_fingers(path: Path, files: Iterable[str]) -> dict[str, ByIndex | str]:
                     raise RowError("An earlier row gives another finger.")
         except (RowError, ValueError) as error:
             faults |= dict.fromkeys(matches, f"{path.name}, {where}: {error}")
+    faults = {file: f"{path.name}: {why}" for file, why in _near_namesakes(found).items()} | faults
     missing = f"{path.name} has no row for it."
     return {file: faults.get(file) or found.get(file, missing) for file in files}
 
 
-def _records(text: str) -> list[tuple[str, dict[str, str]]]:
-    check_rows(max(text.count("\n"), text.count("\r")) - 1)
-    for separator in ",;\t|":
-        lines = lines_of(text, separator)
-        for _, header in islice(lines, ROWS_ABOVE_HEADER + 1):
-            if places := _places(header):
-                rows = ((where, _pick(where, cells, places, len(header))) for where, cells in lines)
-                return [(where, row) for where, row in rows if row.get("file")]
-    raise UnreadableError(_NO_HEADER)
-
-
-def _places(header: Sequence[str]) -> dict[str, int] | None:
-    places: dict[str, list[int]] = {}
-    for column, groups in _COLUMNS.items():
-        for group in groups:
-            if found := [at for at, cell in enumerate(header) if key(cell) in group]:
-                places.setdefault(column, found)
-    if "file" not in places or places.keys().isdisjoint(("subject", "finger")):
-        return None
-    if twice := [column for column, found in places.items() if len(found) > 1]:
-        raise UnreadableError(f"Two columns could be the {twice[0]} column. Remove one of them.")
-    return {column: found[0] for column, found in places.items()}
-
-
-def _pick(where: str, cells: Sequence[str], places: dict[str, int], width: int) -> dict[str, str]:
-    if any(map(trimmed, cells[width:])):
-        raise UnreadableError(f"There are more cells in {where} than in the header.")
-    return {column: trimmed(cells[at]) for column, at in places.items() if at < len(cells)}
+def _records(data: bytes) -> list[tuple[str, dict[str, str]]]:
+    """The rows that name a file, each with a cell for every column of its table."""
+    if workbooks.is_workbook(data):
+        tables = [one for one in workbooks.tables_in(data, _FINGERS) if isinstance(one, Table)]
+    else:
+        tables = [delimited.table_in(filled_text(data), _FINGERS)]
+    if not tables:
+        raise UnreadableError("Its table is on a hidden sheet, so it was not read.")
+    records = []
+    for table in tables:
+        for where, row, too_long in table.records:
+            if too_long:
+                raise UnreadableError(f"There are more cells in {where} than in the header.")
+            if row.get("file"):
+                records.append((where, dict.fromkeys(table.columns, "") | row))
+    return records
 
 
 def _finger(row: Mapping[str, str]) -> Finger:
     """A position, where there is one, is what tells a subject's fingers apart."""
-    name, code = row.get("finger", ""), cell_of(row, "position")
-    position = parse_position(code) if code else UNKNOWN
-    return Finger(row.get("subject") or name, position, "" if position else name)
+    whose = "subject" if "subject" in row else "finger"
+    if not (subject := cell_of(row, whose)):
+        raise RowError(f"The {whose} is blank.")
+    if code := cell_of(row, "position"):
+        return Finger(subject, parse_position(code))
+    if whose == "finger":
+        return Finger(subject, name=subject)
+    name = cell_of(row, "finger")
+    if not name.isdecimal():  # data sets number fingers in their own ways
+        with suppress(ValueError):
+            return Finger(subject, parse_position(name))
+    return Finger(subject, UNKNOWN, name if name == subject else folded(name))
+
+
+def _near_namesakes(found: Mapping[str, ByIndex]) -> dict[str, str]:
+    """Why a file is refused whose subject is also spelled another way. They may be two people."""
+    claims = [(file, finger.subject) for file in found for finger in found[file].values()]
+    spellings: dict[str, set[str]] = {}
+    for _, subject in claims:
+        spellings.setdefault(folded(subject), set()).add(subject)
+    return {
+        file: f'"{subject}" and "{min(others)}" may be one subject. Spell them alike, or apart.'
+        for file, subject in claims
+        if (others := spellings[folded(subject)] - {subject})
+    }

@@ -7,9 +7,8 @@ from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
 from fingerclass_gui.formats.folders import StrPath, is_image
 from fingerclass_gui.formats.labels import class_folders, delimited, jsonl, sd4, workbooks
-from fingerclass_gui.formats.labels.contents import Found, check_rows, read_bytes, to_text
+from fingerclass_gui.formats.labels.contents import Found, check_rows, filled_text, read_bytes
 
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"  # also the wrapper of a workbook with a password
 _CLASSIFY_TABLE = re.compile(r"\s*Class +Sure +Review +File\s")
 
 
@@ -43,15 +42,9 @@ def _file(path: Path) -> Found:
     data = read_bytes(path)
     if is_image(path):
         raise UnreadableError("The file is an image. Choose a table of labels, or a folder.")
-    if data.startswith(b"PK\x03\x04"):
+    if workbooks.is_workbook(data):
         return workbooks.read(data)
-    if data.startswith(_OLD_EXCEL):
-        raise UnreadableError(
-            "The workbook is in the old XLS format or has a password. Save it as plain XLSX or CSV."
-        )
-    text = to_text(data)
-    if not text or text.isspace():
-        raise UnreadableError("The file is empty.")
+    text = filled_text(data)
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
         return jsonl.read(text)
     if _CLASSIFY_TABLE.match(text):

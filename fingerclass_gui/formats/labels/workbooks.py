@@ -9,18 +9,33 @@ from contextlib import closing
 from typing import Any
 
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.label_rows import LabelRow, Problem
-from fingerclass_gui.formats.labels.columns import NO_HEADER
+from fingerclass_gui.domain.label_rows import Problem
+from fingerclass_gui.formats.labels.columns import LABELS, Layout
 from fingerclass_gui.formats.labels.contents import Found
-from fingerclass_gui.formats.labels.tables import Line, read_table
+from fingerclass_gui.formats.labels.tables import Line, Table, find_table, labels_in
 from fingerclass_gui.formats.limits import check_limit
 
 GREATEST_UNPACKED_BYTES = 200_000_000
 _COLUMNS = 256  # read from each row; formatting alone can stretch a sheet to 16,384
 _LAST_ROW = 1_048_576  # that a sheet can have
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"  # also the wrapper of a workbook with a password
+
+
+def is_workbook(data: bytes) -> bool:
+    """Raises UnreadableError for one of a kind that cannot be read."""
+    if data.startswith(_OLD_EXCEL):
+        raise UnreadableError(
+            "The workbook is in the old XLS format or has a password. Save it as plain XLSX or CSV."
+        )
+    return data.startswith(b"PK\x03\x04")
 
 
 def read(data: bytes) -> Found:
+    for table in tables_in(data, LABELS):
+        yield from labels_in(table) if isinstance(table, Table) else [table]
+
+
+def tables_in(data: bytes, layout: Layout) -> list[Table | Problem]:
     """Every sheet that has a header is read, but a hidden one is only reported."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -28,7 +43,7 @@ def read(data: bytes) -> Found:
         check_limit(size, GREATEST_UNPACKED_BYTES, "bytes when unpacked")
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # of features it would not save
-            return _sheets(data)
+            return _sheets(data, layout)
     except UnreadableError:
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part makes its parsers raise
@@ -37,20 +52,20 @@ def read(data: bytes) -> Found:
         ) from error
 
 
-def _sheets(data: bytes) -> Found:
+def _sheets(data: bytes, layout: Layout) -> list[Table | Problem]:
     from openpyxl import load_workbook
 
-    found: list[LabelRow | Problem] = []
+    found: list[Table | Problem] = []
     with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
-        several, headed = len(book.worksheets) > 1, False
+        several = len(book.worksheets) > 1
         for sheet in book.worksheets:
             name = f'sheet "{sheet.title}"'
-            rows = read_table(_lines(sheet, f"{name}, " if several else ""), even=False)
-            if rows is not None:
-                headed, shown = True, sheet.sheet_state == "visible"
-                found += rows if shown else [Problem(name, "It is hidden, so it was not read.")]
-    if not headed:
-        raise UnreadableError(NO_HEADER)
+            lines = _lines(sheet, f"{name}, " if several else "")
+            if table := find_table(lines, layout, even=False):
+                shown = sheet.sheet_state == "visible"
+                found.append(table if shown else Problem(name, "It is hidden, so it was not read."))
+    if not found:
+        raise UnreadableError(layout.advice)
     return found
 
 
