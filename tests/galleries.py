@@ -1,5 +1,6 @@
 """Generated fingers with several impressions each."""
 
+import numpy as np
 from PIL import Image
 
 from tests.prints import synthetic
@@ -21,3 +22,11 @@ def named_folder(folder, impressions=3):
         for number in range(1, impressions + 1):
             impression(folder / f"{finger}_{number}.png", code, number)
     return folder
+
+
+def untagged(path, code, number=1, ppi=680):
+    """An impression that is read as 500 ppi, though it has another resolution."""
+    with Image.open(impression(path, code, number)) as image:
+        scaled = image.resize([round(side * ppi / 500) for side in image.size])
+    Image.fromarray(np.asarray(scaled)).save(path)
+    return path

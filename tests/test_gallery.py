@@ -110,7 +110,7 @@ def test_stale_templates_are_made_again_and_never_compared(path, monkeypatch):
         score = searching.query(gallery, probe).candidates[0].score
     assert path.read_bytes() == before
     with shelving.open_for_search(path) as gallery:
-        assert gallery.stale(TEMPLATE_VERSION) == [1, 3]
+        assert gallery.stale(TEMPLATE_VERSION) == []
         assert searching.query(gallery, probe).candidates[0].score == score
         assert kinds(gallery)[-1] == "renew"
     monkeypatch.delattr(Gallery, "load")  # from now on a search needs no pixels

@@ -9,15 +9,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from openpyxl import load_workbook
+from openpyxl import Workbook, load_workbook
 from PIL import Image
 
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.casework import searching
+from fingerclass_gui.search import matcher
 from fingerclass_gui.search.matcher import scores
 from fingerclass_gui.search.shelf import Shelf
-from tests.galleries import impression, named_folder
+from tests.galleries import impression, named_folder, untagged
 from tests.plates import card, plate
 
 LAB = "lab.fpgallery"
@@ -104,6 +105,69 @@ def test_a_blank_image_is_warned_of_and_has_no_candidates(run):
     Image.new("L", (300, 300), 255).save("blank.png")
     assert "too few minutiae" in run("enrol", LAB, "blank.png", "--subject", "S").err
     assert "No candidates." in run("query", LAB, "blank.png").out
+
+
+def test_a_probe_of_a_guessed_scale_is_tried_at_others(run):
+    run("enrol", LAB, "in", "--from-names")
+    untagged(Path("probe.png"), "LL-1", 5)
+    (one, *_) = rows(run("query", LAB, "probe.png", "--ppi", "500", "--format", "csv"))
+    assert float(one["score"] or 0) < 40
+    assert "guess" not in one["note"]
+    best, *others = rows(run("query", LAB, "probe.png", "--format", "csv"))
+    assert (best["subject"], best["probe_ppi"]) == ("101", "625.0")
+    assert float(best["score"]) > 40
+    assert all(0.05 <= float(row["score"]) < 40 for row in others)
+    assert "probe at 625 ppi" in run("query", LAB, "probe.png").out
+    with api.Gallery(LAB) as gallery:
+        assert api.query(gallery, api.read_prints("probe.png")[0]).scales == (
+            500,
+            310,
+            395,
+            625,
+            760,
+        )
+        sure = api.read_prints(untagged(Path("sure.png"), "LL-1", 5, ppi=500))[0]
+        assert api.query(gallery, sure).scales == (500,)
+
+
+def test_enrolling_again_corrects_a_guessed_scale(run):
+    enrol = "enrol", LAB, str(untagged(Path("a.png"), "LL-1")), "--subject", "S"
+    assert "500 ppi is a guess" in run(*enrol).err
+    assert "replaces print 1 at 500 ppi" in run(*enrol, "--ppi", "680").err
+    assert "Already enrolled: 1." in run(*enrol).out
+    assert "Already enrolled: 1." in run(*enrol, "--ppi", "680").out
+    (kept,) = rows(run("list", LAB, "--format", "csv"))
+    assert (kept["print"], kept["ppi"]) == ("2", "680.0")
+    last = json.loads(run("history", LAB).out.splitlines()[-1])
+    assert last["body"]["replaced"] == {"1": {"by": 2, "ppi": [500, 680]}}
+    run("verify", LAB)
+    assert float(rows(run("query", LAB, "in/101_2.png", "--format", "csv"))[0]["score"]) > 40
+    assert 'kept apart from "S"' in run("enrol", LAB, "in/102_1.png", "--subject", "s").err
+
+
+def test_a_listed_finger_has_the_full_score_of_each_impression(run, monkeypatch):
+    run("enrol", LAB, "in", "--from-names")
+    monkeypatch.setattr(matcher, "SHORTLIST", 1)
+    monkeypatch.setattr(matcher, "LEAST_SUPPORT", np.inf)
+    probe = api.template_of(api.read_prints(impression(Path("probe.png"), "LL-1", 5))[0])
+    with api.Gallery(LAB) as gallery:
+        (candidate,) = api.query(gallery, probe).candidates
+        assert len(candidate.impressions) == 3
+        for each in candidate.impressions:
+            full = searching.pair_with(gallery, probe, each.print.id).match.score
+            assert each.score == pytest.approx(full, abs=0.01)
+
+
+def test_a_workbook_names_fingers_and_a_bad_table_leaves_no_gallery(run):
+    Path("empty.csv").touch()
+    assert "The file is empty" in run("enrol", LAB, "in", "--labels", "empty.csv", status=1).err
+    assert sorted(path.name for path in Path().iterdir()) == ["empty.csv", "in"]
+    book = Workbook()
+    for row in (["A title"], ["File", "Subject", "Position"], ["101_1.png", 2041, 7]):
+        book.active.append(row)
+    book.save("who.xlsx")
+    run("enrol", LAB, "in/101_1.png", "--labels", "who.xlsx")
+    assert listed(run) == [("2041", "Left index finger")]
 
 
 def test_compare_scores_every_pair_once(run):

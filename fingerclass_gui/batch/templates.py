@@ -8,6 +8,7 @@ from functools import partial
 from fingerclass_gui.batch.cores import jobs_for
 from fingerclass_gui.batch.job import decode_prints, explain
 from fingerclass_gui.batch.processes import DIED, run_jobs
+from fingerclass_gui.domain.gallery import is_guess
 from fingerclass_gui.domain.prints import Print, Source
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.engine.analysis import analyse
@@ -15,25 +16,36 @@ from fingerclass_gui.engine.decision import decide
 from fingerclass_gui.formats.reading import file_content
 from fingerclass_gui.search.template import Template, make_template
 from fingerclass_gui.store.history import digest
-from fingerclass_gui.store.packing import hash_of, pack
+from fingerclass_gui.store.packing import hash_of, pack, unpack
 
 
 class Purpose(Enum):
-    """What a template is for. Scores alone need no class, and only a gallery needs the pixels."""
+    """What a template is for. Scores alone need no class, and a gallery needs the pixels.
+
+    So does a query whose probe's scale is a guess.
+    """
 
     SCORES = auto()
     SEARCH = auto()
+    QUERY = auto()
     GALLERY = auto()
 
 
 @dataclass(frozen=True)
 class Made:
-    """A print's template, as bytes. `pixels` are packed for a gallery, or empty if not wanted."""
+    """A print's template, as bytes. `pixels` are packed, or empty if not wanted."""
 
     source: Source
     template: bytes
     pixel_hash: str
     pixels: bytes
+
+    @property
+    def probe(self) -> Print | Template:
+        """What a query is given: the print itself where its pixels were kept."""
+        if not self.pixels:
+            return Template.from_bytes(self.template)
+        return Print(unpack(self.pixels, self.pixel_hash), self.source.ppi, self.source.ppi_source)
 
 
 @dataclass(frozen=True)
@@ -58,7 +70,8 @@ def template_of(print_: Print, settings: Settings | None = None) -> Template:
 
 
 def make(print_: Print, purpose: Purpose) -> Made:
-    pixels = pack(print_.pixels) if purpose is Purpose.GALLERY else b""
+    guessed = purpose is Purpose.QUERY and is_guess(print_.ppi_source)
+    pixels = pack(print_.pixels) if guessed or purpose is Purpose.GALLERY else b""
     quickest = Settings(Method.PUBLISHED) if purpose is Purpose.SCORES else None
     return Made(
         print_.source, template_of(print_, quickest).to_bytes(), hash_of(print_.pixels), pixels

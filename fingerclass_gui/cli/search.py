@@ -16,7 +16,7 @@ T = TypeVar("T")
 Parser = argparse.ArgumentParser
 
 _PRINTS = "image files, and folders to walk"
-_LABELS = "a table with the columns file, and subject or finger"
+_LABELS = "CSV or XLSX with the columns file, and subject or finger"
 
 
 def add_arguments(parser: Parser) -> None:
@@ -35,7 +35,7 @@ def add_arguments(parser: Parser) -> None:
     enrol = job("enrol", "put prints into a gallery, which is made if need be", _gallery, _prints)
     add = enrol.add_mutually_exclusive_group(required=True).add_argument
     add("--subject", type=_subject, metavar="NAME", help="whose prints they all are")
-    add("--labels", type=Path, metavar="CSV", help=_LABELS)
+    add("--labels", type=Path, metavar="TABLE", help=_LABELS)
     add("--from-names", action="store_true", help="101_3 is of finger 101; SD4's names work too")
     _finger_and_examiner(enrol)
 
@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _experiment(parser: Parser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help=f"{_PRINTS}; a gallery; or a gallery, then probes")
-    add("--labels", type=Path, metavar="CSV", help=f"{_LABELS} (default: the files' names)")
+    add("--labels", type=Path, metavar="TABLE", help=f"{_LABELS} (default: the files' names)")
     add("--enrol", type=count, metavar="N", help="impressions of each finger to enrol (default: 3)")
     add("--threshold", type=_checked(_score), metavar="T", help="default: the matcher's own")
     shown = "for standard output (default: table, or nothing with --output)"

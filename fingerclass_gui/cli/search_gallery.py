@@ -2,16 +2,19 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from fingerclass_gui.casework import searching
 from fingerclass_gui.casework.searching import Enrolled, Finger, Gallery
+from fingerclass_gui.casework.searching.listing import PRINT_KEYS, print_row
 from fingerclass_gui.casework.searching.naming import distinct_files
-from fingerclass_gui.cli.search_output import Row, progress_bar, warn, write_rows
+from fingerclass_gui.cli.search_output import progress_bar, warn, write_rows
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.report.text import aligned
+from fingerclass_gui.store.database import lock_path
 from fingerclass_gui.store.verification import verify_gallery
-
-PRINT_KEYS = ("print", "subject", "position", "finger", "file", "index")
 
 
 def enrol(arguments: Namespace) -> int:
@@ -25,15 +28,28 @@ def enrol(arguments: Namespace) -> int:
     elif arguments.labels:
         naming = searching.ByLabels(arguments.labels)
     files = images_in(arguments.paths)
-    with Gallery(path) if path.exists() else Gallery.create(path) as gallery:
+    with Gallery(path) if path.exists() else _new_gallery(path) as gallery:
         gallery.examiner = arguments.examiner
         with progress_bar() as show:
             outcome = searching.enrol_files(
                 gallery, files, naming, ppi=arguments.ppi, jobs=arguments.jobs, progress=show
             )
         warn(*outcome.warnings, *outcome.problems)
-        print(f"{outcome} {_contents(gallery)}")
+    print(outcome, _contents(gallery) if path.exists() else "No gallery was made.")
     return int(bool(outcome.problems))
+
+
+@contextmanager
+def _new_gallery(path: Path) -> Iterator[Gallery]:
+    """It is kept only if a print goes into it."""
+    gallery = Gallery.create(path)
+    try:
+        with gallery:
+            yield gallery
+    finally:
+        if not gallery.prints:
+            path.unlink()
+            lock_path(path).unlink(missing_ok=True)
 
 
 def remove(arguments: Namespace) -> int:
@@ -56,10 +72,9 @@ def remove(arguments: Namespace) -> int:
 def list_prints(arguments: Namespace) -> int:
     with Gallery(arguments.gallery, writable=False) as gallery:
         prints = gallery.prints.values()
-        rows = ([*print_row(each), each.ppi, each.sha256 or None] for each in prints)
         table = [["Print", "Subject", "Finger", "File"], *map(print_words, prints)]
         text = f"{aligned(table, str.ljust)}\n\n{_contents(gallery)}"
-        write_rows(arguments, (*PRINT_KEYS, "ppi", "sha256"), rows, text)
+        write_rows(arguments, PRINT_KEYS, map(print_row, prints), text)
     return 0
 
 
@@ -83,14 +98,8 @@ def images_in(paths: list[str]) -> list[str]:
     return files
 
 
-def print_row(print_: Enrolled) -> Row:
-    finger = print_.finger
-    return print_.id, finger.subject, finger.position, finger.words, print_.file, print_.index
-
-
 def print_words(print_: Enrolled) -> list[str]:
-    file = f"{print_.file}#{print_.index}" if print_.index else print_.file
-    return [str(print_.id), print_.finger.subject, print_.finger.words, file]
+    return [str(print_.id), print_.finger.subject, print_.finger.words, print_.original]
 
 
 def _contents(gallery: Gallery) -> str:

@@ -11,20 +11,25 @@ from pathlib import Path
 from fingerclass_gui.batch.templates import Made, Purpose, make_files
 from fingerclass_gui.casework import searching
 from fingerclass_gui.casework.searching.experiment import PAPERS_IMPRESSIONS
+from fingerclass_gui.casework.searching.listing import (
+    QUERY_KEYS,
+    Asked,
+    Row,
+    query_rows,
+    scale_notes,
+)
 from fingerclass_gui.casework.searching.pairs import score_pairs
 from fingerclass_gui.casework.searching.querying import warnings_on
 from fingerclass_gui.casework.searching.shelving import open_for_search
 from fingerclass_gui.cli import search_gallery
-from fingerclass_gui.cli.search_gallery import PRINT_KEYS, images_in, print_row, print_words
-from fingerclass_gui.cli.search_output import Row, open_output, progress_bar, warn, write_rows
-from fingerclass_gui.domain.search import Strategy
+from fingerclass_gui.cli.search_gallery import images_in, print_words
+from fingerclass_gui.cli.search_output import open_output, progress_bar, warn, write_rows
 from fingerclass_gui.formats.spreadsheets import as_text
 from fingerclass_gui.report.search_forms import to_json, to_text
 from fingerclass_gui.report.text import aligned, printable
 from fingerclass_gui.search.matcher import THRESHOLD
 from fingerclass_gui.search.template import Template
 
-QUERY_KEYS = ("probe", "strategy", "compared", "share_searched", "rank", "score", *PRINT_KEYS)
 CAUTION = "These are candidates for an examiner to compare. A score is no identification."
 
 
@@ -32,42 +37,38 @@ def _query(arguments: Namespace) -> int:
     rows: list[Row] = []
     tables: list[str] = []
     problems: list[str] = []
-    with open_for_search(arguments.gallery) as gallery:
+    with progress_bar() as show:
+        gallery = open_for_search(arguments.gallery, jobs=arguments.jobs, progress=show)
+    with gallery:
         with progress_bar() as show:
             searching.shelve(gallery, jobs=arguments.jobs, progress=show)
         twins = {print_.pixel_hash: id_ for id_, print_ in gallery.prints.items()}
-        for name, made in _prints(arguments, Purpose.SEARCH, problems):
+        for name, sha256, made in _prints(arguments, Purpose.QUERY, problems):
             warn(*(f"{name}: {warning}" for warning in warnings_on(made)))
             if twin := twins.get(made.pixel_hash):
                 warn(f"{name}: This very image is enrolled, as print {twin}.")
-            probe, strategy = Template.from_bytes(made.template), Strategy(arguments.strategy)
-            found = searching.query(gallery, probe, strategy, top=arguments.top)
-            rows += _rows(name, found)
+            found = searching.query(gallery, made.probe, arguments.strategy, top=arguments.top)
+            asked = Asked(name, sha256, made.source.ppi, gallery.path.name, gallery.head.hash)
+            rows += query_rows(asked, found, scale_notes(found), impressions=1)
             tables.append(_table(name, found))
     if tables:
         write_rows(arguments, QUERY_KEYS, rows, "\n\n".join([*tables, CAUTION]))
     return int(bool(problems))
 
 
-def _rows(probe: str, found: searching.Candidates) -> list[Row]:
-    """One for each candidate, or one with empty cells if there is none."""
-    search = probe, found.strategy, found.compared, round(found.share, 6)
-    rows: list[Row] = [
-        (*search, each.rank, round(each.score, 3), *print_row(each.impressions[0].print))
-        for each in found.candidates
-    ]
-    return rows or [(*search, *[None] * (len(QUERY_KEYS) - len(search)))]
-
-
 def _table(probe: str, found: searching.Candidates) -> str:
     lines = [["Rank", "Score", "Print", "Subject", "Finger", "File", ""]]
     for each in found.candidates:
-        remark = "below the threshold" if each.score < found.threshold else ""
-        best = print_words(each.impressions[0].print)
-        lines.append([str(each.rank), f"{each.score:.1f}", *best, remark])
+        best = each.impressions[0]
+        remarks = [f"probe at {best.probe_ppi:g} ppi"] if found.scales[1:] else []
+        remarks += ["below the threshold"] * (each.score < found.threshold)
+        words = print_words(best.print)
+        lines.append([str(each.rank), f"{each.score:.1f}", *words, ", ".join(remarks)])
+    notes = "".join(f"{note}\n" for note in scale_notes(found))
     return (
         f"{printable(probe)}\n{found.strategy.words}: compared with {found.compared:,} of "
         f"{found.total:,} prints ({found.share:.1%}). The threshold is {found.threshold:g}.\n"
+        f"{notes}"
     ) + (aligned(lines, str.ljust) if found.candidates else "No candidates.")
 
 
@@ -75,8 +76,8 @@ def _compare(arguments: Namespace) -> int:
     problems: list[str] = []
     prints = list(_prints(arguments, Purpose.SCORES, problems))
     if prints:
-        names = [as_text(name) for name, _ in prints]
-        templates = [Template.from_bytes(made.template) for _, made in prints]
+        names = [as_text(name) for name, _, _ in prints]
+        templates = [Template.from_bytes(made.template) for _, _, made in prints]
         with open_output(arguments) as stream:
             writer = csv.writer(stream, lineterminator="\n")
             writer.writerow(("a", "b", "score"))
@@ -89,15 +90,15 @@ def _compare(arguments: Namespace) -> int:
 
 def _prints(
     arguments: Namespace, purpose: Purpose, problems: list[str]
-) -> Iterator[tuple[str, Made]]:
-    """Each print's name and template. What cannot be read is reported, and noted in `problems`."""
+) -> Iterator[tuple[str, str, Made]]:
+    """Each print's name, file's hash and template. Failures are reported, and put in `problems`."""
     files = images_in(arguments.paths)
     answers = make_files(files, purpose, arguments.ppi, arguments.jobs)
     with progress_bar() as show, closing(answers):
         for done, answer in enumerate(answers, 1):
             warn(*(f"{answer.file}: {problem}" for problem in answer.problems))
             problems += answer.problems
-            yield from ((answer.name_of(made), made) for made in answer.prints)
+            yield from ((answer.name_of(made), answer.sha256, made) for made in answer.prints)
             show(done, len(files))
 
 
@@ -112,7 +113,8 @@ def _evaluate(arguments: Namespace) -> int:
     options["threshold"] = arguments.threshold or THRESHOLD
     with progress_bar() as options["progress"]:
         if has_gallery:
-            with open_for_search(Path(first)) as gallery:
+            show = options["progress"]
+            with open_for_search(Path(first), jobs=arguments.jobs, progress=show) as gallery:
                 report = searching.experiment_on_gallery(gallery, rest or None, naming, **options)
         else:
             options["enrolled"] = arguments.enrol or PAPERS_IMPRESSIONS

@@ -1,6 +1,5 @@
 """Where the jobs of `fingerclass search` write, and in what form."""
 
-import csv
 import json
 import sys
 from argparse import Namespace
@@ -8,14 +7,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import TextIO
 
+from fingerclass_gui.casework.searching.listing import Row, write_csv
 from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.formats.originals import is_protected, same_file
 from fingerclass_gui.formats.saving import listing_for, open_text
-from fingerclass_gui.formats.spreadsheets import as_text
 
-__all__ = ["Row", "check_output", "open_output", "progress_bar", "warn", "write_rows"]
-
-Row = Sequence[str | int | float | None]
+__all__ = ["check_output", "open_output", "progress_bar", "warn", "write_rows"]
 
 
 def check_output(arguments: Namespace) -> None:
@@ -38,10 +35,7 @@ def write_rows(arguments: Namespace, keys: Sequence[str], rows: Iterable[Row], t
     with open_output(arguments) as stream:
         match arguments.format or listing_for(arguments.output):
             case "csv":
-                writer = csv.writer(stream, lineterminator="\n")
-                writer.writerow(keys)
-                for row in rows:
-                    writer.writerow(as_text(c) if isinstance(c, str) else c for c in row)
+                write_csv(stream, keys, rows)
             case "jsonl":
                 for row in rows:
                     print(json.dumps(dict(zip(keys, row, strict=True))), file=stream)

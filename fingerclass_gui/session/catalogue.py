@@ -1,6 +1,6 @@
 """A gallery's prints in the order of their subjects and fingers, and enrolling a case's."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from fingerclass_gui.casework.loading import load_print
@@ -13,6 +13,7 @@ from fingerclass_gui.casework.searching import (
     finger_position,
 )
 from fingerclass_gui.casework.searching.progress import Progress
+from fingerclass_gui.domain.cases import print_name
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.formats.folders import natural_key
 from fingerclass_gui.session.exhibits import FromCase
@@ -32,14 +33,19 @@ class Catalogue:
             ),
         )
         self.subjects = len({kept.finger.subject for kept in self.prints})
-        self._texts = [f"{kept.finger} {kept.file}".casefold() for kept in self.prints]
+        self._texts = [f"{kept.finger} {kept.original}".casefold() for kept in self.prints]
 
-    def having(self, text: str) -> list[Enrolled]:
-        """The prints whose subject, finger and file name hold every word of `text`."""
+    def having(self, text: str, hidden: Collection[str]) -> list[Enrolled]:
+        """The prints whose subject, finger and file name hold every word of `text`.
+
+        Those of a `hidden` original have no words and come last, or their place would tell.
+        """
         places: Sequence[int] = range(len(self.prints))
         for word in text.casefold().split():
             places = [at for at in places if word in self._texts[at]]
-        return [self.prints[at] for at in places]
+        found = [self.prints[at] for at in places]
+        shown = [kept for kept in found if kept.sha256 not in hidden]
+        return shown if text.split() else shown + [kept for kept in found if kept.sha256 in hidden]
 
 
 def enrol_from_case(
@@ -54,7 +60,8 @@ def enrol_from_case(
             why = f'The case says "{position_words(own)}", not "{finger.words}".'
             outcome.problems.append(f"{each.print.name}: {why}")
             continue
-        print_ = replace(load_print(each.case, each.print, each.ppi), file=each.print.name)
+        file = print_name(each.print.files[0])
+        print_ = replace(load_print(each.case, each.print, each.ppi), file=file)
         under = replace(finger, position=finger.position or own)
         for name, items in vars(enrol_print(gallery, print_, under, each.print.sha256)).items():
             getattr(outcome, name).extend(items)

@@ -1,6 +1,6 @@
 """A probe and an enrolled print as they are shown. Making one is slow, and safe on any thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fingerclass_gui.batch.job import decode_prints
@@ -9,9 +9,9 @@ from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.casework.searching import Enrolled, Gallery, pair_with
 from fingerclass_gui.casework.searching.shelving import stored_templates
 from fingerclass_gui.casework.verdicts import verdict_on
-from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Edit, print_name
+from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Edit
 from fingerclass_gui.domain.positions import position_words
-from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.prints import PpiSource, Print
 from fingerclass_gui.domain.search import Match
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.engine.analysis import analyse
@@ -25,7 +25,7 @@ from fingerclass_gui.store.packing import hash_of
 
 @dataclass(frozen=True, eq=False)
 class Exhibit:
-    """`sha256` is its original file's hash, and `turn` how far anticlockwise it is shown."""
+    """`sha256` is its original file's hash, and `edit` how the examiner corrected it."""
 
     name: str
     facts: tuple[str, ...]
@@ -33,7 +33,24 @@ class Exhibit:
     template: Template
     sha256: str
     pixel_hash: str
-    turn: float = 0.0
+    edit: Edit = UNEDITED
+
+    @property
+    def turn(self) -> float:
+        """How far anticlockwise it is shown."""
+        return self.edit.turn
+
+    def at(self, ppi: float) -> "Exhibit":
+        """The same probe, at the scale that the user gives."""
+        print_ = replace(self.print, ppi=ppi, ppi_source=PpiSource.USER)
+        return _probe(self.name, print_, self.sha256, self.edit)
+
+    def tried_at(self, ppi: float) -> "Exhibit":
+        """The same probe, at one of the scales that a search tries."""
+        if ppi == self.print.ppi:
+            return self
+        scale = f"{ppi:g} ppi, tried in place of {self.print.ppi:g}"
+        return replace(self.at(ppi), facts=(scale, *self.facts[1:]))
 
 
 @dataclass(frozen=True)
@@ -70,12 +87,13 @@ def prints_in(path: Path) -> list[FromFile]:
     """Raises UnreadableError."""
     data = file_content(path)
     prints, sha256 = decode_prints(data, str(path)).images, digest(data)
-    parts = [
-        f"print {number} {position_words(print_.position).lower()}".strip() * (len(prints) > 1)
-        for number, print_ in enumerate(prints, 1)
-    ]
-    named = zip(parts, prints, strict=True)
-    return [FromFile(print_name(path.name, part), print_, sha256) for part, print_ in named]
+    if not prints[1:]:
+        return [FromFile(path.name, prints[0], sha256)]
+    names = (
+        f"{path.name}#{each.index} {position_words(each.position).lower() * bool(each.position)}"
+        for each in prints
+    )
+    return [FromFile(name.strip(), each, sha256) for name, each in zip(names, prints, strict=True)]
 
 
 def enrolled(
@@ -88,7 +106,7 @@ def enrolled(
     else:
         print_, match = gallery.load(kept.id), None
         template = next(stored_templates(gallery, [kept.id]))
-    facts = (kept.file or f"print {kept.id}",)
+    facts = scale_words(print_), kept.original or f"print {kept.id}"
     return Exhibit(str(kept.finger), facts, print_, template, kept.sha256, kept.pixel_hash), match
 
 
@@ -105,4 +123,4 @@ def _probe(name: str, print_: Print, sha256: str, edit: Edit) -> Exhibit:
     analysis = analyse(print_)
     template = make_template(analysis, verdict_on(analysis, Settings(), edit))
     facts = scale_words(print_), *["corrected points"] * (edit.marks is not None)
-    return Exhibit(name, facts, print_, template, sha256, hash_of(print_.pixels), edit.turn)
+    return Exhibit(name, facts, print_, template, sha256, hash_of(print_.pixels), edit)

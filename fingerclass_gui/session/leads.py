@@ -1,29 +1,44 @@
 """What came of one search, in words and as a table."""
 
-import csv
 import io
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from fingerclass_gui import __version__
 from fingerclass_gui.casework.searching import Candidates, Enrolled, Gallery, query
+from fingerclass_gui.casework.searching.listing import (
+    QUERY_KEYS,
+    Asked,
+    query_rows,
+    scale_notes,
+    write_csv,
+)
 from fingerclass_gui.casework.searching.progress import Progress
+from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.search import Strategy
-from fingerclass_gui.formats.spreadsheets import as_text
+from fingerclass_gui.search.template import Template
 from fingerclass_gui.session.exhibits import Exhibit
-
-CAVEAT = "Candidates are leads to examine. No score identifies or excludes anyone."
 
 
 @dataclass(frozen=True, eq=False)
 class Leads:
-    """`itself` is the probe's own image in the gallery, which was left out as a perfect match."""
+    """`itself` is the probe's own image in the gallery, which was left out as a perfect match.
+
+    So were `hidden` prints. `scaled` holds the probe at each ppi that was tried.
+    """
 
     probe: Exhibit
     found: Candidates
     itself: Enrolled | None
     gallery: Path
     history: str
+    hidden: int
+    scaled: Mapping[float | None, Exhibit]
+
+    def probe_for(self, kept: Enrolled) -> Exhibit:
+        """The probe at the scale that gave a listed print its score."""
+        listed = (scored for each in self.found.candidates for scored in each.impressions)
+        return next((self.scaled[one.probe_ppi] for one in listed if one.print == kept), self.probe)
 
     @property
     def is_partial(self) -> bool:
@@ -52,36 +67,37 @@ class Leads:
             notes.append("The probe is unclassifiable, so no class was left out.")
         if self.itself:
             notes.append(f"Left out: the probe’s own image, enrolled as {self.itself.finger}.")
-        return notes
+        if self.hidden:
+            notes.append(f"Prints left out until you have labelled them: {self.hidden:,}.")
+        return notes + scale_notes(self.found)
 
     def to_csv(self) -> bytes:
         """A row for each impression compared of each candidate, with how the search was made."""
-        found = self.found
-        search = {
-            "probe": self.probe.name,
-            "probe_sha256": self.probe.sha256,
-            "gallery": self.gallery.name,
-            "gallery_history": self.history,
-            "strategy": found.strategy,
-            "searched": found.compared,
-            "of": found.total,
-            "version": __version__,
-            "note": " ".join([*self.notes, CAVEAT]),
-        }
-        writer = csv.writer(text := io.StringIO())
-        writer.writerow(["rank", "subject", "finger", "score", "print", "file", "sha256", *search])
-        for candidate in found.candidates:
-            for scored in candidate.impressions:
-                kept, finger = scored.print, candidate.finger
-                row = candidate.rank, finger.subject, finger.words, round(scored.score, 2)
-                cells = *row, kept.id, kept.file, kept.sha256, *search.values()
-                writer.writerow(as_text(c) if isinstance(c, str) else c for c in cells)
+        probe, text = self.probe, io.StringIO()
+        asked = Asked(probe.name, probe.sha256, probe.print.ppi, self.gallery.name, self.history)
+        write_csv(text, QUERY_KEYS, query_rows(asked, self.found, self.notes))
         return text.getvalue().encode("utf-8-sig", "backslashreplace")
 
 
-def find_leads(gallery: Gallery, probe: Exhibit, strategy: Strategy, progress: Progress) -> Leads:
-    twins = (kept for kept in gallery.prints.values() if kept.pixel_hash == probe.pixel_hash)
-    itself = next(twins, None)
+def find_leads(
+    gallery: Gallery,
+    probe: Exhibit,
+    strategy: Strategy,
+    hidden: Collection[str],
+    progress: Progress,
+) -> Leads:
+    """The prints of the originals whose hashes are `hidden` are not searched."""
+    shown = [kept for kept in gallery.prints.values() if kept.sha256 not in hidden]
+    itself = next((kept for kept in shown if kept.pixel_hash == probe.pixel_hash), None)
     without = itself.id if itself else None
-    found = query(gallery, probe.template, strategy, without=without, progress=progress)
-    return Leads(probe, found, itself, gallery.path, gallery.head.hash)
+    scaled: dict[float | None, Exhibit] = {}
+
+    def make(print_: Print) -> Template:
+        scaled[print_.ppi] = probe.tried_at(print_.ppi)
+        return scaled[print_.ppi].template
+
+    found = query(
+        gallery, probe.print, strategy, without=without, hidden=hidden, make=make, progress=progress
+    )
+    unseen = len(gallery.prints) - len(shown)
+    return Leads(probe, found, itself, gallery.path, gallery.head.hash, unseen, scaled)

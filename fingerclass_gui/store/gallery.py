@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -25,11 +25,15 @@ PAGE = 500  # templates read at once: a few megabytes
 
 
 class Newcomer(NamedTuple):
-    """A print to be enrolled, with its packed pixels. The gallery gives it its id."""
+    """A print to be enrolled, with its packed pixels. The gallery gives it its id.
+
+    It takes the place of the print whose id it `replaces`, which is erased.
+    """
 
     print: Enrolled
     pixels: bytes
     template: bytes
+    replaces: int | None = None
 
 
 class Gallery:
@@ -45,9 +49,7 @@ class Gallery:
         self._last_id, self._mutex = 0, threading.RLock()
         self._database = database.Database(self.path, writable=writable, kind=GALLERY)
         try:
-            self._database.query("BEGIN")  # so that no writer comes between the two tables
-            self._read_prints(self._read_history())
-            self._database.query("COMMIT")
+            self.reread()
         except BaseException:
             self.close()
             raise
@@ -68,6 +70,20 @@ class Gallery:
     def close(self) -> None:
         self._database.close()
 
+    @property
+    def outdated(self) -> bool:
+        """Whether another has changed the file since it was read."""
+        return self._database.length() > self.head.seq
+
+    def reread(self) -> None:
+        with self._mutex:
+            self._database.query("BEGIN")  # so that no writer comes between the two tables
+            try:
+                head, seals = self._read_history()
+                self.prints, self.head = self._read_prints(seals), head
+            finally:
+                self._database.query("COMMIT")
+
     def history(self) -> Iterator[Entry]:
         return self._database.entries()
 
@@ -80,12 +96,21 @@ class Gallery:
             numbered = dict(enumerate(newcomers, self._last_id + 1))
             records = {id_: from_print(new.print) for id_, new in numbered.items()}
             seals = {id_: digest(record) for id_, record in records.items()}
-            with self._recording("enrol", prints=seals) as file:
+            replaced = {
+                new.replaces: {"by": id_, "ppi": [self.find(new.replaces).ppi, new.print.ppi]}
+                for id_, new in numbered.items()
+                if new.replaces
+            }
+            body = {"prints": seals, "replaced": replaced} if replaced else {"prints": seals}
+            with self._recording("enrol", **body) as file:
+                _erase(file, replaced)
                 file.executemany("INSERT INTO prints VALUES (?, ?)", records.items())
                 for id_, new in numbered.items():
                     file.execute("INSERT INTO pixels VALUES (?, ?)", (id_, new.pixels))
                     _insert_template(file, id_, version, new.template)
             self._last_id += len(numbered)
+            if replaced:
+                self._forget(replaced)
             self.prints |= {id_: replace(new.print, id=id_) for id_, new in numbered.items()}
             return [self.prints[id_] for id_ in numbered]
 
@@ -94,9 +119,8 @@ class Gallery:
         with self._mutex:
             if gone := {self.find(id_).id for id_ in ids}:
                 with self._recording("remove", prints=sorted(gone), reason=reason) as file:
-                    for table in TABLES:
-                        _blank(file, table, gone)
-                self.prints = {id_: kept for id_, kept in self.prints.items() if id_ not in gone}
+                    _erase(file, gone)
+                self._forget(gone)
 
     def find(self, id_: int) -> Enrolled:
         if id_ not in self.prints:
@@ -143,6 +167,9 @@ class Gallery:
                 for id_ in ids:
                     _insert_template(file, id_, version, templates[id_])
 
+    def _forget(self, gone: Collection[int]) -> None:
+        self.prints = {id_: kept for id_, kept in self.prints.items() if id_ not in gone}
+
     @contextmanager
     def _recording(self, kind: str, **body: object) -> Iterator[sqlite3.Connection]:
         if not self.writable:
@@ -152,38 +179,46 @@ class Gallery:
             yield connection
         self.head = entry
 
-    def _read_history(self) -> dict[int, str]:
-        """The hash of the record of each print that was enrolled and not removed."""
+    def _read_history(self) -> tuple[Entry, dict[int, str]]:
+        """The last entry, and the hash of the record of each print that is still enrolled."""
         seals: dict[int, str] = {}
         for entry in self._database.chain():
-            self.head = entry
             try:
                 if entry.kind == "enrol":
-                    for id_, seal in json.loads(entry.body)["prints"].items():
+                    for id_, seal in (body := json.loads(entry.body))["prints"].items():
                         self._last_id, seals[int(id_)] = int(id_), seal
+                    for id_ in body.get("replaced", ()):
+                        del seals[int(id_)]
                 elif entry.kind == "remove":
                     for id_ in json.loads(entry.body)["prints"]:
                         del seals[id_]
             except (AttributeError, KeyError, TypeError, ValueError) as error:
                 raise damaged(self.path, f"entry {entry.seq} cannot be understood") from error
-        return seals
+        return entry, seals
 
-    def _read_prints(self, seals: dict[int, str]) -> None:
+    def _read_prints(self, seals: dict[int, str]) -> dict[int, Enrolled]:
+        prints = {}
         sql = "SELECT print, CAST(data AS BLOB) FROM prints WHERE data IS NOT NULL ORDER BY print"
         for id_, record in self._database.query(sql):
             if digest(record) != seals.pop(id_, None):
                 raise damaged(self.path, f"the record of print {id_} is not the one enrolled")
             try:
-                self.prints[id_] = to_print(id_, record)
+                prints[id_] = to_print(id_, record)
             except (AttributeError, KeyError, TypeError, ValueError) as error:
                 raise damaged(self.path, f"print {id_} cannot be understood") from error
         if seals:
             raise damaged(self.path, f"the record of print {min(seals)} is missing")
+        return prints
 
 
 def _insert_template(file: sqlite3.Connection, id_: int, version: str, data: bytes) -> None:
     row = id_, version, zlib.crc32(data, id_), data
     file.execute("INSERT INTO templates VALUES (?, ?, ?, ?)", row)
+
+
+def _erase(file: sqlite3.Connection, ids: Collection[int]) -> None:
+    for table in TABLES:
+        _blank(file, table, ids)
 
 
 def _blank(file: sqlite3.Connection, table: str, ids: Iterable[int]) -> None:

@@ -1,6 +1,7 @@
 """The Search workspace: its gallery, its probes and their candidates."""
 
 import csv
+import os
 import re
 import shutil
 import subprocess
@@ -17,7 +18,7 @@ from fingerclass_gui import api
 from fingerclass_gui.casework import searching
 from fingerclass_gui.casework.searching import querying
 from fingerclass_gui.domain.search import Strategy
-from tests.galleries import impression, named_folder
+from tests.galleries import impression, named_folder, untagged
 from tests.window.user import LEFT, keys_in
 
 OK, YES, CANCEL = (QMessageBox.StandardButton[name] for name in ("Ok", "Yes", "Cancel"))
@@ -133,7 +134,7 @@ def test_candidates_are_ranked_and_exported_and_nobody_is_identified(searcher, t
     searcher.press("Ctrl+E")
     first, second, *_ = csv.DictReader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines())
     assert (first["rank"], first["subject"], first["probe"]) == ("1", "101", "latent.png")
-    assert (first["searched"], first["of"], second["rank"]) == ("6", "6", "1")
+    assert (first["compared"], first["total"], second["rank"]) == ("6", "6", "1")
     assert float(first["score"]) >= float(second["score"]) > 0
 
 
@@ -158,8 +159,8 @@ def test_both_views_show_the_same_skin_whichever_is_moved(searcher):
     before = probe.zoom, probe.middle
     searcher.press("+", "+")
     QTest.mousePress(other.viewport(), LEFT, pos=QPoint(200, 300))
-    QTest.mouseMove(other.viewport(), QPoint(260, 380))
-    QTest.mouseRelease(other.viewport(), LEFT, pos=QPoint(260, 380))
+    QTest.mouseMove(other.viewport(), QPoint(260, 680))
+    QTest.mouseRelease(other.viewport(), LEFT, pos=QPoint(260, 680))
     assert probe.zoom == pytest.approx(other.zoom) == pytest.approx(before[0] * 1.25**2)
     assert probe.middle.y < before[1].y - 20
     assert gaps(searcher)[len(gaps(searcher)) // 2] < 10
@@ -199,7 +200,7 @@ def test_the_probe_follows_inspects_turn_and_its_own_scale(launch, gallery, tmp_
     user.press("F6")
     probe, other = sides(user)
     assert ranked(user)[0] == "101"
-    assert "turned 90° left · 1000 ppi" in user.words
+    assert "turned 90° left\n1000 ppi" in user.words
     assert other.zoom == pytest.approx(2 * probe.zoom)
     assert gaps(user)[len(gaps(user)) // 2] < 10
     user.press("Ctrl+W")
@@ -222,7 +223,7 @@ def test_a_dropped_file_is_a_probe_and_is_not_its_own_candidate(
     pages[0].save(tmp_path / "two.tif", save_all=True, append_images=pages[1:], dpi=(500, 500))
     user.answer(tmp_path / "two.tif", lambda dialog: keys_in(user, dialog, "Down", "Return"))
     user.press("O")
-    assert "Probe:  two.tif, print 2" in user.words
+    assert "Probe:  two.tif#1" in user.words
     assert ranked(user)[0] == "103"
 
     (tmp_path / "bad.png").write_text("no picture")
@@ -291,6 +292,90 @@ def test_a_print_that_is_hidden_is_not_searched_for_shown_or_enrolled(searcher, 
     searcher.answer(OK)
     searcher.press("C")
     assert searcher.told[-1] == "The case has no print that you may see."
+
+
+def test_a_hidden_print_is_no_candidate_has_no_name_and_is_in_no_experiment(
+    launch, gallery, enrolled, tmp_path
+):
+    user = launch(enrolled / "101_1.png")
+    user.drop(gallery)
+    user.drop(impression(tmp_path / "probe.png", "LL-1", 4))
+    search = user.window.search
+    user.answer(enrolled)
+    user.press("Ctrl+2", "Ctrl+R")
+    api.start_session(user.case, "Ann", api.Level.PATTERN, api.Mode.BLIND)
+    assert search.experiment.report is None
+    QTest.keyClicks(search.experiment.protocol.source, "T")
+    user.press("Ctrl+R")
+    assert "Probes: 4 · Enrolled prints: 5" in user.words
+    assert "hidden from the examiner" in user.words
+    QTest.keyClick(search.experiment.protocol.source, Qt.Key.Key_Up)
+    user.answer(enrolled)
+    user.press("Ctrl+R")
+    assert "Probes: 2 · Enrolled prints: 3" in user.words
+
+    user.press("Ctrl+1")
+    assert "Searched all 5 prints" in user.words
+    assert "Prints left out until you have labelled them: 1." in user.words
+    assert b"101_2.png" in search.bench.leads.to_csv()
+    assert b"101_1.png" not in search.bench.leads.to_csv()
+    assert listed(user)[-1] == "Hidden · until you have labelled it"
+    user.press("Ctrl+F")
+    user.type("101")
+    assert listed(user) == ["101 · 101_2.png"]
+
+
+def test_a_guessed_scale_is_shown_as_it_was_matched_and_can_be_set(launch, gallery, tmp_path):
+    user = launch(gallery)
+    user.drop(untagged(tmp_path / "probe.png", "LL-1", 5))
+    probe, other = sides(user)
+    best = user.window.search.bench.leads.found.candidates[0]
+    assert ranked(user)[0] == "101"
+    assert "625 ppi, tried in place of 500" in user.words
+    assert f"score {best.score:.1f}" in user.words
+    assert "500 ppi, from the file · 101_" in user.words
+    assert other.zoom == pytest.approx(probe.zoom * 625 / 500)
+    assert gaps(user)[len(gaps(user)) // 2] < 15
+    user.answer(lambda dialog: keys_in(user, dialog, "6", "8", "0", "Return"))
+    user.press("R")
+    assert "680 ppi, set by you" in user.words
+    assert "guess" not in user.words
+
+    def name(dialog):
+        QTest.keyClicks(dialog.subject, "Doe" * 50)
+        keys_in(user, dialog, "Tab", "Tab", "6", "8", "0")
+        user.answer(OK)
+        dialog.ok.click()
+
+    user.answer(untagged(tmp_path / "new.png", "A-1"), name)
+    user.press("E")
+    click_row(user, user.window.search.bench.listing.rows, 6)
+    assert "680 ppi, set by you · new.png" in user.words
+    assert "…" in user.window.search.bench.comparison.captions[other][0].shown
+
+
+def test_an_idle_window_locks_nobody_out_and_sees_their_changes(searcher, gallery, tmp_path):
+    pages = [Image.open(impression(tmp_path / f"{n}.png", "A-1", n)) for n in (1, 2)]
+    pages[0].save(tmp_path / "two.tif", save_all=True, append_images=pages[1:], dpi=(500, 500))
+    with searching.Gallery(gallery) as other:
+        searching.enrol_files(other, tmp_path / "two.tif", searching.Finger("Doe"))
+        searcher.answer(gallery)
+        searcher.press("Ctrl+R")
+        assert [row.split(" · ")[-1] for row in listed(searcher)[6:]] == ["two.tif", "two.tif#1"]
+        searcher.press("Ctrl+Shift+W", "Ctrl+G")
+        assert ranked(searcher)[0] == "101"
+
+
+def test_a_read_only_gallery_is_searched_but_not_changed(launch, gallery, enrolled, monkeypatch):
+    may = os.access
+    monkeypatch.setattr(os, "access", lambda path, how: str(path) != gallery and may(path, how))
+    user = launch(gallery)
+    user.drop(enrolled / "102_1.png")
+    assert ranked(user)[0] == "102"
+    assert "Lab (read-only)" in user.words
+    search = user.window.search
+    click_row(user, search.bench.listing.rows, 0)
+    assert not any(each.isEnabled() for each in (search.remove, *search.galleries.enrols))
 
 
 def test_the_experiment_gives_the_table_and_curves_and_exports_them(launch, enrolled, tmp_path):

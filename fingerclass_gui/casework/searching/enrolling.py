@@ -1,7 +1,7 @@
 """Putting prints into a gallery."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,8 +15,8 @@ from fingerclass_gui.casework.searching.naming import (
 )
 from fingerclass_gui.casework.searching.progress import Progress, unwatched
 from fingerclass_gui.casework.searching.querying import warnings_on
-from fingerclass_gui.domain.gallery import Enrolled, Finger
-from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.gallery import Enrolled, Finger, folded, is_guess
+from fingerclass_gui.domain.prints import PpiSource, Print, Source
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.search.template import TEMPLATE_VERSION
 from fingerclass_gui.store.gallery import Gallery, Newcomer
@@ -29,7 +29,7 @@ class Enrolment:
     """The prints `added`, and those that were there `already` under the same finger.
 
     `problems` has a line on each file or print that was left out, and `warnings` on each print
-    that was enrolled but may be hard to find.
+    that was enrolled but may be hard to find, or that took the place of itself at another scale.
     """
 
     added: list[Enrolled] = field(default_factory=list)
@@ -70,6 +70,7 @@ def enrol_print(gallery: Gallery, print_: Print, finger: Finger, sha256: str = "
 
 def _enrol(gallery: Gallery, prints: Iterable[Named], outcome: Enrolment) -> None:
     by_pixels = {print_.pixel_hash: print_ for print_ in list(gallery.prints.values())}
+    subjects = {folded(each.finger.subject): each.finger.subject for each in by_pixels.values()}
     waiting: dict[str, Newcomer] = {}
     committed = time.monotonic()
 
@@ -87,20 +88,44 @@ def _enrol(gallery: Gallery, prints: Iterable[Named], outcome: Enrolment) -> Non
             if named.made.pixel_hash in waiting or time.monotonic() > committed + COMMIT_EVERY_S:
                 commit()
             twin = by_pixels.get(named.made.pixel_hash)
-            if twin and twin.finger == named.finger:
-                outcome.already.append(twin)
-            elif twin:
+            if twin and twin.finger != named.finger:
                 why = f"The same image is enrolled as print {twin.id}, under {twin.finger}."
                 outcome.problems.append(f"{named.name}: {why}")
+            elif twin and not _corrects(named.made.source, twin):
+                outcome.already.append(twin)
             else:
-                waiting[named.made.pixel_hash] = _newcomer(named)
-                outcome.warnings += (f"{named.name}: {each}" for each in warnings_on(named.made))
+                waiting[named.made.pixel_hash] = _newcomer(named, twin)
+                subject = named.finger.subject
+                spelling = subjects.setdefault(folded(subject), subject)
+                remarks = _remarks(named, twin, spelling)
+                outcome.warnings += (f"{named.name}: {each}" for each in remarks)
     finally:
         commit()
 
 
-def _newcomer(named: Named) -> Newcomer:
+def _corrects(new: Source, old: Enrolled) -> bool:
+    """Any stated scale is better than a guess, and the user's is better than any other."""
+    if is_guess(old.ppi_source):
+        return not is_guess(new.ppi_source)
+    return new.ppi_source is PpiSource.USER and new.ppi != old.ppi
+
+
+def _remarks(named: Named, replaced: Enrolled | None, spelling: str) -> Iterator[str]:
+    source = named.made.source
+    if replaced:
+        yield f"At {source.ppi:g} ppi, it replaces print {replaced.id} at {replaced.ppi:g} ppi."
+    if is_guess(source.ppi_source):
+        yield (
+            f"Its {source.ppi:g} ppi is a guess ({source.ppi_source.words}). If that is wrong, "
+            "mates will be missed: enrol it again with its resolution."
+        )
+    if spelling != named.finger.subject:
+        yield f'Its subject "{named.finger.subject}" is kept apart from "{spelling}".'
+    yield from warnings_on(named.made)
+
+
+def _newcomer(named: Named, replaced: Enrolled | None) -> Newcomer:
     made, source = named.made, named.made.source
     original = Path(source.file).name, source.index, named.sha256
     print_ = Enrolled(0, named.finger, *original, source.ppi, source.ppi_source, made.pixel_hash)
-    return Newcomer(print_, made.pixels, made.template)
+    return Newcomer(print_, made.pixels, made.template, replaced.id if replaced else None)

@@ -1,7 +1,7 @@
 """The paper's search experiment on a lab's own prints."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -30,6 +30,7 @@ from fingerclass_gui.store.gallery import Gallery
 from fingerclass_gui.store.history import digest
 
 PAPERS_IMPRESSIONS = 3  # enrolled of each finger
+HIDDEN = "prints that are hidden from the examiner"
 
 
 def experiment_on_files(
@@ -39,15 +40,16 @@ def experiment_on_files(
     enrolled: int = PAPERS_IMPRESSIONS,
     threshold: float = THRESHOLD,
     ppi: float | None = None,
+    hidden: Collection[str] = (),
     jobs: int | None = None,
     progress: Progress = unwatched,
 ) -> SearchReport:
     """Enrol each finger's first impressions, and probe with the rest. No gallery is written.
 
     A finger with no more than `enrolled` keeps its last as a probe, unless it has only one.
-    Raises UnreadableError if no probe has a mate.
+    The files whose hashes are `hidden` are left out. Raises UnreadableError if no probe has a mate.
     """
-    record = _Record()
+    record = _Record(hidden)
     prints = record.read(paths, naming, (), ppi, jobs, progress)
     counts, seen = Counter(print_.finger for print_ in prints), Counter[Finger]()
     shelved: list[Named] = []
@@ -74,6 +76,7 @@ def experiment_on_gallery(
     *,
     threshold: float = THRESHOLD,
     ppi: float | None = None,
+    hidden: Collection[str] = (),
     jobs: int | None = None,
     progress: Progress = unwatched,
 ) -> SearchReport:
@@ -82,8 +85,9 @@ def experiment_on_gallery(
     With none, each enrolled print that has a mate is searched for among all the others.
     Raises UnreadableError if no probe has a mate.
     """
-    shelved = shelve(gallery, jobs=jobs, progress=progress)
-    record = _Record([gallery.path.name], hashes={"gallery history": gallery.head.hash})
+    shelved = shelve(gallery, hidden=hidden, jobs=jobs, progress=progress)
+    record = _Record(hidden, [gallery.path.name], hashes={"gallery history": gallery.head.hash})
+    record.left_out[HIDDEN] = len(gallery.prints) - len(shelved.prints)
     fingers = [print_.finger for print_ in shelved.prints]
     if probes is None:
         rows = np.flatnonzero(np.bincount(shelved.fingers)[shelved.fingers] > 1).tolist()
@@ -107,6 +111,7 @@ def _templates(prints: Iterable[Named]) -> Iterable[Template]:
 class _Record:
     """What the report will say of the prints."""
 
+    hidden: Collection[str]
     sources: list[str] = field(default_factory=list)
     protocol: str = ""
     hashes: dict[str, str] = field(default_factory=dict)
@@ -131,7 +136,9 @@ class _Record:
         for print_ in named_prints(
             files, naming, self.problems, ppi, jobs, progress, enrolled, Purpose.SEARCH
         ):
-            if print_.made.pixel_hash in seen:
+            if print_.sha256 in self.hidden:
+                self.left_out[HIDDEN] += 1
+            elif print_.made.pixel_hash in seen:
                 self.left_out["copies of an image that is in the experiment already"] += 1
             else:
                 seen.add(print_.made.pixel_hash)

@@ -16,7 +16,7 @@ from fingerclass_gui.formats.labels.fingers import ByIndex, read_fingers
 
 @dataclass(frozen=True)
 class ByLabels:
-    """A CSV file with the columns `file`, and `subject` or `finger`; also `position`, `index`."""
+    """A table with the columns `file`, and `subject` or `finger`; also `position`, `index`."""
 
     path: Path
 

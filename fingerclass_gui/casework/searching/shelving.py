@@ -1,7 +1,7 @@
 """A gallery's templates, brought up to date and packed for searching."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -35,23 +35,33 @@ class Shelved:
 _latest: WeakKeyDictionary[Gallery, Shelved | None] = WeakKeyDictionary()
 
 
-def open_for_search(path: Path) -> Gallery:
-    """Open a gallery without locking others out, unless it has templates to renew and is free."""
-    gallery = Gallery(path, writable=False)
-    if gallery.stale(TEMPLATE_VERSION):
-        with suppress(CaseError):
-            writable = Gallery(path)
-            gallery.close()
-            return writable
+def open_for_search(
+    path: Path, *, jobs: int | None = None, progress: Progress = unwatched
+) -> Gallery:
+    """Open a gallery for reading. It is locked only to renew stale templates, if it is free."""
+    with ExitStack() as undo:
+        gallery = undo.enter_context(Gallery(path, writable=False))
+        if gallery.stale(TEMPLATE_VERSION):
+            with suppress(CaseError), Gallery(path) as writer:
+                _renew(writer, jobs, progress)
+            gallery.reread()
+        undo.pop_all()
     return gallery
 
 
-def shelve(gallery: Gallery, *, jobs: int | None = None, progress: Progress = unwatched) -> Shelved:
+def shelve(
+    gallery: Gallery,
+    *,
+    hidden: Collection[str] = (),
+    jobs: int | None = None,
+    progress: Progress = unwatched,
+) -> Shelved:
     """Load a gallery for searching, unless it is loaded and unchanged.
 
-    Templates of another version are made again, and kept if the gallery may be written to.
+    The prints of the originals whose hashes are `hidden` are left off. Templates of another
+    version are made again, and kept if the gallery may be written to.
     """
-    prints = tuple(gallery.prints.values())
+    prints = tuple(each for each in list(gallery.prints.values()) if each.sha256 not in hidden)
     if (shelved := _latest.get(gallery)) and shelved.prints == prints:
         return shelved
     _latest[gallery] = shelved = None  # or two shelves would be in memory at once

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QSplitter
 
 from fingerclass_gui.casework.searching import Enrolled
 from fingerclass_gui.domain.search import Match, Strategy
-from fingerclass_gui.session.exhibits import Exhibit, enrolled, hidden_originals
+from fingerclass_gui.session.exhibits import Exhibit, enrolled
 from fingerclass_gui.session.leads import Leads, find_leads
-from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.search.comparison import Comparison
 from fingerclass_gui.ui.search.galleries import Galleries
@@ -21,19 +20,20 @@ from fingerclass_gui.ui.worker import Task
 
 NO_PROBE = "Choose a print in Inspect, open a file (O), or drop one here."
 NO_CANDIDATE = "A candidate, or a print that you choose in the gallery, shows here."
+READ_ONLY = " (read-only)"
 HIDDEN = "Hidden until you have labelled its file’s prints. A search could give a class away."
 
 
 class Bench(QSplitter):
-    """`case` gives the open case, some of whose prints may be hidden from the examiner."""
-
     changed = Signal()
 
-    def __init__(self, galleries: Galleries, case: Callable[[], Case | None]) -> None:
+    def __init__(self, galleries: Galleries) -> None:
         super().__init__()
-        self._galleries, self._case = galleries, case
+        self._galleries = galleries
         self.probe: Exhibit | None = None
         self.leads: Leads | None = None
+        self._shown: Exhibit | None = None  # the probe, at the scale of the print beside it
+        self._left_out: set[str] = set()  # the gallery's hidden originals
         self._held = False  # while the gallery is being changed
         self._making, self._searching, self._pairing = self._tasks = (
             Task(self),
@@ -63,6 +63,7 @@ class Bench(QSplitter):
         self._pairing.failed.connect(partial(self.comparison.show_candidate, None))
         galleries.changing.connect(self._hold)
         galleries.changed.connect(self._list)
+        galleries.hiding.connect(self._hide)
         self.drop_probe(NO_PROBE)
 
     @property
@@ -77,29 +78,13 @@ class Bench(QSplitter):
 
     def drop_probe(self, notice: str = NO_PROBE) -> None:
         self._making.cancel()
-        self.probe = None
+        self.probe = self._shown = None
         self.comparison.show_probe(None, notice)
         self.search()
 
     def search(self, strategy: Strategy | None = None) -> None:
-        gallery, probe = self._galleries.gallery, self.probe
-        if self._held:
-            self._say("")
-        elif not gallery or not gallery.prints:
-            self._say("The gallery is empty. Enrol some prints (E) to search among.")
-        elif not probe:
-            self._say("Choose a probe, and its candidates show here.")
-        else:
-            self._say("Searching…", busy=True)
-            work = partial(find_leads, gallery, probe, strategy or self.results.strategy)
-            self._searching.start(work, self._found)
-
-    def hide_what_is_hidden(self) -> None:
-        unseen, shown = hidden_originals(self._case()), self.comparison.other
-        if self.probe and self.probe.sha256 in unseen:
-            self.drop_probe(HIDDEN)
-        elif shown and shown.sha256 in unseen:
-            self.comparison.show_candidate(None, notice=HIDDEN)
+        if self._held or not self.probe or not self._galleries.catch_up():
+            self._start(strategy or self.results.strategy)
 
     def settle(self) -> None:
         """Stop searching, and wait until nothing reads the case or the gallery."""
@@ -112,17 +97,54 @@ class Bench(QSplitter):
         for task in self._tasks:
             task.close()
 
+    def _start(self, strategy: Strategy) -> None:
+        gallery, probe = self._galleries.gallery, self.probe
+        if self._held:
+            self._say("")
+        elif not gallery or not gallery.prints:
+            self._say("The gallery is empty. Enrol some prints (E) to search among.")
+        elif not probe:
+            self._say("Choose a probe, and its candidates show here.")
+        else:
+            self._say("Searching…", busy=True)
+            work = partial(find_leads, gallery, probe, strategy, self._left_out)
+            self._searching.start(work, self._found)
+
+    def _hide(self) -> None:
+        changed = self._mask()
+        if self.probe and self.probe.sha256 in self._galleries.hidden:
+            self.drop_probe(HIDDEN)
+        elif changed:
+            self._start(self.results.strategy)
+
+    def _mask(self) -> bool:
+        """Mask the gallery's hidden prints, and say whether they are other than before."""
+        catalogue, hidden = self._galleries.catalogue, self._galleries.hidden
+        prints = catalogue.prints if catalogue and hidden else ()
+        before, self._left_out = self._left_out, hidden.intersection(one.sha256 for one in prints)
+        if changed := self._left_out != before:
+            self.listing.mask_originals(self._left_out)
+        return changed
+
     def _made(self, probe: Exhibit) -> None:
-        self.probe = probe
-        self.comparison.show_probe(probe)
-        self.search()
-        self.hide_what_is_hidden()
+        self._galleries.check_hidden()
+        if probe.sha256 in self._galleries.hidden:
+            self.drop_probe(HIDDEN)
+        else:
+            self.probe = probe
+            self.search()
+
+    def _show_probe(self, probe: Exhibit | None) -> None:
+        if probe is not self._shown:
+            self._shown = probe
+            self.comparison.show_probe(probe)
 
     def _say(self, status: str, *, busy: bool = False) -> None:
         self._searching.cancel()
         self._pairing.cancel()
         self.leads = None
         self.results.say(status, busy=busy)
+        self._show_probe(self.probe)
         self.comparison.show_candidate(None, notice=NO_CANDIDATE)
         self._refresh(busy=busy)
 
@@ -147,8 +169,12 @@ class Bench(QSplitter):
 
     def _list(self) -> None:
         self._held, gallery = False, self._galleries.gallery
-        self.listing.show_catalogue(self._galleries.catalogue, gallery.path.stem if gallery else "")
-        self.search()
+        self._mask()
+        name = (
+            f"{gallery.path.stem}{READ_ONLY * (not self._galleries.may_change)}" if gallery else ""
+        )
+        self.listing.show_catalogue(self._galleries.catalogue, name)
+        self._start(self.results.strategy)
 
     def _browse(self, kept: Enrolled) -> None:
         self.results.choose_none()
@@ -161,11 +187,15 @@ class Bench(QSplitter):
     def _show(self, kept: Enrolled, role: str) -> None:
         """The last print stays up, under its own title, until this one is ready."""
         self._pairing.cancel()
-        if gallery := self._galleries.gallery:
-            self._pairing.run(
-                partial(enrolled, gallery, kept, self.probe), partial(self._paired, role)
-            )
+        if kept.sha256 in self._left_out:
+            self.comparison.show_candidate(None, notice=HIDDEN)
+        elif gallery := self._galleries.gallery:
+            probe = self.leads.probe_for(kept) if self.leads else self.probe
+            work = partial(enrolled, gallery, kept, probe)
+            self._pairing.run(work, partial(self._paired, probe, role))
 
-    def _paired(self, role: str, paired: tuple[Exhibit, Match | None]) -> None:
+    def _paired(
+        self, probe: Exhibit | None, role: str, paired: tuple[Exhibit, Match | None]
+    ) -> None:
+        self._show_probe(probe)
         self.comparison.show_candidate(*paired, role)
-        self.hide_what_is_hidden()

@@ -12,9 +12,10 @@ from fingerclass_gui.session.alignment import Alignment, align
 from fingerclass_gui.session.exhibits import Exhibit
 from fingerclass_gui.ui.canvas.minutiae import minutia_swatch
 from fingerclass_gui.ui.icons import drawn, icon
+from fingerclass_gui.ui.search.caption import Caption
 from fingerclass_gui.ui.search.side import Side
 from fingerclass_gui.ui.theme import GROUND
-from fingerclass_gui.ui.widgets import Text, action, button, plain_tip
+from fingerclass_gui.ui.widgets import Text, action, button
 
 KEY = "○ ending   □ fork"
 
@@ -23,10 +24,10 @@ class Comparison(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.probe, self.candidate = self._sides = Side("Probe"), Side("Candidate")
-        self._titles, self._details = (
-            {side: Text(bold=True) for side in self._sides},
-            {side: Text(tone="muted", scale=0.9) for side in self._sides},
-        )
+        self.captions = {
+            side: [Caption(bold=True), *(Caption(tone="muted", scale=0.9) for _ in range(2))]
+            for side in self._sides
+        }
         self._probe: Exhibit | None = None
         self._shown: tuple[Exhibit, Match | None, str] | None = None
         self._alignment: Alignment | None = None
@@ -37,11 +38,6 @@ class Comparison(QWidget):
             side.moved.connect(partial(self._lead, side))
             side.pointed.connect(self._light)
             side.box.sigResized.connect(self._follow, Qt.ConnectionType.QueuedConnection)
-
-    @property
-    def other(self) -> Exhibit | None:
-        """The print that is beside the probe."""
-        return self._shown[0] if self._shown else None
 
     def show_probe(self, probe: Exhibit | None, notice: str = "") -> None:
         self.show_candidate(None)
@@ -76,13 +72,13 @@ class Comparison(QWidget):
             turned = [f"turned {abs(degrees)}° {'left' if degrees > 0 else 'right'}"] * bool(
                 degrees
             )
-            facts = *facts, f"{len(side.minutiae)} minutiae", *turned, *exhibit.facts
+            facts = *facts, f"{len(side.minutiae)} minutiae", *turned
         else:
             side.clear(notice)
         title = f"{role}:  {exhibit.name}" if exhibit else role
-        for text, words in ((self._titles[side], title), (self._details[side], " · ".join(facts))):
-            text.setText(words)
-            text.setToolTip(plain_tip(words))
+        lines = title, " · ".join(facts), " · ".join(exhibit.facts if exhibit else ())
+        for caption, words in zip(self.captions[side], lines, strict=True):
+            caption.write(words)
 
     def _lead(self, side: Side) -> None:
         self._leader = side
@@ -173,13 +169,13 @@ class Comparison(QWidget):
         grid.setHorizontalSpacing(0)
         grid.setVerticalSpacing(0)
         for column, side in enumerate(self._sides):
-            for row, text in enumerate((self._titles[side], self._details[side])):
-                text.setContentsMargins(10, 0, 6, 5 * row)
+            for row, text in enumerate(self.captions[side]):
+                text.setContentsMargins(10, 0, 6, 5 * (row == 2))
                 text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 grid.addWidget(text, row, column)
             side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             side.setStyleSheet(f"QGraphicsView {{ border: 2px solid {GROUND} }}")
-            grid.addWidget(side, 2, column)
+            grid.addWidget(side, 3, column)
             grid.setColumnStretch(column, 1)
         legend.setContentsMargins(6, 5, 6, 5)
         legend.setSpacing(3)
@@ -191,4 +187,4 @@ class Comparison(QWidget):
         legend.addStretch()
         for command in (self.linked, self.upright, self.zooms[-1]):
             legend.addWidget(button(command))
-        grid.addLayout(legend, 3, 0, 1, 2)
+        grid.addLayout(legend, 4, 0, 1, 2)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 from fingerclass_gui.casework.searching import BY_NAME, POSITIONS, ByLabels, Finger, Naming
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.search.scale_field import ScaleField
 from fingerclass_gui.ui.widgets import Text
 
 BY_NAMES, BY_TABLE = "The file names", "A table…"
@@ -29,6 +30,7 @@ class EnrolDialog(QDialog):
             QLineEdit(placeholderText="A name or a number"),
             Text(tone="muted"),
         )
+        self.scale = ScaleField()
         self.sets.addItems(list(sets))
         self.whose.addItems(list(HINTS))
         self.position.addItems(["Each print’s own", *map(position_words, POSITIONS[1:])])
@@ -45,9 +47,11 @@ class EnrolDialog(QDialog):
         form.addRow("&Whose", self.whose)
         form.addRow("&Subject", self.subject)
         form.addRow("&Finger", self.position)
+        form.addRow("&Resolution", self.scale)
         form.addRow(self._hint)
         form.addRow(buttons)
         form.setRowVisible(self.whose, from_files)
+        form.setRowVisible(self.scale, from_files)
         self.sets.setEnabled(len(sets) > 1)
         self.whose.currentIndexChanged.connect(self._refresh)
         self.subject.textChanged.connect(self._refresh)

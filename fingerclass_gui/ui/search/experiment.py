@@ -41,19 +41,25 @@ class Experiment(QWidget):
         self.export = action(
             self, "Export Results…", "Ctrl+E", tip, self._export, icon=icon("file")
         )
-        self.export.setEnabled(False)
         self.protocol = Protocol(galleries, files, self.run)
         self.title, self.subtitle = Text(scale=1.2, bold=True), Text(tone="muted")
         self.facts = Text(tone="muted", scale=0.9)
         self.table, self.det = TableView("The strategies’ figures"), DetChart()
         self.cmc = Chart("Rank", "Probes whose finger is found")
         self.page = Page(self._results(), self.run)
-        self.page.show_notice("What do classes gain and lose?", ADVICE, self.run)
+        self._forget()
+        galleries.more_hidden.connect(self._forget)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.protocol)
         layout.addWidget(self.page, 1)
+
+    def _forget(self) -> None:
+        """Figures that were drawn from a print could give its class away once it is hidden."""
+        self.report = None
+        self.export.setEnabled(False)
+        self.page.show_notice("What do classes gain and lose?", ADVICE, self.run)
 
     def _run(self) -> None:
         if work := self.protocol.ask():

@@ -1,9 +1,10 @@
 """The commands that open, make and close the gallery, and that change what it holds."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -11,19 +12,21 @@ from PySide6.QtWidgets import QWidget
 from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.casework.searching import SUFFIX, Enrolled, Enrolment, Gallery, enrol_files
 from fingerclass_gui.casework.searching.progress import Progress
+from fingerclass_gui.casework.searching.shelving import open_for_search
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.session.catalogue import Catalogue, enrol_from_case
-from fingerclass_gui.session.exhibits import FromCase
+from fingerclass_gui.session.exhibits import FromCase, hidden_originals
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.search.enrol_dialog import EnrolDialog
 from fingerclass_gui.ui.search.gallery_panel import counted
-from fingerclass_gui.ui.widgets import accepted, action, confirm, tell
+from fingerclass_gui.ui.widgets import accepted, action, confirm, reporting, tell
 from fingerclass_gui.ui.worker import wait_for
 
+T = TypeVar("T")
 GALLERIES = f"FingerClass galleries (*{SUFFIX})"
 REMOVE = """Erase {what} from the gallery?
 
@@ -32,10 +35,16 @@ NAMED = 5  # fingers listed in that question
 
 
 class Galleries(QObject):
-    """`selected` gives the ids of the case's prints that are selected in Inspect."""
+    """`selected` gives the ids of the case's prints that are selected in Inspect.
+
+    The gallery is open for reading, and is locked only while it is being changed. `hidden` has
+    the hashes of the originals that the examiner at work may not see.
+    """
 
     changing = Signal()  # all work on the gallery must stop
     changed = Signal()
+    hiding = Signal()  # `hidden` has changed
+    more_hidden = Signal()  # it has grown
 
     def __init__(
         self, window: QWidget, cases: Cases, files: Files, selected: Callable[[], list[int]]
@@ -44,6 +53,8 @@ class Galleries(QObject):
         self._window, self._cases, self._files, self._selected = window, cases, files, selected
         self.gallery: Gallery | None = None
         self.catalogue: Catalogue | None = None
+        self.hidden: set[str] = set()
+        self.may_change = False
         self.failure = ""  # why the gallery of the last run is not open
         make = partial(action, window)
         self.new = make("New Gallery…", "Ctrl+Shift+G", "Make an empty gallery", self._new)
@@ -72,9 +83,24 @@ class Galleries(QObject):
 
     def open(self, path: Path) -> None:
         if not (self.gallery and path.resolve() == self.gallery.path.resolve()):
-            self._take(
-                wait_for(self._window, "Opening the gallery…", lambda _: Gallery(path.absolute()))
-            )
+            work = partial(open_for_search, path.absolute())
+            self._take(wait_for(self._window, "Opening the gallery…", lambda p: work(progress=p)))
+
+    def catch_up(self) -> bool:
+        """List the gallery again if another program has changed it, and say whether one had."""
+        with reporting(self._window):
+            if self.gallery and self.gallery.outdated:
+                self.changing.emit()
+                self._reread(self.gallery)
+                return True
+        return False
+
+    def check_hidden(self) -> None:
+        before, self.hidden = self.hidden, hidden_originals(self._cases.case)
+        if self.hidden - before:
+            self.more_hidden.emit()
+        if self.hidden != before:
+            self.hiding.emit()
 
     def shut_down(self) -> None:
         self.changing.emit()
@@ -83,7 +109,7 @@ class Galleries(QObject):
         self.gallery, self.failure = None, ""
 
     def enrol(self, paths: Sequence[str]) -> None:
-        if not paths or not (gallery := self.gallery):
+        if not paths or not self.gallery:
             return
         found = wait_for(self._window, "Finding the images…", lambda _: list(find_files(paths)))
         if not found:
@@ -92,48 +118,58 @@ class Galleries(QObject):
         what = counted(len(found), "file") if found[1:] else Path(found[0]).name
         dialog = EnrolDialog(self._window, [what], from_files=True)
         if accepted(dialog) and (naming := dialog.naming(self._files)):
-            self._enrol(lambda progress: enrol_files(gallery, found, naming, progress=progress))
+            work = partial(enrol_files, paths=found, naming=naming, ppi=dialog.scale.ppi)
+            self._enrol(lambda gallery, progress: work(gallery, progress=progress))
 
     def remove(self, prints: Sequence[Enrolled]) -> None:
         fingers = list(dict.fromkeys(str(kept.finger) for kept in prints))
         question = REMOVE.format(what=counted(len(prints), "print"))
         more = [f"and {len(fingers) - NAMED:,} more"] * (len(fingers) > NAMED)
         words = "\n".join([question, "", *fingers[:NAMED], *more])
-        if (gallery := self.gallery) and prints and confirm(self._window, "Erase for good?", words):
-            with self._changing():
-                ids = [kept.id for kept in prints]
-                wait_for(self._window, "Erasing the prints…", lambda _: gallery.remove(ids))
+        if self.gallery and prints and confirm(self._window, "Erase for good?", words):
+            ids = [kept.id for kept in prints]
+            self._change("Erasing the prints…", lambda gallery, _: gallery.remove(ids))
 
     def _folder(self) -> None:
         self.enrol(self._files.folder("Enrol Folder"))
 
     def _from_case(self) -> None:
-        case, gallery = self._cases.case, self.gallery
-        if not case or not gallery:
+        if not (case := self._cases.case) or not self.gallery:
             return
         if not (sets := _sets(case, self._selected())):
             tell(self._window, "Nothing to enrol", "The case has no print that you may see.")
         elif accepted(dialog := EnrolDialog(self._window, list(sets), from_files=False)):
             prints = [FromCase.now(case, number) for number in sets[dialog.sets.currentText()]]
-            self._enrol(partial(enrol_from_case, gallery, prints, dialog.finger))
+            finger = dialog.finger
+            self._enrol(lambda gallery, tell: enrol_from_case(gallery, prints, finger, tell))
 
-    def _enrol(self, work: Callable[[Progress], Enrolment]) -> None:
-        with self._changing():
-            outcome = wait_for(self._window, "Enrolling the prints…", work)
+    def _enrol(self, work: Callable[[Gallery, Progress], Enrolment]) -> None:
+        outcome = self._change("Enrolling the prints…", work)
         tell(
             self._window,
             "Enrolled",
             "\n".join([str(outcome), *outcome.problems, *outcome.warnings]),
         )
 
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
+    def _change(self, words: str, work: Callable[[Gallery, Progress], T]) -> T:
         """A change that is cancelled or fails may still have been made in part."""
-        assert self.gallery
+        gallery, case = self.gallery, self._cases.case
+        assert gallery
+
+        def locked(progress: Progress) -> T:
+            with Gallery(gallery.path) as writer:
+                writer.examiner = case.examiner if case else ""
+                return work(writer, progress)
+
         self.changing.emit()
-        self.gallery.examiner = self._cases.case.examiner if self._cases.case else ""
         try:
-            yield
+            return wait_for(self._window, words, locked)
+        finally:
+            self._reread(gallery)
+
+    def _reread(self, gallery: Gallery) -> None:
+        try:
+            wait_for(self._window, "Reading the gallery…", lambda _: gallery.reread())
         finally:
             self._list()
 
@@ -144,7 +180,8 @@ class Galleries(QObject):
     def _new(self) -> None:
         if path := self._files.new("New Gallery", f"Gallery{SUFFIX}", may_replace=False):
             named = path if path.suffix == SUFFIX else path.with_name(path.name + SUFFIX)
-            self._take(Gallery.create(named))
+            Gallery.create(named).close()
+            self._take(open_for_search(named))
 
     def _close(self) -> None:
         self._take(None)
@@ -163,9 +200,12 @@ class Galleries(QObject):
         self.changed.emit()
 
     def _refresh(self) -> None:
-        for command in (self.close, *self.enrols):
-            command.setEnabled(self.gallery is not None)
-        self.enrols[-1].setEnabled(bool(self.gallery and self._cases.case))
+        path = self.gallery.path if self.gallery else None
+        self.may_change = bool(path and all(os.access(p, os.W_OK) for p in (path, path.parent)))
+        self.close.setEnabled(self.gallery is not None)
+        for command in self.enrols:
+            command.setEnabled(self.may_change)
+        self.enrols[-1].setEnabled(bool(self.may_change and self._cases.case))
 
 
 def _sets(case: Case, selected: Sequence[int]) -> dict[str, list[int]]:

@@ -7,8 +7,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from fingerclass_gui.casework.searching import Candidate
+from fingerclass_gui.casework.searching.listing import CAVEAT
 from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Strategy
-from fingerclass_gui.session.leads import CAVEAT, Leads
+from fingerclass_gui.session.leads import Leads
 from fingerclass_gui.ui.search.gallery_panel import counted, finger_words
 from fingerclass_gui.ui.search.rows import Row, Rows
 from fingerclass_gui.ui.widgets import Text, action, button, push_button

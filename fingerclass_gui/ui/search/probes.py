@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog
 
 from fingerclass_gui.casework.blinding import hidden
+from fingerclass_gui.domain.scale import GREATEST_PPI, LEAST_PPI
 from fingerclass_gui.session.exhibits import FromCase, enrolled, prints_in
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.files import IMAGES, Files
@@ -42,10 +43,15 @@ class Probes(QObject):
         self.from_file = make("Probe from File…", "O", tip, self._ask, icon=icon("file"))
         tip = "Search for the print that is chosen in the gallery, among the others"
         self.from_gallery = make("Probe from Gallery", "G", tip, self._take_enrolled)
-        self.commands = [self.inspected, self.from_file, self.from_gallery]
+        tip = "Say how many pixels per inch the probe has, for this search"
+        self.scale = make("Probe’s Resolution…", "R", tip, self._ask_scale, icon=icon("ruler"))
+        self.from_file.setIconText("From File")
+        self.scale.setIconText("Scale")
+        self.commands = [self.inspected, self.from_file, self.from_gallery, self.scale]
 
     def follow(self) -> None:
         """Take up Inspect's print if it is another than last time, or has been corrected."""
+        self._galleries.check_hidden()
         case, number = self._cases.case, self._current()
         known = case and number in case.state.prints
         now = FromCase.now(case, number) if case and number and known else None
@@ -55,7 +61,6 @@ class Probes(QObject):
             self._take_inspected()
         elif self._in_use and not now:
             self._bench.drop_probe()
-        self._bench.hide_what_is_hidden()
 
     def forget_case(self) -> None:
         if self._in_use:
@@ -79,6 +84,13 @@ class Probes(QObject):
         if path := self._files.existing("Probe from File", f"{IMAGES};;All files (*)"):
             self.open(path)
 
+    def _ask_scale(self) -> None:
+        if probe := self._bench.probe:
+            ask = self._bench, "The Probe’s Resolution", "Pixels per inch"
+            ppi, agreed = QInputDialog.getDouble(*ask, probe.print.ppi, LEAST_PPI, GREATEST_PPI, 0)
+            if agreed and probe is self._bench.probe:
+                self._bench.take_probe(partial(probe.at, ppi))
+
     def _take_inspected(self) -> None:
         if last := self._last:
             self._in_use = True
@@ -88,7 +100,7 @@ class Probes(QObject):
                 self._bench.take_probe(last.probe)
 
     def _take_enrolled(self) -> None:
-        gallery, selected = self._galleries.gallery, self._bench.listing.rows.selected
+        gallery, selected = self._galleries.gallery, self._bench.listing.selected
         if gallery and selected:
             self._in_use = False
             self._bench.take_probe(lambda: enrolled(gallery, selected[0], None)[0])

@@ -1,6 +1,7 @@
 """The bar that says which prints the experiment is run on, and how."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
@@ -18,6 +19,7 @@ from fingerclass_gui.search.matcher import THRESHOLD
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.search.enrol_dialog import BY_NAMES, BY_TABLE, HINTS, naming_by
 from fingerclass_gui.ui.search.galleries import Galleries
+from fingerclass_gui.ui.search.scale_field import ScaleField
 from fingerclass_gui.ui.widgets import Text, stretch
 
 FOLDER, GALLERY, BOTH = SOURCES = (
@@ -40,9 +42,11 @@ class Protocol(QToolBar):
         self.enrolled = QSpinBox(minimum=1, value=PAPERS_IMPRESSIONS)
         self.threshold = QDoubleSpinBox(minimum=0.1, maximum=10_000)
         self.threshold.setValue(THRESHOLD)
+        self.scale = ScaleField()
         for words, part, tip in (
             ("Prints", self.source, "The prints that are enrolled, and the probes"),
             ("Fingers from", self.naming, f"{HINTS[BY_NAMES]}\n{HINTS[BY_TABLE]}"),
+            ("Resolution", self.scale, self.scale.toolTip()),
             ("Impressions enrolled", self.enrolled, "Of each finger; its others are probes"),
             ("Threshold", self.threshold, "The score from which a comparison counts as a match"),
         ):
@@ -58,23 +62,25 @@ class Protocol(QToolBar):
 
     def ask(self) -> Callable[[Progress], SearchReport] | None:
         """Ask for the files that are needed, and return the work unless that was cancelled."""
+        self._galleries.catch_up()
+        self._galleries.check_hidden()
         source, gallery = self.source.currentText(), self._galleries.gallery
         enrolled, threshold = self.enrolled.value(), self.threshold.value()
+        ppi, hidden = self.scale.ppi, self._galleries.hidden
+        on_gallery = partial(experiment_on_gallery, threshold=threshold, ppi=ppi, hidden=hidden)
+        on_files = partial(experiment_on_files, threshold=threshold, ppi=ppi, hidden=hidden)
         if source != FOLDER and not gallery:
             raise CaseError(NO_GALLERY)
         if source == GALLERY and gallery:
-            return lambda tell: experiment_on_gallery(gallery, threshold=threshold, progress=tell)
+            return lambda tell: on_gallery(gallery, progress=tell)
         paths = self._files.folder("A Folder of Prints")
         if not paths or not (naming := naming_by(self.naming.currentText(), self._files)):
             return None
         if source == BOTH and gallery:
-            return lambda tell: experiment_on_gallery(
-                gallery, paths, naming, threshold=threshold, progress=tell
-            )
-        return lambda tell: experiment_on_files(
-            paths, naming, enrolled=enrolled, threshold=threshold, progress=tell
-        )
+            return lambda tell: on_gallery(gallery, paths, naming, progress=tell)
+        return lambda tell: on_files(paths, naming, enrolled=enrolled, progress=tell)
 
     def _refresh(self, source: str) -> None:
         self.naming.setEnabled(source != GALLERY)
+        self.scale.setEnabled(source != GALLERY)
         self.enrolled.setEnabled(source == FOLDER)

@@ -12,6 +12,7 @@ from fingerclass_gui.ui.widgets import Index, plain_tip
 
 T = TypeVar("T")
 Align, Role = Qt.AlignmentFlag, Qt.ItemDataRole
+ELIDE = Qt.TextElideMode.ElideMiddle  # names and indexes differ at their ends
 
 
 class Row(NamedTuple):
@@ -63,7 +64,7 @@ class _Delegate(QStyledItemDelegate):
         ):
             painter.setFont(font)
             painter.setPen(QColor(colour))
-            short = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+            short = painter.fontMetrics().elidedText(text, ELIDE, box.width())
             painter.drawText(box, side | Qt.TextFlag.TextSingleLine, short)
         painter.restore()
 

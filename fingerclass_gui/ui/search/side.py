@@ -48,7 +48,7 @@ class Side(WholeView):
 
     def show_print(self, print_: Print, minutiae: Sequence[Minutia], turn: float) -> None:
         """The view is kept if the print is the one on show."""
-        same = bool(self.marking and self.marking.print is print_)
+        same = bool(self.marking and self.marking.print.pixels is print_.pixels)
         self.minutiae, self.paired, self.lit, self.notice = minutiae, (), None, ""
         self.follow(Marking(print_, History(Edit(turn=turn))), keep_view=same)
         self.show_pixels(print_.pixels)

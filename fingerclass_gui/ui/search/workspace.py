@@ -41,7 +41,7 @@ class Search(QObject):
         super().__init__(window)
         self._switcher, self._files = switcher, files
         galleries = self.galleries = Galleries(window, cases, files, selected)
-        self.bench = Bench(galleries, lambda: cases.case)
+        self.bench = Bench(galleries)
         self.probes = Probes(self.bench, galleries, cases, files, current)
         self.page = Page(self.bench, galleries.new, galleries.open_one)
         self.experiment = Experiment(galleries, files, self.bench.settle)
@@ -51,7 +51,7 @@ class Search(QObject):
         self.bench.listing.rows.selectionModel().selectionChanged.connect(self._refresh)
         switcher.switched.connect(self._follow)
         cases.changed.connect(self._take_case)
-        cases.listed.connect(self.bench.hide_what_is_hidden)
+        cases.listed.connect(galleries.check_hidden)
         self._take_case(cases.case)
         self._refresh()
 
@@ -100,7 +100,7 @@ class Search(QObject):
             "&Overlays": [[*views.switches, views.bare], views.steps],
         }
         bar = self._switcher.add(self.page, "Search", menus)
-        probes = [*self.probes.commands[:2], bench.again]
+        probes = [*self.probes.commands[:2], self.probes.scale, bench.again]
         for group in (pages, [galleries.enrols[0], self.remove], probes):
             bar.addSeparator()
             bar.addActions(group)
@@ -127,18 +127,21 @@ class Search(QObject):
     def _follow(self) -> None:
         if self.page.isVisible():
             self.probes.follow()
+        elif self.experiment.isVisible():
+            self.galleries.check_hidden()
 
     def _take_case(self, case: Case | None) -> None:
         self.probes.forget_case()
+        self.galleries.check_hidden()
         if case:
             case.listeners.append(self._case_changed)
 
     def _case_changed(self, kinds: set[str]) -> None:
         if kinds & {"identify", "session"}:  # other prints may be hidden now
-            self.bench.hide_what_is_hidden()
+            self.galleries.check_hidden()
 
     def _remove(self) -> None:
-        self.galleries.remove(self.bench.listing.rows.selected)
+        self.galleries.remove(self.bench.listing.selected)
 
     def _export(self) -> None:
         if leads := self.bench.leads:
@@ -146,8 +149,9 @@ class Search(QObject):
 
     def _refresh(self) -> None:
         galleries, leads = self.galleries, self.bench.leads
-        selected = len(self.bench.listing.rows.selected)
-        self.remove.setEnabled(selected > 0)
+        selected = len(self.bench.listing.selected)
+        self.remove.setEnabled(selected > 0 and galleries.may_change)
+        self.probes.scale.setEnabled(self.bench.probe is not None)
         self.probes.from_gallery.setEnabled(selected == 1)
         self.probes.from_file.setEnabled(galleries.gallery is not None)
         self.export.setEnabled(bool(leads and leads.found.candidates))
