@@ -22,6 +22,7 @@ import numpy as np
 from fingerclass_gui import api
 from fingerclass_gui.api import Method, Pattern, Print, Verdict
 from fingerclass_gui.domain.frame import Frame
+from fingerclass_gui.evaluation.intervals import wilson
 
 SETS = ("sd4-train", "sd4-test", "points", "flat")
 PPI = {"sd4-small": 219.0, "sd4-crops": 342.0}  # their files do not say
@@ -125,11 +126,10 @@ def score_points(folder: Path) -> PointScore:
 def share(hits: Iterable[bool]) -> str:
     """A share with Wilson's 95% interval."""
     values = list(hits)
-    n, k, z = len(values), sum(values), 1.96
+    n, k = len(values), sum(values)
     if not n:
         return "none"
-    middle, half = k + z * z / 2, z * math.sqrt(k * (n - k) / n + z * z / 4)
-    low, high = (middle - half) / (n + z * z), (middle + half) / (n + z * z)
+    low, high = wilson(k / n, n)
     return f"{k}/{n} = {k / n:.1%} ({low:.1%} to {high:.1%})"
 
 

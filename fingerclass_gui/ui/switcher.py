@@ -1,6 +1,7 @@
 """Showing one workspace at a time, with its own menus and toolbar, and so its own keys."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
@@ -22,6 +23,11 @@ class Switcher(QObject):
         self._menus: dict[str, QMenu] = {}
         self._tabs = self._toolbar("Workspaces")
         self._tabs.setObjectName("tabs")
+        after, before = partial(self._step, 1), partial(self._step, -1)
+        self._steps = [
+            action(window, "Next Workspace", "Ctrl+Tab", "Go to the tab on the right", after),
+            action(window, "Previous Workspace", "Ctrl+Shift+Tab", "Go to the left one", before),
+        ]
         window.setCentralWidget(self._stack)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
@@ -52,7 +58,7 @@ class Switcher(QObject):
                 menu.removeAction(command)
                 if command.isSeparator():
                     command.deleteLater()
-        tabs: Menus = {"&Workspace": [self._group.actions()]}
+        tabs: Menus = {"&Workspace": [self._group.actions(), self._steps]}
         for menus in (self._first, own, tabs, self._last):
             for title, groups in menus.items():
                 if title not in self._menus:
@@ -64,6 +70,10 @@ class Switcher(QObject):
                     menu.addSeparator()
         self._stack.setCurrentWidget(workspace)
         self.switched.emit()
+
+    def _step(self, by: int) -> None:
+        tabs = self._group.actions()
+        tabs[(tabs.index(self._group.checkedAction()) + by) % len(tabs)].trigger()
 
     def _toolbar(self, title: str) -> QToolBar:
         bar = self._window.addToolBar(title)

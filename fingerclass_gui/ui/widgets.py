@@ -9,6 +9,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
+    QDialogButtonBox,
     QLabel,
     QMessageBox,
     QPushButton,
@@ -120,6 +121,15 @@ def stretch() -> QWidget:
 def plain_tip(text: str) -> str:
     """A tooltip that shows `text` as it is. Qt would otherwise guess whether it is markup."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def ok_or_cancel(dialog: QDialog) -> QDialogButtonBox:
+    """The two buttons that close a dialog, to be placed in it."""
+    kind = QDialogButtonBox.StandardButton
+    buttons = QDialogButtonBox(kind.Ok | kind.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 def accepted(dialog: QDialog) -> bool:

@@ -12,6 +12,7 @@ from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF
 from fingerclass_gui.ui.canvas.picture import Picture
 from fingerclass_gui.ui.canvas.pointing import describe, menu_at
 from fingerclass_gui.ui.canvas.ticks import tick_at
+from fingerclass_gui.ui.canvas.zooming import wheel_factor
 from fingerclass_gui.ui.widgets import reporting
 
 REACH = 14  # screen pixels within which a point is picked up
@@ -85,7 +86,7 @@ class Gestures(QObject):
         if isinstance(event, QKeyEvent):
             self._key(marking, event)
         elif isinstance(event, QWheelEvent):
-            self._canvas.zoom_by(1.25 ** (event.angleDelta().y() / 120), event.position())
+            self._canvas.zoom_by(wheel_factor(event), event.position())
         elif isinstance(event, QContextMenuEvent):
             self._menu(marking, event)
         elif not isinstance(event, QMouseEvent):

@@ -58,6 +58,11 @@ def polyline(*points: QPointF, closed: bool = False) -> QPainterPath:
     return path
 
 
+def ring_selected(painter: QPainter, at: QPointF) -> None:
+    """Show which point the arrow keys move."""
+    stroke(painter, circle(at, 2 * RADIUS), QColor("white"), 1.2)
+
+
 def circle(centre: QPointF, radius: float) -> QPainterPath:
     path = QPainterPath()
     path.addEllipse(centre, radius, radius)

@@ -103,7 +103,7 @@ class OverlayPainter:
             if mark.strength is None:
                 stroke(painter, glyphs.circle(at, 1.2), colour, 2.4)
             if number == inspection.selected:
-                stroke(painter, glyphs.circle(at, 2 * RADIUS), QColor("white"), 1.2)
+                glyphs.ring_selected(painter, at)
             twins = [m for m in inspection.marks[:number] if m.kind is mark.kind]
             if hidden := sum(QLineF(at, self._mark_at(m)).length() < RADIUS for m in twins):
                 tag(painter, at + QPointF(RADIUS, 0), QPointF(1, 0), f"×{hidden + 1}", colour)

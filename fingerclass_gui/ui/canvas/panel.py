@@ -13,6 +13,7 @@ from fingerclass_gui.ui.canvas.glyphs import USUAL, Overlay
 from fingerclass_gui.ui.canvas.legend import swatch
 from fingerclass_gui.ui.canvas.tones import Tones
 from fingerclass_gui.ui.canvas.view import Canvas
+from fingerclass_gui.ui.canvas.zooming import zoom_commands
 from fingerclass_gui.ui.icons import drawn, icon
 from fingerclass_gui.ui.widgets import Text, action, button
 
@@ -89,13 +90,9 @@ class CanvasPanel(QWidget):
         self.bare = make(
             "Hide or Show All", "H", "Hide the overlays, or bring them back", self._bare
         )
-        self.fit = make("Fit", "F; Ctrl+0", "Fit the print in view", canvas.fit, icon=icon("fit"))
-        self.zooms = [
-            make("Zoom In", "+; =; Ctrl++", "Zoom in", lambda: canvas.zoom_by(1.25)),
-            make("Zoom Out", "-; Ctrl+-", "Zoom out", lambda: canvas.zoom_by(0.8)),
-            make("Actual Pixels", "0", "Zoom to 100%", lambda: canvas.zoom_by(1 / canvas.zoom)),
-            self.fit,
-        ]
+        *steps, self.fit = zoom_commands(self, canvas.zoom_by, canvas.fit)
+        actual = make("Actual Pixels", "0", "Zoom to 100%", lambda: canvas.zoom_by(1 / canvas.zoom))
+        self.zooms = [*steps, actual, self.fit]
         tip = "Brightness, contrast and inversion, for viewing"
         self.adjust = make("Adjust…", "B", tip, self._show_tones, icon=icon("tone"))
         tip = "Swap light and dark on the screen alone: the verdict does not change"

@@ -1,12 +1,12 @@
 """The dialog that says which finger a print is, how it was taken, and whose it is."""
 
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
 
 from fingerclass_gui.casework.subjects import LONGEST_NAME
 from fingerclass_gui.domain.cases import CasePrint
 from fingerclass_gui.domain.positions import TEN_FINGERS, position_words
 from fingerclass_gui.ui.inspect.scale_dialog import Scope, Scopes
-from fingerclass_gui.ui.widgets import Text
+from fingerclass_gui.ui.widgets import Text, ok_or_cancel
 
 _TAKEN = {"As the file says": None, "Rolled": False, "Plain (slap)": True}
 
@@ -37,10 +37,6 @@ class FingerDialog(QDialog):
             typed.setPlaceholderText("None: the card’s file")
             typed.setMaxLength(LONGEST_NAME)
         self.scope = Scope(scopes, "Which prints get this subject")
-        kind = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kind.Ok | kind.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
         form.setSpacing(10)
         form.addRow("&Finger", self.finger)
@@ -48,7 +44,7 @@ class FingerDialog(QDialog):
         form.addRow("&Subject", self.subject)
         form.addRow("Subject &of", self.scope)
         form.addRow(Text("The finger is set for this print alone. Undo takes it back.", "muted"))
-        form.addRow(buttons)
+        form.addRow(ok_or_cancel(self))
         self.finger.setFocus()
 
     @property

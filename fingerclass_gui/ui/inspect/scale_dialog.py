@@ -3,14 +3,13 @@
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QWidget,
 )
 
 from fingerclass_gui.domain.scale import GREATEST_PPI, LEAST_PPI
-from fingerclass_gui.ui.widgets import Text
+from fingerclass_gui.ui.widgets import Text, ok_or_cancel
 
 Scopes = dict[str, list[int]]  # print ids, by the words for them; the first is the default
 
@@ -39,15 +38,11 @@ class ScaleDialog(QDialog):
         self.ppi.setValue(ppi)
         self.ppi.setToolTip("Pixels per inch of the finger itself")
         self.scope = Scope(scopes)
-        kind = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kind.Ok | kind.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
         form.setSpacing(10)
         form.addRow("&Resolution", self.ppi)
         form.addRow("&For", self.scope)
         form.addRow(Text("Their verdicts are made again. Undo takes it back.", "muted"))
-        form.addRow(buttons)
+        form.addRow(ok_or_cancel(self))
         self.ppi.setFocus()
         self.ppi.selectAll()

@@ -16,7 +16,7 @@ from fingerclass_gui.domain.settings import AnyMethod, Settings, Thresholds, met
 from fingerclass_gui.engine.evidence import model_file
 from fingerclass_gui.engine.models import SUFFIX
 from fingerclass_gui.ui.files import Files
-from fingerclass_gui.ui.widgets import Text, guarded
+from fingerclass_gui.ui.widgets import Text, guarded, ok_or_cancel
 
 
 class SettingsDialog(QDialog):
@@ -37,8 +37,8 @@ class SettingsDialog(QDialog):
         self.ppi.setAccessibleName("Resolution")
         self.ppi.setEnabled(False)
         self._problem = Text(tone="bad")
-        kind = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(kind.Ok | kind.Cancel | kind.RestoreDefaults)
+        self.buttons = ok_or_cancel(self)
+        restore = self.buttons.addButton(QDialogButtonBox.StandardButton.RestoreDefaults)
         form = QFormLayout(self)
         form.setSpacing(10)
         form.addRow("Method", self.method)
@@ -52,9 +52,7 @@ class SettingsDialog(QDialog):
         form.addRow(self.buttons)
         self._problem.say("")
         self.override.toggled.connect(self.ppi.setEnabled)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-        self.buttons.button(kind.RestoreDefaults).clicked.connect(self._restore)
+        restore.clicked.connect(self._restore)
         self._show(settings)
 
     def settings(self) -> Settings:

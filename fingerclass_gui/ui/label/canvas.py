@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QPainter, QPainterPath
 
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.ui.canvas import glyphs
@@ -50,5 +50,5 @@ class LabelCanvas(Picture):
                 painter, glyphs.mark(mark.kind, at), colour, 2.4 if own else 1.6, dashed=not own
             )
             if number == marking.selected:
-                glyphs.stroke(painter, glyphs.circle(at, 2 * glyphs.RADIUS), QColor("white"), 1.2)
+                glyphs.ring_selected(painter, at)
         painter.restore()

@@ -10,6 +10,7 @@ from fingerclass_gui.domain.fbi import Tracing
 from fingerclass_gui.domain.labels import UNTOLD, Level, in_words
 from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.session.marking import Marking
+from fingerclass_gui.ui.canvas.zooming import zoom_commands
 from fingerclass_gui.ui.label import keys
 from fingerclass_gui.ui.label.bench import Bench
 from fingerclass_gui.ui.label.keypad import Keypad
@@ -58,12 +59,12 @@ class LabelCommands:
             ),
             make("Delete Mark", "Del", "Delete the selected mark", on(Marking.delete)),
         ]
+        zooms = zoom_commands(bench, canvas.zoom_by, canvas.fit)
+        self._all += zooms
         view = [
             make("Turn Anticlockwise", "[", "Turn the view by 15°", on(lambda m: m.turn_by(15))),
             make("Turn Clockwise", "]", "Turn the view by 15°", on(lambda m: m.turn_by(-15))),
-            make("Zoom In", "+; =", "Zoom in", partial(canvas.zoom_by, 1.25)),
-            make("Zoom Out", "-", "Zoom out", partial(canvas.zoom_by, 0.8)),
-            make("Fit", "F", "Fit the print in view", canvas.fit),
+            *zooms,
             make("Invert", "I", "Swap light and dark", bench.invert),
         ]
         self._displaced = {points[0]: "M", view[-1]: "I", self._outside: "O"}

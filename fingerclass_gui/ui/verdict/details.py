@@ -21,6 +21,10 @@ class _Steps(TraceView):
     def sizeHint(self) -> QSize:
         return QSize(0, sum(map(self.sizeHintForRow, range(min(len(self.rows), MOST_STEPS)))))
 
+    def minimumSizeHint(self) -> QSize:
+        """Qt's would leave a gap under a single step."""
+        return QSize(0, 0)
+
 
 class DetailsSection(QWidget):
     def __init__(self) -> None:

@@ -67,5 +67,6 @@ class Evidence(QWidget):
 
 
 def _look_words(step: Step) -> str:
-    verb = "short of" if step.branch else "settled from"
-    return f"{step.outcome} {percent(step.value)}, {verb} {percent(step.threshold)}"
+    bar = percent(step.threshold)
+    ending = f"short of {bar}" if step.branch else f"and {bar} is enough"
+    return f"{step.outcome} {percent(step.value)}, {ending}"

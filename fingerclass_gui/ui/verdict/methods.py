@@ -44,6 +44,7 @@ class MethodStrip(QWidget):
         group, grid = QActionGroup(self), QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
+        grid.addWidget(Text("METHODS", "muted", 0.85, bold=True), 0, 0, 1, COLUMNS)
         names = [
             *((method.value, method.words) for method in Method),
             ("Model file", "the case’s model"),
@@ -54,7 +55,7 @@ class MethodStrip(QWidget):
                 group.addAction(action(self, name, f"Alt+{number + 1}", tip, view, checked=False))
             )
             self.tiles.append(_Tile(self.commands[-1]))
-            grid.addWidget(self.tiles[-1], *divmod(number, COLUMNS))
+            grid.addWidget(self.tiles[-1], *divmod(COLUMNS + number, COLUMNS))
         self._later = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._later.timeout.connect(guarded(self, self.fill))
         self.inspect(None)

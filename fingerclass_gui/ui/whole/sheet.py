@@ -1,11 +1,10 @@
 """A large dialog round a view of the whole image, with its own menus."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QMenuBar, QVBoxLayout, QWidget
 
+from fingerclass_gui.ui.canvas.zooming import zoom_commands
 from fingerclass_gui.ui.whole.view import WholeView
-from fingerclass_gui.ui.widgets import Menus, Text, action
+from fingerclass_gui.ui.widgets import Menus, Text, ok_or_cancel
 
 
 class Sheet(QDialog):
@@ -15,11 +14,8 @@ class Sheet(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.resize(parent.window().size() * 0.94)
-        kind = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(kind.Ok | kind.Cancel)
-        self.ok = self.buttons.button(kind.Ok)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = ok_or_cancel(self)
+        self.ok = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
         self.top, self.bottom, foot = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
         foot.addLayout(self.bottom, 1)
         foot.addWidget(self.buttons)
@@ -32,12 +28,7 @@ class Sheet(QDialog):
         layout.addWidget(view, 1)
         layout.addWidget(words)
         layout.addLayout(foot)
-        make = partial(action, self)
-        self._zooms = [
-            make("Zoom In", "+; =", "Zoom in", partial(view.zoom_by, 1.25)),
-            make("Zoom Out", "-", "Zoom out", partial(view.zoom_by, 0.8)),
-            make("Fit", "F", "Fit the image in view", view.fit),
-        ]
+        self._zooms = zoom_commands(self, view.zoom_by, view.fit)
         view.setFocus()
 
     def set_menus(self, menus: Menus) -> None:

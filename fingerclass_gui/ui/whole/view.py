@@ -12,6 +12,7 @@ from fingerclass_gui.session.marking import Marking
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas.gestures import SLACK
 from fingerclass_gui.ui.canvas.picture import Picture
+from fingerclass_gui.ui.canvas.zooming import wheel_factor
 
 Drag = Callable[[Point], None]  # is given each place of the image that the pointer reaches
 
@@ -65,7 +66,7 @@ class WholeView(Picture):
             self.dropped.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom_by(1.25 ** (event.angleDelta().y() / 120), event.position())
+        self.zoom_by(wheel_factor(event), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The dialog takes the keys."""
