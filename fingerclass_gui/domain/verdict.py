@@ -89,6 +89,12 @@ class Result:
         return self.verdict.status if self.verdict else Status.ERROR
 
 
+def sufficiency(look: Step) -> str:
+    """Whether a model's look was sure enough to need no further one."""
+    bar = percent(look.threshold)
+    return f"short of {bar}" if look.branch else f"and {bar} is enough"
+
+
 def percent(share: float) -> str:
     """A confidence as it is shown. No evidence is worth "100%"."""
     return ">99%" if share >= 0.995 else f"{share:.0%}"

@@ -68,22 +68,15 @@ class Files:
         self, stem: str, formats: Mapping[str, str], write: Callable[[Path], None]
     ) -> None:
         """Ask for a place and one of the `formats`, words by ending, and `write` there."""
-        endings = {f"{words} (*{ending})": ending[1:] for ending, words in formats.items()}
-        last = self.memory.value("results_format")
-        kind = next((kind for kind in endings if endings[kind] == last), next(iter(endings)))
+        last = f".{self.memory.value('results_format')}"
+        name = stem + (last if last in formats else next(iter(formats)))
 
-        def prepare(dialog: QFileDialog) -> None:
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.selectNameFilter(kind)
-            dialog.setDefaultSuffix(endings[kind])
-            dialog.filterSelected.connect(lambda to: dialog.setDefaultSuffix(endings.get(to, "")))
-            dialog.selectFile(f"{stem}.{endings[kind]}")
+        def patiently(path: Path) -> None:
+            wait_for(self._parent, "Writing…", lambda _: write(path))
 
-        for path in map(Path, self._ask("Export", ";;".join(endings), _MODE.AnyFile, prepare)):
-            if self._write(
-                path, lambda to: wait_for(self._parent, "Writing…", lambda _: write(to))
-            ):
-                self.memory.setValue("results_format", path.suffix.lower()[1:])
+        path = self.new("Export Results", name, formats=formats)
+        if path and self._write(path, patiently):
+            self.memory.setValue("results_format", path.suffix.lower()[1:])
 
     def _write(self, path: Path, write: Callable[[Path], None]) -> Path | None:
         try:

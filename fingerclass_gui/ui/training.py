@@ -116,7 +116,7 @@ class TrainingDialog(QDialog):
 
     def _export(self) -> None:
         if self._trained:
-            export_results(self, self._trained.report, self._files.memory)
+            export_results(self._files, self._trained.report)
 
     def _refresh(self) -> None:
         for button in (self.save, self.export):

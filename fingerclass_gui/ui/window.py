@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -20,9 +20,11 @@ from fingerclass_gui.store.gallery_format import is_gallery
 from fingerclass_gui.store.schema import is_case
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.commands import CommonCommands
+from fingerclass_gui.ui.drops import are_prints, is_store, take_drop
 from fingerclass_gui.ui.exchange import Exchange
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.inspect.commands import InspectCommands
+from fingerclass_gui.ui.inspect.prints.choosing import go_to, show_only
 from fingerclass_gui.ui.inspect.workspace import Workspace
 from fingerclass_gui.ui.layout import keep_layout, recall_layout
 from fingerclass_gui.ui.reports import Reports
@@ -81,7 +83,7 @@ class MainWindow(QMainWindow):
         """Open a case or a gallery, or add prints to the open case and inspect them."""
         for path in [path for path in paths if is_case(path)][:1]:
             self.cases.open(Path(path))
-        if prints := [str(Path(path).absolute()) for path in paths if not _is_store(path)]:
+        if prints := [str(Path(path).absolute()) for path in paths if not is_store(path)]:
             self.cases.ready_for(prints)
             self.switcher.switch(self.inspect)
             self.inspect.open(prints)
@@ -89,17 +91,12 @@ class MainWindow(QMainWindow):
             self._show_search(Path(path))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            # Accepting a move would let the file manager delete the originals.
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+        take_drop(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = take_drop(event)
         with reporting(self):
-            if self.search and self.search.bench.isVisible() and _are_prints(paths):
+            if self.search and self.search.bench.isVisible() and are_prints(paths):
                 self.search.receive(paths)
             else:
                 self._receive(paths)
@@ -115,7 +112,7 @@ class MainWindow(QMainWindow):
         if not self.evaluate:
             from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
 
-            self.evaluate = evaluate = EvaluateWorkspace(self._memory)
+            self.evaluate = evaluate = EvaluateWorkspace(self._files)
             self.switcher.add(evaluate, "Evaluate", {"&Results": [evaluate.commands]})
             evaluate.set_case(self.cases.case)
             evaluate.prints_chosen.connect(self._inspect_only)
@@ -137,7 +134,7 @@ class MainWindow(QMainWindow):
         if not self.tenprint:
             from fingerclass_gui.ui.tenprint.workspace import TenprintWorkspace
 
-            self.tenprint = tenprint = TenprintWorkspace()
+            self.tenprint = tenprint = TenprintWorkspace(self.commands.opening[0])
             tenprint.fill(self.switcher.add(tenprint, "Tenprint", tenprint.menus))
             tenprint.set_case(self.cases.case)
             tenprint.print_chosen.connect(self._inspect)
@@ -146,7 +143,7 @@ class MainWindow(QMainWindow):
 
     def _receive(self, paths: Sequence[str]) -> None:
         """Prints that arrive while labelling are for labelling, and their verdicts stay unseen."""
-        if self.label.isVisible() and _are_prints(paths):
+        if self.label.isVisible() and are_prints(paths):
             self.label.ask(paths=paths)
         else:
             self.open(paths)
@@ -205,14 +202,11 @@ class MainWindow(QMainWindow):
         self.label.page.choose(level, None)
 
     def _inspect(self, print_id: int) -> None:
-        prints = self.inspect.prints
-        prints.refresh()
-        prints.narrow_to(None, "")
-        prints.choose(next((row for row in prints.model.rows if row.print_id == print_id), None))
+        go_to(self.inspect.prints, print_id)
         self.switcher.switch(self.inspect)
 
     def _inspect_only(self, print_ids: list[int], title: str) -> None:
-        self.inspect.show_only(print_ids, title)
+        show_only(self.inspect.prints, print_ids, title)
         self.switcher.switch(self.inspect)
 
     def _settle(self) -> None:
@@ -236,11 +230,3 @@ class MainWindow(QMainWindow):
         self.reports.refresh()
         names = inspection.entry.name if inspection else "", self.cases.title, "FingerClass"
         self.setWindowTitle(" – ".join(filter(None, names)).replace("[*]", "[*][*]"))
-
-
-def _is_store(path: str) -> bool:
-    return is_case(path) or is_gallery(path)
-
-
-def _are_prints(paths: Sequence[str]) -> bool:
-    return bool(paths) and not any(map(_is_store, paths))

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMessageBox,
+    QWidget,
 )
 
 from fingerclass_gui.domain.cases import Brief
@@ -24,6 +25,7 @@ from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.evaluate import workspace as module
 from fingerclass_gui.ui.evaluate.results import EvaluationView
 from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
+from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.worker import Worker
 from tests.test_comparison import IMPORT, A, B, S, add, judge, label, start_blind
 from tests.test_evaluation import PAPER_ROWS, pairs_of
@@ -106,7 +108,9 @@ def case(tmp_path):
 @pytest.fixture
 def reader(qtbot, themed, tmp_path, case, monkeypatch):
     monkeypatch.setattr(module, "PAUSE_MS", 10)
-    workspace = EvaluateWorkspace(QSettings(str(tmp_path / "m.ini"), QSettings.Format.IniFormat))
+    memory = QSettings(str(tmp_path / "m.ini"), QSettings.Format.IniFormat)
+    workspace = EvaluateWorkspace(Files(window := QWidget(), memory))
+    qtbot.addWidget(window)
     qtbot.addWidget(workspace)
     reader = Reader(qtbot, workspace)
     workspace.resize(1366, 660)
@@ -267,7 +271,7 @@ def test_a_large_case_is_worked_out_on_a_thread(reader, case, monkeypatch, tmp_p
     assert reader.workspace.report.evaluation.level is Level.BASIC
     assert reader.results.matrix.hasFocus()
     label(case, IMPORT, {3: Pattern.WHORL})
-    monkeypatch.setattr(module, "export_results", lambda _, r, __: reader.told.append(r))
+    monkeypatch.setattr(module, "export_results", lambda _, r: reader.told.append(r))
     reader.press("Ctrl+E")
     assert reader.told[0].evaluation.n == 3
     reader.workspace.refresh()

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
 
@@ -32,7 +32,9 @@ def made(tmp_path_factory):
 class Desk:
     def __init__(self, qtbot, case):
         self.qtbot, self.case, self.window = qtbot, case, QMainWindow()
-        self.workspace = workspace = TenprintWorkspace()
+        self.workspace = workspace = TenprintWorkspace(
+            QAction("Open Files…", QApplication.instance())
+        )
         self.view = workspace.view
         self.window.setCentralWidget(workspace)
         workspace.fill(self.window.addToolBar("Tenprint"))

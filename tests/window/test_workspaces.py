@@ -37,3 +37,17 @@ def test_a_finger_on_a_card_opens_in_inspect(user):
     user.press("Right", user.window.tenprint.commands.inspect.shortcut().toString())
     assert user.workspace.inspection.entry.print_id == 2
     assert len(user.listed) == 2
+
+
+def test_ctrl_tab_steps_through_the_workspaces(user):
+    window = user.window
+    user.press("Ctrl+Tab")
+    assert window.label.isVisible()
+    user.press("Ctrl+Shift+Tab", "Ctrl+Shift+Tab")
+    assert window.tenprint.isVisible()
+
+
+def test_the_empty_tenprint_page_offers_to_open_files(user):
+    user.press("Ctrl+W", "F7")
+    assert "No tenprint yet\n" in user.words
+    assert "Open Files" in user.words

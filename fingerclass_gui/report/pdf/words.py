@@ -9,7 +9,7 @@ from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.prints import Source
 from fingerclass_gui.domain.rules import with_unit
 from fingerclass_gui.domain.trace import DECISION, MODEL, Step
-from fingerclass_gui.domain.verdict import Verdict, percent
+from fingerclass_gui.domain.verdict import Verdict, percent, sufficiency
 
 _ROLES = {Role.EXAMINER: "examiner", Role.ADJUDICATOR: "adjudicator", Role.IMPORT: "imported"}
 
@@ -78,9 +78,8 @@ def trace_row(number: int, step: Step) -> list[str]:
     if step.rule == DECISION:
         return [str(number), question, "", step.outcome, ""]
     if step.rule == MODEL:
-        verb = "short of" if step.branch else "settled from"
         shares = (f"{p.words.lower()} {percent(s)}" for p, s in (step.probabilities or {}).items())
-        outcome = f"{step.outcome}, {verb} {percent(step.threshold)} ({', '.join(shares)})"
+        outcome = f"{step.outcome}, {sufficiency(step)} ({', '.join(shares)})"
         return [str(number), question, percent(step.value), outcome, ""]
     value, margin = (
         "" if n is None else with_unit(round(n, 3), step.unit, ".4g")

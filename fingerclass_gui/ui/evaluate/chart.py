@@ -1,8 +1,8 @@
 """A line chart in the theme's colours. Lines differ in dash as well as colour."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +15,21 @@ from fingerclass_gui.ui import theme
 Align, Dash = Qt.AlignmentFlag, Qt.PenStyle
 DASHES = Dash.SolidLine, Dash.DashLine, Dash.DotLine, Dash.DashDotLine, Dash.DashDotDotLine
 FLAT = Qt.PenCapStyle.FlatCap  # the default would close the gaps between dashes
-MOST_POINTS = 1500  # more than a chart has pixels across
+Values = NDArray[np.float64]
 
 
 class Line(NamedTuple):
     name: str
-    x: NDArray[np.float64]
-    y: NDArray[np.float64]
+    x: Values
+    y: Values
     style: int
+
+
+class Axis(NamedTuple):
+    """`ticks` has the words for places along it, in order. `place` gives the places of values."""
+
+    ticks: dict[float, str]
+    place: Callable[[Values], Values] = np.asarray
 
 
 class Chart(QWidget):
@@ -48,21 +55,29 @@ class Chart(QWidget):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self._paint(painter)
 
+    def axes(self) -> tuple[Axis, Axis]:
+        """The axes across and up, which take in every line."""
+        if self._unit:
+            return _shares(0, 1), _shares(0, 1)
+        xs, every = self.lines[0].x, np.concatenate([line.y for line in self.lines])
+        across = Axis({x: f"{x:g}" for x in _ticks(0, max(float(xs[-1]), 0.1), 8)})
+        return across, _shares(max(every.min() - 0.005, 0), min(every.max() + 0.005, 1))
+
     def _paint(self, painter: QPainter) -> None:
         colours, em = theme.current(), self.fontMetrics().height()
         box = QRectF(self.rect()).adjusted(5 * em, 2.4 * em, -1.5 * em, -3.2 * em)
-        xs = ys = _ticks(0, 1)
+        across, up = self.axes()
+        xs, ys = list(across.ticks), list(up.ticks)
         if self._unit:
             side = min(box.height() + 1.4 * em, box.width() - 15 * em)
             box = QRectF(box.left() + (box.width() - side - 15 * em) / 2, em, side, side)
-        else:
-            xs = _ticks(0, max(float(self.lines[0].x[-1]), 0.1), 8)
-            every = np.concatenate([line.y for line in self.lines])
-            ys = _ticks(max(every.min() - 0.005, 0), min(every.max() + 0.005, 1))
+
+        def on_screen(x: Any, y: Any) -> tuple[Any, Any]:
+            right, high = (x - xs[0]) / (xs[-1] - xs[0]), (y - ys[0]) / (ys[-1] - ys[0])
+            return box.left() + right * box.width(), box.bottom() - high * box.height()
 
         def at(x: float, y: float) -> QPointF:
-            up = (y - ys[0]) / (ys[-1] - ys[0])
-            return box.bottomLeft() + QPointF(x / xs[-1] * box.width(), -up * box.height())
+            return QPointF(*on_screen(x, y))
 
         def write(where: QPointF, side: Qt.AlignmentFlag, text: str) -> None:
             left = {Align.AlignLeft: 0, Align.AlignRight: -400}.get(side, -200)
@@ -73,15 +88,14 @@ class Chart(QWidget):
         for x in xs:
             painter.drawLine(at(x, ys[0]), at(x, ys[-1]))
         for y in ys:
-            painter.drawLine(at(0, y), at(xs[-1], y))
+            painter.drawLine(at(xs[0], y), at(xs[-1], y))
         if self._unit:
             painter.drawLine(at(0, 0), at(1, 1))
         painter.setPen(QColor(colours.muted))
-        for x in xs:
-            words = f"{x:.0%}" if self._unit else f"{x:g}"
+        for x, words in across.ticks.items():
             write(at(x, ys[0]) + QPointF(0, em), Align.AlignHCenter, words)
-        for y in ys:
-            write(at(0, y) - QPointF(6, 0), Align.AlignRight, f"{100 * y:g}%")
+        for y, words in up.ticks.items():
+            write(at(xs[0], y) - QPointF(6, 0), Align.AlignRight, words)
         write(QPointF(box.center().x(), box.bottom() + 2.4 * em), Align.AlignHCenter, self._across)
         painter.rotate(-90)
         write(QPointF(-box.center().y(), box.left() - 4.2 * em), Align.AlignHCenter, self._up)
@@ -94,13 +108,18 @@ class Chart(QWidget):
         key = box.topRight() + QPointF(2 * em, em) if self._unit else QPointF(box.left(), em)
         for line in self.lines:
             painter.setPen(QPen(QColor(inks[line.style]), 2, DASHES[line.style], FLAT))
-            kept = np.linspace(0, len(line.x) - 1, min(len(line.x), MOST_POINTS)).astype(int)
-            painter.drawPolyline(list(map(at, line.x[kept], line.y[kept])))
+            points = np.column_stack(on_screen(across.place(line.x), up.place(line.y)))
+            moved = np.diff(points.round(), axis=0, prepend=np.inf).any(axis=1)  # by a pixel
+            painter.drawPolyline([QPointF(x, y) for x, y in points[moved]])
             painter.drawLine(key, key + QPointF(2.2 * em, 0))
             painter.setPen(QColor(colours.text))
             write(key + QPointF(2.7 * em, 0), Align.AlignLeft, line.name)
             width = self.fontMetrics().horizontalAdvance(line.name)
             key += QPointF(0, 1.9 * em) if self._unit else QPointF(width + 4 * em, 0)
+
+
+def _shares(low: float, high: float) -> Axis:
+    return Axis({share: f"{100 * share:g}%" for share in _ticks(low, high)})
 
 
 def _ticks(low: float, high: float, most: int = 5) -> list[float]:

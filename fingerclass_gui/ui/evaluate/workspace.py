@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -18,6 +18,7 @@ from fingerclass_gui.ui.evaluate.case_results import CaseResults
 from fingerclass_gui.ui.evaluate.choices import Choices
 from fingerclass_gui.ui.evaluate.exporting import export_results
 from fingerclass_gui.ui.evaluate.notice import Page
+from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.widgets import action, guarded, stretch, tell
 from fingerclass_gui.ui.worker import Worker, wait_for
@@ -44,11 +45,11 @@ class EvaluateWorkspace(QWidget):
     import_wanted = Signal()
     adjudicate_wanted = Signal(object)  # the Level whose conflicts are shown
 
-    def __init__(self, memory: QSettings) -> None:
+    def __init__(self, files: Files) -> None:
         super().__init__()
         self.setObjectName("panel")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._memory = memory
+        self._files, memory = files, files.memory
         self._case: Case | None = None
         self._shown: Comparison | None = None
         self._worker = Worker(self)
@@ -215,7 +216,7 @@ class EvaluateWorkspace(QWidget):
             work, started = partial(survey, snapshot(case), self._wishes()), time.perf_counter()
             self._show(case, started, wait_for(self, _WORKING[0], lambda _: work()))
         if self.report and self.report.evaluation.n:
-            export_results(self, self.report, self._memory)
+            export_results(self._files, self.report)
         else:
             tell(self, "Nothing to export", "There are no results yet: no print is counted.")
 

@@ -14,6 +14,7 @@ from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.inspect.editing import Editing
 from fingerclass_gui.ui.inspect.exporting import Exporting
 from fingerclass_gui.ui.inspect.image import ImageCommands
+from fingerclass_gui.ui.inspect.prints.choosing import remove_current
 from fingerclass_gui.ui.inspect.settings_dialog import SettingsDialog
 from fingerclass_gui.ui.inspect.workspace import Workspace
 from fingerclass_gui.ui.widgets import Menus, accepted, action, confirm, stretch
@@ -127,7 +128,7 @@ class InspectCommands(QObject):
     def _remove(self) -> None:
         entry = self._workspace.prints.current
         if entry and (not entry.print_id or confirm(self._workspace, "Remove the print?", REMOVE)):
-            self._workspace.remove_current()
+            remove_current(self._workspace.prints)
 
     def _refresh(self) -> None:
         roster, entry = self._workspace.roster, self._workspace.prints.current

@@ -13,7 +13,7 @@ from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.evidence import consult
 from fingerclass_gui.formats.folders import find_files
-from fingerclass_gui.session.entries import PLACE, Entry
+from fingerclass_gui.session.entries import Entry
 from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.roster import Roster
 from fingerclass_gui.store.case import Case
@@ -21,6 +21,7 @@ from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.canvas.glyphs import Overlay
 from fingerclass_gui.ui.canvas.panel import CanvasPanel
 from fingerclass_gui.ui.inspect.pacing import Paced
+from fingerclass_gui.ui.inspect.prints.choosing import replace_if_gone
 from fingerclass_gui.ui.inspect.prints.panel import PrintPanel
 from fingerclass_gui.ui.verdict.panel import VerdictPanel
 from fingerclass_gui.ui.welcome import Welcome
@@ -93,19 +94,6 @@ class Workspace(QSplitter):
         """Add files and folders to the case, and show the first of them."""
         self._finder.run(lambda: list(find_files(paths)), partial(self._found, paths))
 
-    def show_only(self, print_ids: Sequence[int], title: str) -> None:
-        self.prints.refresh()
-        self.prints.narrow_to(frozenset(print_ids), title)
-        self.prints.choose(next(iter(self.prints.model.rows), None))
-
-    def remove_current(self) -> None:
-        prints, row = self.prints, self.prints.view.currentIndex().row()
-        if self.roster and prints.current:
-            self.roster.remove(prints.current)
-            prints.refresh()
-            rows = prints.model.rows
-            prints.choose(rows[min(max(row, 0), len(rows) - 1)] if rows else None)
-
     def classify_rest(self, also: Settings | None = None) -> None:
         """Fill in what is missing in the background, and the verdicts by `also` too."""
         self._also = also or self._also
@@ -165,15 +153,10 @@ class Workspace(QSplitter):
 
     def _revised(self) -> None:
         """Take down a print that was cut anew at once, since its verdict no longer holds."""
-        prints = self.prints
         self._still_loading()
-        prints.refresh()
+        self.prints.refresh()
         self.classify_rest()
-        if self.roster and prints.current and prints.current not in self.roster.entries:
-            rows = self.roster.entries
-            kin = rows[rows.ranks // PLACE == prints.current.place]
-            prints.choose(next((entry for entry in kin if entry.print_id), None))
-        else:
+        if not replace_if_gone(self.prints):
             self.reload()
 
     def _found(self, paths: Sequence[str], files: list[str]) -> None:

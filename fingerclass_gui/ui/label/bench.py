@@ -3,33 +3,26 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPointF, QTimer, Signal
-from PySide6.QtGui import QCursor
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from fingerclass_gui.casework.answering import accepted
 from fingerclass_gui.casework.sitting import Sitting
 from fingerclass_gui.casework.suffix import with_suffix
-from fingerclass_gui.domain.cases import Edit, Mode
+from fingerclass_gui.domain.cases import Mode
 from fingerclass_gui.domain.classes import Primary
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.fbi import Tracing
 from fingerclass_gui.domain.labels import Class, Level, in_words
-from fingerclass_gui.domain.points import Kind
-from fingerclass_gui.session.edits import History
-from fingerclass_gui.session.marking import Marking
-from fingerclass_gui.session.slides import Slide, Slides
 from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.label import keys
 from fingerclass_gui.ui.label.canvas import LabelCanvas
 from fingerclass_gui.ui.label.pads import CANNOT, ENTER, ESCAPE, pads
+from fingerclass_gui.ui.label.projector import Projector
 from fingerclass_gui.ui.label.question import Question, question_for
 from fingerclass_gui.ui.label.side import Side
 from fingerclass_gui.ui.label.wording import UNSAVED, WHY, prompt
 from fingerclass_gui.ui.widgets import guarded, reporting
-
-AHEAD = 4  # prints kept ready
-SETTLE_MS = 25  # making the next pictures waits until this one is painted
 
 
 class Bench(QWidget):
@@ -41,14 +34,11 @@ class Bench(QWidget):
         self.canvas, self.side = LabelCanvas(), Side()
         self.gestures = Gestures(self.canvas)
         self.sitting: Sitting | None = None
-        self._slides: Slides | None = None
-        self._slide: Slide | None = None
+        self.projector = Projector(self.canvas)
         self._reference: Class | None = None
-        self._asking_why = self._uncovered = self._inverted = False
+        self._asking_why = False
         self.question: Question | None = None
         self._pads = pads(lambda key: guarded(self, partial(self._click, key))())
-        self._prepare = QTimer(self, singleShot=True, interval=SETTLE_MS)
-        self._prepare.timeout.connect(self._prepare_ahead)
         self.side.note.editingFinished.connect(guarded(self, self._keep_note))
         self.side.note.returnPressed.connect(self.canvas.setFocus)
         layout = QHBoxLayout(self)
@@ -61,15 +51,9 @@ class Bench(QWidget):
     def take(self, sitting: Sitting | None) -> None:
         with reporting(self):
             self._keep_note()
-            if self.sitting:
-                self._amend(self.sitting)
-        if self._slides:
-            self._slides.close()
+            self.projector.amend(self._reference)
         self.sitting = sitting
-        assisted = bool(sitting and sitting.session.mode is Mode.ASSISTED)
-        self._slides = Slides(sitting.case, marked=assisted) if sitting else None
-        self.canvas.ruled = bool(sitting and sitting.session.level.details)
-        self.canvas.follow(None)
+        self.projector.take(sitting)
         self._show()
 
     def press(self, key: str) -> None:
@@ -150,37 +134,14 @@ class Bench(QWidget):
     def _go(self, move: Callable[[Sitting], None]) -> None:
         self._keep_note()
         if self.sitting:
-            self._amend(self.sitting)
+            self.projector.amend(self._reference)
             move(self.sitting)
             self._show()
 
-    def _amend(self, sitting: Sitting) -> None:
-        """Keep a reference or marks that were changed on a print that has its label."""
-        earlier = sitting.label_of(sitting.current) if sitting.current else None
-        if not earlier or not (marking := self.canvas.marking):
-            return
-        if marking.print.region != sitting.case.state.every_print[earlier.print_id].cut.region:
-            return  # it was cut anew, so these marks lie in another frame
-        if (self._reference, marking.marks) != (earlier.answer.reference, earlier.marks):
-            sitting.amend(self._reference, marking.marks)
-
     def uncover(self) -> None:
-        if self.sitting and self._slide:
-            self.sitting.uncover()
-            self._uncovered = not self._uncovered
-            self._paint()
-            self._say()
-
-    def invert(self) -> None:
-        self._inverted = not self._inverted
-        self._paint()
-
-    def mark(self, kind: Kind) -> None:
-        """Add a point under the pointer or, if that is off the canvas, in the middle."""
-        view = self.canvas.viewport()
-        at = view.mapFromGlobal(QCursor.pos()) if view.underMouse() else view.rect().center()
+        self.projector.uncover()
         if self.canvas.marking:
-            self.canvas.marking.add(kind, self.canvas.image_point(QPointF(at)))
+            self._say()
 
     def _click(self, key: str) -> None:
         special = {ENTER: self.enter, CANNOT: self.cannot, ESCAPE: self.escape}
@@ -237,11 +198,11 @@ class Bench(QWidget):
             self.side.note.setModified(False)
 
     def _show(self) -> None:
-        sitting, self._slide = self.sitting, None
+        sitting = self.sitting
         self.gestures.cancel()
         self._ask(None)
-        self.canvas.marking = None
-        if not sitting or not self._slides:
+        self.projector.let_go()
+        if not sitting:
             return
         if (print_id := sitting.current) is None:
             self.finished.emit()
@@ -251,26 +212,14 @@ class Bench(QWidget):
         except CaseError:
             self.finished.emit()  # what cannot be recorded must not be shown
             raise
-        slide, earlier = self._slides.get(print_id), sitting.label_of(print_id)
-        self._asking_why = self._uncovered = False
+        earlier = sitting.label_of(print_id)
+        self._asking_why = False
         self._reference = earlier.answer.reference if earlier else None
+        problem = self.projector.show(print_id)
         self.side.show_print(sitting, print_id)
-        self._prepare.start()
-        if isinstance(slide, str):
-            self.canvas.follow(None)
-            self._say()
-            self.side.status.say(slide, "bad")
-            return
-        self._slide = slide
-        self.canvas.suggested = slide.detected
-        self.canvas.follow(Marking(slide.print, History(Edit(earlier.marks if earlier else None))))
-        self._paint()
         self._say()
-
-    def _paint(self) -> None:
-        if slide := self._slide:
-            pixels = slide.print.pixels if self._uncovered else slide.covered
-            self.canvas.show_pixels(~pixels if self._inverted else pixels)
+        if problem:
+            self.side.status.say(problem, "bad")
 
     def _say(self) -> None:
         sitting = self.sitting
@@ -285,10 +234,6 @@ class Bench(QWidget):
         )
         if self._reference and not self._asking_why:
             words += f"\nReference for this print: {in_words(self._reference)}."
-        if self._uncovered:
+        if self.projector.uncovered:
             words += "\nThe whole image shows, and that is recorded."
         self.side.status.say(words, tone)
-
-    def _prepare_ahead(self) -> None:
-        if self.sitting and self._slides:
-            self._slides.expect([*self.sitting.upcoming(AHEAD), *self.sitting.just_left])

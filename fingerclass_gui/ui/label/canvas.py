@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QCursor, QPainter, QPainterPath
 
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.ui.canvas import glyphs
@@ -29,6 +29,13 @@ class LabelCanvas(Picture):
         self.suggested: tuple[Mark, ...] = ()
         self.ruled = False  # whether the line that the FBI's rules use joins the marks
         super().__init__()
+
+    def mark(self, kind: Kind) -> None:
+        """Add a point under the pointer or, if that is off the canvas, in the middle."""
+        view = self.viewport()
+        at = view.mapFromGlobal(QCursor.pos()) if view.underMouse() else view.rect().center()
+        if self.marking:
+            self.marking.add(kind, self.image_point(QPointF(at)))
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         marking = self.marking

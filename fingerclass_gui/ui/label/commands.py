@@ -45,9 +45,9 @@ class LabelCommands:
         escape = make("Cancel", "Esc", "Drop the reference or the question", bench.escape)
         tip = "Show what lies outside the ridge area; this is recorded"
         self._outside = make("Show Outside", "O", tip, bench.uncover)
-        core = make("Mark Core", "C", "Add a core; arrows move it", partial(bench.mark, Kind.CORE))
+        core = make("Mark Core", "C", "Add a core; arrows move it", partial(canvas.mark, Kind.CORE))
         delta = make(
-            "Mark Delta", "D", "Add a delta; arrows move it", partial(bench.mark, Kind.DELTA)
+            "Mark Delta", "D", "Add a delta; arrows move it", partial(canvas.mark, Kind.DELTA)
         )
         on = self._on_marking
         points = [
@@ -65,7 +65,7 @@ class LabelCommands:
             make("Turn Anticlockwise", "[", "Turn the view by 15°", on(lambda m: m.turn_by(15))),
             make("Turn Clockwise", "]", "Turn the view by 15°", on(lambda m: m.turn_by(-15))),
             *zooms,
-            make("Invert", "I", "Swap light and dark", bench.invert),
+            make("Invert", "I", "Swap light and dark", bench.projector.invert),
         ]
         self._displaced = {points[0]: "M", view[-1]: "I", self._outside: "O"}
         self.menus: Menus = {

@@ -37,6 +37,7 @@ MODES = {
     Mode.ASSISTED: "Assisted: with the verdict, doubtful prints first",
     Mode.ADJUDICATION: "Adjudication: settle the examiners’ conflicts",
 }
+SEEN = "A print that you have opened in Inspect gets an assisted label."
 OFFERED = 5  # unfinished sessions
 
 
@@ -53,7 +54,8 @@ class StartPage(QWidget):
         self.level, self.mode = QComboBox(), QComboBox()
         self.level.addItems(list(LEVELS.values()))
         self.mode.addItems(list(MODES.values()))
-        self.prints = Text(tone="muted")
+        self.prints, self._seen = Text(tone="muted"), Text(tone="muted", scale=0.9)
+        self._seen.setWordWrap(True)
         self.start = QPushButton("Start Labelling", default=True, autoDefault=True)
         self.start.setMinimumHeight(34)
         self.start.clicked.connect(self.start_wanted)
@@ -96,6 +98,7 @@ class StartPage(QWidget):
         held = len(case.state.prints) if case else 0
         words = f"All {held:,} in this case" if held else "None yet: add or drop some"
         self.prints.setText(f"Files or folders chosen: {len(self.paths)}" if self.paths else words)
+        self._seen.say(SEEN if held and not package else "")
         self.name.setCompleter(QCompleter(examiners(case) if case else [], self.name))
         while self.resumers:
             self.resumers[-1].hide()
@@ -136,4 +139,5 @@ class StartPage(QWidget):
         form.addRow("Prints", prints)
         form.addRow("", self.start)
         form.addRow("", self._resumable)
+        form.addRow("", self._seen)
         QVBoxLayout(self).addWidget(card, alignment=Qt.AlignmentFlag.AlignCenter)

@@ -15,10 +15,10 @@ from fingerclass_gui.casework.sessions import end_session, start_session
 from fingerclass_gui.casework.sitting import Sitting
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.label.adding import add_unseen
 from fingerclass_gui.ui.label.bench import Bench
 from fingerclass_gui.ui.label.commands import LabelCommands
 from fingerclass_gui.ui.label.guide import Guide
@@ -32,9 +32,7 @@ from fingerclass_gui.ui.widgets import (
     guarded,
     reporting,
     stretch,
-    tell,
 )
-from fingerclass_gui.ui.worker import Line, finish, wait_for
 
 ASSIST = """Some of these prints are still in your blind session. Their verdicts will show, and \
 your labels for them will be recorded as assisted. Go on?"""
@@ -124,7 +122,7 @@ class LabelWorkspace(QStackedWidget):
         added: list[intake.Added] = []
         try:
             if paths:
-                self._add(case, paths, added)
+                add_unseen(self, case, paths, added)
             self._settle()
         except (CancelledError, CaseError):
             # What is in the case by now must be hidden as if the session had begun.
@@ -139,29 +137,6 @@ class LabelWorkspace(QStackedWidget):
             session = start_session(case, name, level, mode, prints)
             self.page.paths.clear()
             self._sit(Sitting(case, session))
-
-    def _add(self, case: Case, paths: Sequence[str], added: list[intake.Added]) -> None:
-        files = wait_for(self, "Looking for images…", lambda _: list(find_files(paths)))
-
-        prepared = intake.prepare_all(case, files, case.state.settings, jobs=None)
-
-        def job() -> Callable[[], object]:
-            one = next(prepared)
-            return lambda: added.append(intake.store(case, one))
-
-        line = Line(self)
-        try:
-            line.start([job] * len(files))
-            finish(self, "Adding the prints…", line)
-        finally:
-            line.close()
-            prepared.close()
-            line.deleteLater()
-        remarks = [f"{one.file}: {problem}" for one in added for problem in one.problems]
-        if duplicates := sum(bool(one.same_as) for one in added):
-            remarks.insert(0, f"Duplicates, kept once: {duplicates:,}.")
-        if remarks:
-            tell(self, "Not everything was added", "\n".join(remarks))
 
     def _take_over(self, case: Case, name: str) -> None:
         """Give a name. Whoever takes over from another may be the one who last used Inspect."""
@@ -215,12 +190,9 @@ class LabelWorkspace(QStackedWidget):
             self._last = sitting.session
             self._again.setVisible(True)
             self.page.choose(sitting.session.level, None)
-            done = (
-                f"{sitting.session.examiner} has labelled all {sitting.total:,}, and it is saved."
-            )
-            after = (
-                "Send this file back." if sitting.case.state.package else "F4 shows the figures."
-            )
+            done = f"Saved: {sitting.session.examiner} has labelled all {sitting.total:,}."
+            in_package = sitting.case.state.package
+            after = "Send this file back." if in_package else "Evaluate (F4) has the figures."
             self.page.outcome.say(f"{done} {after}", "good")
 
     def _give_up(self) -> None:

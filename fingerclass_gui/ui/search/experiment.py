@@ -87,7 +87,7 @@ class Experiment(QWidget):
             name = outcome.strategy.words.removesuffix(" partition")
             dets.append(Line(name, outcome.det.fmr, outcome.det.fnmr, style))
             cmcs.append(Line(name, np.arange(1.0, len(outcome.cmc) + 1), outcome.cmc, style))
-        self.det.show_lines(dets)
+        self.det.plot(dets)
         self.cmc.plot(cmcs)
         self.page.show_content()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolBar, QWidget
 
 from fingerclass_gui.casework.blinding import hidden
@@ -41,13 +41,13 @@ class TenprintWorkspace(QWidget):
     print_chosen = Signal(int)
     looked_at = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, open_files: QAction) -> None:
         super().__init__()
         self.tenprint: Tenprint | None = None
         self._case: Case | None = None
         self._subjects: list[Subject] = []
         self._key, self._asked = "", True
-        self._line = Line(self)
+        self._line, self._open_files = Line(self), open_files
         self.view = CardView()
         self.commands = CardCommands(self, self.view, self.print_chosen.emit)
         self.codes = CodesPanel(*self.commands.copies)
@@ -65,7 +65,7 @@ class TenprintWorkspace(QWidget):
             make("Show Card", "F5", "Show this subject’s card", partial(self._go, 0)),
         ]
         content = QWidget()
-        self.page = Page(content, self._steps[-1])
+        self.page = Page(content, open_files, self._steps[-1])
         for holder, parts in ((content, (self.view, self.codes)), (self, (self.page,))):
             layout = QHBoxLayout(holder)
             layout.setContentsMargins(0, 0, 0, 0)
@@ -141,9 +141,10 @@ class TenprintWorkspace(QWidget):
         case = self._case if self.isVisible() else None
         subject = self._list_subjects(case)
         if not case or not subject:
-            self._notice("No tenprint yet", NONE + HIDDEN * bool(case and hidden(case)))
+            advice = NONE + HIDDEN * bool(case and hidden(case))
+            self._notice("No tenprint yet", advice, self._open_files)
         elif not self._asked:
-            self._notice(subject.name, UNASKED, offer=True)
+            self._notice(subject.name, UNASKED, self._steps[-1])
         else:
             prints = on_card(subject, hidden(case))
             slow = [work for one in prints if (work := work_for(case, one))]
@@ -173,10 +174,10 @@ class TenprintWorkspace(QWidget):
         self.subject.setCurrentIndex(row := keys.index(self._key) if self._key in keys else 0)
         return self._subjects[row] if keys else None
 
-    def _notice(self, heading: str, advice: str, *, offer: bool = False) -> None:
+    def _notice(self, heading: str, advice: str, *offered: QAction) -> None:
         self.tenprint = None
         self.commands.work_on(None)
-        self.page.show_notice(heading, advice, *self._steps[-1:] * offer)
+        self.page.show_notice(heading, advice, *offered)
 
     def _show(self, case: Case, subject: Subject) -> None:
         card = tenprint_of(case, subject)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.trace import DECISION, MODEL, Step
-from fingerclass_gui.domain.verdict import Verdict, percent
+from fingerclass_gui.domain.verdict import Verdict, percent, sufficiency
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.widgets import Text, plain_tip
 
@@ -67,6 +67,4 @@ class Evidence(QWidget):
 
 
 def _look_words(step: Step) -> str:
-    bar = percent(step.threshold)
-    ending = f"short of {bar}" if step.branch else f"and {bar} is enough"
-    return f"{step.outcome} {percent(step.value)}, {ending}"
+    return f"{step.outcome} {percent(step.value)}, {sufficiency(step)}"
