@@ -26,8 +26,8 @@ def faults_of(window):
     """The controls that Tab reaches and that have no name, and the Alt keys given twice."""
     shown = [one for one in window.findChildren(QWidget) if one.isVisible()]
     stops = [o for o in shown if o.focusPolicy() & Qt.FocusPolicy.TabFocus and not o.focusProxy()]
-    assert stops
     faults = [f"{type(o).__name__} in {type(o.parent()).__name__}" for o in stops if not name_of(o)]
+    faults += [] if stops else ["nothing takes the focus"]
     texts = [one.text() for one in shown if isinstance(one, QAbstractButton)]
     texts += [one.text() for one in shown if isinstance(one, QLabel) and one.buddy()]
     texts += [menu.text() for o in shown if isinstance(o, QMenuBar) for menu in o.actions()]

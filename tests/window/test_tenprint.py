@@ -32,9 +32,7 @@ def made(tmp_path_factory):
 class Desk:
     def __init__(self, qtbot, case):
         self.qtbot, self.case, self.window = qtbot, case, QMainWindow()
-        self.workspace = workspace = TenprintWorkspace(
-            QAction("Open Files…", QApplication.instance())
-        )
+        self.workspace = workspace = TenprintWorkspace(QAction("Open Files…", self.window))
         self.view = workspace.view
         self.window.setCentralWidget(workspace)
         workspace.fill(self.window.addToolBar("Tenprint"))

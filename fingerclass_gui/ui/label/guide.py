@@ -4,7 +4,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap, QShortcut
-from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from fingerclass_gui.batch.job import read_prints
 from fingerclass_gui.domain.classes import Pattern, Secondary
@@ -19,7 +27,7 @@ from fingerclass_gui.ui.label.keys import listed
 from fingerclass_gui.ui.widgets import Text
 
 SIDE = 176
-LEGEND = "These prints are synthetic. A ring is a core, and a triangle a delta. G closes this."
+LEGEND = "These prints are synthetic. A ring is a core, and a triangle a delta."
 _RULED = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP, Subclass.PLAIN_WHORL, Subclass.CENTRAL_POCKET
 
 
@@ -45,7 +53,11 @@ class Guide(QDialog):
             row, column = divmod(number, columns)
             for line, part in enumerate((picture, title, words)):
                 grid.addWidget(part, 3 * row + line, column, Qt.AlignmentFlag.AlignTop)
-        grid.addWidget(Text(LEGEND, "muted"), grid.rowCount(), 0, 1, columns)
+        last, close = grid.rowCount(), QPushButton("Close")
+        close.clicked.connect(self.close)
+        close.setToolTip("Back to the print (G)")
+        grid.addWidget(Text(LEGEND, "muted"), last, 0, 1, columns - 1)
+        grid.addWidget(close, last, columns - 1, Qt.AlignmentFlag.AlignRight)
         if level.details:
             layout.addSpacing(12)
             layout.addLayout(rules := QVBoxLayout())
