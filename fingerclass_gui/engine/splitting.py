@@ -67,7 +67,9 @@ def _as_one_if_small(image: Print, patches: list[Patch]) -> list[Patch]:
 def _upside_down(prints: list[Print]) -> bool:
     """Whether most deltas lie above their cores. Reading order would then misname every finger."""
     votes = 0
-    for print_ in prints:
+    for done, print_ in enumerate(prints):
+        if abs(votes) > len(prints) - done:  # the rest cannot turn it
+            break
         marks = analyse(print_).marks
         cores, deltas = ([m.y for m in marks if m.kind is kind] for kind in Kind)
         if cores and deltas:

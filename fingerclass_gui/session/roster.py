@@ -1,7 +1,8 @@
 """The entries of the print list, kept in step with a case, and the work that fills them in."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
+from threading import Lock
 
 import numpy as np
 
@@ -38,6 +39,7 @@ class Roster:
         self.listeners: list[Callable[[], None]] = []
         self.register, self._name_order = Register(Outlook(case)), NameOrder()
         self._table: Table | None = None
+        self._hurried: dict[tuple[int, Settings], Job] = {}  # `adding`'s last, until it is stored
 
     @property
     def table(self) -> Table:
@@ -79,9 +81,10 @@ class Roster:
         """Add the waiting files, and make every verdict that is missing, by `also` too."""
         state, made = self.case.state, self.register.made
         failed = {key for key, entry in made.items() if entry.error}
-        jobs = self._adding(
-            {f: key for f, key in self.register.waiting.items() if key not in failed}
-        )
+        waiting = {f: key for f, key in self.register.waiting.items() if key not in failed}
+        begun = {key: job for (key, by), job in self._hurried.items() if by == state.settings}
+        jobs = [begun[key] for key in waiting.values() if key in begun]
+        jobs += self._adding({f: key for f, key in waiting.items() if key not in begun})
         edited = state.edits.summaries(state.size)["edited"] & state.prints.numbers.mask(state.size)
         redo = {n for n in np.flatnonzero(edited).tolist() if n not in made or not made[n].edited}
         jobs += [
@@ -94,8 +97,19 @@ class Roster:
         return jobs
 
     def adding(self, entry: Entry) -> Job:
-        """The job that adds a waiting file. Its remainder returns the entry that stands for it."""
-        return self._adding({entry.file: -entry.place})[0]
+        """The job that adds a waiting file. Its remainder returns the entry that stands for it.
+
+        `jobs` gives the same one, and its work is done once, on whichever thread is first.
+        """
+        file, key, settings = entry.file, -entry.place, self.case.state.settings
+        prepared, mutex = cache(partial(intake.prepare, self.case, file, settings)), Lock()
+
+        def job() -> Callable[[], object]:
+            with mutex:
+                return partial(self._store, key, prepared())
+
+        self._hurried = {(key, settings): job}
+        return job
 
     def examine(self, entry: Entry, settings: Settings) -> tuple[Analysis, Verdict] | str:
         """A stored print's analysis and verdict, or why there are none. Safe on any thread."""
@@ -151,6 +165,7 @@ class Roster:
 
     def _store(self, key: int, prepared: intake.Prepared) -> Entry:
         entry = self.register.entry(key)
+        self._hurried.pop((key, prepared.settings), None)
         if not self.register.is_waiting(entry):  # added already, or taken off the list
             return self.register.entry(entry.print_id or key)
         added = intake.store(self.case, prepared)
