@@ -13,7 +13,7 @@ from fingerclass_gui.api import Level, Rater, Role
 from fingerclass_gui.casework import sources
 from fingerclass_gui.casework.conclusions import conclusion
 from fingerclass_gui.casework.recutting import recut, with_region
-from fingerclass_gui.casework.survey import Wishes, snapshot, survey
+from fingerclass_gui.casework.survey import Wishes, survey
 from fingerclass_gui.formats.labels import read_labels
 from tests.cases import make_case
 from tests.test_comparison import add
@@ -217,7 +217,7 @@ def test_a_finger_keeps_its_name_in_a_mirror_but_not_when_its_box_moves(tmp_path
 
 def test_a_snapshot_does_not_change_with_its_case(case):
     label(case, A, dict.fromkeys((1, 2), ("PW", {})))
-    still, wishes = snapshot(case), Wishes(Rater(Role.EXAMINER, A), level=SUBCLASS)
+    still, wishes = case.snapshot(), Wishes(Rater(Role.EXAMINER, A), level=SUBCLASS)
     case.record("withdraw", id=next(iter(case.state.labels.given)))
     case.record("remove", prints=[1, 2])
     assert survey(still, wishes).comparison.report.evaluation.n == 2

@@ -1,5 +1,6 @@
 """A print of a case as an ANSI/NIST transaction, following its corrections and conclusions."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,6 @@ from pathlib import Path
 from fingerclass_gui.casework.carrying import half_turns
 from fingerclass_gui.casework.conclusions import Conclusion, conclusion
 from fingerclass_gui.casework.efs_counts import tied_count
-from fingerclass_gui.casework.events import events
 from fingerclass_gui.casework.exhibits import Examining, dealings
 from fingerclass_gui.casework.packages import Progress
 from fingerclass_gui.casework.reports import StrPath, Work, Written, not_written, require_in_sight
@@ -38,8 +38,8 @@ def plan_efs(case: Case, path: Path, print_id: int) -> Work:
     require_in_sight(case, print_id)
     entry, settings = case.state.prints[print_id], case.state.settings
     people, said = dealings(case, print_id), conclusion(case, print_id) or Conclusion()
-    edits = {one.seq: one.who for one in case.history() if one.kind == "edit"}
-    own = (edits.get(event.seq) for event in events(case, {print_id})[print_id])
+    edits = (one for one in case.history() if one.kind == "edit")
+    own = (one.who for one in edits if json.loads(one.body)["print"] == print_id)
     editors = tuple(dict.fromkeys(filter(None, own)))
     scarred = is_scarred(case, entry)
 

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Set
+from itertools import islice
 
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.positions import finger_words, position_words
@@ -38,7 +39,7 @@ def events(case: Case, wanted: Set[int], card: Tenprint | None = None) -> dict[i
     """
     own = {f"file {case.state.prints[n].sha256}" for n in wanted} | {card and card.key}
     found: dict[int, list[Event]] = defaultdict(list)
-    for entry in case.history():
+    for entry in islice(case.history(), case.head.seq):  # the file may have grown since
         if entry.kind == "thumbnail":
             continue
         body = json.loads(entry.body)

@@ -21,7 +21,7 @@ _ELSEWHERE = "it was given while the box was on another finger"
 
 
 def dealings(case: Case, print_id: int, history: Sequence[Event] = ()) -> Dealings:
-    """Each rater's last labels, and their last blind ones. For the case's own thread."""
+    """Each rater's last labels, and their last blind ones."""
     labels = case.state.labels
     found: dict[str, Label] = {}
     for role in (Role.ADJUDICATOR, Role.EXAMINER, Role.IMPORT):

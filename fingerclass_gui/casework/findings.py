@@ -63,7 +63,7 @@ def _stored(case: Case, print_: CasePrint) -> Finding | None:
 
 
 def _at_hand(case: Case, print_: CasePrint) -> Finding | None:
-    made_by, made = _made.get(case, {}).get(print_.id, (None, None))
+    made_by, made = _made.get(case.original, {}).get(print_.id, (None, None))
     if made_by == _recipe(case, print_):
         return made
     stored = _stored(case, print_)
@@ -72,7 +72,7 @@ def _at_hand(case: Case, print_: CasePrint) -> Finding | None:
 
 
 def _work(case: Case, print_: CasePrint) -> Callable[[], Finding]:
-    _made.setdefault(case, {})
+    _made.setdefault(case.original, {})
     return partial(_make, case, print_, _recipe(case, print_), _stored(case, print_))
 
 
@@ -87,5 +87,5 @@ def _make(case: Case, print_: CasePrint, made_by: _Recipe, made: Finding | None)
         made = replace(made, maybe_mirrored=bool(finger_of(loaded.position)) and not has_side)
     except UnreadableError:
         made = Finding(Brief(None))
-    _made[case][print_.id] = made_by, made
+    _made[case.original][print_.id] = made_by, made
     return made

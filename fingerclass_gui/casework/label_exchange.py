@@ -52,6 +52,15 @@ def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportR
 
     Raises UnreadableError or CaseError, having changed nothing.
     """
+    changes, report = plan_import(case, path, name)
+    case.record_all(changes)
+    return report
+
+
+def plan_import(
+    case: Case, path: StrPath, name: str | None = None
+) -> tuple[list[Change], ImportReport]:
+    """The entries of that import, and what they come to once made. It only reads the case."""
     rows, problems = read_labels(path)
     matching = match(rows, _targets(case))
     if matching.unmatched and Path(path).is_dir():
@@ -75,9 +84,9 @@ def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportR
                 del new[old.print_id]
             else:
                 changes.append(Change("withdraw", {"id": old.id}))
-    case.record_all([*changes, *(Change("label", bodies.from_label(one)) for one in new.values())])
     unread = tuple(Problem(row.where, sentence) for row in used for sentence in row.unread)
-    return ImportReport(rater, count, problems, count - len(new), len(changes), unread)
+    report = ImportReport(rater, count, problems, count - len(new), len(changes), unread)
+    return [*changes, *(Change("label", bodies.from_label(one)) for one in new.values())], report
 
 
 def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[int] = ()) -> bytes:
@@ -118,9 +127,9 @@ def _standing(case: Case, rater: Rater, print_id: int) -> Iterator[Exported]:
     also carries the FBI's details of the others, where they fit it and were given as blindly.
     """
     latest = case.state.labels.latest
-    found = (latest(rater, print_id, at, blind=blind) for blind in (True, False) for at in COMPARED)
-    labels = list({label.id: label for label in found if label}.values())
     if last := latest(rater, print_id, blind=True) or latest(rater, print_id):
+        found = (latest(rater, print_id, at, blind=b) for b in (True, False) for at in COMPARED)
+        labels = list({label.id: label for label in found if label}.values())
         chosen = next(label for label in labels if fits(label.answer, last.answer))
         alike = [label for label in labels if label.assisted == chosen.assisted]
         others = [label.answer for label in sorted(alike, key=lambda one: one.at, reverse=True)]

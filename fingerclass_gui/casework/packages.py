@@ -67,6 +67,13 @@ def plan_package(case: Case, path: Path) -> Callable[[Progress], int]:
 
 def merge_package(case: Case, path: str | os.PathLike[str]) -> int:
     """Take in a package's labels, and return how many were new. Merging twice adds nothing."""
+    changes, count = plan_merge(case, path)
+    case.record_all(changes)
+    return count
+
+
+def plan_merge(case: Case, path: str | os.PathLike[str]) -> tuple[list[Change], int]:
+    """The entries of that merge, and how many are new labels. It only reads the case."""
     with Case(path, writable=False) as package:
         origin, notes = package.state.package, dict(package.state.notes)
         theirs, withdrawn = (
@@ -100,8 +107,7 @@ def merge_package(case: Case, path: str | os.PathLike[str]) -> int:
         name, print_id = same_name(author, known), ids[number - 1]
         if (name, print_id) not in case.state.notes:
             changes.append(Change("note", {"examiner": name, "print": print_id, "text": text}))
-    case.record_all(changes)
-    return sum(label.id not in withdrawn for label in new)
+    return changes, sum(label.id not in withdrawn for label in new)
 
 
 def _first_seen(case: Case) -> dict[tuple[str, int], str]:

@@ -1,6 +1,5 @@
 """All that a case has to say of one comparison, worked out in one go on any thread."""
 
-import copy
 from dataclasses import dataclass, field
 
 from fingerclass_gui.casework import blinding, sources
@@ -69,10 +68,3 @@ def survey(case: Case, wishes: Wishes) -> Survey:
     wanted = {method: sources.settings_for(case, method) for method in methods}
     lacking = {method: one for method, one in wanted.items() if shown.difference(case.briefs(one))}
     return Survey(Comparison(report, predicted, truth, sides, truths, lacking), hidden=hidden)
-
-
-def snapshot(case: Case) -> Case:
-    """What `survey` reads of a case, as it is now, for a thread that must not see it change."""
-    still = copy.copy(case)
-    still.state = case.state.snapshot()
-    return still

@@ -1,5 +1,6 @@
 """An open case. Every change is an entry, which is on the disk before `state` shows it."""
 
+import copy
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -46,6 +47,7 @@ class Case:
         progress: Callable[[int, int], object] = lambda *_: None,
     ) -> None:
         self.examiner = NOBODY
+        self._original: Case | None = None
         self.listeners: list[Callable[[set[str]], None]] = []
         self._writable, self._tail, self._half_applied = writable, 0, False
         self._database = database.Database(Path(path), writable=writable)
@@ -83,6 +85,17 @@ class Case:
     @property
     def path(self) -> Path:
         return self._database.path
+
+    @property
+    def original(self) -> "Case":
+        """The case that this is a snapshot of, or else itself."""
+        return self._original or self
+
+    def snapshot(self) -> Self:
+        """The case as it is now, only to be read, for a thread that must not see it change."""
+        still = copy.copy(self)
+        still.state, still._original, still._writable = self.state.snapshot(), self.original, False
+        return still
 
     def record(self, kind: str, **body: object) -> None:
         self.record_all([Change(kind, body)])

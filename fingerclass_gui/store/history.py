@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 Body = dict[str, Any]
 
+_hashed_text = json.JSONEncoder(default=repr).encode  # `dumps` would make one for every entry
+
 
 class Entry(NamedTuple):
     """A row of the history. `body` is JSON, and `hash` covers the rest and the hash before."""
@@ -50,4 +52,4 @@ def digest(data: bytes) -> str:
 
 
 def _hash(previous: Entry, *fields: object) -> str:
-    return digest(json.dumps([previous.hash, *fields], default=repr).encode())
+    return digest(_hashed_text([previous.hash, *fields]).encode())

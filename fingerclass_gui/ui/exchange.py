@@ -8,12 +8,13 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from fingerclass_gui.casework.blinding import hidden
-from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
-from fingerclass_gui.casework.packages import merge_package, plan_package
+from fingerclass_gui.casework.label_exchange import labels_csv, plan_import
+from fingerclass_gui.casework.packages import plan_merge, plan_package
 from fingerclass_gui.casework.truth_export import label_set_csv, label_sets
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.schema import SUFFIX
 from fingerclass_gui.store.verification import verify
+from fingerclass_gui.ui.aside import read_aside
 from fingerclass_gui.ui.cases import CASES, Cases
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.training import TrainingDialog
@@ -62,7 +63,10 @@ class Exchange(QObject):
 
     def _import(self, case: Case, path: str) -> None:
         self._settle()
-        tell(self._window, "Labels imported", str(import_labels(case, path)))
+        plan = partial(plan_import, path=path)
+        changes, report = read_aside(self._window, "Reading the labels…", case, plan)
+        case.record_all(changes)
+        tell(self._window, "Labels imported", str(report))
 
     def _export(self, case: Case) -> None:
         unseen = set() if case.state.package else hidden(case)
@@ -73,9 +77,10 @@ class Exchange(QObject):
         if not agreed:
             return
         if name == choices[0]:
-            data = labels_csv(case, leave_out=unseen)
+            gather = partial(labels_csv, leave_out=unseen)
         else:
-            data = label_set_csv(case, name, leave_out=unseen)
+            gather = partial(label_set_csv, name=name, leave_out=unseen)
+        data = read_aside(self._window, "Gathering the labels…", case, gather)
         if self._files.export("labels.csv", data) and unseen:
             words = f"Prints left out, because they are hidden until labelled: {len(unseen):,}."
             tell(self._window, "Labels exported", words)
@@ -87,7 +92,10 @@ class Exchange(QObject):
 
     def _merge(self, case: Case) -> None:
         if path := self._files.existing("Merge Blind Package", CASES):
-            tell(self._window, "Package merged", f"New labels: {merge_package(case, path):,}.")
+            plan = partial(plan_merge, path=path)
+            changes, count = read_aside(self._window, "Reading the package…", case, plan)
+            case.record_all(changes)
+            tell(self._window, "Package merged", f"New labels: {count:,}.")
 
     def _verify(self, case: Case) -> None:
         outcome = wait_for(self._window, "Checking the case…", partial(verify, case.path))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from PySide6.QtCore import QObject, Signal
@@ -16,6 +17,7 @@ from fingerclass_gui.casework.subjects import Subject
 from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.store.case import Case
+from fingerclass_gui.ui.aside import read_aside
 from fingerclass_gui.ui.cases import Cases
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.widgets import action, tell
@@ -80,7 +82,7 @@ class Reports(QObject):
             print_ = case.state.prints[number]
             name = f"{PureWindowsPath(print_.files[0]).stem} {print_.part}"
             if path := self._ask(title, name, ending):
-                self._write(case, path, plan(case, path, number))
+                self._write(case, path, lambda still: plan(still, path, number))
 
     def _card(self) -> None:
         if not (case := self._cases.case):
@@ -89,14 +91,14 @@ class Reports(QObject):
         subject = self._subject(case)
         if subject and (path := self._ask("Report on a Tenprint", subject.name, "tenprint.pdf")):
             self._classify(case, [subject])
-            self._write(case, path, plan_report(case, path, tenprint_of(case, subject)))
+            self._write(case, path, partial(plan_report, path=path, of=tenprint_of(case, subject)))
 
     def _whole(self) -> None:
         case = self._cases.case
         if case and (path := self._ask("Report on the Case", case.path.stem, "report.pdf")):
             self._settle()
             self._classify(case, subjects_in_sight(case))
-            self._write(case, path, plan_report(case, path))
+            self._write(case, path, partial(plan_report, path=path))
 
     def _subject(self, case: Case) -> Subject | None:
         if not (every := subjects_in_sight(case)):
@@ -110,7 +112,7 @@ class Reports(QObject):
         return every[names.index(name)] if agreed else None
 
     def _classify(self, case: Case, subjects: list[Subject]) -> None:
-        """Have the cards' slow verdicts at hand, so that planning does not hold the window up."""
+        """Have the cards' slow verdicts at hand: planning tells of no progress."""
         jobs = [job for one in subjects for p in one.prints if (job := work_for(case, p))]
 
         def work(progress: Progress) -> None:
@@ -125,7 +127,8 @@ class Reports(QObject):
         stem = re.sub(r'[\\/:*?"<>|\s]+', " ", name).strip()[:60]
         return self._files.new(title, f"{stem}-{ending}")
 
-    def _write(self, case: Case, path: Path, work: Work) -> None:
+    def _write(self, case: Case, path: Path, plan: Callable[[Case], Work]) -> None:
+        work = read_aside(self._window, "Reading the history…", case, plan)
         written = wait_for(self._window, "Writing the file…", work)
         record_seen(case, written.prints)
         self.said.emit(f"Saved {path}")

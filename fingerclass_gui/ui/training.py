@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -14,6 +15,7 @@ from fingerclass_gui.engine.evidence import model_file
 from fingerclass_gui.engine.models import SUFFIX
 from fingerclass_gui.session.desk import apply_settings
 from fingerclass_gui.store.case import Case
+from fingerclass_gui.ui.aside import read_aside
 from fingerclass_gui.ui.evaluate.exporting import export_results
 from fingerclass_gui.ui.evaluate.results import EvaluationView
 from fingerclass_gui.ui.files import Files
@@ -82,7 +84,8 @@ class TrainingDialog(QDialog):
         case, at, kind = self._case, self.labels.currentIndex(), TRAINABLE[self.kind.currentIndex()]
         if case and at < len(self._truths):
             blinding.review(case)
-            syllabus = syllabus_of_case(case, self._truths[at])
+            gather = partial(syllabus_of_case, truth=self._truths[at])
+            syllabus = read_aside(self, "Reading the labels…", case, gather)
         elif folders := self._files.folder("A Labelled Folder"):
             syllabus = wait_for(
                 self, "Reading the labels…", lambda _: syllabus_of_folder(folders[0])

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from fingerclass_gui.casework import blinding
-from fingerclass_gui.casework.survey import Comparison, Survey, Wishes, snapshot, survey
+from fingerclass_gui.casework.survey import Comparison, Survey, Wishes, survey
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.report.results import Report
@@ -126,7 +126,7 @@ class EvaluateWorkspace(QWidget):
         if covered:
             self._shown = None
             covered.show_notice(*_WORKING)
-        self._worker.run(partial(survey, snapshot(case), self._wishes()), show)
+        self._worker.run(partial(survey, case.snapshot(), self._wishes()), show)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -213,7 +213,7 @@ class EvaluateWorkspace(QWidget):
         self._start(None)
         if (case := self._case) and self._worker.busy:
             self._worker.cancel()
-            work, started = partial(survey, snapshot(case), self._wishes()), time.perf_counter()
+            work, started = partial(survey, case.snapshot(), self._wishes()), time.perf_counter()
             self._show(case, started, wait_for(self, _WORKING[0], lambda _: work()))
         if self.report and self.report.evaluation.n:
             export_results(self._files, self.report)
