@@ -72,8 +72,10 @@ class Switcher(QObject):
         self.switched.emit()
 
     def _step(self, by: int) -> None:
+        """It stops at the ends: merely passing a tenprint card would count as seeing it."""
         tabs = self._group.actions()
-        tabs[(tabs.index(self._group.checkedAction()) + by) % len(tabs)].trigger()
+        if 0 <= (place := tabs.index(self._group.checkedAction()) + by) < len(tabs):
+            tabs[place].trigger()
 
     def _toolbar(self, title: str) -> QToolBar:
         bar = self._window.addToolBar(title)

@@ -4,6 +4,7 @@ import html
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from itertools import pairwise
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QLabel,
+    QLayout,
     QMessageBox,
     QPushButton,
     QSizePolicy,
@@ -109,6 +111,21 @@ def push_button(command: QAction) -> QPushButton:
     result.clicked.connect(command.trigger)
     command.enabledChanged.connect(result.setEnabled)
     return result
+
+
+def tab_as_laid_out(owner: QWidget) -> None:
+    """Make Tab follow the layout, where controls were not added in the order that they show."""
+    for before, after in pairwise(_stops(owner.layout())):
+        QWidget.setTabOrder(before, after)
+
+
+def _stops(layout: QLayout | None) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))) if layout else ():
+        widget = item.widget()
+        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield widget
+        else:
+            yield from _stops(widget.layout() if widget else item.layout())
 
 
 def stretch() -> QWidget:

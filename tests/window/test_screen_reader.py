@@ -85,3 +85,15 @@ def test_every_control_has_a_name_in_every_workspace_and_dialog(user, tmp_path):
     tones.hide()
     pages("Ctrl+W")
     assert {place: faults for place, faults in heard.items() if faults} == {}
+
+
+def test_tab_goes_from_the_results_tabs_into_their_page(user):
+    user.press("F3")
+    user.begin("Ann")
+    user.press("L", "W", "F4")
+    assert user.window.focusWidget() is user.window.evaluate.results.matrix
+    reached = []
+    for _ in range(2):
+        user.press("Shift+Tab")
+        reached.append(name_of(user.window.focusWidget()))
+    assert reached == ["Row shares", "Agreement"]

@@ -44,7 +44,8 @@ def test_ctrl_tab_steps_through_the_workspaces(user):
     user.press("Ctrl+Tab")
     assert window.label.isVisible()
     user.press("Ctrl+Shift+Tab", "Ctrl+Shift+Tab")
-    assert window.tenprint.isVisible()
+    assert window.inspect.isVisible()
+    assert window.tenprint is None
 
 
 def test_the_empty_tenprint_page_offers_to_open_files(user):

@@ -15,7 +15,7 @@ from fingerclass_gui.ui.evaluate.matrix import MatrixView
 from fingerclass_gui.ui.evaluate.notice import Page
 from fingerclass_gui.ui.evaluate.switch import switch
 from fingerclass_gui.ui.evaluate.table import TableView
-from fingerclass_gui.ui.widgets import Text, action, button
+from fingerclass_gui.ui.widgets import Text, action, button, tab_as_laid_out
 
 NO_CURVES = "Only a learned method gives the probabilities that ROC curves are drawn from."
 BANDS = "Blue is in the true band and orange outside it. A click opens a cell’s prints."
@@ -75,6 +75,7 @@ class EvaluationView(QWidget):
         self._tabs.addAction(tab)
         self.addAction(tab)
         self._bar.insertWidget(at, button(tab))
+        tab_as_laid_out(self._panel)
 
     def add_hint(self, words: str) -> None:
         """Say more under the matrix, such as what a click on it does."""
@@ -136,6 +137,7 @@ class EvaluationView(QWidget):
 
     def _lay_out(self) -> None:
         panel, splitter = QWidget(), QSplitter(Qt.Orientation.Horizontal)
+        self._panel = panel
         panel.setObjectName("panel")
         column = QVBoxLayout(panel)
         column.setContentsMargins(12, 7, 14, 9)

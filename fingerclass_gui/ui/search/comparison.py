@@ -11,6 +11,7 @@ from fingerclass_gui.domain.search import Match
 from fingerclass_gui.session.alignment import Alignment, align
 from fingerclass_gui.session.exhibits import Exhibit
 from fingerclass_gui.ui.canvas.minutiae import minutia_swatch
+from fingerclass_gui.ui.canvas.zooming import zoom_commands
 from fingerclass_gui.ui.icons import drawn, icon
 from fingerclass_gui.ui.search.caption import Caption
 from fingerclass_gui.ui.search.side import Side
@@ -157,11 +158,7 @@ class Comparison(QWidget):
             make("Next Pair", "N", "Point at the next pair of minutiae", partial(self._step, 1)),
             make("Previous Pair", "P", "Point at the pair before", partial(self._step, -1)),
         ]
-        self.zooms = [
-            make("Zoom In", "+; =; Ctrl++", "Zoom in", partial(self._zoom, 1.25)),
-            make("Zoom Out", "-; Ctrl+-", "Zoom out", partial(self._zoom, 0.8)),
-            make("Fit", "F; Ctrl+0", "Fit the print in view", self._fit, icon=icon("fit")),
-        ]
+        self.zooms = zoom_commands(self, self._zoom, self._fit)
 
     def _lay_out(self) -> None:
         grid, legend = QGridLayout(self), QHBoxLayout()

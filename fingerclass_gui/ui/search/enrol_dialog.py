@@ -8,7 +8,7 @@ from fingerclass_gui.casework.searching import BY_NAME, POSITIONS, ByLabels, Fin
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.search.scale_field import ScaleField
-from fingerclass_gui.ui.widgets import Text
+from fingerclass_gui.ui.widgets import Text, ok_or_cancel
 
 BY_NAMES, BY_TABLE = "The file names", "A table…"
 HINTS = {
@@ -36,11 +36,8 @@ class EnrolDialog(QDialog):
         self.position.addItems(["Each print’s own", *map(position_words, POSITIONS[1:])])
         self._hint.setWordWrap(True)
         self._hint.setMinimumSize(400, 3 * self.fontMetrics().height())
-        kind = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kind.Ok | kind.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.ok = buttons.button(kind.Ok)
+        buttons = ok_or_cancel(self)
+        self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
         self.ok.setText("Enrol")
         form = QFormLayout(self)
         form.addRow("&Prints", self.sets)

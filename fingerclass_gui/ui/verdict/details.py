@@ -11,7 +11,7 @@ from fingerclass_gui.session.inspection import Inspection
 from fingerclass_gui.session.outline import detail_rows
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.verdict.trace import TraceView
-from fingerclass_gui.ui.widgets import Text, button
+from fingerclass_gui.ui.widgets import Text, button, tab_as_laid_out
 
 MOST_STEPS = 3  # in sight: more would crowd out the rule tree, so they scroll
 DROPPED = "The ridges were counted afresh. Undo brings your ticks back."
@@ -51,6 +51,7 @@ class DetailsSection(QWidget):
             self._head.addWidget(one := button(command))
             one.setFont(theme.font(0.9))
             one.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tab_as_laid_out(self.parentWidget() or self)
 
     def show_details(self, inspection: Inspection | None) -> None:
         self.setVisible(inspection is not None)

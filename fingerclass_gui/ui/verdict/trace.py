@@ -134,8 +134,9 @@ class TraceView(QListView):
         self._show_last_step()
 
     def _show_last_step(self) -> None:
+        """At the foot, so that as much of the path shows as can."""
         if taken := [number for number, row in enumerate(self.rows) if row.step]:
-            self.scrollTo(self._model.index(taken[-1]))
+            self.scrollTo(self._model.index(taken[-1]), QListView.ScrollHint.PositionAtBottom)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

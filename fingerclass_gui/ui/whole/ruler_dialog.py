@@ -15,7 +15,7 @@ from fingerclass_gui.ui.inspect.scale_dialog import Scope, Scopes
 from fingerclass_gui.ui.whole.box_view import SELECTED
 from fingerclass_gui.ui.whole.sheet import Sheet
 from fingerclass_gui.ui.whole.view import Drag, WholeView
-from fingerclass_gui.ui.widgets import Text
+from fingerclass_gui.ui.widgets import Text, tab_as_laid_out
 
 HINT = (
     "Drag along the ruler between two marks far apart, then type the length. Drag an end to "
@@ -76,6 +76,7 @@ class RulerDialog(Sheet):
             self.bottom.addWidget(part)
         self.bottom.addWidget(self.outcome, 1)
         self.ok.setText("Set Scale")
+        tab_as_laid_out(self)
         for changed in (view.measured, self.length.valueChanged, self.unit.currentIndexChanged):
             changed.connect(self._refresh)
         view.dropped.connect(self._ask_length)
