@@ -121,4 +121,6 @@ def test_an_empty_address_starts_no_cluster(monkeypatch, capsys):
 
 def test_without_dask_the_extra_is_named(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "fingerclass[cluster]" in refusal(capsys, "tcp://127.0.0.1:1")
+    with socket.socket() as own:
+        own.bind(("127.0.0.1", 0))
+        assert ".[cluster]" in refusal(capsys, f"tcp://127.0.0.1:{own.getsockname()[1]}")

@@ -4,6 +4,7 @@ import csv
 import os
 import shutil
 import signal
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -150,7 +151,9 @@ def test_ctrl_c_and_kill_leave_no_process_and_lose_no_row():
     output, words = Path("out.csv"), ("many", "--output", "out.csv", "--jobs", "2")
     for how, status in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
         enough = lines_in(output) + 20
-        with start(*words, start_new_session=True) as run:
+        # A test run in the background would hand down an ignored Ctrl-C.
+        heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        with start(*words, start_new_session=True, preexec_fn=heeding) as run:
             until(lambda: lines_in(output) > enough)  # noqa: B023
             family = psutil.Process(run.pid).children(recursive=True)
             os.killpg(run.pid, how)

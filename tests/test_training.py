@@ -109,5 +109,5 @@ def test_what_cannot_be_fitted_is_explained(examples, kind, words):
 @pytest.mark.parametrize(("kind", "module"), [("forest", "sklearn"), ("cnn", "torch")])
 def test_a_missing_extra_is_named(kind, module, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(TrainingError, match=r"\.\[train\]"):
+    with pytest.raises(TrainingError, match=r"pip install \S+ in a clone"):
         fit(EXAMPLES, kind)

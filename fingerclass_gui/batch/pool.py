@@ -6,15 +6,13 @@ from functools import partial
 from typing import Protocol
 
 from fingerclass_gui.batch.cluster import connect
-from fingerclass_gui.batch.cores import jobs_for, use_one_thread, with_jobs
+from fingerclass_gui.batch.cores import use_one_thread, with_jobs
 from fingerclass_gui.batch.ordering import R
 from fingerclass_gui.batch.parcels import Parcel, parcel_of
 from fingerclass_gui.batch.processes import DIED, run_jobs
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result
 from fingerclass_gui.formats.folders import StrPath, find_files
-
-__all__ = ["classify_files", "jobs_for", "use_one_thread", "workforce"]
 
 # What a worker makes of one file's results before it sends them back.
 Shape = Callable[[list[Result]], list[R]]

@@ -1,12 +1,9 @@
 """What `fingerclass report` does."""
 
-import sys
 import tempfile
 from argparse import Namespace
 from contextlib import ExitStack
 from pathlib import Path
-
-from tqdm import tqdm
 
 from fingerclass_gui.casework.blinding import hidden, identify
 from fingerclass_gui.casework.efs_export import plan_efs
@@ -14,13 +11,13 @@ from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.reports import plan_report, record_seen
 from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of
 from fingerclass_gui.cli.report import ENDINGS
+from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.engine.evidence import model_file
 from fingerclass_gui.formats.folders import find_files, is_image
 from fingerclass_gui.formats.originals import is_protected, same_file
-from fingerclass_gui.report.text import printable
 from fingerclass_gui.session.desk import apply_settings
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.schema import SUFFIX, is_case
@@ -39,12 +36,7 @@ def write(arguments: Namespace) -> int:
     if output.is_dir() or not output.parent.is_dir():
         raise WrongCallError(f"cannot write {output}: it is a folder, or has no folder")
     with ExitStack() as stack:
-        bar = stack.enter_context(tqdm(unit="print", leave=False, disable=None))
-
-        def show(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
+        show = stack.enter_context(progress_bar("print"))
         unread: list[str] = []
         scratch = not any(map(is_case, paths))
         if scratch:
@@ -56,7 +48,7 @@ def write(arguments: Namespace) -> int:
                 show(done, len(files))
                 for problem in added.problems:
                     unread.append(f"{added.file}: {problem}")
-                    _warn(unread[-1])
+                    warn(unread[-1])
         elif paths[1:] or arguments.method or arguments.ppi is not None:
             raise WrongCallError("give a case alone: it has its own prints, method and resolution")
         else:
@@ -73,7 +65,7 @@ def write(arguments: Namespace) -> int:
         if arguments.examiner:
             record_seen(case, written.prints)
     for remark in written.remarks:
-        _warn(remark)
+        warn(remark)
     print(f"Prints in {output.name}: {len(written.prints):,}.")
     return int(bool(unread or written.failed))
 
@@ -128,7 +120,3 @@ def _names(case: Case) -> dict[int, str]:
 def _choices(names: dict[int, str]) -> str:
     listed = "; ".join(f"{n} ({name})" for n, name in list(names.items())[:MOST_LISTED])
     return f"Choose with --print: {listed or 'all are hidden'}" + "; …" * (len(names) > MOST_LISTED)
-
-
-def _warn(text: str) -> None:
-    tqdm.write(f"fingerclass: {printable(text)}", file=sys.stderr)

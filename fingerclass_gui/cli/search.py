@@ -68,9 +68,10 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fingerclass_gui.batch.pool import use_one_thread
+    from fingerclass_gui.batch.cores import use_one_thread
     from fingerclass_gui.cli.search_jobs import JOBS
-    from fingerclass_gui.cli.search_output import check_output, warn
+    from fingerclass_gui.cli.search_output import check_output
+    from fingerclass_gui.cli.terminal import warn
 
     use_one_thread()
     check_output(arguments)

@@ -10,7 +10,8 @@ from fingerclass_gui.casework import searching
 from fingerclass_gui.casework.searching import Enrolled, Finger, Gallery
 from fingerclass_gui.casework.searching.listing import PRINT_KEYS, print_row
 from fingerclass_gui.casework.searching.naming import distinct_files
-from fingerclass_gui.cli.search_output import progress_bar, warn, write_rows
+from fingerclass_gui.cli.search_output import write_rows
+from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.report.text import aligned
 from fingerclass_gui.store.database import lock_path

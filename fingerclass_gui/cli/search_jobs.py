@@ -23,7 +23,8 @@ from fingerclass_gui.casework.searching.querying import warnings_on
 from fingerclass_gui.casework.searching.shelving import open_for_search
 from fingerclass_gui.cli import search_gallery
 from fingerclass_gui.cli.search_gallery import images_in, print_words
-from fingerclass_gui.cli.search_output import open_output, progress_bar, warn, write_rows
+from fingerclass_gui.cli.search_output import open_output, write_rows
+from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.formats.spreadsheets import as_text
 from fingerclass_gui.report.search_forms import to_json, to_text
 from fingerclass_gui.report.text import aligned, printable

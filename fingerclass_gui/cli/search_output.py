@@ -8,11 +8,8 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TextIO
 
 from fingerclass_gui.casework.searching.listing import Row, write_csv
-from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.formats.originals import is_protected, same_file
 from fingerclass_gui.formats.saving import listing_for, open_text
-
-__all__ = ["check_output", "open_output", "progress_bar", "warn", "write_rows"]
 
 
 def check_output(arguments: Namespace) -> None:

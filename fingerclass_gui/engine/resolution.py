@@ -5,8 +5,8 @@ from dataclasses import replace
 from fingerclass_gui.domain.prints import PpiSource, Print
 from fingerclass_gui.domain.scale import LEAST_PPI, MM_PER_INCH, STANDARD_PPI
 from fingerclass_gui.engine.ridge_spacing import glance, ridge_spacing
-from fingerclass_gui.engine.weakness import COARSE_PPI
 
+COARSE_PPI = 300  # the most that a book plate is estimated at
 RIDGE_PERIOD_MM = 0.48  # an adult's; fingers differ by a quarter either way
 USUAL_MM = (0.35, 0.60)  # a glance that finds this needs no second look
 # A scale is kept while it makes the ridges this far apart. 500 ppi is by far the likeliest, so it

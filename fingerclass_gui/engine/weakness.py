@@ -6,6 +6,7 @@ from dataclasses import replace
 from fingerclass_gui.domain.fbi import CONTACTLESS
 from fingerclass_gui.domain.positions import is_latent
 from fingerclass_gui.domain.prints import PpiSource
+from fingerclass_gui.domain.scale import STANDARD_PPI
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.scene import Scene
 
@@ -13,7 +14,6 @@ LEAST_CLEAR_MM2 = 45.0  # fourteen ridges square; about 1% of rolled and flat pr
 LEAST_CLEAR_SHARE = 0.2  # of the foreground; about 1% of rolled prints have less
 LEAST_AREA_MM2 = 100.0  # a smaller fragment may leave out a core and both deltas
 NEAR_EDGE_MM = 4.5  # the sharpest bend of a rolled arch is deeper inside than this
-COARSE_PPI = 300  # on book plates this coarse, one sure verdict in ten is wrong
 # ANSI/NIST's codes.
 NO_FINGERTIP = frozenset([*range(19, 40), *range(60, 87)])  # a tip, joints, a palm or a foot
 
@@ -33,7 +33,8 @@ def _weaknesses(scene: Scene) -> Iterator[str]:
         yield "The file calls it a photograph of a finger, which may be mirrored."
     if print_.position in NO_FINGERTIP:
         yield "The file calls it a tip, a joint, or part of a palm or a foot."
-    if print_.ppi_source is PpiSource.ESTIMATED and print_.ppi <= COARSE_PPI:
+    # On book plates, one sure verdict in ten is wrong.
+    if print_.ppi_source is PpiSource.ESTIMATED and print_.ppi < STANDARD_PPI:
         yield "The image is coarse and its scale a guess: a single recurve may not show."
     if foreground.clear_mm2 < max(LEAST_CLEAR_MM2, LEAST_CLEAR_SHARE * foreground.area_mm2):
         yield f"The evidence is weak: only {foreground.clear_mm2:.0f} mm² shows clear ridges."

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.batch.pool import jobs_for
+from fingerclass_gui.batch.cores import jobs_for
 from fingerclass_gui.search.matcher import scores
 from fingerclass_gui.search.shelf import Shelf
 from fingerclass_gui.search.template import Template

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.batch.pool import jobs_for
+from fingerclass_gui.batch.cores import jobs_for
 from fingerclass_gui.batch.templates import remake, template_of
 from fingerclass_gui.casework.searching.progress import Progress, unwatched
 from fingerclass_gui.domain.errors import CaseError
