@@ -16,6 +16,7 @@ from fingerclass_gui.report.results import Report
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.evaluate.case_results import CaseResults
 from fingerclass_gui.ui.evaluate.choices import Choices
+from fingerclass_gui.ui.evaluate.cover import Cover
 from fingerclass_gui.ui.evaluate.exporting import export_results
 from fingerclass_gui.ui.evaluate.notice import Page
 from fingerclass_gui.ui.files import Files
@@ -29,13 +30,6 @@ AT_ONCE = 1000  # prints; up to here the figures take under 50 ms, and need no t
 _HIDING = {"session", "identify"}  # entries after which more prints may be hidden
 _IRRELEVANT = {"thumbnail", "edit", "note", "skip", "uncover", "package", "review"}
 _WORKING = "Working out the figures…", "The window can be used meanwhile."
-_WITHHELD = (
-    "A running score could sway the rest of it. If you look, that is recorded, and a label "
-    "that you then change counts as assisted. If it is not yours, give your name (Ctrl+U)."
-)
-_NO_TRUTH = (
-    "Label the prints blind, or import labels you have. The confusion matrix then shows here."
-)
 
 
 class EvaluateWorkspace(QWidget):
@@ -57,23 +51,21 @@ class EvaluateWorkspace(QWidget):
         self._timer = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._timer.timeout.connect(self._catch_up)
 
-        self._label, self._import, adjudicate = (
-            QAction(words, self) for words in ("Start Labelling…", "Import Labels…", "Adjudicate…")
-        )
-        self._anyway, self._unblinded = QAction("Show the Figures Anyway", self), False
-        self._anyway.triggered.connect(guarded(self, self._show_anyway))
-        self._label.triggered.connect(self.label_wanted)
-        self._import.triggered.connect(self.import_wanted)
+        content, self._unblinded = QWidget(), False
+        self.page, adjudicate = Cover(content), QAction("Adjudicate…", self)
+        self.page.anyway.triggered.connect(guarded(self, self._show_anyway))
+        self.page.label.triggered.connect(self.label_wanted)
+        self.page.import_labels.triggered.connect(self.import_wanted)
         adjudicate.triggered.connect(self._adjudicate)
         tip = "Classify the prints that have no verdict by this method"
         classify = action(self, "Classify the Rest", "K", tip, self._ask_again)
         tip = "Save the results as PDF, XLSX, CSV, JSON or PNG"
         export = action(self, "Export Results…", "Ctrl+E", tip, self._export, icon=icon("file"))
 
-        self.choices, self.results = Choices(), CaseResults(self._label, adjudicate, classify)
+        self.choices, self.results = Choices(), CaseResults(self.page.label, adjudicate, classify)
         self.commands = [export, *self.choices.commands, *self.results.commands, classify]
         self.addActions(self.commands)
-        self._lay_out(export)
+        self._lay_out(content, export)
         self.choices.changed.connect(self._chosen)
         self.results.prints_chosen.connect(self.prints_chosen)
         self.results.page_changed.connect(self._ask)
@@ -116,8 +108,7 @@ class EvaluateWorkspace(QWidget):
             return
         if not case or not case.state.prints:
             self._shown = None
-            advice = "Open some prints and label them. The confusion matrix then shows here."
-            self.page.show_notice("No prints to evaluate", advice, self._label)
+            self.page.say_no_prints()
             return
         show = partial(self._show, case, time.perf_counter())
         if len(case.state.prints) <= AT_ONCE:
@@ -163,10 +154,9 @@ class EvaluateWorkspace(QWidget):
     def _show(self, case: Case, started: float, found: Survey) -> None:
         shown = self._shown = found.comparison
         if found.withheld:
-            heading = "A blind session is under way"
-            self.page.show_notice(heading, _WITHHELD, self._label, self._anyway)
+            self.page.withhold()
         elif shown is None:
-            self._say_no_truth(case, found.hidden)
+            self.page.say_no_truth(case, found.hidden)
         else:
             with suppress(CaseError):  # if this cannot be written, nor can a changed label
                 blinding.review(case)
@@ -184,16 +174,6 @@ class EvaluateWorkspace(QWidget):
         spent_ms = 1000 * (time.perf_counter() - started)
         self._timer.setInterval(max(PAUSE_MS, round(spent_ms / BUSY_SHARE)))
         self._ask()
-
-    def _say_no_truth(self, case: Case, hidden: int) -> None:
-        if case.state.package:
-            advice = "Its labels are evaluated once they are merged into the case it came from."
-            self.page.show_notice("This is a blind package", advice, self._label)
-        elif hidden:
-            advice = f"Prints hidden until you label them: {hidden:,}. Each counts once you have."
-            self.page.show_notice("Nothing to show yet", advice, self._label)
-        else:
-            self.page.show_notice("No labels yet", _NO_TRUTH, self._label, self._import)
 
     def _ask(self) -> None:
         if shown := self._shown:
@@ -220,12 +200,10 @@ class EvaluateWorkspace(QWidget):
         else:
             tell(self, "Nothing to export", "There are no results yet: no print is counted.")
 
-    def _lay_out(self, export: QAction) -> None:
-        content = QWidget()
+    def _lay_out(self, content: QWidget, export: QAction) -> None:
         self.choices.addWidget(stretch())
         self.choices.addAction(export)
         self._below = Page(self.results)
-        self.page = Page(content, self._label, self._import, self._anyway)
         for owner, parts in ((content, (self.choices, self._below)), (self, (self.page,))):
             layout = QVBoxLayout(owner)
             layout.setContentsMargins(0, 0, 0, 0)

@@ -16,8 +16,8 @@ class DetChart(Chart):
 
 
 def _rates(rates: list[Values]) -> Axis:
-    """A logarithm has no zero, so the axis starts with "0%", a step below the least rate."""
+    """A logarithm has no zero, so the axis starts with "0%", a step or more below any rate."""
     every = np.concatenate(rates)
-    zero = math.ceil(math.log10(every[every > 0].min(initial=0.1))) - 1
+    zero = math.floor(math.log10(every[every > 0].min(initial=0.1))) - 1
     ticks: dict[float, str] = {at: f"{100 * 10.0**at:g}%" for at in range(zero, 1)}
     return Axis(ticks | {zero: "0%"}, lambda values: np.log10(values.clip(10.0**zero)))
