@@ -58,9 +58,13 @@ class TrainingDialog(QDialog):
         self.resize(parent.size() * 0.88)
 
     def reject(self) -> None:
-        unsaved = self._trained and not self._saved
-        if not unsaved or confirm(self, "Discard the model?", "It has not been saved. Discard it?"):
+        if self._may_discard():
             super().reject()
+
+    def _may_discard(self) -> bool:
+        if not self._trained or self._saved:
+            return True
+        return confirm(self, "Discard the model?", "It has not been saved. Discard it?")
 
     def _button(self, text: str, slot: Callable[[], None]) -> QPushButton:
         button = QPushButton(text)
@@ -81,6 +85,8 @@ class TrainingDialog(QDialog):
         layout.addLayout(bottom)
 
     def _train(self) -> None:
+        if not self._may_discard():
+            return
         case, at, kind = self._case, self.labels.currentIndex(), TRAINABLE[self.kind.currentIndex()]
         if case and at < len(self._truths):
             blinding.review(case)

@@ -1,6 +1,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QMessageBox
 
 from fingerclass_gui.api import Method, Point
 from fingerclass_gui.session.stages import PAPER_STAGES
@@ -59,12 +59,15 @@ def test_a_model_is_trained_in_the_dialog_and_becomes_the_cases_method(user, tmp
         user.answer(folder)
         QTest.mouseClick(dialog.train, LEFT)
         shown.extend(label.text() for label in dialog.findChildren(QLabel))
+        user.answer(QMessageBox.StandardButton.Cancel)
+        QTest.mouseClick(dialog.train, LEFT)
         user.answer(tmp_path / "ours")
         QTest.mouseClick(dialog.use, LEFT)
 
     user.answer(train)
     user.press("Ctrl+T")
     assert "20 prints" in shown
+    assert "It has not been saved. Discard it?" in user.told
     assert any("Training took" in text for text in shown)
     assert answers(user)["ours.fcmodel"] == "Left loop"
     assert str(user.verdict.method) == "ours.fcmodel"
