@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.features.clock import NEW_PRINT, Clock, Job, Timing
-from benchmarks.features.inputs import labels_of
+from benchmarks.features.inputs import is_largest, labels_of
 from fingerclass_gui import api
 from fingerclass_gui.casework.tenprints import subjects_in_sight
 
@@ -44,6 +44,8 @@ def case(path: Path, scratch: Path) -> dict[Job, Timing]:
         Job.REPORT_ONE: ["report", case, "--print", new, "--output", scratch / "report.pdf"],
         Job.IMPORT: ["case", "import", case, labels_of(path)],
     }
+    if is_largest(path):  # `benchmarks.large_case` has these, which take a minute
+        del calls[Job.EXPORT], calls[Job.VERIFY]
     return _timed(calls)
 
 

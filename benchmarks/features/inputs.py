@@ -10,7 +10,7 @@ from PIL import Image
 from benchmarks.made_case import TRUTH, make_case
 from fingerclass_gui import api
 
-FOLDERS = 25, 75, 225  # prints
+FOLDERS = 25, 50, 100  # prints
 CASES = 100, 10_000, 100_000  # prints
 WORDS = {
     "file": "flat, roll, card",
@@ -55,6 +55,10 @@ def cases(kept: Path, sizes: int) -> list[Path]:
 
 def labels_of(case: Path) -> Path:
     return case.with_suffix(".csv")
+
+
+def is_largest(case: Path) -> bool:
+    return case.stem == str(CASES[-1])
 
 
 def _namesakes(case: api.Case) -> set[int]:

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from benchmarks.features.clock import LABELS, NEW_PRINT, Job, Timing
 from benchmarks.features.driver import driving
-from benchmarks.features.inputs import labels_of
+from benchmarks.features.inputs import is_largest, labels_of
 from benchmarks.large_window import until
 from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.ui.files import Files
@@ -71,8 +71,9 @@ def case(path: Path, scratch: Path) -> dict[Job, Timing]:
             user.press("F7")
             until(lambda: window.tenprint.tenprint)
         user.press("F2")
-        with user(Job.VERIFY):
-            user.press("Ctrl+K")
+        if not is_largest(path):  # the same half minute as in Python
+            with user(Job.VERIFY):
+                user.press("Ctrl+K")
         new = shutil.copy(NEW_PRINT, scratch)  # the samples themselves get a case of their own
         with user(Job.ADD_ONE):
             window.open([new])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from fingerclass_gui import __version__
 from fingerclass_gui.casework import opinions, sources
+from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.casework.sources import ADJUDICATED, Said, Source
 from fingerclass_gui.domain.labels import CLASS_LEVELS, DETAILS, Level, Rater, Role
 from fingerclass_gui.domain.settings import AnyMethod, Method, ModelFile
@@ -116,11 +117,12 @@ def usual_truth(case: Case, truths: list[Rater]) -> Rater:
 
 def usual_level(case: Case, *sides: Source) -> Level:
     """The finest level at which each side has most of its labels."""
-    shown, labels = sources.shown_prints(case), case.state.labels
+    labels, size = case.state.labels, case.state.size
+    shown = case.state.prints.numbers.mask(size) & ~hidden(case).mask(size)
 
     @cache
     def labelled(rater: Rater, level: Level) -> int:
-        return len(labels.of(rater, level).keys() & shown)
+        return int((labels.answered(rater, level, size) & shown).sum())
 
     def mostly(rater: Rater, level: Level) -> bool:
         who = labels.raters(Role.EXAMINER) if rater == ADJUDICATED else [rater]
