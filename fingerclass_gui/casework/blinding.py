@@ -7,7 +7,7 @@ import numpy as np
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Label, Rater, Role
-from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.case import Case, Change
 from fingerclass_gui.store.columns import Mask, Numbers
 from fingerclass_gui.store.state import NOBODY, State
 
@@ -103,10 +103,14 @@ def blind_sessions(case: Case) -> list[Session]:
 
 def see(case: Case, print_id: int, *, labels: bool = False) -> None:
     """Record, before it is shown, a verdict or others' `labels`. A later label is then assisted."""
+    case.record_all(sighting(case, print_id, labels=labels))
+
+
+def sighting(case: Case, print_id: int, *, labels: bool = False) -> list[Change]:
+    """The entry that `see` would make, if any, so that several can share a commit."""
     known = case.state.saw_labels if labels else case.state.shown
-    if print_id not in known.get(case.examiner, ()):
-        what = "labels" if labels else "verdict"
-        case.record("see", examiner=case.examiner, print=print_id, what=what)
+    body = {"examiner": case.examiner, "print": print_id, "what": "labels" if labels else "verdict"}
+    return [] if print_id in known.get(case.examiner, ()) else [Change("see", body)]
 
 
 def review(case: Case) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Set
 
-from fingerclass_gui.casework.blinding import hidden, see
+from fingerclass_gui.casework.blinding import hidden, sighting
 from fingerclass_gui.casework.conclusions import conclusion
 from fingerclass_gui.casework.impressions import impression_of
 from fingerclass_gui.casework.subjects import Subject, conditions, place_of, subjects
@@ -59,10 +59,12 @@ def is_scarred(case: Case, print_: CasePrint) -> bool:
 
 def record_look(case: Case, card: Tenprint) -> None:
     """Record, before it is shown, that whoever is at work sees its verdicts and others' labels."""
+    changes = []
     for number in card.print_ids:
-        see(case, number)
+        changes += sighting(case, number)
         if (people := conclusion(case, number)) and set(people.by) - {case.examiner}:
-            see(case, number, labels=True)
+            changes += sighting(case, number, labels=True)
+    case.record_all(changes)
 
 
 def _labelled_scarred(case: Case, prints: Iterable[CasePrint]) -> set[int]:
