@@ -40,7 +40,7 @@ def folder(path: Path, scratch: Path) -> dict[Job, Timing]:
             assert api.enrol_files(gallery, path, api.BY_NAME).added
         with clock(Job.QUERY):
             probe = api.read_prints(min(api.find_files(path)))[0]
-            assert api.query(gallery, api.template_of(probe)).candidates
+            assert api.query(gallery, api.template_of(probe)).compared
     with clock(Job.COMPARE):
         prints = (api.read_prints(one)[0] for one in api.find_files(path))
         list(score_pairs([api.template_of(one) for one in prints]))

@@ -45,7 +45,7 @@ def folder(path: Path, scratch: Path) -> dict[Job, Timing]:
             search.galleries.enrol([str(path)])
         with user(Job.QUERY, Path(min(find_files(path)))):
             search.probes.from_file.trigger()
-        assert search.bench.leads.found.candidates
+        assert search.bench.leads.found.compared
         with user(Job.TRAIN, path):
             dialog = TrainingDialog(window, None, Files(window, user.memory))
             dialog.show()
