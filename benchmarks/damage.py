@@ -53,13 +53,12 @@ def _serve(pipe: Connection) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     import cv2
 
-    from fingerclass_gui.batch.job import classify_file
-    from fingerclass_gui.domain.settings import Settings
+    from fingerclass_gui.batch.pool import classify_files
 
     cv2.setNumThreads(1)
     while file := pipe.recv():
         try:
-            results = classify_file(file, Settings())
+            results = list(classify_files(file))
         except Exception as error:
             pipe.send(("traceback", repr(error)))
             continue

@@ -1,15 +1,18 @@
 """The work on one file."""
 
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
+from fingerclass_gui.batch.ordering import ahead
 from fingerclass_gui.batch.parcels import Parcel
 from fingerclass_gui.domain.contents import Contents
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result, Verdict
-from fingerclass_gui.engine.analysis import analyse
+from fingerclass_gui.engine.analysis import Analysis, analyse
 from fingerclass_gui.engine.decision import decide
 from fingerclass_gui.engine.resolution import with_scale
 from fingerclass_gui.engine.splitting import split
@@ -47,23 +50,51 @@ def classify(print_: Print, settings: Settings | None = None) -> Verdict:
     return decide(analyse(print_), settings)
 
 
-def classify_file(parcel: Parcel, settings: Settings) -> list[Result]:
-    """A result for each print in a file, then each refused image. A failure is never raised."""
-    file = parcel.file
+def classify_parcels(
+    parcels: Iterable[Parcel], settings: Settings, together: int = 1
+) -> Iterator[list[Result]]:
+    """For each file, a result for each print, then each refused image. A failure is never raised.
+
+    Each stage takes `together` prints in turn, which keeps its code and tables in the cache.
+    """
+    opened = (_open(parcel, settings) for parcel in parcels)
+    files = ahead(opened, together, lambda file: sum(print_.pixels.size for print_ in file[0]))
+    analysed = (part for prints, rest in files for part in chain(map(_analyse, prints), [rest]))
+    results: list[Result] = []
+    for part in ahead(analysed, 2 * together - 1, _weight):
+        if isinstance(part, list):  # the refusals end each file
+            yield [*results, *part]
+            results = []
+        else:
+            results.append(_decide(part, settings) if isinstance(part, Analysis) else part)
+
+
+def _open(parcel: Parcel, settings: Settings) -> tuple[list[Print], list[Result]]:
     try:
-        contents = decode_prints(parcel.content(), file, settings.ppi)
+        contents = decode_prints(parcel.content(), parcel.file, settings.ppi)
     except Exception as error:
-        return [Result(file, error=explain(error))]
-    refusals = [
-        Result(file, error=refused.reason, record=refused.record, index=index)
+        return [], [Result(parcel.file, error=explain(error))]
+    return contents.images, [
+        Result(parcel.file, error=refused.reason, record=refused.record, index=index)
         for index, refused in enumerate(contents.refused, len(contents.images))
     ]
-    return [_result(print_, settings) for print_ in contents.images] + refusals
 
 
-def _result(print_: Print, settings: Settings) -> Result:
+def _analyse(print_: Print) -> Analysis | Result | list[Result]:
     try:
-        return Result(print_.file, print_.source, classify(print_, settings))
+        return analyse(print_)
+    except Exception as error:
+        return Result(print_.file, print_.source, error=explain(error))
+
+
+def _weight(part: object) -> int:
+    return part.enhanced.size if isinstance(part, Analysis) else 0
+
+
+def _decide(analysis: Analysis, settings: Settings) -> Result:
+    print_ = analysis.print
+    try:
+        return Result(print_.file, print_.source, decide(analysis, settings))
     except Exception as error:
         return Result(print_.file, print_.source, error=explain(error))
 

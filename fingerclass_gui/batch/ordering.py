@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 CHUNK_S = 0.1  # of work: long beside handing it out, and short beside waiting for the last one
@@ -23,9 +24,34 @@ class Done(NamedTuple, Generic[R]):
     seconds: float
 
 
+@dataclass(frozen=True)
+class Streamed(Generic[T, R]):
+    """A job that is quicker `over` a run of items than on each alone."""
+
+    over: Callable[[Iterable[T]], Iterator[R]]
+
+    def __call__(self, item: T) -> list[R]:
+        return list(self.over([item]))
+
+
+def results_of(job: Job[T, R], items: Iterable[T]) -> Iterator[R]:
+    if isinstance(job, Streamed):
+        return job.over(items)
+    return (result for item in items for result in job(item))
+
+
 def run_chunk(job: Job[T, R], items: Sequence[T]) -> Done[R]:
     start = time.perf_counter()
-    return Done([result for item in items for result in job(item)], time.perf_counter() - start)
+    return Done(list(results_of(job, items)), time.perf_counter() - start)
+
+
+def ahead(items: Iterable[T], count: int, weigh: Callable[[T], int]) -> Iterator[T]:
+    """The same items, but made up to `count` at a time. `weigh` gives an item's bytes."""
+    rest = iter(items)
+    while chunk := _take(rest, count, weigh)[0]:
+        chunk.reverse()
+        while chunk:
+            yield chunk.pop()
 
 
 def in_order(

@@ -7,12 +7,14 @@ from typing import Protocol
 
 from fingerclass_gui.batch.cluster import connect
 from fingerclass_gui.batch.cores import use_one_thread, with_jobs
-from fingerclass_gui.batch.ordering import R
+from fingerclass_gui.batch.ordering import R, Streamed
 from fingerclass_gui.batch.parcels import Parcel, parcel_of
 from fingerclass_gui.batch.processes import DIED, run_jobs
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result
 from fingerclass_gui.formats.folders import StrPath, find_files
+
+TOGETHER = 8  # files that go through each stage in turn; it saves a tenth of the time
 
 # What a worker makes of one file's results before it sends them back.
 Shape = Callable[[list[Result]], list[R]]
@@ -34,7 +36,9 @@ def classify_files(
     `jobs` is the number of processes, or None for as many as pay off. With a `scheduler`'s address,
     its Dask cluster does the work instead, or BatchError says why it cannot.
     """
-    with workforce(settings or Settings(), jobs, scheduler) as work:
+    # An iterator may be waiting for its next file, and no result should wait with it.
+    together = 1 if isinstance(paths, Iterator) else TOGETHER
+    with workforce(settings or Settings(), jobs, scheduler, together=together) as work:
         yield from work(list, find_files(paths))
 
 
@@ -46,6 +50,7 @@ def workforce(
     tell: Callable[[str], object] = lambda _: None,
     *,
     one_thread: bool = False,
+    together: int = TOGETHER,
 ) -> Iterator[Workforce]:
     """Whoever does the work. A cluster is known to be able to before the block starts.
 
@@ -56,11 +61,17 @@ def workforce(
         files, count = (files, jobs) if jobs is not None else with_jobs(files)
         if count == 1 and one_thread:
             use_one_thread()
-        job, if_died = partial(_classify, shape, settings), partial(_died, shape)
+        job, if_died = (
+            Streamed(partial(_classify, shape, settings, together)),
+            partial(_died, shape),
+        )
         return run_jobs(job, map(Parcel, files), count, if_died)
 
     def there(shape: Shape[R], files: Iterable[str]) -> Generator[R, None, None]:
-        job, if_died = partial(_classify, shape, settings), partial(_died, shape)
+        job, if_died = (
+            Streamed(partial(_classify, shape, settings, together)),
+            partial(_died, shape),
+        )
         return cluster.run(job, map(parcel_of, files), if_died)
 
     if scheduler is None:
@@ -70,11 +81,14 @@ def workforce(
             yield there
 
 
-def _classify(shape: Shape[R], settings: Settings, parcel: Parcel) -> list[R]:
+def _classify(
+    shape: Shape[R], settings: Settings, together: int, parcels: Iterable[Parcel]
+) -> Iterator[R]:
     # The engine is slow to load, and a process that only hands out the work does without it.
-    from fingerclass_gui.batch.job import classify_file
+    from fingerclass_gui.batch.job import classify_parcels
 
-    return shape(classify_file(parcel, settings))
+    for results in classify_parcels(parcels, settings, together):
+        yield from shape(results)
 
 
 def _died(shape: Shape[R], parcel: Parcel) -> list[R]:

@@ -13,7 +13,7 @@ from functools import partial
 
 from fingerclass_gui.batch import worker
 from fingerclass_gui.batch.errors import BatchError
-from fingerclass_gui.batch.ordering import Done, Job, R, T, in_order, run_chunk
+from fingerclass_gui.batch.ordering import Done, Job, R, T, in_order, results_of, run_chunk
 from fingerclass_gui.formats import children
 
 MOST_PER_CORE = 4  # more than one can pay on a slow share; beyond this they only fill the memory
@@ -28,8 +28,7 @@ def run_jobs(
     With `jobs` above 1, the job, the items and the results must be picklable.
     """
     if jobs == 1:
-        for item in items:
-            yield from job(item)
+        yield from results_of(job, items)
         return
     jobs = min(jobs, MOST_PER_CORE * (os.cpu_count() or 1))
     pool = _Pool(jobs)

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 Child = subprocess.Popen[bytes]
 
+PIPE_BYTES = 1 << 19  # a print passes in one write, not in four with a wait after each
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -41,4 +42,10 @@ def pipes() -> tuple[BinaryIO, BinaryIO]:
     """In the child: requests and answers. What a library prints cannot mix with the answers."""
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    if sys.platform == "linux":
+        import fcntl
+
+        for pipe in requests, answers:
+            with contextlib.suppress(OSError):  # a user's pipes have a quota
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
     return requests, answers
