@@ -15,7 +15,7 @@ def save_export(path: Path, data: bytes) -> None:
     """Write a file whole or not at all. Raises OSError, whose `strerror` says why."""
     if is_protected(path):
         raise PermissionError(
-            0, "it is a case, a gallery, or an image that FingerClass did not make"
+            0, "it is a case, a gallery, a transaction, or an image that FingerClass did not make"
         )
     save_bytes(path, data)
 

@@ -1,4 +1,7 @@
-"""The commands that bring labels into the case, take them out, learn from them, and check it."""
+"""The commands that bring labels into the case, take them out, learn from them, and check it.
+
+The larger jobs are imported when they are first used, so that the window starts sooner.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,16 +11,13 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from fingerclass_gui.casework.blinding import hidden
-from fingerclass_gui.casework.label_exchange import labels_csv, plan_import
 from fingerclass_gui.casework.packages import plan_merge, plan_package
-from fingerclass_gui.casework.truth_export import label_set_csv, label_sets
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.schema import SUFFIX
 from fingerclass_gui.store.verification import verify
 from fingerclass_gui.ui.aside import read_aside
 from fingerclass_gui.ui.cases import CASES, Cases
 from fingerclass_gui.ui.files import Files
-from fingerclass_gui.ui.training import TrainingDialog
 from fingerclass_gui.ui.widgets import accepted, action, tell
 from fingerclass_gui.ui.worker import wait_for
 
@@ -62,6 +62,8 @@ class Exchange(QObject):
             self._import(case, folder)
 
     def _import(self, case: Case, path: str) -> None:
+        from fingerclass_gui.casework.label_exchange import plan_import
+
         self._settle()
         plan = partial(plan_import, path=path)
         changes, report = read_aside(self._window, "Reading the labels…", case, plan)
@@ -69,6 +71,9 @@ class Exchange(QObject):
         tell(self._window, "Labels imported", str(report))
 
     def _export(self, case: Case) -> None:
+        from fingerclass_gui.casework.label_exchange import labels_csv
+        from fingerclass_gui.casework.truth_export import label_set_csv, label_sets
+
         unseen = set() if case.state.package else hidden(case)
         choices = ["Everyone’s labels", *label_sets(case)]
         name, agreed = QInputDialog.getItem(
@@ -102,6 +107,8 @@ class Exchange(QObject):
         tell(self._window, "Damaged" if outcome.faults else "Verified", str(outcome))
 
     def _train(self) -> None:
+        from fingerclass_gui.ui.training import TrainingDialog
+
         accepted(TrainingDialog(self._window, self._cases.case, self._files))
 
     def _refresh(self) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from fingerclass_gui.casework.blinding import hidden
-from fingerclass_gui.casework.efs_export import plan_efs
 from fingerclass_gui.casework.findings import work_for
 from fingerclass_gui.casework.packages import Progress
 from fingerclass_gui.casework.reports import Work, plan_report, record_seen
@@ -73,6 +72,8 @@ class Reports(QObject):
         self._one("Report on This Print", "report.pdf", plan_report)
 
     def _efs(self) -> None:
+        from fingerclass_gui.casework.efs_export import plan_efs  # late, for a quicker start
+
         self._one("Export as ANSI/NIST EFS", "efs.an2", plan_efs)
 
     def _one(self, title: str, ending: str, plan: Callable[[Case, Path, int], Work]) -> None:
