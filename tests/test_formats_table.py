@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pytest
 
+from benchmarks.features.inputs import scanned_card
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.formats.reading import read_file
 
@@ -180,3 +181,9 @@ def test_a_card_of_loops_gives_loops(classify):
     prints = classify("fbi-book/fig071a.jpg")
     assert len(prints) >= 10
     assert {one["basic"] for one in prints} == {"loop"}
+
+
+def test_a_scanned_card_whose_rolls_touch_gives_each_finger_whole(classify, shared, tmp_path):
+    prints = classify(scanned_card(shared / "formats/an2/type-4-tpcard.an2", tmp_path / "card.png"))
+    assert column(prints, "position") == [*range(1, 11), 10, 9, 8, 7, 6, 1, 2, 3, 4, 5]
+    assert column(prints[:10], "pattern") == ["whorl"] * 9 + ["left_loop"]

@@ -24,7 +24,11 @@ CARD_TOP, ROW_PITCH = 1300, 800  # px
 
 def files(shared: Path, scratch: Path) -> list[Path]:
     flat, roll = shared / "data/points/f001R1.png", shared / "formats/images/img.jp2"
-    return [flat, roll, _card(shared / "formats/an2/type-4-tpcard.an2", scratch / "card.png")]
+    return [
+        flat,
+        roll,
+        scanned_card(shared / "formats/an2/type-4-tpcard.an2", scratch / "card.png"),
+    ]
 
 
 def folders(shared: Path, scratch: Path) -> list[Path]:
@@ -68,7 +72,7 @@ def _namesakes(case: api.Case) -> set[int]:
     return {one.id for one in prints if uses[one.files[0]] > 1}
 
 
-def _card(transaction: Path, path: Path) -> Path:
+def scanned_card(transaction: Path, path: Path) -> Path:
     """The fourteen impressions of an inked card, put back on one page."""
     images = api.decode_images(transaction.read_bytes(), transaction.name).images
     by_position = {image.position: image.pixels for image in images}

@@ -33,6 +33,8 @@ STRIP_RADIUS = 5  # steps: lines of text are narrower than twice this
 GREATEST_HOLE_MM2 = 150.0  # a smudge or a punched hole; a ruled box is larger
 LEAST_RADIUS_MM = 3.2  # a child's little finger is wider than twice this
 WIDEST_MM = 38.0  # a card's box: a wider patch is two prints that touch, unless it is as high
+WIDEST_ROLL_MM = 48.0  # a smeared roll overruns its box, but has no waist
+PLAIN_WAIST = 0.85  # of the lesser height beside it
 TWO_ABREAST = 1.4  # width over height
 COHERENCE_SIGMA = 3.0  # cells: ridges run side by side for longer than the strokes of letters
 LEAST_COHERENCE = 0.4
@@ -98,11 +100,15 @@ def find_patches(image: Print) -> list[Patch]:
 def _parted(rows: Indices, columns: Indices) -> Iterator[tuple[Indices, Indices]]:
     """A lobe, or the prints that touch in it, parted where it is thinnest."""
     heights = np.bincount(columns - columns.min())
-    if len(heights) < max(WIDEST_MM / STEP_MM, TWO_ABREAST * np.median(heights)):
+    end = round(WIDEST_MM / STEP_MM / 3)  # neither part may be narrower
+    # A waist is lower than what lies on both sides of it, and a print's own taper is not.
+    sides = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
+    waists = (heights / sides)[end:-end]
+    widest_mm = WIDEST_MM if waists.min(initial=1) < PLAIN_WAIST else WIDEST_ROLL_MM
+    if len(heights) < max(widest_mm / STEP_MM, TWO_ABREAST * np.median(heights)):
         yield rows, columns
         return
-    end = round(WIDEST_MM / STEP_MM / 3)  # neither part may be narrower
-    left = columns < columns.min() + end + heights[end:-end].argmin()
+    left = columns < columns.min() + end + waists.argmin()
     yield from _parted(rows[left], columns[left])
     yield from _parted(rows[~left], columns[~left])
 
