@@ -51,7 +51,7 @@ def classify(print_: Print, settings: Settings | None = None) -> Verdict:
 
 
 def classify_parcels(
-    parcels: Iterable[Parcel], settings: Settings, together: int = 1
+    parcels: Iterable[Parcel], settings: Settings, together: int
 ) -> Iterator[list[Result]]:
     """For each file, a result for each print, then each refused image. A failure is never raised.
 

@@ -57,22 +57,17 @@ def workforce(
     With `one_thread`, this process too is kept to one core from the time that it does any.
     """
 
+    def job(shape: Shape[R]) -> Streamed[Parcel, R]:
+        return Streamed(partial(_classify, shape, settings, together))
+
     def here(shape: Shape[R], files: Iterable[str]) -> Generator[R, None, None]:
         files, count = (files, jobs) if jobs is not None else with_jobs(files)
         if count == 1 and one_thread:
             use_one_thread()
-        job, if_died = (
-            Streamed(partial(_classify, shape, settings, together)),
-            partial(_died, shape),
-        )
-        return run_jobs(job, map(Parcel, files), count, if_died)
+        return run_jobs(job(shape), map(Parcel, files), count, partial(_died, shape))
 
     def there(shape: Shape[R], files: Iterable[str]) -> Generator[R, None, None]:
-        job, if_died = (
-            Streamed(partial(_classify, shape, settings, together)),
-            partial(_died, shape),
-        )
-        return cluster.run(job, map(parcel_of, files), if_died)
+        return cluster.run(job(shape), map(parcel_of, files), partial(_died, shape))
 
     if scheduler is None:
         yield here

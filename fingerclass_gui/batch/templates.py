@@ -8,7 +8,6 @@ from functools import partial
 from fingerclass_gui.batch.cores import jobs_for
 from fingerclass_gui.batch.job import decode_prints, explain
 from fingerclass_gui.batch.processes import DIED, run_jobs
-from fingerclass_gui.domain.gallery import is_guess
 from fingerclass_gui.domain.prints import Print, Source
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.engine.analysis import analyse
@@ -70,7 +69,7 @@ def template_of(print_: Print, settings: Settings | None = None) -> Template:
 
 
 def make(print_: Print, purpose: Purpose) -> Made:
-    guessed = purpose is Purpose.QUERY and is_guess(print_.ppi_source)
+    guessed = purpose is Purpose.QUERY and print_.ppi_source.is_guess
     pixels = pack(print_.pixels) if guessed or purpose is Purpose.GALLERY else b""
     quickest = Settings(Method.PUBLISHED) if purpose is Purpose.SCORES else None
     return Made(

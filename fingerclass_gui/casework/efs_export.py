@@ -9,14 +9,13 @@ from fingerclass_gui.casework.carrying import half_turns
 from fingerclass_gui.casework.conclusions import Conclusion, conclusion
 from fingerclass_gui.casework.efs_counts import tied_count
 from fingerclass_gui.casework.exhibits import Examining, dealings
-from fingerclass_gui.casework.packages import Progress
+from fingerclass_gui.casework.progress import Progress, unwatched
 from fingerclass_gui.casework.reports import StrPath, Work, Written, not_written, require_in_sight
 from fingerclass_gui.casework.tenprints import is_scarred
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.fbi import NO_DETAILS
 from fingerclass_gui.domain.labels import Label, Level, Role, compatible
 from fingerclass_gui.domain.points import Kind, Point
-from fingerclass_gui.domain.prints import PpiSource
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.grid import value_at
 from fingerclass_gui.formats.nist.efs import Markup, Origin, to_transaction
@@ -30,7 +29,7 @@ AS_SCARRED = "The finger is scarred on its card, so it is written as SR, with no
 
 def write_efs(case: Case, path: StrPath, print_id: int) -> Written:
     """Write a print, by its number, with its features. Raises CaseError, having written nothing."""
-    return plan_efs(case, Path(path), print_id)(lambda *_: None)
+    return plan_efs(case, Path(path), print_id)(unwatched)
 
 
 def plan_efs(case: Case, path: Path, print_id: int) -> Work:
@@ -142,7 +141,7 @@ def _doubt(sentences: Sequence[str | None]) -> str:
 
 def _comment(exhibit: Exhibit) -> str:
     print_ = exhibit.analysis.print
-    region, unsure = print_.region, print_.ppi_source in (PpiSource.ASSUMED, PpiSource.ESTIMATED)
+    region, unsure = print_.region, print_.ppi_source.is_guess
     done = ["cropped"] * exhibit.cropped
     if region.box and region.box.turn % 360:
         turn = half_turns(region.box.turn)

@@ -12,6 +12,7 @@ from pathlib import Path
 from fingerclass_gui.casework.blinding import examiners, same_name
 from fingerclass_gui.casework.carrying import carry_change
 from fingerclass_gui.casework.loading import image_size, load_print
+from fingerclass_gui.casework.progress import Progress, unwatched
 from fingerclass_gui.domain.cases import Cut
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Rater, Role
@@ -23,12 +24,8 @@ from fingerclass_gui.store import bodies, database
 from fingerclass_gui.store.case import Case, Change
 from fingerclass_gui.store.failures import explained
 
-Progress = Callable[[int, int], object]
 
-
-def export_package(
-    case: Case, path: str | os.PathLike[str], progress: Progress = lambda *_: None
-) -> int:
+def export_package(case: Case, path: str | os.PathLike[str], progress: Progress = unwatched) -> int:
     """Write a package of every print, and return how many. Only `case` knows which is which."""
     return plan_package(case, Path(path))(progress)
 

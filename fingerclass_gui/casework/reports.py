@@ -10,7 +10,7 @@ from fingerclass_gui.batch.job import explain
 from fingerclass_gui.casework.events import OF_THE_CASE, events
 from fingerclass_gui.casework.exhibits import Examining, dealings
 from fingerclass_gui.casework.loading import load_print
-from fingerclass_gui.casework.packages import Progress
+from fingerclass_gui.casework.progress import Progress, unwatched
 from fingerclass_gui.casework.tenprints import tenprints, withheld
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.labels import Role
@@ -38,7 +38,7 @@ def write_report(
     case: Case,
     path: StrPath,
     of: int | Tenprint | None = None,
-    progress: Progress = lambda *_: None,
+    progress: Progress = unwatched,
 ) -> Written:
     """Write the PDF of a print, by its number, of a card, or else of the whole case.
 

@@ -5,14 +5,11 @@ import math
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
-from fingerclass_gui.cli.values import count
+from fingerclass_gui.cli.values import checked, count, ppi
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
-from fingerclass_gui.domain.scale import checked_ppi
 from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Strategy
 
-T = TypeVar("T")
 Parser = argparse.ArgumentParser
 
 _PRINTS = "image files, and folders to walk"
@@ -94,7 +91,7 @@ def _experiment(parser: Parser) -> None:
     add("paths", nargs="+", metavar="PATH", help=f"{_PRINTS}; a gallery; or a gallery, then probes")
     add("--labels", type=Path, metavar="TABLE", help=f"{_LABELS} (default: the files' names)")
     add("--enrol", type=count, metavar="N", help="impressions of each finger to enrol (default: 3)")
-    add("--threshold", type=_checked(_score), metavar="T", help="default: the matcher's own")
+    add("--threshold", type=checked(_score), metavar="T", help="default: the matcher's own")
     shown = "for standard output (default: table, or nothing with --output)"
     add("--format", type=str.lower, choices=("table", "json"), help=shown)
     add("--output", type=Path, metavar="FILE", help="a .pdf, .xlsx, .csv, .json, .png or .txt file")
@@ -110,14 +107,14 @@ def _prints(parser: Parser) -> None:
 
 
 def _reading(parser: Parser) -> None:
-    add, ppi = parser.add_argument, _checked(lambda word: checked_ppi(float(word)))
+    add = parser.add_argument
     add("--ppi", type=ppi, metavar="N", help="pixels per inch, overriding the files' own")
     add("--jobs", type=count, metavar="N", help="processes (default: as many as pay off)")
 
 
 def _finger_and_examiner(parser: Parser) -> None:
     add, finger = parser.add_argument, 'with --subject: 1 to 10, or words such as "left index"'
-    add("--finger", type=_checked(_position), metavar="POSITION", help=finger)
+    add("--finger", type=checked(_position), metavar="POSITION", help=finger)
     add("--examiner", default="", metavar="NAME", help="for the history (default: your login)")
 
 
@@ -132,18 +129,6 @@ def _output(parser: Parser) -> None:
     parser.add_argument("--output", type=Path, metavar="FILE", help=words)
 
 
-def _checked(convert: Callable[[str], T]) -> Callable[[str], T]:
-    """A type for argparse, which would otherwise drop a ValueError's message."""
-
-    def checked(word: str) -> T:
-        try:
-            return convert(word)
-        except ValueError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
-
-    return checked
-
-
 def _score(word: str) -> float:
     if not 0 < float(word) < math.inf:
         raise ValueError("The threshold must be a number above 0.")
@@ -156,7 +141,7 @@ def _position(word: str) -> int | None:
     return parse_position(word)
 
 
-@_checked
+@checked
 def _subject(word: str) -> str:
     from fingerclass_gui.domain.gallery import Finger
 

@@ -5,8 +5,8 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+from fingerclass_gui.cli.values import ppi
 from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
-from fingerclass_gui.domain.scale import checked_ppi
 from fingerclass_gui.domain.settings import TRAINABLE
 
 
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", "-o", required=True, type=Path, metavar="MODEL", help="the new model file")
     add("--method", type=str.lower, choices=kinds, default="svm", help="default: svm")
     add("--labels", type=Path, metavar="FILE", help="a folder's labels, if they lie elsewhere")
-    add("--ppi", type=_ppi, metavar="N", help="a folder's resolution, overriding the files' own")
+    add("--ppi", type=ppi, metavar="N", help="a folder's resolution, overriding the files' own")
     add("--rater", metavar="NAME", help="a case's examiner or import, or: adjudicated")
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
     add("--report", type=Path, metavar="FILE", help="also write the validation, as evaluate does")
@@ -77,13 +77,6 @@ def _train(arguments: argparse.Namespace) -> None:
     if arguments.report:
         export(trained.report, arguments.report)
     sys.stdout.write(to_text(trained.report))
-
-
-def _ppi(word: str) -> float:
-    try:
-        return checked_ppi(float(word))
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
 
 
 def _fail(words: str, status: int) -> int:

@@ -74,11 +74,6 @@ def folded(name: str) -> str:
     return re.sub(r"(?<![\d.])0+(?=\d)", "", name.casefold())
 
 
-def is_guess(source: PpiSource) -> bool:
-    """Whether neither the file nor the user gave a print's resolution."""
-    return source in (PpiSource.ASSUMED, PpiSource.ESTIMATED)
-
-
 def finger_position(code: int | None) -> int:
     """The finger that a print's position code names, or UNKNOWN. A plain thumb is that thumb."""
     code = _PLAIN_THUMBS.get(code or UNKNOWN, code or UNKNOWN)

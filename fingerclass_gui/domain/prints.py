@@ -23,6 +23,11 @@ class PpiSource(StrEnum):
     ASSUMED = "assumed"
 
     @property
+    def is_guess(self) -> bool:
+        """Whether neither the file nor the user gave the resolution."""
+        return self in (PpiSource.ASSUMED, PpiSource.ESTIMATED)
+
+    @property
     def words(self) -> str:
         others = {"file": "from the file", "user": "set by you", "estimated": "from ridge spacing"}
         return others.get(self, "assumed")

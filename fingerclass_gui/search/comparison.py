@@ -9,7 +9,7 @@ from fingerclass_gui.engine.grid import Real
 from fingerclass_gui.search.chart import read
 from fingerclass_gui.search.minutiae import Places
 from fingerclass_gui.search.seeds import CHANCE, find_seeds, likeness
-from fingerclass_gui.search.shelf import Rows, Tray, along
+from fingerclass_gui.search.shelf import Rows, Shelf, Tray, along
 from fingerclass_gui.search.template import Template
 from fingerclass_gui.search.warp import Warp, bend, fit_warp
 
@@ -71,6 +71,11 @@ def compare(probe: Template, tray: Tray) -> Comparison:
     whole += [5 * np.abs(np.abs(warp.turn[:, 0]) - 1), 5 * np.abs(warp.shear[:, 0])]
     flow = _table(_flow(probe, tray, warp))
     return Comparison(_table(theirs), _table(ours), flow, _table(whole), partners, paired, warp)
+
+
+def compare_one(probe: Template, other: Template) -> Comparison:
+    """The same for one template, which is the only row."""
+    return compare(probe, next(Shelf([other]).trays(np.arange(1)))[1])
 
 
 def _table(measures: list[Real]) -> Real:

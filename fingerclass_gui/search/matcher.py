@@ -5,7 +5,7 @@ import numpy as np
 from fingerclass_gui.domain.search import Match
 from fingerclass_gui.engine.grid import Real
 from fingerclass_gui.search import network
-from fingerclass_gui.search.comparison import Comparison, compare
+from fingerclass_gui.search.comparison import Comparison, compare, compare_one
 from fingerclass_gui.search.seeds import find_seeds, likeness
 from fingerclass_gui.search.shelf import Rows, Shelf
 from fingerclass_gui.search.template import Template
@@ -50,7 +50,7 @@ def match(probe: Template, other: Template) -> Match:
     """The same score for one pair, with the minutiae that were paired."""
     if min(len(probe.points), len(other.points)) < LEAST_MINUTIAE:
         return Match(0.0, (), 0.0)
-    found = compare(probe, next(Shelf([other]).trays(np.arange(1)))[1])
+    found = compare_one(probe, other)
     theirs = np.flatnonzero(found.paired[0])
     pairs = tuple(zip(found.partners[0, theirs].tolist(), theirs.tolist(), strict=True))
     turn = float(np.angle(found.warp.turn[0, 0], deg=True))

@@ -1,4 +1,4 @@
-"""The matcher's two small networks, which are plain stacks of matrices."""
+"""The matcher's small networks, which are plain stacks of matrices."""
 
 from collections.abc import Sequence
 from functools import cache

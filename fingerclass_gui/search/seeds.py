@@ -7,10 +7,10 @@ import numpy as np
 from fingerclass_gui.engine.grid import Real
 from fingerclass_gui.search.chart import FULL
 from fingerclass_gui.search.minutiae import Places
-from fingerclass_gui.search.shelf import Tray, along
+from fingerclass_gui.search.shelf import LEAST_SLOTS, Tray, along
 from fingerclass_gui.search.template import Template
 
-SEEDS = 16  # pairs tried for each template
+SEEDS = LEAST_SLOTS  # pairs tried for each template
 CHANCE = 0.25  # a likeness of descriptors that says nothing
 SLACK = 12.0  # px by which two neighbours' offset may differ between impressions
 STRETCH = 0.25  # of their distance, on top of that: skin stretches

@@ -14,7 +14,7 @@ from fingerclass_gui.search.template import HEAD, POINT, Template
 Rows = NDArray[np.intp]
 
 TRAY = 4000  # minutiae worked on at once: enough to hide Python's cost, and still in the cache
-LEAST_SLOTS = 16
+LEAST_SLOTS = 16  # in a row, so that a sparse print still has as many first pairs to try
 
 
 class Tray(NamedTuple):
@@ -71,6 +71,6 @@ class Shelf:
 
 
 def along(values: NDArray[Any], index: Rows) -> NDArray[Any]:
-    """numpy's `take_along_axis` for the last axis, at a third of its cost."""
+    """numpy's `take_along_axis` for the last axis, as one flat look-up."""
     starts = np.arange(0, values.size, values.shape[-1]).reshape(*values.shape[:-1], 1)
     return np.asarray(values.take(index + starts))

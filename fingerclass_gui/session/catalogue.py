@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from fingerclass_gui.casework.loading import load_print
+from fingerclass_gui.casework.progress import Progress
 from fingerclass_gui.casework.searching import (
     Enrolled,
     Enrolment,
@@ -12,7 +13,6 @@ from fingerclass_gui.casework.searching import (
     enrol_print,
     finger_position,
 )
-from fingerclass_gui.casework.searching.progress import Progress
 from fingerclass_gui.domain.cases import print_name
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.formats.folders import natural_key

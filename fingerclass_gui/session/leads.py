@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from fingerclass_gui.casework.progress import Progress
 from fingerclass_gui.casework.searching import Candidates, Enrolled, Gallery, query
 from fingerclass_gui.casework.searching.listing import (
     QUERY_KEYS,
@@ -13,7 +14,6 @@ from fingerclass_gui.casework.searching.listing import (
     scale_notes,
     write_csv,
 )
-from fingerclass_gui.casework.searching.progress import Progress
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.search import Strategy
 from fingerclass_gui.search.template import Template

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 
 from fingerclass_gui.casework.blinding import hidden
 from fingerclass_gui.casework.findings import work_for
-from fingerclass_gui.casework.packages import Progress
+from fingerclass_gui.casework.progress import Progress
 from fingerclass_gui.casework.reports import Work, plan_report, record_seen
 from fingerclass_gui.casework.subjects import Subject
 from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of

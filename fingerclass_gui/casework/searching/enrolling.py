@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fingerclass_gui.batch.templates import Purpose, make
+from fingerclass_gui.casework.progress import Progress, unwatched
 from fingerclass_gui.casework.searching.naming import (
     Named,
     Naming,
     distinct_files,
     named_prints,
 )
-from fingerclass_gui.casework.searching.progress import Progress, unwatched
 from fingerclass_gui.casework.searching.querying import warnings_on
-from fingerclass_gui.domain.gallery import Enrolled, Finger, folded, is_guess
+from fingerclass_gui.domain.gallery import Enrolled, Finger, folded
 from fingerclass_gui.domain.prints import PpiSource, Print, Source
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.search.template import TEMPLATE_VERSION
@@ -105,8 +105,8 @@ def _enrol(gallery: Gallery, prints: Iterable[Named], outcome: Enrolment) -> Non
 
 def _corrects(new: Source, old: Enrolled) -> bool:
     """Any stated scale is better than a guess, and the user's is better than any other."""
-    if is_guess(old.ppi_source):
-        return not is_guess(new.ppi_source)
+    if old.ppi_source.is_guess:
+        return not new.ppi_source.is_guess
     return new.ppi_source is PpiSource.USER and new.ppi != old.ppi
 
 
@@ -114,7 +114,7 @@ def _remarks(named: Named, replaced: Enrolled | None, spelling: str) -> Iterator
     source = named.made.source
     if replaced:
         yield f"At {source.ppi:g} ppi, it replaces print {replaced.id} at {replaced.ppi:g} ppi."
-    if is_guess(source.ppi_source):
+    if source.ppi_source.is_guess:
         yield (
             f"Its {source.ppi:g} ppi is a guess ({source.ppi_source.words}). If that is wrong, "
             "mates will be missed: enrol it again with its resolution."

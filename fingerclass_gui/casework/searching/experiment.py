@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from fingerclass_gui.batch.templates import Purpose
+from fingerclass_gui.casework.progress import Progress, unwatched
 from fingerclass_gui.casework.searching.naming import (
     BY_NAME,
     ByLabels,
@@ -16,7 +17,6 @@ from fingerclass_gui.casework.searching.naming import (
     distinct_files,
     named_prints,
 )
-from fingerclass_gui.casework.searching.progress import Progress, unwatched
 from fingerclass_gui.casework.searching.shelving import number_fingers, shelve, stored_templates
 from fingerclass_gui.casework.searching.trials import Probe, run_trials
 from fingerclass_gui.domain.errors import UnreadableError

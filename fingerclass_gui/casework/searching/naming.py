@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fingerclass_gui.batch.templates import Made, MadeFile, Purpose, make_files
-from fingerclass_gui.casework.searching.progress import Progress
+from fingerclass_gui.casework.progress import Progress
 from fingerclass_gui.domain.gallery import Enrolled, Finger, finger_position
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.formats.finger_names import fingers_by_name

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fingerclass_gui.batch.templates import Made, template_of
-from fingerclass_gui.casework.searching.progress import Progress, unwatched
+from fingerclass_gui.casework.progress import Progress, unwatched
 from fingerclass_gui.casework.searching.shelving import Shelved, shelve, stored_templates
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.gallery import Enrolled, Finger, is_guess
+from fingerclass_gui.domain.gallery import Enrolled, Finger
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.scale import GREATEST_PPI, LEAST_PPI
 from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Match, Strategy
@@ -137,7 +137,7 @@ def _templates(
         yield None, probe
         return
     yield probe.ppi, make(probe)
-    for factor in OTHER_SCALES * is_guess(probe.ppi_source):
+    for factor in OTHER_SCALES * probe.ppi_source.is_guess:
         if LEAST_PPI <= (ppi := float(round(factor * probe.ppi))) <= GREATEST_PPI:
             with suppress(UnreadableError):  # it would be larger than any page
                 yield ppi, make(replace(probe, ppi=ppi))

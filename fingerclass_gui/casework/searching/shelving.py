@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.batch.cores import jobs_for
 from fingerclass_gui.batch.templates import remake, template_of
-from fingerclass_gui.casework.searching.progress import Progress, unwatched
+from fingerclass_gui.casework.progress import Progress, unwatched
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.gallery import Enrolled, Finger
 from fingerclass_gui.search.shelf import Shelf

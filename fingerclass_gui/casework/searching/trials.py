@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fingerclass_gui.casework.searching.progress import Progress
+from fingerclass_gui.casework.progress import Progress
 from fingerclass_gui.casework.searching.shelving import number_fingers
 from fingerclass_gui.domain.gallery import Finger
 from fingerclass_gui.domain.search import Strategy

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import RBFInterpolator
 
-from fingerclass_gui.search.comparison import compare
-from fingerclass_gui.search.shelf import Rows, Shelf
+from fingerclass_gui.search.comparison import compare_one
+from fingerclass_gui.search.shelf import Rows
 from fingerclass_gui.training.matching.views import Finger, View
 
 SAME_PLACE, SAME_WAY = 9.0, 0.5  # px, and radians
@@ -30,7 +30,7 @@ def among_retakes(finger: Finger) -> Iterator[Mates]:
 def between_impressions(finger: Finger) -> Iterator[Mates]:
     """Found by matching the two originals, which must have their descriptors."""
     first, second = finger[0][0], finger[1][0]
-    found = compare(first.template, next(Shelf([second.template]).trays(np.arange(1)))[1])
+    found = compare_one(first.template, second.template)
     theirs = np.flatnonzero(found.paired[0])
     if len(theirs) < LEAST_PAIRS or found.whole[0, 0] < LEAST_SUPPORT:
         return

@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from fingerclass_gui.casework.blinding import hidden
+from fingerclass_gui.casework.progress import Progress
 from fingerclass_gui.casework.searching import SUFFIX, Enrolled, Enrolment, Gallery, enrol_files
-from fingerclass_gui.casework.searching.progress import Progress
 from fingerclass_gui.casework.searching.shelving import open_for_search
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.formats.folders import find_files

@@ -7,13 +7,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSpinBox, QToolBar
 
+from fingerclass_gui.casework.progress import Progress
 from fingerclass_gui.casework.searching import (
     SearchReport,
     experiment_on_files,
     experiment_on_gallery,
 )
 from fingerclass_gui.casework.searching.experiment import PAPERS_IMPRESSIONS
-from fingerclass_gui.casework.searching.progress import Progress
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.search.matcher import THRESHOLD
 from fingerclass_gui.ui.files import Files
