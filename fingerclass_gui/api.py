@@ -15,7 +15,8 @@ from fingerclass_gui.casework.conclusions import Conclusion, conclusion
 from fingerclass_gui.casework.efs_export import write_efs
 from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
-from fingerclass_gui.casework.packages import export_package, merge_package
+from fingerclass_gui.casework.merging import merge_package
+from fingerclass_gui.casework.packages import export_package
 from fingerclass_gui.casework.reports import write_report
 from fingerclass_gui.casework.searching import (
     BY_NAME,

@@ -9,8 +9,9 @@ from fingerclass_gui.casework import sources
 from fingerclass_gui.casework.comparison import usual_level
 from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
+from fingerclass_gui.casework.merging import merge_package
 from fingerclass_gui.casework.opinions import adjudicated
-from fingerclass_gui.casework.packages import export_package, merge_package
+from fingerclass_gui.casework.packages import export_package
 from fingerclass_gui.casework.truth_export import ADJUDICATED, label_set_csv
 from fingerclass_gui.cli.case_tenprint import tenprint
 from fingerclass_gui.cli.terminal import progress_bar, warn

@@ -11,7 +11,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from fingerclass_gui.casework.blinding import hidden
-from fingerclass_gui.casework.packages import plan_merge, plan_package
+from fingerclass_gui.casework.merging import plan_merge
+from fingerclass_gui.casework.packages import plan_package
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.schema import SUFFIX
 from fingerclass_gui.store.verification import verify
