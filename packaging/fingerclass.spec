@@ -26,7 +26,10 @@ analysis = Analysis(
     hiddenimports=contents.own_modules(ROOT) + contents.FOUND_BY_NAME,
     excludes=contents.UNUSED_MODULES,
     hooksconfig={"matplotlib": {"backends": ["Agg", "pdf"]}},
-    module_collection_mode=dict.fromkeys(contents.REPLACEABLE, "py"),
+    module_collection_mode={
+        **dict.fromkeys(contents.REPLACEABLE, "py"),
+        "fingerclass_gui": "pyz+py",  # provenance.py digests the sources
+    },
 )
 analysis.binaries, analysis.datas = contents.pruned(analysis.binaries, analysis.datas)
 

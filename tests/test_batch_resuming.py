@@ -119,9 +119,7 @@ def test_another_job_begins_afresh_and_the_first_can_still_be_finished(words, wh
 def test_another_version_begins_afresh(monkeypatch, capsys):
     with monkeypatch.context() as patch:
         patch.setattr(edition, "__version__", "0.0.1")
-        edition.edition.cache_clear()
         interrupt("out.csv")
-    edition.edition.cache_clear()
     main(["classify", "in", "--output", "out.csv"])
     assert "begun by FingerClass 0.0.1" in capsys.readouterr().err
 

@@ -66,7 +66,6 @@ def test_format_2_opens_whole(tmp_path, writable):
         ("Examiner C", "", ""),
         ("Examiner D", "", "I"),
     ]
-    # It has a checkpoint, so this fails if the rules change and `checkpoint.LAYOUT` does not.
     assert not api.verify(path).faults
 
 
@@ -104,9 +103,10 @@ def test_format_1_is_read_from_a_read_only_file_or_folder(tmp_path, file_mode, f
     tmp_path.chmod(folder_mode)
     # Root may write anywhere, so the child gives that up once it is in the folder.
     enter = f"os.chdir({str(tmp_path)!r}); os.getuid() or (os.chroot('.'), os.setuid(65534))"
+    loaded = "import encodings.utf_8_sig, fingerclass_gui.provenance as p; p.index_digest()"
     read = "print(verify('old.fpcase'), labels_csv(Case('old.fpcase', writable=False)))"
     try:
-        words = in_child(f"import encodings.utf_8_sig; {enter}; {read}; Case('old.fpcase')")
+        words = in_child(f"{loaded}; {enter}; {read}; Case('old.fpcase')")
     finally:
         tmp_path.chmod(0o755)
     assert all(sign in words for sign in ("intact", "a note", "read-only")), words

@@ -151,7 +151,7 @@ def test_a_checkpoint_of_another_version_or_history_is_not_used(path, replayed, 
     )
     with api.Case(path) as case:
         assert 1 in case.state.prints
-    monkeypatch.setattr(checkpoint, "LAYOUT", 0)
+    monkeypatch.setattr(checkpoint, "index_digest", lambda: "other code")
     replayed.clear()
     with api.Case(path) as case:
         assert len(replayed) == case.head.seq

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from fingerclass_gui import __version__
 from fingerclass_gui.casework import comparison, sources
 from fingerclass_gui.casework.comparison import compare
 from fingerclass_gui.casework.sources import ADJUDICATED
@@ -15,7 +14,7 @@ from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.report.record import to_record
 from fingerclass_gui.store import bodies
-from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.case import Case, Change, made_by
 from tests.test_evaluation import answer
 
 S, AUTO = Secondary, Method.AUTO
@@ -31,7 +30,7 @@ def add(case, count):
 
 
 def judge(case, briefs, method=AUTO):
-    made = {"version": __version__, "settings": bodies.from_settings(Settings(method))}
+    made = made_by(Settings(method))
     case.record_all(
         Change("verdict", {"print": n, **made, **bodies.from_brief(brief)}, b"{}")
         for n, brief in briefs.items()

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from fingerclass_gui import __version__
 from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.casework.verdicts import brief_of, verdict_on
 from fingerclass_gui.domain.cases import UNEDITED, Brief, CasePrint, Cut, Edit
@@ -16,8 +15,7 @@ from fingerclass_gui.domain.fbi import side_of_print
 from fingerclass_gui.domain.positions import finger_of
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.engine.analysis import analyse
-from fingerclass_gui.store import bodies
-from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.case import Case, made_by
 from fingerclass_gui.store.state import recipe
 
 
@@ -56,15 +54,14 @@ def _stored(case: Case, print_: CasePrint) -> Finding | None:
     cut, edit, settings = _recipe(case, print_)
     if edit != UNEDITED or not (brief := case.briefs(settings).get(print_.id)):
         return None
-    made = case.state.verdicts[recipe(__version__, bodies.from_settings(settings))]
+    made = case.state.verdicts[recipe(made_by(settings))]
     record = json.loads(case.blob(made[print_.id][cut][1]))
-    # One from before the FBI's details were made would leave every count untold.
-    return Finding(brief, tuple(record["detail_doubts"])) if "detail_doubts" in record else None
+    return Finding(brief, tuple(record["detail_doubts"]))
 
 
 def _at_hand(case: Case, print_: CasePrint) -> Finding | None:
-    made_by, made = _made.get(case.original, {}).get(print_.id, (None, None))
-    if made_by == _recipe(case, print_):
+    inputs, made = _made.get(case.original, {}).get(print_.id, (None, None))
+    if inputs == _recipe(case, print_):
         return made
     stored = _stored(case, print_)
     # A file that suggests a mirror image makes its verdict need review.
@@ -76,8 +73,8 @@ def _work(case: Case, print_: CasePrint) -> Callable[[], Finding]:
     return partial(_make, case, print_, _recipe(case, print_), _stored(case, print_))
 
 
-def _make(case: Case, print_: CasePrint, made_by: _Recipe, made: Finding | None) -> Finding:
-    _, edit, settings = made_by
+def _make(case: Case, print_: CasePrint, inputs: _Recipe, made: Finding | None) -> Finding:
+    _, edit, settings = inputs
     try:
         loaded = load_print(case, print_, settings.ppi)
         if not made:
@@ -87,5 +84,5 @@ def _make(case: Case, print_: CasePrint, made_by: _Recipe, made: Finding | None)
         made = replace(made, maybe_mirrored=bool(finger_of(loaded.position)) and not has_side)
     except UnreadableError:
         made = Finding(Brief(None))
-    _made[case.original][print_.id] = made_by, made
+    _made[case.original][print_.id] = inputs, made
     return made

@@ -7,7 +7,6 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from fingerclass_gui import __version__
 from fingerclass_gui.batch.job import classify
 from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.domain.cases import UNEDITED, Brief, CasePrint, Cut, Edit
@@ -20,7 +19,7 @@ from fingerclass_gui.engine.decision import decide
 from fingerclass_gui.formats.pictures import encode
 from fingerclass_gui.formats.records import to_record
 from fingerclass_gui.store import bodies
-from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.case import Case, Change, made_by
 
 THUMBNAIL = 96  # px: twice the size shown, for dense screens
 
@@ -58,9 +57,8 @@ def brief_of(verdict: Verdict) -> Brief:
 def verdict_change(print_id: int, cut: Cut, result: Result, settings: Settings) -> Change:
     """The entry that keeps a verdict, with its whole record and what made it."""
     assert result.verdict
-    body = {"print": print_id, "version": __version__, "settings": bodies.from_settings(settings)}
     brief = bodies.from_brief(brief_of(result.verdict))
-    body |= {"cut": bodies.from_cut(cut), **brief}
+    body = {"print": print_id, **made_by(settings), "cut": bodies.from_cut(cut), **brief}
     return Change("verdict", body, json.dumps(to_record(result)).encode())
 
 

@@ -11,6 +11,7 @@ from fingerclass_gui import __version__
 from fingerclass_gui.domain.cases import Brief
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.provenance import verdict_digest
 from fingerclass_gui.store import bodies, database
 from fingerclass_gui.store.checkpoint import Checkpoint, replay
 from fingerclass_gui.store.history import START, Body, Entry, digest, login, next_entry
@@ -131,8 +132,8 @@ class Case:
         self._checkpoint.check_history()
 
     def briefs(self, settings: Settings) -> Shelf[Brief]:
-        """The stored verdicts that this version made with these settings, by print."""
-        return self.state.briefs[recipe(__version__, bodies.from_settings(settings))]
+        """The stored verdicts that this code and model made with these settings, by print."""
+        return self.state.briefs[recipe(made_by(settings))]
 
     def move_to(self, path: Path) -> None:
         """Carry on under another name. The old file goes only once the new one is open."""
@@ -153,6 +154,12 @@ class Case:
             self._tail = 0
             with suppress(CaseError):  # the entries are safe, and opening can replay them
                 self._checkpoint.save(self.head)
+
+
+def made_by(settings: Settings) -> Body:
+    """What the entry of a verdict that is made now, with these settings, says made it."""
+    program = {"version": __version__, "digest": verdict_digest(settings.method)}
+    return {**program, "settings": bodies.from_settings(settings)}
 
 
 def discard(path: Path) -> None:

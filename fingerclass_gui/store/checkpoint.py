@@ -10,8 +10,8 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
-from fingerclass_gui import __version__
 from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.provenance import index_digest
 from fingerclass_gui.store.columns import MOST_ROWS, is_sound
 from fingerclass_gui.store.database import PAGE, Database
 from fingerclass_gui.store.failures import damaged
@@ -20,7 +20,6 @@ from fingerclass_gui.store.parts import Parts, Record
 from fingerclass_gui.store.schema import DERIVED
 from fingerclass_gui.store.state import State
 
-LAYOUT = 2  # of the records, and of the rules in `state.py`: any other is made again
 BLOCK = 16  # neighbouring values cost little more to read than one
 ROOT = "", 0
 _SELECT = "SELECT key, CAST(data AS BLOB) FROM derived WHERE part = ? AND key BETWEEN ? AND ?"
@@ -83,7 +82,7 @@ class Checkpoint:
         sealed, _, text = self._select(*ROOT, ROOT[1]).get(ROOT[1], b"").partition(b" ")
         with suppress(KeyError, TypeError, ValueError):
             root = json.loads(text)
-            if sealed.decode() == digest(text) and root["made_by"] == [__version__, LAYOUT]:
+            if sealed.decode() == digest(text) and root["made_by"] == index_digest():
                 head = next(self.database.entries(root["seq"] - 1, page=1), START)
                 if head.hash == root["hash"]:
                     return root, head
@@ -121,7 +120,7 @@ def replay(state: State, entries: Iterable[Entry], database: Database) -> None:
 
 def _records(state: State, head: Entry, total: int) -> Iterator[Record]:
     yield from state.parts.changes()
-    root = {"made_by": [__version__, LAYOUT], "seq": head.seq, "hash": head.hash, "sum": total}
+    root = {"made_by": index_digest(), "seq": head.seq, "hash": head.hash, "sum": total}
     text = json.dumps(
         {**root, "parts": state.parts.outline(), "facts": state.facts()}, sort_keys=True
     )

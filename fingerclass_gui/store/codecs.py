@@ -1,4 +1,4 @@
-"""How a checkpoint keeps each kind of value. Raise `checkpoint.LAYOUT` after any change here."""
+"""How a checkpoint keeps each kind of value."""
 
 from base64 import b64decode, b64encode
 from functools import lru_cache

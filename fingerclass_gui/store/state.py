@@ -16,9 +16,10 @@ NOBODY = ""  # the examiner, until someone gives a name
 WORK = ("edit", "label", "note", "session", "package", "cut", "box", "filing", "finger")
 
 
-def recipe(version: str, settings: Body) -> str:
-    """A key for everything that a verdict depends on but its print."""
-    return json.dumps([version, settings], sort_keys=True)
+def recipe(verdict: Body) -> str:
+    """A key for all that a verdict's entry says made it. Those of 0.2.0 name no digest."""
+    made_by = verdict["version"], verdict.get("digest"), verdict["settings"]
+    return json.dumps(made_by, sort_keys=True)
 
 
 class State(Holdings):
@@ -112,7 +113,7 @@ class State(Holdings):
         self._thumbnails[number] = {**self._thumbnails.get(number, {}), region: sha256}
 
     def _on_verdict(self, body: Body) -> None:
-        number, key = body["print"], recipe(body["version"], body["settings"])
+        number, key = body["print"], recipe(body)
         now, brief = self.every_print[number].cut, bodies.to_brief(body)
         cut = bodies.to_cut(body["cut"]) if "cut" in body else now
         made, briefs = self.verdicts.enrolled(key), self.briefs.enrolled(key)
