@@ -5,7 +5,7 @@ from pathlib import Path
 from PIL import Image
 
 from fingerclass_gui.formats.folders import StrPath, is_image
-from fingerclass_gui.formats.saving import save_bytes
+from fingerclass_gui.saving import save_bytes
 
 SOFTWARE = "FingerClass"  # how an exported PNG's Software text starts
 _STORES = (".fpcase", ".fpgallery")

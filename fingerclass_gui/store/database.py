@@ -1,10 +1,7 @@
 """One open case or gallery: reading its rows, and appending to it durably."""
 
-import os
-import shutil
 import sqlite3
 import threading
-import uuid
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
@@ -13,6 +10,7 @@ from typing import Any
 
 import filelock
 
+from fingerclass_gui import saving
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.store import schema
 from fingerclass_gui.store.failures import damaged, explained
@@ -37,8 +35,7 @@ class Database:
             self._connection = undo.enter_context(closing(_connect(path)))
             version = kind.version_of(self._connection, path)
             if writable:
-                if not os.access(path, os.W_OK):
-                    raise PermissionError(13, "read-only")
+                saving.check_target(path)
                 undo.enter_context(_writer_lock(path))
                 if kind.erases:
                     self._connection.execute("PRAGMA secure_delete = ON")
@@ -131,47 +128,31 @@ class Database:
 
 def create(path: Path, first: Entry, kind: schema.Format | None = None) -> None:
     """Make a file that holds one entry. Nothing is ever replaced."""
-    with explained(path), _Draft(path) as draft, closing(_connect(draft)) as connection:
+    with (
+        explained(path),
+        saving.building(path, replace=False) as draft,
+        closing(_connect(draft, "rwc")) as connection,
+    ):
+        connection.execute("PRAGMA synchronous = OFF")  # it is synced as it is saved
         (kind or schema.case_format()).migrate(connection, 0)
         connection.execute("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", first)
 
 
 def copy(source: Path, path: Path) -> None:
-    """Copy a case that nobody is writing to. Nothing is ever replaced."""
-    with explained(path), _Draft(path) as draft:
-        shutil.copyfile(source, draft)
+    """Copy a case that nobody is writing to, with its permissions. Nothing is ever replaced."""
+    with explained(path):
+        saving.save_copy(source, path)
 
 
 def require_free(path: Path) -> None:
-    if path.exists():
-        raise CaseError(f"{path.name} exists already. Choose another name.")
+    with explained(path):
+        saving.check_target(path, replace=False)
 
 
-class _Draft:
-    """A hidden file beside `path` that takes its name only once it is whole."""
-
-    def __init__(self, path: Path) -> None:
-        self._path, self._draft = path, path.with_name(f".{uuid.uuid4().hex}.part")
-
-    def __enter__(self) -> Path:
-        require_free(self._path)
-        self._draft.touch(exist_ok=False)
-        return self._draft
-
-    def __exit__(self, failure: object, *_: object) -> None:
-        try:
-            if failure is None:
-                with self._draft.open("rb+") as file:
-                    os.fsync(file.fileno())
-                self._draft.rename(self._path)
-        finally:
-            self._draft.unlink(missing_ok=True)
-
-
-def _connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     # A rollback journal, unlike a write-ahead log, leaves every commit in the one file, and works
     # on a network share.
-    uri = f"{path.absolute().as_uri()}?mode=rw"
+    uri = f"{path.absolute().as_uri()}?mode={mode}"
     connection = sqlite3.connect(
         uri, timeout=PATIENCE_S, uri=True, isolation_level=None, check_same_thread=False
     )

@@ -23,6 +23,7 @@ _BY_CODE = {
     "SQLITE_IOERR": "The disk that holds {name} failed or is full. Earlier work is safe.",
 }
 _BY_ERRNO = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL}
+_BY_ERRNO[errno.EEXIST] = "{name} exists already. Choose another name."
 _BY_ERRNO |= dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), _READ_ONLY)
 
 
