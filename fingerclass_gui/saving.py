@@ -5,6 +5,7 @@ path. Only what must outlast an interruption, such as a batch's rows, uses `open
 Every function raises OSError, whose `strerror` says why in words for the user.
 """
 
+import codecs
 import errno
 import hashlib
 import os
@@ -14,7 +15,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO, cast
 
 DRAFT_SUFFIX = ".unfinished"
 _SCRATCH_PREFIX = "fingerclass-scratch-"
@@ -64,6 +65,17 @@ def writing(path: Path, *, replace: bool = True, like: Path | None = None) -> It
             draft.unlink()
 
 
+@contextmanager
+def writing_text(path: Path) -> Iterator[TextIO]:
+    """`writing`, in UTF-8. The stray bytes of a file's name are spelt out as escapes."""
+    with writing(path) as file:
+        yield as_text_stream(file)
+
+
+def as_text_stream(file: BinaryIO) -> TextIO:
+    return cast(TextIO, codecs.getwriter("utf-8")(file, "backslashreplace"))
+
+
 def save_bytes(path: Path, data: bytes, *, replace: bool = True) -> None:
     """Write a file as `writing` does."""
     with writing(path, replace=replace) as file:
@@ -93,7 +105,7 @@ def scratch_folder() -> Iterator[Path]:
     """An empty private folder in the system's temporary folder, for the length of the block.
 
     If this process is killed, a small one that waits for its end deletes the folder. If both are,
-    as by a power cut, the next call does.
+    as by a power cut, or a frozen bundle has no Python to run the second, the next call does.
     """
     import subprocess
     import tempfile
@@ -109,29 +121,35 @@ def scratch_folder() -> Iterator[Path]:
     with ExitStack() as stack:
         root = Path(tempfile.mkdtemp(prefix=_SCRATCH_PREFIX))
         stack.callback(shutil.rmtree, root, ignore_errors=True)
-        cleaner = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", _CLEANER, root],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        stack.enter_context(cleaner)
-        stack.callback(cleaner.kill)
+        if not getattr(sys, "frozen", False):
+            cleaner = subprocess.Popen(
+                [sys.executable, "-I", "-S", "-c", _CLEANER, root],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+            stack.enter_context(cleaner)
+            stack.callback(cleaner.kill)
         stack.enter_context(filelock.FileLock(root / "lock", thread_local=False))
         (folder := root / "files").mkdir()
         stack.callback(shutil.rmtree, folder, ignore_errors=True)
         yield folder
 
 
-def open_in_place(path: Path, *, append: bool = False, like: Path | None = None) -> BinaryIO:
+def open_in_place(
+    path: Path, *, append: bool = False, like: Path | None = None, private: bool = False
+) -> BinaryIO:
     """Open a file whose every write is to be kept, even if the process is then killed.
 
-    It takes the permissions of `like`, or else keeps its own.
+    It takes the permissions of `like`, or else keeps its own. A new `private` one is its
+    owner's alone.
     """
     check_target(path)
-    file = _open(path, "ab" if append or is_stream(path) else "wb", 0o600 if like else 0o666)
+    file = _open(
+        path, "ab" if append or is_stream(path) else "wb", 0o600 if like or private else 0o666
+    )
     if like:
         _copy_permissions(like, file.fileno())
     return file
@@ -152,6 +170,20 @@ def check_target(path: Path, *, replace: bool = True) -> None:
     # The system lets an administrator write to anything, so the owner's wish is read as well.
     if stat.S_ISREG(mode) and not (mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "it is write-protected", str(path))
+
+
+def make_private_folder(path: Path) -> None:
+    """Make a folder of the program's own, or mend one, so that only its user can open it."""
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):  # some shares have no modes
+        if path.stat().st_mode & 0o077:
+            path.chmod(0o700)
+
+
+def move(source: Path, target: Path) -> None:
+    """Give a whole file another name on the same disk, in place of any file that has it."""
+    check_target(target)
+    source.replace(target)
 
 
 def is_stream(path: Path) -> bool:

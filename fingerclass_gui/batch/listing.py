@@ -10,14 +10,15 @@ from typing import NamedTuple, TextIO
 
 from fingerclass_gui.batch.edition import edition
 from fingerclass_gui.batch.errors import BatchError
-from fingerclass_gui.batch.journal import Job
+from fingerclass_gui.batch.journal import Job, journal_of
 from fingerclass_gui.batch.outputs import opened
 from fingerclass_gui.batch.pool import workforce
 from fingerclass_gui.batch.rows import Rows, heading_of, rows_of
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.formats.folders import StrPath, find_files
 from fingerclass_gui.formats.originals import is_protected, same_file
-from fingerclass_gui.formats.saving import listing_for
+
+_LISTING_BY_SUFFIX = {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl"}
 
 
 class Totals(NamedTuple):
@@ -26,6 +27,11 @@ class Totals(NamedTuple):
     files: int
     failed: int
     resumed: int
+
+
+def listing_for(path: Path | None) -> str:
+    """The form of results that a file's ending asks for."""
+    return _LISTING_BY_SUFFIX.get(path.suffix.lower() if path else "", "table")
 
 
 def classify_to(
@@ -53,10 +59,11 @@ def classify_to(
     listing = listing or listing_for(file)
     chosen = [listing, str(settings.method), *astuple(settings.thresholds), settings.ppi]
     job = Job(edition(settings.method), chosen, heading_of(listing))
+    files = find_files(paths, tell=tell, own=[file, journal_of(file)] if file else [])
     with (
         workforce(settings, jobs, scheduler, tell, one_thread=True) as work,
         opened(target, job, find_files(paths), tell) as sink,
-        closing(work(partial(rows_of, listing), sink.to_do(find_files(paths)))) as results,
+        closing(work(partial(rows_of, listing), sink.to_do(files))) as results,
     ):
         totals = Totals(*sink.kept, resumed=sink.kept.files)
         for rows in results:

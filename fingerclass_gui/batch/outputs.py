@@ -2,18 +2,17 @@
 
 import itertools
 import os
-import shutil
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from fingerclass_gui import saving
 from fingerclass_gui.batch.errors import BatchError
 from fingerclass_gui.batch.journal import Entry, Job, Stamp, Writer, encoded, journal_of, stamp_of
 from fingerclass_gui.batch.resuming import Kept, resume
 from fingerclass_gui.batch.rows import Rows
-from fingerclass_gui.formats.saving import open_text
 from fingerclass_gui.formats.scratch import Tally
 
 NOTHING = Kept(0, 0)
@@ -62,18 +61,18 @@ def opened(
         yield Streamed(output, job.heading)
         output.flush()
     elif not _can_have_journal(output):
-        with open_text(output) as stream:
-            yield Streamed(stream, job.heading)
+        with saving.open_in_place(output) as stream:
+            yield Streamed(saving.as_text_stream(stream), job.heading)
     else:
+        saving.check_target(output)
         output = output.resolve()
         with _alone_on(output), closing(Tally()) as done:
             kept = resume(output, job, files, done, tell)
             with ExitStack() as stack:
-                paths, mode = (output, journal_of(output)), "ab" if kept else "wb"
-                writer = Writer(*(stack.enter_context(path.open(mode)) for path in paths))  # type: ignore[arg-type]
+                rows = stack.enter_context(saving.open_in_place(output, append=bool(kept)))
+                journal = saving.open_in_place(journal_of(output), append=bool(kept), like=output)
+                writer = Writer(rows, stack.enter_context(journal))
                 if not kept:
-                    with suppress(OSError):  # some shares have no modes
-                        shutil.copymode(*paths)
                     writer.begin(job)
                 yield Journalled(writer, done, kept or NOTHING)
                 os.fsync(writer.output.fileno())
@@ -82,8 +81,7 @@ def opened(
 
 def _can_have_journal(output: Path) -> bool:
     """Not a pipe or a device, nor a file in a folder where no other may be made."""
-    plain = output.is_file() or not output.exists()
-    return plain and os.access(output.resolve().parent, os.W_OK)
+    return not saving.is_stream(output) and os.access(output.resolve().parent, os.W_OK)
 
 
 @contextmanager

@@ -2,11 +2,11 @@
 
 import itertools
 import os
-import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from fingerclass_gui import saving
 from fingerclass_gui.batch.journal import (
     Entry,
     Job,
@@ -76,29 +76,18 @@ def _has_changed(entry: Entry) -> bool:
 
 def _drop_changed(output: Path, job: Job, done: Tally) -> None:
     """Through a copy, so that an interruption loses nothing."""
-    draft = output.with_name(f".{output.name}.part")
-    try:
-        with draft.open("wb") as rows, journal_of(draft).open("wb") as journal:
-            shutil.copymode(output, draft)
-            writer = Writer(rows, journal)
-            writer.begin(job)
-            done.clear()
-            for entry in itertools.filterfalse(_has_changed, entries(output, job)):
-                writer.add(entry)
-                done.add(entry.file)
-        _move(draft, output)
-    finally:
-        draft.unlink(missing_ok=True)
-        journal_of(draft).unlink(missing_ok=True)
+    with saving.writing(journal_of(output), like=output) as journal, saving.writing(output) as rows:
+        writer = Writer(rows, journal)
+        writer.begin(job)
+        done.clear()
+        for entry in itertools.filterfalse(_has_changed, entries(output, job)):
+            writer.add(entry)
+            done.add(entry.file)
 
 
 def _set_aside(output: Path, how: str, tell: Callable[[str], object]) -> None:
     names = (output.with_stem(f"{output.stem}.unfinished-{n}") for n in itertools.count(1))
     aside = next(name for name in names if not os.path.lexists(name))
-    _move(output, aside)
+    saving.move(output, aside)
+    saving.move(journal_of(output), journal_of(aside))
     tell(f"{output.name} was begun {how}, so it is begun afresh. Its rows are in {aside.name}.")
-
-
-def _move(output: Path, target: Path) -> None:
-    output.replace(target)
-    journal_of(output).replace(journal_of(target))

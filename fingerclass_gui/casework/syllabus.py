@@ -14,7 +14,7 @@ from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.errors import TrainingError, UnreadableError
 from fingerclass_gui.domain.labels import Answer, Level, Rater, at_level
 from fingerclass_gui.domain.prints import Print
-from fingerclass_gui.formats.folders import StrPath, find_files
+from fingerclass_gui.formats.folders import StrPath, Tell, find_files
 from fingerclass_gui.formats.labels import read_labels
 from fingerclass_gui.formats.labels.matching import match
 from fingerclass_gui.report.results import ASSISTED, HIDDEN
@@ -57,13 +57,20 @@ def syllabus_of_case(case: Case, truth: Rater | None = None) -> Syllabus:
 
 
 def syllabus_of_folder(
-    folder: StrPath, labels: StrPath | None = None, ppi: float | None = None
+    folder: StrPath,
+    labels: StrPath | None = None,
+    ppi: float | None = None,
+    tell: Tell | None = None,
 ) -> Syllabus:
-    """The labels are `labels`, or the folder's labels.csv or .xlsx, or its subfolders' names."""
+    """The labels are `labels`, or the folder's labels.csv or .xlsx, or its subfolders' names.
+
+    `tell` is given a sentence on the files that are no images.
+    """
     own = (path for name in LABEL_FILES if (path := Path(folder) / name).is_file())
     source = Path(labels or next(own, folder))
     rows, problems = read_labels(source)
-    files, indices = list(find_files(Path(folder).absolute())), {row.index or 0 for row in rows}
+    files = list(find_files(Path(folder).absolute(), tell=tell, own=[source]))
+    indices = {row.index or 0 for row in rows}
     matching = match(rows, (((file, index), file, index) for file in files for index in indices))
     problems += matching.problems
     unlabelled = len(files) - len({file for file, _ in matching.rows})

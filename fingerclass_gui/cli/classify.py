@@ -17,7 +17,7 @@ from fingerclass_gui.batch.listing import Totals, classify_to
 from fingerclass_gui.batch.rows import Rows
 from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.domain.settings import Settings
-from fingerclass_gui.formats.folders import find_files
+from fingerclass_gui.formats.folders import find_files, passed_over
 from fingerclass_gui.formats.originals import is_protected
 
 
@@ -34,7 +34,7 @@ def run(
         if not any(True for _ in find_files(paths)):
             warn(f"found no images in {', '.join(paths)}")
         if output and output.exists() and not is_protected(output):
-            warn(f"there is nothing to read, so {output} is kept")
+            warn(*passed_over(paths), f"there is nothing to read, so {output} is kept")
             return 1
     # A lost scheduler gets a sentence from here, and would get pages of tracebacks from Dask.
     logging.getLogger("distributed.client").disabled = True

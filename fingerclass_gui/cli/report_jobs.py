@@ -1,10 +1,9 @@
 """What `fingerclass report` does."""
 
-import tempfile
 from argparse import Namespace
 from contextlib import ExitStack
-from pathlib import Path
 
+from fingerclass_gui import saving
 from fingerclass_gui.casework.blinding import hidden, identify
 from fingerclass_gui.casework.efs_export import plan_efs
 from fingerclass_gui.casework.intake import add_files
@@ -35,15 +34,19 @@ def write(arguments: Namespace) -> int:
         raise WrongCallError(f"will not write over an image, a case or an input: {output}")
     if output.is_dir() or not output.parent.is_dir():
         raise WrongCallError(f"cannot write {output}: it is a folder, or has no folder")
+    try:
+        saving.check_target(output)
+    except OSError as error:
+        raise WrongCallError(f"cannot write {output}: {error.strerror}") from error
     with ExitStack() as stack:
         show = stack.enter_context(progress_bar("print"))
         unread: list[str] = []
         scratch = not any(map(is_case, paths))
         if scratch:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            folder = stack.enter_context(saving.scratch_folder())
             case = stack.enter_context(Case.create(folder / f"{output.stem}{SUFFIX}"))
             apply_settings(case, _settings(arguments))
-            files = list(find_files(paths))
+            files = list(find_files(paths, tell=warn))
             for done, added in enumerate(add_files(case, files), 1):
                 show(done, len(files))
                 for problem in added.problems:

@@ -9,10 +9,10 @@ from pathlib import Path
 from fingerclass_gui.casework import searching
 from fingerclass_gui.casework.searching import Enrolled, Finger, Gallery
 from fingerclass_gui.casework.searching.listing import PRINT_KEYS, print_row
-from fingerclass_gui.casework.searching.naming import distinct_files
 from fingerclass_gui.cli.search_output import write_rows
 from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
+from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.report.text import aligned
 from fingerclass_gui.store.database import lock_path
 from fingerclass_gui.store.verification import verify_gallery
@@ -94,7 +94,7 @@ def history(arguments: Namespace) -> int:
 
 
 def images_in(paths: list[str]) -> list[str]:
-    if not (files := distinct_files(paths)):
+    if not (files := list(dict.fromkeys(find_files(paths, tell=warn)))):
         raise UnreadableError(f"found no images in {', '.join(paths)}")
     return files
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import TextIO
 
+from fingerclass_gui import saving
+from fingerclass_gui.batch.listing import listing_for
 from fingerclass_gui.casework.searching.listing import Row, write_csv
 from fingerclass_gui.formats.originals import is_protected, same_file
-from fingerclass_gui.formats.saving import listing_for, open_text
 
 
 def check_output(arguments: Namespace) -> None:
@@ -21,10 +22,14 @@ def check_output(arguments: Namespace) -> None:
             arguments.refuse(f"will not write over {what}: {output}")
         if not output.parent.is_dir():
             arguments.refuse(f"there is no folder {output.parent}")
+        try:
+            saving.check_target(output)
+        except OSError as error:
+            arguments.refuse(f"cannot write {output}: {error.strerror}")
 
 
 def open_output(arguments: Namespace) -> AbstractContextManager[TextIO]:
-    return open_text(arguments.output) if arguments.output else nullcontext(sys.stdout)
+    return saving.writing_text(arguments.output) if arguments.output else nullcontext(sys.stdout)
 
 
 def write_rows(arguments: Namespace, keys: Sequence[str], rows: Iterable[Row], table: str) -> None:

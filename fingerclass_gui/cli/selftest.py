@@ -17,14 +17,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Run the checks, write their record, and return the exit status."""
     from fingerclass_gui.cli.terminal import progress_bar, warn
-    from fingerclass_gui.formats.saving import save_bytes
+    from fingerclass_gui.saving import save_bytes
     from fingerclass_gui.selftest.record import run_selftest
 
     with progress_bar("check") as show:
         record = run_selftest(arguments.examiner, show)
     if output := arguments.output:
         try:
-            save_bytes(output, record.to_bytes(output.suffix))
+            save_bytes(output, record.to_bytes(output.suffix), replace=False)
         except OSError as error:
             print(record.to_text(), end="")
             warn(f"cannot write {output}: {error.strerror}")

@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Train, write the model and its validation, and return the exit status."""
+    from fingerclass_gui import saving
     from fingerclass_gui.formats.originals import is_protected
     from fingerclass_gui.report.export import FORMATS
 
@@ -33,6 +34,10 @@ def run(arguments: argparse.Namespace) -> int:
         is_input = label_file and (path == arguments.labels or path.stem == "labels")
         if is_input or is_protected(path) or path.is_dir() or not path.parent.is_dir():
             return _fail(f"cannot write {path}: it is an input or a folder, or has no folder", 2)
+        try:
+            saving.check_target(path)
+        except OSError as error:
+            return _fail(f"cannot write {path}: {error.strerror}", 2)
     if arguments.report and arguments.report.suffix.lower() not in FORMATS:
         return _fail(f"a report's name must end in one of {', '.join(FORMATS)}", 2)
     try:
@@ -50,20 +55,21 @@ def _train(arguments: argparse.Namespace) -> None:
     from fingerclass_gui.casework.syllabus import syllabus_of_case, syllabus_of_folder
     from fingerclass_gui.casework.teaching import train
     from fingerclass_gui.casework.truth_export import rater_named
+    from fingerclass_gui.cli.terminal import warn
     from fingerclass_gui.report.export import export
-    from fingerclass_gui.report.text import printable, to_text
+    from fingerclass_gui.report.text import to_text
     from fingerclass_gui.store.case import Case
 
     with ExitStack() as stack:
         if arguments.source.is_dir():
-            syllabus = syllabus_of_folder(arguments.source, arguments.labels, arguments.ppi)
+            syllabus = syllabus_of_folder(arguments.source, arguments.labels, arguments.ppi, warn)
         else:
             case = stack.enter_context(Case(arguments.source, writable=False))
             syllabus = syllabus_of_case(
                 case, arguments.rater and rater_named(case, arguments.rater)
             )
         for problem in syllabus.problems:
-            print(f"fingerclass: {printable(problem)}", file=sys.stderr)
+            warn(problem)
         bar = stack.enter_context(
             tqdm(total=100, leave=False, disable=None, bar_format="{l_bar}{bar}")
         )

@@ -2,8 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+import stat
+from collections import Counter
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from enum import Enum, auto
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from fingerclass_gui.formats.scratch import in_key_order, to_bytes
 from fingerclass_gui.formats.signatures import HEAD, file_format
@@ -16,21 +21,59 @@ SUFFIXES = (
 _UNSUPPORTED = (".heic", ".heif", ".avif", ".jxl", ".psd", ".dcm")
 _PICTURE_SUFFIXES = frozenset(SUFFIXES + _UNSUPPORTED)
 _DIGITS = re.compile(r"(\d+)")
+# What macOS and FingerClass leave in a folder is not worth a mention.
+_LITTER = re.compile(r"\._.*|\.DS_Store|\..*\.lock")
+MOST_KINDS = 8  # of files passed over, in one sentence
 
 StrPath = str | os.PathLike[str]
+Tell = Callable[[str], object]
 
 
-def find_files(paths: Iterable[StrPath] | StrPath, *, ordered: bool = True) -> Iterator[str]:
+def find_files(
+    paths: Iterable[StrPath] | StrPath,
+    *,
+    ordered: bool = True,
+    tell: Tell | None = None,
+    own: Iterable[Path] = (),
+) -> Iterator[str]:
     """Each path that is not a folder, and the images in and below each that is, in natural order.
 
     A folder that cannot be listed is given as it is, so that reading it reports the cause. Memory
     does not grow with the size of a folder. Unless `ordered`, none has to be listed whole first.
+
+    At the end, `tell` is given a sentence that counts the files passed over, if there were any.
+    The job's `own` files, such as its output, are not counted.
     """
-    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a locked folder
-            yield from _walk(os.fspath(path), frozenset(), ordered)
-        else:
-            yield os.fspath(path)
+    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+    walker = _Walker(paths if isinstance(paths, Collection) else (), ordered)
+    own_by_name, kinds = {path.name: os.path.realpath(path) for path in own}, Counter[str]()
+    for path in map(os.fspath, paths):
+        if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a locked folder
+            yield path
+            continue
+        for found, name, role in walker.walk(path):
+            if role is _Role.HIDDEN:
+                kinds["hidden"] += 1
+            elif role is _Role.UNLISTED or is_image(found):
+                yield found
+            elif name not in own_by_name or own_by_name[name] != os.path.realpath(found):
+                kinds[Path(name).suffix[1:].upper() or "with no ending"] += 1
+    if tell and kinds:
+        tell(_in_words(kinds))
+
+
+def passed_over(paths: Iterable[StrPath]) -> list[str]:
+    """The sentence that `find_files` would tell about these paths, if any."""
+    told: list[str] = []
+    for _ in find_files(paths, ordered=False, tell=told.append):
+        pass
+    return told
+
+
+def files_below(folder: StrPath) -> Iterator[str]:
+    """Every file in and below a folder, image or not, as `find_files` would come to it."""
+    found = _Walker([folder], ordered=True).walk(os.fspath(folder))
+    return (path for path, _, role in found if role is _Role.FILE)
 
 
 def is_image(path: StrPath) -> bool:
@@ -54,19 +97,117 @@ def natural_key(name: str) -> bytes:
     return to_bytes("".join(parts))
 
 
-def _walk(folder: str, above: frozenset[str], ordered: bool) -> Iterator[str]:
-    real = os.path.realpath(folder)
-    if real in above:  # a link back to a folder that is being walked
-        return
-    start = os.path.join(folder, "")  # noqa: PTH118 - a path is given back as it was spelt
+def _in_words(kinds: Counter[str]) -> str:
+    listed = sorted(kinds.items(), key=lambda kind: (-kind[1], kind[0]))
+    words = [f"{count:,} {kind}" for kind, count in listed[:MOST_KINDS]]
+    if rest := sum(count for _, count in listed[MOST_KINDS:]):
+        words.append(f"{rest:,} of other kinds")
+    files = "1 file" if kinds.total() == 1 else f"{kinds.total():,} files"
+    return f"Passed over {files} that FingerClass does not read as prints: {', '.join(words)}."
+
+
+class _Role(Enum):
+    FILE = auto()
+    HIDDEN = auto()  # a file or a folder whose name starts with a dot
+    UNLISTED = auto()  # a folder that cannot be listed
+
+
+class _Folder(NamedTuple):
+    """`path` is as it was spelt, and `real` has no links. `linked` is whether a link led here."""
+
+    path: str
+    real: str
+    linked: bool
+    names: Generator[str, None, None]
+
+
+class _Walker:
+    """Walks folders to any depth. No link leads it through a folder twice.
+
+    A folder that lies in one of the `given` paths is walked in its own place, and never by a link,
+    so that its files keep the names of their own folders.
+    """
+
+    def __init__(self, given: Collection[StrPath], ordered: bool) -> None:
+        self._given, self._ordered = given, ordered
+        self._roots: set[str] = set()
+        self._linked: set[str] = set()
+
+    def walk(self, root: str) -> Iterator[tuple[str, str, _Role]]:
+        """The path, name and role of all that is in and below `root`, but for listed folders."""
+        self._roots.add(real := os.path.realpath(root))
+        stack = [_Folder(root, real, False, _names(root, self._ordered))]
+        while stack:
+            folder = stack[-1]
+            start = os.path.join(folder.path, "")  # noqa: PTH118 - a path is given as it was spelt
+            try:
+                for name in folder.names:
+                    if name.startswith("."):
+                        if not _LITTER.fullmatch(name):
+                            yield start + name, name, _Role.HIDDEN
+                    elif not name.endswith("/"):
+                        yield start + name, name, _Role.FILE
+                    elif below := self._enter(folder, start + name[:-1], name[:-1]):
+                        stack.append(below)
+                        break
+                else:
+                    stack.pop()
+            except OSError:
+                yield stack.pop().path, "", _Role.UNLISTED
+
+    def _enter(self, parent: _Folder, path: str, name: str) -> _Folder | None:
+        """None if the folder is walked by another way."""
+        is_link = _is_link(path)
+        real = os.path.realpath(path) if is_link else os.path.join(parent.real, name)  # noqa: PTH118
+        if linked := is_link or parent.linked:
+            if real in self._linked or self._is_given(real):
+                return None
+            self._linked.add(real)
+        return _Folder(path, real, linked, _names(path, self._ordered))
+
+    def _is_given(self, real: str) -> bool:
+        """Whether walking the given paths comes to this folder without a link."""
+        self._roots.update(map(os.path.realpath, filter(os.path.isdir, self._given)))
+        self._given = ()
+        while real not in self._roots:
+            real, name = os.path.split(real)
+            if not name or name.startswith("."):
+                return False
+        return True
+
+
+def _names(folder: str, ordered: bool) -> Generator[str, None, None]:
+    """What a folder holds, with "/" after a folder's name.
+
+    The listing is closed before any such name is given, so depth uses up no file descriptors.
+    """
+    with os.scandir(folder) as listing:
+        names = ((entry.name, "/" if _is_folder(entry) else "") for entry in listing)
+        if ordered:
+            rest = in_key_order((natural_key(name), name + mark) for name, mark in names)
+            rest = chain(list(islice(rest, 1)), rest)  # the first is known once all are listed
+        else:
+            folders = []
+            for name, mark in names:
+                if mark:
+                    folders.append(name + mark)
+                else:
+                    yield name
+            rest = iter(folders)
+    yield from rest
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
     try:
-        with os.scandir(folder) as listing:
-            # Hidden files are passed over, like the "._" twins that macOS leaves.
-            names = (entry.name for entry in listing if not entry.name.startswith("."))
-            for name in in_key_order((natural_key(n), n) for n in names) if ordered else names:
-                if os.path.isdir(path := start + name):  # noqa: PTH112
-                    yield from _walk(path, above | {real}, ordered)
-                elif is_image(path):
-                    yield path
+        return entry.is_dir()
+    except OSError:  # a link that leads round in a circle, or through a locked folder
+        return False
+
+
+def _is_link(path: str) -> bool:
+    """Also true of a junction, on Windows."""
+    try:
+        status = os.lstat(path)
     except OSError:
-        yield folder
+        return False
+    return stat.S_ISLNK(status.st_mode) or bool(getattr(status, "st_reparse_tag", 0))

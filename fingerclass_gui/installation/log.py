@@ -18,7 +18,7 @@ from pathlib import Path
 
 from platformdirs import user_log_path
 
-from fingerclass_gui import __version__
+from fingerclass_gui import __version__, saving
 
 LARGEST_BYTES, OLDER_FILES = 500_000, 3  # some hundreds of errors a file
 REPEAT_S = 60.0  # an error is logged once in this time, so that a flood cannot bury its cause
@@ -38,14 +38,14 @@ def keep_log() -> None:
     """From now on, log every error that nothing catches. With no place for a log, carry on."""
     path = log_file()
     with contextlib.suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        saving.make_private_folder(path.parent)
         handler = RotatingFileHandler(path, "a", LARGEST_BYTES, OLDER_FILES, "utf-8", delay=True)
         handler.setFormatter(logging.Formatter(f"%(asctime)s {__version__} %(message)s"))
         _log.addHandler(handler)
         _log.setLevel(logging.INFO)
         # A file of its own: it must stay open, and the log is renamed when it rotates.
-        flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
-        faulthandler.enable(os.open(path.with_name("crashes.log"), flags, 0o600))
+        with saving.open_in_place(path.with_name("crashes.log"), append=True, private=True) as file:
+            faulthandler.enable(os.dup(file.fileno()))
     on_error(_point_to_log)
 
 

@@ -6,6 +6,7 @@ python -m fingerclass_gui.installation.manifest
 import hashlib
 from pathlib import Path
 
+from fingerclass_gui import saving
 from fingerclass_gui.formats.bundled import RESOURCES
 
 LIST = RESOURCES / "SHA256SUMS"  # in the form that `sha256sum --check` reads
@@ -43,4 +44,4 @@ def _sha256(path: Path) -> str:
 
 
 if __name__ == "__main__":
-    LIST.write_bytes(fresh_list().encode())
+    saving.save_bytes(LIST, fresh_list().encode())

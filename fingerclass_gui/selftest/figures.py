@@ -7,7 +7,7 @@ from pathlib import Path
 
 from openpyxl import load_workbook
 
-from fingerclass_gui import api
+from fingerclass_gui import api, saving
 from fingerclass_gui.domain.henry import primary
 from fingerclass_gui.selftest.checks import Check
 
@@ -56,7 +56,7 @@ def _compare(scratch: Path, level: api.Level) -> api.Report:
     truth, predictions = scratch / "truth.csv", scratch / "predictions.csv"
     for side, path in enumerate((truth, predictions)):
         rows = (f"print-{n}.png,{pair[side]}\n" for n, pair in enumerate(PAPER_ROWS))
-        path.write_text("file,secondary\n" + "".join(rows), "utf-8")
+        saving.save_bytes(path, ("file,secondary\n" + "".join(rows)).encode())
     return api.compare_files(truth, predictions, level)
 
 

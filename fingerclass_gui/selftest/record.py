@@ -3,12 +3,12 @@
 import importlib
 import json
 import platform
-import tempfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 
+from fingerclass_gui import saving
 from fingerclass_gui.installation.facts import Facts, as_text, facts
 from fingerclass_gui.selftest.checks import Check, Outcome, failure
 from fingerclass_gui.store.history import login
@@ -57,8 +57,8 @@ class Record:
 def run_selftest(who: str = "", progress: Callable[[int, int], object] = lambda *_: None) -> Record:
     """`progress` is told the checks done and the checks in all."""
     time = datetime.now().astimezone().isoformat(timespec="seconds")
-    with tempfile.TemporaryDirectory(prefix="fingerclass-selftest-") as scratch:
-        checks = [check for group in GROUPS for check in _checks_of(group, Path(scratch))]
+    with saving.scratch_folder() as scratch:
+        checks = [check for group in GROUPS for check in _checks_of(group, scratch)]
         outcomes = []
         for done, check in enumerate(checks):
             progress(done, len(checks))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
+from fingerclass_gui import saving
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.session.entries import is_sample
@@ -45,7 +46,7 @@ class Desk:
         name = f"Unnamed {datetime.now():%Y-%m-%d %H.%M.%S} {uuid.uuid4().hex[:4]}{SUFFIX}"
         try:
             with explained(self.folder):
-                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                saving.make_private_folder(self.folder)
             return Case.create(self.folder / name)
         except CaseError as error:
             raise CaseError(f"{error} Or make a case elsewhere, with File > New Case.") from error

@@ -173,7 +173,8 @@ def lock_path(path: Path) -> Path:
 
 def _writer_lock(path: Path) -> AbstractContextManager[object]:
     """The system frees this lock when the process ends, however it ends."""
+    mode = path.stat().st_mode & 0o666  # whoever may write the file must be able to lock it
     try:
-        return filelock.FileLock(lock_path(path), thread_local=False).acquire(0)
+        return filelock.FileLock(lock_path(path), mode=mode, thread_local=False).acquire(0)
     except filelock.Timeout:
         raise CaseError(f"{path.name} is open in another window. Close it there first.") from None

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from fingerclass_gui import saving
 from fingerclass_gui.domain.fbi import Subclass
 from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.training.canvas import PPI
@@ -36,7 +37,8 @@ def write_pictures(folder: Path) -> None:
         depth = depth_map(finger_outline(rng, 215, 236))
         pixels = impress(grow_ridges(orientation(flow), rng), depth, NOISE, rng)
         picture = Image.fromarray(pixels).quantize(GREYS)
-        picture.save(folder / f"synthetic-{subclass}.png", dpi=(PPI, PPI), optimize=True)
+        with saving.writing(folder / f"synthetic-{subclass}.png") as file:
+            picture.save(file, "PNG", dpi=(PPI, PPI), optimize=True)
 
 
 if __name__ == "__main__":

@@ -3,13 +3,13 @@
 import argparse
 import csv
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
 from tqdm import tqdm
 
+from fingerclass_gui import saving
 from fingerclass_gui.domain.errors import TrainingError, UnreadableError
 from fingerclass_gui.engine.models import SHIPPED_NAMES, SUFFIX, files
 from fingerclass_gui.engine.models.archive import SHIPPED
@@ -43,17 +43,18 @@ def rebuild(
         folder.mkdir(parents=True, exist_ok=True)
     if "denoiser" in names:
         prints = [read_file(data / FULL.name / name)[0].pixels for name in full]
-        (output / f"denoiser{SUFFIX}").write_bytes(train_denoiser(prints, seed, progress))
+        saving.save_bytes(output / f"denoiser{SUFFIX}", train_denoiser(prints, seed, progress))
     if "matcher" in names:
         fingers = read_fingers(data, seed, progress)
-        (output / f"matcher{SUFFIX}").write_bytes(train_matcher(fingers, seed, Steps(), progress))
+        matcher = train_matcher(fingers, seed, Steps(), progress)
+        saving.save_bytes(output / f"matcher{SUFFIX}", matcher)
     if classifiers := [name for name in names if name in SHIPPED_NAMES]:
         progress(0, "Reading the prints")
         recipe = Recipe(read_corpus(data), seed, work, progress)
         for name in classifiers:
             model, beliefs = recipe.build(name)
-            (output / f"{name}{SUFFIX}").write_bytes(files.to_bytes(model))
-            with (work / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+            saving.save_bytes(output / f"{name}{SUFFIX}", files.to_bytes(model))
+            with saving.writing_text(work / f"{name}.csv") as file:
                 rows = ([one, *row] for one, row in zip(full, beliefs.round(6), strict=True))
                 csv.writer(file).writerows([["file", *PATTERNS], *rows])
 
@@ -77,7 +78,7 @@ def main() -> None:
 
     shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
     with (
-        tempfile.TemporaryDirectory() as scratch,
+        saving.scratch_folder() as scratch,
         tqdm(total=1, bar_format=shape, miniters=0) as bar,
     ):
 
@@ -85,7 +86,7 @@ def main() -> None:
             bar.set_description_str(doing, refresh=False)
             bar.update(share - bar.n)
 
-        work = given.work or Path(scratch)
+        work = given.work or scratch
         try:
             rebuild(given.data, given.models or NAMES, given.output, work, given.seed, show)
         except (TrainingError, UnreadableError, OSError) as error:

@@ -4,10 +4,11 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
+from fingerclass_gui import saving
 from fingerclass_gui.domain.classes import Secondary
+from fingerclass_gui.formats.pictures import encode
 from fingerclass_gui.training.generator import DEFAULT_NOISE, generate
 
 # Picked by eye for clear pattern areas, and to show both round and twin-core whorls.
@@ -34,7 +35,7 @@ def write_samples(folder: Path) -> list[Path]:
             f"Class {secondary} ({secondary.words}), seed {seed}, noise {DEFAULT_NOISE}.",
         )
         path = folder / f"synthetic-{secondary}-{secondary.pattern.replace('_', '-')}.png"
-        Image.fromarray(made.pixels).save(path, dpi=(made.ppi, made.ppi), pnginfo=text)
+        saving.save_bytes(path, encode(made.pixels, "PNG", dpi=(made.ppi, made.ppi), pnginfo=text))
         paths.append(path)
     return paths
 

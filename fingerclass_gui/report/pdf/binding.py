@@ -1,6 +1,5 @@
 """A long PDF made in parts on the disk, so that memory holds only one part at a time."""
 
-import os
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -99,8 +98,6 @@ def bind(quires: list[Quire], folder: Path, title: str, maker: str, made: dateti
             pdf.put(f"Page {pdf.page:,} of {total:,}", LEFT + INSIDE, BOTTOM + 4, CAPTION, align=1)
     pdf.output(str(feet))
     _qpdf(feet, "--underlay", body, "--", whole)
-    with whole.open("rb+") as file:
-        os.fsync(file.fileno())
     return whole
 
 

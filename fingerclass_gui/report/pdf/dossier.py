@@ -1,7 +1,6 @@
 """A whole report: its front, then its cards, then the pages of each print."""
 
-import errno
-import tempfile
+import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from fingerclass_gui import __version__
+from fingerclass_gui import __version__, saving
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.formats.originals import is_protected
@@ -58,20 +57,17 @@ def write_pdf(
     """
     if is_protected(path):
         raise PermissionError(0, "it is a case or an image")
-    if path.is_dir():
-        raise IsADirectoryError(errno.EISDIR, "it is a folder")
-    with ExitStack() as stack:
-        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix=".", dir=path.parent))
-        maker = _Maker(dossier, Path(scratch), load, stack)
+    with saving.writing(path) as file, saving.scratch_folder() as scratch, ExitStack() as stack:
+        maker = _Maker(dossier, scratch, load, stack)
         for card in dossier.cards:
             maker.add_card(card)
             tick()
         for exhibit in exhibits:
             maker.add_print(exhibit)
             tick()
-        whole = maker.finish()
+        with maker.finish().open("rb") as whole:
+            shutil.copyfileobj(whole, file)
         tick()
-        whole.replace(path)
     return [advice] if (advice := font_advice(maker.lacking)) else []
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fingerclass_gui import saving
 from fingerclass_gui.engine.models import SUFFIX, files
 from fingerclass_gui.engine.models.heads import PATTERNS, softmax
 from fingerclass_gui.engine.models.members import Member
@@ -91,7 +92,7 @@ class Recipe:
             if not path.exists():
                 progress = self._part(f"Network {fold + 1} of {FOLDS + 1}")
                 member = train_member(self._taught(fold), self._steps, [self._seed, fold], progress)
-                path.write_bytes(files.to_bytes(single("cnn", member)))
+                saving.save_bytes(path, files.to_bytes(single("cnn", member)))
             networks += files.load_model(str(path)).members
         return networks
 
