@@ -16,6 +16,7 @@ from fingerclass_gui.casework.efs_export import write_efs
 from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
 from fingerclass_gui.casework.merging import merge_package
+from fingerclass_gui.casework.opinions import set_panel
 from fingerclass_gui.casework.packages import export_package
 from fingerclass_gui.casework.reports import write_report
 from fingerclass_gui.casework.searching import (
@@ -152,6 +153,7 @@ __all__ = [
     "position_words",
     "query",
     "read_prints",
+    "set_panel",
     "side_of",
     "start_session",
     "syllabus_of_case",

@@ -86,6 +86,17 @@ def test_machine_corrections_and_people_are_kept_apart(case, path):
     assert re.search("Added from.*Mirror.*Add points.*Label by Ann.*Label by Bo", text)
 
 
+def test_a_ruling_is_never_called_blind(case, path):
+    label_all(case, "Ann", TRUE)
+    label_all(case, "Bo", {**TRUE, 2: "whorl"})
+    label_all(case, "Cy", TRUE, mode=api.Mode.ADJUDICATION)
+    write_report(case, path, 2)
+    text = text_of(path)
+    assert "The adjudicator saw the examiners’ opinions, but not the machine’s verdict" in text
+    assert "Cy Adjudicator, saw the" in text
+    assert "Given blind" not in text
+
+
 @pytest.mark.parametrize("ppi", [500, 1000])
 def test_the_scale_bar_is_true_and_the_page_has_no_colour(tmp_path, path, ppi):
     """A black square of 10 mm, alone on white, is as wide as the bar of 10 mm."""

@@ -100,9 +100,8 @@ def test_the_adjudicated_truth_and_the_agreement(case):
     assert (counted(report), report.conflicts) == ([1, 2], 1)
     assert report.left_out["awaiting adjudication"] == report.left_out[comparison.ASSISTED] == 1
     assert [(p.n, p.agreed) for p in report.agreement.pairings] == [(3, 1)]
-    report = compare(case, A, ADJUDICATED, Level.PATTERN, assisted=True)
+    report = compare(case, AUTO, ADJUDICATED, Level.PATTERN, assisted=True)
     assert (counted(report), report.conflicts, report.agreement.n) == ([1, 2, 3, 4], 0, 4)
-    assert report.notes == (comparison.OWN_LABELS,)
 
 
 def test_the_adjudicated_truth_is_the_usual_one_once_it_has_a_print(case):

@@ -6,7 +6,7 @@ import numpy as np
 
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.labels import Label, Rater, Role
+from fingerclass_gui.domain.labels import Rater, Role
 from fingerclass_gui.store.case import Case, Change
 from fingerclass_gui.store.columns import Mask, Numbers
 from fingerclass_gui.store.state import NOBODY, State
@@ -113,15 +113,13 @@ def sighting(case: Case, print_id: int, *, labels: bool = False) -> list[Change]
     return [] if print_id in known.get(case.examiner, ()) else [Change("see", body)]
 
 
-def review(case: Case) -> None:
-    """Record, before they are shown, a look at the figures, which can tell on a label."""
-    since = case.state.reviewed.get(case.examiner, "")
-    if case.state.labels.last_examined > since:
-        case.record("review", examiner=case.examiner)
+def review(case: Case, what: str = "figures") -> None:
+    """Record, before they are shown, a look at the "figures", the print "list" or all "labels".
 
-
-def is_told_on(case: Case, label: Label) -> bool:
-    """Whether its examiner may have learnt, since giving it, how a label compares."""
-    state, name = case.state, label.rater.name
-    reviewed = max(state.reviewed.get(name, ""), state.reviewed.get(NOBODY, ""))
-    return label.at < reviewed
+    Each can tell an examiner how the labels that they have given compare. A case that is open for
+    reading only records nothing.
+    """
+    state = case.state
+    last = state.reviews.get(what, {}).get(case.examiner, 0)
+    if case.writable and not state.package and state.labels.last_examined > last:
+        case.record("review", examiner=case.examiner, what=what)

@@ -5,14 +5,16 @@ Prints that are hidden from whoever is at work are in no figure: they are only c
 
 from collections import Counter
 from collections.abc import Set
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from fingerclass_gui import __version__
 from fingerclass_gui.casework import opinions, sources
-from fingerclass_gui.casework.blinding import hidden
+from fingerclass_gui.casework.blinding import hidden, review
 from fingerclass_gui.casework.sources import ADJUDICATED, Said, Source
+from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import CLASS_LEVELS, DETAILS, Level, Rater, Role
 from fingerclass_gui.domain.settings import AnyMethod, Method, ModelFile
 from fingerclass_gui.evaluation import Pair, evaluate
@@ -30,7 +32,6 @@ MIRRORED = "Prints that an examiner mirrored, which swaps left and right loops: 
 LAPSED = (
     "Labels not counted, because their print was since mirrored or moved to another finger: {:,}."
 )
-OWN_LABELS = "This examiner’s own labels are part of the truth, which flatters them."
 
 
 class _Paired(NamedTuple):
@@ -50,13 +51,16 @@ def compare(
 ) -> Report:
     """The keys of its evaluation are print ids. The default level is `usual_level`.
 
-    Assisted labels count if `assisted` is set, or if nothing else would.
+    Assisted labels count if `assisted` is set, or if nothing else would. A case that is open for
+    writing records that whoever is at work has seen the figures.
     """
+    with suppress(CaseError):  # if this cannot be written, nor can a changed label
+        review(case)
     if isinstance(predicted, str):
         predicted = Method(predicted)
     shown, fingers = sources.shown_prints(case), sources.fingers(case)
     level = Level(level or usual_level(case, predicted, truth))
-    true = sources.said(case, truth, level, shown)
+    true = sources.truth_for(case, predicted, truth, level, shown)
 
     def against(source: Source) -> _Paired:
         lacking = NO_VERDICT if isinstance(source, AnyMethod) else NO_LABEL
@@ -79,8 +83,8 @@ def compare(
         MIRRORED.format(mirrored): mirrored,
         LAPSED.format(lapsed): lapsed,
         UNCOVERED.format(paired.uncovered): paired.uncovered,
-        OWN_LABELS: truth == ADJUDICATED and predicted in examiners,
     }
+    made_by = _made_by(case, true, paired.pairs, level, shown) if truth == ADJUDICATED else []
     ruled, briefs = [], case.briefs(published)
     if briefs and level not in DETAILS:
         ruled = (paired if method is Method.PUBLISHED else against(Method.PUBLISHED)).pairs
@@ -97,7 +101,7 @@ def compare(
         settings=settings and {key: value for key, value in settings.items() if key != "method"},
         hashes=hashes,
         set_aside={HIDDEN: len(case.state.prints) - len(shown), **paired.set_aside},
-        notes=tuple(note for note, applies in notes.items() if applies),
+        notes=(*made_by, *(note for note, applies in notes.items() if applies)),
         sweeps=sweeps(ruled, briefs, level, published.thresholds),
         agreement=examiner_agreement(case, level, assisted=assisted),
         conflicts=len(shown.intersection(opinions.conflicts(case, level))),
@@ -108,7 +112,7 @@ def usual_truth(case: Case, truths: list[Rater]) -> Rater:
     """The first of `sources.truths`, but the adjudicated one only once it has a print."""
     if truths[0] == ADJUDICATED and truths[1:]:
         shown, level = sources.shown_prints(case), usual_level(case, ADJUDICATED)
-        given = (opinions.opinions_on(case, n, level) for n in shown)
+        given = (opinions.of_panel(case, opinions.opinions_on(case, n, level)) for n in shown)
         agreed = any(labels[1:] and opinions.agree(labels, level) for labels in given)
         if not agreed and shown.isdisjoint(opinions.rulings(case, level)):
             return truths[1]
@@ -150,6 +154,27 @@ def examiner_agreement(case: Case, level: Level, *, assisted: bool = False) -> A
         if found != unaided:
             return replace(found, assisted=True)
     return unaided if unaided.n else None
+
+
+def _made_by(case: Case, true: Said, pairs: list[Pair], level: Level, shown: Set[int]) -> list[str]:
+    """Sentences that say whose labels make the adjudicated truth of the counted prints."""
+    classed = {pair.key for pair in pairs if pair.truth.at(level) is not None}
+    counts = Counter(
+        rater for n, raters in true.made_by.items() if n in classed for rater in raters
+    )
+
+    def listed(role: Role) -> str:
+        return ", ".join(f"{r.name} ({n:,})" for r, n in counts.items() if r.role is role)
+
+    sentences = []
+    if agreed := listed(Role.EXAMINER):
+        sentences.append(f"The truth is made by the agreeing labels of {agreed}.")
+    if ruled := listed(Role.ADJUDICATOR):
+        sentences.append(f"Rulings in the truth, made with the opinions in view: {ruled}.")
+    others = [r.name for r in sources.raters(case, Role.EXAMINER, shown) if r not in counts]
+    if agreed and others:
+        sentences.append(f"No part of it is from the labels of {', '.join(others)}.")
+    return sentences
 
 
 def _pair(

@@ -26,7 +26,8 @@ class Conclusion:
 
     `by` names the adjudicator if it is `adjudicated`, and otherwise every examiner with a label.
     `disputed` has the levels at which examiners differ and nobody has ruled, and `untold` those
-    at which they say that it cannot be told. `assisted`: a label behind it was not given blind.
+    at which they say that it cannot be told. `assisted`: the verdict or others' labels could be
+    seen when a label behind it was given, apart from the opinions that a ruling settles.
     `imported` names the imports that label the print. They are nobody's conclusion, so where
     there are only those, `by` is empty. `marks` are those of the last label behind it that has
     any, a counted one first, and `marked_by` is whose. A disputed pattern has none.
@@ -97,7 +98,7 @@ def conclusion(case: Case, print_id: int) -> Conclusion | None:
         references = (pattern_of(label.answer.reference) for label in last)
         found["reference"] = next((one for one in references if one not in (None, pattern)), None)
     if Level.PATTERN not in disputed and (marked := [one for one in behind if one.marks]):
-        best = max(marked, key=lambda one: (bool(one.answer.at(Level.RIDGE_COUNT)), one.at))
+        best = max(marked, key=lambda one: (bool(one.answer.at(Level.RIDGE_COUNT)), one.entry))
         found |= {"marks": best.marks, "marked_by": best.rater.name}
     return Conclusion(
         **found,
@@ -125,5 +126,5 @@ def _deciding(
         ]
 
     if rulings := last_of(labels.raters(Role.ADJUDICATOR)):
-        return [max(rulings, key=lambda label: label.at)]
+        return [max(rulings, key=lambda label: label.entry)]
     return last_of(labels.raters(Role.EXAMINER))

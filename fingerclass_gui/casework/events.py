@@ -17,8 +17,12 @@ from fingerclass_gui.store.history import Body
 OF_THE_CASE = 0  # in place of a print's number
 _ALSO_THE_CASES = ("session", "package", "remove")
 _SET_ASIDE = "was set aside: the print was mirrored, or its box moved to another finger."
+_REVIEWS = {
+    "figures": "Looked at the evaluation’s figures.",
+    "list": "Looked at the list of prints, with their verdicts.",
+    "labels": "Exported labels.",
+}
 _FIXED = {
-    "review": "Looked at the evaluation’s figures.",
     "uncover": "Looked at what lies outside the ridge area.",
     "skip": "Skipped in a labelling session.",
     "remove": "Prints taken off the list: {prints}.",
@@ -77,6 +81,11 @@ def _words(case: Case, kind: str, body: Body) -> str:
             return "Was shown " + (
                 "others’ labels." if body["what"] == "labels" else "the verdict."
             )
+        case "review":
+            return _REVIEWS[body.get("what", "figures")]
+        case "panel":
+            who = ", ".join(body["examiners"] or ["the first to label each print"])
+            return f"The adjudicated truth is now made by {who}."
         case "settings":
             new = bodies.to_settings(body)
             limits = f"Δx {body['dx_lower_mm']:g} and {body['dx_upper_mm']:g} mm"

@@ -32,7 +32,7 @@ def dealings(case: Case, print_id: int, history: Sequence[Event] = ()) -> Dealin
                     for level in COMPARED
                     for blind in (True, False)
                 )
-                found |= {one.id: one for one in sorted(filter(None, last), key=lambda x: x.at)}
+                found |= {one.id: one for one in sorted(filter(None, last), key=lambda x: x.entry)}
     concluded = conclusion(case, print_id)
     words = _in_words(concluded) if concluded and concluded.by else None
     edit = case.state.edits.get(print_id, UNEDITED)
@@ -81,7 +81,11 @@ def _in_words(said: Conclusion) -> tuple[str, str]:
     else:
         title = "Disputed" if said.disputed else "No pattern named"
     verb = "Adjudicated by" if said.adjudicated else "From the labels of"
-    how = "A label behind it was not given blind." if said.assisted else "Given blind."
+    if said.adjudicated:
+        also = "and could see" if said.assisted else "but not"
+        how = f"The adjudicator saw the examiners’ opinions, {also} the machine’s verdict."
+    else:
+        how = "A label behind it was not given blind." if said.assisted else "Given blind."
     disputed, untold = (", ".join(x.words for x in each) for each in (said.disputed, said.untold))
     sentences = [
         f"{verb} {', '.join(said.by)}. {how}",

@@ -1,8 +1,14 @@
-"""What the examiners think of each print, where they differ, and the truth that comes of it."""
+"""The examiners' opinions on each print, whose of them count, and the adjudicated truth.
+
+The *panel* of a print is the examiners whose opinions make its truth. Unless the case names them,
+they are the first to have labelled it: see `of_panel`.
+"""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
+from fingerclass_gui.casework.blinding import same_name
+from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, at_level, compatible
 from fingerclass_gui.store.case import Case
 
@@ -25,20 +31,55 @@ def opinions_of(case: Case, rater: Rater, level: Level) -> dict[int, Label]:
     return last | labels.of(rater, level, blind=True) if aided else last
 
 
-def opinions(case: Case, level: Level) -> dict[int, list[Label]]:
-    """The opinions on every print that has any."""
+def set_panel(case: Case, names: Iterable[str] | None) -> None:
+    """Name the examiners whose labels make the adjudicated truth. None leaves it to the case."""
+    chosen = None
+    if names is not None:
+        known = [rater.name for rater in case.state.labels.raters(Role.EXAMINER)]
+        chosen = sorted({same_name(" ".join(name.split()), known) for name in names})
+        if unknown := [name for name in chosen if name not in known]:
+            choices = ", ".join(known) or "nobody yet"
+            raise CaseError(f"There are no labels by {unknown[0]}. Choose from: {choices}.")
+        if len(chosen) < 2:
+            raise CaseError("The adjudicated truth needs at least two examiners.")
+    if chosen != case.state.panel:
+        case.record("panel", examiners=chosen)
+
+
+def of_panel(case: Case, opinions: list[Label]) -> list[Label]:
+    """Those of one print's opinions that make its truth.
+
+    A ruling, or a look at the figures, closes a round, and an examiner belongs to the round of
+    their first label. Rounds count in order until the print has two opinions, blind ones if it
+    can, so whoever joins a case later cannot reopen what was settled.
+    """
+    if case.state.panel is not None:
+        return [label for label in opinions if label.rater.name in case.state.panel]
+    if len(opinions) <= 2:
+        return opinions
+    rounds = case.state.rounds
+    last = sorted(rounds[label.rater.name] for label in _with_a_say(opinions))[1]
+    return [label for label in opinions if rounds[label.rater.name] <= last]
+
+
+def panel_opinions(case: Case, level: Level) -> dict[int, list[Label]]:
+    """The panel's opinions on every print that has any."""
     found: defaultdict[int, list[Label]] = defaultdict(list)
     for rater in case.state.labels.raters(Role.EXAMINER):
         for print_id, label in opinions_of(case, rater, level).items():
             found[print_id].append(label)
-    return {n: found[n] for n in case.state.prints if n in found}
+    counted = ((n, of_panel(case, found[n])) for n in case.state.prints if n in found)
+    return {n: opinions for n, opinions in counted if opinions}
 
 
-def agree(labels: list[Label], level: Level) -> bool:
+def agree(opinions: list[Label], level: Level) -> bool:
+    return len({_stance(label.answer, level) for label in _with_a_say(opinions)}) == 1
+
+
+def _with_a_say(opinions: list[Label]) -> list[Label]:
     """Beside two blind labels an assisted one has no say: it would echo the method under test."""
-    blind = [label for label in labels if not label.assisted]
-    counted = blind if len(blind) > 1 else labels
-    return len({_stance(label.answer, level) for label in counted}) == 1
+    blind = [label for label in opinions if not label.assisted]
+    return blind if len(blind) > 1 else opinions
 
 
 def _stance(answer: Answer, level: Level) -> Hashable:
@@ -50,52 +91,59 @@ def _stance(answer: Answer, level: Level) -> Hashable:
     return None if idle else (answer.at(Level.PATTERN), details)
 
 
-def rulings(case: Case, level: Level) -> dict[int, Label]:
-    """The last adjudication of each print, whoever made it."""
-    labels = case.state.labels
-    every = (one for r in labels.raters(Role.ADJUDICATOR) for one in labels.of(r, level).values())
-    return {label.print_id: label for label in sorted(every, key=lambda label: label.at)}
+def rulings(case: Case, level: Level, *, without: str | None = None) -> dict[int, Label]:
+    """The ruling on each print: the last one made without the verdict, or else the last.
+
+    `without` names an examiner. Their own rulings, and those that saw their opinion, are ignored.
+    """
+    adjudicators = case.state.labels.raters(Role.ADJUDICATOR)
+    every = (one for rater in adjudicators for one in opinions_of(case, rater, level).values())
+    kept = (one for one in every if without not in (one.rater.name, *one.opinions))
+    return {one.print_id: one for one in sorted(kept, key=lambda x: (not x.assisted, x.entry))}
 
 
 def conflicts(case: Case, level: Level) -> list[int]:
-    """The prints on which examiners differ and nobody has ruled."""
-    ruled = rulings(case, level)
-    return [
-        n for n, all_ in opinions(case, level).items() if n not in ruled and not agree(all_, level)
-    ]
+    """The prints on which the panel differs and nobody has ruled."""
+    ruled, given = rulings(case, level), panel_opinions(case, level)
+    return [n for n, opinions in given.items() if n not in ruled and not agree(opinions, level)]
 
 
 def adjudicated(case: Case, level: Level, *, blind: bool = True) -> dict[int, Answer]:
-    """The ruling on each print, or else the class on which two or more examiners all agree.
+    """The ruling on each print, or else the class on which its panel, of two or more, all agree.
 
     With `blind`, neither an assisted label nor a ruling made after seeing the verdict counts.
     """
-    return settle(case, level, opinions(case, level), blind=blind)
+    settled = settle(case, level, panel_opinions(case, level))
+    return {
+        n: answer
+        for n, (answer, behind) in settled.items()
+        if not (blind and any(label.assisted for label in behind))
+    }
 
 
 def settle(
-    case: Case, level: Level, given: dict[int, list[Label]], *, blind: bool
-) -> dict[int, Answer]:
-    """`adjudicated`, for a caller who has the `opinions` already."""
-    truth, coarse = {}, rulings(case, Level.BASIC)
-    for print_id, labels in given.items():
-        counted = [label for label in labels if not label.assisted]
-        if len(counted) < 2 and not blind:
-            counted = labels
-        if len(counted) < 2 or not agree(labels, level):
+    case: Case, level: Level, given: dict[int, list[Label]], *, without: str | None = None
+) -> dict[int, tuple[Answer, list[Label]]]:
+    """Each settled print's true answer and the labels that make it, from its `panel_opinions`.
+
+    `without` names an examiner whose labels must neither make a truth nor unmake one.
+    """
+    truth, coarse = {}, rulings(case, Level.BASIC, without=without)
+    for print_id, opinions in given.items():
+        counted = _with_a_say([label for label in opinions if label.rater.name != without])
+        if len(counted) < 2 or not agree(counted, level):
             continue
         first, ruling = counted[0].answer, coarse.get(print_id)
         class_ = at_level(first.class_, level.of_class)
-        if ruling and not compatible(class_, ruling.answer.class_):
+        if ruling and not ruling.assisted and not compatible(class_, ruling.answer.class_):
             continue  # a ruling went against it
         # A reference makes a verdict easier to get right, so it stands only if all gave it.
         shared = all(label.answer.reference == first.reference for label in counted)
         details = {detail: first.details[detail] for detail in level.details}
-        truth[print_id] = Answer(
-            level.of_class, class_, first.reference if shared else None, details=details
-        )
-    for print_id, ruling in rulings(case, level).items():
-        truth.pop(print_id, None)
-        if print_id in case.state.prints and not (blind and ruling.assisted):
-            truth[print_id] = ruling.answer
+        reference = first.reference if shared else None
+        truth[print_id] = Answer(level.of_class, class_, reference, details=details), counted
+    for print_id, ruling in rulings(case, level, without=without).items():
+        blind_truth = print_id in truth and not any(one.assisted for one in truth[print_id][1])
+        if print_id in case.state.prints and not (ruling.assisted and blind_truth):
+            truth[print_id] = ruling.answer, [ruling]
     return truth

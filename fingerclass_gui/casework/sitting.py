@@ -9,14 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from fingerclass_gui.casework.answering import answer_at, with_reference
-from fingerclass_gui.casework.blinding import (
-    identify,
-    is_told_on,
-    rater_of,
-    see,
-    undecided,
-    waiting,
-)
+from fingerclass_gui.casework.blinding import identify, rater_of, see, undecided, waiting
+from fingerclass_gui.casework.opinions import of_panel, opinions_on
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.fbi import Tracing
 from fingerclass_gui.domain.labels import Answer, Class, Label
@@ -74,6 +68,12 @@ class Sitting:
         """This examiner's own label."""
         return self.case.state.labels.latest(self._rater, print_id, self.session.level)
 
+    def opinions_on(self, print_id: int) -> list[Label]:
+        """The opinions that an adjudicator is shown. Other modes show none."""
+        if self.session.mode is not Mode.ADJUDICATION:
+            return []
+        return of_panel(self.case, opinions_on(self.case, print_id, self.session.level))
+
     def note_on(self, print_id: int) -> str:
         return self.case.state.notes.get((self.session.examiner, print_id), "")
 
@@ -105,6 +105,7 @@ class Sitting:
 
     def _give(self, answer: Answer, reason: str, marks: Iterable[Mark]) -> Label:
         print_id, state, name = self._shown(), self.case.state, self.session.examiner
+        assisted = self.session.mode is Mode.ASSISTED
         label = Label(
             uuid.uuid4().hex,
             now(),
@@ -114,8 +115,9 @@ class Sitting:
             reason=reason,
             note=self.note_on(print_id),
             marks=tuple(marks),
-            assisted=self._swayed(print_id),
+            assisted=assisted or state.could_have_seen_answer(self._rater, print_id),
             uncovered=print_id in state.uncovered.get(name, ()),
+            opinions=tuple(one.rater.name for one in self.opinions_on(print_id)),
         )
         self.case.record_all([Change("label", bodies.from_label(label))])
         self._given.append(label)
@@ -145,7 +147,7 @@ class Sitting:
         A blind label is only gone back to once its examiner may know how it compares.
         """
         label = self.last_given
-        if label and not label.assisted and self._swayed(label.print_id):
+        if label and not self.case.state.may_withdraw(label):
             self._trail.append(label.print_id)
             self._steps_back = 1
         elif label:
@@ -162,18 +164,15 @@ class Sitting:
                 self._queue.move_to_end(label.print_id, last=False)
 
     def note(self, text: str) -> None:
-        """Keep a note on the current print. A label that it has already is given again with it."""
+        """Keep a note on the current print. A label that it has already takes the note."""
         print_id = self._shown()
         if text == self.note_on(print_id):
             return
         body = {"examiner": self.session.examiner, "print": print_id, "text": text}
-        changes = [Change("note", body)]
-        old = self.label_of(print_id)
-        if new := old and replace(old, id=uuid.uuid4().hex, at=now(), note=text):
-            assert old
-            changes += [Change("withdraw", {"id": old.id}), Change("label", bodies.from_label(new))]
-        self.case.record_all(changes)
-        self._given = [new if new and label == old else label for label in self._given]
+        if label := self.label_of(print_id):
+            body["label"] = label.id
+        self.case.record("note", **body)
+        self._given = [replace(one, note=text) if one == label else one for one in self._given]
 
     def uncover(self) -> None:
         """Record that the examiner is about to see what lies outside the ridge area."""
@@ -189,20 +188,10 @@ class Sitting:
 
     def _recall(self) -> None:
         earlier = sorted(
-            filter(None, map(self.label_of, self._earlier)), key=lambda label: label.at
+            filter(None, map(self.label_of, self._earlier)), key=lambda label: label.entry
         )
         self._given[:0], self._trail[:0] = earlier, [label.print_id for label in earlier]
         self._earlier = []
-
-    def _swayed(self, print_id: int) -> bool:
-        state, name, mode = self.case.state, self.session.examiner, self.session.mode
-        if mode is Mode.ASSISTED or print_id in state.seen.get(name, ()):
-            return True
-        if mode is Mode.ADJUDICATION:  # seeing the opinions is its purpose
-            return False
-        earlier = self.label_of(print_id)
-        told = earlier is not None and is_told_on(self.case, earlier)
-        return told or print_id in state.saw_labels.get(name, ())
 
     def _shown(self) -> int:
         if self.current is None:

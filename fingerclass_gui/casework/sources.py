@@ -17,6 +17,7 @@ from fingerclass_gui.store.case import Case
 ADJUDICATED = Rater(Role.ADJUDICATOR, "")  # whoever ruled, and what examiners agree on
 Source = AnyMethod | Rater
 COARSER, UNSETTLED = "labelled only at a coarser level", "awaiting adjudication"
+OWN_TRUTH = "whose truth the scored labels helped to make"
 NO_DETAIL = "labelled, but not in the FBI’s terms"
 
 
@@ -24,13 +25,15 @@ NO_DETAIL = "labelled, but not in the FBI’s terms"
 class Said:
     """A source's answers at one level, by print. `assisted` and `uncovered` are among them.
 
-    `lacking` says why some other prints have none, in words that read on from a count.
+    `lacking` says why some other prints have none, in words that read on from a count. `made_by`
+    has, for the adjudicated truth, whose labels make each answer.
     """
 
     answers: dict[int, Answer]
     assisted: Set[int] = frozenset()
     uncovered: Set[int] = frozenset()
     lacking: dict[int, str] = field(default_factory=dict)
+    made_by: dict[int, list[Rater]] = field(default_factory=dict)
 
 
 def shown_prints(case: Case) -> set[int]:
@@ -89,13 +92,22 @@ def answer_of(brief: Brief) -> Answer:
     return answer.detailed({d: v if answer.admits(d, v) else None for d, v in details.items()})
 
 
+def truth_for(case: Case, scored: Source, truth: Rater, level: Level, shown: Set[int]) -> Said:
+    """As much of a truth as the labels of whoever is `scored` had no part in."""
+    if scored == truth:
+        return Said({}, lacking=dict.fromkeys(said(case, truth, level, shown).answers, OWN_TRUTH))
+    if truth == ADJUDICATED and isinstance(scored, Rater) and scored.role is Role.EXAMINER:
+        return _adjudicated(case, level, shown, scored.name)
+    return said(case, truth, level, shown)
+
+
 def said(case: Case, source: Source, level: Level, shown: Set[int]) -> Said:
     if isinstance(source, AnyMethod):
         briefs = case.briefs(settings_for(case, source)).items()
         detailed = level in DETAILS
         return Said({n: answer_of(b) if detailed else b.answer for n, b in briefs if n in shown})
     if source.role is Role.ADJUDICATOR:
-        return _adjudicated(case, level, shown)
+        return _adjudicated(case, level, shown, None)
     # An import has one label for a print, and the evaluation says which detail that lacks.
     asked = Level.BASIC if level in DETAILS and source.role is Role.IMPORT else level
     labels = {n: one for n, one in opinions.opinions_of(case, source, asked).items() if n in shown}
@@ -113,15 +125,24 @@ def _coarser(case: Case, who: list[Rater], level: Level, prints: Set[int]) -> di
     return dict.fromkeys(labelled, NO_DETAIL if level in DETAILS else COARSER)
 
 
-def _adjudicated(case: Case, level: Level, shown: Set[int]) -> Said:
-    given, ruled = opinions.opinions(case, level), opinions.rulings(case, level)
-    blind = opinions.settle(case, level, given, blind=True)
-    rest = {n: labels for n, labels in given.items() if n not in blind}
-    every = opinions.settle(case, level, rest, blind=False) | blind
-    answers = {n: answer for n, answer in every.items() if n in shown}
-    behind = {n: [ruled[n]] if n in ruled else given[n] for n in answers}
+def _adjudicated(case: Case, level: Level, shown: Set[int], without: str | None) -> Said:
+    given = opinions.panel_opinions(case, level)
+    settled = opinions.settle(case, level, given, without=without)
+    answers = {n: answer for n, (answer, _) in settled.items() if n in shown}
+    behind = {n: settled[n][1] for n in answers}
     lacking = _coarser(case, case.state.labels.raters(Role.EXAMINER), level, shown - answers.keys())
-    for n in lacking.keys() & given.keys():
-        lacking[n] = UNSETTLED if given[n][1:] else "with only one examiner’s label"
-    uncovered = {n for n, labels in behind.items() if any(label.uncovered for label in labels)}
-    return Said(answers, answers.keys() - blind.keys(), uncovered, lacking)
+    for n in lacking:
+        if n in given:
+            lacking[n] = UNSETTLED if given[n][1:] else "with only one examiner’s label"
+        elif opinions.opinions_on(case, n, level):
+            lacking[n] = "labelled only by examiners who do not make the truth"
+    if without is not None:
+        own = (opinions.settle(case, level, given).keys() & shown) - answers.keys()
+        lacking |= dict.fromkeys(own, OWN_TRUTH)
+    return Said(
+        answers,
+        {n for n, labels in behind.items() if any(label.assisted for label in labels)},
+        {n for n, labels in behind.items() if any(label.uncovered for label in labels)},
+        lacking,
+        {n: [label.rater for label in labels] for n, labels in behind.items()},
+    )

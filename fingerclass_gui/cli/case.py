@@ -31,6 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("package", type=Path, metavar="PACKAGE", help="the new file")
     add = job("merge", "take in a blind package's labels").add_argument
     add("package", type=Path, metavar="PACKAGE", help="the package, once it is labelled")
+    panel = job("panel", "say or set whose labels make the adjudicated truth")
+    add = panel.add_mutually_exclusive_group().add_argument
+    add("examiners", nargs="*", default=[], metavar="NAME", help="two or more examiners")
+    add("--first", action="store_true", help="the first to label each print, as by default")
     add = job("tenprint", "give each subject's NCIC code and Henry primary").add_argument
     add("--subject", metavar="NAME", help="only this subject, or this card's file name")
     add("--format", choices=["table", "jsonl"], default="table", help="(default: table)")

@@ -3,19 +3,21 @@
 import json
 import sys
 from argparse import Namespace
+from collections import Counter
 from dataclasses import replace
 
 from fingerclass_gui.casework import sources
 from fingerclass_gui.casework.comparison import usual_level
 from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
-from fingerclass_gui.casework.merging import merge_package
-from fingerclass_gui.casework.opinions import adjudicated
+from fingerclass_gui.casework.merging import plan_merge
+from fingerclass_gui.casework.opinions import adjudicated, panel_opinions, set_panel
 from fingerclass_gui.casework.packages import export_package
 from fingerclass_gui.casework.truth_export import ADJUDICATED, label_set_csv
 from fingerclass_gui.cli.case_tenprint import tenprint
 from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.labels import Role
 from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.session.desk import apply_settings
@@ -85,7 +87,25 @@ def _package(arguments: Namespace) -> int:
 
 def _merge(arguments: Namespace) -> int:
     with Case(arguments.case) as case:
-        print(f"New labels: {merge_package(case, arguments.package):,}.")
+        changes, report = plan_merge(case, arguments.package)
+        case.record_all(changes)
+    print(report)
+    return int(bool(report.foreign))
+
+
+def _panel(arguments: Namespace) -> int:
+    setting = bool(arguments.examiners or arguments.first)
+    with Case(arguments.case, writable=setting) as case:
+        if setting:
+            set_panel(case, None if arguments.first else arguments.examiners)
+        given = panel_opinions(case, usual_level(case, sources.ADJUDICATED))
+        counts = Counter(label.rater for labels in given.values() for label in labels)
+        how = (
+            "the examiners who were named" if case.state.panel else "the first to label each print"
+        )
+        print(f"The adjudicated truth is made by {how}. Labels that count in it:")
+        for rater in case.state.labels.raters(Role.EXAMINER):
+            print(f"  {rater.name}: {counts[rater]:,}")
     return 0
 
 
@@ -116,6 +136,7 @@ JOBS = {
     "export": _export,
     "package": _package,
     "merge": _merge,
+    "panel": _panel,
     "tenprint": tenprint,
     "verify": _verify,
     "reindex": _reindex,

@@ -204,8 +204,10 @@ class Rater:
 class Label:
     """A rater's answer for a print of a case. `id` is unique across cases; `at` is UTC, ISO 8601.
 
-    `assisted`: the examiner had seen a verdict, or others' labels, for this print.
+    `assisted`: the examiner could have seen an answer for this print. A ruling is never blind:
+    `opinions` names the examiners whose opinions it saw, and `assisted` is about the verdict.
     `uncovered`: they had looked at what lies outside the ridge area.
+    `entry` is its number in the case's history, and 0 until it is there.
     """
 
     id: str
@@ -219,3 +221,5 @@ class Label:
     finger: str | None = None
     assisted: bool = False
     uncovered: bool = False
+    opinions: tuple[str, ...] = ()
+    entry: int = field(default=0, compare=False)

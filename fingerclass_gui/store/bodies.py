@@ -37,6 +37,7 @@ def from_label(label: Label) -> Body:
         "finger": label.finger,
         "assisted": label.assisted,
         "uncovered": label.uncovered,
+        **({"opinions": label.opinions} if label.opinions else {}),
     }
 
 
@@ -55,6 +56,8 @@ def to_label(body: Body) -> Label:
         _rater(body["role"], body["name"]),
         answer,
         marks=to_marks(body["marks"]),
+        opinions=tuple(body.get("opinions", ())),
+        entry=body.get("entry", 0),
         **{key: body[key] for key in ("reason", "note", "finger", "assisted", "uncovered")},
     )
 

@@ -50,7 +50,7 @@ class Case:
         self.examiner = NOBODY
         self._original: Case | None = None
         self.listeners: list[Callable[[set[str]], None]] = []
-        self._writable, self._tail, self._half_applied = writable, 0, False
+        self.writable, self._tail, self._half_applied = writable, 0, False
         self._database = database.Database(Path(path), writable=writable)
         try:
             self._checkpoint = checkpoint = Checkpoint(self._database)
@@ -95,7 +95,7 @@ class Case:
     def snapshot(self) -> Self:
         """The case as it is now, only to be read, for a thread that must not see it change."""
         still = copy.copy(self)
-        still.state, still._original, still._writable = self.state.snapshot(), self.original, False
+        still.state, still._original, still.writable = self.state.snapshot(), self.original, False
         return still
 
     def record(self, kind: str, **body: object) -> None:
@@ -110,7 +110,7 @@ class Case:
                 blobs[body["sha256"]] = data
             entries.append(next_entry(entries[-1], who, kind, body))
         if entries := entries[1:]:
-            if not self._writable:
+            if not self.writable:
                 raise CaseError(f"{self.path.name} was opened for reading only.")
             self._database.append(entries, blobs)
             for entry in entries:
@@ -150,7 +150,7 @@ class Case:
         self._half_applied = False
 
     def _keep_if(self, due: bool) -> None:
-        if due and self._writable and not self._half_applied:
+        if due and self.writable and not self._half_applied:
             self._tail = 0
             with suppress(CaseError):  # the entries are safe, and opening can replay them
                 self._checkpoint.save(self.head)

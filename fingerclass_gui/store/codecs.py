@@ -91,7 +91,7 @@ BRIEF = Codec(
 )
 EDIT = Codec(bodies.from_edit, bodies.to_edit, {"edited": "?"}, lambda edit: (edit != UNEDITED,))
 SESSION = Codec(_from_session, _to_session)
-LABEL = Codec(bodies.from_label, bodies.to_label)
+LABEL = Codec(lambda label: bodies.from_label(label) | {"entry": label.entry}, bodies.to_label)
 REGIONS: Codec[list[Region]] = Codec(
     lambda regions: [*map(_from_region, regions)], lambda stored: [*map(REGION.read, stored)]
 )

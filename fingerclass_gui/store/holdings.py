@@ -52,7 +52,12 @@ class Holdings:
         self.skips: Family[Shelf[int]] = parts.family("skips", parts.shelf)  # print: entry
         self.seen = parts.family("seen", parts.ticks)
         self.saw_labels = parts.family("saw labels", parts.ticks)
-        self.reviewed: dict[str, str] = facts.get("reviewed", {})  # when each last saw the figures
+        # By what was looked at and by whom: the last such entry.
+        self.reviews: dict[str, dict[str, int]] = facts.get("reviews", {})
+        self.panel: list[str] | None = facts.get("panel")
+        self.round: int = facts.get("round", 0)
+        self.rounds: dict[str, int] = facts.get("rounds", {})  # of each examiner's first label
+        self.merged_notes: Keyed[str, bool] = parts.keyed("merged notes")
         self.shown = parts.family("shown", parts.ticks)  # seen since going blind
         self.uncovered = parts.family("uncovered", parts.ticks)
         self.packages: Keyed[str, list[int]] = parts.keyed("packages")
@@ -69,7 +74,10 @@ class Holdings:
             "conditions": [[*key, mark] for key, mark in self.conditions.items()],
             "labels": self.labels.facts(),
             "ended": sorted(self.ended),
-            "reviewed": dict(self.reviewed),
+            "reviews": {what: dict(by) for what, by in self.reviews.items()},
+            "panel": self.panel,
+            "round": self.round,
+            "rounds": dict(self.rounds),
             "has_work": self.has_work,
         }
 

@@ -13,7 +13,7 @@ from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.store import codecs
 from fingerclass_gui.store.columns import Mask
 from fingerclass_gui.store.history import Body
-from fingerclass_gui.store.parts import Parts
+from fingerclass_gui.store.parts import Family, Parts
 from fingerclass_gui.store.shelves import Codec, Keyed, Shelf
 
 _BITS = {level: 1 << place for place, level in enumerate(Level)}
@@ -51,17 +51,18 @@ class Labels:
 
     A `lapsed` label was given on a mirror image or another finger, and counts for nothing.
     `origins` has, by print and then by id, the region that each was given on and its marks there.
-    `last_examined` is when an examiner last gave one.
+    `last_examined` is the entry in which an examiner or adjudicator last gave one.
     """
 
     def __init__(self, parts: Parts, facts: Body) -> None:
         self.given = Given(parts)
         self.lapsed: set[str] = set(facts.get("lapsed", ()))
-        self.last_examined: str = facts.get("last_examined", "")
+        self.last_examined: int = facts.get("last_examined", 0)
         self.origins: Shelf[dict[str, tuple[Region, tuple[Mark, ...]]]]
         self.origins = parts.shelf("origins", codecs.ORIGINS)
         self._count: int = facts.get("count", 0)
         self._withdrawn: Keyed[str, bool] = parts.keyed("withdrawn")
+        self._first: Family[Shelf[int]] = parts.family("first labels", parts.shelf)
         self._standing = parts.family("standing", partial(parts.shelf, codec=_STANDING))
 
     def facts(self) -> Body:
@@ -79,8 +80,9 @@ class Labels:
         labels, number = self.given.by_serial, label.print_id
         labels[serial], self.given.serials[label.id] = label, serial
         self.origins[number] = {**self.origins.get(number, {}), label.id: (region, label.marks)}
-        if label.rater.role is Role.EXAMINER:
-            self.last_examined = max(self.last_examined, label.at)
+        if label.rater.role is not Role.IMPORT:
+            self.last_examined = label.entry
+            self._first.enrolled(_key(label.rater)).setdefault(number, label.entry)
         serials = self._serials(label)
         at = bisect.bisect(serials, label.at, key=lambda n: labels[n].at) if by_time else None
         serials.insert(len(serials) if at is None else at, serial)
@@ -90,6 +92,16 @@ class Labels:
         label, serial = self.given[label_id], self.given.serials[label_id]
         self._withdrawn[label_id] = True
         self._stand(label, [other for other in self._serials(label) if other != serial])
+
+    def annotate(self, label_id: str, note: str) -> None:
+        self.given.by_serial[self.given.serials[label_id]] = replace(
+            self.given[label_id], note=note
+        )
+
+    def first_entry(self, rater: Rater, print_id: int) -> int | None:
+        """The entry in which a rater first labelled a print, even if that was withdrawn."""
+        first: int | None = self._first[_key(rater)].get(print_id)
+        return first
 
     def carry(self, label_id: str, marks: tuple[Mark, ...], *, counts: bool) -> None:
         """Take a label into its print's new frame."""

@@ -88,6 +88,8 @@ MIGRATIONS = [
     """,
     # Format 2 has more kinds of entry and levels of label, and keeps what the history adds up to.
     DERIVED,
+    # Format 3 has more kinds of entry.
+    "DELETE FROM derived",
 ]
 
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from fingerclass_gui.domain.cases import UNFILED, CasePrint, Condition, Cut, Filing, Mode, Session
-from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.store import bodies
 from fingerclass_gui.store.history import START, Body, Entry
@@ -13,7 +13,7 @@ from fingerclass_gui.store.part_names import part_names
 
 NOBODY = ""  # the examiner, until someone gives a name
 # What a person decides.
-WORK = ("edit", "label", "note", "session", "package", "cut", "box", "filing", "finger")
+WORK = ("edit", "label", "note", "session", "package", "cut", "box", "filing", "finger", "panel")
 
 
 def recipe(verdict: Body) -> str:
@@ -24,6 +24,28 @@ def recipe(verdict: Body) -> str:
 
 class State(Holdings):
     _entry = START  # the one being applied
+
+    _withdrawn = "", 0  # the last label to be withdrawn, and by which entry
+
+    def could_have_seen_answer(self, rater: Rater, print_id: int) -> bool:
+        """Whether a label that this rater gave now would be assisted. Blindness is decided here.
+
+        It is so once they were shown the print's verdict or others' labels, gave it an assisted
+        label, or looked at the figures or the list after first labelling it. An adjudicator is
+        meant to see the opinions, so those do not count against a ruling. Entry numbers are
+        compared, so neither a later label nor a wrong clock can undo any of this.
+        """
+        if print_id in self.seen[rater.name]:
+            return True
+        if rater.role is Role.EXAMINER and print_id in self.saw_labels[rater.name]:
+            return True
+        first = self.labels.first_entry(rater, print_id)
+        looks = (by.get(name, 0) for by in self.reviews.values() for name in (rater.name, NOBODY))
+        return first is not None and first < max(looks, default=0)
+
+    def may_withdraw(self, label: Label) -> bool:
+        """A blind label must stand once its examiner could have seen how it compares."""
+        return label.assisted or not self.could_have_seen_answer(label.rater, label.print_id)
 
     def apply(self, entry: Entry) -> None:
         self._entry, body = entry, json.loads(entry.body)
@@ -127,22 +149,57 @@ class State(Holdings):
     def _on_label(self, body: Body) -> None:
         region = self.every_print[body["print"]].cut.region
         given_on = bodies.to_region(body["region"]) if "region" in body else region
-        self.labels.add(bodies.to_label(body), given_on, by_time="package" in body)
+        label = replace(bodies.to_label(body), entry=self._entry.seq)
+        if label.rater.role is not Role.IMPORT:
+            label = self._as_given(label)
+        self.labels.add(label, given_on, by_time="package" in body)
+
+    def _as_given(self, label: Label) -> Label:
+        """A person's label with what they could have seen, whatever its entry claims."""
+        rater, number = label.rater, label.print_id
+        if rater.role is Role.ADJUDICATOR:
+            self.round += 1
+            self.saw_labels.enrolled(rater.name).add(number)
+            if not label.opinions:  # formats 1 and 2 showed them all
+                examiners = self.labels.raters(Role.EXAMINER)
+                shown = (one.name for one in examiners if self.labels.latest(one, number))
+                label = replace(label, opinions=tuple(shown))
+        else:
+            self.rounds.setdefault(rater.name, self.round)
+        if label.assisted:
+            self.saw_labels.enrolled(rater.name).add(number)
+        elif self.could_have_seen_answer(rater, number) and not self._only_adds_note(label):
+            label = replace(label, assisted=True)
+        return label
+
+    def _only_adds_note(self, label: Label) -> bool:
+        """Formats 1 and 2 noted a label by withdrawing it and giving it again in the next entry."""
+        label_id, entry = self._withdrawn
+        if entry != label.entry - 1:
+            return False
+        old = self.labels.given[label_id]
+        return old.note != label.note and old == replace(label, id=old.id, at=old.at, note=old.note)
 
     def _on_carry(self, body: Body) -> None:
         self.labels.carry(body["id"], bodies.to_marks(body["marks"]), counts=body["counts"])
 
     def _on_withdraw(self, body: Body) -> None:
         self.labels.withdraw(body["id"])
+        self._withdrawn = body["id"], self._entry.seq
 
     def _on_note(self, body: Body) -> None:
         self.notes[body["examiner"], body["print"]] = body["text"]
+        if body.get("label", "") in self.labels.given:
+            self.labels.annotate(body["label"], body["text"])
+        if "source" in body:
+            self.merged_notes[body["source"]] = True
 
     def _on_identify(self, body: Body) -> None:
         # What was looked at before anyone gave a name is put down to whoever gives the next.
-        nameless = list(self.seen[NOBODY])
-        self.seen[NOBODY].discard(*nameless)
-        self.seen.enrolled(body["examiner"]).add(*nameless)
+        for known in (self.seen, self.saw_labels):
+            nameless = list(known[NOBODY])
+            known[NOBODY].discard(*nameless)
+            known.enrolled(body["examiner"]).add(*nameless)
         self.shown[NOBODY].discard(*self.shown[NOBODY])
 
     def _on_see(self, body: Body) -> None:
@@ -150,7 +207,13 @@ class State(Holdings):
             known.enrolled(body["examiner"]).add(body["print"])
 
     def _on_review(self, body: Body) -> None:
-        self.reviewed[body["examiner"]] = self._entry.at
+        what = body.get("what", "figures")
+        self.reviews.setdefault(what, {})[body["examiner"]] = self._entry.seq
+        if what == "figures":
+            self.round += 1
+
+    def _on_panel(self, body: Body) -> None:
+        self.panel = body["examiners"]
 
     def _on_uncover(self, body: Body) -> None:
         self.uncovered.enrolled(body["examiner"]).add(body["print"])

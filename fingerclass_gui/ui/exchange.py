@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from fingerclass_gui.casework.blinding import hidden
+from fingerclass_gui.casework.blinding import hidden, review
 from fingerclass_gui.casework.merging import plan_merge
 from fingerclass_gui.casework.packages import plan_package
 from fingerclass_gui.store.case import Case
@@ -86,6 +86,7 @@ class Exchange(QObject):
             gather = partial(labels_csv, leave_out=unseen)
         else:
             gather = partial(label_set_csv, name=name, leave_out=unseen)
+        review(case, "labels")
         data = read_aside(self._window, "Gathering the labels…", case, gather)
         if self._files.export("labels.csv", data) and unseen:
             words = f"Prints left out, because they are hidden until labelled: {len(unseen):,}."
@@ -99,9 +100,9 @@ class Exchange(QObject):
     def _merge(self, case: Case) -> None:
         if path := self._files.existing("Merge Blind Package", CASES):
             plan = partial(plan_merge, path=path)
-            changes, count = read_aside(self._window, "Reading the package…", case, plan)
+            changes, report = read_aside(self._window, "Reading the package…", case, plan)
             case.record_all(changes)
-            tell(self._window, "Package merged", f"New labels: {count:,}.")
+            tell(self._window, "Package merged", str(report))
 
     def _verify(self, case: Case) -> None:
         outcome = wait_for(self._window, "Checking the case…", partial(verify, case.path))

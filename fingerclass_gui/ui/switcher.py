@@ -31,6 +31,10 @@ class Switcher(QObject):
         window.setCentralWidget(self._stack)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
+    @property
+    def current(self) -> QWidget:
+        return self._stack.currentWidget()
+
     def add_tab(self, title: str, key: str, show: Callable[[], object]) -> None:
         """`show` switches to the workspace, which it may first have to make and `add`."""
         tip = f"Go to the {title} workspace"

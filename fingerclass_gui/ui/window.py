@@ -1,6 +1,7 @@
 """The main window: the workspaces, and the menus, toolbar and status bar round them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,8 +10,10 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from fingerclass_gui.casework.blinding import review
 from fingerclass_gui.casework.sessions import unfinished
 from fingerclass_gui.domain.cases import Mode
+from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.formats.bundled import SAMPLES
@@ -56,6 +59,7 @@ class MainWindow(QMainWindow):
         self.evaluate: EvaluateWorkspace | None = None
         self.search: Search | None = None
         self.tenprint: TenprintWorkspace | None = None
+        self._listed_case: Case | None = None
         self.facts = Facts()
         self.statusBar().addPermanentWidget(self.facts)
         self.setAcceptDrops(True)
@@ -183,6 +187,8 @@ class MainWindow(QMainWindow):
         for said in (inspect.gestures.hovered, self.reports.said):
             said.connect(self.statusBar().showMessage)
         self.commands.label_wanted.connect(guarded(self, self._label))
+        for changed in (self.switcher.switched, self.commands.identified):
+            changed.connect(self._record_look_at_list)
         self.commands.leaving.connect(lambda: self.label.ask())
         self._offer_cases()
 
@@ -192,6 +198,15 @@ class MainWindow(QMainWindow):
         for workspace in (self.inspect, self.label, self.evaluate, self.tenprint):
             if workspace is not None:
                 workspace.set_case(case)
+        self._record_look_at_list()
+
+    def _record_look_at_list(self) -> None:
+        """The list shows verdicts beside labels. It is recorded on coming, and again on leaving."""
+        showing = self.switcher.current is self.inspect
+        if (case := self.cases.case) and (showing or case is self._listed_case):
+            with suppress(CaseError):  # if this cannot be written, nor can a changed label
+                review(case, "list")
+        self._listed_case = case if showing else None
 
     def _offer_cases(self) -> None:
         self.inspect.welcome.offer_cases(self.cases.recent.actions())

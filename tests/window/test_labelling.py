@@ -13,6 +13,7 @@ from fingerclass_gui import api
 from fingerclass_gui.store.database import Database
 from tests.cases import CODES, make_case
 from tests.prints import save, synthetic
+from tests.window.user import keys_in
 
 OK, YES, CANCEL = (getattr(QMessageBox.StandardButton, name) for name in ("Ok", "Yes", "Cancel"))
 A, B = "Examiner A", "Examiner B"
@@ -347,3 +348,26 @@ def test_going_back_further_after_amending_a_label_goes_back(examiner):
     examiner.press("T", "W", "Backspace", "Shift+L", "Backspace")
     assert labels(examiner)[-1].answer.reference == "left_loop"
     assert examiner.sitting.current == first
+
+
+def test_a_label_changed_after_seeing_its_row_in_the_list_is_assisted(examiner):
+    user = examiner
+    user.press("T", "F2")
+    assert sum("Hidden" not in row for row in user.listed) == 1
+    user.press("F3", "Backspace", "W", "Backspace", "L", "A")
+    assert [label.assisted for label in labels(user)] == [False, True, True, False]
+
+
+def test_the_examiners_who_make_the_truth_are_named_and_can_be_chosen(examiner):
+    user = examiner
+    label_the_rest(user)
+    user.begin(B)
+    label_the_rest(user)
+    user.press("F4", "F3")
+    user.begin("Examiner C")
+    label_the_rest(user, LL_1="T")
+    user.press("F4")
+    assert f"agreeing labels of {A} (4), {B} (4)" in user.words
+    user.answer(lambda dialog: keys_in(user, dialog, "Down", "Return"))
+    user.press("W")
+    user.qtbot.waitUntil(lambda: "Examiner C (3)" in user.words)

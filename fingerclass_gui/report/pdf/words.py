@@ -62,7 +62,12 @@ def mark_words(marks: Iterable[Mark]) -> str:
 
 def label_row(label: Label, set_aside: str = "") -> list[str]:
     role = label.rater.role
-    how = "" if role is Role.IMPORT else ", assisted" if label.assisted else ", blind"
+    if role is Role.IMPORT:
+        how = ""
+    elif role is Role.ADJUDICATOR:
+        how = ", saw the opinions and the verdict" if label.assisted else ", saw the opinions"
+    else:
+        how = ", assisted" if label.assisted else ", blind"
     how += ", saw beyond the ridge area" * label.uncovered
     answer = answer_words(label) + f"\nNote: {label.note}" * bool(label.note)
     if set_aside:

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QAction
 
 from fingerclass_gui.casework import comparison
-from fingerclass_gui.casework.sources import COARSER, UNSETTLED
+from fingerclass_gui.casework.sources import COARSER, OWN_TRUTH, UNSETTLED
 from fingerclass_gui.domain.labels import DETAILS, Level
 from fingerclass_gui.report.results import ASSISTED_ONLY, MIXED, Report
 from fingerclass_gui.ui.evaluate import agreement, thresholds
@@ -71,6 +71,12 @@ class CaseResults(EvaluationView):
     def _explain(self, left_out: dict[str, int], level: Level) -> None:
         if comparison.NO_VERDICT in left_out:
             self.show_notice(*WAITING, self._classify)
+        elif OWN_TRUTH in left_out:
+            advice = (
+                "Nobody is scored against their own labels. Choose another examiner or an import "
+                "as the truth, or see Agreement (G)."
+            )
+            self.show_notice("These labels helped to make this truth", advice)
         elif COARSER in left_out:
             self.show_notice("The labels are coarser than this", "Choose a coarser level above.")
         elif UNSETTLED in left_out:

@@ -9,8 +9,10 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from fingerclass_gui.casework import blinding
+from fingerclass_gui.casework.opinions import set_panel
 from fingerclass_gui.casework.survey import Comparison, Survey, Wishes, survey
 from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.labels import Role
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.report.results import Report
 from fingerclass_gui.store.case import Case
@@ -19,9 +21,10 @@ from fingerclass_gui.ui.evaluate.choices import Choices
 from fingerclass_gui.ui.evaluate.cover import Cover
 from fingerclass_gui.ui.evaluate.exporting import export_results
 from fingerclass_gui.ui.evaluate.notice import Page
+from fingerclass_gui.ui.evaluate.panel import PanelDialog
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.widgets import action, guarded, stretch, tell
+from fingerclass_gui.ui.widgets import accepted, action, guarded, stretch, tell
 from fingerclass_gui.ui.worker import Worker, wait_for
 
 PAUSE_MS = 200  # changes that come within this of each other make one refresh
@@ -63,7 +66,9 @@ class EvaluateWorkspace(QWidget):
         export = action(self, "Export Results…", "Ctrl+E", tip, self._export, icon=icon("file"))
 
         self.choices, self.results = Choices(), CaseResults(self.page.label, adjudicate, classify)
-        self.commands = [export, *self.choices.commands, *self.results.commands, classify]
+        tip = "Say whose labels make the adjudicated truth"
+        panel = action(self, "Who Makes the Truth…", "W", tip, self._choose_panel)
+        self.commands = [export, *self.choices.commands, panel, *self.results.commands, classify]
         self.addActions(self.commands)
         self._lay_out(content, export)
         self.choices.changed.connect(self._chosen)
@@ -141,6 +146,12 @@ class EvaluateWorkspace(QWidget):
     def _adjudicate(self) -> None:
         if self._shown:
             self.adjudicate_wanted.emit(self._shown.report.evaluation.level)
+
+    def _choose_panel(self) -> None:
+        if case := self._case:
+            names = [rater.name for rater in case.state.labels.raters(Role.EXAMINER)]
+            if accepted(dialog := PanelDialog(self, names, case.state.panel)):
+                set_panel(case, dialog.panel)
 
     def _show_anyway(self) -> None:
         self._unblinded = True

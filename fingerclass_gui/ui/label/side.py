@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QVBoxLayout, QWidget
 
-from fingerclass_gui.casework.opinions import opinions_on
 from fingerclass_gui.casework.sitting import Sitting
 from fingerclass_gui.casework.sources import answer_of
 from fingerclass_gui.domain.cases import Mode
@@ -112,7 +111,7 @@ class Side(QWidget):
                 )
         elif session.mode is Mode.ADJUDICATION:
             # Sorted by their words, so that their order says nothing of whose they are.
-            labels = opinions_on(case, print_id, session.level)
+            labels = sitting.opinions_on(print_id)
             notes = (f" “{label.note}”" * bool(label.note) for label in labels)
             title = "THE OPINIONS"
             lines = sorted(
