@@ -1,6 +1,8 @@
 """Every file is written whole or not at all, and is never less private than it was."""
 
 import os
+import re
+import shutil
 import signal
 import stat
 import subprocess
@@ -8,10 +10,16 @@ import sys
 import tempfile
 import threading
 import time
+from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from fingerclass_gui import saving
+from fingerclass_gui.__main__ import main
+from fingerclass_gui.session.desk import Desk
+from fingerclass_gui.store.case import Case
+from tests.prints import save
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
 
@@ -151,3 +159,100 @@ def test_scratch_left_by_a_power_cut_is_cleared_and_scratch_in_use_is_not(tmp_pa
         assert first.exists()
         assert not left.parent.exists()
     assert not any(tmp_path.iterdir())
+
+
+def test_a_private_case_stays_private_when_it_is_upgraded_and_named(folder):
+    shutil.copy(Path(__file__).parent / "formats" / "format-1.fpcase", path := folder / "a.fpcase")
+    path.chmod(0o600)
+    with Case(path) as case:
+        assert {mode(file) for file in folder.iterdir()} == {0o600}
+        assert (folder / "a.format-1.fpcase").exists()
+        case.move_to(folder / "named.fpcase")
+    assert mode(folder / "named.fpcase") == 0o600
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "classify a.png --output out.csv",
+        "report a.png --output out.pdf",
+        "report a.png --output out.an2",
+        "search compare a.png --output out.csv",
+        "case export a.fpcase --output out.csv",
+    ],
+)
+def test_commands_keep_a_target_private_and_refuse_a_protected_one(
+    tmp_path, monkeypatch, capsys, command
+):
+    monkeypatch.chdir(tmp_path)
+    save(tmp_path / "a.png", "LL-1")
+    Case.create("a.fpcase").close()
+    out = old_file(tmp_path / command.split()[-1], 0o444)
+    try:
+        status = main(command.split())
+    except SystemExit as refusal:
+        status = refusal.code
+    assert status
+    assert out.read_bytes() == b"old"
+    if out.suffix != ".an2":  # a transaction is never replaced
+        assert "write-protected" in capsys.readouterr().err
+        out.chmod(0o600)
+        assert main(command.split()) == 0
+        assert out.read_bytes() != b"old"
+        assert mode(out) == 0o600
+
+
+def test_the_folder_of_unnamed_cases_is_private_even_if_it_was_not(folder):
+    (cases := folder / "cases").mkdir(0o755)
+    Desk(cases).new_unnamed().close()
+    assert mode(cases) == 0o700
+
+
+WRITERS = re.compile(
+    r"""\.(write_text|write_bytes|touch|rename|tofile|imwrite|savez\w*|hardlink_to|symlink_to)\(
+    | \b(TemporaryDirectory|NamedTemporaryFile|mk[sd]temp)\(
+    | \b(QSaveFile|QFile|QTemporary\w+|QPdfWriter|\w*FileHandler)\(
+    | \bshutil\.(copy\b|copy2|copyfile\b|copytree|move)
+    | \bos\.(open|fdopen|replace|link|truncate)\(
+    | (\bopen|\bZipFile)\(.*['"]([wax]|rb?\+)[bt+]*['"]
+    | \.open\((mode|how)\b
+    | \.replace\([\w.]+\)$
+    | \.(save|savefig|output)\((?!\))
+    | \bsqlite3\.connect\(""",
+    re.VERBOSE | re.MULTILINE,
+)
+# The calls that look like writing a file: how many there are, and why they may stay.
+OTHER_WRITERS = {
+    "__main__.py os.open": (1, "the null device"),
+    "batch/resuming.py os.truncate": (2, "cuts an unfinished output back to its whole rows"),
+    "casework/packages.py .rename": (1, "not yet moved to saving.building"),
+    "casework/packages.py TemporaryDirectory": (1, "not yet moved to saving.building"),
+    "cli/train.py .save": (1, "Trained.save, which calls save_export"),
+    "engine/models/archive.py .save": (1, "into memory"),
+    "engine/models/archive.py ZipFile": (1, "into memory"),
+    "formats/children.py os.fdopen": (2, "pipes"),
+    "formats/children.py os.open": (1, "the null device"),
+    "formats/pictures.py .save": (1, "into memory"),
+    "formats/scratch.py sqlite3.connect": (1, "a database with no name"),
+    "installation/log.py RotatingFileHandler": (1, "appends, in a private folder"),
+    "report/pages.py .savefig": (2, "into memory"),
+    "report/pdf/binding.py .output": (2, "into a scratch folder"),
+    "report/workbook.py .save": (1, "into memory"),
+    "store/case.py .save": (1, "the index, into the open case"),
+    "store/database.py sqlite3.connect": (1, "opens a file that saving made"),
+    "store/verification.py .save": (1, "the index, into the open case"),
+    "training/guide_pictures.py .save": (1, "into saving.writing"),
+    "ui/canvas/snapshot.py .save": (1, "into memory"),
+}
+
+
+def test_no_module_writes_a_file_by_itself():
+    root = Path(saving.__file__).parent
+    calls = Counter(
+        f"{path.relative_to(root).as_posix()} {match[0].partition('(')[0]}"
+        for path in root.rglob("*.py")
+        if path != root / "saving.py"
+        for match in WRITERS.finditer(path.read_text("utf-8"))
+    )
+    calls -= Counter({call: count for call, (count, _) in OTHER_WRITERS.items()})
+    assert not calls, "write it through fingerclass_gui.saving"

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QStatusTipEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QDialog,
     QDialogButtonBox,
     QLabel,
@@ -159,6 +160,11 @@ def accepted(dialog: QDialog) -> bool:
 def tell(parent: QWidget, title: str, text: str) -> None:
     """Show a message, and wait until it is dismissed."""
     _box(parent, title, text, QMessageBox.StandardButton.Ok)
+
+
+def show_status(widget: QWidget, text: str) -> None:
+    """Show a remark in the status bar of the widget's window."""
+    QApplication.sendEvent(widget, QStatusTipEvent(text))
 
 
 def confirm(parent: QWidget, title: str, text: str) -> bool:

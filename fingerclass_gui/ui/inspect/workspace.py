@@ -77,6 +77,7 @@ class Workspace(QSplitter):
         self._finder.cancel()
         self._also = self.prints.current = self.verdict.methods.viewed = None
         self.prints.model.roster = None
+        self.prints.passed_over.say("")
         self.prints.narrow_to(None, "")
         self.prints.model.roster = Roster(case) if case else None
         if self.roster:
@@ -92,7 +93,9 @@ class Workspace(QSplitter):
 
     def open(self, paths: Sequence[str]) -> None:
         """Add files and folders to the case, and show the first of them."""
-        self._finder.run(lambda: list(find_files(paths)), partial(self._found, paths))
+        passed_over: list[str] = []
+        found = partial(self._found, paths, passed_over)
+        self._finder.run(lambda: list(find_files(paths, tell=passed_over.append)), found)
 
     def classify_rest(self, also: Settings | None = None) -> None:
         """Fill in what is missing in the background, and the verdicts by `also` too."""
@@ -159,10 +162,12 @@ class Workspace(QSplitter):
         if not replace_if_gone(self.prints):
             self.reload()
 
-    def _found(self, paths: Sequence[str], files: list[str]) -> None:
+    def _found(self, paths: Sequence[str], passed_over: list[str], files: list[str]) -> None:
         if not files:
-            tell(self, "Nothing to open", f"There are no images in {', '.join(paths)}.")
+            nothing = f"There are no images in {', '.join(paths)}."
+            tell(self, "Nothing to open", "\n".join([nothing, *passed_over]))
         elif self.roster:
+            self.prints.passed_over.say("".join(passed_over))
             first = self.roster.register.expect(files)[0]
             self.roster.sync()
             self.prints.narrow_to(None, "")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from fingerclass_gui.casework import intake
 from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.ui.widgets import tell
+from fingerclass_gui.ui.widgets import show_status, tell
 from fingerclass_gui.ui.worker import Line, finish, wait_for
 
 
@@ -15,7 +15,10 @@ def add_unseen(
     parent: QWidget, case: Case, paths: Sequence[str], added: list[intake.Added]
 ) -> None:
     """`added` grows as they are stored, so it also tells how far a cancelled job got."""
-    files = wait_for(parent, "Looking for images…", lambda _: list(find_files(paths)))
+    passed_over: list[str] = []
+    found = find_files(paths, tell=passed_over.append)
+    files = wait_for(parent, "Looking for images…", lambda _: list(found))
+    show_status(parent, "".join(passed_over))
     prepared = intake.prepare_all(case, files, case.state.settings, jobs=None)
 
     def job() -> Callable[[], object]:

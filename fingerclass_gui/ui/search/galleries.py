@@ -111,15 +111,18 @@ class Galleries(QObject):
     def enrol(self, paths: Sequence[str]) -> None:
         if not paths or not self.gallery:
             return
-        found = wait_for(self._window, "Finding the images…", lambda _: list(find_files(paths)))
+        passed_over: list[str] = []
+        files = find_files(paths, tell=passed_over.append)
+        found = wait_for(self._window, "Finding the images…", lambda _: list(files))
         if not found:
-            tell(self._window, "Nothing to enrol", f"There are no images in {', '.join(paths)}.")
+            nothing = f"There are no images in {', '.join(paths)}."
+            tell(self._window, "Nothing to enrol", "\n".join([nothing, *passed_over]))
             return
         what = counted(len(found), "file") if found[1:] else Path(found[0]).name
         dialog = EnrolDialog(self._window, [what], from_files=True)
         if accepted(dialog) and (naming := dialog.naming(self._files)):
             work = partial(enrol_files, paths=found, naming=naming, ppi=dialog.scale.ppi)
-            self._enrol(lambda gallery, progress: work(gallery, progress=progress))
+            self._enrol(lambda gallery, progress: work(gallery, progress=progress), *passed_over)
 
     def remove(self, prints: Sequence[Enrolled]) -> None:
         fingers = list(dict.fromkeys(str(kept.finger) for kept in prints))
@@ -143,12 +146,12 @@ class Galleries(QObject):
             finger = dialog.finger
             self._enrol(lambda gallery, tell: enrol_from_case(gallery, prints, finger, tell))
 
-    def _enrol(self, work: Callable[[Gallery, Progress], Enrolment]) -> None:
+    def _enrol(self, work: Callable[[Gallery, Progress], Enrolment], *remarks: str) -> None:
         outcome = self._change("Enrolling the prints…", work)
         tell(
             self._window,
             "Enrolled",
-            "\n".join([str(outcome), *outcome.problems, *outcome.warnings]),
+            "\n".join([str(outcome), *outcome.problems, *outcome.warnings, *remarks]),
         )
 
     def _change(self, words: str, work: Callable[[Gallery, Progress], T]) -> T:

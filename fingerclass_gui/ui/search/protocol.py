@@ -15,12 +15,14 @@ from fingerclass_gui.casework.searching import (
 )
 from fingerclass_gui.casework.searching.experiment import PAPERS_IMPRESSIONS
 from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.formats.folders import passed_over
 from fingerclass_gui.search.matcher import THRESHOLD
 from fingerclass_gui.ui.files import Files
 from fingerclass_gui.ui.search.enrol_dialog import BY_NAMES, BY_TABLE, HINTS, naming_by
 from fingerclass_gui.ui.search.galleries import Galleries
 from fingerclass_gui.ui.search.scale_field import ScaleField
-from fingerclass_gui.ui.widgets import Text, stretch
+from fingerclass_gui.ui.widgets import Text, show_status, stretch
+from fingerclass_gui.ui.worker import wait_for
 
 FOLDER, GALLERY, BOTH = SOURCES = (
     "A folder of prints",
@@ -76,6 +78,8 @@ class Protocol(QToolBar):
         paths = self._files.folder("A Folder of Prints")
         if not paths or not (naming := naming_by(self.naming.currentText(), self._files)):
             return None
+        remarks = wait_for(self, "Finding the images…", lambda _: passed_over(paths))
+        show_status(self, "".join(remarks))
         if source == BOTH and gallery:
             return lambda tell: on_gallery(gallery, paths, naming, progress=tell)
         return lambda tell: on_files(paths, naming, enrolled=enrolled, progress=tell)

@@ -96,6 +96,8 @@ class PrintPanel(QWidget):
         self.view = PrintView(self.model)
         self.scope, self.show_all = Text(tone="accent"), QPushButton("List All Prints")
         self.scope.setWordWrap(True)
+        self.passed_over = Text(tone="warning")  # about the folders that were last opened
+        self.passed_over.setWordWrap(True)
         self.count = Text(tone="muted")
         self.progress = QProgressBar(textVisible=False)
         self.stop = QToolButton()
@@ -115,7 +117,7 @@ class PrintPanel(QWidget):
         top.addWidget(self.filter, 0, 0, 1, 2)
         top.addWidget(self.review_only, 1, 0)
         top.addWidget(self.order, 1, 1)
-        for row, widget in enumerate((self.scope, self.show_all), 2):
+        for row, widget in enumerate((self.passed_over, self.scope, self.show_all), 2):
             top.addWidget(widget, row, 0, 1, 2)
             widget.hide()
         bottom = QHBoxLayout()
