@@ -70,7 +70,11 @@ def watched(launch, tmp_path, monkeypatch):
 
 
 def dialogs(user):
-    user.qtbot.wait(30)
+    """Those that show once every call that is queued has been made, and its error told."""
+    reached = []
+    QTimer.singleShot(0, user.window, lambda: reached.append(True))
+    user.qtbot.waitUntil(lambda: bool(reached))
+    QApplication.sendPostedEvents()
     return [one for one in user.window.findChildren(faults.FaultDialog) if one.isVisible()]
 
 
@@ -89,7 +93,7 @@ def test_errors_on_every_thread_share_one_dialog_and_lose_nothing(watched):
     worker.run(lambda: [][0], print)
     thread.start()
     thread.join()
-    worker.settle()
+    watched.qtbot.waitUntil(lambda: not worker.busy)
     (dialog,) = dialogs(watched)
     details = copied(dialog)
     assert [details.count(kind) for kind in ("KeyError", "IndexError", "ZeroDiv")] == [1, 1, 1]
