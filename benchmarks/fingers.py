@@ -17,11 +17,14 @@ class Impression(NamedTuple):
     template: Template
 
 
-def read_set(data: Path, name: str) -> list[Impression]:
-    """A flat set, or one of SD4's, in the order of the files' names."""
-    impressions = []
-    for file in map(Path, find_files(data / "flat" / name if name in FLATS else data / name)):
-        finger = file.stem.rpartition("_")[0] if name in FLATS else file.stem[1:]
+def read_set(data: Path, name: str, fingers: int | None = None) -> list[Impression]:
+    """A flat set, or one of SD4's, in the order of the files' names; or its first `fingers`."""
+    files = map(Path, find_files(data / "flat" / name if name in FLATS else data / name))
+    named = {f: f.stem.rpartition("_")[0] if name in FLATS else f.stem[1:] for f in files}
+    wanted, impressions = sorted(set(named.values()))[:fingers], []
+    for file, finger in named.items():
+        if finger not in wanted:
+            continue
         print_ = read_prints(file)[0]
         impressions.append(Impression(f"{name} {finger}", file.stem, print_, template_of(print_)))
     return impressions

@@ -1,4 +1,4 @@
-"""The published figures hold on real prints. These skip where the prints are not at hand."""
+"""Regressions on real prints that were trained or tuned on. They skip without those prints."""
 
 import numpy as np
 from PIL import Image
@@ -9,10 +9,10 @@ from fingerclass_gui import api
 AUTO, PUBLISHED, FLOW = api.Method.AUTO, api.Method.PUBLISHED, api.Method.FLOW
 
 
-def test_the_methods_on_the_test_fingers(shared):
-    folder = shared / "data" / "sd4-test"
+def test_the_methods_on_the_training_fingers(shared):
+    folder = shared / "data" / "sd4-train"
     found = answers(folder, [PUBLISHED, FLOW, AUTO])
-    for method, least in ((PUBLISHED, 0.85), (FLOW, 0.94), (AUTO, 0.96)):
+    for method, least in ((PUBLISHED, 0.91), (FLOW, 0.95), (AUTO, 0.99)):
         assert np.mean([s.with_reference for s in score(folder, found[method], 4)]) >= least
 
 
