@@ -17,7 +17,7 @@ MODELS = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / 
 DIGITS = 16
 
 # Packages and modules. tests/test_provenance.py fails if the work comes to import any other.
-INDEX_CODE = ("domain", "store")
+INDEX_CODE = ("domain", "saving.py", "store")
 _ANALYSIS_CODE = (*INDEX_CODE, "engine", "formats", "batch")
 VERDICT_CODE = (*_ANALYSIS_CODE, "casework/loading.py", "casework/verdicts.py")
 TEMPLATE_CODE = (*_ANALYSIS_CODE, "search")

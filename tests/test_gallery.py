@@ -19,7 +19,7 @@ from fingerclass_gui.casework import searching
 from fingerclass_gui.casework.searching import BY_NAME, Enrolled, Finger, Gallery, shelving
 from fingerclass_gui.domain.prints import PpiSource
 from fingerclass_gui.formats.originals import save_export
-from fingerclass_gui.search.template import TEMPLATE_VERSION
+from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.store.gallery import Newcomer
 from fingerclass_gui.store.gallery_format import GALLERY
 from fingerclass_gui.store.packing import hash_of, pack, unpack
@@ -110,7 +110,7 @@ def test_stale_templates_are_made_again_and_never_compared(path, monkeypatch):
         score = searching.query(gallery, probe).candidates[0].score
     assert path.read_bytes() == before
     with shelving.open_for_search(path) as gallery:
-        assert gallery.stale(TEMPLATE_VERSION) == []
+        assert gallery.stale(template_digest()) == []
         assert searching.query(gallery, probe).candidates[0].score == score
         assert kinds(gallery)[-1] == "renew"
     monkeypatch.delattr(Gallery, "load")  # from now on a search needs no pixels

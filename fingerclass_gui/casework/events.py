@@ -68,7 +68,8 @@ def _words(case: Case, kind: str, body: Body) -> str:
         case "verdict":
             method = bodies.to_settings(body["settings"]).method
             said = bodies.to_brief(body).words
-            return f"Machine’s verdict by “{method}”, version {body['version']}: {said}."
+            version = body["version"] + (f" ({body['digest']})" if "digest" in body else "")
+            return f"Machine’s verdict by “{method}”, version {version}: {said}."
         case "label" | "withdraw":
             label = case.state.labels.given[body["id"]]
             done = "Withdrew the label of" if kind == "withdraw" else "Label by"

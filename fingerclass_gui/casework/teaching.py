@@ -11,6 +11,7 @@ from fingerclass_gui.engine.evidence import model_file
 from fingerclass_gui.evaluation import Pair, evaluate
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.originals import save_export
+from fingerclass_gui.provenance import verdict_digest
 from fingerclass_gui.report.results import Report
 from fingerclass_gui.store.history import digest
 from fingerclass_gui.training.learning.fitting import FOLDS, fit
@@ -48,6 +49,7 @@ def train(syllabus: Syllabus, kind: str, *, seed: int = 0, progress: Progress = 
         labels=f"{FOLDS}-fold validation by finger",
         method=kind,
         method_version=__version__,
+        method_digest=verdict_digest(ModelFile("", digest(data))),
         settings={"seed": seed},
         hashes={"model": digest(data)},
         set_aside={**syllabus.left_out, "unreadable or blank": skipped},

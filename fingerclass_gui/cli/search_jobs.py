@@ -26,6 +26,7 @@ from fingerclass_gui.cli.search_gallery import images_in, print_words
 from fingerclass_gui.cli.search_output import open_output, write_rows
 from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.formats.spreadsheets import as_text
+from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.report.search_forms import to_json, to_text
 from fingerclass_gui.report.text import aligned, printable
 from fingerclass_gui.search.matcher import THRESHOLD
@@ -41,6 +42,11 @@ def _query(arguments: Namespace) -> int:
     with progress_bar() as show:
         gallery = open_for_search(arguments.gallery, jobs=arguments.jobs, progress=show)
     with gallery:
+        if gallery.stale(template_digest()):
+            warn(
+                f"{gallery.path.name} has templates of another version, and cannot be written to "
+                "now. They are made again for each search, until one is run where it can."
+            )
         with progress_bar() as show:
             searching.shelve(gallery, jobs=arguments.jobs, progress=show)
         twins = {print_.pixel_hash: id_ for id_, print_ in gallery.prints.items()}

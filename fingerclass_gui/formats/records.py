@@ -9,6 +9,7 @@ from fingerclass_gui.domain.prints import Stored
 from fingerclass_gui.domain.regions import Box
 from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.domain.verdict import Result
+from fingerclass_gui.provenance import verdict_digest
 
 Record = dict[str, Any]
 
@@ -46,6 +47,7 @@ def to_record(result: Result) -> Record:
         "thresholds": dict(vars(verdict.thresholds)) if verdict else None,
         "model_sha256": verdict.model_sha256 if verdict else None,
         "version": __version__,
+        "digest": verdict_digest(verdict.method) if verdict else None,
     }
 
 

@@ -48,6 +48,7 @@ def to_record(report: Report) -> Record:
         "labels": report.labels or None,
         "method": report.method,
         "method_version": report.method_version,
+        "method_digest": report.method_digest,
         "settings": report.settings,
         "hashes": report.hashes,
         "left_out": report.left_out,

@@ -20,7 +20,7 @@ BLIND, MIXED, ASSISTED_ONLY = "Blind labels", "Blind and assisted labels", "Assi
 class Report:
     """`truth` and `predictions` name the two sides, and `labels` says which labels were counted.
 
-    `method`, `method_version` and `settings` are those of the verdicts, where they are known.
+    `method`, its version and digest, and `settings` are those of the verdicts, where known.
     `hashes` fix the inputs. `set_aside` counts, by reason, the prints that never made a pair.
     """
 
@@ -37,6 +37,7 @@ class Report:
     sweeps: tuple[Sweep, ...] = ()
     agreement: Agreement | None = None
     conflicts: int = 0
+    method_digest: str | None = None
 
     @property
     def title(self) -> str:
@@ -65,6 +66,7 @@ class Report:
             ("Counted", counted(self.evaluation.level)),
             ("Method", self.method),
             ("Method version", self.method_version),
+            ("Method digest", self.method_digest),
             ("Settings", ", ".join(settings)),
             *((f"{name.capitalize()} hash", digest) for name, digest in self.hashes.items()),
             *(("Left out", line) for line in left_out or ["Nothing"]),

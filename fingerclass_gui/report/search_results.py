@@ -77,7 +77,7 @@ class SearchReport:
             ("Probes with a mate", f"{first.rank_1.n:,}"),
             ("Skipped pairs", "A mate is a false non-match, and an impostor a true non-match."),
             ("Intervals", "Drawn over whole fingers."),
-            ("Template version", self.template_version),
+            ("Template digest", self.template_version),
             *((f"{name.capitalize()} hash", digest) for name, digest in self.hashes.items()),
             *(("Left out", line) for line in left_out or ["Nothing"]),
             ("Evaluated by", f"FingerClass {__version__}"),

@@ -18,8 +18,6 @@ from fingerclass_gui.search.minutiae import MOST, Places, find_minutiae
 from fingerclass_gui.search.ridge_map import map_ridges
 from fingerclass_gui.search.surroundings import surroundings
 
-# Raise it with any change to the records below, the stages that fill them, or their models.
-TEMPLATE_VERSION = "2"
 DESCRIPTOR, SIGNATURE = 96, 384  # numbers
 SIGNATURE_GAIN = 8.0  # brings a descriptor's numbers to about 1
 CLASSES = tuple(Secondary)

@@ -18,7 +18,7 @@ from fingerclass_gui.casework.searching.querying import warnings_on
 from fingerclass_gui.domain.gallery import Enrolled, Finger, folded
 from fingerclass_gui.domain.prints import PpiSource, Print, Source
 from fingerclass_gui.formats.folders import StrPath
-from fingerclass_gui.search.template import TEMPLATE_VERSION
+from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.store.gallery import Gallery, Newcomer
 
 COMMIT_EVERY_S = 1.0  # the most work that a crash can lose; a commit for each print would be slow
@@ -78,7 +78,7 @@ def _enrol(gallery: Gallery, prints: Iterable[Named], outcome: Enrolment) -> Non
         nonlocal committed
         newcomers = list(waiting.values())
         waiting.clear()
-        added = gallery.add(newcomers, TEMPLATE_VERSION) if newcomers else []
+        added = gallery.add(newcomers, template_digest()) if newcomers else []
         by_pixels.update((print_.pixel_hash, print_) for print_ in added)
         outcome.added += added
         committed = time.monotonic()

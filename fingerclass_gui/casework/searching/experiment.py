@@ -22,10 +22,11 @@ from fingerclass_gui.casework.searching.trials import Probe, run_trials
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.gallery import Enrolled, Finger
 from fingerclass_gui.formats.folders import StrPath
+from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.report.search_results import SearchReport
 from fingerclass_gui.search.matcher import THRESHOLD
 from fingerclass_gui.search.shelf import Shelf
-from fingerclass_gui.search.template import TEMPLATE_VERSION, Template
+from fingerclass_gui.search.template import Template
 from fingerclass_gui.store.gallery import Gallery
 from fingerclass_gui.store.history import digest
 
@@ -175,7 +176,7 @@ class _Record:
             enrolled=len(fingers),
             fingers=int(number_fingers(fingers).max()) + 1,
             probes=len(probes),
-            template_version=TEMPLATE_VERSION,
+            template_version=template_digest(),
             hashes=self.hashes,
             left_out=dict(+self.left_out),
             problems=tuple(self.problems),

@@ -8,6 +8,7 @@ from fingerclass_gui import __version__
 from fingerclass_gui.casework.searching.querying import Candidates
 from fingerclass_gui.domain.gallery import Enrolled
 from fingerclass_gui.formats.spreadsheets import as_text
+from fingerclass_gui.provenance import template_digest
 
 Row = Sequence[str | int | float | None]
 
@@ -15,7 +16,7 @@ CAVEAT = "Candidates are leads to examine. No score identifies or excludes anyon
 PRINT_KEYS = ("print", "subject", "position", "finger", "file", "index", "ppi", "sha256")
 _FINDING = ("rank", "score", "probe_ppi", *PRINT_KEYS)
 _SEARCH = ("strategy", "compared", "total", "share_searched")
-_RECORD = ("probe_sha256", "gallery", "gallery_history", "version", "note")
+_RECORD = ("probe_sha256", "gallery", "gallery_history", "version", "note", "digest")
 QUERY_KEYS = ("probe", *_SEARCH, *_FINDING, *_RECORD)
 
 
@@ -39,7 +40,8 @@ def query_rows(
 ) -> list[Row]:
     """Up to `impressions` rows for each candidate, or one with empty cells if there is none."""
     search = found.strategy, found.compared, found.total, round(found.share, 6)
-    record = asked.sha256, asked.gallery, asked.history, __version__, " ".join([*notes, CAVEAT])
+    note = " ".join([*notes, CAVEAT])
+    record = asked.sha256, asked.gallery, asked.history, __version__, note, template_digest()
     findings: list[Row] = [
         (each.rank, round(one.score, 3), one.probe_ppi or asked.ppi, *print_row(one.print))
         for each in found.candidates

@@ -1,6 +1,6 @@
 """A gallery's templates, brought up to date and packed for searching."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -15,8 +15,9 @@ from fingerclass_gui.batch.templates import remake, template_of
 from fingerclass_gui.casework.progress import Progress, unwatched
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.gallery import Enrolled, Finger
+from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.search.shelf import Shelf
-from fingerclass_gui.search.template import TEMPLATE_VERSION, Template
+from fingerclass_gui.search.template import Template
 from fingerclass_gui.store.gallery import Gallery
 
 RENEWED_AT_ONCE = 100  # templates in one commit: a few seconds' work
@@ -41,7 +42,7 @@ def open_for_search(
     """Open a gallery for reading. It is locked only to renew stale templates, if it is free."""
     with ExitStack() as undo:
         gallery = undo.enter_context(Gallery(path, writable=False))
-        if gallery.stale(TEMPLATE_VERSION):
+        if gallery.stale(template_digest()):
             with suppress(CaseError), Gallery(path) as writer:
                 _renew(writer, jobs, progress)
             gallery.reread()
@@ -58,8 +59,8 @@ def shelve(
 ) -> Shelved:
     """Load a gallery for searching, unless it is loaded and unchanged.
 
-    The prints of the originals whose hashes are `hidden` are left off. Templates of another
-    version are made again, and kept if the gallery may be written to.
+    The prints of the originals whose hashes are `hidden` are left off. Templates that other
+    code or models made are made again, and kept if the gallery may be written to.
     """
     prints = tuple(each for each in list(gallery.prints.values()) if each.sha256 not in hidden)
     if (shelved := _latest.get(gallery)) and shelved.prints == prints:
@@ -68,8 +69,9 @@ def shelve(
     if gallery.writable:
         _renew(gallery, jobs, progress)
     fingers = number_fingers(print_.finger for print_ in prints)
-    templates = stored_templates(gallery, [print_.id for print_ in prints], progress)
-    _latest[gallery] = shelved = Shelved(Shelf(templates, fingers.tolist()), prints, fingers)
+    ids = [print_.id for print_ in prints]
+    with closing(_current_templates(gallery, ids, jobs, progress)) as templates:
+        _latest[gallery] = shelved = Shelved(Shelf(templates, fingers.tolist()), prints, fingers)
     return shelved
 
 
@@ -84,7 +86,7 @@ def stored_templates(
     gallery: Gallery, ids: Sequence[int], progress: Progress = unwatched
 ) -> Iterator[Template]:
     """These prints' templates. One that is stale or damaged is made again from the pixels."""
-    for done, data in enumerate(gallery.templates(ids, TEMPLATE_VERSION)):
+    for done, data in enumerate(gallery.templates(ids, template_digest())):
         template = None
         with suppress(ValueError):
             template = Template.from_bytes(data) if data else None
@@ -93,8 +95,24 @@ def stored_templates(
         yield template_of(gallery.load(ids[done])) if template is None else template
 
 
+def _current_templates(
+    gallery: Gallery, ids: Sequence[int], jobs: int | None, progress: Progress
+) -> Generator[Template, None, None]:
+    """As `stored_templates`, but the stale ones of a read-only gallery are made on all cores."""
+    stale = set(gallery.stale(template_digest())).intersection(ids)
+    if not stale:
+        yield from stored_templates(gallery, ids, progress)
+        return
+    kept = stored_templates(gallery, [id_ for id_ in ids if id_ not in stale])
+    prints = (gallery.load(id_) for id_ in ids if id_ in stale)
+    with closing(remake(prints, jobs or jobs_for(len(stale)))) as remade:
+        for done, id_ in enumerate(ids):
+            progress(done, len(ids))
+            yield Template.from_bytes(next(remade)) if id_ in stale else next(kept)
+
+
 def _renew(gallery: Gallery, jobs: int | None, progress: Progress) -> None:
-    stale = gallery.stale(TEMPLATE_VERSION)
+    stale = gallery.stale(template_digest())
     prints = (gallery.load(id_) for id_ in stale)
     with closing(remake(prints, jobs or jobs_for(len(stale)))) as templates:
         for start in range(0, len(stale), RENEWED_AT_ONCE):
@@ -102,4 +120,4 @@ def _renew(gallery: Gallery, jobs: int | None, progress: Progress) -> None:
             for done, template in enumerate(islice(templates, RENEWED_AT_ONCE), start):
                 renewed[stale[done]] = template
                 progress(done + 1, len(stale))
-            gallery.renew(renewed, TEMPLATE_VERSION)
+            gallery.renew(renewed, template_digest())

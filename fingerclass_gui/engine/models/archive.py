@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.provenance import MODELS
 
 FORMAT = "fingerclass-model"
 VERSION = 1
@@ -21,9 +22,7 @@ GREATEST_BYTES = 256 << 20  # packed or unpacked: some hundred times the largest
 _HEADER = "header.json"
 _NOT_A_MODEL = "This is not a FingerClass model file."
 
-# As formats.bundled finds it; the engine may not import that layer.
-_PACKAGE = Path(__file__).resolve().parents[2]
-SHIPPED = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources/models"
+SHIPPED = MODELS
 
 Header = dict[str, Any]
 Arrays = Mapping[str, NDArray[Any]]

@@ -12,6 +12,7 @@ from fingerclass_gui import __version__, saving
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.formats.originals import is_protected
+from fingerclass_gui.provenance import verdict_digest
 from fingerclass_gui.report.fonts import font_advice
 from fingerclass_gui.report.pdf.binding import Quire, bind
 from fingerclass_gui.report.pdf.card_page import Loader, card_page
@@ -165,6 +166,7 @@ class _Maker:
             [
                 ("Software", f"{MAKER}, which analysed each print anew for this report"),
                 ("Method", f"{settings.method}: {settings.method.words}"),
+                ("Method digest", verdict_digest(settings.method)),
                 ("Model’s SHA-256", "\n".join(self._models) or "No model was asked"),
                 ("Δx thresholds", f"{limits.dx_lower_mm:g} and {limits.dx_upper_mm:g} mm"),
                 (

@@ -4,6 +4,7 @@ from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 
 from fingerclass_gui import __version__
+from fingerclass_gui.batch.edition import edition
 from fingerclass_gui.domain.fbi_words import ridges
 from fingerclass_gui.formats.originals import SOFTWARE
 from fingerclass_gui.session.details import details_line, untold_of
@@ -75,4 +76,4 @@ def _caption(canvas: Canvas, inspection: Inspection, adjustments: str) -> str:
     limits = inspection.settings.thresholds
     dx = f"Δx thresholds {limits.dx_lower_mm:g} and {limits.dx_upper_mm:g} mm"
     rules = f"method {inspection.viewed}, {dx}"
-    return "\n".join([*lines, f"{SOFTWARE} {__version__}, {rules}"])
+    return "\n".join([*lines, f"{edition(inspection.viewed)}, {rules}"])
