@@ -1,5 +1,6 @@
 """Folders as users have them: with other files, links, great depth and names in old encodings."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -45,6 +46,7 @@ def mixed(tmp_path, monkeypatch):
         ("report in --output out.pdf", 0),
         ("search enrol g.fpgallery in --from-names --jobs 1", 0),
         ("search compare in --jobs 1", 0),
+        ("search evaluate in --enrol 1 --jobs 1", 0),
         ("train in --output m.fcmodel", 1),
     ],
 )

@@ -25,6 +25,7 @@ from fingerclass_gui.cli import search_gallery
 from fingerclass_gui.cli.search_gallery import images_in, print_words
 from fingerclass_gui.cli.search_output import open_output, write_rows
 from fingerclass_gui.cli.terminal import progress_bar, warn
+from fingerclass_gui.formats.folders import passed_over
 from fingerclass_gui.formats.spreadsheets import as_text
 from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.report.search_forms import to_json, to_text
@@ -116,6 +117,7 @@ def _evaluate(arguments: Namespace) -> int:
     if (has_gallery := searching.is_gallery(first)) and arguments.enrol:
         arguments.refuse("--enrol is for a folder: all of a gallery is enrolled")
     naming = searching.ByLabels(arguments.labels) if arguments.labels else searching.BY_NAME
+    warn(*passed_over(arguments.paths))
     options = {"ppi": arguments.ppi, "jobs": arguments.jobs}
     options["threshold"] = arguments.threshold or THRESHOLD
     with progress_bar() as options["progress"]:

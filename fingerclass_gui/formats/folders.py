@@ -47,7 +47,7 @@ def find_files(
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     walker = _Walker(paths if isinstance(paths, Collection) else (), ordered)
     own_by_name, kinds = {path.name: os.path.realpath(path) for path in own}, Counter[str]()
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(given) for given in paths):
         if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a locked folder
             yield path
             continue
