@@ -161,14 +161,16 @@ def test_scratch_left_by_a_power_cut_is_cleared_and_scratch_in_use_is_not(tmp_pa
     assert not any(tmp_path.iterdir())
 
 
-def test_a_private_case_stays_private_when_it_is_upgraded_and_named(folder):
-    shutil.copy(Path(__file__).parent / "formats" / "format-1.fpcase", path := folder / "a.fpcase")
+@pytest.mark.parametrize("old", ["format-1.fpcase", "format-2.fpcase"])
+def test_a_private_case_stays_private_when_it_is_upgraded_and_named(folder, old):
+    shutil.copy(Path(__file__).parent / "formats" / old, path := folder / "a.fpcase")
     path.chmod(0o600)
     with Case(path) as case:
         assert {mode(file) for file in folder.iterdir()} == {0o600}
-        assert (folder / "a.format-1.fpcase").exists()
+        assert (folder / f"a.{old}").exists()
         case.move_to(folder / "named.fpcase")
     assert mode(folder / "named.fpcase") == 0o600
+    assert not list(folder.glob("a.*"))
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from fingerclass_gui.provenance import verdict_digest
 from fingerclass_gui.store import bodies, database
 from fingerclass_gui.store.checkpoint import Checkpoint, replay
 from fingerclass_gui.store.history import START, Body, Entry, digest, login, next_entry
+from fingerclass_gui.store.schema import case_format
 from fingerclass_gui.store.shelves import Shelf
 from fingerclass_gui.store.state import NOBODY, recipe
 
@@ -163,10 +164,11 @@ def made_by(settings: Settings) -> Body:
 
 
 def discard(path: Path) -> None:
-    """Delete a closed case, and the copy that was made when its format was raised."""
+    """Delete a closed case, and the copies that were made when its format was raised."""
     with suppress(OSError):
         path.unlink()
-        database.backup_path(path, 1).unlink(missing_ok=True)
+        for version in range(1, len(case_format().migrations)):
+            database.backup_path(path, version).unlink(missing_ok=True)
         database.lock_path(path).unlink()
 
 

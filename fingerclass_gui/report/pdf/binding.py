@@ -1,5 +1,6 @@
 """A long PDF made in parts on the disk, so that memory holds only one part at a time."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -104,6 +105,8 @@ def bind(quires: list[Quire], folder: Path, title: str, maker: str, made: dateti
 def _qpdf(*words: str | Path) -> None:
     """Unlike pikepdf's own objects, its jobs copy a picture only as they write it."""
     try:
-        pikepdf.Job(["qpdf", *map(str, words)]).run()
+        pikepdf.Job(["qpdf", *(os.fsencode(word).decode() for word in words)]).run()
+    except UnicodeError as error:
+        raise OSError(0, "the temporary folder's name is not UTF-8; set TMPDIR") from error
     except RuntimeError as error:
         raise OSError(0, str(error)) from error
