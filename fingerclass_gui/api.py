@@ -45,6 +45,7 @@ from fingerclass_gui.domain.contents import Contents, Refused
 from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
 from fingerclass_gui.domain.fbi import Count, Details, Side, Subclass, Tracing, side_of
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
+from fingerclass_gui.domain.notations import Notation, NotationError
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.domain.prints import PpiSource, Print, Stored
@@ -95,6 +96,8 @@ __all__ = [
     "Minutia",
     "Mode",
     "ModelFile",
+    "Notation",
+    "NotationError",
     "Pattern",
     "Point",
     "PpiSource",

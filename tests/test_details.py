@@ -140,7 +140,7 @@ def test_an_empty_cell_among_predictions_is_wrong_but_no_column_is_no_prediction
         ("pattern,subclass\nwhorl,Plain", "whorl", SUBCLASS, "PW"),
         ("secondary,subclass\nCT-2,AW Accidental whorl", "CT-2", SUBCLASS, "AW"),
         ("Ridge Count\n07", "loop", COUNT, 7),
-        ('pattern,RC\nL,"12,0"', "left_loop", COUNT, 12),
+        ('pattern,RC\nLL,"12,0"', "left_loop", COUNT, 12),
         ("pattern,ridge_count\nR,9 ridges", "right_loop", COUNT, 9),
         ("pattern,ridge_count\nR,?", "right_loop", COUNT, None),
         ("Tracing\nMeet", "whorl", TRACING, "M"),
@@ -152,7 +152,7 @@ def test_spellings(write, table, class_, level, detail):
     assert (row.answer.class_, row.answer.details[level], row.unread) == (class_, detail, ())
 
 
-@pytest.mark.parametrize("cells", ["L,12-14,", "L,-3,", "L,62,", "L,7.5,", "W,14,", "W,,0", "L,,I"])
+@pytest.mark.parametrize("cells", ["R,12-14,", "R,-3,", "R,62,", "R,7.5,", "W,14,", "W,,0", "R,,I"])
 def test_a_bad_detail_is_reported_and_its_row_keeps_its_class(case, write, cells):
     report = api.import_labels(case, write(f"file,pattern,ridge_count,tracing\n1,{cells}"))
     assert "1 cell not used" in str(report)

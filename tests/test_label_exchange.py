@@ -58,7 +58,9 @@ def table(data):
 
 
 def test_an_import_is_stored_and_reports_each_row_that_it_leaves(case, truth):
-    report = import_labels(case, truth("copy,,W\ncard,1,L\ncard,,L\nlost,,W\n=1+1,,spiral\n"))
+    report = import_labels(
+        case, truth("copy,,W\ncard,1,left loop\ncard,,left loop\nlost,,W\n=1+1,,spiral\n")
+    )
     assert (report.rater, report.imported) == (Rater(Role.IMPORT, "truth.csv"), 2)
     assert sorted(problem.where for problem in report.problems) == ["row 4", "row 5", "row 6"]
     assert str(report).startswith('Imported 2 labels as "truth.csv".\n3 rows not used:\n')
@@ -68,21 +70,21 @@ def test_an_import_is_stored_and_reports_each_row_that_it_leaves(case, truth):
 
 
 def test_two_names_of_one_print_can_conflict(case, truth):
-    report = import_labels(case, truth("a,,W\ncopy,,L\n"))
+    report = import_labels(case, truth("a,,W\ncopy,,left loop\n"))
     assert (report.imported, len(report.problems)) == (0, 2)
 
 
 def test_importing_again_changes_only_what_differs(case, truth):
-    other = import_labels(case, truth("a,,L\n")).rater
+    other = import_labels(case, truth("a,,left loop\n")).rater
     rater = import_labels(case, truth("a,,W\ncard,0,W\ncard,1,W\n"), "Lab").rater
     kept = case.state.labels.latest(rater, 1)
-    report = import_labels(case, truth("a,,W\ncard,0,L\n"), "Lab")
+    report = import_labels(case, truth("a,,W\ncard,0,left loop\n"), "Lab")
     assert (report.imported, report.unchanged, report.withdrawn) == (2, 1, 1)
     assert standing(case, rater) == {1: WHORL, 3: LEFT, 4: WHORL}
     assert case.state.labels.latest(rater, 1) == kept
     assert standing(case, other) == {1: LEFT}
     head = case.head
-    import_labels(case, truth("a,,W\ncard,0,L\n"), "Lab")
+    import_labels(case, truth("a,,W\ncard,0,left loop\n"), "Lab")
     assert case.head == head
 
 
@@ -93,7 +95,7 @@ def test_a_failed_import_changes_nothing(case, truth):
     case.close()
     with Case(case.path, writable=False) as locked:
         with pytest.raises(CaseError):
-            import_labels(locked, truth("a,,L\n"))
+            import_labels(locked, truth("a,,left loop\n"))
         assert standing(locked, rater) == {1: WHORL}
 
 

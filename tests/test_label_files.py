@@ -90,7 +90,17 @@ def test_a_csv_reads_the_same_however_it_was_saved(read, text, encoding):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Иванов", "utf-8"), ("José №", "utf-8"), ("Søren", "cp1252"), ("Weiß", "cp1252")],
+    [
+        ("Иванов", "utf-8"),
+        ("José №", "utf-8"),
+        ("Søren", "cp1252"),
+        ("Weiß", "cp1252"),
+        ("Příliš světlý", "cp1250"),
+        ("Łukasz Wałęsa", "cp1250"),
+        ("Иванов", "cp1251"),
+        ("指紋が薄い", "cp932"),
+        ("Müller", "utf-16-le"),
+    ],
 )
 @pytest.mark.parametrize("before", [0, 10_000])
 def test_one_foreign_name_in_a_short_or_long_file_is_kept(read, name, encoding, before):
@@ -120,20 +130,31 @@ def test_a_number_keeps_its_shown_zeros_and_a_hidden_sheet_is_reported(read):
     ("heading", "names", "classes"),
     [
         ("class", "A T L R W", list(Pattern)),
-        ("class", "a w", [PLAIN, WHORL]),
+        ("class", "a w", [Primary.A, Primary.CT]),
+        ("class", "A L W", list(Basic)),
+        ("pattern", "A L W", list(Basic)),
+        ("class", "A T L W", [PLAIN, TENTED, Basic.LOOP, Basic.WHORL]),
+        ("class", "A L R W", [Primary.A, Primary.LL, Primary.RL, Primary.CT]),
+        ("class", "A T R U W", [PLAIN, TENTED, Basic.LOOP, Basic.LOOP, WHORL]),
+        ("class", "As At Lu Lr Ws", [PLAIN, TENTED, Basic.LOOP, Basic.LOOP, WHORL]),
+        ("class", "PA RL UL LS RS WN", [PLAIN, Basic.LOOP, Basic.LOOP, LEFT, RIGHT, WHORL]),
+        ("class", "AU WU LS RS", list(Primary)),
+        ("class", "Arches 2_Loops whirls", list(Basic)),
+        ("class", "R left-loop", [RIGHT, LEFT]),
+        ("class", "0 1 2 12", [None] * 4),
         ("class", "A CT LL RL", list(Primary)),
         ("class", "arch tented_arch whorl", [PLAIN, TENTED, WHORL]),
         ("class", "arch left-loop whorl", [Primary.A, Primary.LL, Primary.CT]),
         ("class", "ll1 Ct_2", [Secondary.LL_1, Secondary.CT_2]),
-        ("pattern", "A RL", [None, RIGHT]),
-        ("pattern", "A", [PLAIN]),
+        ("pattern", "A RL", [Primary.A, RIGHT]),
+        ("pattern", "A", [Primary.A]),
         ("pattern", "arch loop whorl", list(Basic)),
-        ("pattern", "arch whorl", [None, WHORL]),
+        ("pattern", "arch whorl", [Primary.A, WHORL]),
         ("primary", "A L W", [Primary.A, Primary.LL, Primary.CT]),
-        ("secondary", "LL-2 LL", [Secondary.LL_2, Primary.LL]),
+        ("secondary", "LL-2 LL", [Secondary.LL_2, LEFT]),
         ("basic", "ulnar radial", [Basic.LOOP, Basic.LOOP]),
-        ("class", "A", [None]),
-        ("class", "UL RL W", [None, None, Primary.CT]),
+        ("class", "A", [Primary.A]),
+        ("class", "UL RL W", [Basic.LOOP, Basic.LOOP, WHORL]),
         ("class", "W? R/L LL-3 scar", [None] * 4),
     ],
 )
@@ -149,14 +170,14 @@ def test_a_name_is_read_by_its_column_and_never_guessed(read, heading, names, cl
     ("cells", "expected"),
     [
         ("left loop,LL,LL-1,,", answer(Secondary.LL_1)),
-        ("tented arch,A,,L,", answer(TENTED, LEFT)),
+        ("tented arch,A,,LL,", answer(TENTED, LEFT)),
         (",A,,whorl,", answer(Primary.A, Primary.CT)),
         ("whorl,,cannot classify,,", answer(WHORL)),
         ("Cannot Classify,,,,", Answer(Level.PATTERN, None)),
         ("whorl,LL,,,", "contradict"),
         ("plain arch,,A-2,,", "contradict"),
         ("cannot classify,,A-2,,", "contradict"),
-        ("radial loop,,,,", "without the hand"),
+        ("radial loop,,,,", answer(Basic.LOOP)),
         ("spiral,,,,", '"spiral" is not a known class'),
         ("whorl,,,spiral,", "reference"),
         ("whorl,,,,-1", "index"),
@@ -202,6 +223,34 @@ def test_too_much_is_refused(read, tmp_path, monkeypatch):
     monkeypatch.setattr(workbooks, "GREATEST_UNPACKED_BYTES", 1000)
     with pytest.raises(UnreadableError, match="unpacked"):
         read(workbook(one=[]))
+
+
+def with_part(name, old, new):
+    """A small workbook, with some XML put in before a tag of one of its parts."""
+    source = zipfile.ZipFile(io.BytesIO(workbook(one=[["file", "pattern"], ["a", "whorl"]])))
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as target:
+        for part in source.namelist():
+            xml = source.read(part)
+            target.writestr(part, xml.replace(old, new + old, 1) if name in part else xml)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("part", "tag", "xml", "times", "cause"),
+    [
+        ("sheet1", b"</row>", b"<c/>", 5_000_000, "in one row"),
+        ("sheet1", b"</sheetData>", b'<row r="999999999"/>', 1, "rows"),
+        ("styles", b"</cellXfs>", b"<xf/>", 600_000, "styles"),
+    ],
+)
+def test_a_small_workbook_that_unpacks_to_too_much_is_refused(read, part, tag, xml, times, cause):
+    with pytest.raises(UnreadableError, match=f"limit of .*{cause}"):
+        read(with_part(part, tag, xml * times))
+
+
+def test_formatting_in_a_sheets_last_row_and_column_does_no_harm(read):
+    far = b'<row r="1048576"><c r="XFD1048576"/></row>'
+    assert len(facts(read(with_part("sheet1", b"</sheetData>", far)))) == 1
 
 
 def test_a_missing_file_and_a_zip_of_something_else_are_refused(tmp_path):

@@ -120,7 +120,7 @@ def usual_truth(case: Case, truths: list[Rater]) -> Rater:
 
 
 def usual_level(case: Case, *sides: Source) -> Level:
-    """The finest level at which each side has most of its labels."""
+    """The finest level at which an import has all of its labels, and examiners most of theirs."""
     labels, size = case.state.labels, case.state.size
     shown = case.state.prints.numbers.mask(size) & ~hidden(case).mask(size)
 
@@ -129,6 +129,8 @@ def usual_level(case: Case, *sides: Source) -> Level:
         return int((labels.answered(rater, level, size) & shown).sum())
 
     def mostly(rater: Rater, level: Level) -> bool:
+        if rater.role is Role.IMPORT:
+            return labelled(rater, level) == labelled(rater, Level.BASIC)
         who = labels.raters(Role.EXAMINER) if rater == ADJUDICATED else [rater]
         return 2 * sum(labelled(one, level) for one in who) >= sum(
             labelled(one, Level.BASIC) for one in who

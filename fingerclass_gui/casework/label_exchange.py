@@ -1,6 +1,5 @@
 """Bringing labels into a case from a file, and writing a case's labels as CSV."""
 
-import hashlib
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -8,7 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fingerclass_gui.casework.carrying import same_finger
-from fingerclass_gui.domain.label_rows import LabelRow, Problem
+from fingerclass_gui.casework.loading import load_print
+from fingerclass_gui.domain.cases import CasePrint
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.label_rows import LabelRow, Problem, Reading, unmirrored_position
 from fingerclass_gui.domain.labels import COMPARED, Answer, Label, Rater, Role, compatible, in_words
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.labels import read_labels
@@ -26,6 +28,7 @@ class ImportReport:
 
     `withdrawn` counts the labels of an earlier import that the file changes.
     `unread` are about the details that were left out of rows whose class was used.
+    `readings` say how its codes were understood, and `notes` what else the user should know.
     """
 
     rater: Rater
@@ -34,9 +37,15 @@ class ImportReport:
     unchanged: int = 0
     withdrawn: int = 0
     unread: tuple[Problem, ...] = ()
+    readings: tuple[Reading, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        lines = [f'Imported {_count(self.imported, "label")} as "{self.rater.name}".']
+        lines = [
+            f'Imported {_count(self.imported, "label")} as "{self.rater.name}".',
+            *map(str, self.readings),
+            *self.notes,
+        ]
         if self.unchanged or self.withdrawn:
             earlier = f"{self.unchanged:,} unchanged, {self.withdrawn:,} replaced"
             lines.append(f"Earlier labels under that name: {earlier}.")
@@ -47,24 +56,29 @@ class ImportReport:
         return "\n".join(lines)
 
 
-def import_labels(case: Case, path: StrPath, name: str | None = None) -> ImportReport:
+def import_labels(
+    case: Case, path: StrPath, name: str | None = None, *, notation: str | None = None
+) -> ImportReport:
     """Add a file's labels to those under `name`, which defaults to the file's.
 
+    `notation` says what its codes mean, where the file does not settle that.
     Raises UnreadableError or CaseError, having changed nothing.
     """
-    changes, report = plan_import(case, path, name)
+    changes, report = plan_import(case, path, name, notation=notation)
     case.record_all(changes)
     return report
 
 
 def plan_import(
-    case: Case, path: StrPath, name: str | None = None
+    case: Case, path: StrPath, name: str | None = None, *, notation: str | None = None
 ) -> tuple[list[Change], ImportReport]:
     """The entries of that import, and what they come to once made. It only reads the case."""
-    rows, problems = read_labels(path)
-    matching = match(rows, _targets(case))
-    if matching.unmatched and Path(path).is_dir():
-        matching = match(rows, [*_targets(case), *_copies(case, Path(path), rows)])
+    readings: list[Reading] = []
+    rows, problems = read_labels(path, notation, readings.append)
+    prints = case.state.prints
+    matching = match(
+        rows, _targets(case), lambda n: prints[n].sha256, lambda n: _position(case, prints[n])
+    )
     default = Path(path).absolute().name
     rater = Rater(Role.IMPORT, " ".join((name or "").split()) or default)
     labels, at = case.state.labels, now()
@@ -85,7 +99,16 @@ def plan_import(
             else:
                 changes.append(Change("withdraw", {"id": old.id}))
     unread = tuple(Problem(row.where, sentence) for row in used for sentence in row.unread)
-    report = ImportReport(rater, count, problems, count - len(new), len(changes), unread)
+    report = ImportReport(
+        rater,
+        count,
+        problems,
+        count - len(new),
+        len(changes),
+        unread,
+        tuple(readings),
+        tuple(matching.notes),
+    )
     return [*changes, *(Change("label", bodies.from_label(one)) for one in new.values())], report
 
 
@@ -110,14 +133,12 @@ def _targets(case: Case) -> Iterator[tuple[int, str, int]]:
     return ((one.id, file, one.index) for one in case.state.prints.values() for file in one.files)
 
 
-def _copies(case: Case, folder: Path, rows: list[LabelRow]) -> Iterator[tuple[int, str, int]]:
-    """The prints that were moved or copied into class folders, known by their contents."""
-    for row in rows:
-        with suppress(OSError), (folder / row.file).open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-            for index, number in enumerate(case.state.originals.get(sha256, ())):
-                if number in case.state.prints:
-                    yield number, row.file, index
+def _position(case: Case, print_: CasePrint) -> int | None:
+    """Its finger, unless it may be a mirror image, whose loops slant the other way."""
+    with suppress(UnreadableError):
+        if print_.cut.position:
+            return unmirrored_position(load_print(case, print_, case.state.settings.ppi).source)
+    return None
 
 
 def _standing(case: Case, rater: Rater, print_id: int) -> Iterator[Exported]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,10 +13,12 @@ from fingerclass_gui.casework.comparison import usual_truth
 from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.errors import TrainingError, UnreadableError
+from fingerclass_gui.domain.label_rows import Reading, unmirrored_position
 from fingerclass_gui.domain.labels import Answer, Level, Rater, at_level
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.formats.folders import StrPath, Tell, find_files
 from fingerclass_gui.formats.labels import read_labels
+from fingerclass_gui.formats.labels.contents import sha256_of
 from fingerclass_gui.formats.labels.matching import match
 from fingerclass_gui.report.results import ASSISTED, HIDDEN
 from fingerclass_gui.store.case import Case
@@ -27,12 +30,16 @@ NO_PATTERN = "whose label gives no pattern"
 
 @dataclass(frozen=True)
 class Syllabus:
-    """`truth` names the labels. `left_out` counts by reason, and `problems` are about rows."""
+    """`truth` names the labels. `left_out` counts by reason, and `problems` are about rows.
+
+    `readings` say how the codes of a file or the names of folders were understood.
+    """
 
     truth: str
     examples: list[Example]
     left_out: dict[str, int]
     problems: list[str] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
 
 
 def syllabus_of_case(case: Case, truth: Rater | None = None) -> Syllabus:
@@ -61,17 +68,22 @@ def syllabus_of_folder(
     labels: StrPath | None = None,
     ppi: float | None = None,
     tell: Tell | None = None,
+    *,
+    notation: str | None = None,
 ) -> Syllabus:
     """The labels are `labels`, or the folder's labels.csv or .xlsx, or its subfolders' names.
 
     `tell` is given a sentence on the files that are no images.
+    `notation` says what the labels' codes mean, where they do not settle that themselves.
     """
     own = (path for name in LABEL_FILES if (path := Path(folder) / name).is_file())
     source = Path(labels or next(own, folder))
-    rows, problems = read_labels(source)
+    readings: list[Reading] = []
+    rows, problems = read_labels(source, notation, readings.append)
     files = list(find_files(Path(folder).absolute(), tell=tell, own=[source]))
     indices = {row.index or 0 for row in rows}
-    matching = match(rows, (((file, index), file, index) for file in files for index in indices))
+    targets = (((file, index), file, index) for file in files for index in indices)
+    matching = match(rows, targets, lambda key: sha256_of(Path(key[0])), _position)
     problems += matching.problems
     unlabelled = len(files) - len({file for file, _ in matching.rows})
     left_out = Counter(
@@ -82,7 +94,7 @@ def syllabus_of_folder(
         for (file, index), row in matching.rows.items()
     )
     return Syllabus(
-        source.name, _examples(labelled, left_out), dict(+left_out), [*map(str, problems)]
+        source.name, _examples(labelled, left_out), dict(+left_out), [*map(str, problems)], readings
     )
 
 
@@ -99,6 +111,13 @@ def _examples(
         else:
             left_out[NO_PATTERN] += 1
     return examples
+
+
+def _position(key: tuple[str, int]) -> int | None:
+    """The finger that a file gives for its print at an index."""
+    with suppress(UnreadableError):
+        return unmirrored_position(_read(*key, None).source)
+    return None
 
 
 def _read(file: str, index: int, ppi: float | None) -> Print:

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from fingerclass_gui.cli.values import add_notation
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.settings import Method
 
@@ -21,7 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = job("add", "copy prints into it").add_argument
     add("paths", nargs="+", metavar="PATH", help=prints)
     add("--method", type=str.lower, choices=[*map(str, Method)], help="make this the case's method")
-    add = job("import", "import ground truth").add_argument
+    importing = job("import", "import ground truth")
+    add_notation(importing, "--notation", "the labels")
+    add = importing.add_argument
     add("labels", type=Path, metavar="LABELS", help="a CSV or XLSX file, or a folder")
     add("--name", help="what to call these labels (default: the file's name)")
     add = job("export", "write the labels as CSV").add_argument

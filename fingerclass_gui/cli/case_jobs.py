@@ -53,7 +53,7 @@ def _add_to(case: Case, paths: list[str]) -> int:
 
 def _import(arguments: Namespace) -> int:
     with Case(arguments.case) as case:
-        report = import_labels(case, arguments.labels, arguments.name)
+        report = import_labels(case, arguments.labels, arguments.name, notation=arguments.notation)
     print(report)
     return int(bool(report.problems))
 

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from fingerclass_gui.cli.values import add_notation
 from fingerclass_gui.domain.errors import UnreadableError
 
 # The codes of `domain.labels.COMPARED`, which takes numpy to import.
@@ -17,6 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     predictions = "labels in the same form, or the CSV or JSON lines that classify wrote"
     add("--predictions", required=True, type=Path, metavar="FILE", help=predictions)
     add("--level", type=_code, choices=LEVELS, help="default: the finest class that both give")
+    add_notation(parser, "--notation", "the truth")
+    add_notation(parser, "--predictions-notation", "the predictions")
     shown = "for standard output (default: table, or nothing with --output)"
     add("--format", type=str.lower, choices=("table", "json"), help=shown)
     output = "write a .pdf, .xlsx, .csv, .json, .png or .txt file"
@@ -37,7 +40,13 @@ def run(arguments: argparse.Namespace) -> int:
         _warn(f"will not write over an input: {output}")
         return 2
     try:
-        report = compare_files(*inputs, arguments.level and Level(arguments.level), _warn)
+        report = compare_files(
+            *inputs,
+            arguments.level and Level(arguments.level),
+            _warn,
+            notation=arguments.notation,
+            predictions_notation=arguments.predictions_notation,
+        )
     except (UnreadableError, OSError) as error:
         _warn(str(error))
         return 1

@@ -5,7 +5,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from fingerclass_gui.cli.values import ppi
+from fingerclass_gui.cli.values import add_notation, ppi
 from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
 from fingerclass_gui.domain.settings import TRAINABLE
 
@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", "-o", required=True, type=Path, metavar="MODEL", help="the new model file")
     add("--method", type=str.lower, choices=kinds, default="svm", help="default: svm")
     add("--labels", type=Path, metavar="FILE", help="a folder's labels, if they lie elsewhere")
+    add_notation(parser, "--notation", "a folder's labels")
     add("--ppi", type=ppi, metavar="N", help="a folder's resolution, overriding the files' own")
     add("--rater", metavar="NAME", help="a case's examiner or import, or: adjudicated")
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
@@ -62,14 +63,16 @@ def _train(arguments: argparse.Namespace) -> None:
 
     with ExitStack() as stack:
         if arguments.source.is_dir():
-            syllabus = syllabus_of_folder(arguments.source, arguments.labels, arguments.ppi, warn)
+            syllabus = syllabus_of_folder(
+                arguments.source, arguments.labels, arguments.ppi, warn, notation=arguments.notation
+            )
         else:
             case = stack.enter_context(Case(arguments.source, writable=False))
             syllabus = syllabus_of_case(
                 case, arguments.rater and rater_named(case, arguments.rater)
             )
-        for problem in syllabus.problems:
-            warn(problem)
+        for remark in (*syllabus.readings, *syllabus.problems):
+            warn(str(remark))
         bar = stack.enter_context(
             tqdm(total=100, leave=False, disable=None, bar_format="{l_bar}{bar}")
         )

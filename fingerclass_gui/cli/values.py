@@ -4,9 +4,16 @@ import argparse
 from collections.abc import Callable
 from typing import TypeVar
 
+from fingerclass_gui.domain.notations import Notation
 from fingerclass_gui.domain.scale import checked_ppi
 
 T = TypeVar("T")
+
+
+def add_notation(parser: argparse.ArgumentParser, option: str, labels: str) -> None:
+    """Add an option that chooses the `Notation` of the labels that `labels` names."""
+    words = f"what codes such as L and R mean in {labels} (default: settled from all of them)"
+    parser.add_argument(option, type=str.lower, choices=[*map(str, Notation)], help=words)
 
 
 def count(word: str) -> int:

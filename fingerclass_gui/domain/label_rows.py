@@ -1,8 +1,12 @@
 """Labels as they stand in a user's file, before they are matched to prints."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from fingerclass_gui.domain.labels import Answer
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.fbi import Side, side_of, side_of_print
+from fingerclass_gui.domain.labels import Answer, Level
+from fingerclass_gui.domain.notations import NotationError
+from fingerclass_gui.domain.prints import Source
 
 
 @dataclass(frozen=True)
@@ -11,6 +15,9 @@ class LabelRow:
 
     `implied`: it gave no class but the one that its details call for.
     `unread` are sentences on the details that it gave and that could not be used.
+    `sha256` is the hash of the image's file, where that is known.
+    `side` and `reference_side` are set while a class is only an ulnar or a radial loop.
+    `position` is the ANSI/NIST code of a finger on the print's hand, where the row gives the hand.
     """
 
     where: str
@@ -21,6 +28,43 @@ class LabelRow:
     assisted: bool = False
     implied: bool = False
     unread: tuple[str, ...] = ()
+    sha256: str | None = None
+    side: Side | None = None
+    reference_side: Side | None = None
+    position: int | None = None
+
+    def on_finger(self, position: int | None) -> "LabelRow":
+        """With ulnar and radial loops as left or right ones, if the position tells the hand."""
+        if not (self.side or self.reference_side):
+            return self
+        loops = {side_of(one, position): one for one in (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP)}
+        if None in loops:
+            return self
+        answer = self.answer
+        if self.side:
+            answer = replace(answer, level=Level.PATTERN, class_=loops[self.side])
+        if self.reference_side:
+            answer = replace(answer, reference=loops[self.reference_side])
+        return replace(self, answer=answer, side=None, reference_side=None)
+
+
+def unmirrored_position(source: Source) -> int | None:
+    """A print's position, if that tells which way its ulnar and radial loops slant."""
+    return source.position if side_of_print(Pattern.RIGHT_LOOP, source) else None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the codes of a column, or the names of folders, were understood, in a sentence.
+
+    `question` is set if they were read as saying less than they may, and has the choices.
+    """
+
+    sentence: str
+    question: NotationError | None = None
+
+    def __str__(self) -> str:
+        return self.sentence
 
 
 @dataclass(frozen=True)

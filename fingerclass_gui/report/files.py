@@ -1,20 +1,22 @@
 """The report on a file of predictions, held against a file of true labels."""
 
-import hashlib
 import json
 import os
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.label_rows import LabelRow, Problem
+from fingerclass_gui.domain.label_rows import LabelRow, Problem, Reading
 from fingerclass_gui.domain.labels import DETAILS, Level
+from fingerclass_gui.domain.notations import NotationError
 from fingerclass_gui.evaluation import Pair, evaluate, finest_level
 from fingerclass_gui.evaluation.pairs import as_predictions
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.labels import read_labels
+from fingerclass_gui.formats.labels.contents import sha256_of
 from fingerclass_gui.formats.labels.matching import match
 from fingerclass_gui.report.results import ASSISTED, ASSISTED_ONLY, BLIND, Report
 
@@ -22,20 +24,35 @@ Warn = Callable[[str], object]
 
 
 def compare_files(
-    truth: StrPath, predictions: StrPath, level: Level | None = None, warn: Warn = lambda _: None
+    truth: StrPath,
+    predictions: StrPath,
+    level: Level | None = None,
+    warn: Warn = lambda _: None,
+    *,
+    notation: str | None = None,
+    predictions_notation: str | None = None,
 ) -> Report:
     """`warn` is told of each row that is not used. The default level is the finest both give.
 
+    `notation` says what the truth's codes mean, and `predictions_notation` the predictions'.
     Raises UnreadableError if a file is unusable, or a row could mean more than one print.
     """
-    true_rows, unusable = _read(truth, level, warn)
-    rows, unusable_predictions = _read(predictions, level, warn)
+    true_rows, unusable, notes = _read(truth, level, warn, notation, "notation")
+    rows, unusable_predictions, more_notes = _read(
+        predictions, level, warn, predictions_notation, "predictions_notation"
+    )
     predicted = _distinct(rows)
+    on_disk = cache(lambda file: sha256_of(Path(file)))
     targets = ((n, row.file, row.index or 0) for n, row in enumerate(predicted))
     # A case knows its prints by their full paths, and `classify` by the ones that it was given.
     matching = match(
-        true_rows, (t for n, file, i in targets for t in ((n, file, i), (n, _full(file), i)))
+        true_rows,
+        (t for n, file, i in targets for t in ((n, file, i), (n, _full(file), i))),
+        lambda n: predicted[n].sha256 or on_disk(predicted[n].file),
+        lambda n: predicted[n].position,
     )
+    for n, row in matching.rows.items():
+        predicted[n] = predicted[n].on_finger(row.position)
     for problem in matching.unmatched:
         warn(f"{truth}, {problem.where}: It has no prediction. {problem.sentence}")
     for problem in (*matching.conflicting, *matching.ambiguous):
@@ -51,14 +68,16 @@ def compare_files(
         if only_aided or n not in aided
     ]
     files = {"truth file": Path(truth), "predictions file": Path(predictions)}
-    bad = len(unusable_predictions)
+    notes += [*more_notes, *matching.notes]
+    if bad := len(unusable_predictions):
+        notes.append(f"Rows of the predictions that could not be used: {bad:,}.")
     return Report(
         evaluate(pairs, level or finest_level(pairs)),
         Path(truth).name,
         Path(predictions).name,
         labels=ASSISTED_ONLY if only_aided else BLIND * bool(aided),
         **_provenance(Path(predictions)),
-        hashes={name: _sha256(path) for name, path in files.items() if path.is_file()},
+        hashes={name: digest for name, path in files.items() if (digest := sha256_of(path))},
         set_aside={
             "with an unusable row in the truth": len(unusable),
             "with no prediction": len(matching.unmatched),
@@ -66,7 +85,7 @@ def compare_files(
             "with a prediction but no usable truth": len(predicted) - len(matching.rows),
             ASSISTED: len(matching.rows) - len(pairs),
         },
-        notes=(f"Rows of the predictions that could not be used: {bad:,}.",) if bad else (),
+        notes=tuple(notes),
     )
 
 
@@ -75,9 +94,15 @@ def _full(file: str) -> str:
     return os.path.abspath(file) if os.path.isfile(file) else file  # noqa: PTH100, PTH113
 
 
-def _read(path: StrPath, level: Level | None, warn: Warn) -> tuple[list[LabelRow], list[Problem]]:
+def _read(
+    path: StrPath, level: Level | None, warn: Warn, notation: str | None, argument: str
+) -> tuple[list[LabelRow], list[Problem], list[str]]:
+    """Its rows, its problems, and sentences on how it was read. `argument` gave the `notation`."""
+    readings: list[Reading] = []
     try:
-        rows, problems = read_labels(path)
+        rows, problems = read_labels(path, notation, readings.append)
+    except NotationError as error:
+        raise NotationError(f"{path}: {error.question}", error.choices, argument) from error
     except UnreadableError as error:
         raise UnreadableError(f"{path}: {error}") from error
     for problem in problems:
@@ -85,22 +110,17 @@ def _read(path: StrPath, level: Level | None, warn: Warn) -> tuple[list[LabelRow
     for row in rows if level in DETAILS else ():
         for sentence in row.unread:
             warn(f"{path}, {row.where}: {sentence}")
-    return rows, problems
+    return rows, problems, [f"{Path(path).name}: {reading}" for reading in readings]
 
 
 def _distinct(rows: list[LabelRow]) -> list[LabelRow]:
     """Without the rows that only repeat an earlier one, as when a file was classified twice."""
-    kept: defaultdict[tuple[str, int], list[LabelRow]] = defaultdict(list)
+    kept: defaultdict[tuple[str, int, str | None], list[LabelRow]] = defaultdict(list)
     for row in rows:
-        same_print = kept[row.file, row.index or 0]
+        same_print = kept[row.file, row.index or 0, row.sha256]
         if not same_print or same_print[0].answer != row.answer:
             same_print.append(row)
     return [row for same_print in kept.values() for row in same_print]
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _provenance(path: Path) -> dict[str, Any]:

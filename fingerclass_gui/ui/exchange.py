@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 from fingerclass_gui.casework.blinding import hidden, review
 from fingerclass_gui.casework.merging import plan_merge
 from fingerclass_gui.casework.packages import plan_package
-from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.case import Case, Change
 from fingerclass_gui.store.schema import SUFFIX
 from fingerclass_gui.store.verification import verify
 from fingerclass_gui.ui.aside import read_aside
@@ -63,11 +63,16 @@ class Exchange(QObject):
             self._import(case, folder)
 
     def _import(self, case: Case, path: str) -> None:
-        from fingerclass_gui.casework.label_exchange import plan_import
+        from fingerclass_gui.casework.label_exchange import ImportReport, plan_import
+        from fingerclass_gui.ui.notation_question import asking_notation
 
         self._settle()
-        plan = partial(plan_import, path=path)
-        changes, report = read_aside(self._window, "Reading the labels…", case, plan)
+
+        def read(notation: str | None) -> tuple[list[Change], ImportReport]:
+            plan = partial(plan_import, path=path, notation=notation)
+            return read_aside(self._window, "Reading the labels…", case, plan)
+
+        changes, report = asking_notation(self._window, read, lambda plan: plan[1].readings)
         case.record_all(changes)
         tell(self._window, "Labels imported", str(report))
 

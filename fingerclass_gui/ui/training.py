@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBo
 
 from fingerclass_gui.casework import blinding, sources
 from fingerclass_gui.casework.comparison import usual_truth
-from fingerclass_gui.casework.syllabus import syllabus_of_case, syllabus_of_folder
+from fingerclass_gui.casework.syllabus import Syllabus, syllabus_of_case, syllabus_of_folder
 from fingerclass_gui.casework.teaching import Trained, train
 from fingerclass_gui.domain.settings import TRAINABLE, Method, ModelFile
 from fingerclass_gui.engine.evidence import model_file
@@ -19,6 +19,7 @@ from fingerclass_gui.ui.aside import read_aside
 from fingerclass_gui.ui.evaluate.exporting import export_results
 from fingerclass_gui.ui.evaluate.results import EvaluationView
 from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.notation_question import asking_notation
 from fingerclass_gui.ui.widgets import Text, confirm, guarded, tell
 from fingerclass_gui.ui.worker import wait_for
 
@@ -93,9 +94,12 @@ class TrainingDialog(QDialog):
             gather = partial(syllabus_of_case, truth=self._truths[at])
             syllabus = read_aside(self, "Reading the labels…", case, gather)
         elif folders := self._files.folder("A Labelled Folder"):
-            syllabus = wait_for(
-                self, "Reading the labels…", lambda _: syllabus_of_folder(folders[0])
-            )
+
+            def read(notation: str | None) -> Syllabus:
+                gather = partial(syllabus_of_folder, folders[0], notation=notation)
+                return wait_for(self, "Reading the labels…", lambda _: gather())
+
+            syllabus = asking_notation(self, read, lambda one: one.readings)
         else:
             return
 
@@ -105,7 +109,8 @@ class TrainingDialog(QDialog):
         self._trained, self._saved = wait_for(self, f"Training the {kind}…", work), None
         report = self._trained.report
         self.view.show_evaluation(report.evaluation, report.left_out)
-        self.notes.setText(" ".join(note for note in report.notes if "was skipped" not in note))
+        notes = (*map(str, syllabus.readings), *report.notes)
+        self.notes.setText(" ".join(note for note in notes if "was skipped" not in note))
         self._refresh()
         if syllabus.problems:
             tell(self, "Rows not used", "\n".join(syllabus.problems))

@@ -23,7 +23,7 @@ def test_an_opened_file_is_classified_once_for_the_case(launch, tmp_path, monkey
 def test_a_slow_import_can_be_cancelled_and_then_changes_nothing(user, tmp_path, monkeypatch):
     (table := tmp_path / "truth.csv").write_text("file,pattern\na.png,whorl\n")
     cancelled, read = threading.Event(), label_exchange.read_labels
-    monkeypatch.setattr(label_exchange, "read_labels", lambda p: cancelled.wait(10) and read(p))
+    monkeypatch.setattr(label_exchange, "read_labels", lambda *a: cancelled.wait(10) and read(*a))
 
     def cancel():
         if isinstance(dialog := QApplication.activeModalWidget(), QProgressDialog):

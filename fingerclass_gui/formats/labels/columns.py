@@ -24,7 +24,8 @@ _HEADINGS = {
     "class": (
         "class, label, classification, class name, class label, true class, true label, truth, "
         "ground truth",
-        "type, category",
+        "type, category, fingerprint type, fingerprint class, fingerprint pattern",
+        "NCIC, NCIC code, FPC, code",
     ),
     "subclass": ("subclass, fbi subclass", "whorl type, whorl subclass, subtype"),
     "ridge_count": ("ridge count, ridge counts", "loop ridge count, core delta count, rc"),
@@ -33,6 +34,12 @@ _HEADINGS = {
     "reference_level": ("reference level",),
     "index": ("index",),
     "finger": ("finger", "finger id"),
+    "hand": ("hand", "hand side, which hand"),
+    "side": ("side",),
+    "position": ("position, finger position, FGP",),
+    "impression": ("impression",),
+    "mirrored": ("mirrored",),
+    "sha256": ("sha256",),
     "status": ("status",),
     "assisted": ("assisted",),
     "recut": ("recut",),

@@ -1,18 +1,19 @@
 """The bytes and the text of a label file, within the limits on its size."""
 
+import hashlib
+import io
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.label_rows import LabelRow, Problem
+from fingerclass_gui.domain.label_rows import LabelRow, Problem, Reading
 from fingerclass_gui.formats.limits import GREATEST_BYTES, check_limit
 
 GREATEST_ROWS = 500_000
-# With a free choice, one "ü" in a short file is often taken for a letter of another alphabet.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 
-Found = Iterable[LabelRow | Problem]
+Found = Iterable[LabelRow | Problem | Reading]
 
 
 def check_rows(count: int) -> None:
@@ -27,17 +28,30 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def sha256_of(path: Path) -> str | None:
+    """The hash of a file, or None if there is no such file that can be read."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
 def to_text(data: bytes) -> str:
     import chardet
 
-    # All of it is looked at, since the only accent may be in the last row.
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    with suppress(UnicodeError):
-        if found["encoding"]:
-            return data.decode(found["encoding"])
-    raise UnreadableError(
-        "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or XLSX."
+    # Lines of plain ASCII say nothing of the encoding, and would outweigh a few accented names.
+    telling = (line for line in io.BytesIO(data) if not line.isascii() or b"\0" in line)
+    sample = b"".join(islice(telling, 10_000))
+    found = chardet.detect(
+        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(sample) + 1
     )
+    try:
+        return data.decode(found["encoding"] or "")
+    except (UnicodeError, LookupError) as error:
+        raise UnreadableError(
+            "The file is not text in any known encoding. Save it as CSV UTF-8 or XLSX."
+        ) from error
 
 
 def filled_text(data: bytes) -> str:

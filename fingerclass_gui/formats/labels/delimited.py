@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.notations import Notation
 from fingerclass_gui.formats.labels.columns import LABELS, Layout
 from fingerclass_gui.formats.labels.contents import Found, check_rows
 from fingerclass_gui.formats.labels.tables import Line, Table, find_table, labels_in
@@ -13,8 +14,8 @@ from fingerclass_gui.formats.labels.tables import Line, Table, find_table, label
 _END = "end"
 
 
-def read(text: str) -> Found:
-    return labels_in(table_in(text, LABELS))
+def read(text: str, notation: Notation | None) -> Found:
+    return labels_in(table_in(text, LABELS), notation)
 
 
 def table_in(text: str, layout: Layout) -> Table:

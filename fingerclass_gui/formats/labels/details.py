@@ -1,11 +1,11 @@
-"""The ways in which people write a subclass, a ridge count and a tracing."""
+"""The ways in which people write a subclass, a ridge count, a tracing and a hand."""
 
 import re
 import unicodedata
 
 from fingerclass_gui.domain.bands import GREATEST_COUNT
 from fingerclass_gui.domain.classes import Basic, Pattern
-from fingerclass_gui.domain.fbi import Subclass, Tracing
+from fingerclass_gui.domain.fbi import LEFT_HAND, RIGHT_HAND, Subclass, Tracing
 from fingerclass_gui.domain.labels import UNTOLD, Class, Detail, Level, at_level, in_words
 from fingerclass_gui.formats.labels.names import CANNOT, WHORL_TYPES, key, keys
 from fingerclass_gui.formats.labels.vocabulary import RowError
@@ -45,6 +45,17 @@ _UNTOLD = (
     *keys("undetermined, indeterminate, not countable, not traceable"),
 )
 _COUNT = re.compile(r"'?\+?(\d{1,9})(?:[.,]0{1,2})?\s*(?:ridges?)?", re.IGNORECASE)
+_HAND = re.compile(
+    r"(?:hand)?(l|left|r|right)(?:h|hand)?"
+    r"(?:(?:thumb|index|fore|middle|ring|little|pinky|[1-5timrl])(?:finger)?)?"
+)
+
+
+def hand_in(text: str) -> int | None:
+    """The position of the thumb of the hand in "left", "RH", "right index" or "L2", if any."""
+    if not (found := _HAND.fullmatch(key(text))):
+        return None
+    return (LEFT_HAND if found[1].startswith("l") else RIGHT_HAND)[0]
 
 
 def read_detail(level: Level, text: str, class_: Class | None) -> Detail:

@@ -8,19 +8,16 @@ from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.gallery import UNKNOWN, Finger, folded, parse_position
 from fingerclass_gui.formats.labels import delimited, workbooks
 from fingerclass_gui.formats.labels.columns import COLUMN_NAMES, Layout
-from fingerclass_gui.formats.labels.contents import filled_text, read_bytes
+from fingerclass_gui.formats.labels.contents import filled_text, read_bytes, sha256_of
 from fingerclass_gui.formats.labels.names import keys
-from fingerclass_gui.formats.labels.paths import Endings
-from fingerclass_gui.formats.labels.rows import cell_of, index_of
+from fingerclass_gui.formats.labels.paths import Lookup
+from fingerclass_gui.formats.labels.rows import cell_of, index_of, sha256_in
 from fingerclass_gui.formats.labels.tables import Table
 from fingerclass_gui.formats.labels.vocabulary import RowError
 
 _FINGERS = Layout(
-    {name: COLUMN_NAMES[name] for name in ("file", "index", "finger")}
-    | {
-        "subject": [keys("subject, subject id"), keys("person, person id")],
-        "position": [keys("position, finger position, FGP")],
-    },
+    {name: COLUMN_NAMES[name] for name in ("file", "index", "finger", "position", "sha256")}
+    | {"subject": [keys("subject, subject id"), keys("person, person id")]},
     ("subject", "finger"),
     'No header was found. One row must name a "file" column, and a "subject" or "finger" column.',
 )
@@ -38,12 +35,17 @@ def read_fingers(path: Path, files: Iterable[str]) -> dict[str, ByIndex | str]:
     except (OSError, UnreadableError) as error:
         raise UnreadableError(f"{path}: {getattr(error, 'strerror', error)}") from error
     files = list(files)
-    endings = Endings((row["file"] for _, row in records), ((file, file, 0) for file in files))
+    lookup = Lookup(
+        ((row["file"], _sha256(row)) for _, row in records),
+        ((file, file, 0) for file in files),
+        lambda file: sha256_of(Path(file)),
+    )
     found: dict[str, ByIndex] = {}
     faults: dict[str, str] = {}
     for where, row in records:
-        matches = endings.find(row["file"]).get(0, {})
+        matches = lookup.find(row["file"], _sha256(row)).get(0, {})
         try:
+            sha256_in(row)
             if len(matches) > 1:
                 raise RowError(f'"{row["file"]}" matches more than one file.')
             for file in matches:
@@ -55,6 +57,13 @@ def read_fingers(path: Path, files: Iterable[str]) -> dict[str, ByIndex | str]:
     faults = {file: f"{path.name}: {why}" for file, why in _near_namesakes(found).items()} | faults
     missing = f"{path.name} has no row for it."
     return {file: faults.get(file) or found.get(file, missing) for file in files}
+
+
+def _sha256(row: Mapping[str, str]) -> str | None:
+    """None for a damaged hash too, so that the file of that name is told of it."""
+    with suppress(RowError):
+        return sha256_in(row)
+    return None
 
 
 def _records(data: bytes) -> list[tuple[str, dict[str, str]]]:

@@ -8,14 +8,18 @@ from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
 from fingerclass_gui.domain.labels import DETAILS
+from fingerclass_gui.domain.notations import Notation
 from fingerclass_gui.formats.labels.columns import CLASS_COLUMNS
 from fingerclass_gui.formats.labels.contents import Found, check_rows
 from fingerclass_gui.formats.labels.rows import RowReader
 
-_KEYS = ("file", "index", "status", "reference", "finger", *CLASS_COLUMNS, *DETAILS)
+_KEYS = (
+    *("file", "index", "sha256", "status", "reference", "finger", *CLASS_COLUMNS, *DETAILS),
+    *("hand", "side", "position", "impression", "mirrored"),
+)
 
 
-def read(text: str) -> Found:
+def read(text: str, notation: Notation | None) -> Found:
     check_rows(text.count("\n"))
     lines = [(n, _parse(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     records = [parsed[0] for _, parsed in lines if parsed]
@@ -23,7 +27,8 @@ def read(text: str) -> Found:
         raise UnreadableError(
             'The file is not JSON lines as classify writes them: one object a line, with a "file".'
         )
-    reader = RowReader(records)
+    reader = RowReader(records, notation)
+    yield from reader.readings
     for number, parsed in lines:
         where = f"line {number}"
         if parsed is None:

@@ -1,11 +1,12 @@
 """Finding the header in a grid of cells, and reading the rows below it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from fingerclass_gui.domain.label_rows import LabelRow, Problem
+from fingerclass_gui.domain.label_rows import Problem
+from fingerclass_gui.domain.notations import Notation
 from fingerclass_gui.formats.labels.columns import Layout, find_columns
-from fingerclass_gui.formats.labels.contents import check_rows
+from fingerclass_gui.formats.labels.contents import Found, check_rows
 from fingerclass_gui.formats.labels.rows import RowReader
 from fingerclass_gui.formats.spreadsheets import from_text
 
@@ -46,8 +47,9 @@ def _table(
     return Table(columns, records)
 
 
-def labels_in(table: Table) -> Iterator[LabelRow | Problem]:
-    reader = RowReader([record for _, record, _ in table.records])
+def labels_in(table: Table, notation: Notation | None) -> Found:
+    reader = RowReader([record for _, record, _ in table.records], notation)
+    yield from reader.readings
     for where, record, too_long in table.records:
         if too_long:
             sentence = "It has more cells than the header. Quote any value that holds a separator."

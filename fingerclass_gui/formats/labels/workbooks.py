@@ -4,20 +4,32 @@ import io
 import re
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from typing import Any
+from itertools import count
+from typing import IO, Any
+from xml.parsers import expat
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.label_rows import Problem
+from fingerclass_gui.domain.notations import Notation
 from fingerclass_gui.formats.labels.columns import LABELS, Layout
 from fingerclass_gui.formats.labels.contents import Found
 from fingerclass_gui.formats.labels.tables import Line, Table, find_table, labels_in
-from fingerclass_gui.formats.limits import check_limit
+from fingerclass_gui.formats.limits import check_limit, past
 
 GREATEST_UNPACKED_BYTES = 200_000_000
 _COLUMNS = 256  # read from each row; formatting alone can stretch a sheet to 16,384
-_LAST_ROW = 1_048_576  # that a sheet can have
+_LONGEST_CELL = 1024  # characters that are read; one shared string can fill every cell
+_GREATEST_ROWS = 4 * 1_048_576  # in all sheets, empty ones too; one sheet can have a quarter
+# Limits on XML elements. openpyxl builds a row or a shared string whole, then keeps little of it.
+# It keeps all the rest: styles, merged cells, links.
+_GREATEST_IN_ROW = 100_000  # a sheet has 16,384 columns, and a cell takes up to four elements
+_GREATEST_KEPT = 500_000
+_GREATEST_ROWS_AND_STRINGS = 2_500_000
+_GREATEST_ELEMENTS = 12_000_000
+_GREATEST_OPENINGS = 2000  # a sheet is opened twice
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"  # also the wrapper of a workbook with a password
 
 
@@ -30,9 +42,9 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def read(data: bytes) -> Found:
+def read(data: bytes, notation: Notation | None) -> Found:
     for table in tables_in(data, LABELS):
-        yield from labels_in(table) if isinstance(table, Table) else [table]
+        yield from labels_in(table, notation) if isinstance(table, Table) else [table]
 
 
 def tables_in(data: bytes, layout: Layout) -> list[Table | Problem]:
@@ -52,15 +64,64 @@ def tables_in(data: bytes, layout: Layout) -> list[Table | Problem]:
         ) from error
 
 
+class _CheckedArchive(zipfile.ZipFile):
+    """Counts the XML elements of each part before it is read, in constant memory.
+
+    A few kilobytes can unpack to millions of elements, each of which openpyxl makes an object of.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(io.BytesIO(data))
+        self._opened: Counter[str] = Counter()
+        self._depth = self._in_row = self._kept = self._rows = self._elements = 0
+
+    def open(self, name: Any, *args: Any, **options: Any) -> IO[bytes]:
+        self._opened[name] += 1
+        check_limit(self._opened.total(), _GREATEST_OPENINGS, "parts")
+        if self._opened[name] % 2:  # a part that many sheets share counts for each
+            parser = expat.ParserCreate(namespace_separator=" ")
+            parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+            parser.EntityDeclHandler = self._refuse_entity
+            with super().open(name) as part:
+                while block := part.read(1 << 20):
+                    parser.Parse(block)
+        return super().open(name, *args, **options)
+
+    def _start(self, tag: str, _: object) -> None:
+        self._elements += 1
+        if self._depth:
+            self._depth += 1
+            self._in_row += 1
+            if self._in_row > _GREATEST_IN_ROW:
+                raise past(_GREATEST_IN_ROW, "cells and their parts in one row")
+        elif tag.endswith(("/main row", "/main si")):
+            self._depth, self._in_row, self._rows = 1, 0, self._rows + 1
+            check_limit(self._rows, _GREATEST_ROWS_AND_STRINGS, "rows and different texts")
+            check_limit(self._elements, _GREATEST_ELEMENTS, "cells and their parts")
+        else:
+            self._kept += 1
+            check_limit(self._kept, _GREATEST_KEPT, "styles, merged cells, links and the like")
+
+    def _end(self, _: str) -> None:
+        if self._depth:
+            self._depth -= 1
+
+    def _refuse_entity(self, *_: object) -> None:
+        raise expat.ExpatError("A workbook declares no entities.")
+
+
 def _sheets(data: bytes, layout: Layout) -> list[Table | Problem]:
-    from openpyxl import load_workbook
+    from openpyxl.reader.excel import ExcelReader
 
     found: list[Table | Problem] = []
-    with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
-        several = len(book.worksheets) > 1
+    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    reader.archive = _CheckedArchive(data)
+    reader.read()
+    with closing(reader.wb) as book:
+        several, counter = len(book.worksheets) > 1, count(1)
         for sheet in book.worksheets:
             name = f'sheet "{sheet.title}"'
-            lines = _lines(sheet, f"{name}, " if several else "")
+            lines = _lines(sheet, f"{name}, " if several else "", counter)
             if table := find_table(lines, layout, even=False):
                 shown = sheet.sheet_state == "visible"
                 found.append(table if shown else Problem(name, "It is hidden, so it was not read."))
@@ -69,10 +130,19 @@ def _sheets(data: bytes, layout: Layout) -> list[Table | Problem]:
     return found
 
 
-def _lines(sheet: Any, prefix: str) -> Iterator[Line]:
+def _lines(sheet: Any, prefix: str, counter: Iterator[int]) -> Iterator[Line]:
+    """The rows that have a value. `counter` numbers the rows of the whole workbook."""
+    from openpyxl.cell.read_only import EMPTY_CELL
+
     sheet.reset_dimensions()  # some programs write a wrong size, which would cut the rows short
-    for number, cells in zip(range(1, _LAST_ROW + 1), sheet.iter_rows(), strict=False):
-        yield f"{prefix}row {number}", [_text(cell) for cell in cells[:_COLUMNS]]
+    previous = None
+    for number, cells in enumerate(sheet.iter_rows(max_col=_COLUMNS), 1):
+        check_limit(next(counter), _GREATEST_ROWS, "rows, counting empty ones")
+        if cells is not previous:  # every missing row is one and the same tuple
+            previous = cells
+            texts = ["" if cell is EMPTY_CELL else _text(cell) for cell in cells]
+            if any(texts):
+                yield f"{prefix}row {number}", texts
 
 
 def _text(cell: Any) -> str:
@@ -81,4 +151,4 @@ def _text(cell: Any) -> str:
     if type(value) in (int, float) and value % 1 == 0:
         zeros = re.fullmatch("0+", cell.number_format or "")
         return str(int(value)).zfill(len(zeros[0]) if zeros else 0)
-    return "" if value is None else str(value)
+    return "" if value is None else str(value)[:_LONGEST_CELL]
