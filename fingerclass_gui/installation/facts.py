@@ -12,7 +12,7 @@ from fingerclass_gui.installation import manifest
 Facts = dict[str, dict[str, str]]  # sections, each of names and values
 
 LIBRARIES = (
-    *("chardet", "defusedxml", "filelock", "fpdf2", "joblib", "kornia-rs", "matplotlib", "numpy"),
+    *("chardet", "defusedxml", "filelock", "fpdf2", "joblib", "matplotlib", "numpy"),
     *("opencv-python-headless", "openpyxl", "pikepdf", "pillow", "platformdirs", "pyqtgraph"),
     *("PySide6-Essentials", "scikit-learn", "threadpoolctl", "tqdm", "uharfbuzz", "wsq"),
 )

@@ -12,9 +12,8 @@ from PIL import ExifTags, Image, ImageFile, ImageOps
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.formats import limits
-from fingerclass_gui.formats.decoding import variants
+from fingerclass_gui.formats.decoding import integrity, variants
 from fingerclass_gui.formats.decoding.grey import to_grey
-from fingerclass_gui.formats.decoding.png import plain_png
 
 _PLUGINS = {"JPEG 2000": "Jpeg2K", "PGM": "Ppm", "WebP": "WebP"}
 _FORMATS = {"JPEG 2000": "JPEG2000", "PGM": "PPM"}
@@ -42,8 +41,7 @@ def measure(name: str, data: bytes, page: int) -> dict[str, Any]:
 
 def decode(name: str, data: bytes, page: int) -> tuple[dict[str, Any], bytes]:
     with _open(name, data, page) as image:
-        if name == "PNG" and (plain := plain_png(data, image.size)):
-            return {"size": image.size, "scale": _scale(image, {})}, to_grey(plain).tobytes()
+        _check(name, data, page, image)
         narrowed = any(";16" in str(tile[3]) for tile in image.tile)
         exif = _exif(image)  # before loading a TIFF, which applies its orientation and forgets it
         orientation, scale = exif.get(_TAG.Orientation), _scale(image, exif)
@@ -57,6 +55,20 @@ def decode(name: str, data: bytes, page: int) -> tuple[dict[str, Any], bytes]:
             scale = scale[1], scale[0]
         facts = {"size": grey.size, "scale": scale, "flipped": orientation in _MIRRORING}
         return {**facts, "conversions": _conversions(image, narrowed, orientation)}, grey.tobytes()
+
+
+def _check(name: str, data: bytes, page: int, image: Image.Image) -> None:
+    match name:
+        case "PNG":
+            integrity.check_png(data)
+        case "JPEG":
+            integrity.check_jpeg(data)
+        case "JPEG 2000":
+            integrity.check_jpeg_2000(data)
+        case "GIF":
+            integrity.check_gif(data, page)
+        case "TIFF":
+            integrity.check_tiff(data, image.tag_v2, image.width * image.height)  # type: ignore[attr-defined]
 
 
 def _conversions(image: Image.Image, narrowed: bool, orientation: int | None) -> list[str]:

@@ -42,11 +42,14 @@ def _answer(request: dict[str, Any], data: bytes) -> tuple[dict[str, Any], bytes
 
 def _read(name: str, data: bytes, page: int, decode: bool) -> tuple[dict[str, Any], bytes]:
     if name == "WSQ":
-        from fingerclass_gui.formats.decoding import wsq
+        from fingerclass_gui.formats.decoding import integrity, wsq
 
         width, height, ppi = wsq.read_header(data)
         facts = {"size": (width, height), "scale": ppi and (ppi, ppi)}
-        return facts, wsq.read_pixels(data) if decode else b""
+        if not decode:
+            return facts, b""
+        integrity.check_wsq(data, width * height)
+        return facts, wsq.read_pixels(data)
     from fingerclass_gui.formats.decoding import pillow
 
     return pillow.decode(name, data, page) if decode else (pillow.measure(name, data, page), b"")
