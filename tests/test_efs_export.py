@@ -163,7 +163,7 @@ def test_corrections_and_conclusions_are_followed_and_attributed(case):
     fields, read = exported(case, 2)
     assert_same_points(read.stored.marks, marks)
     assert fields["9.322"] == [["1", "1", "3", "3"]]
-    assert {row[4] for row in fields["9.350"] if row[1] == "EDIT"} == {"Ελένη"}
+    assert {row[4] for row in fields["9.350"] if row[1] == "EDIT"} == {"xn--twa2c4aol"}  # Ελένη
     assert methods(fields)["9.320"] == methods(fields)["9.322"] == "EDIT"
 
     sitting = api.Sitting(case, api.start_session(case, "Bo", api.Level.FBI, api.Mode.BLIND))
@@ -267,7 +267,7 @@ def test_a_scar_is_exported_as_one(case):
 def test_rolled_or_plain_is_as_the_examiner_set_it(case, tmp_path):
     list(api.add_files(case, tenprint(tmp_path / "ink.an2", {2: "A-1"}, fields={3: 3})))
     for number, position, plain, codes in (
-        (5, 2, True, ("2", "2", "2")),
+        (5, 2, True, ("0", "0", "2")),
         (1, 11, True, ("0", "0", "11")),
         (1, 11, False, ("1", "1", "1")),
     ):
@@ -279,9 +279,9 @@ def test_rolled_or_plain_is_as_the_examiner_set_it(case, tmp_path):
 @pytest.mark.parametrize(
     ("box", "done"),
     [
-        (Box(255.5, 255.5, 512, 512, 90), "turned 90° anticlockwise"),
+        (Box(255.5, 255.5, 512, 512, 90), "turned 90 degrees anticlockwise"),
         (Box(250, 250, 300, 400), "cropped"),
-        (Box(250, 250, 300, 400, -10), "cropped, turned 10° clockwise (resampled)"),
+        (Box(250, 250, 300, 400, -10), "cropped, turned 10 degrees clockwise (resampled)"),
     ],
 )
 def test_the_comment_says_what_was_done_to_the_image(case, box, done):

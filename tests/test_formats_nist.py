@@ -42,7 +42,7 @@ def test_each_type_is_read_with_each_payload(kind, codec):
     (image,) = read((binary if kind < 9 else finger)(8, small(), codec, kind)).images
     assert error(image, small()) <= (8 if codec in ("WSQ", "JPEG") else 0)
     assert (image.ppi, image.ppi_source, image.position) == (500, "file", 8)
-    assert image.impression == (3 if kind < 9 else 1)
+    assert image.impression == {13: 4, 14: 1}.get(kind, 3)
 
 
 def test_the_payload_is_trusted_over_its_header():

@@ -78,7 +78,8 @@ def test_a_refused_record_is_reported_and_the_rest_added(tmp_path, capsys):
     with api.Case(path) as case:
         first, second = case.state.prints.values()
         assert (first.name, second.name) == ("card.an2, right index", "card.an2, left index")
-        assert (first.amputated, first.impression, second.cut.region.record) == ((9,), 1, 2)
+        assert (first.impression, second.cut.region.record) == (1, 2)
+        assert loading.finger_states(case, first).amputated == (9,)
         assert [(row["rater"], row["pattern"]) for row in rows(case)] == [
             (intake.STORED.name, "whorl")
         ]
@@ -192,7 +193,8 @@ def test_the_cuts_of_format_1_mean_what_they_did(tmp_path):
         shutil.copy(Path(__file__).parent / "formats" / "format-1.fpcase", tmp_path)
     ) as case:
         added, boxed = (case.state.every_print[n] for n in (4, 5))
-        assert (added.cut.ppi, added.cut.region.mirrored, added.amputated) == (520, True, (9,))
+        assert (added.cut.ppi, added.cut.region.mirrored) == (520, True)
+        assert loading.finger_states(case, added).amputated == (9,)
         assert (added.cut.position, case.state.labels.lapsed_on(4)) == (2, 1)
         assert loading.load_print(case, boxed).pixels.shape == (50, 40)
 

@@ -34,10 +34,11 @@ def carried_marks(marks: Iterable[Mark], old: Region, new: Region, size: Size) -
 
 
 def carried_edit(edit: Edit, old: Region, new: Region, size: Size) -> Edit:
-    """The corrections in the new frame. A box on another finger starts afresh."""
+    """The corrections in the new frame. A box that has left their finger starts afresh."""
     if old == new:
         return edit
-    if not same_finger(old, new, size):
+    made_on = edit.made_on or old
+    if edit == UNEDITED or not same_finger(made_on, new, size):
         return UNEDITED
     marks = edit.marks and (carried_marks(edit.marks, old, new, size) or None)
     turn = edit.turn and half_turns(90 - _carried_angle(90 - edit.turn, old, new))
@@ -45,8 +46,9 @@ def carried_edit(edit: Edit, old: Region, new: Region, size: Size) -> Edit:
     line = tuple(_carried(end, old, new, size) for end in edit.line)
     whole = all(_within(new.box or whole_box(size), end) for end in line)
     if edit.crossings is None or not whole or len(marks or ()) != len(edit.marks or ()):
-        return Edit(marks, turn)
-    return Edit(marks, turn, tuple(_carried(at, old, new, size) for at in edit.crossings), line)
+        return Edit(marks, turn, made_on=made_on)
+    crossings = tuple(_carried(at, old, new, size) for at in edit.crossings)
+    return Edit(marks, turn, crossings, line, made_on)
 
 
 def carry_change(

@@ -16,9 +16,11 @@ from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.fbi import NO_DETAILS
 from fingerclass_gui.domain.labels import Label, Level, Role, compatible
 from fingerclass_gui.domain.points import Kind, Point
+from fingerclass_gui.domain.positions import finger_of
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.grid import value_at
-from fingerclass_gui.formats.nist.efs import Markup, Origin, to_transaction
+from fingerclass_gui.formats.nist.efs import LONGEST_NAME, Markup, Origin, to_transaction
+from fingerclass_gui.formats.nist.writing import Rows, ascii_name
 from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.report.pdf.exhibit import Exhibit
 from fingerclass_gui.store.case import Case
@@ -45,6 +47,7 @@ def plan_efs(case: Case, path: Path, print_id: int) -> Work:
     def write(progress: Progress) -> Written:
         exhibit = Examining(case, settings).exhibit(entry, people)
         markup, remarks = _markup(exhibit, said, editors, scarred=scarred)
+        remarks += _respelt(markup)
         data = to_transaction(exhibit.filed, markup, entry.sha256)
         progress(1, 1)
         try:
@@ -81,11 +84,20 @@ def _markup(
             points += [Origin(field, "MAN", people=people) for field in fields]
         else:
             points += [origin(field, edited=edit.marks is not None) for field in fields]
-    upright = Origin(301, "AUTO", method, note="Assumed to be upright.")
+    origins = [origin(300, edited=False), origin(310, edited=False), *points]
+    markup = Markup(
+        marks, analysis.outline, flow, comment=_comment(exhibit), fingers=_stored_fingers(exhibit)
+    )
+    area, orientation = analysis.print.stored_area, analysis.print.stored_orientation
     if edit.turn:
-        upright = Origin(301, "MAN", people=editors)
-    origins = [origin(300, edited=False), upright, origin(310, edited=False), *points]
-    markup = Markup(marks, analysis.outline, flow, edit.turn, comment=_comment(exhibit))
+        markup = replace(markup, turn=edit.turn)
+        origins.append(Origin(301, "MAN", people=editors))
+    elif area and orientation is not None:  # with no provenance, since it was not made here
+        markup = replace(markup, turn=-orientation)
+        if area.uncertainty is not None:
+            markup = replace(markup, turn_uncertainty=area.uncertainty)
+    else:
+        origins.append(Origin(301, "AUTO", method, note="Assumed to be upright."))
     if scarred or said.scarred:
         classed = Origin(307, "MAN", people=said.by * said.scarred, note="The finger is scarred.")
         remarks = (AS_SCARRED,) * (not said.scarred)
@@ -117,6 +129,26 @@ def _markup(
         )
     markup = replace(markup, patterns=patterns, subclass=subclass, tracing=tracing, count=count)
     return replace(markup, origins=sorted([*origins, classed, counted])), remarks
+
+
+def _stored_fingers(exhibit: Exhibit) -> Rows:
+    """The file's own candidates for the print's finger, unless someone has overruled them."""
+    print_, entry = exhibit.analysis.print, exhibit.entry
+    area = print_.stored_area
+    rows: Rows = (area and area.fingers) or [(one,) for one in print_.stored.candidates]
+    if finger := finger_of(print_.position):
+        return [row for row in rows if row[0] == finger]
+    return rows if entry.cut.position == entry.first.position else []
+
+
+def _respelt(markup: Markup) -> tuple[str, ...]:
+    names = dict.fromkeys(name for origin in markup.origins for name in origin.people)
+    return tuple(
+        f"The name {name} is written as {ascii_name(name)[:LONGEST_NAME]}, since NIST’s reader"
+        " takes only ASCII."
+        for name in names
+        if not name.isascii()
+    )
 
 
 def _patterns(verdict: Verdict, said: Conclusion, labels: Sequence[Label]) -> list[Pattern]:

@@ -143,7 +143,7 @@ def store(case: Case, prepared: Prepared) -> Added:
     for number, part in zip(ids, prepared.parts, strict=True):
         source = part.result.source
         assert source
-        parts.append(bodies.from_part(part.cut, source.impression, source.stored.amputated))
+        parts.append(bodies.from_part(part.cut, source.impression))
         changes.append(Change("thumbnail", {"print": number}, part.thumbnail))
         changes.append(verdict_change(number, part.cut, part.result, prepared.settings))
         # Of several prints in one image, a stored class is for the one with the stored points.

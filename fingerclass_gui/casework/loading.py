@@ -5,23 +5,23 @@ from weakref import WeakKeyDictionary
 
 from fingerclass_gui.batch.job import decode_image
 from fingerclass_gui.domain.cases import CasePrint
-from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.prints import NOTHING_STORED, Print, Stored
 from fingerclass_gui.engine.cutting import Size, cut
+from fingerclass_gui.formats.nist.images import list_images
+from fingerclass_gui.formats.payloads import Payload
+from fingerclass_gui.formats.signatures import NIST, file_format
 from fingerclass_gui.store.case import Case
 
 # The prints of a card follow each other, so each case keeps the image that it decoded last.
 _latest: WeakKeyDictionary[Case, tuple[object, Print]] = WeakKeyDictionary()
+# By original and record, each image of a transaction without its data.
+_records: WeakKeyDictionary[Case, dict[str, dict[int, Payload]]] = WeakKeyDictionary()
 
 
 def load_print(case: Case, print_: CasePrint, ppi: float | None = None) -> Print:
     """A print from the case's own copy of its original. `ppi` is the case's override."""
     image = load_image(case, print_, ppi)
-    return replace(
-        cut(image, print_.cut.region),
-        index=print_.index,
-        position=print_.cut.position,
-        impression=print_.impression,
-    )
+    return replace(cut(image, print_.cut.region), index=print_.index, position=print_.cut.position)
 
 
 def load_image(case: Case, print_: CasePrint, ppi: float | None = None) -> Print:
@@ -34,11 +34,35 @@ def load_image(case: Case, print_: CasePrint, ppi: float | None = None) -> Print
         data = case.blob(print_.sha256)
         image = decode_image(data, print_.files[0], scaled.region.record, scaled.ppi)
         _latest[case] = key, image
-    return replace(
-        image,
-        ppi_source=scaled.ppi_source if scaled.ppi else image.ppi_source,
-        stored=replace(image.stored, amputated=print_.amputated),
-    )
+    return replace(image, ppi_source=scaled.ppi_source if scaled.ppi else image.ppi_source)
+
+
+def finger_states(case: Case, print_: CasePrint) -> Stored:
+    """The amputated, missing and scarred fingers that a print's transaction lists."""
+    record = stored_record(case, print_)
+    return record.stored if record else NOTHING_STORED
+
+
+def with_file_impression(case: Case, print_: CasePrint) -> CasePrint:
+    """The print with its transaction's impression type. Version 0.2 missed some latents."""
+    record = stored_record(case, print_)
+    return replace(print_, impression=record.impression) if record else print_
+
+
+def stored_record(case: Case, print_: CasePrint) -> Payload | None:
+    """A print's ANSI/NIST record, read from its original without decoding any image."""
+    if print_.impression is None:  # an ordinary picture
+        return None
+    known = _records.setdefault(case.original, {})
+    if print_.sha256 not in known:
+        data = case.blob(print_.sha256)
+        images = enumerate(list_images(data) if file_format(data) == NIST else ())
+        known[print_.sha256] = {
+            at: replace(one, data=b"", features=())
+            for at, one in images
+            if isinstance(one, Payload)
+        }
+    return known[print_.sha256].get(print_.cut.region.record)
 
 
 def image_size(case: Case, print_: CasePrint) -> Size:

@@ -32,17 +32,34 @@ def standing(case: Case, number: int) -> Standing:
 
 
 def with_region(case: Case, number: int, region: Region) -> Standing:
-    """A print as it would stand in another region. On another finger it has no position."""
+    """A print as it would stand in another region.
+
+    What a person set goes once the box is on another finger than the one that it was set on,
+    however many steps that took. The subject is then that of the image's other prints.
+    """
     print_, now = case.state.every_print[number], standing(case, number)
-    size = image_size(case, print_)
+    size, old, filing = image_size(case, print_), now.cut.region, now.filing
+    if region == old:
+        return replace(now, listed=True)
 
     def found_at(place: Region) -> int | None:
         return print_.first.position if same_finger(print_.first.region, place, size) else None
 
-    was_set = now.cut.position != found_at(now.cut.region)
-    keeps = was_set and same_finger(now.cut.region, region, size)
-    cut = replace(now.cut, region=region, position=now.cut.position if keeps else found_at(region))
-    return Standing(cut, carried_edit(now.edit, now.cut.region, region, size), filing=now.filing)
+    position = found_at(region)
+    if filing.finger_set_on or filing.plain is not None or now.cut.position != found_at(old):
+        if same_finger(set_on := filing.finger_set_on or old, region, size):
+            position, filing = now.cut.position, replace(filing, finger_set_on=set_on)
+        else:
+            filing = replace(filing, plain=None, finger_set_on=None)
+    if filing.subject:
+        if same_finger(set_on := filing.subject_set_on or old, region, size):
+            filing = replace(filing, subject_set_on=set_on)
+        else:
+            others = {one.filing.subject for one in same_image(case, print_) if one.id != number}
+            subject = others.pop() if len(others) == 1 else None
+            filing = replace(filing, subject=subject, subject_set_on=None)
+    cut = replace(now.cut, region=region, position=position)
+    return Standing(cut, carried_edit(now.edit, old, region, size), filing=filing)
 
 
 def with_finger(case: Case, number: int, position: int | None, filing: Filing) -> Standing:
@@ -52,7 +69,7 @@ def with_finger(case: Case, number: int, position: int | None, filing: Filing) -
 
 def with_subject(case: Case, number: int, name: str | None) -> Standing:
     now = standing(case, number)
-    return replace(now, filing=replace(now.filing, subject=name))
+    return replace(now, filing=replace(now.filing, subject=name, subject_set_on=None))
 
 
 def with_ppi(case: Case, number: int, ppi: float) -> Standing:
@@ -103,7 +120,7 @@ def recut(
         if (old.cut, old.listed) != (new.cut, new.listed):
             changes.append(Change("cut", {**body, "listed": new.listed}))
         changes += _filed(number, action, old.filing, new.filing)
-        if old.edit != new.edit:
+        if (old.edit, old.edit.made_on) != (new.edit, new.edit.made_on):
             edit = bodies.from_edit(new.edit)
             changes.append(Change("edit", {"print": number, "action": action, **edit}))
         if old.cut.region != new.cut.region:
@@ -116,7 +133,7 @@ def recut(
 
 
 def _filed(number: int, action: str, old: Filing, new: Filing) -> list[Change]:
-    body = {"print": number, "action": action, "subject": new.subject, "plain": new.plain}
+    body = {"print": number, "action": action, **bodies.from_filing(new)}
     return [Change("filing", body)] * (old != new)
 
 

@@ -1,13 +1,14 @@
 """Whose prints are whose, and the state of each subject's fingers."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from fingerclass_gui.casework.blinding import same_name
+from fingerclass_gui.casework.loading import finger_states, stored_record
 from fingerclass_gui.domain.cases import CasePrint, Condition, print_name
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.positions import (
@@ -17,6 +18,7 @@ from fingerclass_gui.domain.positions import (
     impression_words,
     is_latent,
 )
+from fingerclass_gui.domain.prints import Stored
 from fingerclass_gui.engine.hands import FINGERS
 from fingerclass_gui.store.case import Case, Change
 from fingerclass_gui.store.state import State
@@ -93,15 +95,36 @@ def is_plain(case: Case, print_: CasePrint) -> bool:
     return bool(first.position) and any((c.region.record, c.position) == place for c in earlier)
 
 
-def conditions(case: Case, subject: Subject, scarred: Iterable[int] = ()) -> dict[int, Condition]:
+def stored_states(case: Case, subject: Subject) -> Stored:
+    """Which of the ten fingers any of the subject's files calls amputated, missing or scarred."""
+    files = [finger_states(case, print_) for print_ in subject.prints]
+
+    def fingers(codes: Iterable[int]) -> tuple[int, ...]:
+        each = {finger for code in codes for finger in FINGERS.get(code, (code,))}
+        return tuple(finger for finger in TEN_FINGERS if finger in each)
+
+    return Stored(
+        amputated=fingers(code for one in files for code in one.amputated),
+        missing=fingers(code for one in files for code in one.missing),
+        scarred=fingers(code for one in files for code in one.scarred),
+    )
+
+
+def conditions(
+    case: Case, subject: Subject, scarred: Set[int], classed: Set[int]
+) -> dict[int, Condition]:
     """By finger: as marked for the subject, or else for a card among its prints, or by a file.
 
-    The fingers that labels call `scarred` come last of all.
+    A file's amputated finger is missing only if it left no print. A finger that a file or a label
+    calls `scarred` is so unless people have `classed` a print of it.
     """
     marked, found = case.state.conditions, dict.fromkeys(TEN_FINGERS, Condition.PRESENT)
-    found |= dict.fromkeys(scarred, Condition.SCARRED)
-    for code in {code for print_ in subject.prints for code in print_.amputated}:
-        found |= {n: Condition.MISSING for n in FINGERS.get(code, (code,)) if n in TEN_FINGERS}
+    stored, printed = stored_states(case, subject), set(map(place_of, subject.prints))
+    for print_ in subject.prints if stored.amputated else ():
+        if not print_.cut.position and (record := stored_record(case, print_)):
+            printed.update(FINGERS.get(record.position or 0, ()))  # it may be any of its slap's
+    found |= dict.fromkeys({*scarred, *stored.scarred} - set(classed), Condition.SCARRED)
+    found |= dict.fromkeys({*stored.amputated} - printed | {*stored.missing}, Condition.MISSING)
     for key in (*dict.fromkeys(map(_file_key, subject.prints)), subject.key):
         found |= {n: marked[key, n] for n in TEN_FINGERS if (key, n) in marked}
     return found

@@ -1,11 +1,13 @@
 """Each subject's ten fingers, as people, corrections and the machine have classified them."""
 
 from collections.abc import Iterable, Set
+from dataclasses import replace
 
 from fingerclass_gui.casework.blinding import hidden, sighting
 from fingerclass_gui.casework.conclusions import conclusion
 from fingerclass_gui.casework.impressions import impression_of
-from fingerclass_gui.casework.subjects import Subject, conditions, place_of, subjects
+from fingerclass_gui.casework.loading import with_file_impression
+from fingerclass_gui.casework.subjects import Subject, conditions, place_of, stored_states, subjects
 from fingerclass_gui.domain.cases import CasePrint, Condition
 from fingerclass_gui.domain.fingers import Finger
 from fingerclass_gui.domain.tenprint import Tenprint
@@ -49,11 +51,11 @@ def withheld(case: Case) -> set[int]:
 
 def is_scarred(case: Case, print_: CasePrint) -> bool:
     """Whether its finger is scarred on its subject's card."""
-    if finger := place_of(print_):
+    if finger := place_of(with_file_impression(case, print_)):
         for subject in subjects(case):
             if any(one.id == print_.id for one in subject.prints):
-                scarred = _labelled_scarred(case, on_card(subject, hidden(case)))
-                return conditions(case, subject, scarred)[finger] is Condition.SCARRED
+                labelled = _labelled(case, on_card(subject, hidden(case)))
+                return conditions(case, subject, *labelled)[finger] is Condition.SCARRED
     return False
 
 
@@ -67,8 +69,8 @@ def record_look(case: Case, card: Tenprint) -> None:
     case.record_all(changes)
 
 
-def _labelled_scarred(case: Case, prints: Iterable[CasePrint]) -> set[int]:
-    """The fingers with a print that people call scarred, and none that they gave a class."""
+def _labelled(case: Case, prints: Iterable[CasePrint]) -> tuple[set[int], set[int]]:
+    """The fingers with a print that people call scarred, and those with one that they classed."""
     scarred, classed = set[int](), set[int]()
     for print_ in prints:
         if (finger := place_of(print_)) and (said := conclusion(case, print_.id)):
@@ -76,14 +78,17 @@ def _labelled_scarred(case: Case, prints: Iterable[CasePrint]) -> set[int]:
                 scarred.add(finger)
             elif said.by and not said.unclassifiable:
                 classed.add(finger)
-    return scarred - classed
+    return scarred, classed
 
 
 def _tenprint(case: Case, subject: Subject, unseen: Set[int]) -> Tenprint:
+    subject = replace(subject, prints=tuple(with_file_impression(case, p) for p in subject.prints))
     shown, claimed = on_card(subject, unseen), set(map(place_of, subject.prints))
-    fingers = []
-    for number, condition in conditions(case, subject, _labelled_scarred(case, shown)).items():
+    fingers, stored = [], stored_states(case, subject)
+    for number, condition in conditions(case, subject, *_labelled(case, shown)).items():
         own = tuple(impression_of(case, one) for one in shown if place_of(one) == number)
-        fingers.append(Finger(number, own, condition, hidden=number in claimed and not own))
+        is_hidden = number in claimed and not own
+        in_file = number in stored.amputated, number in stored.scarred
+        fingers.append(Finger(number, own, condition, is_hidden, *in_file))
     unplaced = (one.id for one in subject.prints if not place_of(one) and one.id not in unseen)
     return Tenprint(subject.name, tuple(fingers), subject.key, tuple(unplaced))

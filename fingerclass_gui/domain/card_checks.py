@@ -32,6 +32,11 @@ def _own(finger: Finger) -> Iterator[Remark]:
             yield Remark(about, f"{said} ({one.reason}). {outcome}.")
     if finger.condition is Condition.MISSING and finger.impressions:
         yield Remark(about, f"The {name} is marked missing, but has a print.")
+    if finger.amputated and finger.condition is Condition.PRESENT and finger.impressions:
+        yield Remark(about, f"The file says that the {name} is a partial print, after amputation.")
+    if finger.has_scar and (finger.used or finger.condition is Condition.SCARRED):
+        outcome = "Its class is used" if finger.used else "It is coded as scarred"
+        yield Remark(about, f"The file says that the {name} has a scar. {outcome}.")
     if finger.used and finger.used.mirrored:
         yield Remark(about, f"The {name} was mirrored, and is coded as it shows now.")
 

@@ -33,10 +33,16 @@ class Cut:
 
 @dataclass(frozen=True)
 class Filing:
-    """Whose print an examiner says it is, and whether it is plain. None leaves it to the file."""
+    """Whose print an examiner says it is, and whether it is plain. None leaves it to the file.
+
+    Once the print's box has moved, `finger_set_on` is the region in which its finger and `plain`
+    were set by hand, and `subject_set_on` that in which its subject was.
+    """
 
     subject: str | None = None
     plain: bool | None = None
+    finger_set_on: Region | None = None
+    subject_set_on: Region | None = None
 
 
 UNFILED = Filing()
@@ -64,7 +70,6 @@ class CasePrint:
     cut: Cut = field(default_factory=Cut)
     first: Cut = field(default_factory=Cut)
     impression: int | None = None
-    amputated: tuple[int, ...] = ()
     part: str = ""
     drawn: bool = False  # an examiner added its box
     filing: Filing = UNFILED
@@ -112,12 +117,14 @@ class Edit:
 
     `crossings` are those of its ridge count, once an examiner has added or removed one, and
     `line` is the line that they were ticked on, from the delta's end to the core's.
+    Once the print's box has moved, `made_on` is the region in which a person last changed these.
     """
 
     marks: tuple[Mark, ...] | None = None
     turn: float = 0.0
     crossings: tuple[Point, ...] | None = None
     line: tuple[Point, ...] = ()
+    made_on: Region | None = field(default=None, compare=False)
 
 
 UNEDITED = Edit()

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.points import Kind, Point
+from fingerclass_gui.domain.positions import CONTACTLESS
 from fingerclass_gui.domain.prints import Source
 from fingerclass_gui.domain.trace import Step
 
@@ -54,7 +55,6 @@ class Side(StrEnum):
 
 
 RIGHT_HAND, LEFT_HAND = (1, 2, 3, 4, 5, 11, 13, 16), (6, 7, 8, 9, 10, 12, 14, 17)
-CONTACTLESS = frozenset([*range(24, 28), 41, 42])  # impressions that may be mirror images
 
 
 def side_of(pattern: Pattern | None, position: int | None) -> Side | None:
@@ -69,7 +69,7 @@ def side_of(pattern: Pattern | None, position: int | None) -> Side | None:
 
 def side_of_print(pattern: Pattern | None, source: Source) -> Side | None:
     """As `side_of`, and None where the file suggests a mirror image that nobody turned back."""
-    warned = any("mirror" in doubt for doubt in source.stored.doubts)
+    warned = source.stored.maybe_mirrored
     if (warned or source.impression in CONTACTLESS) and not source.region.mirrored:
         return None
     return side_of(pattern, source.position)

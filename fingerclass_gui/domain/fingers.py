@@ -52,12 +52,17 @@ class Impression:
 
 @dataclass(frozen=True)
 class Finger:
-    """`number` runs from 1, the right thumb, to 10. A `hidden` finger has no impressions."""
+    """`number` runs from 1, the right thumb, to 10. A `hidden` finger has no impressions.
+
+    `amputated` and `has_scar` are what its file says, whatever its `condition` has come to be.
+    """
 
     number: int
     impressions: tuple[Impression, ...] = ()
     condition: Condition = Condition.PRESENT
     hidden: bool = False
+    amputated: bool = False
+    has_scar: bool = False
 
     def claims(self, *, plain: bool) -> list[Impression]:
         """Its rolled or its plain impressions: classified first, then the most authoritative."""

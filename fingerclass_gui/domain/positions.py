@@ -20,15 +20,25 @@ _POSITIONS = {
 }
 TEN_FINGERS = range(1, 11)
 PLAIN_THUMBS = {11: 1, 12: 6}
+LATENT, PLAIN_CONTACTLESS, OTHER_IMPRESSION, UNKNOWN_IMPRESSION = 4, 24, 28, 29
+CONTACTLESS = frozenset([*range(24, 28), 41, 42])  # impressions that may be mirror images
 _LATENTS = frozenset([*range(4, 8), *range(12, 16), *range(32, 40)])  # of fingers, palms and feet
 _IMPRESSIONS = {
     **dict.fromkeys((0, 2, 20, 22), "plain"),
     **dict.fromkeys((1, 3, 21, 23), "rolled"),
     **dict.fromkeys(_LATENTS, "latent"),
     8: "swiped",
-    **dict.fromkeys((24, 25, 26, 27, 41, 42), "contactless"),
+    **dict.fromkeys(CONTACTLESS, "contactless"),
 }
 _PLAIN_AND_ROLLED = (0, 1), (2, 3), (20, 21), (22, 23), (24, 25), (26, 27), (42, 41)
+_CURRENT = {
+    **{code: code for code in (8, 24, 25, OTHER_IMPRESSION, 41, 42)},
+    **{code: 0 for code, words in _IMPRESSIONS.items() if words == "plain"},
+    **{code: 1 for code, words in _IMPRESSIONS.items() if words == "rolled"},
+    **dict.fromkeys(_LATENTS, LATENT),
+    26: 24,
+    27: 25,
+}
 
 
 def position_words(code: int | None) -> str:
@@ -47,6 +57,11 @@ def taken_as(
     """The position and impression of a print that is called plain or rolled. Ink stays ink."""
     pair = next((one for one in _PLAIN_AND_ROLLED if impression in one), _PLAIN_AND_ROLLED[0])
     return (position, pair[0]) if plain else (PLAIN_THUMBS.get(position or 0, position), pair[1])
+
+
+def current_impression(code: int | None) -> int:
+    """The code of ANSI/NIST-ITL's 2015 update, which retired many, for an impression."""
+    return UNKNOWN_IMPRESSION if code is None else _CURRENT.get(code, UNKNOWN_IMPRESSION)
 
 
 def is_latent(impression: int | None) -> bool:

@@ -1,5 +1,6 @@
 """One finger's impression, and its scale."""
 
+import math
 from dataclasses import dataclass, fields
 from enum import StrEnum
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.points import Mark
-from fingerclass_gui.domain.regions import Region
+from fingerclass_gui.domain.regions import Box, Region
 from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, checked_ppi
 
 Pixels = NDArray[np.uint8]
@@ -34,13 +35,32 @@ class PpiSource(StrEnum):
 
 
 @dataclass(frozen=True)
+class StoredArea:
+    """A Type-9 record's region of interest, on the whole image, and what the record says of it.
+
+    `orientation` is how far the fingertip is turned anticlockwise from straight up, give or take
+    `uncertainty`, in degrees. `fingers` has each position that it may be, with the codes of its
+    segment and of which side of the centre it shows, either of which may be empty.
+    """
+
+    box: Box
+    orientation: int | None = None
+    uncertainty: int | None = None
+    fingers: tuple[tuple[int, str, str], ...] = ()
+
+
+@dataclass(frozen=True)
 class Stored:
     """What the file itself says of a print. `marks` are in the print's own pixels.
 
-    The first of `patterns` is its class, and any others are references. `amputated` holds the
-    positions of fingers that the file says are missing. `notes` are sentences on how the image
-    was read, and `doubts` are those of them that make any verdict on it need review.
+    The first of `patterns` is its class, and any others are references. `notes` are sentences on
+    how the image was read, and `doubts` are those of them that make any verdict on it need review.
     `conversions` are phrases on what it took to get upright 8-bit grey.
+
+    Three lists hold positions of the subject's fingers: `amputated` ones left a partial print at
+    most (XX), `missing` ones could not be printed (UP), and `scarred` ones have a scar (SR).
+    `candidates` are the positions that the image's record offers, where it offers several.
+    `tonal_reversal` is field 9.314: N if the image is a negative, P if in part, U if it may be.
     """
 
     marks: tuple[Mark, ...] = ()
@@ -49,6 +69,16 @@ class Stored:
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     conversions: tuple[str, ...] = ()
+    missing: tuple[int, ...] = ()
+    scarred: tuple[int, ...] = ()
+    candidates: tuple[int, ...] = ()
+    areas: tuple[StoredArea, ...] = ()
+    tonal_reversal: str = ""
+
+    @property
+    def maybe_mirrored(self) -> bool:
+        """Whether the file suggests that the image is a mirror image."""
+        return any("mirror" in doubt for doubt in self.doubts)
 
 
 WHOLE, NOTHING_STORED = Region(), Stored()
@@ -105,5 +135,29 @@ class Print:
         return MM_PER_INCH / self.ppi
 
     @property
+    def stored_area(self) -> StoredArea | None:
+        """The stored area that this print lies on, unless there are several that disagree."""
+        areas = self.stored.areas
+        if box := self.region.box:
+            areas = tuple(area for area in areas if _lies_on(box, area.box))
+        return areas[0] if len({(one.orientation, one.fingers) for one in areas}) == 1 else None
+
+    @property
+    def stored_orientation(self) -> float | None:
+        """That area's orientation on the print as it is cut, from -180 to 180 degrees."""
+        area, box = self.stored_area, self.region.box
+        if area is None or area.orientation is None:
+            return None
+        turned = area.orientation + (box.turn if box else 0)
+        return 180 - (180 - (-turned if self.region.mirrored else turned)) % 360
+
+    @property
     def source(self) -> Source:
         return Source(**{field.name: getattr(self, field.name) for field in fields(Source)})
+
+
+def _lies_on(box: Box, area: Box) -> bool:
+    """Whether a box has its centre in an upright area, or is centred near the area's."""
+    across, down = abs(box.x - area.x), abs(box.y - area.y)
+    inside = across <= area.width / 2 and down <= area.height / 2
+    return inside or math.hypot(across, down) <= min(box.width, box.height) / 2

@@ -2,17 +2,18 @@
 
 import cmath
 import math
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.points import Kind
-from fingerclass_gui.domain.positions import is_latent
+from fingerclass_gui.domain.positions import TEN_FINGERS, is_latent
 from fingerclass_gui.domain.prints import Print
-from fingerclass_gui.domain.regions import Box
+from fingerclass_gui.domain.regions import Box, Region
 from fingerclass_gui.engine.analysis import analyse
-from fingerclass_gui.engine.cutting import cut
+from fingerclass_gui.engine.cutting import cut, whole_box
 from fingerclass_gui.engine.hands import FINGERS, UP, Finger, are_plain, fingertips, named
 from fingerclass_gui.engine.pages import ROLLED, on_page
 from fingerclass_gui.engine.patches import Patch, find_patches
@@ -32,10 +33,46 @@ MARGIN_MM = 1.2  # faint ridges at the edge are not in the patch
 LONE_MARGIN_MM = 6.0  # nor are whole smudged parts, and a lone print has no neighbour to take in
 LEAST_TURN = 3.0  # degrees: less is not worth resampling for
 MOST_PRINTS = 60  # three cards' worth: more patches are a texture and no prints
+NO_POSITION = None, 0, 18  # none given, an unknown finger, and unknown friction ridges
+VAGUEST_ORIENTATION = 45  # degrees of uncertainty: with more, the nearest quarter turn is unknown
 
 
 def split(image: Print) -> list[Print]:
-    """One print for each finger in a whole image, or the image itself if it is one print."""
+    """One print for each finger in a whole image, or the image itself if it is one print.
+
+    Each has the finger, the way up and the dark ridges that its file's Type-9 record calls for.
+    """
+    prints = _prints_in(image)
+    shares = Counter(print_.stored_area for print_ in prints)
+    return [_as_stored(image, one, alone=shares[one.stored_area] == 1) for one in prints]
+
+
+def _as_stored(image: Print, print_: Print, *, alone: bool) -> Print:
+    """`alone` says that no other print lies on its stored area."""
+    area, region = print_.stored_area, print_.region
+    fingers = {finger for finger, *_ in area.fingers} if area and alone else set()
+    if print_.position in NO_POSITION and len(fingers) == 1 and fingers <= set(TEN_FINGERS):
+        print_ = replace(print_, position=fingers.pop())
+
+    def recut(region: Region) -> Print:
+        made = cut(image, region)
+        return replace(print_, pixels=made.pixels, region=region, stored=made.stored)
+
+    if image.stored.tonal_reversal == "N":
+        print_ = recut(region := replace(region, inverted=True))
+    # Quarter turns resample nothing, and the methods allow for the lean that is left.
+    quarters = round((print_.stored_orientation or 0) / 90)
+    if area and quarters and (area.uncertainty or 0) <= VAGUEST_ORIENTATION:
+        box = region.box or whole_box((image.width, image.height))
+        if quarters % 2:
+            box = replace(box, width=box.height, height=box.width)
+        turned = recut(replace(region, box=replace(box, turn=box.turn - 90.0 * quarters)))
+        if not _upside_down([turned]):
+            return turned
+    return print_
+
+
+def _prints_in(image: Print) -> list[Print]:
     if _is_one_frame(image):
         return [image]
     try:
@@ -107,7 +144,15 @@ def _fills_its_frame(image: Print, patches: list[Patch]) -> bool:
 
 
 def _fingers(image: Print, patches: list[Patch]) -> list[Finger]:
-    missing = image.stored.amputated
+    """An amputated finger may or may not have left a print, so the count decides."""
+    missing, amputated = image.stored.missing, image.stored.amputated
+    fingers = _fingers_without(image, patches, missing)
+    if amputated and not all(finger.position for finger in fingers):
+        return _fingers_without(image, patches, missing + amputated)
+    return fingers
+
+
+def _fingers_without(image: Print, patches: list[Patch], missing: tuple[int, ...]) -> list[Finger]:
     if image.position in FINGERS:
         present = [position for position in FINGERS[image.position] if position not in missing]
         return named(fingertips(patches, one_row=True), present)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fingerclass_gui.domain.fbi import CONTACTLESS
-from fingerclass_gui.domain.positions import is_latent
+from fingerclass_gui.domain.positions import CONTACTLESS, is_latent
 from fingerclass_gui.domain.prints import PpiSource
 from fingerclass_gui.domain.scale import STANDARD_PPI
 from fingerclass_gui.domain.verdict import Verdict

@@ -1,5 +1,6 @@
 """From one payload to an image with square pixels, its scale and what its file says of it."""
 
+import hashlib
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ from PIL import Image
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Pixels, PpiSource, Print
+from fingerclass_gui.domain.regions import Box
 from fingerclass_gui.domain.scale import GREATEST_PPI, STANDARD_PPI
 from fingerclass_gui.formats import limits, raw
 from fingerclass_gui.formats.decoding.client import Picture, count_pixels, decode_picture
@@ -22,6 +24,8 @@ MIRRORED_BY_EXIF = (
     "The file's EXIF orientation mirrors the image, and it is shown mirrored, as in other viewers."
     " If that tag is wrong, left and right loops are swapped."
 )
+ZEROED = "A black band starts in the middle of a row, as it does in a damaged or interrupted copy."
+LEAST_STEP = 8  # px: of such a row, the least that is black and the least that is not
 
 
 def pixels_in(payload: Payload) -> int:
@@ -54,12 +58,18 @@ def read_image(payload: Payload, ppi: float | None = None) -> Print:
             f"The file has {scale[0]:.0f} ppi across and {scale[1]:.0f} down, so the image is"
             " stretched to square pixels."
         )
-    doubts = stored.doubts + (MIRRORED_BY_EXIF,) * picture.flipped
+    doubts = stored.doubts
+    if picture.flipped:
+        doubts += (MIRRORED_BY_EXIF,)
+    if _has_zeroed_rows(picture.pixels):
+        doubts += (ZEROED,)
     stored = replace(
-        stored,
+        payload.stored,
+        patterns=stored.patterns,
+        tonal_reversal=stored.tonal_reversal,
+        areas=tuple(replace(one, box=_stretched(one.box, across, down)) for one in stored.areas),
         marks=tuple(replace(mark, x=mark.x * across, y=mark.y * down) for mark in stored.marks),
-        amputated=payload.amputated,
-        notes=(*notes, *doubts),
+        notes=(*notes, *stored.notes, *doubts),
         doubts=doubts,
         conversions=picture.conversions,
     )
@@ -89,10 +99,31 @@ def _is_raw(payload: Payload) -> bool:
 
 
 def _picture(payload: Payload) -> Picture:
+    if payload.sha256 and payload.sha256 != hashlib.sha256(payload.data).hexdigest():
+        raise UnreadableError("The image is damaged: it does not match the hash in its record.")
     if _is_raw(payload):
         assert payload.header
         return Picture(raw.read_raw(payload.data, payload.header))
     return decode_picture(payload.data, payload.page)
+
+
+def _has_zeroed_rows(pixels: Pixels) -> bool:
+    """Whether wholly black rows adjoin one that is black from one end, and then an ordinary one.
+
+    That is how zeros show in uncompressed pixels. A black margin or ground has no such step.
+    """
+    for rows in (pixels, pixels[::-1]):
+        black = np.asarray(rows.max(axis=1) == 0)
+        for at in np.flatnonzero(black[2:] & ~black[1:-1]):
+            for before, row in (rows[at : at + 2], rows[at : at + 2, ::-1]):
+                run = int(np.argmax(row > 0))
+                if LEAST_STEP <= run <= len(row) - LEAST_STEP and np.mean(before[:run] > 0) > 0.9:
+                    return True
+    return False
+
+
+def _stretched(box: Box, across: float, down: float) -> Box:
+    return Box(box.x * across, box.y * down, round(box.width * across), round(box.height * down))
 
 
 def _credible(scale: Scale | None) -> Scale | None:

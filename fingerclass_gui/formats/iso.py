@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.positions import OTHER_IMPRESSION, PLAIN_CONTACTLESS
 from fingerclass_gui.formats.limits import check_count
 from fingerclass_gui.formats.payloads import Header, Listing, Payload, scale_of
 
@@ -14,6 +15,8 @@ _VIEW_2005 = struct.Struct(">4xB3xBHHx")
 _GENERAL_2011 = struct.Struct(">12xH?x")
 _IMAGE_2011 = struct.Struct(">BxB4xHHBBBHHI")  # from the position to the data's length
 _QUALITY_AT = 18
+# Impression codes are ANSI/NIST's, but for 9: contactless in 2005, and a vertical roll in 2011.
+_IMPRESSIONS_2005, _IMPRESSIONS_2011 = {9: PLAIN_CONTACTLESS}, {9: OTHER_IMPRESSION}
 _LOST = "The ISO 19794-4 record is damaged or cut short"
 
 
@@ -72,6 +75,7 @@ def _view_2005(view: bytes, general: list[int]) -> Payload:
     position, impression, width, height = _VIEW_2005.unpack_from(view)
     scale = scale_of(unit, across, down)
     header = Header(width, height, depth, method not in (_RAW, _PACKED), scale, method == _PACKED)
+    impression = _IMPRESSIONS_2005.get(impression, impression)
     return Payload(view[_VIEW_2005.size :], 0, header, position, impression)
 
 
@@ -85,4 +89,5 @@ def _view_2011(view: bytes, certified: bool) -> Payload:
     scale = scale_of(unit, across, down)
     header = Header(width, height, depth, method not in (_RAW, _PACKED), scale, method == _PACKED)
     at += _IMAGE_2011.size
+    impression = _IMPRESSIONS_2011.get(impression, impression)
     return Payload(view[at : at + length], 0, header, position, impression)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.prints import NOTHING_STORED, Stored
 from fingerclass_gui.formats.nist.fields import Fields
 
 Scale = tuple[float, float]  # ppi across and down
@@ -23,15 +24,19 @@ class Header:
 
 @dataclass(frozen=True)
 class Payload:
-    """`page` is a frame's number, or the offset of a TIFF's page. `features` are Type-9 records."""
+    """`page` is a frame's number, or the offset of a TIFF's page. `features` are Type-9 records.
+
+    `stored` is what the other records say of the subject's fingers, and this one of its position.
+    """
 
     data: bytes
     page: int = 0
     header: Header | None = None
     position: int | None = None
     impression: int | None = None
-    amputated: tuple[int, ...] = ()
+    stored: Stored = NOTHING_STORED
     features: tuple[Fields, ...] = ()
+    sha256: str | None = None  # of `data`, as its record states it
 
 
 # One item for each of a file's images: the image, or why it cannot be had.

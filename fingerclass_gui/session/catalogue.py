@@ -14,7 +14,7 @@ from fingerclass_gui.casework.searching import (
     finger_position,
 )
 from fingerclass_gui.domain.cases import print_name
-from fingerclass_gui.domain.positions import position_words
+from fingerclass_gui.domain.positions import position_words, taken_as
 from fingerclass_gui.formats.folders import natural_key
 from fingerclass_gui.session.exhibits import FromCase
 
@@ -62,6 +62,11 @@ def enrol_from_case(
             continue
         file = print_name(each.print.files[0])
         print_ = replace(load_print(each.case, each.print, each.ppi), file=file)
+        if each.print.filing.plain is not None:  # an examiner's word that it is no latent
+            _, impression = taken_as(
+                print_.position, print_.impression, plain=each.print.filing.plain
+            )
+            print_ = replace(print_, impression=impression)
         under = replace(finger, position=finger.position or own)
         for name, items in vars(enrol_print(gallery, print_, under, each.print.sha256)).items():
             getattr(outcome, name).extend(items)

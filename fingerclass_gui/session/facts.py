@@ -1,9 +1,10 @@
 """What is known of a print beside its verdict, in a few words each."""
 
 from fingerclass_gui.casework.intake import STORED
+from fingerclass_gui.casework.loading import finger_states
 from fingerclass_gui.domain.labels import in_words
 from fingerclass_gui.domain.positions import position_words
-from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.prints import Print, Stored
 from fingerclass_gui.store.case import Case
 
 
@@ -26,17 +27,27 @@ def stored_words(case: Case, print_id: int) -> list[str]:
     if label := case.state.labels.latest(STORED, print_id):
         classes = filter(None, (label.answer.class_, label.answer.reference))
         words.append("Stored class: " + " or ".join(map(in_words, classes)).lower())
-    if amputated := case.state.every_print[print_id].amputated:
-        fingers = [position_words(code).lower() for code in amputated]
-        words.append(
-            f"Amputated: {len(fingers)} fingers"
-            if fingers[2:]
-            else "Amputated: " + ", ".join(fingers)
-        )
+    for state, fingers in _states(finger_states(case, case.state.every_print[print_id])).items():
+        which = f"{len(fingers)} fingers" if fingers[2:] else ", ".join(fingers)
+        words.append(f"{state}: {which}")
     return words
 
 
 def file_notes(print_: Print) -> list[str]:
-    """The longer facts: how the image was read and cut, and every missing finger."""
-    missing = (f"Amputated: {position_words(code).lower()}" for code in print_.stored.amputated)
-    return [*print_.stored.notes, *map(str.capitalize, region_words(print_)), *missing]
+    """The longer facts: how the image was read and cut, and the state of each finger."""
+    states = (f"{state}: {one}" for state, each in _states(print_.stored).items() for one in each)
+    return [*print_.stored.notes, *map(str.capitalize, region_words(print_)), *states]
+
+
+def _states(stored: Stored) -> dict[str, list[str]]:
+    """The names of the fingers in each state that the file gives to any."""
+    states = {
+        "Amputated": stored.amputated,
+        "Not printed": stored.missing,
+        "Scarred": stored.scarred,
+    }
+    return {
+        state: [position_words(code).lower() for code in codes]
+        for state, codes in states.items()
+        if codes
+    }

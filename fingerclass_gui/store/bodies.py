@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from functools import cache, lru_cache
 from typing import Any
 
-from fingerclass_gui.domain.cases import Brief, Cut, Edit
+from fingerclass_gui.domain.cases import Brief, Cut, Edit, Filing
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.fbi import Subclass, Tracing
 from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, level_of
@@ -79,7 +79,8 @@ def from_edit(edit: Edit) -> Body:
     marks = None if edit.marks is None else from_marks(edit.marks)
     crossings = None if edit.crossings is None else [[at.x, at.y] for at in edit.crossings]
     line = {"line": [[at.x, at.y] for at in edit.line]} if edit.line else {}
-    return {"marks": marks, "turn": edit.turn, "crossings": crossings, **line}
+    made_on = _from_regions(made_on=edit.made_on)
+    return {"marks": marks, "turn": edit.turn, "crossings": crossings, **line, **made_on}
 
 
 def to_edit(body: Body) -> Edit:
@@ -89,7 +90,28 @@ def to_edit(body: Body) -> Edit:
         body["turn"],
         None if crossings is None else tuple(Point(x, y) for x, y in crossings),
         tuple(Point(x, y) for x, y in body.get("line", ())),
+        _region_at(body, "made_on"),
     )
+
+
+def from_filing(filing: Filing) -> Body:
+    regions = _from_regions(
+        finger_set_on=filing.finger_set_on, subject_set_on=filing.subject_set_on
+    )
+    return {"subject": filing.subject, "plain": filing.plain, **regions}
+
+
+def to_filing(body: Body) -> Filing:
+    regions = _region_at(body, "finger_set_on"), _region_at(body, "subject_set_on")
+    return Filing(body["subject"], body["plain"], *regions)
+
+
+def _from_regions(**regions: Region | None) -> Body:
+    return {key: from_region(region) for key, region in regions.items() if region}
+
+
+def _region_at(body: Body, key: str) -> Region | None:
+    return to_region(body[key]) if key in body else None
 
 
 def from_cut(cut: Cut) -> Body:
@@ -102,9 +124,9 @@ def to_cut(body: Body) -> Cut:
     return Cut(to_region(body["region"]), body["ppi"], source, body["position"])
 
 
-def from_part(cut: Cut, impression: int | None = None, amputated: Iterable[int] = ()) -> Body:
+def from_part(cut: Cut, impression: int | None = None) -> Body:
     """One print of an added file."""
-    return {"cut": from_cut(cut), "impression": impression, "amputated": list(amputated)}
+    return {"cut": from_cut(cut), "impression": impression}
 
 
 def from_region(region: Region) -> Body:

@@ -12,7 +12,6 @@ from fingerclass_gui.domain.cases import (
     Brief,
     CasePrint,
     Cut,
-    Filing,
     Mode,
     Session,
 )
@@ -47,15 +46,16 @@ def _to_cut(ppi: float | None, source: str, position: int | None, *region: Any) 
 
 
 def _from_print(one: CasePrint) -> list[Any]:
-    cuts, filing = [_from_cut(one.cut), _from_cut(one.first)], list(vars(one.filing).values())
-    rest = one.impression, one.amputated, one.part, one.drawn
+    cuts = [_from_cut(one.cut), _from_cut(one.first)]
+    filing = None if one.filing == UNFILED else bodies.from_filing(one.filing)
+    rest = one.impression, one.part, one.drawn
     return [one.id, one.sha256, one.index, one.files, *cuts, *rest, filing]
 
 
 def _to_print(stored: list[Any]) -> CasePrint:
-    number, sha256, index, files, cut, first, impression, amputated, part, drawn, filed = stored
-    made = tuple(files), _to_cut(*cut), _to_cut(*first), impression, tuple(amputated)
-    filing = UNFILED if filed == [None, None] else Filing(*filed)
+    number, sha256, index, files, cut, first, impression, part, drawn, filed = stored
+    made = tuple(files), _to_cut(*cut), _to_cut(*first), impression
+    filing = bodies.to_filing(filed) if filed else UNFILED
     return CasePrint(number, sha256, index, *made, part, drawn, filing)
 
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from fingerclass_gui.domain.cases import UNFILED, CasePrint, Condition, Cut, Filing, Mode, Session
+from fingerclass_gui.domain.cases import UNFILED, CasePrint, Condition, Cut, Mode, Session
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.store import bodies
@@ -104,7 +104,7 @@ class State(Holdings):
 
     def _on_filing(self, body: Body) -> None:
         print_ = self.every_print[body["print"]]
-        self.every_print[print_.id] = replace(print_, filing=Filing(body["subject"], body["plain"]))
+        self.every_print[print_.id] = replace(print_, filing=bodies.to_filing(body))
         self._name_parts(print_.sha256)
 
     def _on_finger(self, body: Body) -> None:
@@ -241,5 +241,5 @@ def _new_print(number: int, index: int, body: Body) -> CasePrint:
         cut = Cut(Region(record=index))
         return CasePrint(number, body["sha256"], index, (), cut, cut)
     part = body["parts"][index]
-    cut, amputated = bodies.to_cut(part["cut"]), tuple(part["amputated"])
-    return CasePrint(number, body["sha256"], index, (), cut, cut, part["impression"], amputated)
+    cut = bodies.to_cut(part["cut"])
+    return CasePrint(number, body["sha256"], index, (), cut, cut, part["impression"])

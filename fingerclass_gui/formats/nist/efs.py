@@ -11,13 +11,15 @@ from fingerclass_gui import __version__
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.fbi import Subclass, Tracing
 from fingerclass_gui.domain.points import Kind, Mark, Point
-from fingerclass_gui.domain.positions import impression_words
+from fingerclass_gui.domain.positions import PLAIN_THUMBS, current_impression, finger_of, is_latent
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.formats.nist.features import UNITS_PER_INCH, reversal_code
 from fingerclass_gui.formats.nist.writing import (
     IDC,
     Item,
     Rows,
+    ascii_name,
+    ascii_text,
     one,
     record,
     timestamp,
@@ -27,7 +29,6 @@ from fingerclass_gui.formats.originals import SOFTWARE
 from fingerclass_gui.formats.pictures import encode
 
 FLOW_SPACING = 41  # hundredths of a mm: the standard's default, and its coarsest
-UNKNOWN_IMPRESSION = 29
 ORIENTATION_DOUBT = 15  # degrees: the standard's default
 LONGEST_NAME, LONGEST_NOTE, LONGEST_COMMENT = 40, 99, 126  # characters
 MOST_PEOPLE = 15  # for one field: 9.350 holds 99 subfields in all
@@ -38,7 +39,6 @@ _CLASSES = {
     Pattern.RIGHT_LOOP: ("RS", None),
     Pattern.WHORL: ("WU", None),
 }
-_THUMBS = {11: 1, 12: 6}
 _SEVERAL_FINGERS = (13, 14, 15, *range(40, 51))
 
 
@@ -54,7 +54,8 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True)
 class Markup:
-    """Places are in the print's own pixels. `turn`, anticlockwise, would set it upright.
+    """Places are in the print's own pixels. `turn`, anticlockwise, would set it upright, give
+    or take `turn_uncertainty` degrees. `fingers` are any subfields of 9.302 from its file.
 
     `patterns` has its class, then any references; with none it cannot be classified. `count` is the
     places of its core and its delta among their kind, from 1, and the ridges between. `flow` gives
@@ -72,21 +73,25 @@ class Markup:
     origins: Sequence[Origin] = ()
     comment: str = ""
     scarred: bool = False
+    turn_uncertainty: int = ORIENTATION_DOUBT
+    fingers: Rows = ()
 
 
 def to_transaction(print_: Print, markup: Markup, original_sha256: str) -> bytes:
     ppi, now = round(print_.ppi), datetime.now(UTC)  # the record holds a whole number
-    impression = UNKNOWN_IMPRESSION if print_.impression is None else print_.impression
+    impression = current_impression(print_.impression)
     position = 0 if print_.position in _SEVERAL_FINGERS else print_.position or 0
-    finger, latent = _THUMBS.get(position, position), impression_words(impression) == "latent"
+    finger, latent = PLAIN_THUMBS.get(position, position), is_latent(impression)
     shared = {2: one(IDC), 3: one(impression)}
-    features = {**shared, 4: one("U"), 302: one(finger), **_places(print_, markup, ppi)}
+    features = {**shared, 4: one("U"), **_places(print_, markup, ppi)}
     features |= {
-        301: one(180 - (180 + round(markup.turn)) % 360, ORIENTATION_DOUBT),
+        301: one(180 - (180 + round(markup.turn)) % 360, markup.turn_uncertainty),
+        302: markup.fingers or one(finger),
         307: _classes(markup),
+        314: _tonal_reversal(print_),
         315: one(code) if (code := reversal_code(print_)) else [],
         322: one(*markup.count, markup.count[2]) if markup.count else [],
-        351: one(markup.comment[:LONGEST_COMMENT]) if markup.comment else [],
+        351: one(ascii_text(markup.comment)[:LONGEST_COMMENT]) if markup.comment else [],
     }
     features[350] = [
         _origin(origin, name, now)
@@ -113,6 +118,13 @@ def to_transaction(print_: Print, markup: Markup, original_sha256: str) -> bytes
         20: one(f"Capture date unknown; .005 is the export's. Original SHA-256: {original_sha256}"),
         996: one(hashlib.sha256(picture).hexdigest()),
     }
+    if latent and not finger and markup.fingers:
+        image[13] = [row[:1] for row in markup.fingers]
+    if not latent and (own := finger_of(position)):
+        if markup.scarred:
+            image[18] = one(own, "SR")
+        elif own in print_.stored.amputated:
+            image[18] = one(own, "XX")
     kind = 13 if latent else 14
     return transaction({9: record(9, features), kind: record(kind, image, picture)}, SOFTWARE, now)
 
@@ -154,6 +166,12 @@ def _places(print_: Print, markup: Markup, ppi: int) -> dict[int, Rows]:
     }
 
 
+def _tonal_reversal(print_: Print) -> Rows:
+    """What its file said, unless that was a negative and has been inverted."""
+    code = print_.stored.tonal_reversal
+    return one(code) if code and not (code == "N" and print_.region.inverted) else []
+
+
 def _directions(mark: Mark, turn: float) -> list[int]:
     """A delta's go up, left and right as the finger stands: anticlockwise from the first."""
     if not mark.directions:
@@ -172,8 +190,8 @@ def _classes(markup: Markup) -> Rows:
 def _origin(origin: Origin, name: str, at: datetime) -> list[Item]:
     """A name is not split into surname and given name, since only its owner knows where."""
     vendor = SOFTWARE if origin.algorithm else None
-    algorithm = origin.algorithm and f"{__version__} {origin.algorithm}"[:LONGEST_NAME]
-    people = name[:LONGEST_NAME], None, None
+    algorithm = origin.algorithm and ascii_text(f"{__version__} {origin.algorithm}")[:LONGEST_NAME]
+    people = ascii_name(name)[:LONGEST_NAME], None, None
     return [
         f"9.{origin.field}",
         origin.method,
@@ -181,5 +199,5 @@ def _origin(origin: Origin, name: str, at: datetime) -> list[Item]:
         algorithm,
         *people,
         timestamp(at),
-        origin.note[:LONGEST_NOTE],
+        ascii_text(origin.note)[:LONGEST_NOTE],
     ]

@@ -1,12 +1,13 @@
-"""The cores, deltas and classes of Type-9 records: legacy, FBI IAFIS, INCITS 378 and EFS."""
+"""What Type-9 records say of their image: legacy, FBI IAFIS, INCITS 378 and EFS."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.points import Kind, Mark
-from fingerclass_gui.domain.prints import Print, Stored
-from fingerclass_gui.formats.nist.fields import Fields, whole
+from fingerclass_gui.domain.prints import Print, Stored, StoredArea
+from fingerclass_gui.domain.regions import Box
+from fingerclass_gui.formats.nist.fields import Fields, signed, whole
 from fingerclass_gui.formats.payloads import Scale
 
 UNITS_PER_INCH = 2540  # lengths are in hundredths of a millimetre
@@ -28,10 +29,17 @@ _REVERSED = {
     "L": "The file says that this print is mirrored, which swaps left and right loops.",
     "U": "The file says that this print may be mirrored, which swaps left and right loops.",
 }
+_TONAL_REVERSALS = {
+    "N": "The file says that this image is a negative, with light ridges.",
+    "P": "The file says that part of this image is a negative, with light ridges.",
+    "U": "The file says that this image may be a negative, with light ridges.",
+}
+_SEGMENTS, _OFF_CENTRE = ("DST", "MED", "PRX", "UNK"), ("T", "R", "L")
+_MOST_CANDIDATES = 20  # in 9.302
 
 
 def stored_features(
-    records: Iterable[Fields], size: tuple[int, int], scale: Scale, position: int | None
+    records: Sequence[Fields], size: tuple[int, int], scale: Scale, position: int | None
 ) -> Stored:
     """What the records say of an image of (width, height), in its pixels. Strays are dropped."""
     marks: list[Mark] = []
@@ -43,23 +51,55 @@ def stored_features(
                 marks.append(mark)
         codes += _codes(fields)
         doubts += [_REVERSED[code]] if (code := fields.text(315)) in _REVERSED else []
+    areas = tuple(area for fields in records if (area := _area(fields, size, scale)))
+    fingers = {finger for area in areas for finger, *_ in area.fingers}
+    if position not in _BY_HAND and len(fingers) == 1:
+        (position,) = fingers
     slants = _BY_HAND.get(position or 0, {})
     found = (_PATTERNS.get(slants.get(code, code)) for code in codes)
     patterns = tuple(dict.fromkeys(pattern for pattern in found if pattern))
-    return Stored(tuple(marks), patterns, doubts=tuple(doubts[:1]))
+    stored = Stored(tuple(marks), patterns, doubts=tuple(doubts[:1]), areas=areas)
+    tones = {fields.text(314) for fields in records if 300 in fields.values or fields.text(314)}
+    if not (reversals := tones & _TONAL_REVERSALS.keys()):
+        return stored
+    code = reversals.pop() if len(tones) == 1 else "P"  # its regions differ
+    return replace(stored, tonal_reversal=code, notes=(_TONAL_REVERSALS[code],))
 
 
 def reversal_code(print_: Print) -> str | None:
     """Field 9.315 for a print whose file suggests a mirror image, unless it was mirrored back."""
-    if print_.region.mirrored or not print_.stored.doubts:
+    if print_.region.mirrored or not print_.stored.maybe_mirrored:
         return None
     return "L" if _REVERSED["L"] in print_.stored.doubts else "U"
 
 
+def _area(fields: Fields, size: tuple[int, int], scale: Scale) -> StoredArea | None:
+    """Fields 9.300 to 9.302, if they give an orientation or a finger."""
+    direction, uncertainty = _items(fields, 301, 2)
+    orientation = signed(direction)
+    fingers = tuple(
+        (finger, segment if segment in _SEGMENTS else "", side if side in _OFF_CENTRE else "")
+        for row in fields.rows(302)[:_MOST_CANDIDATES]
+        for code, segment, side in [[*row, "", ""][:3]]
+        if (finger := whole(code))
+    )
+    if orientation is None and not fingers:
+        return None
+    across, down = (ppi / UNITS_PER_INCH for ppi in scale)
+    width, height, left, top = (whole(item) or 0 for item in _items(fields, 300, 4))
+    width, height = round(width * across) or size[0], round(height * down) or size[1]
+    box = Box(left * across + width / 2, top * down + height / 2, width, height)
+    return StoredArea(box, orientation, whole(uncertainty), fingers)
+
+
+def _items(fields: Fields, number: int, count: int) -> list[str]:
+    """The first `count` items of a field, with an empty one for each that it lacks."""
+    return [*(fields.rows(number) or [[]])[0], *[""] * count][:count]
+
+
 def _marks(fields: Fields, height: int, scale: Scale) -> Iterator[Mark]:
     across, down = (ppi / UNITS_PER_INCH for ppi in scale)
-    region = (fields.rows(300) or [[]])[0]
-    left, top = (whole(item) or 0 for item in [*region[2:4], "", ""][:2])
+    left, top = (whole(item) or 0 for item in _items(fields, 300, 4)[2:])
     for kind, after in ((Kind.CORE, 0), (Kind.DELTA, 1)):  # each delta field follows the cores'
         for mark in _listed(kind, fields.rows(320 + after), 3 if after else 1):  # EFS
             yield replace(mark, x=(left + mark.x) * across, y=(top + mark.y) * down)

@@ -40,6 +40,11 @@ class Fields:
         return value if math.isfinite(value) else None
 
 
+def signed(item: str) -> int | None:
+    """As `whole`, for a number that may have a sign."""
+    return int(item) if re.fullmatch(r"[-+]?\d{1,9}", item) else None
+
+
 def whole(item: str) -> int | None:
     """The number in an item, or None if it holds anything else."""
     return int(item) if re.fullmatch(r"\d{1,9}", item) else None

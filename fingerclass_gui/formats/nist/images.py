@@ -1,8 +1,11 @@
 """A transaction's finger images, each with what the other records say of it."""
 
+import re
 from dataclasses import replace
 
 from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.positions import LATENT, UNKNOWN_IMPRESSION, is_latent
+from fingerclass_gui.domain.prints import Stored
 from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI
 from fingerclass_gui.formats import raw
 from fingerclass_gui.formats.nist.fields import Fields, parse, whole
@@ -24,7 +27,8 @@ _PASSED_OVER = {
     10: "a photograph, such as a face",
     17: "an iris",
 }
-_MISSING_FINGERS = {2: 84, 14: 18}  # by record type, the field that lists them; 2.084 is the FBI's
+# By record type, the field that lists amputated, unprinted and scarred fingers. 2.084 is the FBI's.
+_FINGER_STATES = {2: 84, 14: 18}
 _MOST_FEATURE_SETS = 20  # for one image
 _UNUSED = 255
 
@@ -38,7 +42,7 @@ def list_images(data: bytes) -> Listing:
         for place, one in enumerate(records)
         if one.body and one.type in (13, 14)
     }
-    amputated = _amputated(texts + [(records[at].type, one) for at, one in tagged.items()])
+    states = _finger_states(texts + [(records[at].type, one) for at, one in tagged.items()])
     images: Listing = []
     for place, record in enumerate(records):
         fields = tagged.get(place)
@@ -53,9 +57,8 @@ def list_images(data: bytes) -> Listing:
             continue
         idc = fields.whole(2) if fields else (record.body or b"")[4]
         features = [one for kind, one in texts if kind == 9 and one.whole(2) == idc]
-        images.append(
-            replace(image, amputated=amputated, features=tuple(features[:_MOST_FEATURE_SETS]))
-        )
+        stored = replace(states, candidates=image.stored.candidates)
+        images.append(replace(image, stored=stored, features=tuple(features[:_MOST_FEATURE_SETS])))
     if not images:
         raise UnreadableError(_nothing(records))
     return images
@@ -80,6 +83,8 @@ def _image(record: Record, fields: Fields | None, head: Fields) -> Payload:
             raise UnreadableError(
                 f"{name} is user-defined, and its layout is not one that is read."
             )
+    if record.type == 13 and not is_latent(image.impression):  # real ones have 0 or 29 too
+        return replace(image, impression=LATENT)
     return image
 
 
@@ -91,8 +96,12 @@ def _tagged(fields: Fields) -> Payload:
         fields.text(11) not in ("NONE", "0", ""),
         scale_of(fields.whole(8), fields.real(9), fields.real(10)),
     )
-    position = _position([whole(row[0]) for row in fields.rows(13)])
-    return Payload(fields.image, 0, header, position, fields.whole(3))
+    position, stored = _position([whole(row[0]) for row in fields.rows(13)])
+    impression = fields.whole(3)
+    if impression is None:
+        impression = UNKNOWN_IMPRESSION
+    sha256 = stated if re.fullmatch("[0-9a-f]{64}", stated := fields.text(996).lower()) else None
+    return Payload(fields.image, 0, header, position, impression, stored, sha256=sha256)
 
 
 def _binary(kind: int, body: bytes, head: Fields) -> Payload:
@@ -105,26 +114,29 @@ def _binary(kind: int, body: bytes, head: Fields) -> Payload:
     bilevel = kind in _BILEVEL
     scale = scale_of(1, ppi, ppi)
     header = Header(width, height, 1 if bilevel else 8, bool(method), scale, bilevel, bilevel)
-    position = _position([code for code in positions if code != _UNUSED])
-    return Payload(body[BINARY_HEADER.size :], 0, header, position, impression)
+    position, stored = _position([code for code in positions if code != _UNUSED])
+    return Payload(body[BINARY_HEADER.size :], 0, header, position, impression, stored)
 
 
-def _position(candidates: list[int | None]) -> int | None:
+def _position(candidates: list[int | None]) -> tuple[int | None, Stored]:
     """Unknown (0) where a record offers several fingers, so that none is taken as certain."""
     if len(set(candidates)) > 1 and all(code in range(11) for code in candidates):
-        return 0
-    return candidates[0] if candidates else None
+        return 0, Stored(candidates=tuple(dict.fromkeys(filter(None, candidates))))
+    return candidates[0] if candidates else None, Stored()
 
 
-def _amputated(records: list[tuple[int, Fields]]) -> tuple[int, ...]:
-    rows = (
-        row
+def _finger_states(records: list[tuple[int, Fields]]) -> Stored:
+    listed = {
+        (whole(row[0]), row[-1].upper())
         for kind, fields in records
-        if kind in _MISSING_FINGERS
-        for row in fields.rows(_MISSING_FINGERS[kind])
-    )
-    fingers = {whole(row[0]) or 0 for row in rows if row[-1].upper() == "XX"}
-    return tuple(sorted(finger for finger in fingers if 1 <= finger <= 17))
+        if kind in _FINGER_STATES
+        for row in fields.rows(_FINGER_STATES[kind])
+    }
+
+    def having(code: str) -> tuple[int, ...]:
+        return tuple(position for position in range(1, 18) if (position, code) in listed)
+
+    return Stored(amputated=having("XX"), missing=having("UP"), scarred=having("SR"))
 
 
 def _nothing(records: list[Record]) -> str:

@@ -1,5 +1,11 @@
-"""Tagged records and a transaction of them, as bytes."""
+"""Tagged records and a transaction of them, as bytes.
 
+All text is 7-bit ASCII. Any other character set must be declared in field 1.015, and NIST's own
+reader refuses a transaction that does so.
+"""
+
+import re
+import unicodedata
 import uuid
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -10,7 +16,13 @@ Values = Mapping[int, Rows]
 
 IDC = 1  # the one image, and the features that belong to it
 _VERSION = "0502"  # ANSI/NIST-ITL 1-2011, Update 2015
-_UTF_8 = 3, "UTF-8"
+_LATIN = re.compile(r"LATIN (SMALL|CAPITAL) (?:LETTER|LIGATURE) (?:DOTLESS )?(\w\w?)(?: WITH .*)?")
+_SPELLINGS = str.maketrans(
+    {"ß": "ss", "ð": "d", "Ð": "D", "þ": "th", "Þ": "Th", "°": " degrees", "Δ": "d", "×": "x"}
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("“”", '"')
+    | dict.fromkeys("–—−", "-")
+)
 
 
 def one(*items: Item) -> Rows:
@@ -46,7 +58,6 @@ def transaction(records: Mapping[int, bytes], agency: str, at: datetime) -> byte
         11: one("00.00"),  # these two are for Type-4 images
         12: one("00.00"),
         14: one(timestamp(at)),
-        15: one(*_UTF_8),
     }
     return record(1, head) + b"".join(records.values())
 
@@ -55,7 +66,29 @@ def timestamp(at: datetime) -> str:
     return f"{at:%Y%m%d%H%M%S}Z"
 
 
+def ascii_text(text: str) -> str:
+    """Latin letters without their accents, and "?" for whatever else has no ASCII form."""
+    if text.isascii():
+        return text
+    spelt = "".join(map(_unaccented, unicodedata.normalize("NFKC", text).translate(_SPELLINGS)))
+    return spelt.encode("ascii", "replace").decode()
+
+
+def ascii_name(name: str) -> str:
+    """As `ascii_text`, but a name in another script is kept whole, in Punycode (RFC 3492)."""
+    plain = ascii_text(name)
+    return (
+        plain if plain.count("?") == name.count("?") else f"xn--{name.encode('punycode').decode()}"
+    )
+
+
+def _unaccented(character: str) -> str:
+    if latin := _LATIN.fullmatch(unicodedata.name(character, "")):
+        return latin[2].lower() if latin[1] == "SMALL" else latin[2]
+    return character
+
+
 def _subfield(items: Sequence[Item]) -> str:
     """The separators are control characters, so no text can hold one."""
-    texts = ("" if item is None else str(item) for item in items)
+    texts = ("" if item is None else ascii_text(str(item)) for item in items)
     return "\x1f".join("".join(" " if c < " " else c for c in text) for text in texts)
