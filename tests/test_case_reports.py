@@ -21,11 +21,13 @@ from fingerclass_gui.casework.subjects import mark_finger
 from fingerclass_gui.casework.tenprints import tenprints
 from fingerclass_gui.domain.cases import Condition, Edit, Filing
 from fingerclass_gui.domain.regions import Box, Region
+from fingerclass_gui.provenance import verdict_digest
 from fingerclass_gui.report import fonts
 from fingerclass_gui.report.pdf import binding
 from tests.cases import TRUE, label_all, make_case
 from tests.pdfs import NAMES, bookmarks_of, left_edges, pages_of, picture_of, text_of
 from tests.prints import core, delta, synthetic
+from tests.transactions import finger, small, transaction
 
 
 @pytest.fixture
@@ -55,6 +57,7 @@ def test_a_print_has_its_original_verdict_trace_and_version(case, path, tmp_path
         f"Ridge count: {verdict.details.ridge_count}, a tick each",
         *(step.question for step in (*verdict.trace, *verdict.details.trace)),
         verdict.model_sha256,
+        verdict_digest(verdict.method),
         "Nobody has labelled this print",
         f"FingerClass {__version__}",
         case.head.hash,
@@ -289,3 +292,12 @@ def test_decoding_names_its_conversions(tmp_path, path, mode, orientation, words
         list(api.add_files(case, tmp_path / "a.png"))
         write_report(case, path, 1)
     assert words in text_of(path)
+
+
+def test_a_case_report_names_the_records_that_could_not_be_read(case, path, tmp_path):
+    records = finger(1, small()), finger(2, small(), "PNG", image=b"no image")
+    (file := tmp_path / "card.an2").write_bytes(transaction(*records))
+    (added,) = api.add_files(case, file)
+    written = write_report(case, path)
+    assert "card.an2, image 2:" in text_of(path)
+    assert any(added.problems[0] in remark for remark in written.remarks)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from fingerclass_gui.batch.job import explain
 from fingerclass_gui.casework.events import OF_THE_CASE, events
@@ -12,6 +12,7 @@ from fingerclass_gui.casework.exhibits import Examining, dealings
 from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.casework.progress import Progress, unwatched
 from fingerclass_gui.casework.tenprints import tenprints, withheld
+from fingerclass_gui.domain.cases import CasePrint
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.labels import Role
 from fingerclass_gui.domain.prints import Print
@@ -82,11 +83,14 @@ def plan_report(
         {entry.id: (entry, people.edit.turn) for entry, people in work},
         state.settings,
     )
+    refused = (
+        [] if scratch or kind == "Print" else _refused_records(case, [entry for entry, _ in work])
+    )
     facts = [
         ("Case", "None: made from the files alone" if scratch else case.path.name),
         ("Made by", case.examiner),
         ("Incomplete", left_out * bool(missing)),
-        ("Not read", "\n".join(unread)),
+        ("Not read", "\n".join([*unread, *refused])),
     ]
     chain = "" if scratch else f"No. {case.head.seq}, {case.head.hash}"
     of_case = [] if kind == "Print" else history.get(OF_THE_CASE, [])
@@ -120,10 +124,20 @@ def plan_report(
             advice = write_pdf(path, dossier, exhibits(), load, lambda: progress(next(done), total))
         except OSError as error:
             raise not_written(path, error) from error
-        remarks = *[left_out] * bool(missing), *advice, *problems
+        remarks = *[left_out] * bool(missing), *refused, *advice, *problems
         return Written(tuple(numbers), remarks, len(problems))
 
     return write
+
+
+def _refused_records(case: Case, prints: Sequence[CasePrint]) -> list[str]:
+    """A line on each image in these prints' files that could not be read when it was added."""
+    files = {print_.sha256: print_.files[0] for print_ in prints}
+    return [
+        f"{PureWindowsPath(file).name}, image {record + 1}: {reason}"
+        for sha256, file in files.items()
+        for record, reason in case.state.refused.get(sha256, ())
+    ]
 
 
 def require_in_sight(case: Case, print_id: int) -> None:
