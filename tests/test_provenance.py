@@ -21,6 +21,7 @@ with api.Case(sys.argv[1]) as case:
     kept = len(case.briefs(api.Settings()))
     api.classify_case(case, api.Settings())
     report = api.compare(case, api.Method.AUTO, api.Rater(api.Role.EXAMINER, "Examiner A"))
+assert report.method_digest == verdict_digest("auto")
 print(json.dumps([kept, report.evaluation.n, report.evaluation.accuracy.right]))
 """
 SEARCH = """

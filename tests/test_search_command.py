@@ -179,6 +179,7 @@ def test_compare_scores_every_pair_once(run):
     found = {(row["a"], row["b"]): float(row["score"]) for row in rows(streams)}
     assert list(found) == list(combinations([*files, "two.png#0", "two.png#1"], 2))
     assert "bad.png" in streams.err
+    assert "resolution is a guess" in streams.err
     probe, *others = (searching.template_of(api.read_prints(file)[0]) for file in files)
     full = scores(probe, Shelf(others), np.arange(3))
     assert [found[files[0], file] for file in files[1:]] == pytest.approx(full, abs=0.01)

@@ -21,6 +21,7 @@ from fingerclass_gui.evaluation import Pair, evaluate
 from fingerclass_gui.evaluation.agreement import Agreement, agreement
 from fingerclass_gui.evaluation.pairs import as_predictions
 from fingerclass_gui.evaluation.thresholds import sweeps
+from fingerclass_gui.provenance import verdict_digest
 from fingerclass_gui.report.results import ASSISTED, ASSISTED_ONLY, BLIND, HIDDEN, MIXED, Report
 from fingerclass_gui.store import bodies
 from fingerclass_gui.store.case import Case
@@ -98,6 +99,7 @@ def compare(
         labels=paired.labels if examiners or paired.labels != BLIND else "Imported labels",
         method=str(method) if method else None,
         method_version=__version__ if method else None,
+        method_digest=verdict_digest(method) if method else None,
         settings=settings and {key: value for key, value in settings.items() if key != "method"},
         hashes=hashes,
         set_aside={HIDDEN: len(case.state.prints) - len(shown), **paired.set_aside},

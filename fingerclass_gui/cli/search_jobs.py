@@ -83,6 +83,11 @@ def _table(probe: str, found: searching.Candidates) -> str:
 def _compare(arguments: Namespace) -> int:
     problems: list[str] = []
     prints = list(_prints(arguments, Purpose.SCORES, problems))
+    if guessed := sum(made.source.ppi_source.is_guess for _, _, made in prints):
+        warn(
+            f"Prints whose resolution is a guess: {guessed:,}. If it is wrong, their mates "
+            "score as strangers: give --ppi."
+        )
     if prints:
         names = [as_text(name) for name, _, _ in prints]
         templates = [Template.from_bytes(made.template) for _, _, made in prints]
