@@ -17,7 +17,7 @@ from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
 from fingerclass_gui.casework.merging import merge_package
 from fingerclass_gui.casework.opinions import set_panel
-from fingerclass_gui.casework.packages import export_package
+from fingerclass_gui.casework.packages import PackageDraft, export_package
 from fingerclass_gui.casework.reports import write_report
 from fingerclass_gui.casework.searching import (
     BY_NAME,
@@ -98,6 +98,7 @@ __all__ = [
     "ModelFile",
     "Notation",
     "NotationError",
+    "PackageDraft",
     "Pattern",
     "Point",
     "PpiSource",

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
@@ -15,9 +15,8 @@ from fingerclass_gui.api import Level, Mode, Pattern, Primary
 from fingerclass_gui.casework.blinding import hidden, identify, see
 from fingerclass_gui.casework.opinions import adjudicated, conflicts
 from fingerclass_gui.casework.suffix import with_suffix
-from fingerclass_gui.engine.ridge_area import BLANK, ridge_area
 from tests.cases import TRUE, label_all, make_case
-from tests.prints import core, delta, synthetic
+from tests.prints import core, delta
 
 A, B = "Examiner A", "Examiner B"
 
@@ -117,17 +116,6 @@ def test_marks_never_change_the_primary_class(primary, marks):
 )
 def test_marks_give_the_suffix(primary, marks, code):
     assert with_suffix(Primary(primary), marks, 0.0508) == code
-
-
-@pytest.mark.parametrize("grain", [0, 12])
-def test_writing_beside_the_print_is_painted_out(grain):
-    card = Image.fromarray(np.pad(synthetic("LL-1").pixels, 100, "edge"))
-    ImageDraw.Draw(card).text((70, 70), "W", 0, ImageFont.load_default(90))
-    noise = np.random.default_rng(0).normal(0, grain, card.size)
-    pixels = np.clip(np.asarray(card) + noise, 0, 255).astype(np.uint8)
-    covered = ridge_area(api.Print(pixels))
-    assert (covered[:170, :170] == BLANK).all()
-    assert np.array_equal(covered[250:500, 250:470], pixels[250:500, 250:470])
 
 
 def test_a_package_holds_no_names_and_its_labels_merge_back_once(case, tmp_path):

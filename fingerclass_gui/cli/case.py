@@ -30,8 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = job("export", "write the labels as CSV").add_argument
     add("--rater", metavar="NAME", help="only this examiner's or import's, or: adjudicated")
     add("--output", type=Path, metavar="FILE", help="write here, not to standard output")
-    add = job("package", "write a blind package for another computer").add_argument
-    add("package", type=Path, metavar="PACKAGE", help="the new file")
+    package = job("package", "write a blind package for another computer")
+    add = package.add_mutually_exclusive_group(required=True).add_argument
+    add("package", nargs="?", type=Path, metavar="PACKAGE", help="the new file")
+    add("--preview", type=Path, metavar="FOLDER", help="only save its pictures, in a new folder")
+    chosen = "send just the pictures that lie in this preview's folder named send"
+    package.add_argument("--as-previewed", type=Path, metavar="FOLDER", help=chosen)
     add = job("merge", "take in a blind package's labels").add_argument
     add("package", type=Path, metavar="PACKAGE", help="the package, once it is labelled")
     panel = job("panel", "say or set whose labels make the adjudicated truth")

@@ -12,7 +12,7 @@ from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
 from fingerclass_gui.casework.merging import plan_merge
 from fingerclass_gui.casework.opinions import adjudicated, panel_opinions, set_panel
-from fingerclass_gui.casework.packages import export_package
+from fingerclass_gui.casework.packages import HELD_BACK, SEND, PackageDraft
 from fingerclass_gui.casework.truth_export import ADJUDICATED, label_set_csv
 from fingerclass_gui.cli.case_tenprint import tenprint
 from fingerclass_gui.cli.terminal import progress_bar, warn
@@ -22,6 +22,7 @@ from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.formats.originals import save_export
 from fingerclass_gui.session.desk import apply_settings
 from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.database import require_free
 from fingerclass_gui.store.verification import reindex, verify
 
 
@@ -79,9 +80,29 @@ def _export(arguments: Namespace) -> int:
 
 
 def _package(arguments: Namespace) -> int:
-    with Case(arguments.case) as case, progress_bar("print") as show:
-        count = export_package(case, arguments.package, show)
-    print(f"Prints in {arguments.package.name}: {count:,}.")
+    preview, previewed = arguments.preview, arguments.as_previewed
+    if preview and previewed:
+        raise CaseError("--as-previewed goes with a PACKAGE, not with --preview.")
+    require_free(preview or arguments.package)
+    with (
+        Case(arguments.case, writable=not preview) as case,
+        progress_bar("print") as show,
+        PackageDraft(case, show) as draft,
+    ):
+        chosen = draft.chosen_in(previewed) if previewed else draft.recognised
+        if preview:
+            draft.save_preview(preview)
+        else:
+            draft.export(arguments.package, chosen, show)
+    held = draft.left_out(chosen)
+    warn(*(f"Held back: {line}" for line in held))
+    target = preview / SEND if preview else arguments.package.name
+    print(f"Prints in {target}: {len(chosen):,}." + (f" Held back: {len(held):,}." if held else ""))
+    if preview:
+        print(
+            f'No package was written. Move pictures between "{SEND}" and "{HELD_BACK}" as you '
+            "see fit, then write it with --as-previewed."
+        )
     return 0
 
 

@@ -30,7 +30,8 @@ def depth(mask: Mask) -> Real:
 
 
 # Thresholding a distance is morphology with a disc, at a cost that does not grow with its radius.
-def _grow(mask: Mask, radius: int) -> Mask:
+def grown(mask: Mask, radius: int) -> Mask:
+    """With every cell added that lies within the radius of it."""
     if radius <= SMALL_RADIUS:
         return np.asarray(cv2.dilate(mask, _disc(radius)), np.uint8)
     return (np.asarray(cv2.distanceTransform(1 - mask, cv2.DIST_L2, 5)) < radius + 0.5).view("u1")
@@ -54,12 +55,12 @@ def _disc(radius: int) -> Mask:
 
 def opened(mask: Mask, radius: int) -> Mask:
     """Without the parts that a disc does not fit in."""
-    return _grow(_shrink(mask, radius), radius)
+    return grown(_shrink(mask, radius), radius)
 
 
 def closed(mask: Mask, radius: int) -> Mask:
     """With the gaps filled that a disc does not fit in."""
-    result = _shrink(_grow(_framed(mask, radius), radius), radius)
+    result = _shrink(grown(_framed(mask, radius), radius), radius)
     return result[radius:-radius, radius:-radius]
 
 

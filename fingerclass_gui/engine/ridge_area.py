@@ -1,38 +1,166 @@
-"""A print with everything round its ridges painted out, since cards carry handwritten classes.
+"""The picture for blind labelling: a print's ridge area, with lettering and all else masked.
 
-This is wider than the foreground: an examiner can read faint parts that the engine cannot.
+The area is wider than the foreground: an examiner can read faint parts that the engine cannot.
 """
+
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from fingerclass_gui.domain.prints import Pixels, Print
-from fingerclass_gui.engine.enhancement import enhance
-from fingerclass_gui.engine.grid import blur, grid_over, working_image
-from fingerclass_gui.engine.morphology import closed, filled, opened, pieces
+from fingerclass_gui.engine.enhancement import Enhanced, enhance
+from fingerclass_gui.engine.grid import CELL_MM, Mask, Real, blur, grid_over, working_image
+from fingerclass_gui.engine.lettering import lettering_odds
+from fingerclass_gui.engine.morphology import closed, filled, grown, opened, pieces
+from fingerclass_gui.engine.orientation import local_flow
+
+SURE_ODDS = 1.0  # log odds: a word has a cell above this,
+EDGE_ODDS = -1.0  # and reaches as far as they stay above this
+WORD_MARGIN = 2  # cells
+WORD_GAP_RADIUS = 8  # cells: a letter that was missed between two that were found is masked too
 
 LEAST_CONTRAST = 0.45  # grey levels: above that of scanned paper
 LEAST_CONTRAST_SHARE = 0.13  # of the print's own: above that of coarse paper
-LEAST_PURITY = 0.3  # pen strokes and printed rules have less
+USUAL_PERCENTILE = 80
+FINE_PURITY = 0.3  # pen strokes and printed rules have less
+FAINT_PURITY = 0.1  # a blotchy latent has more
+PARALLEL_SIGMA = 3.0  # cells
+LEAST_COHERENCE = 0.35  # over that distance: noise has less
+EVEN_SIDE = 7  # cells
+LEAST_EVENNESS = 0.35  # least over greatest contrast in that square: a lone line has less
+PARALLEL_RADIUS = 3  # cells: three ridges abreast
+
 PINHOLE_RADIUS = 2  # cells
-SPUR_RADII = (16, 6)  # cells: writing is narrower than the first; the second is for a small print
-SMUDGE_RADIUS = 60  # cells: a bay with ridges round it is part of the finger
-FEATHER = 0.8  # cells
-BLANK = 235
+SPUR_RADIUS = 16  # cells: writing is narrower
+GROUP_RADIUS = 20  # cells: ridges twice this far apart are of different fingers
+FAINT_RADIUS = 9  # cells
+FAINT_REACH = 20  # cells: faint texture is shown this far beyond the plain ridges
+MARGIN = 3  # cells: shown round the area, for the ends of ridges
+
+LEAST_RIDGES_MM2 = 3.0  # of parallel ridges: half of what the engine needs to give a class
+RIDGES_PER_LETTERING = 0.1  # by area: a page of text has less, by chance, in its rules and gaps
+LEAST_HIDDEN_MM2 = 3.0
+
+BLANK, DOT = 235, 190  # the greys of the dotted mask
+HATCH_GROUND, HATCH = 215, 160  # and of the cross-hatched one
+PATTERN_MM = 1.6  # from dot to dot: over three ridges, so that neither is taken for them
+
+TEXT = "It looks like text, not a print."
+NO_RIDGES = "No ridges were found in it."
 
 
-def ridge_area(print_: Print) -> Pixels:
-    """The pixels, blank outside the ridge area. Writing across the ridges themselves stays."""
-    enhanced = enhance(working_image(print_, grid_over(print_)))
-    textured = (enhanced.contrast > LEAST_CONTRAST) & (enhanced.purity > LEAST_PURITY)
-    usual = np.percentile(enhanced.contrast[textured], 95) if textured.any() else 0
-    textured &= enhanced.contrast > LEAST_CONTRAST_SHARE * usual
-    textured_cells = closed(textured.view("u1"), PINHOLE_RADIUS)
-    for radius in SPUR_RADII:
-        if (body := opened(textured_cells, radius)).any():
-            break
-    # The edge fades inwards only, so nothing outside it survives even faintly.
-    solid = filled(pieces(closed(body, SMUDGE_RADIUS)), body.shape).astype(np.float32)
-    weight = cv2.resize(np.clip(2 * blur(solid, FEATHER) - 1, 0, 1), print_.pixels.shape[::-1])
-    blank = np.full_like(print_.pixels, BLANK)
-    return np.asarray(cv2.blendLinear(print_.pixels, blank, weight, 1 - weight), np.uint8)
+@dataclass(frozen=True, eq=False)
+class BlindPicture:
+    """`pixels` is the print's size. Its mask is dotted, or cross-hatched where it `hides_ridges`.
+
+    `why_no_print` is empty if a print was recognised. If none was, only lettering is masked, and
+    the picture is for a person to check before anyone labels it.
+    """
+
+    pixels: Pixels
+    hides_ridges: bool = False
+    why_no_print: str = ""
+
+
+class _Texture(NamedTuple):
+    """The cells outside lettering that may be ridges, by rising strength of the evidence."""
+
+    faint: Mask
+    fine: Mask
+    parallel: Mask
+
+
+def blind_picture(print_: Print) -> BlindPicture:
+    """Raises UnreadableError if the image is larger than any page."""
+    image = working_image(print_, grid_over(print_))
+    lettering, enhanced = _lettering(lettering_odds(image)), enhance(image)
+    texture = _texture(enhanced, lettering)
+    least = max(LEAST_RIDGES_MM2, RIDGES_PER_LETTERING * _mm2(lettering))
+    area = _area(texture)
+    if _mm2(texture.parallel & area) < least:
+        why = TEXT if _mm2(lettering) > _mm2(texture.fine) / 2 else NO_RIDGES
+        return BlindPicture(_masked(print_, 1 - lettering, lettering), bool(lettering.any()), why)
+    shown = grown(area, MARGIN) & (1 - lettering)
+    # What was taken for lettering may be creased skin, or lie on ridges, where it meets the area.
+    doubtful = _pieces_touching(lettering, grown(area, 1)) | grown(
+        texture.parallel, PARALLEL_RADIUS
+    )
+    hidden = doubtful & (1 - shown)
+    large = [one for one in pieces(hidden) if cv2.contourArea(one) * CELL_MM**2 > LEAST_HIDDEN_MM2]
+    return BlindPicture(_masked(print_, shown, hidden & filled(large, hidden.shape)), bool(large))
+
+
+def wholly_masked(print_: Print) -> Pixels:
+    """Cross-hatching of the print's size."""
+    return _masked(print_, np.zeros((1, 1), np.uint8), np.ones((1, 1), np.uint8))
+
+
+def _lettering(odds: Real) -> Mask:
+    words = _pieces_touching((odds > EDGE_ODDS).view("u1"), (odds > SURE_ODDS).view("u1"))
+    return closed(grown(words, WORD_MARGIN), WORD_GAP_RADIUS)
+
+
+def _texture(enhanced: Enhanced, lettering: Mask) -> _Texture:
+    contrast, purity = enhanced.contrast, enhanced.purity
+    inked = (contrast > LEAST_CONTRAST) & (lettering == 0)
+    if (pure := inked & (purity > FINE_PURITY)).any():
+        inked &= contrast > LEAST_CONTRAST_SHARE * np.percentile(contrast[pure], USUAL_PERCENTILE)
+    square = np.ones((EVEN_SIDE, EVEN_SIDE), np.uint8)
+    even = cv2.erode(contrast, square) > LEAST_EVENNESS * cv2.dilate(contrast, square)
+    coherence = np.abs(blur(local_flow(enhanced.ridges), PARALLEL_SIGMA))
+    faint = inked & (purity > FAINT_PURITY)
+    aligned = faint & even & (coherence > LEAST_COHERENCE)
+    parallel = opened(aligned.view("u1"), PARALLEL_RADIUS)
+    return _Texture(faint.view("u1"), (inked & pure).view("u1") | parallel, parallel)
+
+
+def _area(texture: _Texture) -> Mask:
+    """The convex outline of each group of ridges: a smudge with ridges round it is finger too."""
+    fine = opened(closed(texture.fine, PINHOLE_RADIUS), SPUR_RADIUS)
+    body = _pieces_touching(fine, texture.parallel) | texture.parallel
+    count, groups = cv2.connectedComponents(grown(body, GROUP_RADIUS))
+    outlines: list[list[cv2.typing.MatLike]] = [[] for _ in range(count)]
+    for piece in pieces(body):
+        column, row = piece[0, 0]
+        outlines[groups[row, column]].append(piece)
+    area = np.zeros_like(body)
+    for group in outlines[1:]:
+        if sum(map(cv2.contourArea, group)) * CELL_MM**2 >= LEAST_RIDGES_MM2:
+            cv2.fillConvexPoly(area, cv2.convexHull(np.concatenate(group)), (1,))
+    faint = opened(closed(texture.faint, PINHOLE_RADIUS), FAINT_RADIUS) & grown(area, FAINT_REACH)
+    return filled(pieces(_pieces_touching(area | faint, area)), area.shape)
+
+
+def _pieces_touching(mask: Mask, seeds: Mask) -> Mask:
+    count, found = cv2.connectedComponents(mask)
+    kept, numbers = np.zeros(count, np.uint8), np.asarray(found, np.int32)
+    kept[numbers[(mask & seeds) > 0]] = 1
+    return np.asarray(kept[numbers], np.uint8)
+
+
+def _mm2(mask: Mask) -> float:
+    return int(np.count_nonzero(mask)) * CELL_MM**2
+
+
+def _masked(print_: Print, shown: Mask, hatched: Mask) -> Pixels:
+    """The print where it is `shown`, and else a pattern that takes nothing from its pixels."""
+    step = max(6, round(PATTERN_MM / print_.mm_per_pixel))
+    rows, columns = np.indices((step, step))
+    thick = max(1, round(step / 12))
+    dots = np.where((rows < 2 * thick) & (columns < 2 * thick), DOT, BLANK)
+    lines = ((rows + columns) % step < thick) | ((rows - columns) % step < thick)
+    height, width = print_.pixels.shape
+
+    def tiled(tile: NDArray[np.int_]) -> Pixels:
+        return np.tile(tile.astype(np.uint8), (height // step + 1, width // step + 1))[
+            :height, :width
+        ]
+
+    def per_pixel(cells: Mask) -> NDArray[np.bool_]:
+        return np.asarray(cv2.resize(cells * 255, (width, height)) > 127)
+
+    mask = np.where(per_pixel(hatched), tiled(np.where(lines, HATCH, HATCH_GROUND)), tiled(dots))
+    return np.where(per_pixel(shown), print_.pixels, mask)

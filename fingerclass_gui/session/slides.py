@@ -3,23 +3,30 @@
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from fingerclass_gui.batch.job import explain
 from fingerclass_gui.casework.loading import load_print
+from fingerclass_gui.casework.packages import hiding_ridges
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.prints import NOTHING_STORED, Pixels, Print
 from fingerclass_gui.engine.analysis import analyse
-from fingerclass_gui.engine.ridge_area import ridge_area
+from fingerclass_gui.engine.ridge_area import blind_picture, wholly_masked
 from fingerclass_gui.store.case import Case
 
 
 @dataclass(frozen=True, eq=False)
 class Slide:
-    """`covered` is the print's ridge area alone. `detected` is for assisted sessions only."""
+    """`covered` is the print's ridge area alone. `detected` is for assisted sessions only.
+
+    `hides_ridges`: ridge detail may lie under the mask. Without `recognised`, it covers everything.
+    """
 
     print: Print
     covered: Pixels
     detected: tuple[Mark, ...] = ()
+    hides_ridges: bool = False
+    recognised: bool = True
 
 
 class Slides:
@@ -42,6 +49,10 @@ class Slides:
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 
+    @cached_property
+    def _hiding_ridges(self) -> set[int]:
+        return hiding_ridges(self._case)
+
     def _order(self, print_id: int) -> Future[Slide | str]:
         if print_id not in self._made:
             self._made[print_id] = self._thread.submit(self._make, print_id)
@@ -53,7 +64,10 @@ class Slides:
             print_ = load_print(self._case, state.every_print[print_id], state.settings.ppi)
             print_ = replace(print_, file="", position=None, stored=NOTHING_STORED)
             if state.package:
-                return Slide(print_, print_.pixels)
-            return Slide(print_, ridge_area(print_), analyse(print_).marks if self._marked else ())
+                return Slide(print_, print_.pixels, hides_ridges=print_id in self._hiding_ridges)
+            blind, marks = blind_picture(print_), analyse(print_).marks if self._marked else ()
+            if blind.why_no_print:
+                return Slide(print_, wholly_masked(print_), marks, recognised=False)
+            return Slide(print_, blind.pixels, marks, blind.hides_ridges)
         except Exception as error:
             return explain(error)

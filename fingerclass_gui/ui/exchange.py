@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 
 from fingerclass_gui.casework.blinding import hidden, review
 from fingerclass_gui.casework.merging import plan_merge
-from fingerclass_gui.casework.packages import plan_package
+from fingerclass_gui.casework.packages import PackageDraft
 from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.database import require_free
 from fingerclass_gui.store.schema import SUFFIX
 from fingerclass_gui.store.verification import verify
 from fingerclass_gui.ui.aside import read_aside
@@ -98,9 +99,17 @@ class Exchange(QObject):
             tell(self._window, "Labels exported", words)
 
     def _package(self, case: Case) -> None:
-        if path := self._files.new("Export Blind Package", f"Package{SUFFIX}", may_replace=False):
-            self._settle()
-            wait_for(self._window, "Packing the ridge areas…", plan_package(case, path))
+        from fingerclass_gui.ui.package_preview import PackagePreview
+
+        path = self._files.new("Export Blind Package", f"Package{SUFFIX}", may_replace=False)
+        if not path:
+            return
+        require_free(path)
+        self._settle()
+        with wait_for(self._window, "Masking the prints…", partial(PackageDraft, case)) as draft:
+            preview = PackagePreview(self._window, draft, hidden(case))
+            if accepted(preview):
+                wait_for(self._window, "Writing the package…", draft.plan(path, preview.chosen))
 
     def _merge(self, case: Case) -> None:
         if path := self._files.existing("Merge Blind Package", CASES):

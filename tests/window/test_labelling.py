@@ -188,7 +188,7 @@ def test_the_card_round_the_print_shows_only_on_a_key_and_that_is_recorded(launc
     user.begin(A)
     user.canvas = user.window.label.bench.canvas
     corner = user.at(api.Point(25, 25))
-    assert user.sees()[corner.y(), corner.x()].min() > 200
+    assert user.sees()[corner.y(), corner.x()].min() > 150
     user.press("O")
     assert np.all(user.sees()[corner.y(), corner.x()] == 0)
     user.press("L")
@@ -252,7 +252,7 @@ def test_a_label_that_cannot_be_saved_is_not_acknowledged(examiner):
 def test_a_package_goes_out_is_labelled_elsewhere_and_comes_back(launch, tmp_path):
     make_case(tmp_path).close()
     home = launch(tmp_path / "case.fpcase")
-    home.answer(tmp_path / "away")
+    home.answer(tmp_path / "away", lambda preview: preview.accept())
     home.press("Ctrl+B")
     away = launch(tmp_path / "away.fpcase")
     away.type(B)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QCursor, QPainter, QPainterPath
 
 from fingerclass_gui.domain.points import Kind, Mark
+from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.picture import Picture
 
@@ -28,6 +29,7 @@ class LabelCanvas(Picture):
     def __init__(self) -> None:
         self.suggested: tuple[Mark, ...] = ()
         self.ruled = False  # whether the line that the FBI's rules use joins the marks
+        self.mask_warning = ""  # what the mask may hide
         super().__init__()
 
     def mark(self, kind: Kind) -> None:
@@ -40,6 +42,7 @@ class LabelCanvas(Picture):
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         marking = self.marking
         self.warn_if_mirrored(painter)
+        self._warn_of_mask(painter)
         if not marking or not (marking.marks or self.suggested):
             return
         painter.save()
@@ -59,3 +62,12 @@ class LabelCanvas(Picture):
             if number == marking.selected:
                 glyphs.ring_selected(painter, at)
         painter.restore()
+
+    def _warn_of_mask(self, painter: QPainter) -> None:
+        if self.mask_warning:
+            painter.save()
+            painter.setFont(theme.font(1.1, bold=True))
+            foot = QPointF(self.viewport().width() / 2, self.viewport().height())
+            colour = glyphs.Overlay.GEOMETRY.colour
+            glyphs.tag(painter, foot, QPointF(0, -1), self.mask_warning, colour)
+            painter.restore()

@@ -12,6 +12,11 @@ from fingerclass_gui.ui.label.canvas import LabelCanvas
 
 AHEAD = 4  # prints kept ready
 SETTLE_MS = 25  # making the next pictures waits until this one is painted
+HIDES_RIDGES = "Ridge detail may lie under the cross-hatching. O uncovers it."
+HIDES_RIDGES_IN_PACKAGE = (
+    "Ridge detail may lie under the cross-hatching. If you need it, choose Cannot Classify."
+)
+NOT_RECOGNISED = "No print was recognised here, so all is masked. O uncovers it."
 
 
 class Projector(QObject):
@@ -32,6 +37,7 @@ class Projector(QObject):
         assisted = bool(sitting and sitting.session.mode is Mode.ASSISTED)
         self._slides = Slides(sitting.case, marked=assisted) if sitting else None
         self._canvas.ruled = bool(sitting and sitting.session.level.details)
+        self._canvas.mask_warning = ""
         self._canvas.follow(None)
 
     def let_go(self) -> None:
@@ -46,6 +52,7 @@ class Projector(QObject):
         slide, earlier = self._slides.get(print_id), self._sitting.label_of(print_id)
         self._prepare.start()
         if isinstance(slide, str):
+            self._canvas.mask_warning = ""
             self._canvas.follow(None)
             return slide
         self._slide, self._canvas.suggested = slide, slide.detected
@@ -65,8 +72,8 @@ class Projector(QObject):
             sitting.amend(reference, marking.marks)
 
     def uncover(self) -> None:
-        """Show what lies outside the ridge area, or cover it again."""
-        if self._sitting and self._slide:
+        """Show what lies outside the ridge area, or cover it again. A package holds none of it."""
+        if self._sitting and self._slide and not self._sitting.case.state.package:
             self._sitting.uncover()
             self.uncovered = not self.uncovered
             self._paint()
@@ -78,7 +85,16 @@ class Projector(QObject):
     def _paint(self) -> None:
         if slide := self._slide:
             pixels = slide.print.pixels if self.uncovered else slide.covered
+            self._canvas.mask_warning = "" if self.uncovered else self._mask_warning(slide)
             self._canvas.show_pixels(~pixels if self._inverted else pixels)
+
+    def _mask_warning(self, slide: Slide) -> str:
+        assert self._sitting
+        if not slide.recognised:
+            return NOT_RECOGNISED
+        if not slide.hides_ridges:
+            return ""
+        return HIDES_RIDGES_IN_PACKAGE if self._sitting.case.state.package else HIDES_RIDGES
 
     def _prepare_ahead(self) -> None:
         if self._sitting and self._slides:
