@@ -43,6 +43,7 @@ def mixed(tmp_path, monkeypatch):
     [
         ("classify in --jobs 1", 0),
         ("classify in --jobs 1 --output in/rows.csv", 0),
+        ("case create c.fpcase in", 0),
         ("report in --output out.pdf", 0),
         ("search enrol g.fpgallery in --from-names --jobs 1", 0),
         ("search compare in --jobs 1", 0),

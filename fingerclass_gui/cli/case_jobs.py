@@ -39,7 +39,7 @@ def _add(arguments: Namespace) -> int:
 
 
 def _add_to(case: Case, paths: list[str]) -> int:
-    files, before, failed = list(find_files(paths)), len(case.state.prints), False
+    files, before, failed = list(find_files(paths, tell=warn)), len(case.state.prints), False
     with progress_bar("file") as show:
         for done, added in enumerate(add_files(case, files, jobs=None), 1):
             show(done, len(files))
