@@ -28,6 +28,7 @@ from fingerclass_gui.formats.reading import decode
 from tests.cases import TRUE, label_all, make_case
 from tests.plates import tenprint
 from tests.prints import core, delta, synthetic
+from tests.transactions import finger, tagged, transaction
 
 BLANK = np.full((60, 80), 200, np.uint8)
 
@@ -287,3 +288,72 @@ def test_rolled_or_plain_is_as_the_examiner_set_it(case, tmp_path):
 def test_the_comment_says_what_was_done_to_the_image(case, box, done):
     recut(case, "cut", {2: with_region(case, 2, Region(box=box))})
     assert exported(case, 2)[0]["9.351"] == [[f"The image is its original {done}."]]
+
+
+def add_with_features(case, pixels, features, **image):
+    """Add a latent with a Type-9 record, and return its number."""
+    path = case.path.with_name(f"{case.head.seq}.lffs")
+    latent = finger(1, pixels, kind=13, fields={13: 0}, **image)
+    path.write_bytes(transaction(tagged(9, 1, {3: 4, 4: "U", **features}), latent))
+    (added,) = api.add_files(case, path)
+    return added.prints[0]
+
+
+def test_an_export_is_ascii_whatever_the_examiners_name(case):
+    label(case, "Łucja Weiß-Nováková", 2, api.Pattern.LEFT_LOOP)
+    fields, _ = exported(case, 2)
+    assert "1.015" not in fields
+    assert all(item.isascii() for rows in fields.values() for row in rows for item in row)
+    assert "Lucja Weiss-Novakova" in {row[4] for row in fields["9.350"]}
+    assert "is written as Lucja Weiss-Novakova" in remarks_on(case, 2)[0]
+
+
+def test_no_impression_code_is_one_that_the_declared_version_retired():
+    written = {}
+    for code in range(45):
+        print_ = api.Print(BLANK, impression=code)
+        fields = fields_of(to_transaction(print_, Markup((), (), lambda _: None), "0" * 64))
+        assert fields["9.003"] == fields.get("13.003", fields.get("14.003"))
+        written[code] = int(fields["9.003"][0][0])
+    assert set(written.values()) == {0, 1, 4, 8, 24, 25, 28, 29, 41, 42}
+    assert [written[code] for code in (2, 3, 7, 20, 23, 26, 27, 39)] == [0, 1, 4, 0, 1, 24, 25, 4]
+
+
+def test_a_stored_orientation_and_finger_are_exported_until_an_examiner_sets_their_own(case):
+    stored = {301: "-36|30", 302: "2|DST|R;3||", 314: "P"}
+    number = add_with_features(case, synthetic("LL-1").pixels, stored)
+    fields, _ = exported(case, number)
+    assert (fields["9.301"], fields["9.314"]) == ([["-36", "30"]], [["P"]])
+    assert fields["9.302"] == [["2", "DST", "R"], ["3", "", ""]]
+    assert "9.301" not in methods(fields)
+    own = replace(with_finger(case, number, 7, Filing()), edit=Edit(turn=10.0))
+    recut(case, "set", {number: own})
+    fields, _ = exported(case, number)
+    assert (fields["9.301"], fields["9.302"]) == ([["-10", "15"]], [["7"]])
+
+
+@pytest.mark.parametrize(("quarters", "stated", "left"), [(1, 100, 10), (2, 180, 0), (3, -80, 10)])
+def test_a_turned_negative_is_read_and_exported_as_it_stands_upright(case, quarters, stated, left):
+    upright = synthetic("LL-1").pixels[:, 10:]
+    stored = {301: f"{stated}|20", 302: "8", 314: "N"}
+    number = add_with_features(case, ~np.rot90(upright, quarters), stored)
+    assert case.briefs(case.state.settings)[number].secondary == "LL-1"
+    fields, read = exported(case, number)
+    assert np.array_equal(read.pixels, upright)
+    assert (fields["9.301"], fields["9.302"][0][0]) == ([[str(left), "20"]], "8")
+    assert (read.position, "9.314" in fields) == (8, False)
+
+
+@pytest.mark.parametrize("stated", ["180|15", "90|15", "-90|15", "90|180"])
+def test_a_stored_orientation_that_the_ridges_contradict_turns_nothing(case, stated):
+    number = add_with_features(case, synthetic("LL-1").pixels, {301: stated})
+    assert case.state.prints[number].cut.region == Region()
+    assert case.briefs(case.state.settings)[number].secondary == "LL-1"
+
+
+def test_a_partial_or_scarred_finger_stays_so(case, tmp_path):
+    card = tenprint(tmp_path / "card.an2", {1: "CT-1", 2: "A-1"}, fields={18: "1|XX;2|SR"})
+    list(api.add_files(case, card))
+    partial, scarred = (exported(case, number)[0] for number in (5, 6))
+    assert (partial["14.018"], partial["9.307"][0][0]) == ([["1", "XX"]], "WU")
+    assert (scarred["14.018"], scarred["9.307"][0][0]) == ([["2", "SR"]], "SR")

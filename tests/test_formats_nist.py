@@ -9,6 +9,7 @@ import pytest
 
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
+from fingerclass_gui.domain.positions import impression_words
 from fingerclass_gui.formats.reading import decode, decode_record
 from tests.prints import synthetic
 from tests.transactions import (
@@ -243,3 +244,15 @@ def test_iso_bit_packing_and_damage(edition):
     contents = decode(edition(views, 1, 4)[:-50], "f")
     assert places(contents) == ([1], [0, 2])
     assert error(contents.images[0], (small() >> 4) * 17) == 0
+
+
+def test_iso_impression_9_is_contactless_in_2005_and_a_vertical_roll_in_2011():
+    images = [(small(), small().tobytes())]
+    size = small().shape[1].to_bytes(2) + small().shape[0].to_bytes(2)
+    for data, words in (
+        (iso_2005(images), "contactless"),
+        (iso_2005(images, incits=True), "contactless"),
+        (iso_2011(images), ""),
+    ):
+        (image,) = decode(data.replace(b"\1" + size, b"\x09" + size, 1), "").images
+        assert impression_words(image.impression) == words

@@ -25,6 +25,9 @@ from fingerclass_gui.store.gallery_format import GALLERY
 from fingerclass_gui.store.packing import hash_of, pack, unpack
 from fingerclass_gui.store.verification import verify_gallery
 from tests.galleries import impression, named_folder
+from tests.prints import synthetic
+from tests.transactions import finger as finger_record
+from tests.transactions import transaction
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -191,3 +194,22 @@ def test_a_cancelled_enrolment_keeps_what_was_done(path, tmp_path):
     with Gallery(path) as gallery:
         outcome = searching.enrol_files(gallery, folder, BY_NAME)
     assert (len(outcome.already), len(outcome.added)) == (2, 1)
+
+
+@pytest.mark.parametrize("code", [0, 7])
+def test_a_transactions_latent_is_not_enrolled_as_its_subjects(path, tmp_path, code):
+    file = tmp_path / "mixed.an2"
+    latent = finger_record(2, synthetic("CT-1").pixels, kind=13, fields={3: code})
+    file.write_bytes(transaction(finger_record(1, synthetic("RL-1").pixels), latent))
+    with Gallery(path) as gallery:
+        outcome = searching.enrol_files(gallery, file, Finger("S-2"), jobs=1)
+    assert [one.finger for one in outcome.added] == [Finger("S-2", 1)]
+    assert "latent" in outcome.problems[0]
+
+
+def test_an_experiment_only_probes_with_a_latent(tmp_path):
+    for name, code, kind in ("1_1", "CT-1", 13), ("1_2", "LL-1", 13), ("1_3", "RL-1", 14):
+        record = finger_record(1, synthetic(code).pixels, kind=kind)
+        (tmp_path / f"{name}.an2").write_bytes(transaction(record))
+    report = searching.experiment_on_files(tmp_path, jobs=1)
+    assert (report.enrolled, report.probes) == (1, 2)

@@ -12,7 +12,7 @@ from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.batch import job
 from fingerclass_gui.casework import blinding, carrying, intake, loading, recutting, verdicts
-from fingerclass_gui.domain.cases import Edit
+from fingerclass_gui.domain.cases import Edit, Filing
 from fingerclass_gui.domain.regions import Box, Region
 from fingerclass_gui.engine.cutting import to_image
 from fingerclass_gui.session.roster import Roster
@@ -217,3 +217,50 @@ def test_a_box_drawn_again_round_a_finger_that_was_inspected_gets_an_assisted_la
     recutting.recut(case, "test", {1: replace(old, listed=False), 3: old}, beside=1)
     sitting = label_all(case, A, {2: "whorl", 3: "left_loop"})
     assert [sitting.label_of(number).assisted for number in (2, 3)] == [False, True]
+
+
+def step_towards(case, number, x, steps):
+    box = case.state.prints[number].cut.region.box
+    for at in np.linspace(box.x, x, steps + 1)[1:]:
+        reframe(case, number, box=replace(box, x=float(at)))
+
+
+def set_by_hand(case):
+    standing = recutting.with_finger(case, 1, 3, Filing("Subject", plain=True))
+    recutting.recut(case, "set", {1: replace(standing, edit=Edit(turn=20.0))})
+
+
+def what_was_set(case):
+    print_, edit = case.state.prints[1], recutting.standing(case, 1).edit
+    return print_.cut.position, print_.filing.plain, print_.filing.subject, edit.turn
+
+
+@pytest.mark.parametrize("steps", [1, 12])
+def test_nothing_set_by_hand_follows_a_box_onto_another_finger(case, steps):
+    label_all(case, A, TRUE)
+    set_by_hand(case)
+    start, end = (case.state.prints[n].cut.region.box.x for n in (1, 2))
+    step_towards(case, 1, start + 60, steps)
+    assert (what_was_set(case), case.state.labels.lapsed_on(1)) == ((3, True, "Subject", 20), 0)
+    case.close()
+    with api.Case(case.path) as again:
+        step_towards(again, 1, end, steps)
+        assert (what_was_set(again), again.state.labels.lapsed_on(1)) == ((None, None, None, 0), 1)
+
+
+def test_an_undo_does_not_move_the_box_that_a_finger_was_set_on(case):
+    set_by_hand(case)
+    box = case.state.prints[1].cut.region.box
+    step_towards(case, 1, box.x + 0.4 * box.width, 2)
+    before = recutting.standing(case, 1)
+    for _ in range(2):
+        step_towards(case, 1, box.x + 0.6 * box.width, 1)
+        assert what_was_set(case) == (None, None, None, 0)
+        recutting.recut(case, "undo", {1: before})
+        assert what_was_set(case) == (3, True, "Subject", 20)
+
+
+def test_a_box_keeps_the_subject_of_its_whole_image(case):
+    recutting.recut(case, "set", {n: recutting.with_subject(case, n, "Subject") for n in (1, 2)})
+    step_towards(case, 1, case.state.prints[2].cut.region.box.x, 6)
+    assert case.state.prints[1].filing.subject == "Subject"

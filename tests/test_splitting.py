@@ -109,6 +109,15 @@ def test_three_fingers_have_positions_only_if_the_file_says_which_is_gone(amputa
     assert [print_.position for print_ in prints] == fingers
 
 
+@pytest.mark.parametrize(
+    ("ring", "stored", "fingers"),
+    [(None, Stored(missing=(9,)), [10, 8, 7]), ("A-1", Stored(amputated=(9,)), [10, 9, 8, 7])],
+)
+def test_a_slap_lacks_an_unprinted_finger_and_may_hold_a_partial_one(ring, stored, fingers):
+    prints = split(Print(slap(("LL-1", ring, "RL-1", "CT-1")), position=14, stored=stored))
+    assert [print_.position for print_ in prints] == fingers
+
+
 def test_a_print_is_found_on_a_large_page_and_can_be_cut_again():
     image = Print(page(2000, 2400, [("RL-1", 1300, 300)]), position=3, region=Region(record=2))
     (print_,) = split(image)

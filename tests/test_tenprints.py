@@ -19,7 +19,9 @@ from fingerclass_gui.store import bodies
 from fingerclass_gui.store.case import Change
 from tests.cases import label_all
 from tests.plates import tenprint
-from tests.prints import analysis, save
+from tests.prints import analysis, save, synthetic
+from tests.transactions import finger as finger_record
+from tests.transactions import transaction
 
 PATTERNS = {1: "whorl", 2: "right_loop", 3: "plain_arch", 4: "right_loop"}
 
@@ -239,3 +241,65 @@ def test_a_finger_labelled_scarred_is_coded_so_until_it_is_marked_present(case):
     (card,) = tenprints(case)
     assert index_finger(case)[1] == "plain, by the machine"
     assert card.warnings[0].text == f"{said} Another print of it is used."
+
+
+def card_with(tmp_path, state, fingers=range(1, 11)):
+    """A whorl on the right thumb and arches on the other fingers, with this 14.018."""
+    rolled = {n: "CT-1" if n == 1 else "A-1" for n in fingers}
+    return tenprint(tmp_path / "marked.an2", rolled, fields={18: state})
+
+
+@pytest.mark.parametrize(
+    ("state", "fingers", "code", "henry", "warning"),
+    [
+        ("1|XX", range(1, 11), "D", "1/17", "is a partial print"),
+        ("1|XX", range(2, 11), "XX", "1/1", None),
+        ("1|UP", range(2, 11), "XX", "1/1", None),
+        ("1|SR", range(1, 11), "SR", "1/1", "has a scar. It is coded as scarred"),
+    ],
+)
+def test_partial_missing_and_scarred_fingers(tmp_path, state, fingers, code, henry, warning):
+    with api.Case.create(tmp_path / "marked.fpcase") as case:
+        list(api.add_files(case, card_with(tmp_path, state, fingers)))
+        (card,) = tenprints(case)
+    assert (card.codes[0][: len(code)], card.henry) == (code, henry)
+    assert [warning in one.text for one in card.warnings] == ([True] if warning else [])
+
+
+def test_a_scarred_finger_that_an_examiner_can_classify_has_that_class(tmp_path):
+    with api.Case.create(tmp_path / "marked.fpcase") as case:
+        list(api.add_files(case, card_with(tmp_path, "1|SR", (1, 2))))
+        label_all(case, "A", {1: "whorl", 2: "plain_arch"})
+        (card,) = tenprints(case)
+    assert card.fingers[0].used.pattern == "whorl"
+    assert "has a scar. Its class is used" in card.warnings[0].text
+
+
+def test_what_version_0_2_recorded_of_a_transaction_gives_way_to_the_file(tmp_path):
+    whorl, arch = synthetic("CT-1").pixels, synthetic("A-1").pixels
+    data = transaction(
+        finger_record(1, whorl, fields={18: "1|XX;3|UP"}),
+        finger_record(2, arch),
+        finger_record(4, whorl, kind=13),
+    )
+    parts = [
+        {**bodies.from_part(Cut(Region(record), 500, position=n), 1), "amputated": [1]}
+        for record, n in enumerate((1, 2, 4))
+    ]
+    with api.Case.create(tmp_path / "old.fpcase") as case:
+        body = {"file": "old.an2", "prints": [1, 2, 3], "parts": parts}
+        case.record_all([Change("add", body, data)])
+        api.classify_case(case, case.state.settings)
+        (card,) = tenprints(case)
+    assert (card.ncic[0], card.codes[1:4], card.unplaced) == ("D", ["AA", "XX", "??"], (3,))
+
+
+@pytest.mark.parametrize("impression", [0, 1, 7, 29])
+def test_a_transactions_latent_stays_off_the_card(tmp_path, impression):
+    arch, path = synthetic("A-1").pixels, tmp_path / "mixed.an2"
+    latent = finger_record(3, synthetic("CT-1").pixels, kind=13, fields={3: impression})
+    path.write_bytes(transaction(finger_record(1, arch), finger_record(2, arch), latent))
+    with api.Case.create(tmp_path / "mixed.fpcase") as case:
+        list(api.add_files(case, path))
+        (card,) = tenprints(case)
+    assert (card.print_ids, card.unplaced) == ([1, 2], (3,))

@@ -35,6 +35,9 @@ LEAST_TURN = 3.0  # degrees: less is not worth resampling for
 MOST_PRINTS = 60  # three cards' worth: more patches are a texture and no prints
 NO_POSITION = None, 0, 18  # none given, an unknown finger, and unknown friction ridges
 VAGUEST_ORIENTATION = 45  # degrees of uncertainty: with more, the nearest quarter turn is unknown
+NOT_TURNED = (
+    "The file says that this print is turned, but it looks upright, so it is left as it is."
+)
 
 
 def split(image: Print) -> list[Print]:
@@ -63,13 +66,25 @@ def _as_stored(image: Print, print_: Print, *, alone: bool) -> Print:
     # Quarter turns resample nothing, and the methods allow for the lean that is left.
     quarters = round((print_.stored_orientation or 0) / 90)
     if area and quarters and (area.uncertainty or 0) <= VAGUEST_ORIENTATION:
+        if _looks_upright(print_):
+            notes = *print_.stored.notes, NOT_TURNED
+            return replace(print_, stored=replace(print_.stored, notes=notes))
         box = region.box or whole_box((image.width, image.height))
         if quarters % 2:
             box = replace(box, width=box.height, height=box.width)
-        turned = recut(replace(region, box=replace(box, turn=box.turn - 90.0 * quarters)))
-        if not _upside_down([turned]):
-            return turned
+        return recut(replace(region, box=replace(box, turn=box.turn - 90.0 * quarters)))
     return print_
+
+
+def _looks_upright(print_: Print) -> bool:
+    """Whether its deltas lie below its cores, and a loop opens downwards on their other side."""
+    marks = analyse(print_).marks
+    cores, deltas = ([mark for mark in marks if mark.kind is kind] for kind in Kind)
+    headings = [complex(d.x - c.x, d.y - c.y) for c in cores for d in deltas]
+    if len(cores) == 1:
+        headings += [cmath.rect(1, -math.radians(angle)) for angle in cores[0].directions]
+    down = sum((heading / abs(heading) for heading in headings if heading), 0j)
+    return down.imag > abs(down.real)
 
 
 def _prints_in(image: Print) -> list[Print]:

@@ -67,13 +67,14 @@ def _box(box: Box) -> Record:
 
 
 def _stored(stored: Stored) -> Record | None:
-    if not (stored.marks or stored.patterns or stored.amputated):
+    fingers = {key: list(getattr(stored, key)) for key in ("amputated", "missing", "scarred")}
+    if not (stored.marks or stored.patterns or any(fingers.values())):
         return None
     return {
         "cores": [_mark(mark) for mark in stored.marks if mark.kind is Kind.CORE],
         "deltas": [_mark(mark) for mark in stored.marks if mark.kind is Kind.DELTA],
         "patterns": list(stored.patterns),
-        "amputated": list(stored.amputated),
+        **fingers,
     }
 
 

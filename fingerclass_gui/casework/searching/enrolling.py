@@ -16,12 +16,14 @@ from fingerclass_gui.casework.searching.naming import (
 )
 from fingerclass_gui.casework.searching.querying import warnings_on
 from fingerclass_gui.domain.gallery import Enrolled, Finger, folded
+from fingerclass_gui.domain.positions import is_latent
 from fingerclass_gui.domain.prints import PpiSource, Print, Source
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.store.gallery import Gallery, Newcomer
 
 COMMIT_EVERY_S = 1.0  # the most work that a crash can lose; a commit for each print would be slow
+LATENT = "Its file calls it a latent, which is nobody's known print. Search for it instead."
 
 
 @dataclass
@@ -88,7 +90,9 @@ def _enrol(gallery: Gallery, prints: Iterable[Named], outcome: Enrolment) -> Non
             if named.made.pixel_hash in waiting or time.monotonic() > committed + COMMIT_EVERY_S:
                 commit()
             twin = by_pixels.get(named.made.pixel_hash)
-            if twin and twin.finger != named.finger:
+            if is_latent(named.made.source.impression):
+                outcome.problems.append(f"{named.name}: {LATENT}")
+            elif twin and twin.finger != named.finger:
                 why = f"The same image is enrolled as print {twin.id}, under {twin.finger}."
                 outcome.problems.append(f"{named.name}: {why}")
             elif twin and not _corrects(named.made.source, twin):

@@ -21,6 +21,7 @@ from fingerclass_gui.casework.searching.shelving import number_fingers, shelve, 
 from fingerclass_gui.casework.searching.trials import Probe, run_trials
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.gallery import Enrolled, Finger
+from fingerclass_gui.domain.positions import is_latent
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.report.search_results import SearchReport
@@ -48,13 +49,18 @@ def experiment_on_files(
     """Enrol each finger's first impressions, and probe with the rest. No gallery is written.
 
     A finger with no more than `enrolled` keeps its last as a probe, unless it has only one.
+    A latent is only ever a probe.
     The files whose hashes are `hidden` are left out. Raises UnreadableError if no probe has a mate.
     """
     record = _Record(hidden)
     prints = record.read(paths, naming, (), ppi, jobs, progress)
+    latents = [one for one in prints if is_latent(one.made.source.impression)]
+    prints = [one for one in prints if not is_latent(one.made.source.impression)]
     counts, seen = Counter(print_.finger for print_ in prints), Counter[Finger]()
     shelved: list[Named] = []
-    probes: list[Named] = []
+    probes = [one for one in latents if one.finger.known]
+    if unknown := len(latents) - len(probes):
+        record.left_out["latents of an unknown finger"] = unknown
     for print_ in prints:
         seen[print_.finger] += 1
         room = max(1, min(enrolled, counts[print_.finger] - 1))
