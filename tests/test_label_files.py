@@ -240,6 +240,7 @@ def with_part(name, old, new):
     [
         ("sheet1", b"</row>", b"<c/>", 5_000_000, "in one row"),
         ("sheet1", b"</sheetData>", b'<row r="999999999"/>', 1, "rows"),
+        ("sheet1", b"><sheetPr", b" ", 6_000_000, "in a tag"),
         ("styles", b"</cellXfs>", b"<xf/>", 600_000, "styles"),
     ],
 )

@@ -96,7 +96,7 @@ def test_choosing_the_patterns_makes_a_plain_and_l_left(evaluate):
 
 @pytest.mark.parametrize(
     ("column", "right", "left"),
-    [("hand", "R", "Left"), ("position", "2", "07"), ("finger", "right_index", "left_thumb")],
+    [("hand", "R", "Left"), ("position", "2.0", "07"), ("finger", "right_index", "left_thumb")],
 )
 def test_a_hand_on_either_side_makes_ulnar_and_radial_left_and_right(evaluate, column, right, left):
     hands, loops = (
@@ -116,7 +116,7 @@ def test_a_hand_on_either_side_makes_ulnar_and_radial_left_and_right(evaluate, c
 
 
 @pytest.mark.parametrize(
-    ("heading", "cells"), [("position,impression", "2,24"), ("finger", "2"), ("position", "0")]
+    ("heading", "cells"), [("position,impression", "2,24.0"), ("finger", "2"), ("position", "0")]
 )
 def test_a_possible_mirror_image_or_a_bare_finger_number_tells_no_slant(heading, cells):
     (row,), _ = read_labels(write("t.csv", f"class,{heading}", f"ulnar,{cells}"))

@@ -180,15 +180,15 @@ def _position(record: Record) -> int | None:
     """A finger of the row's hand. None if that is not given, or the image may be a mirror image."""
     impression, position = cell_of(record, "impression"), cell_of(record, "position")
     turned_back = key(record.get("mirrored", "")) == "true"
-    if impression in map(str, CONTACTLESS) and not turned_back:
+    if _whole_number(impression) in CONTACTLESS and not turned_back:
         return None
     classified = key(record.get("status", "")) == "classified"
     if classified and record.get("basic") == Basic.LOOP and record.get("side") == "":
         return None  # classify leaves out a loop's side where the file suggests a mirror image
     # Data sets number a "finger" in their own ways, so only its words count.
     named = hand_in(cell_of(record, "hand")) or hand_in(position)
-    if not named and re.fullmatch(r"\d{1,2}", position):
-        return int(position)
+    if not named and (code := _whole_number(position)):
+        return code
     finger = cell_of(record, "finger")
     return named or (hand_in(finger) if key(finger).startswith(("left", "right")) else None)
 
@@ -220,6 +220,12 @@ def cell_of(record: Record, column: str) -> str:
 def index_of(text: str) -> int | None:
     if not text:
         return None
-    if whole := re.fullmatch(r"'?\+?(\d{1,9})(?:[.,]0{1,2})?", text):
-        return int(whole[1])
-    raise RowError(f'The index "{text}" is not a whole number from 0 up.')
+    if (index := _whole_number(text)) is None:
+        raise RowError(f'The index "{text}" is not a whole number from 0 up.')
+    return index
+
+
+def _whole_number(text: str) -> int | None:
+    """From "7", "07" or "7.0", as spreadsheets and data frames write it."""
+    whole = re.fullmatch(r"'?\+?(\d{1,9})(?:[.,]0{1,2})?", text)
+    return int(whole[1]) if whole else None

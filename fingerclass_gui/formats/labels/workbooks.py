@@ -29,6 +29,8 @@ _GREATEST_IN_ROW = 100_000  # a sheet has 16,384 columns, and a cell takes up to
 _GREATEST_KEPT = 500_000
 _GREATEST_ROWS_AND_STRINGS = 2_500_000
 _GREATEST_ELEMENTS = 12_000_000
+_LONGEST_TAG = 4_000_000  # bytes
+_USUAL_ATTRIBUTES = 16  # of one element; each one more counts as an element that is kept
 _GREATEST_OPENINGS = 2000  # a sheet is opened twice
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"  # also the wrapper of a workbook with a password
 
@@ -85,9 +87,14 @@ class _CheckedArchive(zipfile.ZipFile):
             with super().open(name) as part:
                 while block := part.read(1 << 20):
                     parser.Parse(block)
+                    check_limit(
+                        part.tell() - parser.CurrentByteIndex, _LONGEST_TAG, "bytes in a tag"
+                    )
         return super().open(name, *args, **options)
 
-    def _start(self, tag: str, _: object) -> None:
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(attributes) > _USUAL_ATTRIBUTES:
+            self._keep(len(attributes) - _USUAL_ATTRIBUTES)
         self._elements += 1
         if self._depth:
             self._depth += 1
@@ -99,8 +106,11 @@ class _CheckedArchive(zipfile.ZipFile):
             check_limit(self._rows, _GREATEST_ROWS_AND_STRINGS, "rows and different texts")
             check_limit(self._elements, _GREATEST_ELEMENTS, "cells and their parts")
         else:
-            self._kept += 1
-            check_limit(self._kept, _GREATEST_KEPT, "styles, merged cells, links and the like")
+            self._keep(1)
+
+    def _keep(self, elements: int) -> None:
+        self._kept += elements
+        check_limit(self._kept, _GREATEST_KEPT, "styles, merged cells, links and the like")
 
     def _end(self, _: str) -> None:
         if self._depth:
