@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from fingerclass_gui.domain.classes import Basic
-from fingerclass_gui.domain.fbi import CONTACTLESS, Side
+from fingerclass_gui.domain.fbi import Side
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
 from fingerclass_gui.domain.labels import (
     CLASS_LEVELS,
@@ -17,6 +17,7 @@ from fingerclass_gui.domain.labels import (
     level_of,
 )
 from fingerclass_gui.domain.notations import Notation
+from fingerclass_gui.domain.positions import CONTACTLESS
 from fingerclass_gui.formats.labels.answers import finest
 from fingerclass_gui.formats.labels.columns import CLASS_COLUMNS
 from fingerclass_gui.formats.labels.details import hand_in, implied, read_detail
