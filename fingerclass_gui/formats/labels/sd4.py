@@ -8,7 +8,6 @@ The History line repeats the class, with a second letter if the print has a refe
 f0008_10 and s0008_10 are the first and second impressions of one finger.
 """
 
-import os
 import re
 from pathlib import Path, PurePosixPath
 
@@ -16,7 +15,7 @@ from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.label_rows import LabelRow, Problem
 from fingerclass_gui.domain.labels import Answer, Level
-from fingerclass_gui.formats.folders import SUFFIXES, natural_key
+from fingerclass_gui.formats.folders import SUFFIXES, files_below
 from fingerclass_gui.formats.labels.contents import Found, read_bytes, to_text
 
 _LETTERS = dict(zip("ATLRW", Pattern, strict=True))
@@ -52,13 +51,7 @@ def read(where: str, text: str) -> LabelRow | Problem:
 
 def read_folder(folder: Path) -> Found:
     """Nothing, if there is no such text file in or below the folder."""
-    paths = [
-        Path(parent, name)
-        for parent, _, names in os.walk(folder)
-        for name in names
-        if not name.startswith(".")
-    ]
-    paths.sort(key=lambda path: natural_key(str(path)))
+    paths = list(map(Path, files_below(folder)))
     texts = {path: _text(path) for path in paths if path.suffix.lower() == ".txt"}
     if not any(map(is_sd4, texts.values())):
         return
