@@ -122,3 +122,10 @@ def test_names_that_are_not_utf8_serve_for_inputs_outputs_cases_and_galleries(tm
     ):
         assert run(*words, "--output", image.with_suffix(ending)) == 0
         assert image.with_suffix(ending).stat().st_size
+
+
+@linux
+def test_a_name_that_is_not_utf8_finds_its_prediction(tmp_path):
+    save(tmp_path / "in" / "whorl" / os.fsdecode(b"caf\xe9.png"), "CT-1")
+    assert run("classify", tmp_path / "in", "--output", rows := tmp_path / "rows.csv") == 0
+    assert run("evaluate", "--truth", tmp_path / "in", "--predictions", rows) == 0

@@ -83,6 +83,8 @@ def _last_part(path: str) -> str:
 
 
 def _tidy(path: str) -> str:
+    # The stray bytes of a name that is not UTF-8 are spelt out, as our own CSV files have them.
+    path = path.encode("utf-8", "backslashreplace").decode()
     path = unicodedata.normalize("NFC", path).replace("\\", "/").replace("\xa0", " ")
     parts = posixpath.normpath(path).split("/")
     return "/".join(part.strip() for part in parts if part not in ("", ".", ".."))
