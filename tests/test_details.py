@@ -216,8 +216,9 @@ def test_a_finger_keeps_its_name_in_a_mirror_but_not_when_its_box_moves(tmp_path
 
 
 def test_a_snapshot_does_not_change_with_its_case(case):
-    label(case, A, dict.fromkeys((1, 2), ("PW", {})))
-    still, wishes = case.snapshot(), Wishes(Rater(Role.EXAMINER, A), level=SUBCLASS)
+    for name in (A, B):
+        label(case, name, dict.fromkeys((1, 2), ("PW", {})))
+    still, wishes = case.snapshot(), Wishes(*(Rater(Role.EXAMINER, n) for n in (A, B)), SUBCLASS)
     case.record("withdraw", id=next(iter(case.state.labels.given)))
     case.record("remove", prints=[1, 2])
     assert survey(still, wishes).comparison.report.evaluation.n == 2

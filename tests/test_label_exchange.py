@@ -6,10 +6,12 @@ import uuid
 import pytest
 
 from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
+from fingerclass_gui.domain.cases import Cut
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.labels import CLASS_LEVELS, Answer, Label, Level, Rater, Role
 from fingerclass_gui.domain.points import Kind, Mark
+from fingerclass_gui.domain.regions import Region
 from fingerclass_gui.formats.labels import read_labels
 from fingerclass_gui.store import bodies
 from fingerclass_gui.store.case import Case, Change
@@ -157,3 +159,11 @@ def test_a_blind_and_an_assisted_label_are_both_exported_and_the_blind_one_reads
     report = import_labels(case, truth(data))
     assert standing(case, report.rater) == {1: WHORL, 2: LEFT, 4: fine}
     assert ["set aside" in problem.sentence for problem in report.problems] == [True, True]
+
+
+def test_an_import_says_how_it_reads_a_label_for_a_mirrored_print(case, truth):
+    path = truth("a,,left loop")
+    assert "mirrored" not in str(import_labels(case, path))
+    mirror = {"cut": bodies.from_cut(Cut(Region(mirrored=True))), "listed": True}
+    case.record("cut", print=1, action="mirror", **mirror)
+    assert "mirrored in this case: 1. Their labels" in str(import_labels(case, path))

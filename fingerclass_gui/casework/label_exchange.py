@@ -99,6 +99,12 @@ def plan_import(
             else:
                 changes.append(Change("withdraw", {"id": old.id}))
     unread = tuple(Problem(row.where, sentence) for row in used for sentence in row.unread)
+    notes = list(matching.notes)
+    if mirrored := sum(_was_mirrored(prints[number]) for number in matching.rows):
+        notes.append(
+            f"Prints that were mirrored in this case: {mirrored:,}. Their labels are taken to "
+            "describe them as they are shown now, not as their files have them."
+        )
     report = ImportReport(
         rater,
         count,
@@ -107,7 +113,7 @@ def plan_import(
         len(changes),
         unread,
         tuple(readings),
-        tuple(matching.notes),
+        tuple(notes),
     )
     return [*changes, *(Change("label", bodies.from_label(one)) for one in new.values())], report
 
@@ -124,9 +130,13 @@ def exported(case: Case, label: Label, *, set_aside: bool = False) -> Exported:
     print_ = case.state.prints[label.print_id]
     first, now = print_.first.region, print_.cut.region
     moved = bool(first.box and now.box and not same_finger(first, now, (0, 0)))
-    recut = print_.drawn or moved or first.mirrored != now.mirrored
+    recut = print_.drawn or moved or _was_mirrored(print_)
     scaled = replace(print_, cut=print_.cut.under(case.state.settings.ppi))
     return Exported(scaled, label, set_aside, recut)
+
+
+def _was_mirrored(print_: CasePrint) -> bool:
+    return print_.first.region.mirrored != print_.cut.region.mirrored
 
 
 def _targets(case: Case) -> Iterator[tuple[int, str, int]]:

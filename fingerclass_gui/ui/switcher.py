@@ -32,7 +32,7 @@ class Switcher(QObject):
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
     @property
-    def current(self) -> QWidget:
+    def current(self) -> QWidget | None:
         return self._stack.currentWidget()
 
     def add_tab(self, title: str, key: str, show: Callable[[], object]) -> None:
