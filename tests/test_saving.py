@@ -227,8 +227,6 @@ WRITERS = re.compile(
 OTHER_WRITERS = {
     "__main__.py os.open": (1, "the null device"),
     "batch/resuming.py os.truncate": (2, "cuts an unfinished output back to its whole rows"),
-    "casework/packages.py .rename": (1, "not yet moved to saving.building"),
-    "casework/packages.py TemporaryDirectory": (1, "not yet moved to saving.building"),
     "cli/train.py .save": (1, "Trained.save, which calls save_export"),
     "engine/models/archive.py .save": (1, "into memory"),
     "engine/models/archive.py ZipFile": (1, "into memory"),

@@ -89,6 +89,7 @@ class TrainingDialog(QDialog):
         if not self._may_discard():
             return
         case, at, kind = self._case, self.labels.currentIndex(), TRAINABLE[self.kind.currentIndex()]
+        passed_over: set[str] = set()  # the folder may be read twice
         if case and at < len(self._truths):
             blinding.review(case)
             gather = partial(syllabus_of_case, truth=self._truths[at])
@@ -96,7 +97,9 @@ class TrainingDialog(QDialog):
         elif folders := self._files.folder("A Labelled Folder"):
 
             def read(notation: str | None) -> Syllabus:
-                gather = partial(syllabus_of_folder, folders[0], notation=notation)
+                gather = partial(
+                    syllabus_of_folder, folders[0], tell=passed_over.add, notation=notation
+                )
                 return wait_for(self, "Reading the labels…", lambda _: gather())
 
             syllabus = asking_notation(self, read, lambda one: one.readings)
@@ -109,7 +112,7 @@ class TrainingDialog(QDialog):
         self._trained, self._saved = wait_for(self, f"Training the {kind}…", work), None
         report = self._trained.report
         self.view.show_evaluation(report.evaluation, report.left_out)
-        notes = (*map(str, syllabus.readings), *report.notes)
+        notes = (*map(str, syllabus.readings), *report.notes, *passed_over)
         self.notes.setText(" ".join(note for note in notes if "was skipped" not in note))
         self._refresh()
         if syllabus.problems:
