@@ -16,7 +16,7 @@ from fingerclass_gui.engine.summit import Summit
 from fingerclass_gui.engine.tent import Tent
 from fingerclass_gui.engine.walk import DELETED
 from fingerclass_gui.session.outline import outline
-from tests.prints import analysis, core, delta, synthetic
+from tests.prints import analysis, synthetic
 from tests.test_rules import paths
 
 FLOW = api.Settings(api.Method.FLOW)
@@ -69,10 +69,12 @@ CASES = {
     "no ridge between": (lambda: detected("A-3"), "A-3"),
     "delta right of the axis": (lambda: detected("LL-1"), "LL-1"),
     "delta left of the axis": (lambda: detected("RL-1"), "RL-1"),
-    "dragged right": (lambda: dragged("RL-1", 100), "LL-1"),
-    "dragged left": (lambda: dragged("LL-1", -100), "RL-1"),
-    "dragged under": (lambda: dragged("LL-1", 3), "A-3"),
-    "dragged nearly under": (lambda: dragged("RL-1", -22), "A-2"),
+    "dragged right": (lambda: dragged("LL-1", 100), "LL-1"),
+    "dragged left": (lambda: dragged("RL-1", -100), "RL-1"),
+    "dragged onto the axis": (lambda: dragged("LL-1", -20, 40), "A-2"),
+    "a close call under the core": (lambda: dragged("LL-1", 0, 80), "A-3"),
+    "a close call right of the axis": (lambda: dragged("LL-1", -22), "LL-1"),
+    "a close call left of the axis": (lambda: dragged("RL-1", 20, 100), "RL-1"),
     "a core and two deltas": (lambda: detected("CT-1", cores=1), "CT-1"),
     "two cores": (lambda: detected("CT-3"), "CT-3"),
 }
@@ -140,19 +142,8 @@ def test_deleting_every_point_leaves_a_plain_arch(code):
 def test_deleting_a_core_of_a_whorl_leaves_a_loop():
     first, _, last = sample("CT-2").marks
     verdict = api.decide(sample("CT-2"), FLOW, marks=[first, last])
-    assert verdict.pattern == ("left_loop" if last.x > first.x else "right_loop")
+    assert (verdict.basic, verdict.needs_review) == ("loop", True)
     assert api.decide(sample("CT-2"), FLOW, marks=[first]).basic == "loop"
-
-
-def test_a_nudged_point_is_still_judged_by_the_ridges():
-    own, old = sample("LL-1").marks
-    verdict = api.decide(sample("LL-1"), FLOW, marks=[own, delta(old.x + 9, old.y)], turn=-40)
-    assert (verdict.secondary, verdict.trace[-1].rule) == ("LL-1", "side")
-
-
-def test_points_put_on_an_arch_decide():
-    verdict = api.decide(sample("A-1"), FLOW, marks=[core(250, 220), delta(170, 330)])
-    assert (verdict.secondary, verdict.doubts) == ("RL-1", ())
 
 
 @pytest.mark.parametrize(
@@ -161,8 +152,8 @@ def test_points_put_on_an_arch_decide():
         (lambda: detected("A-2"), "within a ridge", "left_loop"),
         (lambda: detected("CT-2", cores=1), "no second core", None),
         (lambda: detected("A-3", cores=0), "no core", None),
-        (lambda: dragged("LL-1", -30), "slight turn", "right_loop"),
-        (lambda: dragged("LL-1", 100, -60), "above the core", None),
+        (lambda: dragged("LL-1", -22), "within a ridge", "tented_arch"),
+        (lambda: dragged("LL-1", 100, -60), "no delta where one is marked", None),
     ],
 )
 def test_a_close_call_is_doubted(verdict, words, reference):

@@ -46,8 +46,8 @@ def test_autos_trace_has_the_rules_then_the_model_then_which_decided():
 
 def test_on_edited_points_the_rules_decide_and_the_model_is_shown_to_disagree():
     core = analysis("LL-1").marks[0]
-    verdict = api.decide(analysis("LL-1"), marks=[core, delta(core.x - 90, core.y + 90)])
-    assert (verdict.secondary, verdict.reference, verdict.confidence) == ("RL-1", "left_loop", None)
+    verdict = api.decide(analysis("LL-1"), marks=[core, delta(core.x, core.y + 40)])
+    assert (verdict.secondary, verdict.reference, verdict.confidence) == ("A-3", "left_loop", None)
     assert "says left loop" in verdict.doubts[-1]
     assert "disagrees" in verdict.trace[-1].outcome
 

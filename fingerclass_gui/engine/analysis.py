@@ -66,12 +66,16 @@ class Analysis:
 
     def mark_at(self, kind: Kind, point: Point, others: Iterable[Mark] = ()) -> Mark:
         """A mark placed by a person, with the directions that the ridges show there."""
-        marks = [Mark(kind, point.x, point.y), *others]
+        _, directions = self.fit_of(Mark(kind, point.x, point.y), others)
+        return Mark(kind, point.x, point.y, directions)
+
+    def fit_of(self, mark: Mark, others: Iterable[Mark]) -> tuple[float, tuple[float, ...]]:
+        """The strength, from 0 to 1, and directions that the ridges give a mark among others."""
         this, *rest = (
-            Singularity(1 if mark.kind is Kind.CORE else -1, self.grid.place(mark.point))
-            for mark in marks
+            Singularity(1 if one.kind is Kind.CORE else -1, self.grid.place(one.point))
+            for one in (mark, *others)
         )
-        return Mark(kind, point.x, point.y, describe(self.flow, this, rest)[1])
+        return describe(self.flow, this, rest)
 
 
 def analyse(print_: Print) -> Analysis:

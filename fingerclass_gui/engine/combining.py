@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.domain.settings import AnyMethod, Method, Thresholds
 from fingerclass_gui.domain.trace import DECISION, Step
 from fingerclass_gui.domain.verdict import Verdict, percent
 from fingerclass_gui.engine.checks import check
 from fingerclass_gui.engine.evidence import judge, model_of, rounded, step_of
+from fingerclass_gui.engine.flow_doubts import CLEAR_POINT
 from fingerclass_gui.engine.ruling import by_rules, without_class
-from fingerclass_gui.engine.scene import Scene
+from fingerclass_gui.engine.scene import Scene, stage
 from fingerclass_gui.engine.secondary import secondary_for
-
-CLEAR_POINT = 0.4  # in strength: every SD4 training print with four such points is a whorl
 
 
 def by_model(scene: Scene, method: AnyMethod, thresholds: Thresholds) -> Verdict:
@@ -31,14 +31,9 @@ def by_both(scene: Scene, thresholds: Thresholds) -> Verdict:
         return ruled
     judged = _ask(scene, ruled)
     assert judged.pattern
-    theirs, ours = judged.pattern.words.lower(), ruled.pattern.words.lower()
     if scene.edited:
-        own = replace(ruled, trace=judged.trace, model_sha256=judged.model_sha256)
-        if judged.pattern is ruled.pattern:
-            return _decided(own, "The rules decide on the edited points, and the model agrees.")
-        doubts = (*own.doubts, f"The model, which does not see your points, says {theirs}.")
-        own = replace(own, doubts=doubts, reference=own.reference or judged.pattern)
-        return _decided(own, "The rules decide on the edited points; the model disagrees.")
+        return _on_edited_points(scene, ruled, judged)
+    theirs, ours = judged.pattern.words.lower(), ruled.pattern.words.lower()
     if judged.pattern is ruled.pattern:
         return _decided(judged, "The model decides, and the rules agree.")
     if _is_plainly_a_whorl(scene):
@@ -57,12 +52,39 @@ def by_both(scene: Scene, thresholds: Thresholds) -> Verdict:
     return _decided(judged, f"The model decides, against the rules’ {ours}.")
 
 
+def _on_edited_points(scene: Scene, ruled: Verdict, judged: Verdict) -> Verdict:
+    """The choice between the rules' verdict and the model's. Any disagreement is a doubt."""
+    assert ruled.pattern
+    assert judged.pattern
+    own = replace(ruled, trace=judged.trace, model_sha256=judged.model_sha256)
+    if judged.pattern is ruled.pattern:
+        return _decided(own, "The rules decide on the edited points, and the model agrees.")
+    theirs, ours = judged.pattern.words.lower(), ruled.pattern.words.lower()
+    if _leaves_the_model_deciding(scene, ruled, judged.pattern):
+        doubts = (*judged.doubts, f"The rules say {ours}, on your points as on the detected ones.")
+        kept = replace(judged, doubts=doubts, reference=ruled.pattern, confidence=None)
+        return _decided(kept, f"The model still decides, against the rules’ {ours}.")
+    doubts = (*own.doubts, f"The model, which does not see your points, says {theirs}.")
+    own = replace(own, doubts=doubts, reference=judged.pattern)
+    return _decided(own, "The rules decide on the edited points; the model disagrees.")
+
+
+def _leaves_the_model_deciding(scene: Scene, ruled: Verdict, pattern: Pattern) -> bool:
+    """Whether an edit adds nothing to the rules' case, which the model's `pattern` had outweighed.
+
+    The rules must give the pattern that they gave before, and either the points were only nudged
+    or the rules themselves name the model's pattern as their reference.
+    """
+    if _is_plainly_a_whorl(scene) or not (scene.only_nudged or ruled.reference is pattern):
+        return False
+    unedited = stage(scene.analysis, scene.analysis.marks, scene.frame.turn)
+    return by_rules(unedited, Method.FLOW, ruled.thresholds).pattern is ruled.pattern
+
+
 def _is_plainly_a_whorl(scene: Scene) -> bool:
     """Two loops side by side are too rare for the model to have learnt that they are a whorl."""
-    return all(
-        sum((mark.strength or 0) >= CLEAR_POINT for mark in marks) >= 2
-        for marks in (scene.cores, scene.deltas)
-    )
+    clear = [m.kind for m in map(scene.in_flow, scene.marks) if (m.strength or 0) >= CLEAR_POINT]
+    return all(clear.count(kind) >= 2 for kind in Kind)
 
 
 def _agrees_once_turned(scene: Scene, pattern: Pattern) -> bool:

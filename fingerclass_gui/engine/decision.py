@@ -10,7 +10,7 @@ from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.checks import check_tree
 from fingerclass_gui.engine.combining import by_both, by_model
-from fingerclass_gui.engine.fbi.details import details_of
+from fingerclass_gui.engine.fbi.details import agreeing_with_count, details_of
 from fingerclass_gui.engine.ruling import by_rules, tree_for
 from fingerclass_gui.engine.scene import Scene, stage
 from fingerclass_gui.engine.weakness import with_weaknesses
@@ -34,8 +34,11 @@ def decide(
     """
     settings = settings or Settings()
     scene = stage(analysis, analysis.marks if marks is None else marks, turn)
-    verdict = with_weaknesses(_by_method(scene, settings), scene)
-    return replace(verdict, details=details_of(verdict, scene, crossings, line))
+    verdict = _by_method(scene, settings)
+    verdict = replace(verdict, details=details_of(verdict, scene, crossings, line))
+    if (scene.edited or crossings is not None) and settings.method is not Method.PUBLISHED:
+        verdict = agreeing_with_count(verdict, scene)
+    return with_weaknesses(verdict, scene)
 
 
 def _by_method(scene: Scene, settings: Settings) -> Verdict:

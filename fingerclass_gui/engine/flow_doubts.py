@@ -6,20 +6,21 @@ Each share is of five patterns, with reference. docs/flow.md gives the counts be
 from collections.abc import Iterator, Mapping, Sequence
 
 from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.engine.axis import turn_between
-from fingerclass_gui.engine.doubts import SHALLOW_SUMMIT_MM, Doubt, weak_points
+from fingerclass_gui.engine.doubts import SHALLOW_SUMMIT_MM, WEAK_STRENGTH, Doubt, weak_points
 from fingerclass_gui.engine.flow_lines import STEP
+from fingerclass_gui.engine.flow_rules import CLOSE_RIDGES, LOOP_RIDGES
 from fingerclass_gui.engine.grid import CELL_MM
 from fingerclass_gui.engine.scene import Scene
 
 CLOSE_KINK = 5.0  # degrees per mm: two impressions of one arch differ by about this
-CLOSE_RIDGES = 1.0
-CLOSE_BEARING = 5.0  # degrees: a finger is seldom laid down straighter
 CLOSE_COURSE = 20.0  # degrees: a usual tilt
 NEARLY_CURLED = 110.0  # degrees from the core's opening
 SHORT_AXIS_MM = 4.0  # most whorls have their second core further down than this
 CLEAR_SHARE = 0.45  # of the foreground: with less, a small loop is easily lost
+CLEAR_POINT = 0.4  # in strength: every SD4 training print with four such points is a whorl
 
 UNDOUBTED = 0.96  # the share right of training prints that raise no doubt
 
@@ -37,11 +38,11 @@ def find_doubts(scene: Scene, secondary: Secondary, trace: Sequence[Step]) -> li
         doubts += _curl(scene, pattern, steps["curl"])
     if "course" in steps:
         doubts += _core_only(scene, pattern, steps["course"])
-    if "between" in steps and (steps["between"].margin or 0) < CLOSE_RIDGES:
+    if "between" in steps and round(abs(steps["between"].value - LOOP_RIDGES), 9) < CLOSE_RIDGES:
         other = Pattern.TENTED_ARCH if pattern in _OTHER_LOOP else _loop(scene)
         doubts.append(Doubt(0.65, "It is within a ridge of the line between arch and loop.", other))
-    if "bearing" in steps:
-        doubts += _by_hand(scene, pattern, steps["bearing"])
+    if scene.edited:
+        doubts += _against_the_flow(scene)
     return sorted(doubts, key=lambda doubt: doubt.share_right)
 
 
@@ -86,15 +87,17 @@ def _core_only(scene: Scene, pattern: Pattern, course: Step) -> Iterator[Doubt]:
         yield Doubt(0.7, sentence, _OTHER_LOOP[pattern])
 
 
-def _by_hand(scene: Scene, pattern: Pattern, bearing: Step) -> Iterator[Doubt]:
-    """These have no measured share, and need none: a verdict on edited points has no confidence."""
-    core, delta = scene.cores[0], scene.deltas[0]
-    if delta.y < core.y:
-        yield Doubt(0, "The delta lies above the core. Is the print upright?")
-    if (bearing.margin or 0) < CLOSE_BEARING:
-        loop = _LEFT if bearing.value > 0 else _RIGHT
-        other = Pattern.TENTED_ARCH if pattern is loop else loop
-        yield Doubt(0, "A slight turn of the print would change the class.", other)
+def _against_the_flow(scene: Scene) -> Iterator[Doubt]:
+    """Where a person's points and the ridges disagree. Such a verdict needs no measured share."""
+    added = [mark for mark in scene.marks if not scene.same_point(mark, scene.detected)]
+    dropped = [mark for mark in scene.detected if not scene.same_point(mark, scene.marks)]
+    unseen = {m.kind for m in added if (scene.in_flow(m).strength or 0) < WEAK_STRENGTH}
+    unmarked = {mark.kind for mark in dropped if (mark.strength or 0) >= CLEAR_POINT}
+    for kind in Kind:
+        if kind in unseen:
+            yield Doubt(0, f"The ridge flow shows no {kind} where one is marked.")
+        elif kind in unmarked:
+            yield Doubt(0, f"The ridge flow shows a clear {kind} that is not marked.")
 
 
 def _loop(scene: Scene) -> Pattern:

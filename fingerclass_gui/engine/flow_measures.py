@@ -1,8 +1,6 @@
 """The quantities that only the `flow` rules ask for. A signed one is positive to the right."""
 
-import math
 from collections.abc import Callable
-from functools import partial
 
 from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.trace import Figure, Shape
@@ -45,19 +43,6 @@ def _turn(
     return angle, _angle(scene.shown((apex, *arms)), angle, name)
 
 
-def _moved(scene: Scene) -> Measurement:
-    """The furthest that a point lies from a detected one of its kind."""
-    detected = [scene.frame.displayed_mark(mark) for mark in scene.analysis.marks]
-    furthest, shapes = 0.0, [Shape(Figure.SPOTS, tuple(mark.point for mark in scene.marks))]
-    for mark in scene.marks:
-        alike = (own for own in detected if own.kind is mark.kind)
-        own = min(alike, key=partial(_apart, mark), default=mark)
-        if gap := _apart(mark, own):
-            furthest = max(furthest, gap)
-            shapes.append(Shape(Figure.GUIDE, (own.point, mark.point)))
-    return Measurement(round(furthest * scene.analysis.print.mm_per_pixel, 3), tuple(shapes))
-
-
 def between(scene: Scene, core: Mark, delta: Mark) -> Measurement:
     ridges = round(ridges_crossed(scene.analysis.field, scene.place(core), scene.place(delta)), 1)
     return Measurement(ridges, (Shape(Figure.LINE, (core.point, delta.point), f"{ridges} ridges"),))
@@ -72,12 +57,10 @@ def _side(scene: Scene) -> Measurement:
 
 
 def _bearing(scene: Scene) -> Measurement:
-    core, delta = scene.cores[0], scene.deltas[0]
-    # A delta above the core is measured from straight up, so that its side still decides.
-    bearing = round(math.degrees(math.atan2(delta.x - core.x, abs(delta.y - core.y))), 1) + 0.0
-    plumb = Point(core.x, core.y + math.copysign(_apart(core, delta), delta.y - core.y))
-    sweep = bearing if delta.y >= core.y else -bearing
-    return Measurement(bearing, _angle((core.point, plumb, delta.point), sweep, "bearing"))
+    """The angle at the core from straight down to the delta, either way round."""
+    core, delta = scene.place(scene.cores[0]), scene.place(scene.deltas[0])
+    angle, drawing = _turn(scene, core, scene.down, delta - core, "bearing")
+    return Measurement(abs(angle), drawing)
 
 
 def _angle(corner: tuple[Point, ...], sweep: float, name: str) -> tuple[Shape, ...]:
@@ -95,15 +78,10 @@ def _axis(scene: Scene) -> Shape:
     return Shape(Figure.PATH, scene.shown(scene.axis.line))
 
 
-def _apart(a: Mark, b: Mark) -> float:
-    return math.hypot(a.x - b.x, a.y - b.y)
-
-
 FLOW_MEASURES: dict[str, Callable[[Scene], Measurement]] = {
     "kink": _kink,
     "curl": _curl,
     "course": _course,
-    "moved": _moved,
     "between": lambda scene: between(scene, scene.cores[0], scene.deltas[0]),
     "side": _side,
     "bearing": _bearing,

@@ -9,8 +9,8 @@ from fingerclass_gui.engine.checks import if_one_print, if_pattern_area
 TENT_KINK = 46.0  # degrees per mm: few plain arches turn so abruptly anywhere
 WHORL_CURL = 150.0  # degrees: an axis that turns this far has gone round a second core
 LOOP_RIDGES = 1.6  # the FBI asks for one looping ridge, and about half of the core's own is cut too
-NUDGE_MM = 1.0  # two ridges: people and the detector agree on a point to within this
-UNDER_CORE = 15.0  # degrees from straight down, within which a delta looks to be under the core
+CLOSE_RIDGES = 1.0  # two impressions of one finger differ by about this
+UNDER_CORE = 5.0  # degrees from straight down, within which a delta is under the core
 
 _LEFT, _RIGHT = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP
 
@@ -19,7 +19,7 @@ _LEFT, _RIGHT = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP
 def flow_tree() -> Rule:
     """The whole tree, with its checks."""
     no_core = _count("deltas", if_pattern_area(_arch()), Pattern.TENTED_ARCH)
-    one_core = _count("deltas", _unless_curled(_core_only()), _core_and_delta())
+    one_core = _count("deltas", _unless_curled(_core_only()), _unless_curled(_core_and_delta()))
     return if_one_print(_count("cores", no_core, one_core))
 
 
@@ -48,30 +48,28 @@ def _core_only() -> Rule:
 
 
 def _core_and_delta() -> Rule:
+    clear = LOOP_RIDGES + CLOSE_RIDGES
     branches = (
-        Branch("≤", NUDGE_MM, _unless_curled(_by_ridges()), "points as detected"),
-        Branch(">", NUDGE_MM, _by_points_alone(), "points set by hand"),
+        Branch("<", LOOP_RIDGES, Pattern.TENTED_ARCH),
+        Branch("<", clear, _close_call()),
+        Branch("≥", clear, _side()),
     )
-    question = f"Are both points within {NUDGE_MM:g} mm of where the ridges show them?"
-    return Rule("moved", question, "points moved", "mm", None, branches)
-
-
-def _by_ridges() -> Rule:
-    sides = (
-        Branch(">", 0, _LEFT, "delta right of axis"),
-        Branch("≤", 0, _RIGHT, "delta left of axis"),
-    )
-    side = Rule("side", "On which side of the core’s axis is the delta?", "side", "mm", None, sides)
-    branches = Branch("<", LOOP_RIDGES, Pattern.TENTED_ARCH), Branch("≥", LOOP_RIDGES, side)
     question = "How many ridges pass between core and delta?"
     return Rule("between", question, "ridges between", "", None, branches)
 
 
-def _by_points_alone() -> Rule:
+def _close_call() -> Rule:
     branches = (
-        Branch(">", UNDER_CORE, _LEFT, f"delta > {UNDER_CORE:g}° to the right"),
-        Branch("<", -UNDER_CORE, _RIGHT, f"delta > {UNDER_CORE:g}° to the left"),
         Branch("≤", UNDER_CORE, Pattern.TENTED_ARCH, "delta under the core"),
+        Branch(">", UNDER_CORE, _side(), "delta aside of the core"),
     )
     question = "How far from straight under the core is the delta?"
     return Rule("bearing", question, "bearing", "°", None, branches)
+
+
+def _side() -> Rule:
+    sides = (
+        Branch(">", 0, _LEFT, "delta right of axis"),
+        Branch("≤", 0, _RIGHT, "delta left of axis"),
+    )
+    return Rule("side", "On which side of the core’s axis is the delta?", "side", "mm", None, sides)

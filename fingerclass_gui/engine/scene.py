@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fingerclass_gui.domain.frame import Frame
@@ -12,6 +12,7 @@ from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.axis import Axis, trace_axis
 
 DOWN = 270.0  # degrees: how a core is taken to open if the ridges do not show it
+SAME_POINT_MM = 2.0  # four ridges: a person and the detector may place one point this far apart
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,24 @@ class Scene:
     def marks(self) -> tuple[Mark, ...]:
         return self.cores + self.deltas
 
+    @cached_property
+    def detected(self) -> tuple[Mark, ...]:
+        """The points that were detected, as displayed."""
+        return tuple(map(self.frame.displayed_mark, self.analysis.marks))
+
     @property
     def edited(self) -> bool:
         """Whether the points are other than those that were detected."""
-        return set(self.marks) != set(map(self.frame.displayed_mark, self.analysis.marks))
+        return set(self.marks) != set(self.detected)
+
+    @property
+    def only_nudged(self) -> bool:
+        """Whether the points are the detected ones, each within `SAME_POINT_MM` of its place."""
+        return (
+            len(self.marks) == len(self.detected)
+            and not any(map(self.lacks, Kind))
+            and all(self.same_point(mark, self.detected) for mark in self.marks)
+        )
 
     @property
     def marked_by_hand(self) -> bool:
@@ -46,9 +61,43 @@ class Scene:
     @cached_property
     def axis(self) -> Axis:
         """The axis of the first core, on the analysis's grid."""
-        core, analysis = self.cores[0], self.analysis
+        core, analysis = self.in_flow(self.cores[0]), self.analysis
         direction = (core.directions[0] if core.directions else DOWN) - self.frame.turn
         return trace_axis(analysis.field, analysis.foreground.depth, self.place(core), direction)
+
+    def lacks(self, kind: Kind) -> bool:
+        """Whether fewer points of a kind are marked than were detected."""
+        marked, detected = ([m.kind for m in each] for each in (self.marks, self.detected))
+        return marked.count(kind) < detected.count(kind)
+
+    def same_point(self, mark: Mark, among: Iterable[Mark]) -> Mark | None:
+        """The nearest of its kind `among` others, if that is within `SAME_POINT_MM`."""
+
+        def apart_mm(other: Mark) -> float:
+            return math.hypot(other.x - mark.x, other.y - mark.y) * self.analysis.print.mm_per_pixel
+
+        near = (one for one in among if one.kind is mark.kind and apart_mm(one) <= SAME_POINT_MM)
+        return min(near, key=apart_mm, default=None)
+
+    def in_flow(self, mark: Mark) -> Mark:
+        """A displayed mark as the ridge flow shows it, with a strength and directions.
+
+        That is the detected point which a person's mark stands for, since the flow turns round
+        that place alone. Where none was detected, the flow is fitted at the mark.
+        """
+        if mark.strength is not None:
+            return mark
+        if detected := self.same_point(mark, self.detected):
+            return detected
+
+        def on_image(one: Mark) -> Mark:
+            at = self.frame.on_image(one.point)
+            return Mark(one.kind, at.x, at.y)
+
+        others = (on_image(other) for other in self.marks if other is not mark)
+        strength, directions = self.analysis.fit_of(on_image(mark), others)
+        fitted = replace(on_image(mark), directions=directions, strength=strength)
+        return self.frame.displayed_mark(fitted)
 
     def place(self, mark: Mark) -> complex:
         """Where a displayed mark is on the analysis's grid."""

@@ -51,20 +51,13 @@ def apply(rule: Rule, measurement: Measurement) -> Step:
 
 def _waiver(rule: Rule, scene: Scene) -> tuple[int, str] | None:
     """The branch that a person's edit has already chosen, if it has, and why."""
-    detected = [mark.kind for mark in scene.analysis.marks]
-    core_deleted = detected.count(Kind.CORE) > len(scene.cores)
     match rule.name:
         # Whoever marks a point has seen one print with ridges, whatever the machine made of it.
         case "ridges" | "prints" if scene.marked_by_hand and scene.tfcp:
             return 0, MARKED
         # These two infer a point from the ridges, and must not bring back one that was deleted.
-        case "kink" if detected:
+        case "kink" if scene.analysis.marks:
             return 0, DELETED
-        case "curl" if core_deleted:
+        case "curl" if scene.lacks(Kind.CORE):
             return 0, DELETED
-        # The ridges say nothing of a loop that they do not show.
-        case "moved" if core_deleted:
-            return 1, DELETED
-        case "moved" if set(detected) != set(Kind):
-            return 1, MARKED
     return None

@@ -6,12 +6,12 @@ from fingerclass_gui.api import Point
 from tests.window.user import LEFT
 
 
-def aside(user, dx):
-    return Point(user.verdict.cores[0].x + dx, user.verdict.deltas[0].y)
+def aside(user, dx, dy=40):
+    return Point(user.verdict.cores[0].x + dx, user.verdict.cores[0].y + dy)
 
 
 def test_the_trace_follows_a_drag_live_beside_the_machines_result(user):
-    user.hold_and_move(user.verdict.deltas[0].point, aside(user, 22))
+    user.hold_and_move(user.verdict.deltas[0].point, aside(user, -22))
     assert user.cards == ["A-2", "LL-1"]
     taken = [row for row in user.workspace.verdict.trace.rows if row.step]
     assert taken[-1].leaf == "A-2"
@@ -20,7 +20,7 @@ def test_the_trace_follows_a_drag_live_beside_the_machines_result(user):
 
 
 def test_a_drag_is_one_step_to_undo_and_redo(user):
-    user.drag(user.verdict.deltas[0].point, aside(user, -80))
+    user.drag(user.verdict.deltas[0].point, aside(user, -170, 20))
     assert user.cards == ["RL-1", "LL-1"]
     assert "RL-1" in user.listed[0]
     user.press("Ctrl+Z")

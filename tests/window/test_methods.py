@@ -28,11 +28,11 @@ def test_all_methods_show_side_by_side_and_the_published_rules_are_a_click_away(
 def test_after_an_edit_the_rules_decide_and_the_models_are_shown_to_differ(launch, tmp_path):
     user = launch(save(tmp_path / "a.png", "LL-1"))
     delta = user.verdict.deltas[0]
-    user.drag(delta.point, Point(user.verdict.cores[0].x - 90, delta.y))
-    assert user.cards == ["RL-1", "LL-1"]
+    user.drag(delta.point, Point(user.verdict.cores[0].x, user.verdict.cores[0].y + 40))
+    assert user.cards == ["A-3", "LL-1"]
     assert "the model disagrees" in user.words
     user.qtbot.waitUntil(lambda: answers(user)["cnn"] == "≠ Left loop")
-    assert answers(user)["flow"] == "Right loop"
+    assert answers(user)["flow"] == "Tented arch"
 
 
 def test_the_list_is_sorted_by_doubt(launch):

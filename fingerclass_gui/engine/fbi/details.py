@@ -7,9 +7,13 @@ from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.fbi import NO_DETAILS, Details, Subclass
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.verdict import Verdict
-from fingerclass_gui.engine.fbi.loops import loop_details
+from fingerclass_gui.engine.fbi.loops import NO_RIDGE, loop_details
+from fingerclass_gui.engine.fbi.rules import SURE_LOOP_RIDGES, TOO_MANY
 from fingerclass_gui.engine.fbi.whorls import whorl_details
+from fingerclass_gui.engine.measures import Measurement
 from fingerclass_gui.engine.scene import Scene
+from fingerclass_gui.engine.secondary import secondary_for
+from fingerclass_gui.engine.walk import apply
 
 LOOPS = (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP)
 OF_THE_REFERENCE = "The ridge count is that of the reference class: a tented arch has none."
@@ -36,3 +40,28 @@ def details_of(
         case Pattern.WHORL:
             return whorl_details(scene)
     return NO_DETAILS
+
+
+def agreeing_with_count(verdict: Verdict, scene: Scene) -> Verdict:
+    """A corrected verdict, flagged where its ridge count speaks against its class.
+
+    A tented arch with a loop's count becomes that loop. A loop with no ridge stays one, since a
+    smudge may hide its ridges, or the examiner may be about to tick them.
+    """
+    details, tent = verdict.details, Pattern.TENTED_ARCH
+    count = details.ridge_count
+    if verdict.pattern in LOOPS and count == 0:
+        return replace(verdict, doubts=(*verdict.doubts, NO_RIDGE), reference=tent)
+    if verdict.pattern is not tent or count is None or count < SURE_LOOP_RIDGES:
+        return verdict
+    assert verdict.reference
+    doubts = tuple(doubt for doubt in details.doubts if doubt != OF_THE_REFERENCE)
+    trace = (*details.trace, apply(TOO_MANY, Measurement(count)))
+    return replace(
+        verdict,
+        secondary=secondary_for(verdict.reference, scene, verdict.thresholds),
+        reference=tent,
+        confidence=None,
+        doubts=(f"It looks like a tented arch, but a count of {count} ridges makes it a loop.",),
+        details=replace(details, subclass=None, doubts=doubts, trace=trace),
+    )

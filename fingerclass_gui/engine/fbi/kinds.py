@@ -1,6 +1,7 @@
 """The kind of a whorl, asked in the FBI's order: accidental, double loop, then the other two."""
 
 import math
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -29,7 +30,7 @@ SPINE_PLACES = 12  # from core to core: closer together than that, in the longes
 
 def kind_of(scene: Scene, deltas: tuple[Mark, ...]) -> tuple[Subclass, tuple[Step, ...]]:
     """For two deltas or more, as displayed."""
-    cores = scene.cores
+    cores = tuple(replace(one, directions=scene.in_flow(one).directions) for one in scene.cores)
     spots = Shape(Figure.SPOTS, tuple(mark.point for mark in cores + deltas))
     steps = [apply(FORMATIONS, Measurement(max(len(cores), len(deltas)), (spots,)))]
     if steps[-1].branch == 0:

@@ -12,7 +12,7 @@ REACH = 9  # cells from the core: four ridges
 
 def pocket_delta(scene: Scene) -> Mark | None:
     """The delta, as displayed, if each cell's own flow shows it and two cores at the one core."""
-    analysis, centre = scene.analysis, scene.place(scene.cores[0])
+    analysis, centre = scene.analysis, scene.place(scene.in_flow(scene.cores[0]))
     left, top = (max(0, round(at) - REACH) for at in (centre.real, centre.imag))
     window = np.s_[top : top + 2 * REACH + 1, left : left + 2 * REACH + 1]
     flow = analysis.flow[window]

@@ -6,6 +6,7 @@ from fingerclass_gui.engine.flow_rules import LOOP_RIDGES
 SEPARATE_RIDGES = 2.5  # each loop has its own recurve; an S or a spiral's end shares one
 INNER_RIDGES = 1.0  # one recurve that the line from delta to delta cuts
 TRACING_RIDGES = 3
+SURE_LOOP_RIDGES = 5  # a count that few of NIST's tented arches reach
 
 
 def _rule(name: str, question: str, quantity: str, least: float, yes: str, no: str) -> Rule:
@@ -27,6 +28,14 @@ SECOND_LOOK = _rule(
     1,
     "the count ends there",
     "they do not",
+)
+TOO_MANY = _rule(
+    "too_many",
+    "Are there more ridges from delta to core than a tented arch has?",
+    "ridges",
+    SURE_LOOP_RIDGES,
+    "a loop, and no tented arch",
+    "few enough",
 )
 DELTAS = _rule(
     "whorl_deltas", "Are both deltas on the print?", "deltas", 2, "both are", "it can’t be told"

@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections import Counter
 
 import cv2
 import numpy as np
@@ -28,7 +27,8 @@ SAME_PLACE = 4.0  # cells: a mark this near to the model's point is borne out by
 def inferred_points(scene: Scene, loop: Pattern, marks: dict[Kind, Mark]) -> dict[Kind, Point]:
     """The points, as displayed, to count from where `marks` are missing or faint."""
     wanted = [kind for kind in Kind if kind not in marks or trust(marks[kind]) < FAINT]
-    if not wanted or _deleted(scene):
+    # A second look must not bring back a point that an examiner deleted.
+    if not wanted or any(map(scene.lacks, Kind)):
         return {}
     analysis, prior = scene.analysis, Prior(scene.down, loop is Pattern.LEFT_LOOP)
     grid, flow, places = _coarse(analysis)
@@ -73,9 +73,3 @@ def _coarse(analysis: Analysis) -> tuple[Grid, Flow, Flow]:
     flow = cv2.resize(channels, (columns, rows)).view(np.complex64)[..., 0]
     places = np.add(np.arange(columns), 1j * np.arange(rows)[:, None], dtype=np.complex64)
     return Grid(cells.width, cells.height, columns, rows), flow, places
-
-
-def _deleted(scene: Scene) -> bool:
-    """A second look must not bring back a point that an examiner deleted."""
-    detected, kept = (Counter(m.kind for m in each) for each in (scene.analysis.marks, scene.marks))
-    return bool(detected - kept)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from fingerclass_gui.domain.fbi import Details, Tracing
-from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.domain.trace import Figure, Shape, Step
 from fingerclass_gui.engine.fbi.counting import doubt_on, ridges_cut
 from fingerclass_gui.engine.fbi.kinds import kind_of
@@ -34,7 +34,7 @@ def whorl_details(scene: Scene) -> Details:
     deltas, steps = _own_deltas(scene), []
     strays = (STRAY,) * (deltas != scene.deltas)
     # A closer look must not bring back a point that an examiner deleted.
-    if len(scene.cores) == len(deltas) == 1 and not scene.edited:
+    if len(scene.cores) == len(deltas) == 1 and not any(map(scene.lacks, Kind)):
         inner = (delta,) if (delta := pocket_delta(scene)) else ()
         steps.append(apply(POCKET, counted(inner)))
         deltas += inner
