@@ -8,6 +8,7 @@ import pytest
 from fingerclass_gui import __version__
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.api import SAMPLES
+from fingerclass_gui.provenance import verdict_digest
 from tests.test_evaluation import PAPER, PAPER_ROWS
 
 CALL = ["evaluate", "--truth", "truth.csv", "--predictions", "predictions"]
@@ -55,6 +56,7 @@ def test_what_classify_wrote_is_understood(call):
         assert (result["level"], result["n"], result["accuracy"]) == ("pattern", 10, 1)
     assert result["method"]
     assert (result["method_version"], result["settings"]["dx_upper_mm"]) == (__version__, "1.524")
+    assert result["method_digest"] == verdict_digest(result["method"])
 
 
 def test_unclassifiable_is_wrong_and_a_last_class(call):

@@ -2,12 +2,14 @@
 
 import cv2
 import numpy as np
+import pytest
 from PIL import Image
 
 from fingerclass_gui import api
 from fingerclass_gui.session.desk import apply_settings
 from tests.plates import GAP
 from tests.prints import save, synthetic
+from tests.transactions import finger, tagged, transaction
 
 
 def test_lifting_an_override_gives_each_print_of_a_coarse_plate_its_own_scale(tmp_path):
@@ -39,3 +41,22 @@ def test_worker_processes_add_what_one_process_adds(tmp_path):
         str(files[0]),
         True,
     )
+
+
+@pytest.mark.parametrize(
+    ("stored", "position", "code", "level"),
+    [
+        ({307: "AU"}, 1, "A-3", "primary"),
+        ({17: "AU"}, 1, "A-1", "primary"),
+        ({307: "AU|TA"}, 1, "A-3", "pattern"),
+        ({17: "UL"}, 0, "LL-1", "basic"),
+        ({17: "UL"}, 7, "LL-1", "pattern"),
+    ],
+)
+def test_a_stored_class_counts_as_finely_as_it_is_stated(tmp_path, stored, position, code, level):
+    records = tagged(9, 1, stored), finger(1, synthetic(code).pixels, fields={13: position})
+    (file := tmp_path / "a.an2").write_bytes(transaction(*records))
+    with api.Case.create(tmp_path / "case.fpcase") as case:
+        list(api.add_files(case, file))
+        report = api.compare(case, api.Method.AUTO, *case.state.labels.raters(api.Role.IMPORT))
+    assert (report.evaluation.level, report.evaluation.accuracy.right) == (level, 1)

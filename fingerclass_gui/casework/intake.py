@@ -14,10 +14,9 @@ from fingerclass_gui.batch.processes import DIED, run_jobs
 from fingerclass_gui.casework.carrying import same_finger
 from fingerclass_gui.casework.verdicts import result_of, thumbnail_of, verdict_change
 from fingerclass_gui.domain.cases import Cut
-from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
-from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role
-from fingerclass_gui.domain.prints import PpiSource, Print
+from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, level_of
+from fingerclass_gui.domain.prints import PpiSource, Print, Stored
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result
 from fingerclass_gui.engine.splitting import split
@@ -147,8 +146,9 @@ def store(case: Case, prepared: Prepared) -> Added:
         changes.append(Change("thumbnail", {"print": number}, part.thumbnail))
         changes.append(verdict_change(number, part.cut, part.result, prepared.settings))
         # Of several prints in one image, a stored class is for the one with the stored points.
-        if source.stored.patterns and (source.stored.marks or shares[part.cut.region.record] == 1):
-            changes.append(_stored_label(number, *source.stored.patterns))
+        answer = _stored_answer(source.stored)
+        if answer and (source.stored.marks or shares[part.cut.region.record] == 1):
+            changes.append(_stored_label(number, answer))
     body = {
         "file": file,
         "prints": ids,
@@ -182,7 +182,15 @@ def _cuts(data: bytes, prints: Iterable[Print], settings: Settings) -> Iterator[
         yield Cut(region, own.ppi, own.ppi_source, print_.position)
 
 
-def _stored_label(number: int, pattern: Pattern, *references: Pattern) -> Change:
-    answer = Answer(Level.PATTERN, pattern, next(iter(references), None))
+def _stored_answer(stored: Stored) -> Answer | None:
+    """The class that a file gives its print, no finer than it says."""
+    if coarse := stored.coarse_class:
+        others = (one for one in stored.patterns if coarse not in (one.primary, one.primary.basic))
+        return Answer(level_of(coarse), coarse, next(others, None))
+    pattern, reference, *_ = *stored.patterns, None, None
+    return Answer(Level.PATTERN, pattern, reference) if pattern else None
+
+
+def _stored_label(number: int, answer: Answer) -> Change:
     label = Label(uuid.uuid4().hex, now(), number, STORED, answer)
     return Change("label", {**bodies.from_label(label), "stored": True})

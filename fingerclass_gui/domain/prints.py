@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.classes import Basic, Pattern, Primary
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.regions import Box, Region
 from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, checked_ppi
@@ -61,6 +61,7 @@ class Stored:
     most (XX), `missing` ones could not be printed (UP), and `scarred` ones have a scar (SR).
     `candidates` are the positions that the image's record offers, where it offers several.
     `tonal_reversal` is field 9.314: N if the image is a negative, P if in part, U if it may be.
+    `coarse_class` is its class where the file says no more than arch, or a loop of unknown slant.
     """
 
     marks: tuple[Mark, ...] = ()
@@ -74,6 +75,7 @@ class Stored:
     candidates: tuple[int, ...] = ()
     areas: tuple[StoredArea, ...] = ()
     tonal_reversal: str = ""
+    coarse_class: Primary | Basic | None = None
 
     @property
     def maybe_mirrored(self) -> bool:

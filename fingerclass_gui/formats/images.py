@@ -66,6 +66,7 @@ def read_image(payload: Payload, ppi: float | None = None) -> Print:
     stored = replace(
         payload.stored,
         patterns=stored.patterns,
+        coarse_class=stored.coarse_class,
         tonal_reversal=stored.tonal_reversal,
         areas=tuple(replace(one, box=_stretched(one.box, across, down)) for one in stored.areas),
         marks=tuple(replace(mark, x=mark.x * across, y=mark.y * down) for mark in stored.marks),

@@ -124,7 +124,7 @@ def _distinct(rows: list[LabelRow]) -> list[LabelRow]:
 
 
 def _provenance(path: Path) -> dict[str, Any]:
-    """The method, version and settings that the JSON lines of `classify` state."""
+    """The method, version, digest and settings that the JSON lines of `classify` state."""
     found: defaultdict[str, set[str]] = defaultdict(set)
     for line in path.read_bytes().splitlines() if path.is_file() else ():
         try:
@@ -132,10 +132,11 @@ def _provenance(path: Path) -> dict[str, Any]:
         except (ValueError, RecursionError):
             continue
         thresholds = record.get("thresholds")
-        stated = {key: record.get(key) for key in ("method", "version", "ppi_source")}
+        stated = {key: record.get(key) for key in ("method", "version", "digest", "ppi_source")}
         for key, value in ((thresholds if isinstance(thresholds, dict) else {}) | stated).items():
             if value is not None:
                 found[key].add(str(value))
     values = {key: ", ".join(sorted(each)) for key, each in found.items()}
-    method, version = values.pop("method", None), values.pop("version", None)
-    return {"method": method, "method_version": version, "settings": values or None}
+    names = {"method": "method", "method_version": "version", "method_digest": "digest"}
+    made_by = {name: values.pop(key, None) for name, key in names.items()}
+    return {**made_by, "settings": values or None}

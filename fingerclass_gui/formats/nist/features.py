@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.classes import Basic, Pattern, Primary
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.domain.prints import Print, Stored, StoredArea
 from fingerclass_gui.domain.regions import Box
@@ -25,6 +25,7 @@ _BY_HAND = {
     **dict.fromkeys((1, 2, 3, 4, 5, 11, 16), {"UL": "RS", "RL": "LS"}),  # noqa: RUF024
     **dict.fromkeys((6, 7, 8, 9, 10, 12, 17), {"UL": "LS", "RL": "RS"}),  # noqa: RUF024
 }
+_COARSE: dict[str, Primary | Basic] = {"AU": Primary.A, "UL": Basic.LOOP, "RL": Basic.LOOP}
 _REVERSED = {
     "L": "The file says that this print is mirrored, which swaps left and right loops.",
     "U": "The file says that this print may be mirrored, which swaps left and right loops.",
@@ -56,9 +57,13 @@ def stored_features(
     if position not in _BY_HAND and len(fingers) == 1:
         (position,) = fingers
     slants = _BY_HAND.get(position or 0, {})
-    found = (_PATTERNS.get(slants.get(code, code)) for code in codes)
+    codes = [slants.get(code, code) for code in codes]
+    either = (("PA", "TA") if code == "AU" else (code,) for code in codes)
+    found = (_PATTERNS.get(code) for each in either for code in each)
     patterns = tuple(dict.fromkeys(pattern for pattern in found if pattern))
     stored = Stored(tuple(marks), patterns, doubts=tuple(doubts[:1]), areas=areas)
+    first = next((code for code in codes if code in _PATTERNS or code in _COARSE), "")
+    stored = replace(stored, coarse_class=_COARSE.get(first))
     tones = {fields.text(314) for fields in records if 300 in fields.values or fields.text(314)}
     if not (reversals := tones & _TONAL_REVERSALS.keys()):
         return stored
@@ -127,16 +132,14 @@ def _joined(rows: list[list[str]]) -> Iterator[tuple[int, int]]:
 
 def _codes(fields: Fields) -> list[str]:
     # In EFS an arch's subclass says which it is; with none, it may be either.
-    efs = [code for row in fields.rows(307) for code in _general(*[*row, ""][:2])]
-    iafis = [code for row in fields.rows(17) for code in _general(row[0], "")]
+    efs = [_specific(*[*row, ""][:2]) for row in fields.rows(307)]
+    iafis = [row[0].upper() for row in fields.rows(17)]
     legacy = [row[-1].upper() for row in fields.rows(7) if row[0].upper() == "T"]
     return efs + iafis + legacy
 
 
-def _general(code: str, subclass: str) -> tuple[str, ...]:
-    if code.upper() != "AU":
-        return (code.upper(),)
-    return (subclass.upper(),) if subclass else ("PA", "TA")
+def _specific(code: str, subclass: str) -> str:
+    return (subclass if code.upper() == "AU" and subclass else code).upper()
 
 
 def _same(one: Mark, other: Mark) -> bool:
