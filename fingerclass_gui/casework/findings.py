@@ -41,6 +41,14 @@ def finding(case: Case, print_: CasePrint) -> Finding:
     return _at_hand(case, print_) or _work(case, print_)()
 
 
+def brief_in_force(case: Case, print_id: int) -> Brief | None:
+    """The verdict as it now stands, or None for an uncorrected print that has yet to get one."""
+    if case.state.edits.get(print_id, UNEDITED) != UNEDITED:
+        return finding(case, case.state.every_print[print_id]).brief
+    brief: Brief | None = case.briefs(case.state.settings).get(print_id)
+    return brief
+
+
 def work_for(case: Case, print_: CasePrint) -> Callable[[], Finding] | None:
     """The slow part of `finding`, if any is left. Any thread may do it."""
     return None if _at_hand(case, print_) else _work(case, print_)

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable
 
 from fingerclass_gui.casework.blinding import hidden, identify, undecided, waiting
+from fingerclass_gui.casework.findings import brief_in_force
 from fingerclass_gui.casework.opinions import conflicts
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.errors import CaseError
@@ -47,11 +48,7 @@ def start_session(
             return earlier
     random.shuffle(order)
     if mode is Mode.ASSISTED:
-        briefs = case.briefs(case.state.settings).summaries(case.state.size)
-        sure = (briefs["class"] > 0) & ~briefs["needs_review"]
-        order.sort(
-            key=list(zip(sure.tolist(), briefs["confidence"].tolist(), strict=True)).__getitem__
-        )
+        order = _doubtful_first(case, order)
     case.record("session", id=number, examiner=examiner, level=level, mode=mode, prints=order)
     return case.state.sessions[number]
 
@@ -59,6 +56,20 @@ def start_session(
 def end_session(case: Case, session: Session) -> None:
     """Give a session up. Its labels stay, and its other prints are no longer hidden."""
     case.record("end", session=session.id)
+
+
+def _doubtful_first(case: Case, prints: list[int]) -> list[int]:
+    """The prints that need review and then the rest, each from the least confident up."""
+    state = case.state
+    briefs = case.briefs(state.settings).summaries(state.size)
+    sure = (briefs["class"] > 0) & ~briefs["needs_review"]
+    keys = list(zip(sure.tolist(), briefs["confidence"].tolist(), strict=True))
+    edited = state.edits.summaries(state.size)["edited"].tolist()
+    for number in prints:
+        if edited[number] and (brief := brief_in_force(case, number)):
+            # A verdict on an examiner's points has no confidence, and comes last among its like.
+            keys[number] = not brief.needs_review, brief.confidence or float(bool(brief.secondary))
+    return sorted(prints, key=keys.__getitem__)
 
 
 def _nothing_to_do(examiner: str, level: Level, mode: Mode, *, any_prints: bool) -> str:

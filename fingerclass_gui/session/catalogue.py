@@ -13,7 +13,7 @@ from fingerclass_gui.casework.searching import (
     enrol_print,
     finger_position,
 )
-from fingerclass_gui.domain.cases import print_name
+from fingerclass_gui.domain.cases import UNEDITED, print_name
 from fingerclass_gui.domain.positions import position_words, taken_as
 from fingerclass_gui.formats.folders import natural_key
 from fingerclass_gui.session.exhibits import FromCase
@@ -51,7 +51,7 @@ class Catalogue:
 def enrol_from_case(
     gallery: Gallery, prints: Sequence[FromCase], finger: Finger, progress: Progress
 ) -> Enrolment:
-    """Enrol prints as they are cut and scaled. An unknown `finger` means each one's own."""
+    """Enrol prints as cut, scaled and corrected. An unknown `finger` means each one's own."""
     outcome = Enrolment()
     for done, each in enumerate(prints):
         progress(done, len(prints))
@@ -68,6 +68,8 @@ def enrol_from_case(
             )
             print_ = replace(print_, impression=impression)
         under = replace(finger, position=finger.position or own)
-        for name, items in vars(enrol_print(gallery, print_, under, each.print.sha256)).items():
+        corrected = None if each.edit == UNEDITED else each.probe().template
+        enrolment = enrol_print(gallery, print_, under, each.print.sha256, template=corrected)
+        for name, items in vars(enrolment).items():
             getattr(outcome, name).extend(items)
     return outcome

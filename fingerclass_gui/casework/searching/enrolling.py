@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from fingerclass_gui.batch.templates import Purpose, make
@@ -20,6 +20,7 @@ from fingerclass_gui.domain.positions import is_latent
 from fingerclass_gui.domain.prints import PpiSource, Print, Source
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.provenance import template_digest
+from fingerclass_gui.search.template import Template
 from fingerclass_gui.store.gallery import Gallery, Newcomer
 
 COMMIT_EVERY_S = 1.0  # the most work that a crash can lose; a commit for each print would be slow
@@ -63,9 +64,22 @@ def enrol_files(
     return outcome
 
 
-def enrol_print(gallery: Gallery, print_: Print, finger: Finger, sha256: str = "") -> Enrolment:
-    """Enrol a print that is in memory, as it is. `sha256` is its original file's, if known."""
-    named = Named(print_.file or "The print", sha256, make(print_, Purpose.GALLERY), finger)
+def enrol_print(
+    gallery: Gallery,
+    print_: Print,
+    finger: Finger,
+    sha256: str = "",
+    *,
+    template: Template | None = None,
+) -> Enrolment:
+    """Enrol a print that is in memory, as it is. `sha256` is its original file's, if known.
+
+    `template` replaces the one that the print would get, as for a print that was corrected.
+    """
+    made = make(print_, Purpose.GALLERY)
+    if template is not None:
+        made = replace(made, template=template.to_bytes())
+    named = Named(print_.file or "The print", sha256, made, finger)
     _enrol(gallery, [named], outcome := Enrolment())
     return outcome
 

@@ -7,13 +7,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from fingerclass_gui.casework.answering import accepted
+from fingerclass_gui.casework.findings import brief_in_force
 from fingerclass_gui.casework.sitting import Sitting
 from fingerclass_gui.casework.suffix import with_suffix
-from fingerclass_gui.domain.cases import Mode
+from fingerclass_gui.domain.cases import UNEDITED, Edit, Mode
 from fingerclass_gui.domain.classes import Primary
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.fbi import Tracing
 from fingerclass_gui.domain.labels import Class, Level, in_words
+from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.label import keys
 from fingerclass_gui.ui.label.canvas import LabelCanvas
@@ -36,6 +38,7 @@ class Bench(QWidget):
         self.sitting: Sitting | None = None
         self.projector = Projector(self.canvas)
         self._reference: Class | None = None
+        self._shown_with: tuple[Edit, Settings] | None = None
         self._asking_why = False
         self.question: Question | None = None
         self._pads = pads(lambda key: guarded(self, partial(self._click, key))())
@@ -55,6 +58,17 @@ class Bench(QWidget):
         self.sitting = sitting
         self.projector.take(sitting)
         self._show()
+
+    def catch_up(self) -> None:
+        """Show the print again if it was corrected, or the settings changed, since it was shown."""
+        if self._shown_with != self._edit_and_settings():
+            self.take(self.sitting)
+
+    def _edit_and_settings(self) -> tuple[Edit, Settings] | None:
+        if not self.sitting or self.sitting.current is None:
+            return None
+        state = self.sitting.case.state
+        return state.edits.get(self.sitting.current, UNEDITED), state.settings
 
     def press(self, key: str) -> None:
         """Give a key's class or, once something is asked, its answer to that."""
@@ -88,7 +102,7 @@ class Bench(QWidget):
                     self._say()
                     self.side.status.say(str(error), "warning")
         elif sitting and sitting.current and sitting.session.mode is Mode.ASSISTED:
-            brief = sitting.case.briefs(sitting.case.state.settings).get(sitting.current)
+            brief = brief_in_force(sitting.case, sitting.current)
             if brief and brief.secondary:
                 self._label(*accepted(brief, sitting.session.level))
             else:
@@ -161,7 +175,8 @@ class Bench(QWidget):
             and self.sitting.session.level is Level.SECONDARY
         ):
             try:
-                class_ = with_suffix(class_, marking.marks, marking.print.mm_per_pixel)
+                shown = tuple(map(marking.frame.displayed_mark, marking.marks))
+                class_ = with_suffix(class_, shown, marking.print.mm_per_pixel)
             except ValueError as error:
                 self.side.status.say(str(error), "warning")
                 return
@@ -202,6 +217,7 @@ class Bench(QWidget):
         self.gestures.cancel()
         self._ask(None)
         self.projector.let_go()
+        self._shown_with = self._edit_and_settings()
         if not sitting:
             return
         if (print_id := sitting.current) is None:

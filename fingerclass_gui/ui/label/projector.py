@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QTimer
 
 from fingerclass_gui.casework.sitting import Sitting
-from fingerclass_gui.domain.cases import Edit, Mode
+from fingerclass_gui.domain.cases import UNEDITED, Edit, Mode
 from fingerclass_gui.domain.labels import Class
 from fingerclass_gui.session.edits import History
 from fingerclass_gui.session.marking import Marking
@@ -46,7 +46,7 @@ class Projector(QObject):
         self.uncovered = False
 
     def show(self, print_id: int) -> str:
-        """Show a print with the marks of its label. Returns why not, if it cannot be shown."""
+        """Show a print as it is turned, with its label's marks. Returns why not, if it cannot."""
         assert self._sitting
         assert self._slides
         slide, earlier = self._slides.get(print_id), self._sitting.label_of(print_id)
@@ -55,8 +55,12 @@ class Projector(QObject):
             self._canvas.mask_warning = ""
             self._canvas.follow(None)
             return slide
+        edit = self._sitting.case.state.edits.get(print_id, UNEDITED)
         self._slide, self._canvas.suggested = slide, slide.detected
-        self._canvas.follow(Marking(slide.print, History(Edit(earlier.marks if earlier else None))))
+        if self._sitting.session.mode is Mode.ASSISTED and edit.marks is not None:
+            self._canvas.suggested = edit.marks
+        start = Edit(earlier.marks if earlier else None, edit.turn)
+        self._canvas.follow(Marking(slide.print, History(start)))
         self._paint()
         return ""
 

@@ -6,9 +6,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QVBoxLayout, QWidget
 
+from fingerclass_gui.casework.findings import brief_in_force
 from fingerclass_gui.casework.sitting import Sitting
 from fingerclass_gui.casework.sources import answer_of
-from fingerclass_gui.domain.cases import Mode
+from fingerclass_gui.domain.cases import UNEDITED, Mode
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.verdict import percent
 from fingerclass_gui.ui.label.wording import answer_words, label_words
@@ -98,8 +99,9 @@ class Side(QWidget):
         case, session = sitting.case, sitting.session
         title, lines = "", []
         if session.mode is Mode.ASSISTED:
-            brief = case.briefs(case.state.settings).get(print_id)
-            title, lines = "MACHINE · ENTER ACCEPTS", [brief.words if brief else "No verdict"]
+            brief = brief_in_force(case, print_id)
+            whose = "MACHINE" if case.state.edits.get(print_id, UNEDITED) == UNEDITED else "EDITED"
+            title, lines = f"{whose} · ENTER ACCEPTS", [brief.words if brief else "No verdict"]
             if brief and brief.secondary and session.level.details:
                 answer = replace(
                     answer_of(brief), level=Level.PATTERN, class_=brief.secondary.pattern
@@ -109,6 +111,8 @@ class Side(QWidget):
                 lines.append(
                     f"{percent(brief.confidence)} sure" + ", needs review" * brief.needs_review
                 )
+            elif brief and brief.secondary and brief.needs_review:
+                lines.append("Needs review")
         elif session.mode is Mode.ADJUDICATION:
             # Sorted by their words, so that their order says nothing of whose they are.
             labels = sitting.opinions_on(print_id)

@@ -102,6 +102,7 @@ class LabelWorkspace(QStackedWidget):
             sitting = self.bench.sitting
             if sitting and self._sat_with != _as_cut(sitting):
                 self._resume(sitting.session)  # a print was removed or cut anew meanwhile
+            self.bench.catch_up()
             self.page.refresh(self._case)
             (self.bench if self.bench.sitting else self.page).setFocus()
 

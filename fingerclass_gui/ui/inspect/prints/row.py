@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap, QPixmapCache
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap, QPixmapCache, QTransform
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from fingerclass_gui.casework.verdicts import THUMBNAIL
@@ -66,6 +66,10 @@ class RowDelegate(QStyledItemDelegate):
             with suppress(CaseError):  # opening the print says what is wrong
                 picture.loadFromData(roster.case.blob(key))
             QPixmapCache.insert(key, picture)
+        if key and (turn := entry.history.recorded.turn):
+            smooth = Qt.TransformationMode.SmoothTransformation
+            turned = picture.transformed(QTransform().rotate(-turn), smooth)
+            return turned.scaled(THUMBNAIL, THUMBNAIL, Qt.AspectRatioMode.KeepAspectRatio, smooth)
         return picture
 
 

@@ -1,0 +1,95 @@
+"""What was corrected in Inspect shows wherever the print or its verdict does."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from fingerclass_gui import api
+from fingerclass_gui.casework.progress import unwatched
+from fingerclass_gui.casework.searching.shelving import stored_templates
+from fingerclass_gui.session.catalogue import enrol_from_case
+from fingerclass_gui.session.exhibits import FromCase
+from tests.prints import save, synthetic
+
+EXAMINER = "Examiner A"
+
+
+def labelled(user):
+    return [label.answer.class_ for label in user.case.state.labels.given.values()]
+
+
+def make_a_tent(user):
+    core = user.verdict.cores[0]
+    user.drag(user.verdict.deltas[0].point, api.Point(core.x, core.y + 40))
+    assert user.cards == ["A-3", "LL-1"]
+
+
+@pytest.fixture
+def turned_upright(launch, tmp_path):
+    """Someone who has set right a loop that was scanned on its side."""
+    sideways = np.rot90(synthetic("RL-1").pixels)[40:-40]
+    Image.fromarray(sideways).save(tmp_path / "a.png", dpi=(500, 500))
+    user = launch(tmp_path / "a.png")
+    user.window.inspect_commands.editing.turn.setFocus()
+    user.press("Ctrl+A")
+    user.type("-90")
+    user.press("Return")
+    assert user.cards[0] == "RL-1"
+    return user
+
+
+def test_an_assisted_session_shows_and_accepts_the_turned_print(turned_upright):
+    user = turned_upright
+    user.press("Ctrl+L")
+    user.begin(EXAMINER, mode=1)
+    assert user.window.label.bench.canvas.marking.frame.turn == -90
+    assert "RL-1" in user.words
+    user.press("Return")
+    assert labelled(user) == ["right_loop"]
+
+
+def test_a_blind_session_has_the_turn_and_no_points(turned_upright):
+    user = turned_upright
+    user.press("N", "Right", "Ctrl+L")
+    user.begin(EXAMINER)
+    canvas = user.window.label.bench.canvas
+    assert (canvas.marking.frame.turn, canvas.suggested, canvas.marking.marks) == (-90, (), ())
+    assert "RL-1" not in user.words
+
+
+def test_the_list_shows_the_turned_print(turned_upright):
+    prints = turned_upright.workspace.prints
+    picture = prints.view.itemDelegate().thumbnail(prints.model.entry(0))
+    assert picture.height() > picture.width()
+
+
+def test_a_correction_in_the_middle_of_a_session_is_what_enter_accepts(launch, tmp_path):
+    user = launch(save(tmp_path / "a.png", "LL-1"))
+    user.press("Ctrl+L")
+    user.begin(EXAMINER, mode=1)
+    user.press("F2")
+    make_a_tent(user)
+    user.press("F3")
+    assert user.window.label.bench.canvas.suggested == user.case.state.edits[1].marks
+    assert "EDITED" in user.words
+    assert "Needs review" in user.words
+    user.press("Return")
+    assert labelled(user) == ["tented_arch"]
+
+
+def test_a_print_corrected_into_doubt_comes_first(launch, tmp_path):
+    user = launch(*(save(tmp_path / f"{seed}.png", "LL-1", speck=seed) for seed in range(1, 7)))
+    make_a_tent(user)
+    user.press("Ctrl+L")
+    user.begin(EXAMINER, mode=1)
+    assert user.sitting.current == 1
+
+
+def test_a_print_is_enrolled_with_its_corrected_class(launch, tmp_path):
+    user = launch(save(tmp_path / "a.png", "LL-1"))
+    make_a_tent(user)
+    with api.Gallery.create(tmp_path / "lab.fpgallery") as gallery:
+        prints = [FromCase.now(user.case, 1)]
+        (added,) = enrol_from_case(gallery, prints, api.Finger("2041"), unwatched).added
+        (template,) = stored_templates(gallery, [added.id])
+    assert template.secondary == "A-3"
