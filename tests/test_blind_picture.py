@@ -72,6 +72,11 @@ def test_a_clean_print_shows_whole_with_no_warning(code):
     assert not blind.hides_ridges
 
 
+def test_a_very_pale_print_shows_whole():
+    made = synthetic("LL-1")
+    assert visible(api.Print(200 + made.pixels // 64))[made.mask].mean() > 0.97
+
+
 def test_the_mask_is_not_blank_paper():
     pixels = np.pad(synthetic("LL-1").pixels, 100, constant_values=235)
     assert np.ptp(blind_picture(api.Print(pixels)).pixels[:60, :60]) > 30
@@ -146,6 +151,12 @@ def test_the_captions_of_a_real_card_are_masked(shared):
     for print_ in read_file(shared / "formats/an2/type-4-tpcard.an2")[:10]:
         caption = print_.pixels[35:75, 250:620] < 60
         assert visible(print_)[35:75, 250:620][caption].mean() < 0.02
+
+
+def test_black_type_under_a_dark_print_is_masked():
+    pixels, ink = written_on(synthetic("LL-1").pixels // 3, "RIGHT LITTLE", (256, 400), 34, 180)
+    pixels[:40] = 250
+    assert visible(api.Print(pixels))[ink].mean() < 0.02
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,8 @@ MODEL = archive.SHIPPED / f"lettering{archive.SUFFIX}"
 STRIDE = 8  # px at 250 ppi, from one of the network's answers to the next
 LEVELLING_SIGMA = 4.0  # px at a quarter of 250 ppi
 LEAST_DEVIATION = 4.0  # grey levels: keeps blank paper from being amplified
+DENSITY_FLOOR = 8  # grey levels
+DENSITY_GAIN = 60  # so that densities span about as many levels as greys do
 
 
 def lettering_odds(image: Real) -> Real:
@@ -23,7 +25,10 @@ def lettering_odds(image: Real) -> Real:
     rows, columns = image.shape[0] // 2, image.shape[1] // 2
     half = cv2.resize(image, (columns, rows), interpolation=cv2.INTER_AREA)
     padded = np.pad(half, ((0, -rows % STRIDE), (0, -columns % STRIDE)), "edge")
-    odds = _network()(levelled(np.asarray(padded, np.float32))[None, None])[0, 0]
+    # Black type on a dark print stands out only in optical density, and pale type only in grey.
+    views = padded, DENSITY_GAIN * np.log(padded.clip(0) + DENSITY_FLOOR)
+    inputs = (levelled(np.asarray(view, np.float32))[None, None] for view in views)
+    odds = np.maximum(*(_network()(one)[0, 0] for one in inputs))
     cells = cv2.resize(odds, (padded.shape[1] // 2, padded.shape[0] // 2))
     return np.asarray(cells[: rows // 2, : columns // 2], np.float32)
 

@@ -17,11 +17,13 @@ from fingerclass_gui.engine.lettering import lettering_odds
 from fingerclass_gui.engine.morphology import closed, filled, grown, opened, pieces
 from fingerclass_gui.engine.orientation import local_flow
 
-SURE_ODDS = 1.0  # log odds: a word has a cell above this,
+SURE_ODDS = 1.8  # log odds: a word has a cell above this,
 EDGE_ODDS = -1.0  # and reaches as far as they stay above this
 WORD_MARGIN = 2  # cells
 WORD_GAP_RADIUS = 8  # cells: a letter that was missed between two that were found is masked too
 
+USUAL_RANGE = 128  # grey levels: a paler image is stretched to this before it is judged
+GREATEST_GAIN = 8
 LEAST_CONTRAST = 0.45  # grey levels: above that of scanned paper
 LEAST_CONTRAST_SHARE = 0.13  # of the print's own: above that of coarse paper
 USUAL_PERCENTILE = 80
@@ -76,6 +78,7 @@ class _Texture(NamedTuple):
 def blind_picture(print_: Print) -> BlindPicture:
     """Raises UnreadableError if the image is larger than any page."""
     image = working_image(print_, grid_over(print_))
+    image *= np.clip(USUAL_RANGE / (np.ptp(image) + 1), 1, GREATEST_GAIN)
     lettering, enhanced = _lettering(lettering_odds(image)), enhance(image)
     texture = _texture(enhanced, lettering)
     least = max(LEAST_RIDGES_MM2, RIDGES_PER_LETTERING * _mm2(lettering))

@@ -2,7 +2,7 @@
 
     python -m fingerclass_gui.training.learning.lettering DATA FONTS OUTPUT
 
-DATA holds `sd4-train`, `sd4-small` and `flat`, and FONTS any TrueType or OpenType files.
+DATA holds `sd4-train` and `flat`, and FONTS any TrueType or OpenType files.
 All images here are at 250 ppi.
 """
 
@@ -10,7 +10,7 @@ import argparse
 import string
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
 import numpy as np
@@ -34,11 +34,10 @@ SHAPES = (Shape(12, 4, 2), Shape(24, 4, 2), Shape(24), Shape(40, 4, 2), *[Shape(
 PATCH = 96  # px
 SHEET = 192  # px: the side of a sheet of words, from which patches are cut
 SHEETS = 2000
-FONT_SIZES = (4, 90)  # px
-LEGIBLE_ON_RIDGES = 11  # px: smaller type is drawn on paper only, or creases would pass for it
+FONT_SIZES = (5, 90)  # px
 SD4_ROWS = slice(120, 480)  # of a frame's 512: real captions lie above, and nobody has marked them
 BATCH = 32
-STEPS = 10000
+STEPS = 7000
 RATE = 5e-3  # Adam's, falling to nothing
 ALPHABETS = (
     *[string.ascii_uppercase] * 3,
@@ -46,13 +45,6 @@ ALPHABETS = (
     string.digits + "-./:",
     "AWLRTU",
 )
-
-
-class _Sheet(NamedTuple):
-    """Lines of made-up words, `size` px high. `layers` is [row, column, (ink, words)], to 255."""
-
-    layers: Pixels
-    size: float
 
 
 def train_lettering(prints: Sequence[Pixels], fonts: Sequence[Path], steps: int = STEPS) -> bytes:
@@ -78,18 +70,16 @@ def train_lettering(prints: Sequence[Pixels], fonts: Sequence[Path], steps: int 
     return archive.pack(header, arrays)
 
 
-def _sheet(font_file: Path, rng: Generator) -> _Sheet:
+def _sheet(font_file: Path, rng: Generator) -> Pixels:
+    """Lines of made-up words, as [row, column, (ink, where the words lie)], each from 0 to 255."""
     size = np.exp(rng.uniform(*np.log(FONT_SIZES)) if rng.random() < 0.6 else rng.uniform(2.5, 3.5))
     font, side = ImageFont.truetype(font_file, 2 * size), 2 * SHEET
     ink, boxes = Image.new("L", (side, side)), Image.new("L", (side, side))
     pen, boxer = ImageDraw.Draw(ink), ImageDraw.Draw(boxes)
     leading, gaps = (rng.uniform(0.95, 1.6), 0) if rng.random() < 0.35 else (rng.uniform(2, 5), 0.3)
     alphabet, bold = list(ALPHABETS[rng.integers(len(ALPHABETS))]), int(size * rng.uniform(0, 0.07))
-    ruled = rng.random() < (0.35 if size < LEGIBLE_ON_RIDGES else 0.1)
     for y in np.arange(-size * rng.random(), side, 2 * size * leading):
         x = -size * rng.random()
-        if ruled:
-            pen.line([(0, y), (side, y)], 255, int(rng.integers(1, 4)))
         while x < side:
             word = "".join(rng.choice(alphabet, rng.integers(1, 10 if size < 35 else 3)))
             if rng.random() >= gaps:
@@ -99,8 +89,7 @@ def _sheet(font_file: Path, rng: Generator) -> _Sheet:
     drawn = np.asarray(ink)
     near = cv2.distanceTransform((drawn < 64).view("u1"), cv2.DIST_L2, 3) < 18
     both = np.dstack([drawn, cv2.dilate(np.asarray(boxes), np.ones((7, 7), np.uint8)) * near])
-    layers = cv2.resize(both, (SHEET, SHEET), interpolation=cv2.INTER_AREA)
-    return _Sheet(np.asarray(layers, np.uint8), size)
+    return np.asarray(cv2.resize(both, (SHEET, SHEET), interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _patch(image: Pixels, zoom: float, degrees: float, rng: Generator) -> Real:
@@ -124,17 +113,9 @@ def _ground(prints: Sequence[Pixels], chance: float, rng: Generator) -> Real:
     paper = np.full((PATCH, PATCH), rng.uniform(170, 255), np.float32)
     ground = paper
     if rng.random() < chance:
-        zoom = np.exp(rng.normal(0, 0.22) if rng.random() < 0.93 else rng.uniform(0.4, 1.4))
+        zoom = np.exp(rng.normal(0.05, 0.22))
         ground = _patch(prints[int(rng.integers(len(prints)))], zoom, rng.uniform(0, 360), rng)
-        if rng.random() < 0.3:  # creases
-            way = rng.uniform(0, np.pi)
-            for _ in range(rng.integers(2, 22)):
-                turn, at = way + rng.normal(0, 0.2), rng.uniform(0, PATCH, 2)
-                half = rng.uniform(6, 40) * np.array([np.cos(turn), np.sin(turn)])
-                _line(ground, at, half, ground.max() * rng.uniform(0.75, 1), 1)
-        if rng.random() < 0.4:
-            ground = 255 * ((ground - ground.min()) / (np.ptp(ground) + 1)) ** rng.uniform(0.6, 1.6)
-        elif rng.random() < 0.35:
+        if rng.random() < 0.3:
             middle = ground.mean() + rng.uniform(-0.9, 0.5) * ground.std()
             grain = _noise(rng.uniform(1.5, 6), rng) * rng.uniform(0, 0.7) * ground.std()
             ground = np.clip(150 + (ground + grain - middle) * rng.uniform(2, 9), 0, 255)
@@ -145,19 +126,15 @@ def _ground(prints: Sequence[Pixels], chance: float, rng: Generator) -> Real:
         ground = ground + _noise(rng.uniform(1.5, 12), rng) * rng.uniform(2, 18)
     ground = np.ascontiguousarray(ground, np.float32)
     for _ in range(rng.choice([0, 0, 0, 1, 1, 2])):
+        at, way = rng.uniform(0, PATCH, 2), rng.normal(0, 200, 2)
+        start, end = (at - way).astype(int).tolist(), (at + way).astype(int).tolist()
         grey = rng.uniform(0, 90) if rng.random() < 0.75 else 240
-        width = rng.choice([1, 1, 2, 3, 4, 12])
-        _line(ground, rng.uniform(0, PATCH, 2), rng.normal(0, 200, 2), grey, width)
+        cv2.line(ground, start, end, (grey,), int(rng.choice([1, 1, 2, 3, 4, 12])))
     return ground
 
 
-def _line(image: Real, middle: NDArray[Any], half: NDArray[Any], grey: float, width: int) -> None:
-    start, end = ((middle + side * half).astype(int).tolist() for side in (-1, 1))
-    cv2.line(image, start, end, (float(grey),), int(width))
-
-
 def _example(
-    prints: Sequence[Pixels], sheets: Sequence[_Sheet], rng: Generator
+    prints: Sequence[Pixels], sheets: Sequence[Pixels], rng: Generator
 ) -> tuple[Real, Real]:
     """The network's input for one patch, and the share of each answer's square that is words."""
     words: NDArray[Any] = np.zeros((PATCH, PATCH), np.float32)
@@ -165,19 +142,17 @@ def _example(
         image = _ground(prints, 0.9, rng)
     else:
         degrees = 90 * rng.choice([0, 0, 0, 1, 2, 3]) + rng.normal(0, rng.choice([0, 3, 30]))
-        layers, size = sheets[int(rng.integers(len(sheets)))]
-        sheet = np.pad(layers, ((1, 1), (1, 1), (0, 0)))
+        sheet = np.pad(sheets[int(rng.integers(len(sheets)))], ((1, 1), (1, 1), (0, 0)))
         ink, words = cv2.split(_patch(sheet, rng.uniform(0.85, 1.2), degrees, rng) / 255)
-        is_page = size < LEGIBLE_ON_RIDGES or words.mean() > 0.7
-        image = _ground(prints, 0 if is_page else 0.85, rng)
-        if rng.random() < 0.1:  # a label stuck on
+        image = _ground(prints, 0.25 if words.mean() > 0.6 else 0.8, rng)  # pages are of paper
+        if rng.random() < 0.2:  # a label stuck on
             image = image + words * (240 - image)
         if rng.random() < 0.3:  # uneven ink
             ink = ink * np.clip(1 + 0.25 * _noise(3, rng), 0, 1)
-        if image.mean() < 110 and rng.random() < 0.2:
+        if image.mean() < 110 and rng.random() < 0.5:
             image = image + ink * (255 - image)
         else:
-            image = image * (1 - ink * rng.uniform(0.45, 1.1)).clip(0)
+            image = image * (1 - ink * rng.uniform(0.55, 1))
     if rng.random() < 0.4:
         image = blur(image.astype(np.float32), rng.uniform(0.4, 1.0))
     image = image * np.exp(rng.uniform(-1.6, 0) if rng.random() < 0.3 else 0)
@@ -189,18 +164,9 @@ def _example(
 
 
 def _prints(data: Path) -> list[Pixels]:
-    """Three in four of the rolled prints, also as bilevel, and small, flat and generated ones."""
+    """Three in four of the rolled prints, two impressions of each flat one, and generated ones."""
     rolled = [path for i, path in enumerate(sorted(data.glob("sd4-train/*.wsq"))) if i % 4]
     images = [read_file(path)[0].pixels[SD4_ROWS] for path in rolled]
-    for image in images[::3]:
-        local = blur(image.astype(np.float32), 12) + 0.3 * image.std()
-        images.append(np.where(image > local, 255, 0).astype(np.uint8))
-        images.append(np.where(image > np.percentile(image, 40), 255, 0).astype(np.uint8))
-    for path in sorted(data.glob("sd4-small/*.jpg"))[::3]:
-        frame = cv2.resize(
-            read_file(path, 219)[0].pixels, (512, 512), interpolation=cv2.INTER_CUBIC
-        )
-        images.append(np.asarray(frame, np.uint8)[SD4_ROWS])
     images += [read_file(path)[0].pixels for path in sorted(data.glob("flat/*/*_[15].*"))]
     images += [generate(code, seed).pixels for code in Secondary for seed in (101, 102)]
     return [
