@@ -219,3 +219,32 @@ def test_a_print_added_to_a_package_is_named_and_the_rest_is_merged(case, tmp_pa
         "New labels: 4.",
         "Labels left in the package, on prints that did not come from this case: 1.",
     ]
+
+
+def by_program(call):
+    def look(path):
+        with api.Case(path) as case:
+            call(case)
+
+    return look
+
+
+LOOKS = {
+    "case export": lambda path: main(["case", "export", str(path)]),
+    "report": lambda path: main(["report", str(path), "--output", str(path.with_suffix(".pdf"))]),
+    "labels_csv": by_program(api.labels_csv),
+    "label_set_csv": by_program(lambda case: api.label_set_csv(case, "adjudicated")),
+    "write_report": by_program(lambda case: api.write_report(case, case.path.with_suffix(".pdf"))),
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_label_changed_after_an_export_is_assisted_but_a_first_one_is_not(tmp_path, look):
+    with make_case(tmp_path, ["LL-1"]) as case:
+        session = label_all(case, "Examiner A", {1: "whorl"}).session
+    LOOKS[look](case.path)
+    with api.Case(case.path) as case:
+        sitting = api.Sitting(case, session)
+        sitting.back()
+        assert sitting.label(Pattern.LEFT_LOOP).assisted
+        assert not label_all(case, "Examiner B", {1: "whorl"}).label_of(1).assisted

@@ -66,11 +66,30 @@ def test_figures_that_were_seen_do_not_move_even_with_no_ruling(case):
     assert (score(case, Method.AUTO), score(case, D)) == (before, (23, 25))
 
 
+def test_an_examiner_who_began_early_and_finishes_late_moves_nothing(case):
+    sitting = api.Sitting(case, api.start_session(case, D, prints=[25]))
+    sitting.label(api.Pattern.LEFT_LOOP)
+    label_all(case, A, TRUE)
+    label_all(case, B, wrong_on(1, 2, 3))
+    label_all(case, C, TRUE, mode=Mode.ADJUDICATION)
+    label_all(case, D, wrong_on(3, 4, 5, 6))
+    assert (score(case, D), score(case, Method.AUTO)) == ((21, 25), (23, 25))
+
+
 def test_those_who_make_the_truth_are_not_scored_against_it(settled):
     for name in (A, B):
         assert report_on(settled, name).left_out == {OWN_TRUTH: 25}
     examiner = Rater(Role.EXAMINER, A)
     assert api.compare(settled, examiner, examiner).left_out == {OWN_TRUTH: 25}
+
+
+def test_nobody_is_scored_against_an_import_of_their_own_exported_labels(case, tmp_path):
+    label_all(case, A, wrong_on(1))
+    (tmp_path / "truth.csv").write_bytes(api.labels_csv(case))
+    imported = api.import_labels(case, tmp_path / "truth.csv").rater
+    label_all(case, B, TRUE)
+    own, other = (api.compare(case, Rater(Role.EXAMINER, name), imported) for name in (A, B))
+    assert (own.left_out, other.evaluation.accuracy.right) == ({OWN_TRUTH: 25}, 24)
 
 
 def test_one_of_three_is_scored_against_the_other_two_errors_and_all(case):

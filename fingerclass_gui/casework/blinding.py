@@ -1,5 +1,6 @@
 """What an examiner must not see yet, and the record of what they have seen."""
 
+from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -119,7 +120,23 @@ def review(case: Case, what: str = "figures") -> None:
     Each can tell an examiner how the labels that they have given compare. A case that is open for
     reading only records nothing.
     """
+    if case.writable and _is_new_look(case, what):
+        case.record("review", examiner=case.examiner, what=what)
+
+
+def review_output(case: Case) -> None:
+    """Record that a command's output, from a case open for reading, shows how labels compare.
+
+    The case is opened for writing just for that. If it cannot be, or that would raise its format,
+    nothing is recorded.
+    """
+    if not case.outdated and _is_new_look(case, "labels"):
+        with suppress(CaseError), Case(case.path) as writable:
+            review(writable, "labels")
+
+
+def _is_new_look(case: Case, what: str) -> bool:
+    """Whether anyone has labelled a print since the last such look by whoever is at work."""
     state = case.state
     last = state.reviews.get(what, {}).get(case.examiner, 0)
-    if case.writable and not state.package and state.labels.last_examined > last:
-        case.record("review", examiner=case.examiner, what=what)
+    return not state.package and state.labels.last_examined > last

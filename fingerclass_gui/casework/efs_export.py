@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from fingerclass_gui.casework.blinding import review
 from fingerclass_gui.casework.carrying import half_turns
 from fingerclass_gui.casework.conclusions import Conclusion, conclusion
 from fingerclass_gui.casework.efs_counts import tied_count
@@ -31,7 +32,9 @@ AS_SCARRED = "The finger is scarred on its card, so it is written as SR, with no
 
 def write_efs(case: Case, path: StrPath, print_id: int) -> Written:
     """Write a print, by its number, with its features. Raises CaseError, having written nothing."""
-    return plan_efs(case, Path(path), print_id)(unwatched)
+    written = plan_efs(case, Path(path), print_id)(unwatched)
+    review(case, "labels")
+    return written
 
 
 def plan_efs(case: Case, path: Path, print_id: int) -> Work:

@@ -20,7 +20,7 @@ _SET_ASIDE = "was set aside: the print was mirrored, or its box moved to another
 _REVIEWS = {
     "figures": "Looked at the evaluation’s figures.",
     "list": "Looked at the list of prints, with their verdicts.",
-    "labels": "Exported labels.",
+    "labels": "Exported labels or a report.",
 }
 _FIXED = {
     "uncover": "Looked at what lies outside the ridge area.",

@@ -4,8 +4,10 @@ import uuid
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
+from fingerclass_gui.casework.blinding import review
 from fingerclass_gui.casework.carrying import same_finger
 from fingerclass_gui.casework.loading import load_print
 from fingerclass_gui.domain.cases import CasePrint
@@ -120,6 +122,7 @@ def plan_import(
 
 def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[int] = ()) -> bytes:
     """The standing labels of one rater or of all, but for the prints in `leave_out`."""
+    review(case, "labels")
     raters = [rater] if rater else [one for role in Role for one in case.state.labels.raters(role)]
     numbers = sorted(case.state.prints.keys() - set(leave_out))
     return to_csv(row for n in numbers for one in raters for row in _standing(case, one, n))
@@ -183,13 +186,13 @@ def _added_to(earlier: Label, row: LabelRow) -> LabelRow:
 
 def _label(row: LabelRow, print_id: int, rater: Rater, at: str) -> Label:
     answer = replace(row.answer, probabilities=None)  # a case does not store them with a label
-    return Label(
-        uuid.uuid4().hex, at, print_id, rater, answer, finger=row.finger, assisted=row.assisted
-    )
+    label = Label(uuid.uuid4().hex, at, print_id, rater, answer)
+    return replace(label, finger=row.finger, assisted=row.assisted, opinions=row.raters)
 
 
 def _same(old: Label, new: Label) -> bool:
-    return (old.answer, old.finger, old.assisted) == (new.answer, new.finger, new.assisted)
+    compared = attrgetter("answer", "finger", "assisted", "opinions")
+    return bool(compared(old) == compared(new))
 
 
 def _count(number: int, noun: str) -> str:

@@ -50,16 +50,16 @@ def of_panel(case: Case, opinions: list[Label]) -> list[Label]:
     """Those of one print's opinions that make its truth.
 
     A ruling, or a look at the figures, closes a round, and an examiner belongs to the round of
-    their first label. Rounds count in order until the print has two opinions, blind ones if it
-    can, so whoever joins a case later cannot reopen what was settled.
+    their first label of this print. Rounds count in order until it has two opinions, blind ones if
+    it can, so a label that comes later cannot reopen what was settled.
     """
     if case.state.panel is not None:
         return [label for label in opinions if label.rater.name in case.state.panel]
     if len(opinions) <= 2:
         return opinions
-    rounds = case.state.rounds
-    last = sorted(rounds[label.rater.name] for label in _with_a_say(opinions))[1]
-    return [label for label in opinions if rounds[label.rater.name] <= last]
+    round_of = case.state.round_of
+    last = sorted(map(round_of, _with_a_say(opinions)))[1]
+    return [label for label in opinions if round_of(label) <= last]
 
 
 def panel_opinions(case: Case, level: Level) -> dict[int, list[Label]]:

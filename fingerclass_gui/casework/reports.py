@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 
 from fingerclass_gui.batch.job import explain
+from fingerclass_gui.casework.blinding import review
 from fingerclass_gui.casework.events import OF_THE_CASE, events
 from fingerclass_gui.casework.exhibits import Examining, dealings
 from fingerclass_gui.casework.loading import load_print
@@ -45,7 +46,9 @@ def write_report(
 
     Raises CaseError, having written nothing.
     """
-    return plan_report(case, Path(path), of)(progress)
+    written = plan_report(case, Path(path), of)(progress)
+    review(case, "labels")
+    return written
 
 
 def plan_report(

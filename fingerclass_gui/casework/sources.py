@@ -98,6 +98,14 @@ def truth_for(case: Case, scored: Source, truth: Rater, level: Level, shown: Set
         return Said({}, lacking=dict.fromkeys(said(case, truth, level, shown).answers, OWN_TRUTH))
     if truth == ADJUDICATED and isinstance(scored, Rater) and scored.role is Role.EXAMINER:
         return _adjudicated(case, level, shown, scored.name)
+    if truth.role is Role.IMPORT and isinstance(scored, Rater) and scored.role is Role.EXAMINER:
+        own = {
+            n
+            for n, label in case.state.labels.of(truth, Level.BASIC).items()
+            if n in shown and scored.name.casefold() in map(str.casefold, label.opinions)
+        }
+        others = said(case, truth, level, shown - own)
+        return replace(others, lacking=others.lacking | dict.fromkeys(own, OWN_TRUTH))
     return said(case, truth, level, shown)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from fingerclass_gui.casework import sources
+from fingerclass_gui.casework.blinding import review
 from fingerclass_gui.casework.comparison import usual_level
 from fingerclass_gui.casework.label_exchange import exported, labels_csv
 from fingerclass_gui.casework.opinions import adjudicated
@@ -39,6 +40,7 @@ def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> 
     """
     if (named := rater_named(case, name)) != sources.ADJUDICATED:
         return labels_csv(case, named, leave_out=leave_out)
+    review(case, "labels")
     truth = adjudicated(case, usual_level(case, sources.ADJUDICATED))
     for level in DETAILS:
         for n, answer in adjudicated(case, level).items():

@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import replace
 
 from fingerclass_gui.casework import sources
+from fingerclass_gui.casework.blinding import review_output
 from fingerclass_gui.casework.comparison import usual_level
 from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
@@ -69,6 +70,7 @@ def _export(arguments: Namespace) -> int:
                     f"fingerclass: prints not settled at the {level} level: {left:,}",
                     file=sys.stderr,
                 )
+        review_output(case)
     if arguments.output:
         try:
             save_export(arguments.output, data)

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from fingerclass_gui.casework.blinding import same_name
+from fingerclass_gui.casework.blinding import review_output, same_name
 from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.fingers import Finger
@@ -25,6 +25,8 @@ def tenprint(arguments: Namespace) -> int:
                 raise CaseError(f"{case.path.name} shows no subject called “{name}”.")
         if not found:
             print(f"fingerclass: {NONE}", file=sys.stderr)
+        else:
+            review_output(case)
         for number, subject in enumerate(found):
             card = tenprint_of(case, subject)
             as_json = arguments.format == "jsonl"

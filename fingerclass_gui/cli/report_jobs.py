@@ -4,7 +4,7 @@ from argparse import Namespace
 from contextlib import ExitStack
 
 from fingerclass_gui import saving
-from fingerclass_gui.casework.blinding import hidden, identify
+from fingerclass_gui.casework.blinding import hidden, identify, review_output
 from fingerclass_gui.casework.efs_export import plan_efs
 from fingerclass_gui.casework.intake import add_files
 from fingerclass_gui.casework.reports import plan_report, record_seen
@@ -67,6 +67,8 @@ def write(arguments: Namespace) -> int:
             raise WrongCallError(f"a transaction holds one print. {_choices(_names(case))}")
         if arguments.examiner:
             record_seen(case, written.prints)
+        elif not scratch:
+            review_output(case)
     for remark in written.remarks:
         warn(remark)
     print(f"Prints in {output.name}: {len(written.prints):,}.")

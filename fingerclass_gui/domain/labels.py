@@ -206,6 +206,7 @@ class Label:
 
     `assisted`: the examiner could have seen an answer for this print. A ruling is never blind:
     `opinions` names the examiners whose opinions it saw, and `assisted` is about the verdict.
+    For an import, `opinions` names the raters that its file gives.
     `uncovered`: they had looked at what lies outside the ridge area.
     `entry` is its number in the case's history, and 0 until it is there.
     """

@@ -89,6 +89,11 @@ class Case:
         return self._database.path
 
     @property
+    def outdated(self) -> bool:
+        """Whether opening it for writing would raise its format."""
+        return self._database.outdated
+
+    @property
     def original(self) -> "Case":
         """The case that this is a snapshot of, or else itself."""
         return self._original or self

@@ -34,6 +34,7 @@ class Database:
                 raise CaseError(f"There is no {kind.noun} at {path}.")
             self._connection = undo.enter_context(closing(_connect(path)))
             version = kind.version_of(self._connection, path)
+            self.outdated = not writable and version < len(kind.migrations)
             if writable:
                 saving.check_target(path)
                 undo.enter_context(_writer_lock(path))

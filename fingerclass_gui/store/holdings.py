@@ -55,8 +55,8 @@ class Holdings:
         # By what was looked at and by whom: the last such entry.
         self.reviews: dict[str, dict[str, int]] = facts.get("reviews", {})
         self.panel: list[str] | None = facts.get("panel")
-        self.round: int = facts.get("round", 0)
-        self.rounds: dict[str, int] = facts.get("rounds", {})  # of each examiner's first label
+        # The entries that are a ruling or a look at the figures, in order.
+        self.round_ends: list[int] = list(facts.get("round_ends", ()))
         self.merged_notes: Keyed[str, bool] = parts.keyed("merged notes")
         self.shown = parts.family("shown", parts.ticks)  # seen since going blind
         self.uncovered = parts.family("uncovered", parts.ticks)
@@ -76,8 +76,7 @@ class Holdings:
             "ended": sorted(self.ended),
             "reviews": {what: dict(by) for what, by in self.reviews.items()},
             "panel": self.panel,
-            "round": self.round,
-            "rounds": dict(self.rounds),
+            "round_ends": list(self.round_ends),
             "has_work": self.has_work,
         }
 

@@ -1,5 +1,6 @@
 """What a case's history adds up to. Each kind of entry has one method, named for it."""
 
+import bisect
 import json
 from dataclasses import replace
 
@@ -46,6 +47,11 @@ class State(Holdings):
     def may_withdraw(self, label: Label) -> bool:
         """A blind label must stand once its examiner could have seen how it compares."""
         return label.assisted or not self.could_have_seen_answer(label.rater, label.print_id)
+
+    def round_of(self, label: Label) -> int:
+        """How many rulings and looks at the figures preceded its rater's first label of a print."""
+        first = self.labels.first_entry(label.rater, label.print_id)
+        return bisect.bisect_left(self.round_ends, first or label.entry)
 
     def apply(self, entry: Entry) -> None:
         self._entry, body = entry, json.loads(entry.body)
@@ -158,14 +164,12 @@ class State(Holdings):
         """A person's label with what they could have seen, whatever its entry claims."""
         rater, number = label.rater, label.print_id
         if rater.role is Role.ADJUDICATOR:
-            self.round += 1
+            self.round_ends.append(label.entry)
             self.saw_labels.enrolled(rater.name).add(number)
             if not label.opinions:  # formats 1 and 2 showed them all
                 examiners = self.labels.raters(Role.EXAMINER)
                 shown = (one.name for one in examiners if self.labels.latest(one, number))
                 label = replace(label, opinions=tuple(shown))
-        else:
-            self.rounds.setdefault(rater.name, self.round)
         if label.assisted:
             self.saw_labels.enrolled(rater.name).add(number)
         elif self.could_have_seen_answer(rater, number) and not self._only_adds_note(label):
@@ -210,7 +214,7 @@ class State(Holdings):
         what = body.get("what", "figures")
         self.reviews.setdefault(what, {})[body["examiner"]] = self._entry.seq
         if what == "figures":
-            self.round += 1
+            self.round_ends.append(self._entry.seq)
 
     def _on_panel(self, body: Body) -> None:
         self.panel = body["examiners"]

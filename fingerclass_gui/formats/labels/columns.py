@@ -42,6 +42,7 @@ _HEADINGS = {
     "sha256": ("sha256",),
     "status": ("status",),
     "assisted": ("assisted",),
+    "rater": ("rater",),
     "recut": ("recut",),
     "set_aside": ("set aside",),
 }

@@ -104,6 +104,7 @@ def _merged(rows: list[LabelRow]) -> LabelRow:
         implied=all(row.implied for row in rows),
         unread=tuple(sentence for row in rows for sentence in row.unread),
         finger=_only([row.finger for row in rows], "fingers"),
+        raters=tuple(dict.fromkeys(name for row in rows for name in row.raters)),
     )
 
 

@@ -91,6 +91,7 @@ class RowReader:
                 side=side_among([side, *(one.side for one in meanings)], answer),
                 reference_side=reference.side if reference else None,
                 position=_position(record),
+                raters=(rater,) if (rater := cell_of(record, "rater")) else (),
             )
         except RowError as error:
             return Problem(where, str(error))

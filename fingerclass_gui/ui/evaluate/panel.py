@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
 
 from fingerclass_gui.ui.widgets import Text, ok_or_cancel
 
-_FIRST = """An examiner who starts after a ruling, or after anyone has seen the figures, does not \
-change the truth of a print that has two opinions. They are scored against it."""
+_FIRST = """A label given after a ruling, or after anyone has seen the figures, does not \
+change the truth of a print that has two opinions. It is scored against that truth."""
 
 
 class PanelDialog(QDialog):
