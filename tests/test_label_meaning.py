@@ -239,3 +239,11 @@ def test_training_reads_folders_as_the_other_commands_do():
         api.syllabus_of_folder(folder)
     examples = api.syllabus_of_folder(folder, notation="patterns").examples
     assert [one.pattern for one in examples] == ["plain_arch", "right_loop", "whorl"]
+
+
+def test_folders_may_say_class_before_the_name(tmp_path):
+    for name in ("Class_A", "Class_L", "class_W"):
+        save(tmp_path / name / "a.png", "A-1")
+    rows, problems = read_labels(tmp_path)
+    assert [row.answer.at(api.Level.BASIC) for row in rows] == ["arch", "loop", "whorl"]
+    assert not problems

@@ -5,9 +5,9 @@ import pytest
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.api import ADJUDICATED, Method, Mode, Rater, Role
-from fingerclass_gui.casework.sources import OWN_TRUTH
 from fingerclass_gui.domain.cases import Brief
 from fingerclass_gui.domain.classes import Secondary
+from fingerclass_gui.report.results import OWN_TRUTH
 from tests.cases import label_all
 from tests.test_comparison import add, judge
 
@@ -135,3 +135,13 @@ def test_the_panel_can_be_named_and_left_to_the_case_again(settled, capsys):
     assert out.splitlines()[1:] == [f"  {A}: 25", f"  {B}: 25", f"  {D}: 0"]
     assert "at least two" in errors
     assert "no labels by Nobody" in errors
+
+
+def test_an_exported_truth_scores_none_of_those_who_made_it(settled, tmp_path):
+    for name in ("adjudicated", A, D):
+        (tmp_path / f"{name}.csv").write_bytes(api.label_set_csv(settled, name))
+    truth = tmp_path / "adjudicated.csv"
+    imported = api.import_labels(settled, truth).rater
+    for name, n in ((A, 0), (D, 25)):
+        assert api.compare_files(truth, tmp_path / f"{name}.csv").evaluation.n == n
+        assert api.compare(settled, Rater(Role.EXAMINER, name), imported).evaluation.n == n

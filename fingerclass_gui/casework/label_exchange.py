@@ -187,7 +187,8 @@ def _added_to(earlier: Label, row: LabelRow) -> LabelRow:
 def _label(row: LabelRow, print_id: int, rater: Rater, at: str) -> Label:
     answer = replace(row.answer, probabilities=None)  # a case does not store them with a label
     label = Label(uuid.uuid4().hex, at, print_id, rater, answer)
-    return replace(label, finger=row.finger, assisted=row.assisted, opinions=row.raters)
+    people = tuple(filter(None, (row.rater, *row.made_by)))
+    return replace(label, finger=row.finger, assisted=row.assisted, opinions=people)
 
 
 def _same(old: Label, new: Label) -> bool:

@@ -12,12 +12,12 @@ from fingerclass_gui.casework.loading import image_size
 from fingerclass_gui.domain.cases import Brief
 from fingerclass_gui.domain.labels import DETAILS, Answer, Label, Level, Rater, Role
 from fingerclass_gui.domain.settings import AnyMethod, Settings
+from fingerclass_gui.report.results import OWN_TRUTH
 from fingerclass_gui.store.case import Case
 
 ADJUDICATED = Rater(Role.ADJUDICATOR, "")  # whoever ruled, and what examiners agree on
 Source = AnyMethod | Rater
 COARSER, UNSETTLED = "labelled only at a coarser level", "awaiting adjudication"
-OWN_TRUTH = "whose truth the scored labels helped to make"
 NO_DETAIL = "labelled, but not in the FBI’s terms"
 
 

@@ -1,14 +1,15 @@
 """One rater's labels, found by name, or the adjudicated truth, as CSV."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from fingerclass_gui.casework import sources
 from fingerclass_gui.casework.blinding import review
 from fingerclass_gui.casework.comparison import usual_level
 from fingerclass_gui.casework.label_exchange import exported, labels_csv
-from fingerclass_gui.casework.opinions import adjudicated
+from fingerclass_gui.casework.opinions import panel_opinions, settle
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.labels import DETAILS, Label, Rater, Role
+from fingerclass_gui.domain.labels import DETAILS, Answer, Label, Rater, Role
 from fingerclass_gui.formats.labels.writing import to_csv
 from fingerclass_gui.store.case import Case
 
@@ -41,13 +42,18 @@ def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> 
     if (named := rater_named(case, name)) != sources.ADJUDICATED:
         return labels_csv(case, named, leave_out=leave_out)
     review(case, "labels")
-    truth = adjudicated(case, usual_level(case, sources.ADJUDICATED))
-    for level in DETAILS:
-        for n, answer in adjudicated(case, level).items():
-            if level.applies_to(answer.class_):
+    truth: dict[int, Answer] = {}
+    made_by: defaultdict[int, list[str]] = defaultdict(list)
+    for level in (usual_level(case, sources.ADJUDICATED), *DETAILS):
+        for n, (answer, behind) in settle(case, level, panel_opinions(case, level)).items():
+            if level.applies_to(answer.class_) or level not in DETAILS:
+                if any(label.assisted for label in behind):
+                    continue
                 truth[n] = truth.get(n, answer).inheriting([answer])
+                made_by[n] += (name for one in behind for name in (one.rater.name, *one.opinions))
     rater = Rater(Role.ADJUDICATOR, ADJUDICATED)
-    return to_csv(
-        exported(case, Label("", "", n, rater, truth[n]))
+    labels = (
+        Label("", "", n, rater, truth[n], opinions=tuple(dict.fromkeys(made_by[n])))
         for n in sorted(truth.keys() - set(leave_out))
     )
+    return to_csv(exported(case, label) for label in labels)

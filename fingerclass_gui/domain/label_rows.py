@@ -18,7 +18,7 @@ class LabelRow:
     `sha256` is the hash of the image's file, where that is known.
     `side` and `reference_side` are set while a class is only an ulnar or a radial loop.
     `position` is the ANSI/NIST code of a finger on the print's hand, where the row gives the hand.
-    `raters` names whoever gave the label, where the file says so, as an export does.
+    `rater` gave the label, and `made_by` names others who had a part in it, as an export says.
     """
 
     where: str
@@ -33,7 +33,8 @@ class LabelRow:
     side: Side | None = None
     reference_side: Side | None = None
     position: int | None = None
-    raters: tuple[str, ...] = ()
+    rater: str = ""
+    made_by: tuple[str, ...] = ()
 
     def on_finger(self, position: int | None) -> "LabelRow":
         """With ulnar and radial loops as left or right ones, if the position tells the hand."""

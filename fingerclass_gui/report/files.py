@@ -18,7 +18,7 @@ from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.labels import read_labels
 from fingerclass_gui.formats.labels.contents import sha256_of
 from fingerclass_gui.formats.labels.matching import match
-from fingerclass_gui.report.results import ASSISTED, ASSISTED_ONLY, BLIND, Report
+from fingerclass_gui.report.results import ASSISTED, ASSISTED_ONLY, BLIND, OWN_TRUTH, Report
 
 Warn = Callable[[str], object]
 
@@ -60,12 +60,13 @@ def compare_files(
     if matching.ambiguous:
         raise UnreadableError(f"{truth} is ambiguous. Give more of each path, or an index.")
     aided = {n for n, row in matching.rows.items() if row.assisted or predicted[n].assisted}
+    own = {n for n, row in matching.rows.items() if predicted[n].rater in row.made_by}
     only_aided = bool(aided) and len(aided) == len(matching.rows)
     answers = as_predictions([row.answer for row in predicted], level or Level.BASIC)
     pairs = [
         Pair(predicted[n].file, row.answer, answers[n], row.finger or predicted[n].finger)
         for n, row in matching.rows.items()
-        if only_aided or n not in aided
+        if n not in own and (only_aided or n not in aided)
     ]
     files = {"truth file": Path(truth), "predictions file": Path(predictions)}
     notes += [*more_notes, *matching.notes]
@@ -83,7 +84,8 @@ def compare_files(
             "with no prediction": len(matching.unmatched),
             "in rows of the truth that disagree": len(matching.conflicting),
             "with a prediction but no usable truth": len(predicted) - len(matching.rows),
-            ASSISTED: len(matching.rows) - len(pairs),
+            OWN_TRUTH: len(own),
+            ASSISTED: len(matching.rows) - len(own) - len(pairs),
         },
         notes=tuple(notes),
     )

@@ -12,6 +12,7 @@ from fingerclass_gui.report.wording import counted
 
 # Why a print is set aside.
 HIDDEN, ASSISTED = "hidden until labelled", "with an assisted label"
+OWN_TRUTH = "whose truth the scored labels helped to make"
 # Which labels were counted.
 BLIND, MIXED, ASSISTED_ONLY = "Blind labels", "Blind and assisted labels", "Assisted labels only"
 

@@ -43,6 +43,7 @@ _HEADINGS = {
     "status": ("status",),
     "assisted": ("assisted",),
     "rater": ("rater",),
+    "made_by": ("made by",),
     "recut": ("recut",),
     "set_aside": ("set aside",),
 }

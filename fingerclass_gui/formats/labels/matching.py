@@ -97,6 +97,7 @@ def _merged(rows: list[LabelRow]) -> LabelRow:
         for level in DETAILS
         if any(answer.gives(level) for answer in answers)
     }
+    others = (row.rater for row in rows if row.rater not in ("", rows[0].rater))
     return replace(
         rows[answers.index(best)],
         answer=Answer(best.level, best.class_, reference, probabilities).detailed(details),
@@ -104,7 +105,8 @@ def _merged(rows: list[LabelRow]) -> LabelRow:
         implied=all(row.implied for row in rows),
         unread=tuple(sentence for row in rows for sentence in row.unread),
         finger=_only([row.finger for row in rows], "fingers"),
-        raters=tuple(dict.fromkeys(name for row in rows for name in row.raters)),
+        rater=rows[0].rater,
+        made_by=tuple(dict.fromkeys([*others, *(name for row in rows for name in row.made_by)])),
     )
 
 

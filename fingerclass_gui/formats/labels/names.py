@@ -138,7 +138,8 @@ MEANINGS = {
 KNOWN = frozenset(name for meanings in MEANINGS.values() for name in meanings)
 NCIC_LETTERS = frozenset(name for name in _NCIC if name.isalpha() and name not in _ANSI_NIST)
 
-_NUMBERED = re.compile(r"(?:class|label|category|type)?[\W_]*\d+(?:[\W_]+|(?=[a-z]{3}))", re.I)
+_PREFIX = "(?:class|label|category|type)"
+_NUMBERED = re.compile(rf"{_PREFIX}?[\W_]*\d+(?:[\W_]+|(?=[a-z]{{3}}))|{_PREFIX}[\W_]+", re.I)
 _ENDING = re.compile(r"(?:e?s)?(?:images?|prints?|patterns?)?\d*")
 
 

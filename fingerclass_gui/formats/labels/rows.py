@@ -91,7 +91,8 @@ class RowReader:
                 side=side_among([side, *(one.side for one in meanings)], answer),
                 reference_side=reference.side if reference else None,
                 position=_position(record),
-                raters=(rater,) if (rater := cell_of(record, "rater")) else (),
+                rater=cell_of(record, "rater"),
+                made_by=tuple(cell_of(record, "made_by").splitlines()),
             )
         except RowError as error:
             return Problem(where, str(error))

@@ -24,6 +24,7 @@ COLUMNS = (
     *("reason", "note", "assisted", "uncovered", "set_aside", "marks", "time"),
     *("ppi", "ppi_source", "mirrored", "recut"),
     *map(str, DETAILS),
+    "made_by",
 )
 
 
@@ -81,5 +82,6 @@ def _cells(print_: CasePrint, label: Label, set_aside: bool, recut: bool) -> dic
         "ppi": f"{cut.ppi:g}" if cut.ppi else None,
         "ppi_source": cut.ppi_source if cut.ppi else None,
         "recut": json.dumps(recut),
+        "made_by": "\n".join(label.opinions),
         "mirrored": json.dumps(cut.region.mirrored),
     }

@@ -3,9 +3,9 @@
 from PySide6.QtGui import QAction
 
 from fingerclass_gui.casework import comparison
-from fingerclass_gui.casework.sources import COARSER, OWN_TRUTH, UNSETTLED
+from fingerclass_gui.casework.sources import COARSER, UNSETTLED
 from fingerclass_gui.domain.labels import DETAILS, Level
-from fingerclass_gui.report.results import ASSISTED_ONLY, MIXED, Report
+from fingerclass_gui.report.results import ASSISTED_ONLY, MIXED, OWN_TRUTH, Report
 from fingerclass_gui.ui.evaluate import agreement, thresholds
 from fingerclass_gui.ui.evaluate.notice import Page
 from fingerclass_gui.ui.evaluate.results import EvaluationView
