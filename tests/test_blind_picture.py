@@ -45,6 +45,29 @@ def test_a_page_of_text_is_no_print(size, style):
     assert blind_picture(api.Print(page(size, side=500, **style))).why_no_print
 
 
+def bar_code(module):
+    widths = module * np.random.default_rng(0).integers(1, 4, 240 // module)
+    row = np.repeat(np.resize(np.uint8([20, 240]), len(widths)), widths)
+    return np.pad(np.tile(row, (180, 1)), 40, constant_values=240)
+
+
+@pytest.mark.parametrize(("module", "angle"), [(3, 0), (4, 90), (5, 7)])
+def test_a_bar_code_does_not_make_a_page_a_print(module, angle):
+    back = Image.fromarray(page(30, side=700))
+    back.paste(Image.fromarray(bar_code(module)), (60, 200))
+    pixels = np.asarray(back.rotate(angle, Image.Resampling.BILINEAR, fillcolor=240))
+    assert blind_picture(api.Print(pixels)).why_no_print
+
+
+def test_a_bar_code_beside_a_print_is_masked():
+    made, code = synthetic("LL-1"), bar_code(4)
+    pixels = np.pad(made.pixels, ((260, 0), (0, 100)), "edge")
+    pixels[:260, : code.shape[1]] = code
+    seen = visible(api.Print(pixels))
+    assert not seen[40:220, 40:450].any()
+    assert seen[260:, :-100][made.mask].mean() > 0.97
+
+
 @pytest.mark.parametrize("grain", [0, 12])
 def test_a_class_letter_beside_the_print_is_masked_and_the_pattern_is_not(grain):
     card, ink = written_on(np.pad(synthetic("LL-1").pixels, 100, "edge"), "W", (110, 120), 90)

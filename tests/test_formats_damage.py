@@ -59,6 +59,13 @@ def test_blank_areas_and_bytes_after_the_end_are_no_damage(kind, options):
         assert np.array_equal(read(data + bytes(2000) + b"more").pixels, read(data).pixels)
 
 
+@pytest.mark.parametrize("options", [{}, {"quality": 100, "method": 2}])
+def test_a_lossy_webp_may_be_blank_but_not_zeroed(pixels, options):
+    with pytest.raises(api.UnreadableError, match="damaged"):
+        read(zeroed(encoded(pixels, "WEBP", **options), 0.7))
+    assert read(encoded(np.pad(pixels, 400), "WEBP", **options)).pixels.any()
+
+
 def test_a_png_with_sound_chunks_and_a_wrong_adler_sum_is_an_error():
     def chunk(kind, content):
         return len(content).to_bytes(4) + kind + content + zlib.crc32(kind + content).to_bytes(4)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.prints import Pixels, Print
 from fingerclass_gui.engine.enhancement import Enhanced, enhance
-from fingerclass_gui.engine.grid import CELL_MM, Mask, Real, blur, grid_over, working_image
+from fingerclass_gui.engine.grid import CELL_MM, Flow, Mask, Real, blur, grid_over, working_image
 from fingerclass_gui.engine.lettering import lettering_odds
 from fingerclass_gui.engine.morphology import closed, filled, grown, opened, pieces
 from fingerclass_gui.engine.orientation import local_flow
@@ -34,6 +34,12 @@ LEAST_COHERENCE = 0.35  # over that distance: noise has less
 EVEN_SIDE = 7  # cells
 LEAST_EVENNESS = 0.35  # least over greatest contrast in that square: a lone line has less
 PARALLEL_RADIUS = 3  # cells: three ridges abreast
+BAR_SIGMA = 6.0  # cells
+BAR_COHERENCE = 0.99  # of the directions over that distance, and then over the whole piece
+BAR_RADIUS = 5  # cells
+LEAST_BARS_MM2 = 20.0  # ridges bend more within such an area
+LEAST_BAR_CONTRAST = 10.0  # grey levels: a scanner's streaks are as straight, but have less
+BAR_REACH = 18  # cells: the wide bars and the ends of a code
 
 PINHOLE_RADIUS = 2  # cells
 SPUR_RADIUS = 16  # cells: writing is narrower
@@ -80,7 +86,9 @@ def blind_picture(print_: Print) -> BlindPicture:
     image = working_image(print_, grid_over(print_))
     image *= np.clip(USUAL_RANGE / (np.ptp(image) + 1), 1, GREATEST_GAIN)
     lettering, enhanced = _lettering(lettering_odds(image)), enhance(image)
-    texture = _texture(enhanced, lettering)
+    flow = local_flow(enhanced.ridges)
+    lettering |= _bar_codes(flow, enhanced.contrast)
+    texture = _texture(enhanced, flow, lettering)
     least = max(LEAST_RIDGES_MM2, RIDGES_PER_LETTERING * _mm2(lettering))
     area = _area(texture)
     if _mm2(texture.parallel & area) < least:
@@ -106,14 +114,30 @@ def _lettering(odds: Real) -> Mask:
     return closed(grown(words, WORD_MARGIN), WORD_GAP_RADIUS)
 
 
-def _texture(enhanced: Enhanced, lettering: Mask) -> _Texture:
+def _bar_codes(flow: Flow, contrast: Real) -> Mask:
+    """Where lines are too straight for ridges. A card's bar code names its subject as text does."""
+    directions = flow / (np.abs(flow) + 1e-6)
+    straight = np.abs(blur(directions, BAR_SIGMA)) > BAR_COHERENCE
+    cells = opened((straight & (np.abs(flow) > BAR_COHERENCE)).view("u1"), BAR_RADIUS)
+    count, found = cv2.connectedComponents(cells)
+    numbers = np.asarray(found, np.int32)
+    sizes, across, down, inks = (
+        np.bincount(numbers.ravel(), weights.ravel(), count)
+        for weights in (cells, directions.real, directions.imag, contrast)
+    )
+    bars = (sizes * CELL_MM**2 > LEAST_BARS_MM2) & (np.hypot(across, down) > BAR_COHERENCE * sizes)
+    bars &= inks > LEAST_BAR_CONTRAST * sizes
+    return grown(bars[numbers].view("u1"), BAR_REACH)
+
+
+def _texture(enhanced: Enhanced, flow: Flow, lettering: Mask) -> _Texture:
     contrast, purity = enhanced.contrast, enhanced.purity
     inked = (contrast > LEAST_CONTRAST) & (lettering == 0)
     if (pure := inked & (purity > FINE_PURITY)).any():
         inked &= contrast > LEAST_CONTRAST_SHARE * np.percentile(contrast[pure], USUAL_PERCENTILE)
     square = np.ones((EVEN_SIDE, EVEN_SIDE), np.uint8)
     even = cv2.erode(contrast, square) > LEAST_EVENNESS * cv2.dilate(contrast, square)
-    coherence = np.abs(blur(local_flow(enhanced.ridges), PARALLEL_SIGMA))
+    coherence = np.abs(blur(flow, PARALLEL_SIGMA))
     faint = inked & (purity > FAINT_PURITY)
     aligned = faint & even & (coherence > LEAST_COHERENCE)
     parallel = opened(aligned.view("u1"), PARALLEL_RADIUS)

@@ -100,6 +100,17 @@ def check_gif(data: bytes, frame: int) -> None:
         raise ValueError("no trailer")
 
 
+def check_webp(data: bytes, pixels: int) -> None:
+    """No long run of zeros in a lossy image of so many pixels. Lossless coding may give any."""
+    at, end = 12, min(len(data), 8 + int.from_bytes(data[4:8], "little"))
+    while at < end:
+        length = int.from_bytes(data[at + 4 : at + 8], "little")
+        if data.startswith(b"VP8 ", at):
+            # A blank area gives zeros, but under a bit for each of the 25 blocks in 256 pixels.
+            _check_not_zeroed(data[at + 8 : at + 8 + length], pixels // 100)
+        at += 8 + length + length % 2
+
+
 def check_tiff(data: bytes, tags: Mapping[int, Any], pixels: int) -> None:
     """Each strip or tile of the page with these tags, as far as its compression allows."""
     method = tags.get(_COMPRESSION)

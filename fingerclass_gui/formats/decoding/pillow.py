@@ -67,6 +67,8 @@ def _check(name: str, data: bytes, page: int, image: Image.Image) -> None:
             integrity.check_jpeg_2000(data)
         case "GIF":
             integrity.check_gif(data, page)
+        case "WebP":
+            integrity.check_webp(data, image.width * image.height)
         case "TIFF":
             integrity.check_tiff(data, image.tag_v2, image.width * image.height)  # type: ignore[attr-defined]
 
