@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 from torch import nn
 
+from fingerclass_gui import saving
 from fingerclass_gui.domain.classes import Secondary
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.engine.grid import Real, blur
@@ -184,7 +185,7 @@ def main() -> None:
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     fonts = sorted(given.fonts.rglob("*.[ot]tf"))
-    given.output.write_bytes(train_lettering(_prints(given.data), fonts, given.steps))
+    saving.save_bytes(given.output, train_lettering(_prints(given.data), fonts, given.steps))
 
 
 if __name__ == "__main__":
