@@ -21,8 +21,8 @@ import numpy as np
 
 from fingerclass_gui import api
 from fingerclass_gui.api import Method, Pattern, Print, Verdict
-from fingerclass_gui.domain.frame import Frame
-from fingerclass_gui.evaluation.intervals import wilson
+from fingerclass_gui.domain.points import DisplayFrame
+from fingerclass_gui.evaluation.classification import wilson_interval
 
 SETS = ("sd4-train", "sd4-test", "points", "flat")
 PPI = {"sd4-small": 219.0, "sd4-crops": 342.0}  # their files do not say
@@ -57,7 +57,7 @@ def labels(folder: Path) -> list[dict[str, str]]:
 
 def tilted(print_: Print, degrees: float) -> Print:
     """The image itself turned, on paper of its own tone, with nothing cut off."""
-    frame = Frame(print_.width, print_.height, degrees)
+    frame = DisplayFrame(print_.width, print_.height, degrees)
     middle = print_.width / 2, print_.height / 2
     matrix = np.asarray(cv2.getRotationMatrix2D(middle, degrees, 1), np.float64)
     matrix[:, 2] += (frame.width - print_.width) / 2, (frame.height - print_.height) / 2
@@ -129,7 +129,7 @@ def share(hits: Iterable[bool]) -> str:
     n, k = len(values), sum(values)
     if not n:
         return "none"
-    low, high = wilson(k / n, n)
+    low, high = wilson_interval(k / n, n)
     return f"{k}/{n} = {k / n:.1%} ({low:.1%} to {high:.1%})"
 
 

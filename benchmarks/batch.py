@@ -23,7 +23,7 @@ from PIL import Image
 
 from benchmarks.analysis_speed import milliseconds
 from fingerclass_gui import api
-from fingerclass_gui.formats.children import ONE_THREAD
+from fingerclass_gui.workers.child import ONE_THREAD
 
 ROUNDS = 3
 PRINTS = 2000

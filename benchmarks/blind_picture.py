@@ -15,8 +15,8 @@ import numpy as np
 
 from benchmarks.pages import page, shown, written_on
 from fingerclass_gui import api
-from fingerclass_gui.engine.ridge_area import blind_picture
-from fingerclass_gui.formats.reading import read_file
+from fingerclass_gui.engine.blind_picture import blind_picture
+from fingerclass_gui.formats.images.read import read_images
 
 LEGIBLE = 0.25  # of a word's ink: with more showing, it counts as let through
 
@@ -67,7 +67,7 @@ def marked_points(folder: Path) -> None:
     rows = list(csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()))
     hidden = 0
     for row in rows:
-        print_ = read_file(folder / row["file"], 500)[0]
+        print_ = read_images(folder / row["file"], 500)[0]
         visible = shown(blind_picture(print_).pixels, print_.pixels)
         hidden += not visible[int(float(row["y"])), int(float(row["x"]))]
     print(f"points: {hidden} of {len(rows)} marked cores and deltas masked")
@@ -79,11 +79,11 @@ def main() -> None:
     parser.add_argument("fonts", type=Path)
     given = parser.parse_args()
     fonts = sorted(given.fonts.rglob("*.[ot]tf"))
-    rolled = [read_file(path)[0] for path in sorted(given.data.glob("sd4-train/*.wsq"))[::4]]
+    rolled = [read_images(path)[0] for path in sorted(given.data.glob("sd4-train/*.wsq"))[::4]]
     pages(fonts)
     words(rolled[::2], fonts)
     ridges("sd4-train", rolled)
-    ridges("flat", [read_file(path, 500)[0] for path in sorted(given.data.glob("flat/*/*_3.*"))])
+    ridges("flat", [read_images(path, 500)[0] for path in sorted(given.data.glob("flat/*/*_3.*"))])
     marked_points(given.data / "points")
 
 

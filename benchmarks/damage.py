@@ -53,7 +53,7 @@ def _serve(pipe: Connection) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     import cv2
 
-    from fingerclass_gui.batch.pool import classify_files
+    from fingerclass_gui.batch.classify import classify_files
 
     cv2.setNumThreads(1)
     while file := pipe.recv():

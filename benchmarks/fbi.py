@@ -17,7 +17,7 @@ from fingerclass_gui import api
 from fingerclass_gui.api import Verdict
 from fingerclass_gui.domain.fbi import Details
 from fingerclass_gui.engine.fbi.details import details_of
-from fingerclass_gui.engine.scene import stage
+from fingerclass_gui.engine.rules.landmarks import landmarks_of
 
 SETS = ("plates", "sd4-train", "sd4-test", "flat")
 CLOSE = 2  # ridges
@@ -124,7 +124,7 @@ def _timed(print_: api.Print, spent_ns: Counter[str]) -> Verdict:
     analysis = api.analyse(print_)
     verdict = api.decide(analysis)
     classified = time.process_time_ns()
-    details_of(verdict, stage(analysis, analysis.marks, 0), None, ())
+    details_of(verdict, landmarks_of(analysis, analysis.marks, 0), None, ())
     spent_ns.update(classify=classified - start, details=time.process_time_ns() - classified)
     return verdict
 

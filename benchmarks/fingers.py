@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fingerclass_gui.api import Print, find_files, read_prints
 from fingerclass_gui.batch.templates import template_of
-from fingerclass_gui.search.template import Template
+from fingerclass_gui.matching.template import Template
 
 FLATS = ("uareu", "fvc2000-db2", "fvc2002-db1", "fvc2004-db2", "fvc2004-db3")
 

@@ -14,11 +14,11 @@ import cv2
 import numpy as np
 
 from fingerclass_gui import api
-from fingerclass_gui.domain.prints import PpiSource, Print
-from fingerclass_gui.domain.scale import STANDARD_PPI
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.scale import STANDARD_PPI, PpiSource
 from fingerclass_gui.domain.verdict import Verdict
-from fingerclass_gui.engine.resolution import with_scale
-from fingerclass_gui.engine.splitting import split
+from fingerclass_gui.engine.scale import with_scale
+from fingerclass_gui.engine.splitting.split import split
 
 IMAGES = {".wsq", ".png", ".jpg"}
 RESCALED_PRINTS = 100

@@ -23,11 +23,11 @@ from benchmarks.fingers import FLATS, Impression, read_set
 from fingerclass_gui.api import Print
 from fingerclass_gui.batch.templates import template_of
 from fingerclass_gui.domain.search import Strategy
-from fingerclass_gui.evaluation.searches import Tally
-from fingerclass_gui.search.matcher import THRESHOLD, scores
-from fingerclass_gui.search.shelf import Shelf
-from fingerclass_gui.search.strategies import search
-from fingerclass_gui.search.template import Template
+from fingerclass_gui.evaluation.search import SearchTally
+from fingerclass_gui.matching.matcher import MATCH_THRESHOLD, match_scores
+from fingerclass_gui.matching.strategies import search
+from fingerclass_gui.matching.template import Template
+from fingerclass_gui.matching.template_array import TemplateArray
 
 SETS = (*FLATS, "sd4-test")
 ENROLLED = 3  # of each flat finger, as in the paper; of SD4, the `f` print
@@ -57,14 +57,16 @@ def measure(real: list[Impression], fillers: list[Template], size: int) -> None:
     fingers += [f"filler {n}" for n in range(size - len(enrolled))]
     templates = islice(chain((each.template for each in enrolled), cycle(fillers)), len(fingers))
     names, numbers = np.unique(fingers, return_inverse=True)
-    shelf, names_of = Shelf(templates, numbers.tolist()), names[numbers]
+    shelf, names_of = TemplateArray(templates, numbers.tolist()), names[numbers]
     mates = [np.flatnonzero(names_of == probe.finger) for probe in probes]
     # No strategy can pass what the full matcher makes of every mate.
-    best = [scores(p.template, shelf, rows) for p, rows in zip(probes, mates, strict=True)]
-    print(f"{len(shelf):,} templates; TMR of all mates {np.mean(np.hstack(best) >= THRESHOLD):.2%}")
+    best = [match_scores(p.template, shelf, rows) for p, rows in zip(probes, mates, strict=True)]
+    print(
+        f"{len(shelf):,} templates; TMR of all mates {np.mean(np.hstack(best) >= MATCH_THRESHOLD):.2%}"
+    )
     for strategy in Strategy:
         step = 1 if strategy is Strategy.LIKELY else math.ceil(len(shelf) / SAMPLED_ABOVE)
-        tally = Tally(strategy, numbers, THRESHOLD)
+        tally = SearchTally(strategy, numbers, MATCH_THRESHOLD)
         for probe in probes[::step]:
             mated = names_of == probe.finger
             start = time.process_time()

@@ -10,11 +10,11 @@ import numpy as np
 from sklearn.metrics import roc_curve
 
 from benchmarks.fingers import FLATS, Impression, read_set
-from fingerclass_gui.casework.searching.pairs import score_pairs
 from fingerclass_gui.domain.search import Strategy
-from fingerclass_gui.search.matcher import THRESHOLD
-from fingerclass_gui.search.shelf import Shelf
-from fingerclass_gui.search.strategies import search
+from fingerclass_gui.gallery.experiment import score_pairs
+from fingerclass_gui.matching.matcher import MATCH_THRESHOLD
+from fingerclass_gui.matching.strategies import search
+from fingerclass_gui.matching.template_array import TemplateArray
 
 
 def errors(impressions: list[Impression]) -> dict[str, float]:
@@ -26,8 +26,8 @@ def errors(impressions: list[Impression]) -> dict[str, float]:
     return {
         "EER": float(np.maximum(fmr, 1 - tmr).min()),
         "FNMR at FMR 0.1%": float(1 - tmr[fmr <= 0.001].max()),
-        "FNMR at the threshold": float(np.mean(scores[mated] < THRESHOLD)),
-        "FMR at the threshold": float(np.mean(scores[~mated] >= THRESHOLD)),
+        "FNMR at the threshold": float(np.mean(scores[mated] < MATCH_THRESHOLD)),
+        "FMR at the threshold": float(np.mean(scores[~mated] >= MATCH_THRESHOLD)),
     }
 
 
@@ -36,7 +36,10 @@ def rank_one(
 ) -> tuple[int, int]:
     """Of SD4's `s` prints whose `f` print is enrolled, how many find it first."""
     enrolled = [each for each in enrolled if each.name.startswith("f")]
-    fingers, shelf = [each.finger for each in enrolled], Shelf(each.template for each in enrolled)
+    fingers, shelf = (
+        [each.finger for each in enrolled],
+        TemplateArray(each.template for each in enrolled),
+    )
     probes = [each for each in probes if each.name.startswith("s") and each.finger in fingers]
     firsts = [search(probe.template, shelf, strategy).rows[0] for probe in probes]
     right = sum(fingers[row] == probe.finger for row, probe in zip(firsts, probes, strict=True))

@@ -18,11 +18,11 @@ from threadpoolctl import threadpool_limits
 
 from fingerclass_gui.api import decode_prints, find_files, read_prints
 from fingerclass_gui.batch.templates import template_of
-from fingerclass_gui.casework.searching.pairs import score_pairs
 from fingerclass_gui.domain.search import Strategy
-from fingerclass_gui.search.shelf import Shelf
-from fingerclass_gui.search.strategies import search
-from fingerclass_gui.search.template import Template
+from fingerclass_gui.gallery.experiment import score_pairs
+from fingerclass_gui.matching.strategies import search
+from fingerclass_gui.matching.template import Template
+from fingerclass_gui.matching.template_array import TemplateArray
 
 PRINTS = 80
 ROUNDS = 3
@@ -45,7 +45,7 @@ def as_png(file: str) -> bytes:
     return data.getvalue()
 
 
-def search_with_each(probes: list[Template], shelf: Shelf) -> None:
+def search_with_each(probes: list[Template], shelf: TemplateArray) -> None:
     for probe in probes:
         search(probe, shelf, Strategy.NONE)
 
@@ -66,7 +66,7 @@ def main(folder: str) -> None:
     their_rate = len(pairs) / seconds(lambda: [a.compare(b) for a, b in pairs], 1)
     rates = {"compare": len(pairs) / seconds(lambda: list(score_pairs(ours, 1)))}
     for copies in (1, COPIES):
-        shelf = Shelf(ours * copies)
+        shelf = TemplateArray(ours * copies)
         spent = seconds(partial(search_with_each, ours, shelf))
         rates[f"search of {len(shelf)}, no classes"] = len(shelf) * len(ours) / spent
     for name, rate in rates.items():

@@ -19,9 +19,10 @@ import numpy as np
 from benchmarks.accuracy import LEVELS, MIRRORED, labels, share
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.prints import Print
-from fingerclass_gui.engine.analysis import analyse
-from fingerclass_gui.engine.models import SHIPPED_NAMES, Look, load_model
-from fingerclass_gui.formats.reading import read_file
+from fingerclass_gui.engine.models.ensemble import StagePrediction
+from fingerclass_gui.engine.models.files import SHIPPED_NAMES, load_model
+from fingerclass_gui.engine.pipeline import analyse
+from fingerclass_gui.formats.images.read import read_images
 
 TILT = 30  # degrees
 BANDS = (0.0, 0.6, 0.8, 0.95, 1.01)  # of confidence
@@ -33,7 +34,7 @@ def right(row: Row, answer: Pattern, classes: int = 5, *, strict: bool = False) 
     return LEVELS[classes](answer) in {LEVELS[classes](Pattern(one)) for one in truths if one}
 
 
-def report(title: str, rows: list[Row], looks: list[Look]) -> None:
+def report(title: str, rows: list[Row], looks: list[StagePrediction]) -> None:
     pairs = list(zip(rows, looks, strict=True))
     print(title)
     for classes in LEVELS:
@@ -55,7 +56,11 @@ def out_of_fold(data: Path, work: Path) -> None:
         threshold = load_model(name).stages[-1].threshold
         answers = csv.DictReader((work / f"{name}.csv").read_text("utf-8").splitlines())
         found = {one["file"]: {p: float(one[p]) for p in Pattern} for one in answers}
-        report(f"{name}, out of fold", rows, [Look("", found[r["file"]], threshold) for r in rows])
+        report(
+            f"{name}, out of fold",
+            rows,
+            [StagePrediction("", found[r["file"]], threshold) for r in rows],
+        )
 
 
 def tilted(print_: Print, degrees: float) -> Print:
@@ -72,7 +77,7 @@ def tilted(print_: Print, degrees: float) -> Print:
 
 def held_out(folder: Path) -> None:
     rows = labels(folder)
-    prints = [read_file(folder / row["file"], 500)[0] for row in rows]
+    prints = [read_images(folder / row["file"], 500)[0] for row in rows]
     analyses = [analyse(print_) for print_ in prints]
     for name in SHIPPED_NAMES:
         model = load_model(name)
@@ -98,7 +103,7 @@ def held_out(folder: Path) -> None:
 def flat(folder: Path) -> None:
     fingers, judge = defaultdict(list), load_model("auto").judge
     for path in sorted(folder.iterdir()):
-        fingers[path.name.rpartition("_")[0]].append(judge(analyse(read_file(path)[0])))
+        fingers[path.name.rpartition("_")[0]].append(judge(analyse(read_images(path)[0])))
     pairs = [pair for one in fingers.values() for pair in itertools.combinations(one, 2)]
     same = [(a.pattern.primary is b.pattern.primary, a.doubtful or b.doubtful) for a, b in pairs]
     print(f"auto, {folder.name}")

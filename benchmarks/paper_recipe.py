@@ -25,12 +25,13 @@ from torch import nn
 from benchmarks.accuracy import labels, share
 from fingerclass_gui.domain.classes import Basic, Pattern
 from fingerclass_gui.domain.prints import Pixels, Print
-from fingerclass_gui.engine.analysis import analyse
-from fingerclass_gui.engine.paper import feature_vector, preprocessed, preprocessing, resized
-from fingerclass_gui.formats.reading import read_file
-from fingerclass_gui.training.learning.corpus import PPI
-from fingerclass_gui.training.learning.denoiser import with_impulses
-from fingerclass_gui.training.learning.torch_layers import fast_arithmetic
+from fingerclass_gui.engine import paper
+from fingerclass_gui.engine.paper import feature_vector, preprocessed, resized
+from fingerclass_gui.engine.pipeline import analyse
+from fingerclass_gui.formats.images.read import read_images
+from fingerclass_gui.training.classifier.dataset import PPI
+from fingerclass_gui.training.denoiser import with_impulses
+from fingerclass_gui.training.torch_layers import fast_arithmetic
 
 SEED = 0
 TREES, RATE, BATCH, EPOCHS = 2000, 0.01, 32, 100  # as published
@@ -48,7 +49,7 @@ def basic(pattern: str) -> int:
 def read(data: Path, *names: str) -> tuple[list[dict[str, str]], list[Pixels]]:
     rows = [(name, row) for name in names for row in labels(data / name)]
     scales = {collection.name: ppi for collection, ppi in PPI.items()}
-    prints = (read_file(data / name / row["file"], scales.get(name))[0] for name, row in rows)
+    prints = (read_images(data / name / row["file"], scales.get(name))[0] for name, row in rows)
     return [row for _, row in rows], list(map(without_writing, prints))
 
 
@@ -70,7 +71,7 @@ def cnn(images: Array, truth: Array, fingers: Array, unseen: Array) -> Array:
         first = given == 1
         convolution = nn.Conv2d(1, made, 5, 2, 2) if first else nn.Conv2d(given, made, 3, 1, 1)
         blocks += [convolution, nn.MaxPool2d(2), nn.ReLU()]
-    side = preprocessing.SIDE >> (len(CHANNELS) + 1)
+    side = paper.SIDE >> (len(CHANNELS) + 1)
     net = nn.Sequential(*blocks, nn.Flatten(), nn.Linear(CHANNELS[-1] * side * side, len(Basic)))
     for module in net:
         if isinstance(module, nn.Conv2d):
@@ -119,10 +120,10 @@ def denoising(prints: list[Pixels]) -> None:
     """The peak signal to noise ratio after each step, against the clean equalised image."""
     rng, ratios = np.random.default_rng(SEED), []
     for small in map(resized, prints):
-        spoilt = preprocessing.equalised(with_impulses(small, IMPULSES, rng))
-        filtered = preprocessing.filtered(spoilt)
-        steps = spoilt, filtered, preprocessing.reconstructed(filtered)
-        ratios.append([cv2.PSNR(preprocessing.equalised(small), step) for step in steps])
+        spoilt = paper.equalised(with_impulses(small, IMPULSES, rng))
+        filtered = paper.non_local_means(spoilt)
+        steps = spoilt, filtered, paper.denoised(filtered)
+        ratios.append([cv2.PSNR(paper.equalised(small), step) for step in steps])
     spoilt_db, filtered_db, network_db = np.mean(ratios, axis=0)
     print(
         f"{IMPULSES:.0%} impulses, dB: {spoilt_db:.1f}, NLM {filtered_db:.1f}, CNN {network_db:.1f}"

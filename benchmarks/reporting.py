@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from fingerclass_gui import api
-from fingerclass_gui.casework.reports import write_report
+from fingerclass_gui.case.reports import write_report
 
 
 def main(folder: str, count: str) -> None:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from fingerclass_gui.cli.arguments import parse
-from fingerclass_gui.formats.children import ONE_THREAD
+from fingerclass_gui.workers.child import ONE_THREAD
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -21,9 +21,9 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = parse(words)
     if own_process:
-        from fingerclass_gui.installation.log import keep_log
+        from fingerclass_gui.diagnostics.log import start_logging
 
-        keep_log()
+        start_logging()
     try:
         if "run" in arguments:
             return int(arguments.run(arguments))
@@ -56,8 +56,8 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def _serve(words: Sequence[str]) -> int:
     """Be one of the child processes of a frozen bundle, which has no other way to start them."""
-    from fingerclass_gui.batch import worker
-    from fingerclass_gui.formats.decoding import worker as decoder
+    from fingerclass_gui.formats.images import decoder
+    from fingerclass_gui.workers import worker
 
     for module in (worker, decoder):
         if list(words) == [module.__name__]:

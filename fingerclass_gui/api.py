@@ -1,73 +1,58 @@
 """The names that other programs may rely on. docs/python.md has examples."""
 
-from fingerclass_gui.batch.errors import BatchError
-from fingerclass_gui.batch.job import (
-    classify,
-    decode_image,
-    decode_images,
-    decode_prints,
-    read_prints,
-)
-from fingerclass_gui.batch.listing import Totals, classify_to
-from fingerclass_gui.batch.pool import classify_files
-from fingerclass_gui.casework.comparison import compare
-from fingerclass_gui.casework.conclusions import Conclusion, conclusion
-from fingerclass_gui.casework.efs_export import write_efs
-from fingerclass_gui.casework.intake import add_files
-from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
-from fingerclass_gui.casework.merging import merge_package
-from fingerclass_gui.casework.opinions import set_panel
-from fingerclass_gui.casework.packages import PackageDraft, export_package
-from fingerclass_gui.casework.reports import write_report
-from fingerclass_gui.casework.searching import (
-    BY_NAME,
-    ByLabels,
-    Finger,
-    Gallery,
-    enrol_files,
-    enrol_print,
-    experiment_on_files,
-    experiment_on_gallery,
-    query,
-    template_of,
-)
-from fingerclass_gui.casework.sessions import start_session
-from fingerclass_gui.casework.sitting import Sitting
-from fingerclass_gui.casework.sources import ADJUDICATED
-from fingerclass_gui.casework.syllabus import syllabus_of_case, syllabus_of_folder
-from fingerclass_gui.casework.teaching import train
-from fingerclass_gui.casework.tenprints import tenprints
-from fingerclass_gui.casework.truth_export import label_set_csv
-from fingerclass_gui.casework.verdicts import classify_case
+from fingerclass_gui.batch.classify import Totals, classify_files, classify_to
+from fingerclass_gui.batch.templates import template_of
+from fingerclass_gui.case.comparison import ADJUDICATED, compare
+from fingerclass_gui.case.efs import write_efs
+from fingerclass_gui.case.intake import add_files
+from fingerclass_gui.case.labelling.adjudication import set_panel
+from fingerclass_gui.case.labelling.conclusions import Conclusion, conclusion
+from fingerclass_gui.case.labelling.exchange import import_labels, label_set_csv, labels_csv
+from fingerclass_gui.case.labelling.packages import PackageDraft, export_package, merge_package
+from fingerclass_gui.case.labelling.session import Sitting, start_session
+from fingerclass_gui.case.reports import write_report
+from fingerclass_gui.case.tenprints import tenprints
+from fingerclass_gui.case.training import syllabus_of_case, syllabus_of_folder, train
+from fingerclass_gui.case.verdicts import classify_case
 from fingerclass_gui.domain.cases import Mode
-from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
-from fingerclass_gui.domain.contents import Contents, Refused
-from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
+from fingerclass_gui.domain.classes import Basic, Notation, Pattern, Primary, Secondary
+from fingerclass_gui.domain.errors import (
+    BatchError,
+    CaseError,
+    NotationError,
+    TrainingError,
+    UnreadableError,
+)
 from fingerclass_gui.domain.fbi import Count, Details, Side, Subclass, Tracing, side_of
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
-from fingerclass_gui.domain.notations import Notation, NotationError
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.positions import position_words
-from fingerclass_gui.domain.prints import PpiSource, Print, Stored
-from fingerclass_gui.domain.regions import Box, Region
-from fingerclass_gui.domain.search import Match, Minutia, Strategy
+from fingerclass_gui.domain.prints import Box, Contents, Print, Refused, Region, Stored
+from fingerclass_gui.domain.rules import Step
+from fingerclass_gui.domain.scale import PpiSource
+from fingerclass_gui.domain.search import Finger, Match, Minutia, Strategy
 from fingerclass_gui.domain.settings import Method, ModelFile, Settings, Thresholds
 from fingerclass_gui.domain.tenprint import Tenprint
-from fingerclass_gui.domain.trace import Step
 from fingerclass_gui.domain.verdict import Result, Status, Verdict
-from fingerclass_gui.engine.analysis import Analysis, analyse
-from fingerclass_gui.engine.decision import decide
-from fingerclass_gui.engine.evidence import model_file
-from fingerclass_gui.engine.fbi.counting import count_between
+from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.fbi.ridge_count import count_between
+from fingerclass_gui.engine.models.files import model_file
+from fingerclass_gui.engine.pipeline import analyse, classify, decide
 from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.formats.folders import find_files
-from fingerclass_gui.formats.records import to_record
+from fingerclass_gui.formats.results import to_record
+from fingerclass_gui.gallery.enrolment import enrol_files, enrol_print
+from fingerclass_gui.gallery.experiment import experiment_on_files, experiment_on_gallery
+from fingerclass_gui.gallery.naming import BY_NAME, ByLabels
+from fingerclass_gui.gallery.query import query
+from fingerclass_gui.matching.matcher import match
+from fingerclass_gui.matching.template import Template
+from fingerclass_gui.prints import decode_image, decode_images, decode_prints, read_prints
+from fingerclass_gui.report.evaluation import Report
 from fingerclass_gui.report.export import export
-from fingerclass_gui.report.files import compare_files
-from fingerclass_gui.report.results import Report
-from fingerclass_gui.search.matcher import match
-from fingerclass_gui.search.template import Template
+from fingerclass_gui.report.label_files import compare_files
 from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.gallery import Gallery
 from fingerclass_gui.store.verification import verify
 
 __all__ = [

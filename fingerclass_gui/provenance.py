@@ -1,7 +1,11 @@
-"""Digests of the code and model files that make what is stored: verdicts, templates and indexes.
+"""REWRITE THIS DOCSTRING.
+
+Digests of the code and model files that make what is stored: verdicts, templates and indexes.
 
 What is stored under another digest is made again. Each is computed once, when first asked for,
 from the source files, which the bundle therefore carries too.
+
+Which program gives a method's verdicts. Rows from two editions are never put together.
 """
 
 import hashlib
@@ -9,6 +13,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from fingerclass_gui import __version__
 from fingerclass_gui.domain.settings import AnyMethod, ModelFile, Settings
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -18,9 +23,9 @@ DIGITS = 16
 
 # Packages and modules. tests/test_provenance.py fails if the work comes to import any other.
 INDEX_CODE = ("domain", "saving.py", "store")
-_ANALYSIS_CODE = (*INDEX_CODE, "engine", "formats", "batch")
-VERDICT_CODE = (*_ANALYSIS_CODE, "casework/loading.py", "casework/verdicts.py")
-TEMPLATE_CODE = (*_ANALYSIS_CODE, "search")
+_ANALYSIS_CODE = (*INDEX_CODE, "engine", "formats", "prints.py", "workers", "batch")
+VERDICT_CODE = (*_ANALYSIS_CODE, "case/prints.py", "case/verdicts.py")
+TEMPLATE_CODE = (*_ANALYSIS_CODE, "matching")
 
 
 def index_digest() -> str:
@@ -68,3 +73,8 @@ def _source_hash(name: str) -> str:
 def _is_source(path: Path) -> bool:
     """Whether it is a module or a package, and not a cache or an editor's file."""
     return path.stem.isidentifier() and (path.suffix == ".py" or (path / "__init__.py").is_file())
+
+
+def program_version(method: AnyMethod) -> str:
+    """The version, and the digest of the code and the method's model."""
+    return f"FingerClass {__version__} ({verdict_digest(method)})"

@@ -14,7 +14,7 @@ import contents
 import notices
 
 from fingerclass_gui import __version__
-from fingerclass_gui.installation.facts import LIBRARIES
+from fingerclass_gui.diagnostics.about import LIBRARIES
 
 analysis = Analysis(
     [str(HERE / "entry.py")],

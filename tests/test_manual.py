@@ -1,9 +1,8 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
-from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+from tests.support import ROOT
 
 
 def test_the_python_examples_run(capsys, tmp_path, monkeypatch):

@@ -4,17 +4,16 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import grimp
 import pytest
 
 from fingerclass_gui import api, provenance
 from fingerclass_gui.__main__ import main
-from tests.cases import TRUE, label_all, make_case
-from tests.prints import save
+from tests.support import ROOT
+from tests.support.cases import TRUE, label_all, make_case
+from tests.support.prints import save
 
-ROOT = Path(__file__).parents[1]
 DIGESTS = "print(json.dumps([verdict_digest('auto'), template_digest(), index_digest()]))"
 MATRIX = """
 with api.Case(sys.argv[1]) as case:
@@ -59,7 +58,7 @@ def copy(tmp_path):
 
 def refuse_every_print(copy):
     """Raise the least area of clear ridges past that of any finger."""
-    path = copy / "fingerclass_gui/engine/checks.py"
+    path = copy / "fingerclass_gui/engine/rules/checks.py"
     source = path.read_text("utf-8")
     constant = "\nLEAST_RIDGE_AREA_MM2 = "
     assert constant in source
@@ -89,7 +88,7 @@ def test_a_changed_engine_renews_a_gallerys_classes(tmp_path, copy, access, stal
             api.enrol_files(gallery, save(tmp_path / f"{code}.png", code), api.Finger(code))
     assert run(copy, SEARCH, gallery.path, access) == [1, 0]
     refuse_every_print(copy)
-    classes = "from fingerclass_gui.casework.searching.shelving import stored_templates\n"
+    classes = "from fingerclass_gui.gallery.templates import stored_templates\n"
     classes += "with api.Gallery(sys.argv[1], writable=False) as gallery:\n"
     classes += "  print(json.dumps([t.secondary for t in stored_templates(gallery, [1, 2, 3])]))"
     assert run(copy, SEARCH, gallery.path, access) == [3, stale]
@@ -100,9 +99,9 @@ def test_a_changed_engine_renews_a_gallerys_classes(tmp_path, copy, access, stal
     ("file", "changes"),
     [
         ("fingerclass_gui/ui/window.py", [False, False, False]),
-        ("fingerclass_gui/report/results.py", [False, False, False]),
+        ("fingerclass_gui/report/evaluation.py", [False, False, False]),
         ("fingerclass_gui/engine/fbi/new.py", [True, True, False]),
-        ("fingerclass_gui/search/template.py", [False, True, False]),
+        ("fingerclass_gui/matching/template.py", [False, True, False]),
         ("fingerclass_gui/store/state.py", [True, True, True]),
         ("fingerclass_gui/store/.#state.py", [False, False, False]),
         ("resources/models/auto.fcmodel", [True, True, False]),
@@ -131,7 +130,7 @@ def imports():
 @pytest.mark.parametrize(
     ("digested", "makers"),
     [
-        (provenance.VERDICT_CODE, ["casework.verdicts", "batch.job", "batch.rows"]),
+        (provenance.VERDICT_CODE, ["case.verdicts", "batch.classify"]),
         (provenance.TEMPLATE_CODE, ["batch.templates", "store.gallery"]),
         (provenance.INDEX_CODE, ["store.checkpoint"]),
     ],

@@ -17,9 +17,10 @@ import pytest
 
 from fingerclass_gui import saving
 from fingerclass_gui.__main__ import main
-from fingerclass_gui.session.desk import Desk
 from fingerclass_gui.store.case import Case
-from tests.prints import save
+from fingerclass_gui.viewmodels.open_case import OpenCase
+from tests.support import STORED_FORMATS
+from tests.support.prints import save
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
 
@@ -163,7 +164,7 @@ def test_scratch_left_by_a_power_cut_is_cleared_and_scratch_in_use_is_not(tmp_pa
 
 @pytest.mark.parametrize("old", ["format-1.fpcase", "format-2.fpcase"])
 def test_a_private_case_stays_private_when_it_is_upgraded_and_named(folder, old):
-    shutil.copy(Path(__file__).parent / "formats" / old, path := folder / "a.fpcase")
+    shutil.copy(STORED_FORMATS / old, path := folder / "a.fpcase")
     path.chmod(0o600)
     with Case(path) as case:
         assert {mode(file) for file in folder.iterdir()} == {0o600}
@@ -206,7 +207,7 @@ def test_commands_keep_a_target_private_and_refuse_a_protected_one(
 
 def test_the_folder_of_unnamed_cases_is_private_even_if_it_was_not(folder):
     (cases := folder / "cases").mkdir(0o755)
-    Desk(cases).new_unnamed().close()
+    OpenCase(cases).new_unnamed().close()
     assert mode(cases) == 0o700
 
 
@@ -226,23 +227,23 @@ WRITERS = re.compile(
 # The calls that look like writing a file: how many there are, and why they may stay.
 OTHER_WRITERS = {
     "__main__.py os.open": (1, "the null device"),
-    "batch/resuming.py os.truncate": (2, "cuts an unfinished output back to its whole rows"),
+    "batch/output.py os.truncate": (2, "cuts an unfinished output back to its whole rows"),
     "cli/train.py .save": (1, "Trained.save, which calls save_export"),
     "engine/models/archive.py .save": (1, "into memory"),
     "engine/models/archive.py ZipFile": (1, "into memory"),
-    "formats/children.py os.fdopen": (2, "pipes"),
-    "formats/children.py os.open": (1, "the null device"),
-    "formats/pictures.py .save": (1, "into memory"),
-    "formats/scratch.py sqlite3.connect": (1, "a database with no name"),
-    "installation/log.py RotatingFileHandler": (1, "appends, in a private folder"),
-    "report/pages.py .savefig": (2, "into memory"),
-    "report/pdf/binding.py .output": (2, "into a scratch folder"),
+    "workers/child.py os.fdopen": (2, "pipes"),
+    "workers/child.py os.open": (1, "the null device"),
+    "formats/exports.py .save": (1, "into memory"),
+    "formats/folders.py sqlite3.connect": (1, "a database with no name"),
+    "diagnostics/log.py RotatingFileHandler": (1, "appends, in a private folder"),
+    "report/pdf/evaluation_pages.py .savefig": (2, "into memory"),
+    "report/pdf/merge.py .output": (2, "into a scratch folder"),
     "report/workbook.py .save": (1, "into memory"),
     "store/case.py .save": (1, "the index, into the open case"),
     "store/database.py sqlite3.connect": (1, "opens a file that saving made"),
     "store/verification.py .save": (1, "the index, into the open case"),
-    "training/guide_pictures.py .save": (1, "into saving.writing"),
-    "ui/canvas/snapshot.py .save": (1, "into memory"),
+    "training/samples.py .save": (1, "into saving.writing"),
+    "ui/inspect/export.py .save": (1, "into memory"),
 }
 
 

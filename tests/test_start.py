@@ -2,16 +2,14 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from benchmarks.start import COMMANDS
 from fingerclass_gui import __version__
 from fingerclass_gui.cli.evaluate import LEVELS
-from fingerclass_gui.domain.labels import COMPARED
-
-ROOT = Path(__file__).parents[1]
+from fingerclass_gui.domain.labels import COMPARED_LEVELS
+from tests.support import ROOT
 
 
 @pytest.mark.parametrize("call", ["--version", "--help", *(f"{one} --help" for one in COMMANDS)])
@@ -33,4 +31,4 @@ def test_the_window_starts_without_the_libraries_of_later_jobs():
 
 
 def test_evaluate_offers_every_level_that_can_be_compared():
-    assert tuple(COMPARED) == LEVELS
+    assert tuple(COMPARED_LEVELS) == LEVELS

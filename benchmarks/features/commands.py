@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.features.clock import NEW_PRINT, Clock, Job, Timing
 from benchmarks.features.inputs import is_largest, labels_of
 from fingerclass_gui import api
-from fingerclass_gui.casework.tenprints import subjects_in_sight
+from fingerclass_gui.case.tenprints import visible_subjects
 
 
 def file(path: Path, scratch: Path) -> dict[Job, Timing]:
@@ -33,7 +33,7 @@ def folder(path: Path, scratch: Path) -> dict[Job, Timing]:
 
 def case(path: Path, scratch: Path) -> dict[Job, Timing]:
     with api.Case(case := scratch / "case.fpcase", writable=False) as opened:
-        subject, new = subjects_in_sight(opened)[0].name, opened.state.size
+        subject, new = visible_subjects(opened)[0].name, opened.state.size
     sides = ["--truth", labels_of(path), "--predictions", labels_of(path)]
     calls: dict[Job, list[object]] = {
         Job.EXPORT: ["case", "export", case, "--output", scratch / "labels.csv"],

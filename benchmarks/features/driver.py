@@ -19,7 +19,7 @@ from benchmarks.features.clock import Job, Timing
 from benchmarks.large_window import TICK_MS, rest, timed
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.search.enrol_dialog import BY_NAMES, EnrolDialog
 from fingerclass_gui.ui.window import MainWindow
 
@@ -48,7 +48,7 @@ class Driver:
         self.window.activateWindow()  # with no window manager, a dialog keeps the keys
         rest(SETTLE_S)
         self._ticks = ticks = [time.perf_counter()]
-        with patch.object(Files, "_ask", return_value=[str(path)]):
+        with patch.object(FileDialogs, "_ask", return_value=[str(path)]):
             yield
         timed(lambda: None, lambda: self.idle)
         ticks.append(time.perf_counter())

@@ -6,8 +6,8 @@ from benchmarks.features.clock import LABELS, NEW_PRINT, Clock, Job, Timing
 from benchmarks.features.inputs import labels_of
 from benchmarks.made_case import TRUTH
 from fingerclass_gui import api
-from fingerclass_gui.casework.searching.pairs import score_pairs
-from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of
+from fingerclass_gui.case.tenprints import tenprint_of, visible_subjects
+from fingerclass_gui.gallery.experiment import score_pairs
 
 
 def file(path: Path, scratch: Path) -> dict[Job, Timing]:
@@ -59,7 +59,7 @@ def case(path: Path, scratch: Path) -> dict[Job, Timing]:
         with clock(Job.EVALUATE):
             api.export(api.compare(case, api.Method.AUTO, TRUTH), scratch / "matrix.json")
         with clock(Job.TENPRINT):
-            tenprint_of(case, subjects_in_sight(case)[0])
+            tenprint_of(case, visible_subjects(case)[0])
         with clock(Job.VERIFY):
             assert not api.verify(case.path).faults
         with clock(Job.ADD_ONE):

@@ -11,8 +11,8 @@ from benchmarks.features.driver import driving
 from benchmarks.features.inputs import is_largest, labels_of
 from benchmarks.large_window import until
 from fingerclass_gui.formats.folders import find_files
-from fingerclass_gui.ui.files import Files
-from fingerclass_gui.ui.training import TrainingDialog
+from fingerclass_gui.ui.dialogs.training import TrainingDialog
+from fingerclass_gui.ui.file_dialogs import FileDialogs
 
 
 def file(path: Path, scratch: Path) -> dict[Job, Timing]:
@@ -47,7 +47,7 @@ def folder(path: Path, scratch: Path) -> dict[Job, Timing]:
             search.probes.from_file.trigger()
         assert search.bench.leads.found.compared
         with user(Job.TRAIN, path):
-            dialog = TrainingDialog(window, None, Files(window, user.memory))
+            dialog = TrainingDialog(window, None, FileDialogs(window, user.memory))
             dialog.show()
             dialog.train.click()
         assert dialog.save.isEnabled()

@@ -10,17 +10,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fingerclass_gui.batch.cores import use_one_thread
-from fingerclass_gui.batch.edition import edition
-from fingerclass_gui.batch.errors import BatchError
-from fingerclass_gui.batch.ordering import Done, Job, R, in_order, run_chunk
-from fingerclass_gui.batch.parcels import Parcel
-from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.errors import BatchError, UnreadableError
 from fingerclass_gui.domain.settings import AnyMethod, ModelFile
+from fingerclass_gui.formats.images.read import InputFile
+from fingerclass_gui.provenance import program_version
+from fingerclass_gui.workers.child import use_one_thread
+from fingerclass_gui.workers.pool import ChunkResults, ItemJob, R, run_chunk, run_in_order
 
 CONNECT_S = 10.0  # for the scheduler to answer
 NO_WORKERS_S = 60.0  # for a first worker to join, or a new one when all have gone
-LOOK_S = 1.0  # between counts of the workers
+POLL_S = 1.0  # between counts of the workers
 NO_DASK = (
     "A scheduler needs Dask, which is not installed. To add it, run "
     'pip install ".[cluster]" in a clone of FingerClass. The bundle cannot use a cluster.'
@@ -50,7 +49,7 @@ def connect(address: str, method: AnyMethod, tell: Callable[[str], object]) -> I
 class Cluster:
     def __init__(self, client: Any, method: AnyMethod, tell: Callable[[str], object]) -> None:
         self._client, self._method, self._tell = client, method, tell
-        self._threads, self._counted = 0, -LOOK_S
+        self._threads, self._counted = 0, -POLL_S
         self._model: Any = None
         with self._failures():
             if isinstance(method, ModelFile):
@@ -59,25 +58,28 @@ class Cluster:
             self._wait(self._start(list, []))
 
     def run(
-        self, job: Job[Parcel, R], parcels: Iterable[Parcel], if_died: Job[Parcel, R]
+        self,
+        job: ItemJob[InputFile, R],
+        parcels: Iterable[InputFile],
+        if_died: ItemJob[InputFile, R],
     ) -> Generator[R, None, None]:
         """As `run_jobs`. Dask itself gives a dead worker's chunks to the others."""
 
-        def alone(parcel: Parcel) -> list[R]:
+        def alone(parcel: InputFile) -> list[R]:
             done = self._wait(self._start(job, [parcel]))
             return done.results if done else if_died(parcel)
 
-        def submit(chunk: list[Parcel]) -> Callable[[], Done[R]]:
+        def submit(chunk: list[InputFile]) -> Callable[[], ChunkResults[R]]:
             future = self._start(job, chunk)
             return lambda: self._wait(future) or run_chunk(alone, chunk)
 
         with self._failures():
-            yield from in_order(
+            yield from run_in_order(
                 submit, parcels, lambda: max(1, self._workers()), lambda parcel: len(parcel.data)
             )
 
-    def _start(self, job: Job[Parcel, R], chunk: list[Parcel]) -> Any:
-        task = partial(_on_worker, edition(self._method), self._method, job, chunk)
+    def _start(self, job: ItemJob[InputFile, R], chunk: list[InputFile]) -> Any:
+        task = partial(_on_worker, program_version(self._method), self._method, job, chunk)
         # Sealed, and with an opener that travels whole: a worker that lacks FingerClass then fails
         # the task, where it would die on receiving it, and the scheduler does not need it at all.
         sealed = pickle.dumps(task)
@@ -88,14 +90,14 @@ class Cluster:
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(function, argument, key=f"fingerclass-{uuid.uuid4().hex}")
 
-    def _wait(self, future: Any) -> Done[Any] | None:
+    def _wait(self, future: Any) -> ChunkResults[Any] | None:
         """None if the task killed as many workers as the scheduler allows."""
         from distributed import KilledWorker
 
         manned, told = time.monotonic(), False
         while True:
             try:
-                done: Done[Any] = future.result(LOOK_S)
+                done: ChunkResults[Any] = future.result(POLL_S)
                 return done
             except KilledWorker:
                 return None
@@ -111,7 +113,7 @@ class Cluster:
                 told = True
 
     def _workers(self) -> int:
-        if time.monotonic() - self._counted >= LOOK_S:
+        if time.monotonic() - self._counted >= POLL_S:
             self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
         return self._threads
 
@@ -127,27 +129,33 @@ class Cluster:
             cause = error.__cause__ or error
             raise BatchError(
                 f"The cluster cannot do the work ({type(cause).__name__}: {cause}). Every worker"
-                f" needs {edition(self._method)}, and the same Python and Dask."
+                f" needs {program_version(self._method)}, and the same Python and Dask."
             ) from error
 
 
 def _model_bytes(method: ModelFile) -> bytes:
-    from fingerclass_gui.engine.evidence import model_of
+    from fingerclass_gui.engine.models.files import model_of
 
     model_of(method)  # says so if the file has gone or changed
     return Path(method.path).read_bytes()
 
 
 def _on_worker(
-    wanted: str, method: AnyMethod, job: Job[Parcel, R], chunk: list[Parcel], model: bytes | None
-) -> Done[R]:
+    wanted: str,
+    method: AnyMethod,
+    job: ItemJob[InputFile, R],
+    chunk: list[InputFile],
+    model: bytes | None,
+) -> ChunkResults[R]:
     """Every chunk is checked, since a worker may join at any time."""
-    from fingerclass_gui.engine.evidence import lend
+    from fingerclass_gui.engine.models.files import register_model
 
-    if edition(method) != wanted:
-        raise BatchError(f"A worker of the cluster has {edition(method)}, and this is {wanted}.")
+    if program_version(method) != wanted:
+        raise BatchError(
+            f"A worker of the cluster has {program_version(method)}, and this is {wanted}."
+        )
     use_one_thread()
     if model:
         assert isinstance(method, ModelFile)
-        lend(method, model)
+        register_model(method, model)
     return run_chunk(job, chunk)

@@ -5,20 +5,18 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
-from fingerclass_gui.batch.cores import jobs_for
-from fingerclass_gui.batch.job import decode_prints, explain
-from fingerclass_gui.batch.processes import DIED, run_jobs
-from fingerclass_gui.domain.prints import Print, Source
+from fingerclass_gui.domain.prints import Print, PrintMetadata
 from fingerclass_gui.domain.settings import Method, Settings
-from fingerclass_gui.engine.analysis import analyse
-from fingerclass_gui.engine.decision import decide
-from fingerclass_gui.formats.reading import file_content
-from fingerclass_gui.search.template import Template, make_template
+from fingerclass_gui.engine.pipeline import analyse, decide
+from fingerclass_gui.formats.images.read import file_content
+from fingerclass_gui.matching.template import Template, make_template
+from fingerclass_gui.prints import decode_prints, explain_failure
+from fingerclass_gui.store.gallery import pack_pixels, pixel_hash_of, unpack_pixels
 from fingerclass_gui.store.history import digest
-from fingerclass_gui.store.packing import hash_of, pack, unpack
+from fingerclass_gui.workers.pool import WORKER_DIED, run_jobs, worker_count
 
 
-class Purpose(Enum):
+class TemplatePurpose(Enum):
     """What a template is for. Scores alone need no class, and a gallery needs the pixels.
 
     So does a query whose probe's scale is a guess.
@@ -31,10 +29,10 @@ class Purpose(Enum):
 
 
 @dataclass(frozen=True)
-class Made:
+class PrintTemplate:
     """A print's template, as bytes. `pixels` are packed, or empty if not wanted."""
 
-    source: Source
+    source: PrintMetadata
     template: bytes
     pixel_hash: str
     pixels: bytes
@@ -44,20 +42,22 @@ class Made:
         """What a query is given: the print itself where its pixels were kept."""
         if not self.pixels:
             return Template.from_bytes(self.template)
-        return Print(unpack(self.pixels, self.pixel_hash), self.source.ppi, self.source.ppi_source)
+        return Print(
+            unpack_pixels(self.pixels, self.pixel_hash), self.source.ppi, self.source.ppi_source
+        )
 
 
 @dataclass(frozen=True)
-class MadeFile:
+class FileTemplates:
     """What came of a file. It holds `count` prints, and `problems` says why any is missing."""
 
     file: str
     sha256: str = ""
-    prints: tuple[Made, ...] = ()
+    prints: tuple[PrintTemplate, ...] = ()
     count: int = 0
     problems: tuple[str, ...] = ()
 
-    def name_of(self, made: Made) -> str:
+    def name_of(self, made: PrintTemplate) -> str:
         """The file's path, with the print's index if it holds several."""
         return f"{self.file}#{made.source.index}" if self.count > 1 else self.file
 
@@ -68,25 +68,28 @@ def template_of(print_: Print, settings: Settings | None = None) -> Template:
     return make_template(analysis, decide(analysis, settings))
 
 
-def make(print_: Print, purpose: Purpose) -> Made:
-    guessed = purpose is Purpose.QUERY and print_.ppi_source.is_guess
-    pixels = pack(print_.pixels) if guessed or purpose is Purpose.GALLERY else b""
-    quickest = Settings(Method.PUBLISHED) if purpose is Purpose.SCORES else None
-    return Made(
-        print_.source, template_of(print_, quickest).to_bytes(), hash_of(print_.pixels), pixels
+def make_print_template(print_: Print, purpose: TemplatePurpose) -> PrintTemplate:
+    guessed = purpose is TemplatePurpose.QUERY and print_.ppi_source.is_guess
+    pixels = pack_pixels(print_.pixels) if guessed or purpose is TemplatePurpose.GALLERY else b""
+    quickest = Settings(Method.PUBLISHED) if purpose is TemplatePurpose.SCORES else None
+    return PrintTemplate(
+        print_.source,
+        template_of(print_, quickest).to_bytes(),
+        pixel_hash_of(print_.pixels),
+        pixels,
     )
 
 
-def make_files(
-    files: Sequence[str], purpose: Purpose, ppi: float | None, jobs: int | None
-) -> Generator[MadeFile, None, None]:
+def make_file_templates(
+    files: Sequence[str], purpose: TemplatePurpose, ppi: float | None, jobs: int | None
+) -> Generator[FileTemplates, None, None]:
     """One answer for each file, in order. A bad file is never raised."""
     job = partial(_make_file, purpose=purpose, ppi=ppi)
-    jobs = jobs or jobs_for(len(files))
-    return run_jobs(job, files, jobs, lambda file: [MadeFile(file, problems=(DIED,))])
+    jobs = jobs or worker_count(len(files))
+    return run_jobs(job, files, jobs, lambda file: [FileTemplates(file, problems=(WORKER_DIED,))])
 
 
-def remake(prints: Iterable[Print], jobs: int) -> Generator[bytes, None, None]:
+def remake_templates(prints: Iterable[Print], jobs: int) -> Generator[bytes, None, None]:
     """Each print's template. One whose worker dies is made here, so that the cause shows."""
     return run_jobs(_remake, prints, jobs, _remake)
 
@@ -95,17 +98,17 @@ def _remake(print_: Print) -> list[bytes]:
     return [template_of(print_).to_bytes()]
 
 
-def _make_file(file: str, purpose: Purpose, ppi: float | None) -> list[MadeFile]:
+def _make_file(file: str, purpose: TemplatePurpose, ppi: float | None) -> list[FileTemplates]:
     try:
         data = file_content(file)
         contents = decode_prints(data, file, ppi)
     except Exception as error:
-        return [MadeFile(file, problems=(explain(error),))]
+        return [FileTemplates(file, problems=(explain_failure(error),))]
     made, problems = [], [refused.reason for refused in contents.refused]
     count = len(contents.images) + len(problems)
     for print_ in contents.images:
         try:
-            made.append(make(print_, purpose))
+            made.append(make_print_template(print_, purpose))
         except Exception as error:
-            problems.append(explain(error))
-    return [MadeFile(file, digest(data), tuple(made), count, tuple(problems))]
+            problems.append(explain_failure(error))
+    return [FileTemplates(file, digest(data), tuple(made), count, tuple(problems))]

@@ -89,6 +89,6 @@ def _method(word: str) -> AnyMethod:
         return Method(word.lower())
     if not Path(word).is_file():
         raise ValueError(f"{word!r} is not a model file, nor one of {', '.join(Method)}")
-    from fingerclass_gui.engine.evidence import model_file
+    from fingerclass_gui.engine.models.files import model_file
 
     return model_file(word)

@@ -1,30 +1,48 @@
-"""What each job of `fingerclass case` does. Each returns the exit status."""
+"""REWRITE THIS DOCSTRING.
+
+What each job of `fingerclass case` does. Each returns the exit status.
+
+`fingerclass case tenprint`: each subject's fingers and codes, as a table or as JSON lines.
+"""
 
 import json
 import sys
 from argparse import Namespace
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
-from fingerclass_gui.casework import sources
-from fingerclass_gui.casework.blinding import review_output
-from fingerclass_gui.casework.comparison import usual_level
-from fingerclass_gui.casework.intake import add_files
-from fingerclass_gui.casework.label_exchange import import_labels, labels_csv
-from fingerclass_gui.casework.merging import plan_merge
-from fingerclass_gui.casework.opinions import adjudicated, panel_opinions, set_panel
-from fingerclass_gui.casework.packages import HELD_BACK, SEND, PackageDraft
-from fingerclass_gui.casework.truth_export import ADJUDICATED, label_set_csv
-from fingerclass_gui.cli.case_tenprint import tenprint
+from fingerclass_gui.case import comparison
+from fingerclass_gui.case.comparison import default_level
+from fingerclass_gui.case.intake import add_files
+from fingerclass_gui.case.labelling.adjudication import adjudicated_truth, panel_opinions, set_panel
+from fingerclass_gui.case.labelling.blinding import known_spelling, review_output
+from fingerclass_gui.case.labelling.exchange import (
+    ADJUDICATED_NAME,
+    import_labels,
+    label_set_csv,
+    labels_csv,
+)
+from fingerclass_gui.case.labelling.packages import HELD_BACK, SEND, PackageDraft, plan_merge
+from fingerclass_gui.case.tenprints import tenprint_of, visible_subjects
 from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Role
+from fingerclass_gui.domain.positions import finger_words
+from fingerclass_gui.domain.tenprint import (
+    Tenprint,
+    TenprintFinger,
+    basis_words,
+    finger_class_words,
+)
+from fingerclass_gui.formats.exports import save_export
 from fingerclass_gui.formats.folders import find_files
-from fingerclass_gui.formats.originals import save_export
-from fingerclass_gui.session.desk import apply_settings
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.database import require_free
 from fingerclass_gui.store.verification import reindex, verify
+from fingerclass_gui.viewmodels.open_case import apply_settings
+
+NO_SUBJECTS = "no subject is in sight: add a card, or set prints’ fingers and subject in the window"
 
 
 def _create(arguments: Namespace) -> int:
@@ -63,9 +81,9 @@ def _import(arguments: Namespace) -> int:
 def _export(arguments: Namespace) -> int:
     with Case(arguments.case, writable=False) as case:
         data = label_set_csv(case, arguments.rater) if arguments.rater else labels_csv(case)
-        if arguments.rater and arguments.rater.casefold() == ADJUDICATED:
-            level = usual_level(case, sources.ADJUDICATED)
-            if left := len(case.state.prints) - len(adjudicated(case, level)):
+        if arguments.rater and arguments.rater.casefold() == ADJUDICATED_NAME:
+            level = default_level(case, comparison.ADJUDICATED)
+            if left := len(case.state.prints) - len(adjudicated_truth(case, level)):
                 print(
                     f"fingerclass: prints not settled at the {level} level: {left:,}",
                     file=sys.stderr,
@@ -121,7 +139,7 @@ def _panel(arguments: Namespace) -> int:
     with Case(arguments.case, writable=setting) as case:
         if setting:
             set_panel(case, None if arguments.first else arguments.examiners)
-        given = panel_opinions(case, usual_level(case, sources.ADJUDICATED))
+        given = panel_opinions(case, default_level(case, comparison.ADJUDICATED))
         counts = Counter(label.rater for labels in given.values() for label in labels)
         how = (
             "the examiners who were named" if case.state.panel else "the first to label each print"
@@ -152,6 +170,28 @@ def _history(arguments: Namespace) -> int:
     return 0
 
 
+def _tenprint(arguments: Namespace) -> int:
+    with Case(arguments.case, writable=False) as case:
+        found = visible_subjects(case)
+        if arguments.subject:
+            name = known_spelling(arguments.subject, [one.name for one in found])
+            if not (found := [one for one in found if one.name == name]):
+                raise CaseError(f"{case.path.name} shows no subject called “{name}”.")
+        if not found:
+            print(f"fingerclass: {NO_SUBJECTS}", file=sys.stderr)
+        else:
+            review_output(case)
+        for number, subject in enumerate(found):
+            card = tenprint_of(case, subject)
+            as_json = arguments.format == "jsonl"
+            print(
+                json.dumps(_tenprint_record(card))
+                if as_json
+                else "\n" * bool(number) + _tenprint_table(card)
+            )
+    return 0
+
+
 JOBS = {
     "create": _create,
     "add": _add,
@@ -160,8 +200,53 @@ JOBS = {
     "package": _package,
     "merge": _merge,
     "panel": _panel,
-    "tenprint": tenprint,
+    "tenprint": _tenprint,
     "verify": _verify,
     "reindex": _reindex,
     "history": _history,
 }
+
+
+def _tenprint_table(card: Tenprint) -> str:
+    lines = [card.subject, f"NCIC FPC       {card.ncic}"]
+    lines += [f"  also search  {code}  {words}" for code, words in card.ncic_references]
+    lines.append(f"Henry primary  {card.henry}")
+    lines += [f"  also search  {', '.join(card.henry_references)}"] * bool(card.henry_references)
+    width = max(len(finger_class_words(finger)) for finger in card.fingers)
+    for finger, code in zip(card.fingers, card.codes, strict=True):
+        place = f"{finger.number:2} {finger_words(finger.number):12}"
+        lines.append(
+            f"{place}  {code}  {finger_class_words(finger):{width}}  {basis_words(finger)}"
+        )
+    lines += [f"Warning: {one.text}" for one in card.warnings]
+    lines += [f"Unsure: {one.text}" for one in card.unsure]
+    lines += [f"? {one.text}" for one in card.untold]
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _tenprint_record(card: Tenprint) -> dict[str, Any]:
+    return {
+        "subject": card.subject,
+        "ncic": card.ncic,
+        "ncic_references": [code for code, _ in card.ncic_references],
+        "henry": card.henry,
+        "henry_references": card.henry_references,
+        "fingers": list(map(_finger_record, card.fingers, card.codes)),
+        "warnings": [one.text for one in card.warnings],
+        "unsure": [one.text for one in card.unsure],
+        "untold": [one.text for one in card.untold],
+    }
+
+
+def _finger_record(finger: TenprintFinger, code: str) -> dict[str, Any]:
+    used = finger.used
+    keys = "pattern", "reference", "subclass", "ridge_count", "tracing", "plain", "basis", "by"
+    return {
+        "finger": finger.number,
+        "code": code,
+        "condition": finger.condition,
+        "hidden": finger.hidden,
+        "print": used and used.name,
+        **{key: used and getattr(used, key) for key in (*keys, "needs_review")},
+        "side": used and finger.side(used),
+    }

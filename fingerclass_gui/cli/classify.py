@@ -11,14 +11,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from fingerclass_gui.batch.errors import BatchError
-from fingerclass_gui.batch.journal import journal_of
-from fingerclass_gui.batch.listing import Totals, classify_to
-from fingerclass_gui.batch.rows import Rows
+from fingerclass_gui.batch.classify import Totals, classify_to
+from fingerclass_gui.batch.output import FileRows, journal_of
 from fingerclass_gui.cli.terminal import progress_bar, warn
+from fingerclass_gui.domain.errors import BatchError
 from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.formats.exports import is_protected
 from fingerclass_gui.formats.folders import find_files, passed_over
-from fingerclass_gui.formats.originals import is_protected
 
 
 def run(
@@ -44,7 +43,7 @@ def run(
         with progress_bar("file") as show:
             total = _counting(paths)
 
-            def progress(totals: Totals, rows: Rows) -> None:
+            def progress(totals: Totals, rows: FileRows) -> None:
                 warn(*(() if errors_seen else rows.errors), *rows.notes)
                 show(totals.files, total() and max(total(), totals.files))
 

@@ -29,11 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Compare, write the results, and return the exit status."""
     from fingerclass_gui.domain.labels import Level
-    from fingerclass_gui.formats.originals import same_file
+    from fingerclass_gui.formats.exports import same_file
+    from fingerclass_gui.report.evaluation import to_json, to_text
     from fingerclass_gui.report.export import export
-    from fingerclass_gui.report.files import compare_files
-    from fingerclass_gui.report.record import to_json
-    from fingerclass_gui.report.text import to_text
+    from fingerclass_gui.report.label_files import compare_files
 
     inputs, output = (arguments.truth, arguments.predictions), arguments.output
     if output and any(same_file(output, path) for path in inputs):
@@ -72,6 +71,6 @@ def _code(text: str) -> str:
 
 
 def _warn(text: str) -> None:
-    from fingerclass_gui.report.text import printable
+    from fingerclass_gui.report.wording import printable
 
     print(f"fingerclass: {printable(text)}", file=sys.stderr)

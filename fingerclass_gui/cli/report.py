@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Write the report, and return the exit status."""
     from fingerclass_gui.cli.report_jobs import WrongCallError, write
-    from fingerclass_gui.report.text import printable
+    from fingerclass_gui.report.wording import printable
 
     try:
         return write(arguments)

@@ -4,24 +4,24 @@ from argparse import Namespace
 from contextlib import ExitStack
 
 from fingerclass_gui import saving
-from fingerclass_gui.casework.blinding import hidden, identify, review_output
-from fingerclass_gui.casework.efs_export import plan_efs
-from fingerclass_gui.casework.intake import add_files
-from fingerclass_gui.casework.reports import plan_report, record_seen
-from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of
+from fingerclass_gui.case.efs import plan_efs
+from fingerclass_gui.case.intake import add_files
+from fingerclass_gui.case.labelling.blinding import hidden_prints, identify_examiner, review_output
+from fingerclass_gui.case.reports import plan_report, record_seen
+from fingerclass_gui.case.tenprints import tenprint_of, visible_subjects
 from fingerclass_gui.cli.report import ENDINGS
 from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.domain.tenprint import Tenprint
-from fingerclass_gui.engine.evidence import model_file
+from fingerclass_gui.engine.models.files import model_file
+from fingerclass_gui.formats.exports import is_protected, same_file
 from fingerclass_gui.formats.folders import find_files, is_image
-from fingerclass_gui.formats.originals import is_protected, same_file
-from fingerclass_gui.session.desk import apply_settings
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.store.schema import SUFFIX, is_case
+from fingerclass_gui.store.database import CASE_SUFFIX, is_case
+from fingerclass_gui.viewmodels.open_case import apply_settings
 
-MOST_LISTED = 20  # choices in a message
+MAX_LISTED = 20  # choices in a message
 
 
 class WrongCallError(Exception):
@@ -44,7 +44,7 @@ def write(arguments: Namespace) -> int:
         scratch = not any(map(is_case, paths))
         if scratch:
             folder = stack.enter_context(saving.scratch_folder())
-            case = stack.enter_context(Case.create(folder / f"{output.stem}{SUFFIX}"))
+            case = stack.enter_context(Case.create(folder / f"{output.stem}{CASE_SUFFIX}"))
             apply_settings(case, _settings(arguments))
             files = list(find_files(paths, tell=warn))
             for done, added in enumerate(add_files(case, files), 1):
@@ -57,7 +57,7 @@ def write(arguments: Namespace) -> int:
         else:
             case = stack.enter_context(Case(paths[0], writable=bool(arguments.examiner)))
         if arguments.examiner:
-            identify(case, arguments.examiner)
+            identify_examiner(case, arguments.examiner)
         of = _chosen(case, arguments, single=scratch or kind == "efs")
         if kind == "pdf":
             written = plan_report(case, output, of, scratch=scratch, unread=unread)(show)
@@ -100,11 +100,11 @@ def _chosen(case: Case, arguments: Namespace, *, single: bool) -> int | Tenprint
     if not case.state.prints:
         raise CaseError("There are no prints to report on.")
     if arguments.card is not None:
-        every = subjects_in_sight(case)
+        every = visible_subjects(case)
         wanted = arguments.card.casefold()
         found = [one for one in every if wanted in ("", one.name.casefold())]
         if len(found) != 1:
-            names = ", ".join(one.name for one in every[:MOST_LISTED]) or "none"
+            names = ", ".join(one.name for one in every[:MAX_LISTED]) or "none"
             raise WrongCallError(f"give --card one subject's name. The tenprints are: {names}")
         return tenprint_of(case, found[0])
     if (word := arguments.print) is None:
@@ -118,10 +118,10 @@ def _chosen(case: Case, arguments: Namespace, *, single: bool) -> int | Tenprint
 
 
 def _names(case: Case) -> dict[int, str]:
-    unseen = hidden(case)
+    unseen = hidden_prints(case)
     return {n: print_.name for n, print_ in case.state.prints.items() if n not in unseen}
 
 
 def _choices(names: dict[int, str]) -> str:
-    listed = "; ".join(f"{n} ({name})" for n, name in list(names.items())[:MOST_LISTED])
-    return f"Choose with --print: {listed or 'all are hidden'}" + "; …" * (len(names) > MOST_LISTED)
+    listed = "; ".join(f"{n} ({name})" for n, name in list(names.items())[:MAX_LISTED])
+    return f"Choose with --print: {listed or 'all are hidden'}" + "; …" * (len(names) > MAX_LISTED)

@@ -65,10 +65,9 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from fingerclass_gui.batch.cores import use_one_thread
-    from fingerclass_gui.cli.search_jobs import JOBS
-    from fingerclass_gui.cli.search_output import check_output
+    from fingerclass_gui.cli.search_jobs import JOBS, check_output
     from fingerclass_gui.cli.terminal import warn
+    from fingerclass_gui.workers.child import use_one_thread
 
     use_one_thread()
     check_output(arguments)
@@ -136,13 +135,13 @@ def _score(word: str) -> float:
 
 
 def _position(word: str) -> int | None:
-    from fingerclass_gui.domain.gallery import parse_position
+    from fingerclass_gui.domain.search import parse_position
 
     return parse_position(word)
 
 
 @checked
 def _subject(word: str) -> str:
-    from fingerclass_gui.domain.gallery import Finger
+    from fingerclass_gui.domain.search import Finger
 
     return Finger(word).subject

@@ -17,8 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Run the checks, write their record, and return the exit status."""
     from fingerclass_gui.cli.terminal import progress_bar, warn
+    from fingerclass_gui.diagnostics.selftest import run_selftest
     from fingerclass_gui.saving import save_bytes
-    from fingerclass_gui.selftest.record import run_selftest
 
     with progress_bar("check") as show:
         record = run_selftest(arguments.examiner, show)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from fingerclass_gui.report.text import printable
+from fingerclass_gui.report.wording import printable
 
 
 def warn(*lines: str) -> None:

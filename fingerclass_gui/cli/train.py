@@ -7,11 +7,11 @@ from pathlib import Path
 
 from fingerclass_gui.cli.values import add_notation, ppi
 from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
-from fingerclass_gui.domain.settings import TRAINABLE
+from fingerclass_gui.domain.settings import TRAINABLE_METHODS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add, kinds = parser.add_argument, [kind.value for kind in TRAINABLE]
+    add, kinds = parser.add_argument, [kind.value for kind in TRAINABLE_METHODS]
     add("source", type=Path, metavar="SOURCE", help="a case, or a labelled folder")
     add("--output", "-o", required=True, type=Path, metavar="MODEL", help="the new model file")
     add("--method", type=str.lower, choices=kinds, default="svm", help="default: svm")
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Train, write the model and its validation, and return the exit status."""
     from fingerclass_gui import saving
-    from fingerclass_gui.formats.originals import is_protected
+    from fingerclass_gui.formats.exports import is_protected
     from fingerclass_gui.report.export import FORMATS
 
     # Training takes a while, so whatever would stop its result being kept is found first.
@@ -53,12 +53,11 @@ def run(arguments: argparse.Namespace) -> int:
 def _train(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from fingerclass_gui.casework.syllabus import syllabus_of_case, syllabus_of_folder
-    from fingerclass_gui.casework.teaching import train
-    from fingerclass_gui.casework.truth_export import rater_named
+    from fingerclass_gui.case.labelling.exchange import rater_named
+    from fingerclass_gui.case.training import syllabus_of_case, syllabus_of_folder, train
     from fingerclass_gui.cli.terminal import warn
+    from fingerclass_gui.report.evaluation import to_text
     from fingerclass_gui.report.export import export
-    from fingerclass_gui.report.text import to_text
     from fingerclass_gui.store.case import Case
 
     with ExitStack() as stack:

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import TypeVar
 
-from fingerclass_gui.domain.notations import Notation
+from fingerclass_gui.domain.classes import Notation
 from fingerclass_gui.domain.scale import checked_ppi
 
 T = TypeVar("T")

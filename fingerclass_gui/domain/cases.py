@@ -8,8 +8,8 @@ from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.fbi import Subclass, Tracing
 from fingerclass_gui.domain.labels import Answer, Level
 from fingerclass_gui.domain.points import Mark, Point
-from fingerclass_gui.domain.prints import WHOLE, PpiSource
-from fingerclass_gui.domain.regions import Region
+from fingerclass_gui.domain.prints import WHOLE_IMAGE, Region
+from fingerclass_gui.domain.scale import PpiSource
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Cut:
     `ppi` is None where the image's own tag gives the scale, as in a blind package.
     """
 
-    region: Region = WHOLE
+    region: Region = WHOLE_IMAGE
     ppi: float | None = None
     ppi_source: PpiSource = PpiSource.ASSUMED
     position: int | None = None
@@ -48,7 +48,7 @@ class Filing:
 UNFILED = Filing()
 
 
-class Condition(StrEnum):
+class FingerCondition(StrEnum):
     """The state of one of a subject's fingers."""
 
     PRESENT = "present"
@@ -85,7 +85,7 @@ def print_name(file: str, part: str = "") -> str:
 
 
 @dataclass(frozen=True)
-class Brief:
+class VerdictSummary:
     """As much of a verdict as a list or a matrix needs.
 
     Where Δx decided, `dx_mm` is its value and `if_loop` the class that a larger one would give.

@@ -1,4 +1,9 @@
-"""The classes of a print, at four levels, each with its stable code and its words."""
+"""REWRITE THIS DOCSTRING.
+
+The classes of a print, at four levels, each with its stable code and its words.
+
+The systems of codes in which classes are written. One code can mean different things in two.
+"""
 
 from enum import StrEnum
 
@@ -91,3 +96,26 @@ _MEANING = {
     Secondary.RL_1: (Pattern.RIGHT_LOOP, "delta visible"),
     Secondary.RL_2: (Pattern.RIGHT_LOOP, "delta not visible"),
 }
+
+
+class Notation(StrEnum):
+    """Its value is what a user types to choose it."""
+
+    PATTERNS = "patterns"
+    PRIMARY = "primary"
+    BASIC = "basic"
+    HENRY = "henry"
+    ANSI_NIST = "ansi-nist"
+    NCIC = "ncic"
+
+    @property
+    def words(self) -> str:
+        """As in the middle of a sentence."""
+        return {
+            "patterns": "NIST’s patterns, with left and right loops",
+            "primary": "the published primary classes",
+            "basic": "arches, loops and whorls",
+            "henry": "Henry, FBI or dermatoglyphic codes, with ulnar and radial loops",
+            "ansi-nist": "ANSI/NIST codes",
+            "ncic": "NCIC codes",
+        }[self]

@@ -1,4 +1,15 @@
-"""Failures whose messages are meant for the user."""
+"""REWRITE THIS DOCSTRING.
+
+Why a batch cannot go on.
+
+Failures whose messages are meant for the user.
+"""
+
+from fingerclass_gui.domain.classes import Notation
+
+
+class BatchError(Exception):
+    """The message is a sentence for the user. An output that was begun can be resumed."""
 
 
 class UnreadableError(Exception):
@@ -11,3 +22,23 @@ class CaseError(Exception):
 
 class TrainingError(Exception):
     """No model can be fitted. The message is a sentence for the user that says what is needed."""
+
+
+class NotationError(UnreadableError):
+    """Labels can be read in several notations, which give them different meanings.
+
+    `question` says which labels. `choices` says, for each notation, what they would mean in it.
+    `argument` is the name of the Python argument, and of the option, that settles it.
+    """
+
+    def __init__(
+        self, question: str, choices: dict[Notation, str], argument: str = "notation"
+    ) -> None:
+        super().__init__(question, choices, argument)
+        self.question, self.choices, self.argument = question, choices, argument
+
+    def __str__(self) -> str:
+        option = "--" + self.argument.replace("_", "-")
+        ways = ", or ".join(f"{option} {name} for {words}" for name, words in self.choices.items())
+        first = next(iter(self.choices))
+        return f'{self.question} Give {ways}. In Python, pass it as {self.argument}="{first}".'

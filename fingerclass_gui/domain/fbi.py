@@ -1,4 +1,11 @@
-"""What the FBI's rules say of a print beyond its pattern, with the codes of ANSI/NIST 9.307."""
+"""REWRITE THIS DOCSTRING.
+
+What the FBI's rules say of a print beyond its pattern, with the codes of ANSI/NIST 9.307.
+
+Ridge counts in bands of three, which keep a confusion matrix of them readable.
+
+The FBI's details of a pattern, in the few words that follow its name.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,8 +13,13 @@ from enum import StrEnum
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.points import Kind, Point
 from fingerclass_gui.domain.positions import CONTACTLESS
-from fingerclass_gui.domain.prints import Source
-from fingerclass_gui.domain.trace import Step
+from fingerclass_gui.domain.prints import PrintMetadata
+from fingerclass_gui.domain.rules import Step
+
+RIGHT_HAND, LEFT_HAND = (1, 2, 3, 4, 5, 11, 13, 16), (6, 7, 8, 9, 10, 12, 14, 17)
+
+MAX_RIDGE_COUNT = 49  # the most that an NCIC code can hold
+_BAND_WIDTH = 3  # ridges
 
 
 class Subclass(StrEnum):
@@ -54,9 +66,6 @@ class Side(StrEnum):
     RADIAL = "radial"
 
 
-RIGHT_HAND, LEFT_HAND = (1, 2, 3, 4, 5, 11, 13, 16), (6, 7, 8, 9, 10, 12, 14, 17)
-
-
 def side_of(pattern: Pattern | None, position: int | None) -> Side | None:
     """None unless it is a loop on a known hand. The print must not be a mirror image."""
     if pattern not in (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP):
@@ -67,7 +76,7 @@ def side_of(pattern: Pattern | None, position: int | None) -> Side | None:
     return Side.ULNAR if opens_outwards else Side.RADIAL
 
 
-def side_of_print(pattern: Pattern | None, source: Source) -> Side | None:
+def side_of_print(pattern: Pattern | None, source: PrintMetadata) -> Side | None:
     """As `side_of`, and None where the file suggests a mirror image that nobody turned back."""
     warned = source.stored.maybe_mirrored
     if (warned or source.impression in CONTACTLESS) and not source.region.mirrored:
@@ -113,3 +122,48 @@ class Details:
 
 
 NO_DETAILS = Details()
+
+
+class RidgeCountBand(StrEnum):
+    TO_3 = "0-3"
+    TO_6 = "4-6"
+    TO_9 = "7-9"
+    TO_12 = "10-12"
+    TO_15 = "13-15"
+    TO_18 = "16-18"
+    TO_21 = "19-21"
+    TO_24 = "22-24"
+    MORE = "25+"
+
+    @property
+    def span(self) -> str:
+        return self.replace("-", "–")
+
+    @property
+    def words(self) -> str:
+        return f"{self.span} ridges"
+
+
+_BANDS = tuple(RidgeCountBand)
+
+
+def ridge_count_band(count: int) -> RidgeCountBand:
+    return _BANDS[min(max(count - 1, 0) // _BAND_WIDTH, len(_BANDS) - 1)]
+
+
+def ridge_count_words(count: int) -> str:
+    return f"{count} ridge{'s' * (count != 1)}"
+
+
+def detail_words(
+    subclass: Subclass | None, side: Side | None, count: int | None, tracing: Tracing | None
+) -> list[str]:
+    """Those that are known, in lower case. An arch's subclass would only repeat its pattern."""
+    kind = subclass.words if subclass and subclass.pattern is Pattern.WHORL else None
+    parts = (
+        kind,
+        side,
+        None if count is None else ridge_count_words(count),
+        tracing and tracing.words,
+    )
+    return [part.lower() for part in parts if part]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.errors import NotationError
 from fingerclass_gui.domain.fbi import Side, side_of, side_of_print
 from fingerclass_gui.domain.labels import Answer, Level
-from fingerclass_gui.domain.notations import NotationError
-from fingerclass_gui.domain.prints import Source
+from fingerclass_gui.domain.prints import PrintMetadata
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,13 @@ class LabelRow:
         return replace(self, answer=answer, side=None, reference_side=None)
 
 
-def unmirrored_position(source: Source) -> int | None:
+def unmirrored_position(source: PrintMetadata) -> int | None:
     """A print's position, if that tells which way its ulnar and radial loops slant."""
     return source.position if side_of_print(Pattern.RIGHT_LOOP, source) else None
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     """How the codes of a column, or the names of folders, were understood, in a sentence.
 
     `question` is set if they were read as saying less than they may, and has the choices.
@@ -71,7 +71,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Problem:
+class RowProblem:
     """Why a row was not used, in a sentence."""
 
     where: str

@@ -5,18 +5,17 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 
-from fingerclass_gui.domain.bands import Band
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
-from fingerclass_gui.domain.fbi import Subclass, Tracing
+from fingerclass_gui.domain.fbi import RidgeCountBand, Subclass, Tracing
 from fingerclass_gui.domain.points import Mark
 
 # "whorl" is both a pattern and a basic class and the two compare equal, so tell them apart by type.
-Class = Secondary | Pattern | Primary | Basic | Subclass | Band | Tracing
-Detail = Subclass | int | Tracing | None  # None: it cannot be told, or does not apply
+AnyClass = Secondary | Pattern | Primary | Basic | Subclass | RidgeCountBand | Tracing
+DetailValue = Subclass | int | Tracing | None  # None: it cannot be told, or does not apply
 
 
 class Level(StrEnum):
-    """The `CLASS_LEVELS` come first, each giving the later ones, and then the FBI's `DETAILS`.
+    """The `CLASS_LEVELS` come first, each giving the later ones, and then the FBI's `DETAIL_LEVELS`.
 
     `FBI` is the level of a session that asks for the pattern and every detail.
     """
@@ -40,7 +39,7 @@ class Level(StrEnum):
         return self.words[0].upper() + self.words[1:]
 
     @property
-    def classes(self) -> tuple[Class, ...]:
+    def classes(self) -> tuple[AnyClass, ...]:
         return tuple(_TYPES[self])
 
     @property
@@ -51,9 +50,9 @@ class Level(StrEnum):
     @property
     def details(self) -> tuple["Level", ...]:
         """Those that an answer at this level states."""
-        return DETAILS if self is Level.FBI else (self,) * (self in DETAILS)
+        return DETAIL_LEVELS if self is Level.FBI else (self,) * (self in DETAIL_LEVELS)
 
-    def parse(self, code: str) -> Class:
+    def parse(self, code: str) -> AnyClass:
         """The class with a stable code. Raises ValueError."""
         return _TYPES[self](code)
 
@@ -61,21 +60,24 @@ class Level(StrEnum):
         """Whether a class at this level is also one at the other."""
         return other in _GIVEN[self]
 
-    def applies_to(self, class_: Class | None) -> bool:
+    def applies_to(self, class_: AnyClass | None) -> bool:
         """Whether prints of a class have anything to tell at this level."""
         return at_level(class_, Level.BASIC) in _HAVING.get(self, tuple(Basic))
 
 
 CLASS_LEVELS = Level.SECONDARY, Level.PATTERN, Level.PRIMARY, Level.BASIC
-DETAILS = Level.SUBCLASS, Level.RIDGE_COUNT, Level.TRACING
-COMPARED = (*CLASS_LEVELS, *DETAILS)  # the levels that have a confusion matrix
-ARCHES = {Pattern.PLAIN_ARCH: Subclass.PLAIN_ARCH, Pattern.TENTED_ARCH: Subclass.TENTED_ARCH}
-UNTOLD = "Can’t be told"
-SCARRED = "Scarred"  # the reason for no class that has codes of its own
+DETAIL_LEVELS = Level.SUBCLASS, Level.RIDGE_COUNT, Level.TRACING
+COMPARED_LEVELS = (*CLASS_LEVELS, *DETAIL_LEVELS)  # the levels that have a confusion matrix
+ARCH_SUBCLASSES = {
+    Pattern.PLAIN_ARCH: Subclass.PLAIN_ARCH,
+    Pattern.TENTED_ARCH: Subclass.TENTED_ARCH,
+}
+CANNOT_TELL = "Can’t be told"
+SCARRED_REASON = "Scarred"  # the reason for no class that has codes of its own
 
-_KINDS = Secondary, Pattern, Primary, Basic, Subclass, Band, Tracing, Pattern
-_TYPES: dict[Level, type[Class]] = dict(zip(Level, _KINDS, strict=True))
-_LEVELS = {_TYPES[level]: level for level in COMPARED}
+_KINDS = Secondary, Pattern, Primary, Basic, Subclass, RidgeCountBand, Tracing, Pattern
+_TYPES: dict[Level, type[AnyClass]] = dict(zip(Level, _KINDS, strict=True))
+_LEVELS = {_TYPES[level]: level for level in COMPARED_LEVELS}
 _GIVEN = {level: {level, *CLASS_LEVELS[at:]} for at, level in enumerate(Level)}
 _HAVING = {
     Level.SUBCLASS: (Basic.ARCH, Basic.WHORL),
@@ -84,12 +86,12 @@ _HAVING = {
 }
 
 
-def level_of(class_: Class) -> Level:
+def level_of(class_: AnyClass) -> Level:
     return _LEVELS[type(class_)]
 
 
 @lru_cache(maxsize=None, typed=True)
-def at_level(class_: Class | None, level: Level) -> Class | None:
+def at_level(class_: AnyClass | None, level: Level) -> AnyClass | None:
     """A class at a coarser level, or None if it does not say."""
     if class_ is None or not level_of(class_).gives(level):
         return None
@@ -101,14 +103,14 @@ def at_level(class_: Class | None, level: Level) -> Class | None:
 
 
 @lru_cache(maxsize=None, typed=True)
-def pattern_of(class_: Class | None) -> Pattern | None:
+def pattern_of(class_: AnyClass | None) -> Pattern | None:
     """The one pattern that a class of any level leaves possible."""
     possible = [pattern for pattern in Pattern if compatible(pattern, class_)]
     return possible[0] if len(possible) == 1 else None
 
 
 @lru_cache(maxsize=None, typed=True)
-def compatible(one: Class | None, other: Class | None) -> bool:
+def compatible(one: AnyClass | None, other: AnyClass | None) -> bool:
     """Whether two classes can be of one pattern."""
     if one is None or other is None:
         return one is other
@@ -118,13 +120,13 @@ def compatible(one: Class | None, other: Class | None) -> bool:
     return all(at_level(one, level) is at_level(other, level) for level in levels)
 
 
-def in_words(class_: Class | None) -> str:
+def class_words(class_: AnyClass | None) -> str:
     """A class as it is shown: a code never stands without its words."""
     if class_ is None:
         return "Cannot classify"
     if isinstance(class_, Secondary | Primary | Subclass):
         return f"{class_} {class_.words}"
-    if isinstance(class_, Band | Tracing):
+    if isinstance(class_, RidgeCountBand | Tracing):
         return class_.words
     return class_.replace("_", " ").capitalize()
 
@@ -138,10 +140,10 @@ class Answer:
     """
 
     level: Level
-    class_: Class | None
-    reference: Class | None = None
+    class_: AnyClass | None
+    reference: AnyClass | None = None
     probabilities: dict[Pattern, float] | None = None
-    details: Mapping[Level, Detail] = field(default_factory=dict, hash=False)
+    details: Mapping[Level, DetailValue] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if self.level not in CLASS_LEVELS:
@@ -152,28 +154,32 @@ class Answer:
     def gives(self, level: Level) -> bool:
         """Whether it answers at a level, if only by saying that there is nothing to tell."""
         if level is Level.FBI:
-            return len(self.details) == len(DETAILS)
+            return len(self.details) == len(DETAIL_LEVELS)
         return level in _GIVEN[self.level] or level in self.details
 
-    def at(self, level: Level) -> Class | Detail:
-        return self.details.get(level) if level in DETAILS else at_level(self.class_, level)
+    def at(self, level: Level) -> AnyClass | DetailValue:
+        return self.details.get(level) if level in DETAIL_LEVELS else at_level(self.class_, level)
 
-    def admits(self, level: Level, value: Detail) -> bool:
+    def admits(self, level: Level, value: DetailValue) -> bool:
         """Whether a detail can go with this class."""
         if isinstance(value, Subclass):
             return compatible(value.pattern, self.class_)
         return value is None or level.applies_to(self.class_)
 
-    def detailed(self, details: Mapping[Level, Detail]) -> "Answer":
+    def detailed(self, details: Mapping[Level, DetailValue]) -> "Answer":
         """With these details, and those that its class settles. Raises ValueError."""
         for level, value in details.items():
             if not self.admits(level, value):
-                raise ValueError(f"{in_words(self.class_)} cannot have the {level.words} {value}.")
+                raise ValueError(
+                    f"{class_words(self.class_)} cannot have the {level.words} {value}."
+                )
         if not details:
             return self
-        settled: dict[Level, Detail] = {d: None for d in DETAILS if not d.applies_to(self.class_)}
-        if (pattern := pattern_of(self.class_)) in ARCHES:
-            settled[Level.SUBCLASS] = ARCHES[pattern]
+        settled: dict[Level, DetailValue] = {
+            d: None for d in DETAIL_LEVELS if not d.applies_to(self.class_)
+        }
+        if (pattern := pattern_of(self.class_)) in ARCH_SUBCLASSES:
+            settled[Level.SUBCLASS] = ARCH_SUBCLASSES[pattern]
         return replace(self, details={**self.details, **details, **settled})
 
     def inheriting(self, others: Iterable["Answer"]) -> "Answer":

@@ -1,14 +1,18 @@
-"""Places on a print.
+"""REWRITE THIS DOCSTRING.
+
+Places on a print.
 
 Coordinates are pixels of the image as displayed, x right and y down, with (0, 0) at the centre of
 the top-left pixel. Angles are degrees, anticlockwise on screen, 0 pointing right.
+
+The frame in which a print is displayed once it has been turned.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-SAME_PLACE = 0.75  # px: under the least nudge, and over what turning the frame rounds off
+SAME_POINT_PX = 0.75  # px: under the least nudge, and over what turning the frame rounds off
 
 
 @dataclass(frozen=True)
@@ -50,3 +54,54 @@ class Mark:
     @property
     def point(self) -> Point:
         return Point(self.x, self.y)
+
+
+@dataclass(frozen=True)
+class DisplayFrame:
+    """An image turned anticlockwise by `turn` degrees, on the smallest canvas that holds it."""
+
+    image_width: int
+    image_height: int
+    turn: float = 0.0
+
+    @property
+    def width(self) -> float:
+        cos, sin = self._cos_sin
+        return self.image_width * abs(cos) + self.image_height * abs(sin)
+
+    @property
+    def height(self) -> float:
+        cos, sin = self._cos_sin
+        return self.image_width * abs(sin) + self.image_height * abs(cos)
+
+    def displayed(self, point: Point) -> Point:
+        """Where a point of the image is on the canvas."""
+        if not self.turn:
+            return point
+        cos, sin = self._cos_sin
+        x, y = point.x - (self.image_width - 1) / 2, point.y - (self.image_height - 1) / 2
+        return Point(
+            x * cos + y * sin + (self.width - 1) / 2, y * cos - x * sin + (self.height - 1) / 2
+        )
+
+    def on_image(self, point: Point) -> Point:
+        """Where a point of the canvas is on the image."""
+        if not self.turn:
+            return point
+        cos, sin = self._cos_sin
+        x, y = point.x - (self.width - 1) / 2, point.y - (self.height - 1) / 2
+        return Point(
+            x * cos - y * sin + (self.image_width - 1) / 2,
+            y * cos + x * sin + (self.image_height - 1) / 2,
+        )
+
+    def displayed_mark(self, mark: Mark) -> Mark:
+        place = self.displayed(mark.point)
+        directions = tuple((angle + self.turn) % 360 for angle in mark.directions)
+        return replace(mark, x=place.x, y=place.y, directions=directions)
+
+    @property
+    def _cos_sin(self) -> tuple[float, float]:
+        # Rounding makes quarter turns exact.
+        angle = math.radians(self.turn)
+        return round(math.cos(angle), 15), round(math.sin(angle), 15)

@@ -51,7 +51,7 @@ def impression_words(code: int | None) -> str:
     return "" if code is None else _IMPRESSIONS.get(code, "")
 
 
-def taken_as(
+def as_plain_or_rolled(
     position: int | None, impression: int | None, *, plain: bool
 ) -> tuple[int | None, int]:
     """The position and impression of a print that is called plain or rolled. Ink stays ink."""

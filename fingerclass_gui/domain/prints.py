@@ -1,37 +1,47 @@
-"""One finger's impression, and its scale."""
+"""REWRITE THIS DOCSTRING.
+
+Where a print lies in its file, and how it is presented. The original is never changed.
+
+One finger's impression, and its scale.
+
+What a file holds: the images that could be read, and why the others could not.
+"""
 
 import math
-from dataclasses import dataclass, fields
-from enum import StrEnum
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary
 from fingerclass_gui.domain.points import Mark
-from fingerclass_gui.domain.regions import Box, Region
-from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, checked_ppi
+from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, PpiSource, checked_ppi
 
 Pixels = NDArray[np.uint8]
 
 
-class PpiSource(StrEnum):
-    """Where a print's resolution came from."""
+@dataclass(frozen=True)
+class Box:
+    """A rectangle of an image, by its centre and size in the image's pixels.
 
-    FILE = "file"
-    USER = "user"
-    ESTIMATED = "estimated"
-    ASSUMED = "assumed"
+    `turn` is how far its content is turned anticlockwise, in degrees, to stand upright.
+    """
 
-    @property
-    def is_guess(self) -> bool:
-        """Whether neither the file nor the user gave the resolution."""
-        return self in (PpiSource.ASSUMED, PpiSource.ESTIMATED)
+    x: float
+    y: float
+    width: int
+    height: int
+    turn: float = 0.0
 
-    @property
-    def words(self) -> str:
-        others = {"file": "from the file", "user": "set by you", "estimated": "from ridge spacing"}
-        return others.get(self, "assumed")
+
+@dataclass(frozen=True)
+class Region:
+    """The image at `record` in the file, cut to `box` (None for all of it), then mirrored."""
+
+    record: int = 0
+    box: Box | None = None
+    mirrored: bool = False
+    inverted: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,11 +93,11 @@ class Stored:
         return any("mirror" in doubt for doubt in self.doubts)
 
 
-WHOLE, NOTHING_STORED = Region(), Stored()
+WHOLE_IMAGE, NOTHING_STORED = Region(), Stored()
 
 
 @dataclass(frozen=True)
-class Source:
+class PrintMetadata:
     """What is known of a print apart from its pixels. `position` is ANSI/NIST's finger code."""
 
     file: str
@@ -98,7 +108,7 @@ class Source:
     ppi_source: PpiSource
     position: int | None = None
     impression: int | None = None
-    region: Region = WHOLE
+    region: Region = WHOLE_IMAGE
     stored: Stored = NOTHING_STORED
 
 
@@ -116,7 +126,7 @@ class Print:
     index: int = 0
     position: int | None = None
     impression: int | None = None
-    region: Region = WHOLE
+    region: Region = WHOLE_IMAGE
     stored: Stored = NOTHING_STORED
 
     def __post_init__(self) -> None:
@@ -154,8 +164,10 @@ class Print:
         return 180 - (180 - (-turned if self.region.mirrored else turned)) % 360
 
     @property
-    def source(self) -> Source:
-        return Source(**{field.name: getattr(self, field.name) for field in fields(Source)})
+    def source(self) -> PrintMetadata:
+        return PrintMetadata(
+            **{field.name: getattr(self, field.name) for field in fields(PrintMetadata)}
+        )
 
 
 def _lies_on(box: Box, area: Box) -> bool:
@@ -163,3 +175,19 @@ def _lies_on(box: Box, area: Box) -> bool:
     across, down = abs(box.x - area.x), abs(box.y - area.y)
     inside = across <= area.width / 2 and down <= area.height / 2
     return inside or math.hypot(across, down) <= min(box.width, box.height) / 2
+
+
+@dataclass(frozen=True)
+class Refused:
+    """An image that was not read. `record` is its place among the file's images, from 0."""
+
+    record: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A file's whole images, or the prints cut from them, in the file's order."""
+
+    images: list[Print]
+    refused: list[Refused] = field(default_factory=list)

@@ -1,11 +1,16 @@
-"""A tree of rules as data, so that one definition both decides and is drawn."""
+"""REWRITE THIS DOCSTRING.
 
-from __future__ import annotations
+A tree of rules as data, so that one definition both decides and is drawn.
+
+What the deciding code records as it runs.
+"""
 
 import operator
 from dataclasses import dataclass
+from enum import StrEnum
 
 from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.points import Point
 
 _COMPARISONS = {
     "<": operator.lt,
@@ -15,12 +20,46 @@ _COMPARISONS = {
     ">": operator.gt,
 }
 
+# The `rule` of the steps that follow those of a rule tree, where a model is asked.
+MODEL_STEP, DECISION_STEP = "model", "decision"
+
 
 @dataclass(frozen=True)
 class Refusal:
     """A leaf that gives no class. `reason` is a sentence."""
 
     reason: str
+
+
+Leaf = Secondary | Pattern | Refusal
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A question that one measurement answers. The first branch that holds is taken.
+
+    `algorithm` is the paper's number for it, or None for a rule that the paper lacks.
+    """
+
+    name: str
+    question: str
+    quantity: str
+    unit: str
+    algorithm: int | None
+    branches: tuple["Branch", ...]
+
+    @property
+    def is_check(self) -> bool:
+        """Whether it is an added check, whose first branch goes on and whose second refuses."""
+        return self.algorithm is None and isinstance(self.branches[-1].then, Refusal)
+
+    def condition(self, branch: "Branch") -> str:
+        """The branch in words, such as "Δx > 1.524 mm"."""
+        threshold = with_unit(branch.threshold, self.unit)
+        return branch.words or f"{self.quantity} {branch.comparison} {threshold}"
+
+
+Node = Rule | Leaf | None  # None ends a tree of checks alone: they all passed
 
 
 @dataclass(frozen=True)
@@ -39,36 +78,49 @@ class Branch:
         return bool(_COMPARISONS[self.comparison](value, self.threshold))
 
 
-@dataclass(frozen=True)
-class Rule:
-    """A question that one measurement answers. The first branch that holds is taken.
-
-    `algorithm` is the paper's number for it, or None for a rule that the paper lacks.
-    """
-
-    name: str
-    question: str
-    quantity: str
-    unit: str
-    algorithm: int | None
-    branches: tuple[Branch, ...]
-
-    @property
-    def is_check(self) -> bool:
-        """Whether it is an added check, whose first branch goes on and whose second refuses."""
-        return self.algorithm is None and isinstance(self.branches[-1].then, Refusal)
-
-    def condition(self, branch: Branch) -> str:
-        """The branch in words, such as "Δx > 1.524 mm"."""
-        threshold = with_unit(branch.threshold, self.unit)
-        return branch.words or f"{self.quantity} {branch.comparison} {threshold}"
-
-
-Leaf = Secondary | Pattern | Refusal
-Node = Rule | Leaf | None  # None ends a tree of checks alone: they all passed
-
-
 def with_unit(value: float, unit: str, spec: str = "g") -> str:
     """A value as it is shown, such as "1.524 mm" or "90°"."""
     gap = " " if unit not in ("", "°") else ""
     return f"{value:{spec}}{gap}{unit}".replace("-", "−")
+
+
+class ShapeKind(StrEnum):
+    """How a shape's points are to be read."""
+
+    SPOTS = "spots"  # separate places
+    LINE = "line"  # a measured line between two points
+    GUIDE = "guide"  # a construction line between two points
+    ANGLE = "angle"  # anticlockwise about the first point, from the second to the third
+    OUTLINE = "outline"  # a closed polygon
+    PATH = "path"  # a flow line, traced from the first point to the last
+
+
+@dataclass(frozen=True)
+class TraceShape:
+    """A piece of the geometry that a step used."""
+
+    figure: ShapeKind
+    points: tuple[Point, ...]
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One rule, as it was applied.
+
+    `value`, `threshold` and `margin` share `unit`. `margin` is how far the value could move before
+    the outcome changed; a count has none. `outcome` is the condition that held, and `branch` its
+    place among the rule's branches. A model's step has its `probabilities`.
+    """
+
+    rule: str
+    algorithm: int | None
+    question: str
+    value: float
+    unit: str
+    threshold: float
+    margin: float | None
+    outcome: str
+    branch: int
+    geometry: tuple[TraceShape, ...]
+    probabilities: dict[Pattern, float] | None = None

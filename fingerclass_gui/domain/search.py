@@ -1,7 +1,99 @@
-"""The words of a search: minutiae, matches and strategies."""
+"""REWRITE THIS DOCSTRING.
 
+The words of a gallery: whose finger a print is, and what is kept about it.
+
+The words of a search: minutiae, matches and strategies.
+"""
+
+import re
+import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
+
+from fingerclass_gui.domain.positions import position_words
+from fingerclass_gui.domain.scale import PpiSource
+
+UNKNOWN_POSITION = 0
+GALLERY_POSITIONS = (UNKNOWN_POSITION, *range(1, 11), 16, 17)  # ANSI/NIST's codes for one finger
+_PLAIN_THUMBS = {11: 1, 12: 6}
+
+
+@dataclass(frozen=True, slots=True)
+class Finger:
+    """A subject's finger. `name` tells it from their others where its position is unknown.
+
+    A data set that knows fingers but not people gives one word as both `subject` and `name`.
+    """
+
+    subject: str
+    position: int = UNKNOWN_POSITION
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        for field in ("subject", "name"):  # what looks the same is the same, however it was typed
+            tidy = unicodedata.normalize("NFC", " ".join(getattr(self, field).split()))
+            object.__setattr__(self, field, tidy)
+        if not self.subject:
+            raise ValueError("A subject needs a name or a number.")
+        if self.position not in GALLERY_POSITIONS:
+            raise ValueError(f"{self.position} is not the position of one finger.")
+
+    @property
+    def known(self) -> bool:
+        """Whether two prints under it are surely impressions of one finger."""
+        return bool(self.position or self.name)
+
+    @property
+    def words(self) -> str:
+        """Which of the subject's fingers it is, such as "Left thumb"."""
+        return f"Finger {self.name}" if self.name else position_words(self.position)
+
+    def __str__(self) -> str:
+        return self.subject if self.name == self.subject else f"{self.subject}, {self.words}"
+
+
+@dataclass(frozen=True, slots=True)
+class EnrolledPrint:
+    """A print in a gallery. Its `id` is never given to another, even after its removal.
+
+    `file`, `index` and `sha256` are its original's name, its place in it, and that file's hash,
+    which is empty for a print that came from no file. `pixel_hash` is that of its own pixels.
+    """
+
+    id: int
+    finger: Finger
+    file: str
+    index: int
+    sha256: str
+    ppi: float
+    ppi_source: PpiSource
+    pixel_hash: str
+
+    @property
+    def original(self) -> str:
+        """Its file's name, with its index unless it is the first print there."""
+        return f"{self.file}#{self.index}" if self.index else self.file
+
+
+def normalised_name(name: str) -> str:
+    """A name without its capitals, or the zeros that pad its numbers."""
+    return re.sub(r"(?<![\d.])0+(?=\d)", "", name.casefold())
+
+
+def gallery_position(code: int | None) -> int:
+    """The finger that a print's position code names, or UNKNOWN. A plain thumb is that thumb."""
+    code = _PLAIN_THUMBS.get(code or UNKNOWN_POSITION, code or UNKNOWN_POSITION)
+    return code if code in GALLERY_POSITIONS else UNKNOWN_POSITION
+
+
+def parse_position(text: str) -> int:
+    """A finger's position from its code, or from words such as "left index". Raises ValueError."""
+    words = text.casefold().replace("-", " ").replace("_", " ").removesuffix("finger").split()
+    for code in (*GALLERY_POSITIONS, *_PLAIN_THUMBS):
+        named = position_words(code).casefold().removesuffix("finger").split()
+        if words in (named, [str(code)], [f"{code:02}"]):
+            return gallery_position(code)
+    raise ValueError(f'"{text}" is not a finger. Give 1 to 10, or words such as "left index".')
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ class ModelFile:
         return f"a trained model, {self.sha256[:12]}"
 
 
-TRAINABLE = (Method.FOREST, Method.SVM, Method.KNN, Method.CNN)
+TRAINABLE_METHODS = (Method.FOREST, Method.SVM, Method.KNN, Method.CNN)
 AnyMethod = Method | ModelFile
 
 

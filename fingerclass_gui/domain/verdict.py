@@ -6,9 +6,9 @@ from enum import StrEnum
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
 from fingerclass_gui.domain.fbi import NO_DETAILS, Details
 from fingerclass_gui.domain.points import Mark, Point
-from fingerclass_gui.domain.prints import Source
+from fingerclass_gui.domain.prints import PrintMetadata
+from fingerclass_gui.domain.rules import Step
 from fingerclass_gui.domain.settings import AnyMethod, Thresholds
-from fingerclass_gui.domain.trace import Step
 
 
 class Status(StrEnum):
@@ -78,7 +78,7 @@ class Result:
     """
 
     file: str
-    source: Source | None = None
+    source: PrintMetadata | None = None
     verdict: Verdict | None = None
     error: str | None = None
     record: int | None = None
@@ -89,12 +89,12 @@ class Result:
         return self.verdict.status if self.verdict else Status.ERROR
 
 
-def sufficiency(look: Step) -> str:
+def sufficiency_words(look: Step) -> str:
     """Whether a model's look was sure enough to need no further one."""
-    bar = percent(look.threshold)
+    bar = confidence_words(look.threshold)
     return f"short of {bar}" if look.branch else f"and {bar} is enough"
 
 
-def percent(share: float) -> str:
+def confidence_words(share: float) -> str:
     """A confidence as it is shown. No evidence is worth "100%"."""
     return ">99%" if share >= 0.995 else f"{share:.0%}"

@@ -7,16 +7,23 @@ from typing import TypeVar
 
 import numpy as np
 
-from fingerclass_gui.domain.labels import DETAILS, Answer, Level
-from fingerclass_gui.evaluation.counts import MARGINS, NONE, near
-from fingerclass_gui.evaluation.kappa import cohen_kappa, fleiss_kappa, tally
-from fingerclass_gui.evaluation.pairs import count_of, place_of
+from fingerclass_gui.domain.labels import DETAIL_LEVELS, Answer, Level
+from fingerclass_gui.evaluation.classification import (
+    MARGINS,
+    NO_COUNT,
+    answer_index,
+    cohen_kappa,
+    confusion_matrix,
+    fleiss_kappa,
+    ridge_count_of,
+    within_margin,
+)
 
-Key = TypeVar("Key", bound=Hashable)
+_Key = TypeVar("_Key", bound=Hashable)
 
 
 @dataclass(frozen=True)
-class Pairing:
+class PairwiseAgreement:
     """Two raters gave the same class to `agreed` of the `n` prints that both labelled.
 
     For ridge counts, `within` has how many are at most 1 apart, and at most 2.
@@ -37,45 +44,47 @@ class Agreement:
     `assisted` is for the caller to set, if some of the labels were not given blind.
     """
 
-    pairings: tuple[Pairing, ...]
+    pairings: tuple[PairwiseAgreement, ...]
     n: int
     fleiss: float | None
     assisted: bool = False
 
 
-def agreement(answers: Mapping[str, Mapping[Key, Answer]], level: Level) -> Agreement:
+def agreement(answers: Mapping[str, Mapping[_Key, Answer]], level: Level) -> Agreement:
     """From each rater's answers, by print. Here "cannot classify" is a class like any other.
 
     So is having no detail, but a print counts only for raters of whom one or more gave it one.
     """
     counting = level is Level.RIDGE_COUNT
-    rows: dict[Key, int] = {}
+    rows: dict[_Key, int] = {}
     given = [
         (
             rows.setdefault(key, len(rows)),
             rater,
-            count_of(one) if counting else place_of(one, level),
+            ridge_count_of(one) if counting else answer_index(one, level),
         )
         for rater, theirs in enumerate(answers.values())
         for key, one in theirs.items()
         if one.gives(level)
     ]
     prints, raters, classes = np.array(given, np.intp).reshape(-1, 3).T
-    classes = classes - NONE * counting  # so that no count is 0, and the others follow it
+    classes = classes - NO_COUNT * counting  # so that no count is 0, and the others follow it
     none = 0 if counting else len(level.classes)
     size = max(none, int(classes.max(initial=0))) + 1
     table = np.full((len(rows), len(answers)), -1, np.intp)
     table[prints, raters] = classes
-    telling = (table >= 0) & ((table != none) | (level not in DETAILS))
+    telling = (table >= 0) & ((table != none) | (level not in DETAIL_LEVELS))
     pairings = []
     for (a, first), (b, second) in combinations(enumerate(answers), 2):
         both = (table[:, a] >= 0) & (table[:, b] >= 0) & (telling[:, a] | telling[:, b])
         if n := int(both.sum()):
             one, other = table[both, a], table[both, b]
-            matrix = tally(one, other, size)
+            matrix = confusion_matrix(one, other, size)
             margins = MARGINS[1:] if counting else ()
-            within = tuple(int(near(one + NONE, other + NONE, by).sum()) for by in margins)
+            within = tuple(
+                int(within_margin(one + NO_COUNT, other + NO_COUNT, by).sum()) for by in margins
+            )
             kappa = cohen_kappa(matrix)
-            pairings.append(Pairing(first, second, n, int(matrix.trace()), kappa, within))
+            pairings.append(PairwiseAgreement(first, second, n, int(matrix.trace()), kappa, within))
     votes = (table[telling.any(axis=1), :, None] == np.arange(size)).sum(axis=1)
     return Agreement(tuple(pairings), int((votes.sum(axis=1) > 1).sum()), fleiss_kappa(votes))

@@ -7,18 +7,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.domain.cases import Brief
+from fingerclass_gui.domain.cases import VerdictSummary
 from fingerclass_gui.domain.classes import Secondary
-from fingerclass_gui.domain.labels import Answer, Class, Level
+from fingerclass_gui.domain.labels import Answer, AnyClass, Level
 from fingerclass_gui.domain.settings import Thresholds
-from fingerclass_gui.evaluation.pairs import Pair, meets, place, sift
+from fingerclass_gui.evaluation.classification import (
+    AnswerPair,
+    class_index,
+    countable_pairs,
+    matches_reference,
+)
 
 STEP_MM = 0.0508  # one pixel at 500 ppi
 STEPS = 120  # to four times the published upper threshold
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class ThresholdSweep:
     """Accuracy over all `n` prints as the "upper" or "lower" threshold moves and the other stays.
 
     Δx decides `decided` of the prints. `now_mm`, the threshold in force, is one of `mm`.
@@ -44,14 +49,14 @@ class Sweep:
         return int(highest[np.abs(self.mm[highest] - self.now_mm).argmin()])
 
 
-def sweeps(
-    pairs: Iterable[Pair], briefs: Mapping[Any, Brief], level: Level, now: Thresholds
-) -> tuple[Sweep, ...]:
+def threshold_sweeps(
+    pairs: Iterable[AnswerPair], briefs: Mapping[Any, VerdictSummary], level: Level, now: Thresholds
+) -> tuple[ThresholdSweep, ...]:
     """The upper and the lower sweep, or none if Δx decides no print.
 
     `pairs` hold the published verdicts, and `briefs` are the same verdicts by the pairs' keys.
     """
-    counted, _ = sift(pairs, level)
+    counted, _ = countable_pairs(pairs, level)
     settled, dx, outcomes = [(False, False)], [], []
     for pair in counted:
         brief = briefs[pair.key]
@@ -69,12 +74,14 @@ def sweeps(
     running = np.concatenate([np.zeros((1, 3, 2)), np.array(outcomes)[order].cumsum(axis=0)])
     under, aside, loop = running.transpose(1, 0, 2)
 
-    def sweep(name: str, now_mm: float, mm: NDArray[np.float64], lower: Any, upper: Any) -> Sweep:
+    def sweep(
+        name: str, now_mm: float, mm: NDArray[np.float64], lower: Any, upper: Any
+    ) -> ThresholdSweep:
         arches = np.searchsorted(widths, upper, "right")
         narrow = np.minimum(np.searchsorted(widths, lower, "left"), arches)
         right = under[narrow] + aside[arches] - aside[narrow] + loop[-1] - loop[arches]
         strict, with_reference = ((right + np.sum(settled, axis=0)) / len(counted)).T
-        return Sweep(name, len(counted), len(dx), now_mm, mm, strict, with_reference)
+        return ThresholdSweep(name, len(counted), len(dx), now_mm, mm, strict, with_reference)
 
     grid = np.round(np.arange(STEPS + 1) * STEP_MM, 4)
     uppers = np.union1d(grid, now.dx_upper_mm)
@@ -85,6 +92,6 @@ def sweeps(
     )
 
 
-def _right(class_: Class | None, truth: Answer, level: Level) -> tuple[bool, bool]:
-    strict = place(class_, level) == place(truth.class_, level)
-    return strict, strict or meets(class_, truth.reference, level)
+def _right(class_: AnyClass | None, truth: Answer, level: Level) -> tuple[bool, bool]:
+    strict = class_index(class_, level) == class_index(truth.class_, level)
+    return strict, strict or matches_reference(class_, truth.reference, level)

@@ -1,29 +1,36 @@
-"""Finding the image files among the paths that a user gives."""
+"""REWRITE THIS DOCSTRING.
 
+Finding the image files among the paths that a user gives.
+
+Lists of names too long for memory, in SQLite's nameless databases, which spill to the disk.
+"""
+
+import hashlib
 import os
 import re
+import sqlite3
 import stat
 from collections import Counter
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from enum import Enum, auto
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from fingerclass_gui.formats.scratch import in_key_order, to_bytes
-from fingerclass_gui.formats.signatures import HEAD, file_format
+from fingerclass_gui.formats.images.file_types import SIGNATURE_BYTES, file_format
 
-SUFFIXES = (
+IMAGE_SUFFIXES = (
     *(".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp", ".pgm", ".wsq", ".jp2", ".j2k", ".gif"),
     *(".webp", ".an2", ".an2k", ".eft", ".ebts", ".nist", ".lff", ".lffs", ".lfis", ".fir"),
 )
 # These hold pictures too. They are taken so that they are refused aloud, not passed over.
 _UNSUPPORTED = (".heic", ".heif", ".avif", ".jxl", ".psd", ".dcm")
-_PICTURE_SUFFIXES = frozenset(SUFFIXES + _UNSUPPORTED)
+_PICTURE_SUFFIXES = frozenset(IMAGE_SUFFIXES + _UNSUPPORTED)
 _DIGITS = re.compile(r"(\d+)")
 # What macOS and FingerClass leave in a folder is not worth a mention.
-_LITTER = re.compile(r"\._.*|\.DS_Store|\..*\.lock")
-MOST_KINDS = 8  # of files passed over, in one sentence
+_SYSTEM_FILES = re.compile(r"\._.*|\.DS_Store|\..*\.lock")
+MAX_KINDS = 8  # of files passed over, in one sentence
 
 StrPath = str | os.PathLike[str]
 Tell = Callable[[str], object]
@@ -84,7 +91,7 @@ def is_image(path: StrPath) -> bool:
         if not Path(path).is_file():
             return False
         with Path(path).open("rb") as file:
-            return file_format(file.read(HEAD)) is not None
+            return file_format(file.read(SIGNATURE_BYTES)) is not None
     except OSError:
         return False
 
@@ -94,13 +101,13 @@ def natural_key(name: str) -> bytes:
     parts = _DIGITS.split(name.casefold())
     # A number follows a NUL, which sorts before any letter, and then its count of digits.
     parts[1::2] = [f"\0{chr(len(number))}{number}" for number in map(str, map(int, parts[1::2]))]
-    return to_bytes("".join(parts))
+    return name_to_bytes("".join(parts))
 
 
 def _in_words(kinds: Counter[str]) -> str:
     listed = sorted(kinds.items(), key=lambda kind: (-kind[1], kind[0]))
-    words = [f"{count:,} {kind}" for kind, count in listed[:MOST_KINDS]]
-    if rest := sum(count for _, count in listed[MOST_KINDS:]):
+    words = [f"{count:,} {kind}" for kind, count in listed[:MAX_KINDS]]
+    if rest := sum(count for _, count in listed[MAX_KINDS:]):
         words.append(f"{rest:,} of other kinds")
     files = "1 file" if kinds.total() == 1 else f"{kinds.total():,} files"
     return f"Passed over {files} that FingerClass does not read as prints: {', '.join(words)}."
@@ -143,7 +150,7 @@ class _Walker:
             try:
                 for name in folder.names:
                     if name.startswith("."):
-                        if not _LITTER.fullmatch(name):
+                        if not _SYSTEM_FILES.fullmatch(name):
                             yield start + name, name, _Role.HIDDEN
                     elif not name.endswith("/"):
                         yield start + name, name, _Role.FILE
@@ -184,7 +191,7 @@ def _names(folder: str, ordered: bool) -> Generator[str, None, None]:
     with os.scandir(folder) as listing:
         names = ((entry.name, "/" if _is_folder(entry) else "") for entry in listing)
         if ordered:
-            rest = in_key_order((natural_key(name), name + mark) for name, mark in names)
+            rest = _sorted_on_disk((natural_key(name), name + mark) for name, mark in names)
             rest = chain(list(islice(rest, 1)), rest)  # the first is known once all are listed
         else:
             folders = []
@@ -211,3 +218,36 @@ def _is_link(path: str) -> bool:
     except OSError:
         return False
     return stat.S_ISLNK(status.st_mode) or bool(getattr(status, "st_reparse_tag", 0))
+
+
+def _sorted_on_disk(keyed: Iterable[tuple[bytes, str]]) -> Iterator[str]:
+    """The names, by their keys and then by themselves."""
+    with closing(temporary_database("names (key, name)")) as database:
+        rows = ((key, name_to_bytes(name)) for key, name in keyed)
+        database.executemany("INSERT INTO names VALUES (?, ?)", rows)
+        for (name,) in database.execute("SELECT name FROM names ORDER BY key, name"):
+            yield name_from_bytes(name)
+
+
+def name_to_bytes(name: str) -> bytes:
+    """In the order of the text, also for a file's name that is not valid Unicode."""
+    return name.encode("utf-8", "surrogatepass")
+
+
+def name_from_bytes(name: bytes) -> str:
+    return name.decode("utf-8", "surrogatepass")
+
+
+def temporary_database(table: str) -> sqlite3.Connection:
+    database = sqlite3.connect("", check_same_thread=False)
+    database.executescript(f"PRAGMA journal_mode = OFF; CREATE TABLE {table}")
+    return database
+
+
+def sha256_of(path: Path) -> str | None:
+    """The hash of a file, or None if there is no such file that can be read."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None

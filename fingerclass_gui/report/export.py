@@ -5,14 +5,12 @@ import io
 import os
 from pathlib import Path
 
-from fingerclass_gui.formats.originals import save_export
-from fingerclass_gui.formats.spreadsheets import as_text
-from fingerclass_gui.report import search_forms
-from fingerclass_gui.report.record import to_json
-from fingerclass_gui.report.results import Report
-from fingerclass_gui.report.search_results import SearchReport
-from fingerclass_gui.report.tables import Table, matrix_table
-from fingerclass_gui.report.text import printable, to_text
+from fingerclass_gui.formats.exports import escape_formula, save_export
+from fingerclass_gui.report import search
+from fingerclass_gui.report.evaluation import Report, to_json, to_text
+from fingerclass_gui.report.search import SearchReport
+from fingerclass_gui.report.tables import ReportTable, matrix_table
+from fingerclass_gui.report.wording import printable
 
 FORMATS = {
     ".pdf": "PDF, everything",
@@ -38,7 +36,7 @@ def export(report: Report | SearchReport, path: str | os.PathLike[str]) -> None:
 def _render(report: Report, ending: str) -> bytes:
     # matplotlib and openpyxl take a second to load, so each waits until it is needed.
     if ending in (".pdf", ".png"):
-        from fingerclass_gui.report.pages import to_pdf, to_png
+        from fingerclass_gui.report.pdf.evaluation_pages import to_pdf, to_png
 
         return to_pdf(report) if ending == ".pdf" else to_png(report)
     if ending == ".xlsx":
@@ -58,15 +56,15 @@ def _search(report: SearchReport, ending: str) -> bytes:
     if ending == ".xlsx":
         from fingerclass_gui.report.workbook import from_tables
 
-        return from_tables(search_forms.sheets(report))
+        return from_tables(search.sheets(report))
     if ending == ".csv":
-        return _to_csv(report, search_forms.figures_table(report)).encode()
-    return (search_forms.to_json if ending == ".json" else search_forms.to_text)(report).encode()
+        return _to_csv(report, search.figures_table(report)).encode()
+    return (search.to_json if ending == ".json" else search.to_text)(report).encode()
 
 
-def _to_csv(report: Report | SearchReport, table: Table) -> str:
+def _to_csv(report: Report | SearchReport, table: ReportTable) -> str:
     writer = csv.writer(text := io.StringIO())
     (axes, *heads), *rows = table
     for row in ([f"{printable(report.title)} · {report.subtitle} · {axes}", *heads], *rows):
-        writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
+        writer.writerow(escape_formula(cell) if isinstance(cell, str) else cell for cell in row)
     return "\N{BOM}" + text.getvalue()  # without which Excel does not take it for UTF-8

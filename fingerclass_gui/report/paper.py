@@ -11,8 +11,8 @@ from matplotlib.font_manager import FontEntry, FontProperties, fontManager
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
-from fingerclass_gui.report import fonts
-from fingerclass_gui.report.charts import INK, LINE
+from fingerclass_gui.report.pdf import fonts
+from fingerclass_gui.report.pdf.plots import INK, LINE
 
 WIDTH, A4_HEIGHT, MARGIN = 8.27, 11.69, 0.55
 INSIDE = WIDTH - 2 * MARGIN
@@ -35,7 +35,7 @@ class Paper:
     def put(self, text: str, x: float, down: float = 0, **style: Any) -> None:
         """One line, `x` from the margin, without moving on."""
         place = (MARGIN + x) / WIDTH, 1 - (self.y + down) / self._height
-        if fonts.runs_leftward(text):  # or a name at its start would turn the whole line round
+        if fonts.has_right_to_left(text):  # or a name at its start would turn the whole line round
             text = "\N{LEFT-TO-RIGHT MARK}" + text
         self.pages[-1].text(*place, text, va="baseline", parse_math=False, **style)
 

@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, NullLocator, PercentFormatter
 
-from fingerclass_gui.report.charts import COLOURS, DASHES, INK, MUTED, finish
-from fingerclass_gui.report.fonts import font_advice
-from fingerclass_gui.report.pages import pdf_of, png_of
 from fingerclass_gui.report.paper import INSIDE, Paper
-from fingerclass_gui.report.search_results import MEANINGS, SearchReport
+from fingerclass_gui.report.pdf.evaluation_pages import pdf_of, png_of
+from fingerclass_gui.report.pdf.fonts import font_advice
+from fingerclass_gui.report.pdf.plots import COLOURS, DASHES, INK, MUTED, finish
+from fingerclass_gui.report.search import MEANINGS, SearchReport
 
 PLOT_WIDTH, PLOT_HEIGHT, ABOVE, BELOW = 2.85, 2.5, 0.5, 0.85  # inches
 MARKERS = "osD^"

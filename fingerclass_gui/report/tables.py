@@ -1,22 +1,33 @@
-"""The results as tables. The first row is the heading; a share is a float, and None undefined."""
+"""REWRITE THIS DOCSTRING.
 
-from collections.abc import Sequence
+The results as tables. The first row is the heading; a share is a float, and None undefined.
 
-from fingerclass_gui.domain.labels import in_words
-from fingerclass_gui.evaluation import Evaluation
+A report for the terminal.
+"""
+
+from collections.abc import Callable, Sequence
+
+from fingerclass_gui.domain.labels import class_words
 from fingerclass_gui.evaluation.agreement import Agreement
-from fingerclass_gui.report.wording import decimal, last_column, percent, ridges
+from fingerclass_gui.evaluation.classification import Evaluation
+from fingerclass_gui.report.wording import (
+    count_difference,
+    decimal,
+    last_column,
+    percent,
+    printable,
+)
 
-Cell = str | int | float | None
-Table = list[Sequence[Cell]]
+ReportCell = str | int | float | None
+ReportTable = list[Sequence[ReportCell]]
 
 AXES = "Truth (rows), predicted (columns)"
 WITHIN, DIFFERENCE = ("Within 1", "Within 2"), "Mean difference"
 PERCENTAGES = ("Precision", "Recall", "Agreement", "Exact", *WITHIN)
 
 
-def matrix_table(evaluation: Evaluation) -> Table:
-    names, matrix = [in_words(class_) for class_ in evaluation.classes], evaluation.matrix
+def matrix_table(evaluation: Evaluation) -> ReportTable:
+    names, matrix = [class_words(class_) for class_ in evaluation.classes], evaluation.matrix
     return [
         [AXES, *names, last_column(evaluation.level), "Total"],
         *([name, *row, sum(row)] for name, row in zip(names, matrix.tolist(), strict=True)),
@@ -24,40 +35,47 @@ def matrix_table(evaluation: Evaluation) -> Table:
     ]
 
 
-def class_table(evaluation: Evaluation) -> Table:
+def class_table(evaluation: Evaluation) -> ReportTable:
     if counts := evaluation.counts:
-        table: Table = [["True count", "Prints", "None given", "Exact", *WITHIN, DIFFERENCE]]
+        table: ReportTable = [["True count", "Prints", "None given", "Exact", *WITHIN, DIFFERENCE]]
         for band, near in zip(evaluation.classes, counts.bands, strict=True):
             n, shares = near.within[0].n, (share.value for share in near.within)
-            table.append([in_words(band), n, n - near.both, *shares, near.mean_difference])
+            table.append([class_words(band), n, n - near.both, *shares, near.mean_difference])
         return table
     return [
         ["Class", "In the truth", "Predicted", "Right", "Precision", "Recall", "F1"],
         *(
-            [in_words(s.class_), s.true, s.predicted, s.right, s.precision, s.recall, s.f1]
+            [class_words(s.class_), s.true, s.predicted, s.right, s.precision, s.recall, s.f1]
             for s in evaluation.scores
         ),
     ]
 
 
-def agreement_table(agreement: Agreement) -> Table:
+def agreement_table(agreement: Agreement) -> ReportTable:
     counts = any(pairing.within for pairing in agreement.pairings)
     heads = ("Exact", *WITHIN) if counts else ("Agreed", "Agreement")
-    table: Table = [["Examiner", "Other examiner", "Prints", *heads, "Cohen’s kappa"]]
+    table: ReportTable = [["Examiner", "Other examiner", "Prints", *heads, "Cohen’s kappa"]]
     for p in agreement.pairings:
         shares = [right / p.n for right in (p.agreed, *p.within)]
         table.append([p.first, p.second, p.n, *[p.agreed] * (not counts), *shares, p.kappa])
     return table
 
 
-def worded(table: Table) -> list[list[str]]:
+def format_table(table: ReportTable) -> list[list[str]]:
     """A table with its numbers as they are shown."""
 
-    def word(cell: Cell, heading: Cell) -> str:
+    def word(cell: ReportCell, heading: ReportCell) -> str:
         if isinstance(cell, str | int):
             return cell if isinstance(cell, str) else f"{cell:,}"
         if heading == DIFFERENCE:
-            return ridges(cell)
+            return count_difference(cell)
         return percent(cell) if heading in PERCENTAGES else decimal(cell)
 
     return [[word(*each) for each in zip(row, table[0], strict=True)] for row in table]
+
+
+def align_columns(rows: Sequence[Sequence[str]], justify: Callable[[str, int], str]) -> str:
+    rows = [[printable(cell) for cell in row] for row in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = ([row[0].ljust(first), *map(justify, row[1:], widths)] for row in rows)
+    return "\n".join("  ".join(line).rstrip() for line in lines)

@@ -1,15 +1,16 @@
-"""Figures in words, the same in the window, the terminal and the exports."""
+"""REWRITE THIS DOCSTRING.
+
+Figures in words, the same in the window, the terminal and the exports.
+"""
 
 from typing import NamedTuple
 
-from fingerclass_gui.domain.bands import Band
 from fingerclass_gui.domain.classes import Primary, Secondary
-from fingerclass_gui.domain.fbi import Subclass
-from fingerclass_gui.domain.labels import DETAILS, Class, Level, in_words
-from fingerclass_gui.evaluation import Evaluation
+from fingerclass_gui.domain.fbi import RidgeCountBand, Subclass
+from fingerclass_gui.domain.labels import DETAIL_LEVELS, AnyClass, Level, class_words
 from fingerclass_gui.evaluation.agreement import Agreement
-from fingerclass_gui.evaluation.intervals import Share
-from fingerclass_gui.evaluation.thresholds import Sweep
+from fingerclass_gui.evaluation.classification import Evaluation, Proportion
+from fingerclass_gui.evaluation.thresholds import ThresholdSweep
 
 UNDEFINED = "–"
 SWEEP_TITLES = {"upper": "Upper threshold: arch or loop", "lower": "Lower threshold: A-3 or A-2"}
@@ -38,43 +39,43 @@ def decimal(value: float | None) -> str:
     return UNDEFINED if value is None else f"{value:z.3f}".replace("-", "−")
 
 
-def ridges(value: float | None) -> str:
+def count_difference(value: float | None) -> str:
     """A difference of counts, with its sign."""
     return UNDEFINED if value is None else f"{value:+z.2f}".replace("-", "−")
 
 
-def counted(level: Level) -> str:
+def counting_rule(level: Level) -> str:
     """Which prints are in the figures of a detail, and how they are judged."""
-    if level not in DETAILS:
+    if level not in DETAIL_LEVELS:
         return ""
     return f"{_COUNTED[level]} An answer of “can’t be told”, or of a pattern with none, is wrong."
 
 
 def last_column(level: Level) -> str:
-    return "None given" if level in DETAILS else "Unclassifiable"
+    return "None given" if level in DETAIL_LEVELS else "Unclassifiable"
 
 
 def column_heads(level: Level) -> list[list[str]]:
     """Each column of a level's matrix but the total, as the short lines of a narrow heading."""
-    last = ["None", "given"] if level in DETAILS else ["Unclassi-", "fiable"]
+    last = ["None", "given"] if level in DETAIL_LEVELS else ["Unclassi-", "fiable"]
     return [*map(_column_head, level.classes), last]
 
 
-def _column_head(class_: Class) -> list[str]:
-    if isinstance(class_, Band):
+def _column_head(class_: AnyClass) -> list[str]:
+    if isinstance(class_, RidgeCountBand):
         return [class_.span]
     if isinstance(class_, Subclass):
         return [class_, *class_.words.split()[:2]]
     if isinstance(class_, Secondary):
         return [class_, *class_.pattern.words.partition(" ")[::2]]
-    return [class_, class_.words] if isinstance(class_, Primary) else [in_words(class_)]
+    return [class_, class_.words] if isinstance(class_, Primary) else [class_words(class_)]
 
 
 def labels_behind(agreement: Agreement) -> str:
     return "Assisted labels included" if agreement.assisted else "Blind labels only"
 
 
-def sweep_summary(sweep: Sweep) -> str:
+def sweep_summary(sweep: ThresholdSweep) -> str:
     now, best = (
         f"{percent(sweep.accuracy[at])} at {sweep.mm[at]:.3f} mm" for at in (sweep.now, sweep.best)
     )
@@ -86,7 +87,7 @@ def sweep_summary(sweep: Sweep) -> str:
 def headlines(evaluation: Evaluation) -> list[Headline]:
     """The figures that this evaluation has, the most important first."""
 
-    def accuracy(name: str, share: Share, meaning: str) -> Headline:
+    def accuracy(name: str, share: Proportion, meaning: str) -> Headline:
         interval = f"95% interval {percent(share.low)} to {percent(share.high)}"
         counts = f"{share.right:,} of {share.n:,}"
         if fingers := evaluation.fingers:
@@ -110,10 +111,10 @@ def headlines(evaluation: Evaluation) -> list[Headline]:
             accuracy("Exact", near.within[0], meaning.format("exactly")),
             accuracy("Within 1", near.within[1], meaning.format("at most 1 ridge out")),
             accuracy("Within 2", near.within[2], meaning.format("at most 2 ridges out")),
-            Headline("Mean difference", ridges(near.mean_difference), detail, bias),
+            Headline("Mean difference", count_difference(near.mean_difference), detail, bias),
             kappa._replace(detail="Of the exact counts"),
         ]
-    if evaluation.level in DETAILS:
+    if evaluation.level in DETAIL_LEVELS:
         meaning = f"The share of prints given their true {evaluation.level.words}. None is wrong."
         return [accuracy("Accuracy", evaluation.accuracy, meaning), kappa]
     found = [
@@ -133,3 +134,8 @@ def headlines(evaluation: Evaluation) -> list[Headline]:
         value = decimal(shares.mean_squared_error)
         found.append(Headline("Mean squared error", value, detail, meaning))
     return found
+
+
+def printable(text: str) -> str:
+    """Control characters, and the stray bytes of a file name, spelt out as escapes."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

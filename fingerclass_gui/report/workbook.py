@@ -7,11 +7,16 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from fingerclass_gui.domain.labels import DETAILS, in_words
-from fingerclass_gui.report.results import Report
-from fingerclass_gui.report.tables import WITHIN, Table, agreement_table, class_table, matrix_table
-from fingerclass_gui.report.text import printable
-from fingerclass_gui.report.wording import labels_behind
+from fingerclass_gui.domain.labels import DETAIL_LEVELS, class_words
+from fingerclass_gui.report.evaluation import Report
+from fingerclass_gui.report.tables import (
+    WITHIN,
+    ReportTable,
+    agreement_table,
+    class_table,
+    matrix_table,
+)
+from fingerclass_gui.report.wording import labels_behind, printable
 
 DIAGONAL = PatternFill("solid", fgColor="E1EDFB")
 
@@ -20,7 +25,7 @@ def to_xlsx(report: Report) -> bytes:
     return from_tables(_tables(report), diagonal=len(report.evaluation.classes))
 
 
-def from_tables(tables: dict[str, Table], diagonal: int = 0) -> bytes:
+def from_tables(tables: dict[str, ReportTable], diagonal: int = 0) -> bytes:
     """A sheet for each table. So many cells of the diagonal of the one named Matrix are shaded."""
     book = Workbook()
     book.remove(book.worksheets[0])
@@ -33,7 +38,7 @@ def from_tables(tables: dict[str, Table], diagonal: int = 0) -> bytes:
     return data.getvalue()
 
 
-def _tables(report: Report) -> dict[str, Table]:
+def _tables(report: Report) -> dict[str, ReportTable]:
     evaluation = report.evaluation
     tables = {
         "Matrix": matrix_table(evaluation),
@@ -44,9 +49,11 @@ def _tables(report: Report) -> dict[str, Table]:
         tables["ROC"] = [["Class", "False positive rate", "True positive rate"]]
         for curve in shares.curves:
             points = zip(curve.false_rate.tolist(), curve.true_rate.tolist(), strict=True)
-            tables["ROC"] += [[in_words(curve.class_), x, y] for x, y in points]
+            tables["ROC"] += [[class_words(curve.class_), x, y] for x, y in points]
     if report.sweeps:
-        rows: Table = [["Threshold of the published rules", "mm", "Accuracy", "With reference"]]
+        rows: ReportTable = [
+            ["Threshold of the published rules", "mm", "Accuracy", "With reference"]
+        ]
         for sweep in report.sweeps:
             curves = zip(sweep.mm, sweep.accuracy, sweep.accuracy_with_reference, strict=True)
             rows += [[sweep.threshold, *map(float, point)] for point in curves]
@@ -56,14 +63,14 @@ def _tables(report: Report) -> dict[str, Table]:
     return tables | {"Record": [["Record", report.subtitle], *report.facts]}
 
 
-def _figures(report: Report) -> Table:
+def _figures(report: Report) -> ReportTable:
     evaluation = report.evaluation
     accuracies = {"Accuracy": evaluation.accuracy}
     if near := evaluation.counts and evaluation.counts.overall:
         accuracies = dict(zip(("Exact", *WITHIN), near.within, strict=True))
-    elif evaluation.level not in DETAILS:
+    elif evaluation.level not in DETAIL_LEVELS:
         accuracies["Accuracy with reference"] = evaluation.accuracy_with_reference
-    rows: Table = [
+    rows: ReportTable = [
         ["Figure", "Value", "Prints", "95% interval, from", "95% interval, to"],
         *([name, one.value, one.n, one.low, one.high] for name, one in accuracies.items()),
         ["Cohen’s kappa", evaluation.kappa, evaluation.n],
@@ -79,7 +86,9 @@ def _figures(report: Report) -> Table:
         rows.append(["Gap", gap.value, gap.n])
     if shares := evaluation.probabilities:
         rows.append([f"Mean squared error, {shares.level}", shares.mean_squared_error, shares.n])
-        rows += [[f"AUC, {in_words(curve.class_)}", curve.auc, shares.n] for curve in shares.curves]
+        rows += [
+            [f"AUC, {class_words(curve.class_)}", curve.auc, shares.n] for curve in shares.curves
+        ]
     if agreement := report.agreement:
         name = f"Fleiss’ kappa of the examiners ({labels_behind(agreement).lower()})"
         rows.append([name, agreement.fleiss, agreement.n])
@@ -87,7 +96,7 @@ def _figures(report: Report) -> Table:
     return rows
 
 
-def _fill(sheet: Worksheet, table: Table) -> None:
+def _fill(sheet: Worksheet, table: ReportTable) -> None:
     for row, values in enumerate(table, 1):
         for column, value in enumerate(values, 1):
             cell = sheet.cell(row, column, printable(value) if isinstance(value, str) else value)

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from fingerclass_gui import __version__
-from fingerclass_gui.domain.cases import Brief
+from fingerclass_gui.domain.cases import VerdictSummary
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.provenance import verdict_digest
-from fingerclass_gui.store import bodies, database
+from fingerclass_gui.store import database
 from fingerclass_gui.store.checkpoint import Checkpoint, replay
+from fingerclass_gui.store.database import case_format
+from fingerclass_gui.store.entries import from_settings
 from fingerclass_gui.store.history import START, Body, Entry, digest, login, next_entry
-from fingerclass_gui.store.schema import case_format
 from fingerclass_gui.store.shelves import Shelf
 from fingerclass_gui.store.state import NOBODY, recipe
 
@@ -137,7 +138,7 @@ class Case:
         """Raises CaseError if an entry that opening had no need to read is damaged."""
         self._checkpoint.check_history()
 
-    def briefs(self, settings: Settings) -> Shelf[Brief]:
+    def briefs(self, settings: Settings) -> Shelf[VerdictSummary]:
         """The stored verdicts that this code and model made with these settings, by print."""
         return self.state.briefs[recipe(made_by(settings))]
 
@@ -165,7 +166,7 @@ class Case:
 def made_by(settings: Settings) -> Body:
     """What the entry of a verdict that is made now, with these settings, says made it."""
     program = {"version": __version__, "digest": verdict_digest(settings.method)}
-    return {**program, "settings": bodies.from_settings(settings)}
+    return {**program, "settings": from_settings(settings)}
 
 
 def discard(path: Path) -> None:

@@ -13,11 +13,9 @@ from contextlib import closing, suppress
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.provenance import index_digest
 from fingerclass_gui.store.columns import MOST_ROWS, is_sound
-from fingerclass_gui.store.database import PAGE, Database
-from fingerclass_gui.store.failures import damaged
+from fingerclass_gui.store.database import DERIVED, PAGE, Database, damaged
 from fingerclass_gui.store.history import START, Body, Entry, digest
 from fingerclass_gui.store.parts import Parts, Record
-from fingerclass_gui.store.schema import DERIVED
 from fingerclass_gui.store.state import State
 
 BLOCK = 16  # neighbouring values cost little more to read than one

@@ -9,17 +9,17 @@ import numpy as np
 from fingerclass_gui.domain.cases import (
     UNEDITED,
     UNFILED,
-    Brief,
     CasePrint,
     Cut,
     Mode,
     Session,
+    VerdictSummary,
 )
 from fingerclass_gui.domain.classes import Secondary
 from fingerclass_gui.domain.labels import Level
-from fingerclass_gui.domain.prints import PpiSource
-from fingerclass_gui.domain.regions import Box, Region
-from fingerclass_gui.store import bodies
+from fingerclass_gui.domain.prints import Box, Region
+from fingerclass_gui.domain.scale import PpiSource
+from fingerclass_gui.store import entries
 from fingerclass_gui.store.shelves import Codec, pairs
 
 # A verdict's class in a column, where 0 is for no verdict.
@@ -47,7 +47,7 @@ def _to_cut(ppi: float | None, source: str, position: int | None, *region: Any) 
 
 def _from_print(one: CasePrint) -> list[Any]:
     cuts = [_from_cut(one.cut), _from_cut(one.first)]
-    filing = None if one.filing == UNFILED else bodies.from_filing(one.filing)
+    filing = None if one.filing == UNFILED else entries.from_filing(one.filing)
     rest = one.impression, one.part, one.drawn
     return [one.id, one.sha256, one.index, one.files, *cuts, *rest, filing]
 
@@ -55,7 +55,7 @@ def _from_print(one: CasePrint) -> list[Any]:
 def _to_print(stored: list[Any]) -> CasePrint:
     number, sha256, index, files, cut, first, impression, part, drawn, filed = stored
     made = tuple(files), _to_cut(*cut), _to_cut(*first), impression
-    filing = bodies.to_filing(filed) if filed else UNFILED
+    filing = entries.to_filing(filed) if filed else UNFILED
     return CasePrint(number, sha256, index, *made, part, drawn, filing)
 
 
@@ -70,7 +70,7 @@ def _to_session(stored: list[Any]) -> Session:
     return Session(number, examiner, Level(level), Mode(mode), prints)
 
 
-def _brief_summary(brief: Brief) -> tuple[object, ...]:
+def _brief_summary(brief: VerdictSummary) -> tuple[object, ...]:
     return CLASS_CODES[brief.secondary], brief.needs_review, brief.confidence or 0
 
 
@@ -84,14 +84,14 @@ PRINT = Codec(
     lambda p: (p.index, p.cut.region.mirrored, bool(p.cut.position), bool(p.filing.subject)),
 )
 BRIEF = Codec(
-    bodies.from_brief,
-    bodies.to_brief,
+    entries.from_summary,
+    entries.to_summary,
     {"class": "u1", "needs_review": "?", "confidence": "<f8"},
     _brief_summary,
 )
-EDIT = Codec(bodies.from_edit, bodies.to_edit, {"edited": "?"}, lambda edit: (edit != UNEDITED,))
+EDIT = Codec(entries.from_edit, entries.to_edit, {"edited": "?"}, lambda edit: (edit != UNEDITED,))
 SESSION = Codec(_from_session, _to_session)
-LABEL = Codec(lambda label: bodies.from_label(label) | {"entry": label.entry}, bodies.to_label)
+LABEL = Codec(lambda label: entries.from_label(label) | {"entry": label.entry}, entries.to_label)
 REGIONS: Codec[list[Region]] = Codec(
     lambda regions: [*map(_from_region, regions)], lambda stored: [*map(REGION.read, stored)]
 )
@@ -99,15 +99,15 @@ REFUSALS: Codec[list[tuple[int, str]]] = Codec(read=lambda stored: [*map(tuple, 
 THUMBNAILS = pairs(REGION, Codec[str]())
 VERDICTS = pairs(
     CUT,
-    Codec[tuple[Brief, str]](
-        lambda made: [bodies.from_brief(made[0]), made[1]],
-        lambda stored: (bodies.to_brief(stored[0]), stored[1]),
+    Codec[tuple[VerdictSummary, str]](
+        lambda made: [entries.from_summary(made[0]), made[1]],
+        lambda stored: (entries.to_summary(stored[0]), stored[1]),
     ),
 )
 ORIGINS = pairs(
     Codec[str](),
     Codec[Any](
-        lambda origin: [_from_region(origin[0]), bodies.from_marks(origin[1])],
-        lambda stored: (_to_region(*stored[0]), bodies.to_marks(stored[1])),
+        lambda origin: [_from_region(origin[0]), entries.from_marks(origin[1])],
+        lambda stored: (_to_region(*stored[0]), entries.to_marks(stored[1])),
     ),
 )

@@ -1,10 +1,19 @@
-"""One open case or gallery: reading its rows, and appending to it durably."""
+"""REWRITE THIS DOCSTRING.
 
+Turning what SQLite and the system report into sentences.
+
+The files' formats. A version is the number of migrations that a file has been through.
+
+One open case or gallery: reading its rows, and appending to it durably.
+"""
+
+import errno
 import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +21,145 @@ import filelock
 
 from fingerclass_gui import saving
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.store import schema
-from fingerclass_gui.store.failures import damaged, explained
 from fingerclass_gui.store.history import START, Entry, digest
+
+_FULL = "The disk that holds {name} is full. Free some space and try again; earlier work is safe."
+_READ_ONLY = "{name} or its folder is read-only. Work on a copy in a folder that you can write to."
+_DAMAGED = "{name} is damaged. It has been left as it is; go back to a copy of it."
+_BY_CODE = {
+    "SQLITE_FULL": _FULL,
+    "SQLITE_READONLY_DBMOVED": "{name} was moved or deleted while it was open. Open it again.",
+    "SQLITE_READONLY": _READ_ONLY,
+    "SQLITE_CANTOPEN": _READ_ONLY,
+    "SQLITE_PERM": _READ_ONLY,
+    "SQLITE_BUSY": "Another program is using {name}. Try again when it has finished.",
+    "SQLITE_NOTADB": "{name} is not a FingerClass {noun}, or its start is damaged.",
+    "SQLITE_CORRUPT": _DAMAGED,
+    "SQLITE_IOERR": "The disk that holds {name} failed or is full. Earlier work is safe.",
+}
+_BY_ERRNO = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL}
+
+CASE_SUFFIX = ".fpcase"
+HISTORY = """
+    CREATE TABLE history (
+        seq INTEGER PRIMARY KEY AUTOINCREMENT,
+        at TEXT NOT NULL,
+        who TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        body TEXT NOT NULL,
+        hash TEXT NOT NULL
+    )"""
+DERIVED = """
+    CREATE TABLE derived (
+        part TEXT NOT NULL, key INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (part, key)
+    )"""
 
 PATIENCE_S = 10  # for a reader in another process to finish
 PAGE = 2000  # entries read at once, so that a reader never holds a writer up for long
+_BY_ERRNO |= dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), _READ_ONLY)
+_BY_ERRNO[errno.EEXIST] = "{name} exists already. Choose another name."
+
+
+def damaged(path: Path, how: str) -> CaseError:
+    return CaseError(f"{_DAMAGED.format(name=path.name)} ({how})")
+
+
+@contextmanager
+def explained(path: Path, noun: str = "case") -> Iterator[None]:
+    """Raise CaseError in place of any failure of the database or the disk."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        if isinstance(error, sqlite3.ProgrammingError) and "closed" in str(error):
+            raise CaseError(f"{path.name} has been closed.") from error
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith("SQLITE_IOERR") and not path.exists():
+            code = "SQLITE_READONLY_DBMOVED"
+        known = next((words for start, words in _BY_CODE.items() if code.startswith(start)), None)
+        if known is None:
+            raise damaged(path, str(error)) from error
+        raise CaseError(known.format(name=path.name, noun=noun)) from error
+    except OSError as error:
+        words = _BY_ERRNO.get(error.errno or 0, "{name} cannot be used: {why}.")
+        raise CaseError(words.format(name=path.name, why=error.strerror)) from error
+
+
+@dataclass(frozen=True)
+class FileFormat:
+    """A kind of file. Of one that `erases`, nothing overwritten stays in it or in a journal.
+
+    Never change a migration that has been released: add another.
+    """
+
+    noun: str
+    suffix: str
+    application_id: bytes
+    migrations: list[str]
+    erases: bool = False
+
+    def version_of(self, connection: sqlite3.Connection, path: Path) -> int:
+        """The format of an existing file. Raises CaseError for a foreign file or a newer one."""
+        found = connection.execute("PRAGMA application_id").fetchone()[0]
+        if found != int.from_bytes(self.application_id):
+            raise CaseError(f"{path.name} is not a FingerClass {self.noun}.")
+        version = int(connection.execute("PRAGMA user_version").fetchone()[0])
+        if version > len(self.migrations):
+            raise CaseError(
+                f"{path.name} was made by a newer FingerClass (format {version}; this one reads "
+                f"up to {len(self.migrations)}). Update FingerClass to open it."
+            )
+        return version
+
+    def migrate(self, connection: sqlite3.Connection, version: int) -> None:
+        """Bring a file from `version` to today's format, wholly or not at all."""
+        connection.executescript(
+            f"BEGIN; {';'.join(self.migrations[version:])};"
+            f"PRAGMA application_id = {int.from_bytes(self.application_id)};"
+            f"PRAGMA user_version = {len(self.migrations)}; COMMIT;"
+        )
+
+    def fits(self, path: str | Path) -> bool:
+        """Whether a file is named as one of these, or has the header of one."""
+        if Path(path).suffix.lower() == self.suffix:
+            return True
+        with suppress(OSError):
+            if Path(path).is_file():
+                with Path(path).open("rb") as file:
+                    return file.read(72)[68:] == self.application_id
+        return False
+
+
+def append_only(noun: str, *tables: str) -> str:
+    """The triggers that refuse to change or delete a row."""
+    return "".join(
+        f"""CREATE TRIGGER {table}_no_{change} BEFORE {change} ON {table}
+        BEGIN SELECT RAISE(ABORT, 'a {noun} is append-only'); END;"""
+        for table in tables
+        for change in ("update", "delete")
+    )
+
+
+# Entries are hashed, so a migration does not rewrite them; `state.py` goes on reading every kind
+# of entry that was ever written. A new kind needs a new format, or older versions call it damage.
+MIGRATIONS = [
+    f"""
+    {HISTORY};
+    CREATE TABLE blobs (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL);
+    {append_only("case", "history", "blobs")}
+    """,
+    # Format 2 has more kinds of entry and levels of label, and keeps what the history adds up to.
+    DERIVED,
+    # Format 3 has more kinds of entry.
+    "DELETE FROM derived",
+]
+
+
+def case_format() -> FileFormat:
+    return FileFormat("case", CASE_SUFFIX, b"FgCl", MIGRATIONS)
+
+
+def is_case(path: str | Path) -> bool:
+    return case_format().fits(path)
 
 
 class Database:
@@ -26,8 +168,8 @@ class Database:
     A writer brings an older file up to date. A reader takes it as it is.
     """
 
-    def __init__(self, path: Path, *, writable: bool, kind: schema.Format | None = None) -> None:
-        self.path, kind = path, kind or schema.case_format()
+    def __init__(self, path: Path, *, writable: bool, kind: FileFormat | None = None) -> None:
+        self.path, kind = path, kind or case_format()
         self._mutex = threading.Lock()
         with explained(path, kind.noun), ExitStack() as undo:
             if not path.is_file():
@@ -127,7 +269,7 @@ class Database:
             connection.executemany("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", entries)
 
 
-def create(path: Path, first: Entry, kind: schema.Format | None = None) -> None:
+def create(path: Path, first: Entry, kind: FileFormat | None = None) -> None:
     """Make a file that holds one entry. Nothing is ever replaced."""
     with (
         explained(path),
@@ -135,7 +277,7 @@ def create(path: Path, first: Entry, kind: schema.Format | None = None) -> None:
         closing(_connect(draft, "rwc")) as connection,
     ):
         connection.execute("PRAGMA synchronous = OFF")  # it is synced as it is saved
-        (kind or schema.case_format()).migrate(connection, 0)
+        (kind or case_format()).migrate(connection, 0)
         connection.execute("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", first)
 
 

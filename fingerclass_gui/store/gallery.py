@@ -1,8 +1,16 @@
-"""An open gallery. Its history holds a hash of each print's record, and so names no subject."""
+"""REWRITE THIS DOCSTRING.
+
+A gallery's tables, and a print's record in them.
+
+A print's pixels as a gallery keeps them: width and height, then the rows, deflated.
+
+An open gallery. Its history holds a hash of each print's record, and so names no subject.
+"""
 
 import json
 import os
 import sqlite3
+import struct
 import threading
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -11,26 +19,105 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from fingerclass_gui import __version__
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.gallery import Enrolled
-from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.prints import Pixels, Print
+from fingerclass_gui.domain.scale import PpiSource
+from fingerclass_gui.domain.search import EnrolledPrint, Finger
 from fingerclass_gui.store import database
-from fingerclass_gui.store.failures import damaged
-from fingerclass_gui.store.gallery_format import GALLERY, TABLES, from_print, to_print
+from fingerclass_gui.store.database import HISTORY, FileFormat, append_only, damaged
 from fingerclass_gui.store.history import START, Entry, digest, login, next_entry
-from fingerclass_gui.store.packing import unpack
+
+GALLERY_SUFFIX = ".fpgallery"
+# A row is appended or blanked, and never deleted or grown. SQLite would otherwise move its
+# neighbours between pages, and even with secure_delete can leave copies of them behind.
+TABLES = ("prints", "pixels", "templates")
+_ONLY_BLANKED = "".join(
+    f"""CREATE TRIGGER {table}_no_delete BEFORE DELETE ON {table}
+        BEGIN SELECT RAISE(ABORT, 'a row may only be blanked'); END;
+        CREATE TRIGGER {table}_no_update BEFORE UPDATE ON {table} WHEN new.data IS NOT NULL
+        BEGIN SELECT RAISE(ABORT, 'a row may only be blanked'); END;"""
+    for table in TABLES
+)
+
+GALLERY = FileFormat(
+    "gallery",
+    GALLERY_SUFFIX,
+    b"FgGa",
+    [
+        f"""
+        {HISTORY};
+        CREATE TABLE prints (print INTEGER PRIMARY KEY, data BLOB);
+        CREATE TABLE pixels (print INTEGER PRIMARY KEY, data BLOB);
+        CREATE TABLE templates (print INTEGER NOT NULL, version TEXT, crc INTEGER, data BLOB);
+        CREATE INDEX templates_by_print ON templates (print, version);
+        {append_only("history", "history")}
+        {_ONLY_BLANKED}
+        """
+    ],
+    erases=True,
+)
+is_gallery = GALLERY.fits
+
+_SIZE = struct.Struct("<II")
 
 PAGE = 500  # templates read at once: a few megabytes
 
 
-class Newcomer(NamedTuple):
+def from_print(print_: EnrolledPrint) -> bytes:
+    finger = print_.finger
+    record = {
+        "finger": [finger.subject, finger.position, finger.name],
+        "original": [print_.file, print_.index, print_.sha256],
+        "scale": [print_.ppi, print_.ppi_source],
+        "pixels": print_.pixel_hash,
+    }
+    return json.dumps(record).encode()
+
+
+def to_print(id_: int, data: bytes) -> EnrolledPrint:
+    record = json.loads(data.decode())
+    (file, index, sha256), (ppi, source) = record["original"], record["scale"]
+    finger = Finger(*record["finger"])
+    return EnrolledPrint(id_, finger, file, index, sha256, ppi, PpiSource(source), record["pixels"])
+
+
+def pack_pixels(pixels: Pixels) -> bytes:
+    size = _SIZE.pack(*pixels.shape[::-1])
+    # Each pixel less its left neighbour, as in PNG. Such steps hardly repeat, so only runs are
+    # looked for, which is both faster and smaller.
+    steps = np.diff(pixels, axis=1, prepend=np.uint8(0))
+    deflater = zlib.compressobj(strategy=zlib.Z_RLE)
+    return size + deflater.compress(steps.tobytes()) + deflater.flush()
+
+
+def unpack_pixels(data: bytes, pixel_hash: str) -> Pixels:
+    """Raises ValueError unless these are the pixels with that hash."""
+    try:
+        width, height = _SIZE.unpack_from(data)
+        steps = zlib.decompressobj().decompress(data[_SIZE.size :], width * height + 1)
+    except (struct.error, zlib.error, OverflowError) as error:
+        raise ValueError("The pixels cannot be unpacked.") from error
+    pixels = np.frombuffer(steps, np.uint8).reshape(height, width).cumsum(axis=1, dtype=np.uint8)
+    if pixel_hash_of(pixels) != pixel_hash:
+        raise ValueError("The pixels have been altered.")
+    return pixels
+
+
+def pixel_hash_of(pixels: Pixels) -> str:
+    """The same for the same pixels, whatever file held them."""
+    return digest(_SIZE.pack(*pixels.shape[::-1]) + pixels.tobytes())
+
+
+class NewEnrolment(NamedTuple):
     """A print to be enrolled, with its packed pixels. The gallery gives it its id.
 
     It takes the place of the print whose id it `replaces`, which is erased.
     """
 
-    print: Enrolled
+    print: EnrolledPrint
     pixels: bytes
     template: bytes
     replaces: int | None = None
@@ -45,7 +132,7 @@ class Gallery:
 
     def __init__(self, path: str | os.PathLike[str], *, writable: bool = True) -> None:
         self.path, self.writable, self.examiner, self.head = Path(path), writable, "", START
-        self.prints: dict[int, Enrolled] = {}
+        self.prints: dict[int, EnrolledPrint] = {}
         self._last_id, self._mutex = 0, threading.RLock()
         self._database = database.Database(self.path, writable=writable, kind=GALLERY)
         try:
@@ -90,7 +177,7 @@ class Gallery:
     def faults(self) -> list[str]:
         return self._database.faults()
 
-    def add(self, newcomers: Sequence[Newcomer], version: str) -> list[Enrolled]:
+    def add(self, newcomers: Sequence[NewEnrolment], version: str) -> list[EnrolledPrint]:
         """Enrol all of them or none. `version` is that of their templates."""
         with self._mutex:
             numbered = dict(enumerate(newcomers, self._last_id + 1))
@@ -122,7 +209,7 @@ class Gallery:
                     _erase(file, gone)
                 self._forget(gone)
 
-    def find(self, id_: int) -> Enrolled:
+    def find(self, id_: int) -> EnrolledPrint:
         if id_ not in self.prints:
             raise CaseError(f"{self.path.name} holds no print {id_}.")
         return self.prints[id_]
@@ -134,7 +221,7 @@ class Gallery:
         if self._database.query("SELECT 1 FROM prints WHERE print = ? AND data IS NULL", id_):
             raise CaseError(f"Print {id_} was removed from {self.path.name} meanwhile. Try again.")
         try:
-            pixels = unpack(rows[0][0] or b"", kept.pixel_hash)
+            pixels = unpack_pixels(rows[0][0] or b"", kept.pixel_hash)
         except (IndexError, ValueError):
             raise damaged(self.path, f"the pixels of print {id_} are missing or altered") from None
         position = kept.finger.position or None
@@ -196,7 +283,7 @@ class Gallery:
                 raise damaged(self.path, f"entry {entry.seq} cannot be understood") from error
         return entry, seals
 
-    def _read_prints(self, seals: dict[int, str]) -> dict[int, Enrolled]:
+    def _read_prints(self, seals: dict[int, str]) -> dict[int, EnrolledPrint]:
         prints = {}
         sql = "SELECT print, CAST(data AS BLOB) FROM prints WHERE data IS NOT NULL ORDER BY print"
         for id_, record in self._database.query(sql):

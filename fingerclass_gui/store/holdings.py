@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Self
 
-from fingerclass_gui.domain.cases import Condition
-from fingerclass_gui.domain.regions import Region
+from fingerclass_gui.domain.cases import FingerCondition
+from fingerclass_gui.domain.prints import Region
 from fingerclass_gui.domain.settings import Settings
-from fingerclass_gui.store import bodies, codecs
+from fingerclass_gui.store import codecs, entries
 from fingerclass_gui.store.history import Body
 from fingerclass_gui.store.labels import Labels
 from fingerclass_gui.store.listed import Listed
@@ -25,7 +25,7 @@ class Holdings:
         self.parts = parts = parts or Parts()
         facts = facts or {}
         self.package: str | None = facts.get("package")  # its id, if this case is a blind package
-        self.settings = bodies.to_settings(facts["settings"]) if facts else Settings()
+        self.settings = entries.to_settings(facts["settings"]) if facts else Settings()
         self.size: int = facts.get("size", 1)
         self.every_print = parts.shelf("prints", codecs.PRINT)  # with those taken off the list
         self.prints = Listed(self.every_print, parts.column("listed", "<u4"))
@@ -43,7 +43,7 @@ class Holdings:
         self.verdicts = parts.family("verdicts", partial(parts.shelf, codec=codecs.VERDICTS))
         self.edits = parts.shelf("edits", codecs.EDIT)
         marked = facts.get("conditions", ())  # by subject's key and finger
-        self.conditions = {(key, finger): Condition(mark) for key, finger, mark in marked}
+        self.conditions = {(key, finger): FingerCondition(mark) for key, finger, mark in marked}
         self.labels = Labels(parts, facts.get("labels", {}))
         self.notes: Keyed[tuple[str, int], str] = parts.keyed("notes", keys=codecs.TUPLE)
         self.sessions = parts.shelf("sessions", codecs.SESSION)
@@ -69,7 +69,7 @@ class Holdings:
         """All that is not in a part."""
         return {
             "package": self.package,
-            "settings": bodies.from_settings(self.settings),
+            "settings": entries.from_settings(self.settings),
             "size": self.size,
             "conditions": [[*key, mark] for key, mark in self.conditions.items()],
             "labels": self.labels.facts(),

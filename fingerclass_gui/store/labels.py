@@ -9,7 +9,7 @@ from typing import Any
 
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.domain.points import Mark
-from fingerclass_gui.domain.regions import Region
+from fingerclass_gui.domain.prints import Region
 from fingerclass_gui.store import codecs
 from fingerclass_gui.store.columns import Mask
 from fingerclass_gui.store.history import Body

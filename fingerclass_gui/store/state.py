@@ -4,10 +4,10 @@ import bisect
 import json
 from dataclasses import replace
 
-from fingerclass_gui.domain.cases import UNFILED, CasePrint, Condition, Cut, Mode, Session
+from fingerclass_gui.domain.cases import UNFILED, CasePrint, Cut, FingerCondition, Mode, Session
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
-from fingerclass_gui.domain.regions import Region
-from fingerclass_gui.store import bodies
+from fingerclass_gui.domain.prints import Region
+from fingerclass_gui.store import entries
 from fingerclass_gui.store.history import START, Body, Entry
 from fingerclass_gui.store.holdings import Holdings
 from fingerclass_gui.store.part_names import part_names
@@ -62,7 +62,7 @@ class State(Holdings):
         self.package = body["package"]
 
     def _on_settings(self, body: Body) -> None:
-        self.settings = bodies.to_settings(body)
+        self.settings = entries.to_settings(body)
 
     def _on_add(self, body: Body) -> None:
         sha256, file = body["sha256"], body["file"]
@@ -81,7 +81,7 @@ class State(Holdings):
 
     def _on_box(self, body: Body) -> None:
         number, beside = body["print"], self.every_print[body["beside"]]
-        numbers, cut = self.originals[beside.sha256], bodies.to_cut(body["cut"])
+        numbers, cut = self.originals[beside.sha256], entries.to_cut(body["cut"])
         print_ = replace(beside, id=number, index=len(numbers), cut=cut, first=cut, drawn=True)
         self.every_print[number] = replace(print_, filing=UNFILED)
         self.prints.put_on(number, self._entry.seq)
@@ -89,7 +89,7 @@ class State(Holdings):
         self._name_parts(print_.sha256)
 
     def _on_cut(self, body: Body) -> None:
-        number, cut = body["print"], bodies.to_cut(body["cut"])
+        number, cut = body["print"], entries.to_cut(body["cut"])
         print_ = self.every_print[number] = replace(self.every_print[number], cut=cut)
         self.last_cut.put(number, self._entry.seq)
         if body["listed"]:
@@ -110,14 +110,14 @@ class State(Holdings):
 
     def _on_filing(self, body: Body) -> None:
         print_ = self.every_print[body["print"]]
-        self.every_print[print_.id] = replace(print_, filing=bodies.to_filing(body))
+        self.every_print[print_.id] = replace(print_, filing=entries.to_filing(body))
         self._name_parts(print_.sha256)
 
     def _on_finger(self, body: Body) -> None:
         key = body["subject"], body["finger"]
         self.conditions.pop(key, None)
         if body["condition"]:
-            self.conditions[key] = Condition(body["condition"])
+            self.conditions[key] = FingerCondition(body["condition"])
 
     def _name_parts(self, sha256: str) -> None:
         numbers, self.revision = self.originals[sha256], self._entry.seq
@@ -142,20 +142,20 @@ class State(Holdings):
 
     def _on_verdict(self, body: Body) -> None:
         number, key = body["print"], recipe(body)
-        now, brief = self.every_print[number].cut, bodies.to_brief(body)
-        cut = bodies.to_cut(body["cut"]) if "cut" in body else now
+        now, brief = self.every_print[number].cut, entries.to_summary(body)
+        cut = entries.to_cut(body["cut"]) if "cut" in body else now
         made, briefs = self.verdicts.enrolled(key), self.briefs.enrolled(key)
         made[number] = {**made.get(number, {}), now if cut == now else cut: (brief, body["sha256"])}
         if cut == now:
             briefs[number] = brief
 
     def _on_edit(self, body: Body) -> None:
-        self.edits[body["print"]] = bodies.to_edit(body)
+        self.edits[body["print"]] = entries.to_edit(body)
 
     def _on_label(self, body: Body) -> None:
         region = self.every_print[body["print"]].cut.region
-        given_on = bodies.to_region(body["region"]) if "region" in body else region
-        label = replace(bodies.to_label(body), entry=self._entry.seq)
+        given_on = entries.to_region(body["region"]) if "region" in body else region
+        label = replace(entries.to_label(body), entry=self._entry.seq)
         if label.rater.role is not Role.IMPORT:
             label = self._as_given(label)
         self.labels.add(label, given_on, by_time="package" in body)
@@ -185,7 +185,7 @@ class State(Holdings):
         return old.note != label.note and old == replace(label, id=old.id, at=old.at, note=old.note)
 
     def _on_carry(self, body: Body) -> None:
-        self.labels.carry(body["id"], bodies.to_marks(body["marks"]), counts=body["counts"])
+        self.labels.carry(body["id"], entries.to_marks(body["marks"]), counts=body["counts"])
 
     def _on_withdraw(self, body: Body) -> None:
         self.labels.withdraw(body["id"])
@@ -245,5 +245,5 @@ def _new_print(number: int, index: int, body: Body) -> CasePrint:
         cut = Cut(Region(record=index))
         return CasePrint(number, body["sha256"], index, (), cut, cut)
     part = body["parts"][index]
-    cut = bodies.to_cut(part["cut"])
+    cut = entries.to_cut(part["cut"])
     return CasePrint(number, body["sha256"], index, (), cut, cut, part["impression"])

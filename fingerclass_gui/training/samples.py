@@ -1,15 +1,27 @@
-"""Write one sample print of each class: `python -m fingerclass_gui.training.samples FOLDER`."""
+"""REWRITE THIS DOCSTRING.
+
+Write one sample print of each class: `python -m fingerclass_gui.training.samples FOLDER`.
+
+Write a picture of each type of whorl: `python -m fingerclass_gui.training.samples`.
+"""
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from fingerclass_gui import saving
 from fingerclass_gui.domain.classes import Secondary
-from fingerclass_gui.formats.pictures import encode
-from fingerclass_gui.training.generator import DEFAULT_NOISE, generate
+from fingerclass_gui.domain.fbi import Subclass
+from fingerclass_gui.formats.bundled import SAMPLES
+from fingerclass_gui.formats.exports import encode_image
+from fingerclass_gui.synthetic.flow import FlowModel, orientation
+from fingerclass_gui.synthetic.generator import DEFAULT_NOISE, depth_map, finger_outline, generate
+from fingerclass_gui.synthetic.rendering import PPI, grow_ridges, ink_ridges
 
 # Picked by eye for clear pattern areas, and to show both round and twin-core whorls.
 SEEDS = dict.fromkeys(Secondary, 0) | {
@@ -19,6 +31,17 @@ SEEDS = dict.fromkeys(Secondary, 0) | {
     Secondary.CT_2: 2,
     Secondary.RL_1: 1,
     Secondary.RL_2: 1,
+}
+
+GUIDE_NOISE = 0.1  # clean enough for every ridge to be followed
+TWIST, HAIRPIN = -0.55, 0.35  # radians; they draw a whorl's two cores out into loops
+GUIDE_GREYS = 16  # keeps the files small
+# The cores and the deltas, placed as in `field` and by eye against the FBI's definitions.
+WHORL_POINTS = {
+    Subclass.PLAIN_WHORL: ((0j, 0j), (-140 - 105j, 140 - 105j)),
+    Subclass.CENTRAL_POCKET: ((15 + 65j, 15 + 65j), (-5 - 5j, 135 - 135j)),
+    Subclass.DOUBLE_LOOP: ((-42 + 42j, 42 - 38j), (-140 - 100j, 150 - 120j)),
+    Subclass.ACCIDENTAL: ((-30 + 105j, 45 - 40j, 45 - 40j), (-140 - 90j, -30 - 100j, 140 - 120j)),
 }
 
 
@@ -35,7 +58,9 @@ def write_samples(folder: Path) -> list[Path]:
             f"Class {secondary} ({secondary.words}), seed {seed}, noise {DEFAULT_NOISE}.",
         )
         path = folder / f"synthetic-{secondary}-{secondary.pattern.replace('_', '-')}.png"
-        saving.save_bytes(path, encode(made.pixels, "PNG", dpi=(made.ppi, made.ppi), pnginfo=text))
+        saving.save_bytes(
+            path, encode_image(made.pixels, "PNG", dpi=(made.ppi, made.ppi), pnginfo=text)
+        )
         paths.append(path)
     return paths
 
@@ -56,3 +81,21 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 if __name__ == "__main__":
     main()
+
+
+def write_guide_pictures(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for subclass, (cores, deltas) in WHORL_POINTS.items():
+        rng = np.random.default_rng(0)
+        flow = FlowModel(cores, deltas, sum(cores) / len(cores), -245, 0.25, 185, stretch=1.15)
+        if subclass is Subclass.DOUBLE_LOOP:
+            flow = replace(flow, twist=TWIST, hairpin=HAIRPIN)
+        depth = depth_map(finger_outline(rng, 215, 236))
+        pixels = ink_ridges(grow_ridges(orientation(flow), rng), depth, GUIDE_NOISE, rng)
+        picture = Image.fromarray(pixels).quantize(GUIDE_GREYS)
+        with saving.writing(folder / f"synthetic-{subclass}.png") as file:
+            picture.save(file, "PNG", dpi=(PPI, PPI), optimize=True)
+
+
+if __name__ == "__main__":
+    write_guide_pictures(SAMPLES.with_name("guide"))

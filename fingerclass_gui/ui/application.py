@@ -11,11 +11,11 @@ from PySide6.QtCore import QEvent, QObject, QSettings, QStandardPaths
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from fingerclass_gui.diagnostics.log import log_event
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.formats.bundled import RESOURCES
-from fingerclass_gui.installation.log import note
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.help.faults import Faults
+from fingerclass_gui.ui.dialogs.errors import ErrorReporter
 
 
 def run_window(paths: Sequence[str], settings: Settings) -> int:
@@ -31,15 +31,15 @@ def run_window(paths: Sequence[str], settings: Settings) -> int:
     window = _main_window(paths, settings)
     gc.freeze()
     gc.enable()
-    Faults(window)
+    ErrorReporter(window)
     window.show()
-    note(f"The window opened, on {application.platformName()}.")
+    log_event(f"The window opened, on {application.platformName()}.")
     status = application.exec()
-    note("The window closed.")
+    log_event("The window closed.")
     return status
 
 
-class _OncePainted(QObject):
+class _AfterFirstPaint(QObject):
     """Opening a case waits on the disk, and the window should not wait with it."""
 
     def __init__(self, window: QMainWindow, then: Callable[[], None]) -> None:
@@ -62,5 +62,5 @@ def _main_window(paths: Sequence[str], settings: Settings) -> QMainWindow:
     cv2.setNumThreads(1)  # the list is filled on one core, which leaves the others to the window
     data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     window = MainWindow(settings, QSettings("FingerClass", "FingerClass"), Path(data) / "cases")
-    _OncePainted(window, partial(window.start, paths))
+    _AfterFirstPaint(window, partial(window.start, paths))
     return window

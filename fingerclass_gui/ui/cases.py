@@ -10,30 +10,35 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.settings import Settings
-from fingerclass_gui.session.desk import Desk, apply_settings
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.store.schema import SUFFIX
-from fingerclass_gui.ui.files import Files
+from fingerclass_gui.store.database import CASE_SUFFIX
+from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.tasks import BackgroundWorker, wait_for
 from fingerclass_gui.ui.widgets import action, guarded
-from fingerclass_gui.ui.worker import Worker, wait_for
+from fingerclass_gui.viewmodels.open_case import OpenCase, apply_settings
 
-CASES = f"FingerClass cases (*{SUFFIX})"
-RECENT = 8
-PAINTED_MS = 100  # the list is painted by then, and checking the history would have slowed that
+CASE_FILTER = f"FingerClass cases (*{CASE_SUFFIX})"
+MAX_RECENT = 8
+CHECK_DELAY_MS = 100  # the list is painted by then, and checking the history would have slowed that
 
 
-class Cases(QObject):
+class CaseController(QObject):
     """`settings`, from the command line, replace a case's own unless they are the defaults."""
 
     changed = Signal(object)  # the Case, or None; the one before is still open during the call
     listed = Signal()  # the recent cases, or this one's name, changed
 
     def __init__(
-        self, window: QWidget, desk: Desk, files: Files, memory: QSettings, settings: Settings
+        self,
+        window: QWidget,
+        desk: OpenCase,
+        files: FileDialogs,
+        memory: QSettings,
+        settings: Settings,
     ) -> None:
         super().__init__(window)
         self._window, self._desk, self._files, self._memory = window, desk, files, memory
-        self._settings, self._checker = settings, Worker(window)
+        self._settings, self._checker = settings, BackgroundWorker(window)
         make = partial(action, window)
         self.new = make("New Case…", "Ctrl+N", "Make an empty case", self._new)
         self.open_one = make(
@@ -67,7 +72,7 @@ class Cases(QObject):
             opening = partial(Case, path.absolute(), checked=False)
             case = wait_for(self._window, "Opening the case…", lambda tell: opening(progress=tell))
             self.take(case)
-            QTimer.singleShot(PAINTED_MS, self, partial(self._check, case))
+            QTimer.singleShot(CHECK_DELAY_MS, self, partial(self._check, case))
 
     def take(self, case: Case | None) -> None:
         self._checker.cancel()
@@ -75,7 +80,7 @@ class Cases(QObject):
         self._desk.take(case)
         self._checker.close()  # its work stops, now that its case is closed
         self._checker.deleteLater()
-        self._checker = Worker(self._window)
+        self._checker = BackgroundWorker(self._window)
         self._list()
         if case and self._settings != Settings() and not case.state.package:
             apply_settings(case, self._settings)
@@ -91,7 +96,7 @@ class Cases(QObject):
             raise fault
 
     def _ask(self) -> None:
-        if path := self._files.existing("Open Case", CASES):
+        if path := self._files.existing("Open Case", CASE_FILTER):
             self.open(path)
 
     def _new(self) -> None:
@@ -105,15 +110,17 @@ class Cases(QObject):
             self._list()
 
     def _ask_for_name(self, title: str) -> Path | None:
-        path = self._files.new(title, f"Case{SUFFIX}", may_replace=False)
-        return path and (path if path.suffix == SUFFIX else path.with_name(path.name + SUFFIX))
+        path = self._files.new(title, f"Case{CASE_SUFFIX}", may_replace=False)
+        return path and (
+            path if path.suffix == CASE_SUFFIX else path.with_name(path.name + CASE_SUFFIX)
+        )
 
     def _list(self) -> None:
         stored = self._memory.value("recent_cases", [], type=list)
         named = [Path(path) for path in stored] if isinstance(stored, list) else []
         is_unnamed = bool(self.case and self._desk.is_unnamed(self.case.path))
         if self.case and not is_unnamed:
-            named = [*dict.fromkeys([self.case.path, *named])][:RECENT]
+            named = [*dict.fromkeys([self.case.path, *named])][:MAX_RECENT]
             self._memory.setValue("recent_cases", [str(path) for path in named])
         self.recent.clear()
         for path in (*self._desk.unnamed(), *named):

@@ -1,4 +1,11 @@
-"""The commands that every workspace has in its menus."""
+"""REWRITE THIS DOCSTRING.
+
+The commands that every workspace has in its menus.
+
+The commands that bring labels into the case, take them out, learn from them, and check it.
+
+The larger jobs are imported when they are first used, so that the window starts sooner.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,13 +14,125 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from fingerclass_gui.casework.blinding import identify
+from fingerclass_gui.case.labelling.blinding import hidden_prints, identify_examiner, record_review
+from fingerclass_gui.case.labelling.packages import PackageDraft, plan_merge
 from fingerclass_gui.formats.bundled import SAMPLES
-from fingerclass_gui.ui.cases import Cases
-from fingerclass_gui.ui.exchange import Exchange
-from fingerclass_gui.ui.files import Files
+from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.database import CASE_SUFFIX, require_free
+from fingerclass_gui.store.verification import verify
+from fingerclass_gui.ui.cases import CASE_FILTER, CaseController
+from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.widgets import Menus, accepted, action
+from fingerclass_gui.ui.tasks import read_snapshot, wait_for
+from fingerclass_gui.ui.widgets import Menus, accepted, action, show_message
+
+LABEL_FILTER = "Tables (*.csv *.tsv *.txt *.xlsx *.jsonl);;All files (*)"
+
+
+class CaseCommands(QObject):
+    """`settle` returns once every file that was opened is in the case."""
+
+    def __init__(
+        self, window: QWidget, cases: CaseController, files: FileDialogs, settle: Callable[[], None]
+    ) -> None:
+        super().__init__(window)
+        self._window, self._cases, self._files = window, cases, files
+        self._settle = settle
+
+        def make(text: str, keys: str, tip: str, job: Callable[[Case], object]) -> QAction:
+            return action(window, text, keys, tip, lambda: cases.case and job(cases.case))
+
+        tip = "Import ground truth from a CSV or XLSX file"
+        self.import_file = make("Import Labels…", "Ctrl+I", tip, self._import_file)
+        tip = "Import ground truth from class-named folders, or NIST SD4's text files"
+        import_folder = make("Import Labels from Folder…", "Ctrl+Shift+I", tip, self._import_folder)
+        export = make("Export Labels…", "Ctrl+Alt+E", "Save labels as CSV", self._export)
+        tip = "Save nameless ridge areas, to be labelled on another computer"
+        package = make("Export Blind Package…", "Ctrl+B", tip, self._package)
+        tip = "Take in the labels of a blind package"
+        merge = make("Merge Blind Package…", "Ctrl+Shift+B", tip, self._merge)
+        check = make("Verify Case", "Ctrl+K", "Check the hashes and the chain", self._verify)
+        tip = "Fit a model to this case’s labels, or to a labelled folder"
+        self.train = action(window, "Train a Model…", "Ctrl+T", tip, self._train)
+        self.groups = [[self.import_file, import_folder, export], [package, merge], [check]]
+        cases.listed.connect(self._refresh)
+        self._refresh()
+
+    def _import_file(self, case: Case) -> None:
+        if path := self._files.existing("Import Labels", LABEL_FILTER):
+            self._import(case, str(path))
+
+    def _import_folder(self, case: Case) -> None:
+        for folder in self._files.folder("Import Labels from Folder"):
+            self._import(case, folder)
+
+    def _import(self, case: Case, path: str) -> None:
+        from fingerclass_gui.case.labelling.exchange import ImportReport, plan_import
+        from fingerclass_gui.ui.dialogs.notation import read_asking_notation
+
+        self._settle()
+
+        def read(notation: str | None) -> tuple[list[Change], ImportReport]:
+            plan = partial(plan_import, path=path, notation=notation)
+            return read_snapshot(self._window, "Reading the labels…", case, plan)
+
+        changes, report = read_asking_notation(self._window, read, lambda plan: plan[1].readings)
+        case.record_all(changes)
+        show_message(self._window, "Labels imported", str(report))
+
+    def _export(self, case: Case) -> None:
+        from fingerclass_gui.case.labelling.exchange import label_set_csv, label_sets, labels_csv
+
+        unseen = set() if case.state.package else hidden_prints(case)
+        choices = ["Everyone’s labels", *label_sets(case)]
+        name, agreed = QInputDialog.getItem(
+            self._window, "Export Labels", "Export", choices, 0, False
+        )
+        if not agreed:
+            return
+        if name == choices[0]:
+            gather = partial(labels_csv, leave_out=unseen)
+        else:
+            gather = partial(label_set_csv, name=name, leave_out=unseen)
+        record_review(case, "labels")
+        data = read_snapshot(self._window, "Gathering the labels…", case, gather)
+        if self._files.export("labels.csv", data) and unseen:
+            words = f"Prints left out, because they are hidden until labelled: {len(unseen):,}."
+            show_message(self._window, "Labels exported", words)
+
+    def _package(self, case: Case) -> None:
+        from fingerclass_gui.ui.dialogs.package_preview import PackagePreview
+
+        path = self._files.new("Export Blind Package", f"Package{CASE_SUFFIX}", may_replace=False)
+        if not path:
+            return
+        require_free(path)
+        self._settle()
+        with wait_for(self._window, "Masking the prints…", partial(PackageDraft, case)) as draft:
+            preview = PackagePreview(self._window, draft, hidden_prints(case))
+            if accepted(preview):
+                wait_for(self._window, "Writing the package…", draft.plan(path, preview.chosen))
+
+    def _merge(self, case: Case) -> None:
+        if path := self._files.existing("Merge Blind Package", CASE_FILTER):
+            plan = partial(plan_merge, path=path)
+            changes, report = read_snapshot(self._window, "Reading the package…", case, plan)
+            case.record_all(changes)
+            show_message(self._window, "Package merged", str(report))
+
+    def _verify(self, case: Case) -> None:
+        outcome = wait_for(self._window, "Checking the case…", partial(verify, case.path))
+        show_message(self._window, "Damaged" if outcome.faults else "Verified", str(outcome))
+
+    def _train(self) -> None:
+        from fingerclass_gui.ui.dialogs.training import TrainingDialog
+
+        accepted(TrainingDialog(self._window, self._cases.case, self._files))
+
+    def _refresh(self) -> None:
+        for group in self.groups:
+            for command in group:
+                command.setEnabled(self._cases.case is not None)
 
 
 class CommonCommands(QObject):
@@ -26,9 +145,9 @@ class CommonCommands(QObject):
     def __init__(
         self,
         window: QWidget,
-        cases: Cases,
-        files: Files,
-        exchange: Exchange,
+        cases: CaseController,
+        files: FileDialogs,
+        exchange: CaseCommands,
         take: Callable[[Sequence[str]], None],
     ) -> None:
         super().__init__(window)
@@ -65,12 +184,12 @@ class CommonCommands(QObject):
         }
 
     def _about(self) -> None:
-        from fingerclass_gui.ui.help.about import About
+        from fingerclass_gui.ui.dialogs.help import AboutDialog
 
-        accepted(About(self._window))
+        accepted(AboutDialog(self._window))
 
-    def _selftest(self, files: Files) -> None:
-        from fingerclass_gui.ui.help.selftest import show_selftest
+    def _selftest(self, files: FileDialogs) -> None:
+        from fingerclass_gui.ui.dialogs.help import show_selftest
 
         show_selftest(self._window, files)
 
@@ -79,5 +198,5 @@ class CommonCommands(QObject):
             name, agreed = QInputDialog.getText(self._window, "Who Is at Work?", "Your name")
             if agreed and name.strip():
                 self.leaving.emit()
-                identify(case, name)
+                identify_examiner(case, name)
                 self.identified.emit()

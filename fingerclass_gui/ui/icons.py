@@ -59,7 +59,7 @@ class _Engine(QIconEngine):
         return _Engine(self._draw)
 
 
-def drawn(draw: Callable[[QPainter, QRectF], None]) -> QIcon:
+def painted_icon(draw: Callable[[QPainter, QRectF], None]) -> QIcon:
     """An icon that `draw` paints into a rectangle each time it is shown."""
     return QIcon(_Engine(draw))
 
@@ -72,4 +72,4 @@ def icon(name: str) -> QIcon:
             "</svg>".encode()
         ).render(painter, rect)
 
-    return drawn(draw)
+    return painted_icon(draw)

@@ -8,26 +8,25 @@ from pathlib import Path, PureWindowsPath
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from fingerclass_gui.casework.blinding import hidden
-from fingerclass_gui.casework.findings import work_for
-from fingerclass_gui.casework.progress import Progress
-from fingerclass_gui.casework.reports import Work, plan_report, record_seen
-from fingerclass_gui.casework.subjects import Subject
-from fingerclass_gui.casework.tenprints import subjects_in_sight, tenprint_of
+from fingerclass_gui.case.labelling.blinding import hidden_prints
+from fingerclass_gui.case.reports import WriteJob, plan_report, record_seen
+from fingerclass_gui.case.subjects import CaseSubject
+from fingerclass_gui.case.tenprints import tenprint_of, visible_subjects
+from fingerclass_gui.case.verdicts import verdict_job
 from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.progress import Progress
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.ui.aside import read_aside
-from fingerclass_gui.ui.cases import Cases
-from fingerclass_gui.ui.files import Files
-from fingerclass_gui.ui.widgets import action, tell
-from fingerclass_gui.ui.worker import wait_for
+from fingerclass_gui.ui.cases import CaseController
+from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.tasks import read_snapshot, wait_for
+from fingerclass_gui.ui.widgets import action, show_message
 
 NO_CARD = (
     "This case has no tenprint in sight. Open a card, or give prints their subject and finger."
 )
 
 
-class Reports(QObject):
+class ReportCommands(QObject):
     """The window puts `groups` in a menu, shows what is `said`, and calls `refresh` when another
     print is shown.
 
@@ -40,8 +39,8 @@ class Reports(QObject):
     def __init__(
         self,
         window: QWidget,
-        cases: Cases,
-        files: Files,
+        cases: CaseController,
+        files: FileDialogs,
         settle: Callable[[], None],
         current: Callable[[], int | None],
     ) -> None:
@@ -72,14 +71,14 @@ class Reports(QObject):
         self._one("Report on This Print", "report.pdf", plan_report)
 
     def _efs(self) -> None:
-        from fingerclass_gui.casework.efs_export import plan_efs  # late, for a quicker start
+        from fingerclass_gui.case.efs import plan_efs  # late, for a quicker start
 
         self._one("Export as ANSI/NIST EFS", "efs.an2", plan_efs)
 
-    def _one(self, title: str, ending: str, plan: Callable[[Case, Path, int], Work]) -> None:
+    def _one(self, title: str, ending: str, plan: Callable[[Case, Path, int], WriteJob]) -> None:
         case, number = self._cases.case, self._current()
         # A hidden print's name would show in the dialog.
-        if case and number and number in case.state.prints and number not in hidden(case):
+        if case and number and number in case.state.prints and number not in hidden_prints(case):
             print_ = case.state.prints[number]
             name = f"{PureWindowsPath(print_.files[0]).stem} {print_.part}"
             if path := self._ask(title, name, ending):
@@ -98,11 +97,11 @@ class Reports(QObject):
         case = self._cases.case
         if case and (path := self._ask("Report on the Case", case.path.stem, "report.pdf")):
             self._settle()
-            self._classify(case, subjects_in_sight(case))
+            self._classify(case, visible_subjects(case))
             self._write(case, path, partial(plan_report, path=path))
 
-    def _subject(self, case: Case) -> Subject | None:
-        if not (every := subjects_in_sight(case)):
+    def _subject(self, case: Case) -> CaseSubject | None:
+        if not (every := visible_subjects(case)):
             raise CaseError(NO_CARD)
         shown = [one for one in every if self._current() in {p.id for p in one.prints}]
         if shown or not every[1:]:
@@ -112,9 +111,9 @@ class Reports(QObject):
         name, agreed = QInputDialog.getItem(self._window, title, "Subject", names, 0, False)
         return every[names.index(name)] if agreed else None
 
-    def _classify(self, case: Case, subjects: list[Subject]) -> None:
+    def _classify(self, case: Case, subjects: list[CaseSubject]) -> None:
         """Have the cards' slow verdicts at hand: planning tells of no progress."""
-        jobs = [job for one in subjects for p in one.prints if (job := work_for(case, p))]
+        jobs = [job for one in subjects for p in one.prints if (job := verdict_job(case, p))]
 
         def work(progress: Progress) -> None:
             for done, job in enumerate(jobs, 1):
@@ -128,10 +127,10 @@ class Reports(QObject):
         stem = re.sub(r'[\\/:*?"<>|\s]+', " ", name).strip()[:60]
         return self._files.new(title, f"{stem}-{ending}")
 
-    def _write(self, case: Case, path: Path, plan: Callable[[Case], Work]) -> None:
-        work = read_aside(self._window, "Reading the history…", case, plan)
+    def _write(self, case: Case, path: Path, plan: Callable[[Case], WriteJob]) -> None:
+        work = read_snapshot(self._window, "Reading the history…", case, plan)
         written = wait_for(self._window, "Writing the file…", work)
         record_seen(case, written.prints)
         self.said.emit(f"Saved {path}")
         if written.remarks:
-            tell(self._window, "Saved, with remarks", "\n".join(written.remarks))
+            show_message(self._window, "Saved, with remarks", "\n".join(written.remarks))

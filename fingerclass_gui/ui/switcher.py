@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolBar, QWid
 from fingerclass_gui.ui.widgets import Menus, action
 
 
-class Switcher(QObject):
+class WorkspaceSwitcher(QObject):
     """Every workspace has the menus of `first` and `last`, before and after its own."""
 
     switched = Signal()

@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
-GROUND = "#2a2c30"  # behind the print, in both themes, so that its greys always look the same
+CANVAS_BACKGROUND = (
+    "#2a2c30"  # behind the print, in both themes, so that its greys always look the same
+)
 
 
 @dataclass(frozen=True)

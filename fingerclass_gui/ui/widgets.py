@@ -1,4 +1,13 @@
-"""Small parts that every panel uses. Text in them is always plain, never markup."""
+"""REWRITE THIS DOCSTRING.
+
+Small parts that every panel uses. Text in them is always plain, never markup.
+
+A check box that stands for a checkable command.
+
+One line of text that ends in an ellipsis where it does not fit.
+
+Text to read and to copy.
+"""
 
 import html
 from collections.abc import Callable, Iterator
@@ -7,14 +16,24 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QStatusTipEvent
+from PySide6.QtGui import (
+    QAction,
+    QFontDatabase,
+    QIcon,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QStatusTipEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
+    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QLabel,
     QLayout,
     QMessageBox,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -24,12 +43,12 @@ from PySide6.QtWidgets import (
 from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
 from fingerclass_gui.ui import theme
 
-LONGEST_MESSAGE = 14  # lines; the whole of a longer one is behind a button
+MAX_MESSAGE_LINES = 14  # lines; the whole of a longer one is behind a button
 Menus = dict[str, list[list[QAction]]]  # by title, the groups between separators
-Index = QModelIndex | QPersistentModelIndex
+ModelIndex = QModelIndex | QPersistentModelIndex
 
 
-class Text(QLabel):
+class TextLabel(QLabel):
     """A label in one of the theme's tones: muted, accent, good, warning or bad."""
 
     def __init__(
@@ -77,12 +96,12 @@ def action(
 
 
 @contextmanager
-def reporting(owner: QWidget) -> Iterator[None]:
+def reporting_errors(owner: QWidget) -> Iterator[None]:
     """Tell the user of a case or a file that fails. A cancelled job needs no word."""
     try:
         yield
     except (CaseError, TrainingError, UnreadableError) as error:
-        tell(owner, "FingerClass", str(error))
+        show_message(owner, "FingerClass", str(error))
     except CancelledError:
         pass
 
@@ -91,13 +110,13 @@ def guarded(owner: QWidget, slot: Callable[[], object]) -> Callable[[], None]:
     """`slot` with its failures reported."""
 
     def run() -> None:
-        with reporting(owner):
+        with reporting_errors(owner):
             slot()
 
     return run
 
 
-def button(command: QAction) -> QToolButton:
+def tool_button(command: QAction) -> QToolButton:
     result = QToolButton()
     result.setDefaultAction(command)
     result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -116,20 +135,20 @@ def push_button(command: QAction) -> QPushButton:
 
 def tab_as_laid_out(owner: QWidget) -> None:
     """Make Tab follow the layout, where controls were not added in the order that they show."""
-    for before, after in pairwise(_stops(owner.layout())):
+    for before, after in pairwise(_tab_stops(owner.layout())):
         QWidget.setTabOrder(before, after)
 
 
-def _stops(layout: QLayout | None) -> Iterator[QWidget]:
+def _tab_stops(layout: QLayout | None) -> Iterator[QWidget]:
     for item in filter(None, map(layout.itemAt, range(layout.count()))) if layout else ():
         widget = item.widget()
         if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
             yield widget
         else:
-            yield from _stops(widget.layout() if widget else item.layout())
+            yield from _tab_stops(widget.layout() if widget else item.layout())
 
 
-def stretch() -> QWidget:
+def toolbar_spacer() -> QWidget:
     """A gap in a toolbar that takes up the free room."""
     gap = QWidget()
     gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -157,9 +176,9 @@ def accepted(dialog: QDialog) -> bool:
     return bool(answer)
 
 
-def tell(parent: QWidget, title: str, text: str) -> None:
+def show_message(parent: QWidget, title: str, text: str) -> None:
     """Show a message, and wait until it is dismissed."""
-    _box(parent, title, text, QMessageBox.StandardButton.Ok)
+    _message_box(parent, title, text, QMessageBox.StandardButton.Ok)
 
 
 def show_status(widget: QWidget, text: str) -> None:
@@ -170,16 +189,16 @@ def show_status(widget: QWidget, text: str) -> None:
 def confirm(parent: QWidget, title: str, text: str) -> bool:
     """Ask before something that cannot be taken back. The safe answer is the default."""
     yes, cancel = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Cancel
-    return _box(parent, title, text, yes | cancel, cancel) == yes
+    return _message_box(parent, title, text, yes | cancel, cancel) == yes
 
 
-def deny(parent: QWidget, title: str, text: str) -> bool:
+def answered_no(parent: QWidget, title: str, text: str) -> bool:
     """Ask a question whose safe answer is yes, and return whether it got a plain no."""
     yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
-    return _box(parent, title, text, yes | no, yes) == no
+    return _message_box(parent, title, text, yes | no, yes) == no
 
 
-def _box(
+def _message_box(
     parent: QWidget,
     title: str,
     text: str,
@@ -188,10 +207,56 @@ def _box(
 ) -> int:
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    if (lines := text.splitlines())[LONGEST_MESSAGE:]:
-        box.setText("\n".join([*lines[:LONGEST_MESSAGE], "…"]))
+    if (lines := text.splitlines())[MAX_MESSAGE_LINES:]:
+        box.setText("\n".join([*lines[:MAX_MESSAGE_LINES], "…"]))
         box.setDetailedText(text)
     box.setDefaultButton(default)
     box.setEscapeButton(default)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box.exec()
+
+
+def check_box(command: QAction) -> QCheckBox:
+    box = QCheckBox(command.text().capitalize())
+    box.setToolTip(command.toolTip())
+    box.setChecked(command.isChecked())
+    box.clicked.connect(command.trigger)
+    command.toggled.connect(box.setChecked)
+    return box
+
+
+class ElidedLabel(TextLabel):
+    """Its tooltip has the whole text."""
+
+    def write(self, words: str) -> None:
+        self.setText(words)
+        self.setToolTip(plain_tip(words))
+
+    @property
+    def shown(self) -> str:
+        room = self.contentsRect().width()
+        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, room)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            flags = self.alignment() | Qt.TextFlag.TextSingleLine
+            painter.drawText(self.contentsRect(), flags, self.shown)
+
+
+def text_page(name: str, text: str = "") -> QPlainTextEdit:
+    result = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
+    result.setAccessibleName(name)
+    result.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    return result
+
+
+def copy_or_close(text: Callable[[], str], close: Callable[[], object]) -> QDialogButtonBox:
+    """Copy, which puts the text on the clipboard, and Close."""
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    box.button(QDialogButtonBox.StandardButton.Close).setDefault(True)
+    box.rejected.connect(close)
+    copy = QPushButton("C&opy", autoDefault=False)
+    copy.setToolTip("Copy all of this text")
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(text()))
+    box.addButton(copy, QDialogButtonBox.ButtonRole.ActionRole)
+    return box

@@ -1,4 +1,13 @@
-"""The main window: the workspaces, and the menus, toolbar and status bar round them."""
+"""REWRITE THIS DOCSTRING.
+
+The main window: the workspaces, and the menus, toolbar and status bar round them.
+
+Keeping the window's size, its panels' widths and its overlays from one run to the next.
+
+Files that are dropped on the window, and telling prints from cases and galleries.
+
+What the status bar says of the print on show and of the case.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -6,40 +15,38 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QWidget
 
-from fingerclass_gui.casework.blinding import review
-from fingerclass_gui.casework.sessions import unfinished
+from fingerclass_gui.case.labelling.blinding import record_review
+from fingerclass_gui.case.labelling.session import unfinished_sessions
 from fingerclass_gui.domain.cases import Mode
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Level
-from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.domain.settings import Settings, Thresholds
 from fingerclass_gui.formats.bundled import SAMPLES
-from fingerclass_gui.session.desk import Desk
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.store.gallery_format import is_gallery
-from fingerclass_gui.store.schema import is_case
-from fingerclass_gui.ui.cases import Cases
-from fingerclass_gui.ui.commands import CommonCommands
-from fingerclass_gui.ui.drops import are_prints, is_store, take_drop
-from fingerclass_gui.ui.exchange import Exchange
-from fingerclass_gui.ui.files import Files
+from fingerclass_gui.store.database import is_case
+from fingerclass_gui.store.gallery import is_gallery
+from fingerclass_gui.ui.cases import CaseController
+from fingerclass_gui.ui.commands import CaseCommands, CommonCommands
+from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.inspect.commands import InspectCommands
-from fingerclass_gui.ui.inspect.prints.choosing import go_to, show_only
-from fingerclass_gui.ui.inspect.workspace import Workspace
-from fingerclass_gui.ui.layout import keep_layout, recall_layout
-from fingerclass_gui.ui.reports import Reports
-from fingerclass_gui.ui.status import Facts
-from fingerclass_gui.ui.switcher import Switcher
-from fingerclass_gui.ui.widgets import guarded, reporting
-from fingerclass_gui.ui.worker import finish
+from fingerclass_gui.ui.inspect.print_list import go_to, show_only
+from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
+from fingerclass_gui.ui.reports import ReportCommands
+from fingerclass_gui.ui.switcher import WorkspaceSwitcher
+from fingerclass_gui.ui.tasks import wait_for_queue
+from fingerclass_gui.ui.widgets import TextLabel, guarded, plain_tip, reporting_errors
+from fingerclass_gui.viewmodels.captions import file_notes, scale_words, stored_words
+from fingerclass_gui.viewmodels.inspection import Inspection
+from fingerclass_gui.viewmodels.open_case import OpenCase
 
 if TYPE_CHECKING:
     from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
     from fingerclass_gui.ui.label.workspace import LabelWorkspace
-    from fingerclass_gui.ui.search.workspace import Search
+    from fingerclass_gui.ui.search.workspace import SearchWorkspace
     from fingerclass_gui.ui.tenprint.workspace import TenprintWorkspace
 
 
@@ -48,24 +55,26 @@ class MainWindow(QMainWindow):
 
     def __init__(self, settings: Settings, memory: QSettings, folder: Path) -> None:
         super().__init__()
-        self._memory, self._files = memory, Files(self, memory)
-        self.cases = Cases(self, Desk(folder), self._files, memory, settings)
-        self.inspect = Workspace()
+        self._memory, self._files = memory, FileDialogs(self, memory)
+        self.cases = CaseController(self, OpenCase(folder), self._files, memory, settings)
+        self.inspect = InspectWorkspace()
         self.inspect_commands = InspectCommands(self.inspect, self._files)
-        self.exchange = Exchange(self, self.cases, self._files, self._settle)
-        self.reports = Reports(self, self.cases, self._files, self._settle, self._shown_print)
+        self.exchange = CaseCommands(self, self.cases, self._files, self._settle)
+        self.reports = ReportCommands(
+            self, self.cases, self._files, self._settle, self._shown_print
+        )
         self.commands = CommonCommands(self, self.cases, self._files, self.exchange, self._receive)
         # So that the window opens sooner, each is imported and made when it is first shown.
         self.evaluate: EvaluateWorkspace | None = None
-        self.search: Search | None = None
+        self.search: SearchWorkspace | None = None
         self.tenprint: TenprintWorkspace | None = None
         self._listed_case: Case | None = None
-        self.facts = Facts()
+        self.facts = StatusFacts()
         self.statusBar().addPermanentWidget(self.facts)
         self.setAcceptDrops(True)
         self._make_workspaces()
         self._connect()
-        recall_layout(memory, self, self.inspect)
+        _restore_layout(memory, self, self.inspect)
         self._describe()
 
     @cached_property
@@ -87,7 +96,9 @@ class MainWindow(QMainWindow):
         """Open a case or a gallery, or add prints to the open case and inspect them."""
         for path in [path for path in paths if is_case(path)][:1]:
             self.cases.open(Path(path))
-        if prints := [str(Path(path).absolute()) for path in paths if not is_store(path)]:
+        if prints := [
+            str(Path(path).absolute()) for path in paths if not _is_case_or_gallery(path)
+        ]:
             self.cases.ready_for(prints)
             self.switcher.switch(self.inspect)
             self.inspect.open(prints)
@@ -95,12 +106,12 @@ class MainWindow(QMainWindow):
             self._show_search(Path(path))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        take_drop(event)
+        accept_drop(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = take_drop(event)
-        with reporting(self):
-            if self.search and self.search.bench.isVisible() and are_prints(paths):
+        paths = accept_drop(event)
+        with reporting_errors(self):
+            if self.search and self.search.bench.isVisible() and _are_prints(paths):
                 self.search.receive(paths)
             else:
                 self._receive(paths)
@@ -110,7 +121,7 @@ class MainWindow(QMainWindow):
         if self.search:
             self.search.shut_down()
         self.inspect.shut_down()
-        keep_layout(self._memory, self, self.inspect)
+        _save_layout(self._memory, self, self.inspect)
 
     def _show_evaluate(self) -> None:
         if not self.evaluate:
@@ -128,10 +139,10 @@ class MainWindow(QMainWindow):
 
     def _show_search(self, gallery: Path | None = None) -> None:
         if not self.search:
-            from fingerclass_gui.ui.search.workspace import Search
+            from fingerclass_gui.ui.search.workspace import SearchWorkspace
 
             chosen = self._chosen_print, self._selected_prints
-            self.search = Search(self, self.switcher, self.cases, self._files, *chosen)
+            self.search = SearchWorkspace(self, self.switcher, self.cases, self._files, *chosen)
         self.search.show(gallery)
 
     def _show_tenprint(self) -> None:
@@ -147,7 +158,7 @@ class MainWindow(QMainWindow):
 
     def _receive(self, paths: Sequence[str]) -> None:
         """Prints that arrive while labelling are for labelling, and their verdicts stay unseen."""
-        if self.label.isVisible() and are_prints(paths):
+        if self.label.isVisible() and _are_prints(paths):
             self.label.ask(paths=paths)
         else:
             self.open(paths)
@@ -155,7 +166,7 @@ class MainWindow(QMainWindow):
     def _make_workspaces(self) -> None:
         commands = self.commands
         first = commands.first | {"Re&ports": self.reports.groups}
-        self.switcher = switcher = Switcher(self, first, commands.last)
+        self.switcher = switcher = WorkspaceSwitcher(self, first, commands.last)
         for title, key, show in (
             ("Inspect", "F2", partial(switcher.switch, self.inspect)),
             ("Label", "F3", lambda: switcher.switch(self.label)),
@@ -193,7 +204,7 @@ class MainWindow(QMainWindow):
         self._offer_cases()
 
     def _take_case(self, case: Case | None) -> None:
-        if case and (case.state.package or unfinished(case)):
+        if case and (case.state.package or unfinished_sessions(case)):
             self.switcher.switch(self.label)
         for workspace in (self.inspect, self.label, self.evaluate, self.tenprint):
             if workspace is not None:
@@ -205,7 +216,7 @@ class MainWindow(QMainWindow):
         showing = self.switcher.current is self.inspect
         if (case := self.cases.case) and (showing or case is self._listed_case):
             with suppress(CaseError):  # if this cannot be written, nor can a changed label
-                review(case, "list")
+                record_review(case, "list")
         self._listed_case = case if showing else None
 
     def _offer_cases(self) -> None:
@@ -226,7 +237,7 @@ class MainWindow(QMainWindow):
 
     def _settle(self) -> None:
         self.inspect.classify_rest()
-        finish(self, "Adding and classifying the prints…", self.inspect.prints.filler)
+        wait_for_queue(self, "Adding and classifying the prints…", self.inspect.prints.filler)
 
     def _shown_print(self) -> int | None:
         return shown.entry.print_id if (shown := self.inspect.inspection) else None
@@ -245,3 +256,65 @@ class MainWindow(QMainWindow):
         self.reports.refresh()
         names = inspection.entry.name if inspection else "", self.cases.title, "FingerClass"
         self.setWindowTitle(" – ".join(filter(None, names)).replace("[*]", "[*][*]"))
+
+
+def _restore_layout(memory: QSettings, window: QWidget, inspect: InspectWorkspace) -> None:
+    room = window.screen().availableSize()
+    window.resize(QSize(1440, 880).boundedTo(room * 0.94))
+    if room.height() < 800:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
+    for key, restore in (("geometry", window.restoreGeometry), ("splitter", inspect.restoreState)):
+        if isinstance(state := memory.value(key), QByteArray):
+            restore(state)
+    for overlay, switch in inspect.viewer.switches.items():
+        switch.setChecked(bool(memory.value(f"overlays/{overlay.name}", switch.isChecked(), bool)))
+
+
+def _save_layout(memory: QSettings, window: QWidget, inspect: InspectWorkspace) -> None:
+    memory.setValue("geometry", window.saveGeometry())
+    memory.setValue("splitter", inspect.saveState())
+    for overlay, switch in inspect.viewer.switches.items():
+        memory.setValue(f"overlays/{overlay.name}", switch.isChecked())
+
+
+def accept_drop(event: QDropEvent) -> list[str]:
+    """Accept a drag or a drop if it holds local files, and return them."""
+    paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+    if paths:
+        # Accepting a move would let the file manager delete the originals.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+    return paths
+
+
+def _is_case_or_gallery(path: str) -> bool:
+    return is_case(path) or is_gallery(path)
+
+
+def _are_prints(paths: Sequence[str]) -> bool:
+    return bool(paths) and not any(map(_is_case_or_gallery, paths))
+
+
+class StatusFacts(TextLabel):
+    def __init__(self) -> None:
+        super().__init__(tone="muted")
+        self.setContentsMargins(0, 0, 8, 0)
+
+    def describe(self, case: Case | None, inspection: Inspection | None) -> None:
+        facts = []
+        if case and inspection and inspection.entry.print_id in case.state.every_print:
+            print_ = inspection.print
+            facts += ["Synthetic sample"] * inspection.entry.is_sample
+            facts += [
+                *stored_words(case, inspection.entry.print_id or 0),
+                *(words.capitalize() for words in inspection.entry.changes),
+            ]
+            facts += ["Image inverted"] * print_.region.inverted
+            facts += [f"{print_.width} × {print_.height} px", scale_words(print_)]
+        if case and case.state.settings.thresholds != Thresholds():
+            facts.append("Thresholds differ from the published ones")
+        if case and case.examiner:
+            facts.append(f"At work: {case.examiner}")
+        self.setText("  ·  ".join(facts))
+        notes = file_notes(inspection.print) if inspection else []
+        self.setToolTip(plain_tip("\n".join(notes)) if notes else "")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QProgressDialog
 from fingerclass_gui.api import Settings
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.window import MainWindow
-from tests.prints import save
+from tests.support.prints import save
 from tests.window.user import User
 
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialogButtonBox, QLabel, QMessageBox
 
 from benchmarks.pages import page, written_on
 from fingerclass_gui import api
-from tests.cases import make_case
-from tests.prints import synthetic
+from tests.support.cases import make_case
+from tests.support.prints import synthetic
 from tests.window.user import keys_in
 
 BUTTON = QMessageBox.StandardButton

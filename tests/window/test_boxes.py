@@ -9,10 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from fingerclass_gui import api
-from fingerclass_gui.engine.cutting import corners, to_image
+from fingerclass_gui.engine.splitting.cutting import corners, to_image
 from fingerclass_gui.ui.canvas.gestures import Tool
-from tests.cases import label_all
-from tests.plates import plate
+from tests.support.cases import label_all
+from tests.support.plates import plate
 from tests.window.user import LEFT, drag_on, keys_in
 
 

@@ -3,7 +3,7 @@ import shutil
 from PySide6.QtWidgets import QMessageBox
 
 from fingerclass_gui import api
-from tests.cases import make_case
+from tests.support.cases import make_case
 
 OK = QMessageBox.StandardButton.Ok
 

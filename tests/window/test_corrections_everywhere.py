@@ -5,11 +5,10 @@ import pytest
 from PIL import Image
 
 from fingerclass_gui import api
-from fingerclass_gui.casework.progress import unwatched
-from fingerclass_gui.casework.searching.shelving import stored_templates
-from fingerclass_gui.session.catalogue import enrol_from_case
-from fingerclass_gui.session.exhibits import FromCase
-from tests.prints import save, synthetic
+from fingerclass_gui.domain.progress import no_progress
+from fingerclass_gui.gallery.templates import stored_templates
+from fingerclass_gui.viewmodels.search import CaseProbe, enrol_from_case
+from tests.support.prints import save, synthetic
 
 EXAMINER = "Examiner A"
 
@@ -89,7 +88,7 @@ def test_a_print_is_enrolled_with_its_corrected_class(launch, tmp_path):
     user = launch(save(tmp_path / "a.png", "LL-1"))
     make_a_tent(user)
     with api.Gallery.create(tmp_path / "lab.fpgallery") as gallery:
-        prints = [FromCase.now(user.case, 1)]
-        (added,) = enrol_from_case(gallery, prints, api.Finger("2041"), unwatched).added
+        prints = [CaseProbe.now(user.case, 1)]
+        (added,) = enrol_from_case(gallery, prints, api.Finger("2041"), no_progress).added
         (template,) = stored_templates(gallery, [added.id])
     assert template.secondary == "A-3"

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from fingerclass_gui import api
-from fingerclass_gui.domain.fbi_words import ridges
-from fingerclass_gui.domain.regions import Region
-from fingerclass_gui.engine.cutting import to_image
+from fingerclass_gui.domain.fbi import ridge_count_words
+from fingerclass_gui.domain.prints import Region
+from fingerclass_gui.engine.splitting.cutting import to_image
 from fingerclass_gui.ui.canvas.glyphs import Overlay
 from tests.window.test_viewing import where
 from tests.window.user import keys_in
@@ -53,7 +53,9 @@ def test_each_crossing_is_ticked_and_the_count_follows_a_drag(user):
     assert f"{len(count(user).crossings)} ridges" in user.workspace.verdict.edited.details.text()
     QTest.mouseMove(user.canvas.viewport(), user.at(first.crossings[-3]))  # and the drag rests
     assert len(count(user).crossings) < 4
-    user.qtbot.waitUntil(lambda: ridges(len(count(user).crossings)).capitalize() in user.words)
+    user.qtbot.waitUntil(
+        lambda: ridge_count_words(len(count(user).crossings)).capitalize() in user.words
+    )
 
 
 def test_a_crossing_is_removed_added_kept_and_undone(user):

@@ -16,19 +16,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fingerclass_gui.domain.cases import Brief
+from fingerclass_gui.domain.cases import VerdictSummary
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.labels import Level, Rater, Role
 from fingerclass_gui.domain.settings import Method, Settings
-from fingerclass_gui.evaluation import evaluate
+from fingerclass_gui.evaluation.classification import evaluate
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.evaluate import workspace as module
 from fingerclass_gui.ui.evaluate.results import EvaluationView
 from fingerclass_gui.ui.evaluate.workspace import EvaluateWorkspace
-from fingerclass_gui.ui.files import Files
-from fingerclass_gui.ui.worker import Worker
-from tests.test_comparison import IMPORT, A, B, S, add, judge, label, start_blind
-from tests.test_evaluation import PAPER_ROWS, pairs_of
+from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.tasks import BackgroundWorker
+from tests.case.test_comparison import IMPORT, A, B, S, add, judge, label, start_blind
+from tests.evaluation.test_evaluation import PAPER_ROWS, pairs_of
 
 LEFT = Qt.MouseButton.LeftButton
 SIGNALS = ("prints_chosen", "verdicts_wanted", "label_wanted", "import_wanted", "adjudicate_wanted")
@@ -101,7 +101,7 @@ def case(tmp_path):
     """Five prints: three with the verdict LL-1, an A-1 and an unclassifiable one."""
     with Case.create(tmp_path / "a.case") as case:
         add(case, 5)
-        judge(case, dict(enumerate(map(Brief, (S.LL_1, S.LL_1, S.LL_1, S.A_1, None)), 1)))
+        judge(case, dict(enumerate(map(VerdictSummary, (S.LL_1, S.LL_1, S.LL_1, S.A_1, None)), 1)))
         yield case
 
 
@@ -109,7 +109,7 @@ def case(tmp_path):
 def reader(qtbot, themed, tmp_path, case, monkeypatch):
     monkeypatch.setattr(module, "PAUSE_MS", 10)
     memory = QSettings(str(tmp_path / "m.ini"), QSettings.Format.IniFormat)
-    workspace = EvaluateWorkspace(Files(window := QWidget(), memory))
+    workspace = EvaluateWorkspace(FileDialogs(window := QWidget(), memory))
     qtbot.addWidget(window)
     qtbot.addWidget(workspace)
     reader = Reader(qtbot, workspace)
@@ -204,7 +204,7 @@ def test_missing_verdicts_are_asked_for_once(reader, case):
     reader.choose("P", *["Down"] * list(Method).index(Method.PUBLISHED))
     assert reader.reads("No verdicts yet")
     sure = {Pattern.LEFT_LOOP: 1.0}, {Pattern.PLAIN_ARCH: 1.0}
-    judge(case, {1: Brief(S.A_2, None, 1, False, sure[0], 1.0, S.LL_1)}, Method.PUBLISHED)
+    judge(case, {1: VerdictSummary(S.A_2, None, 1, False, sure[0], 1.0, S.LL_1)}, Method.PUBLISHED)
     reader.waits_for("1 with no verdict")
     reader.press("X")
     assert reader.reads("In force: 0.0% at 1.524 mm. Best: 100.0% at 0.965 mm.")
@@ -213,7 +213,7 @@ def test_missing_verdicts_are_asked_for_once(reader, case):
     assert len(reader.heard) == 2
     reader.press("R")
     assert reader.reads("Only one class")
-    judge(case, {2: Brief(S.A_1, probabilities=sure[1])}, Method.PUBLISHED)
+    judge(case, {2: VerdictSummary(S.A_1, probabilities=sure[1])}, Method.PUBLISHED)
     reader.waits_for("2 prints")
     assert reader.results.figures.shown["MEAN SQUARED ERROR"] == "0.000"
     assert reader.results.curves.isVisible()
@@ -279,4 +279,4 @@ def test_a_large_case_is_worked_out_on_a_thread(reader, case, monkeypatch, tmp_p
     assert not reader.results.isVisible()
     reader.waits_for("A blind session is under way")
     assert reader.workspace.report is None
-    reader.workspace.findChild(Worker).close()
+    reader.workspace.findChild(BackgroundWorker).close()

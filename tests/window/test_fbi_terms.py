@@ -8,11 +8,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from fingerclass_gui import api
-from fingerclass_gui.casework.conclusions import conclusion
-from fingerclass_gui.domain.cases import Brief
+from fingerclass_gui.case.labelling.conclusions import conclusion
+from fingerclass_gui.domain.cases import VerdictSummary
 from fingerclass_gui.domain.fbi import Subclass, Tracing
-from tests.cases import make_case
-from tests.test_comparison import judge
+from tests.case.test_comparison import judge
+from tests.support.cases import make_case
 from tests.window.test_labelling import labels, on_show
 
 A, B, C = "Examiner A", "Examiner B", "Examiner C"
@@ -44,8 +44,10 @@ def told(user, number=1):
 
 
 def test_two_examiners_count_and_trace_adjudicate_and_evaluate(begin, tmp_path):
-    brief = Brief(api.Secondary.LL_1, ridge_count=14)
-    user = begin(briefs={2: brief, 4: Brief(api.Secondary.CT_1, subclass=Subclass.DOUBLE_LOOP)})
+    brief = VerdictSummary(api.Secondary.LL_1, ridge_count=14)
+    user = begin(
+        briefs={2: brief, 4: VerdictSummary(api.Secondary.CT_1, subclass=Subclass.DOUBLE_LOOP)}
+    )
     label_the_rest(user)
     assert [told(user, number) for number in (1, 2, 3, 4)] == [
         ("plain_arch", "PA", None, None),
@@ -125,7 +127,7 @@ def test_a_subclass_takes_one_key_and_the_guide_gives_the_definitions(begin):
 
 
 def test_enter_accepts_the_machines_details(begin):
-    brief = Brief(api.Secondary.CT_1, subclass=Subclass.PLAIN_WHORL, tracing=Tracing.INNER)
+    brief = VerdictSummary(api.Secondary.CT_1, subclass=Subclass.PLAIN_WHORL, tracing=Tracing.INNER)
     user = begin(["CT-1"], mode=1, briefs={1: brief})
     assert "Plain whorl, inner tracing" in user.words
     user.press("Return")
@@ -134,7 +136,7 @@ def test_enter_accepts_the_machines_details(begin):
 
 
 def test_adjudicate_offers_the_level_of_the_conflicts_shown(begin):
-    user = begin(briefs={2: Brief(api.Secondary.LL_1, ridge_count=14)})
+    user = begin(briefs={2: VerdictSummary(api.Secondary.LL_1, ridge_count=14)})
     label_the_rest(user)
     user.begin(B, FBI)
     label_the_rest(user, LL_1=["L", "1", "3", "Enter"])

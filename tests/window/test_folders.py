@@ -4,7 +4,7 @@ import sys
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from tests.prints import save
+from tests.support.prints import save
 
 TOLD = "Passed over 1 file that FingerClass does not read as prints: 1 PDF."
 

@@ -9,11 +9,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from fingerclass_gui import __version__, api
+from fingerclass_gui.diagnostics.log import log_file
 from fingerclass_gui.formats.bundled import RESOURCES
-from fingerclass_gui.installation.log import log_file
-from fingerclass_gui.ui.help import faults
-from fingerclass_gui.ui.worker import Worker
-from tests.cases import make_case
+from fingerclass_gui.ui.dialogs import errors
+from fingerclass_gui.ui.tasks import BackgroundWorker
+from tests.support.cases import make_case
 from tests.window.user import keys_in
 
 
@@ -65,7 +65,7 @@ def watched(launch, tmp_path, monkeypatch):
         monkeypatch.setattr(owner, "excepthook", owner.excepthook)
     make_case(tmp_path).close()
     user = launch(*tmp_path.glob("*.fpcase"))
-    faults.Faults(user.window)
+    errors.ErrorReporter(user.window)
     return user
 
 
@@ -75,7 +75,7 @@ def dialogs(user):
     QTimer.singleShot(0, user.window, lambda: reached.append(True))
     user.qtbot.waitUntil(lambda: bool(reached))
     QApplication.sendPostedEvents()
-    return [one for one in user.window.findChildren(faults.FaultDialog) if one.isVisible()]
+    return [one for one in user.window.findChildren(errors.ErrorDialog) if one.isVisible()]
 
 
 def fail():
@@ -89,7 +89,7 @@ def test_errors_on_every_thread_share_one_dialog_and_lose_nothing(watched):
     sitting.label(api.Pattern.WHORL)
     for _ in range(50):
         QTimer.singleShot(0, window, fail)
-    worker, thread = Worker(window), threading.Thread(target=lambda: 1 / 0)
+    worker, thread = BackgroundWorker(window), threading.Thread(target=lambda: 1 / 0)
     worker.run(lambda: [][0], print)
     thread.start()
     thread.join()
@@ -112,11 +112,11 @@ def test_an_error_that_keeps_coming_cannot_lock_the_user_out(watched, monkeypatc
         QTimer.singleShot(0, watched.window, fail)
         return dialogs(watched)
 
-    monkeypatch.setattr(faults, "ECHO_S", 60)
+    monkeypatch.setattr(errors, "ECHO_S", 60)
     after_failing()[0].reject()
     assert not after_failing()
     assert "failed unexpectedly" in watched.window.statusBar().currentMessage()
-    monkeypatch.setattr(faults, "ECHO_S", 0)
+    monkeypatch.setattr(errors, "ECHO_S", 0)
     (dialog,) = after_failing()
     dialog.silence.click()
     dialog.reject()

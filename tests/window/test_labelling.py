@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QProgressDialog
 
 from fingerclass_gui import api
 from fingerclass_gui.store.database import Database
-from tests.cases import CODES, make_case
-from tests.prints import save, synthetic
+from tests.support.cases import CODES, make_case
+from tests.support.prints import save, synthetic
 from tests.window.user import keys_in
 
 OK, YES, CANCEL = (getattr(QMessageBox.StandardButton, name) for name in ("Ok", "Yes", "Cancel"))

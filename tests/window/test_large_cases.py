@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 from benchmarks.made_case import make_case
 from fingerclass_gui import api
 from fingerclass_gui.formats.folders import natural_key
-from tests.test_case import tamper
+from tests.store.test_case import tamper
 
 SIZE = 600
 

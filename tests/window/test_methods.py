@@ -3,8 +3,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QMessageBox
 
 from fingerclass_gui.api import Method, Point
-from fingerclass_gui.session.stages import PAPER_STAGES
-from tests.prints import labelled_folder, save
+from fingerclass_gui.viewmodels.stages import PAPER_STAGES
+from tests.support.prints import labelled_folder, save
 from tests.window.user import LEFT
 
 

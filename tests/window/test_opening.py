@@ -5,8 +5,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from fingerclass_gui.api import Point, Secondary
-from fingerclass_gui.session.roster import Roster
-from tests.prints import save
+from fingerclass_gui.viewmodels.list_jobs import PrintList
+from tests.support.prints import save
 from tests.window.user import LEFT
 
 
@@ -82,8 +82,8 @@ def test_the_list_is_filtered_by_words_and_by_doubt(launch):
 
 
 def test_a_late_result_for_another_print_is_dropped(user, monkeypatch):
-    go, analyse = threading.Event(), Roster.examine
-    monkeypatch.setattr(Roster, "examine", lambda *a: go.wait() and analyse(*a))
+    go, analyse = threading.Event(), PrintList.examine
+    monkeypatch.setattr(PrintList, "examine", lambda *a: go.wait() and analyse(*a))
     seen = []
     user.workspace.changed.connect(lambda: seen.extend(user.cards))
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Up):

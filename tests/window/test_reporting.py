@@ -4,11 +4,11 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from fingerclass_gui import api
-from fingerclass_gui.casework.recutting import recut, with_finger
+from fingerclass_gui.case.cuts import recut, with_finger
 from fingerclass_gui.domain.cases import Filing
-from fingerclass_gui.ui.reports import Reports
-from tests.cases import make_case
-from tests.pdfs import text_of
+from fingerclass_gui.ui.reports import ReportCommands
+from tests.support.cases import make_case
+from tests.support.pdfs import text_of
 
 OK = QMessageBox.StandardButton.Ok
 
@@ -19,7 +19,7 @@ def user(launch, tmp_path):
         recut(case, "file", {n: with_finger(case, n, n, Filing("Doe")) for n in (1, 2)})
     user = launch(case.path)
     user.press("J")
-    user.reports = user.window.findChild(Reports)
+    user.reports = user.window.findChild(ReportCommands)
     return user
 
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from fingerclass_gui import api
-from fingerclass_gui.ui.canvas.snapshot import _caption
-from tests.plates import plate
-from tests.prints import save
+from fingerclass_gui.ui.inspect.export import _caption
+from tests.support.plates import plate
+from tests.support.prints import save
 from tests.window.user import LEFT, drag_on, keys_in
 
 

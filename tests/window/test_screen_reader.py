@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMenuBar, QWidget
 
-from fingerclass_gui.casework.recutting import recut, with_finger
+from fingerclass_gui.case.cuts import recut, with_finger
 from fingerclass_gui.domain.cases import Filing
-from tests.cases import make_case
+from tests.support.cases import make_case
 
 INSPECT_DIALOGS = ["Ctrl+,", "S", "Shift+S", "Shift+F", "A", "Ctrl+U", "Ctrl+T", "Shift+F1"]
 

@@ -1,8 +1,8 @@
 """A transaction in the window: its fingers, its refused records, and its stored points."""
 
-from fingerclass_gui.ui.canvas.snapshot import _caption
-from tests.plates import CORE, DELTA, card
-from tests.transactions import NAME
+from fingerclass_gui.ui.inspect.export import _caption
+from tests.support.plates import CORE, DELTA, card
+from tests.support.transactions import NAME
 
 
 def test_rows_are_named_by_finger_and_a_refused_record_has_its_own(launch, tmp_path):

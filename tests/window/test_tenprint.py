@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
 
 from fingerclass_gui import api
-from fingerclass_gui.casework.blinding import identify
+from fingerclass_gui.case.labelling.blinding import identify_examiner
 from fingerclass_gui.ui.tenprint.workspace import TenprintWorkspace
-from tests.plates import tenprint
+from tests.support.plates import tenprint
 from tests.window.user import LEFT
 
 PATTERNS = ["whorl", "right_loop", "plain_arch", "right_loop", "whorl", "plain_arch", "plain_arch"]
@@ -143,9 +143,9 @@ def test_what_is_hidden_stays_off_the_card(desk):
 
 
 def test_the_card_goes_down_when_someone_else_takes_over(desk):
-    identify(desk.case, "A")
+    identify_examiner(desk.case, "A")
     desk.show()
-    identify(desk.case, "B")
+    identify_examiner(desk.case, "B")
     assert (desk.workspace.tenprint, desk.case.state.seen["B"]) == (None, set())
     desk.press("F5")
     assert desk.case.state.seen["B"] == {1, 2, 3, 4, 5}

@@ -6,9 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from fingerclass_gui import api
-from fingerclass_gui.ui.canvas.field import LEAST_SPACING, field_strokes
 from fingerclass_gui.ui.canvas.glyphs import Overlay
-from tests.prints import synthetic
+from fingerclass_gui.ui.canvas.overlays import MIN_STROKE_SPACING, field_strokes
+from tests.support.prints import synthetic
 
 
 def where(picture, overlay):
@@ -53,7 +53,7 @@ def test_the_field_follows_the_ridges_and_thins_with_the_zoom(user):
         ends = strokes.view(complex)
         middles = ends.mean(axis=1)
         gaps = np.sort(np.abs(middles - middles[:, None]))[:, 1]
-        assert LEAST_SPACING - 0.01 <= np.median(gaps) < 2 * LEAST_SPACING
+        assert MIN_STROKE_SPACING - 0.01 <= np.median(gaps) < 2 * MIN_STROKE_SPACING
         places = [user.canvas.image_point(QPointF(m.real, m.imag)) for m in middles]
         true = np.radians([truth[round(p.y), round(p.x)] for p in places])
         assert np.mean(np.cos(2 * (np.angle(ends[:, 1] - ends[:, 0]) + true))) > 0.9

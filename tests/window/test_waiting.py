@@ -5,12 +5,15 @@ import threading
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QProgressDialog, QPushButton
 
-from fingerclass_gui.casework import intake, label_exchange
-from tests.prints import save
+from fingerclass_gui import prints
+from fingerclass_gui.case import intake
+from fingerclass_gui.case.labelling import exchange
+from fingerclass_gui.formats.labels.read import read_labels
+from tests.support.prints import save
 
 
 def test_an_opened_file_is_classified_once_for_the_case(launch, tmp_path, monkeypatch):
-    decoded, decode = [], intake.decode_prints
+    decoded, decode = [], prints.decode_prints
     monkeypatch.setattr(intake, "decode_prints", lambda *a: decoded.append(a[1]) or decode(*a))
     save(first := tmp_path / "prints" / "a.png", "LL-1")
     save(second := tmp_path / "prints" / "b.png", "CT-1")
@@ -22,8 +25,8 @@ def test_an_opened_file_is_classified_once_for_the_case(launch, tmp_path, monkey
 
 def test_a_slow_import_can_be_cancelled_and_then_changes_nothing(user, tmp_path, monkeypatch):
     (table := tmp_path / "truth.csv").write_text("file,pattern\na.png,whorl\n")
-    cancelled, read = threading.Event(), label_exchange.read_labels
-    monkeypatch.setattr(label_exchange, "read_labels", lambda *a: cancelled.wait(10) and read(*a))
+    cancelled, read = threading.Event(), read_labels
+    monkeypatch.setattr(exchange, "read_labels", lambda *a: cancelled.wait(10) and read(*a))
 
     def cancel():
         if isinstance(dialog := QApplication.activeModalWidget(), QProgressDialog):

@@ -3,9 +3,9 @@
 import pytest
 from PySide6.QtWidgets import QMenu
 
-from fingerclass_gui.casework.recutting import recut, with_finger
+from fingerclass_gui.case.cuts import recut, with_finger
 from fingerclass_gui.domain.cases import Filing
-from tests.cases import make_case
+from tests.support.cases import make_case
 
 PAGES = ["F2", "F3", "F4", "F6", "F6 Ctrl+2", "F7"]
 

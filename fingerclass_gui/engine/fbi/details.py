@@ -1,4 +1,7 @@
-"""The details that apply to a verdict's pattern."""
+"""REWRITE THIS DOCSTRING.
+
+The details that apply to a verdict's pattern.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,20 +10,27 @@ from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.fbi import NO_DETAILS, Details, Subclass
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.verdict import Verdict
-from fingerclass_gui.engine.fbi.loops import NO_RIDGE, loop_details
-from fingerclass_gui.engine.fbi.rules import SURE_LOOP_RIDGES, TOO_MANY
+from fingerclass_gui.engine.fbi.ridge_count import NO_RIDGE, loop_details
 from fingerclass_gui.engine.fbi.whorls import whorl_details
-from fingerclass_gui.engine.measures import Measurement
-from fingerclass_gui.engine.scene import Scene
-from fingerclass_gui.engine.secondary import secondary_for
-from fingerclass_gui.engine.walk import apply
+from fingerclass_gui.engine.rules.landmarks import Landmarks
+from fingerclass_gui.engine.rules.published import secondary_for
+from fingerclass_gui.engine.rules.walk import Measurement, apply_rule, threshold_rule
 
 LOOPS = (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP)
 OF_THE_REFERENCE = "The ridge count is that of the reference class: a tented arch has none."
+SURE_LOOP_RIDGES = 5  # a count that few of NIST's tented arches reach
+TOO_MANY = threshold_rule(
+    "too_many",
+    "Are there more ridges from delta to core than a tented arch has?",
+    "ridges",
+    SURE_LOOP_RIDGES,
+    "a loop, and no tented arch",
+    "few enough",
+)
 
 
 def details_of(
-    verdict: Verdict, scene: Scene, crossings: Iterable[Point] | None, line: Sequence[Point]
+    verdict: Verdict, scene: Landmarks, crossings: Iterable[Point] | None, line: Sequence[Point]
 ) -> Details:
     """`crossings` and their `line` are an examiner's, on the unturned image."""
     match verdict.pattern:
@@ -42,7 +52,7 @@ def details_of(
     return NO_DETAILS
 
 
-def agreeing_with_count(verdict: Verdict, scene: Scene) -> Verdict:
+def agreeing_with_count(verdict: Verdict, scene: Landmarks) -> Verdict:
     """A corrected verdict, flagged where its ridge count speaks against its class.
 
     A tented arch with a loop's count becomes that loop. A loop with no ridge stays one, since a
@@ -56,7 +66,7 @@ def agreeing_with_count(verdict: Verdict, scene: Scene) -> Verdict:
         return verdict
     assert verdict.reference
     doubts = tuple(doubt for doubt in details.doubts if doubt != OF_THE_REFERENCE)
-    trace = (*details.trace, apply(TOO_MANY, Measurement(count)))
+    trace = (*details.trace, apply_rule(TOO_MANY, Measurement(count)))
     return replace(
         verdict,
         secondary=secondary_for(verdict.reference, scene, verdict.thresholds),

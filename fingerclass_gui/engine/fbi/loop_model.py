@@ -1,4 +1,12 @@
-"""A whole loop's flow as a model: one core, one delta, and a smooth bend of everything else.
+"""REWRITE THIS DOCSTRING.
+
+A second look for a loop's core or delta, where a smudge or a crease hid it or misplaced it.
+
+A first guess at a loop's core and delta, from symmetry filters (Nilsson and Bigun, 2003).
+
+They ask how the ridges turn over a wide area, so a smudge on the point itself does not hide it.
+
+A whole loop's flow as a model: one core, one delta, and a smooth bend of everything else.
 
 It is Sherlock and Monro's zero-pole model (1993) with a polynomial added. Their core is a parabola,
 which fits a real loop best 1.5 mm too high, so here it is a hairpin. Places are in samples of the
@@ -6,11 +14,38 @@ coarse flow that is given, and angles are those of its doubled vectors, in radia
 """
 
 import cmath
+import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from fingerclass_gui.engine.grid import Flow, Real
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.points import Kind, Mark, Point
+from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.points.detection import innermost_recurve
+from fingerclass_gui.engine.ridges.grid import FlowField, Grid, Real, blur, value_at
+from fingerclass_gui.engine.rules.doubts import FAINT_STRENGTH, trust
+from fingerclass_gui.engine.rules.landmarks import Landmarks
+
+COARSER = 2  # cells to a sample
+MIN_SUPPORT = 0.08  # on every side, so that no point is inferred past the ridges' end
+MIN_DEPTH = 7.0  # cells from the edge: three ridges
+MIN_SPAN = 3.5  # samples: a core and a delta closer than this fit any ridges
+MAX_ASKEW = math.radians(55)  # from the usual heading between them
+SAME_PLACE = 4.0  # cells: a mark this near to the model's point is borne out by it
+
+FILTER_SIGMA = 3.0  # samples: the ridges that count most lie this far from the point
+EVEN_SIGMA = 3.0  # samples: what is left of the flow, less the right points, is even over this
+SLANT = 0.4  # radians from straight down: how a usual loop opens
+ASIDE = 0.7  # radians from straight down, the other way: where its delta lies
+MAX_SPAN = 32.0  # samples from core to delta: 13 mm
+DROP = 4.0  # samples: a core lies this far down its axis from where the turning is centred
+MIN_TURNING = 0.2  # of what clear ridges round a point give
+TRIES = 2  # places for each point
+
+_AROUND = np.ones((5, 5), np.uint8)
 
 HAIRPIN = 0.95  # how far half circles over parallel legs depart from a parabola
 REACH = 13.0  # samples beyond either point: 5 mm, or twice a usual smudge
@@ -24,13 +59,139 @@ _POWERS = np.array([(x, y) for x in range(DEGREE + 1) for y in range(DEGREE + 1 
 _SIDES = np.exp(2j * np.pi * np.arange(12) / 12).astype(np.complex64)
 
 
-class Loop(NamedTuple):
+def inferred_points(scene: Landmarks, loop: Pattern, marks: dict[Kind, Mark]) -> dict[Kind, Point]:
+    """The points, as displayed, to count from where `marks` are missing or faint."""
+    wanted = [kind for kind in Kind if kind not in marks or trust(marks[kind]) < FAINT_STRENGTH]
+    # A second look must not bring back a point that an examiner deleted.
+    if not wanted or any(map(scene.lacks, Kind)):
+        return {}
+    analysis, prior = scene.analysis, _LoopPrior(scene.down, loop is Pattern.LEFT_LOOP)
+    grid, flow, places = _coarse(analysis)
+
+    def known(kind: Kind) -> _KnownPoint:
+        at = (grid.place(scene.frame.on_image(marks[kind].point)),) if kind in marks else ()
+        return _KnownPoint(at, kind not in wanted)
+
+    def on_cells(place: complex) -> complex:
+        return analysis.grid.place(grid.point(place))
+
+    def inside(place: complex) -> bool:
+        return value_at(analysis.foreground.depth, on_cells(place)) >= MIN_DEPTH
+
+    start = _first_guess(flow, places, prior, known(Kind.CORE), known(Kind.DELTA))
+    if not start or not all(inside(start[kind is Kind.DELTA]) for kind in wanted):
+        return {}
+    model = _fit_loop(flow, places, *start)
+    span = model.delta - model.core
+    if abs(span) < MIN_SPAN or abs(cmath.phase(span / prior.to_delta)) > MAX_ASKEW:
+        return {}
+    found = {}
+    for kind in wanted:
+        at = model.core if kind is Kind.CORE else model.delta
+        place = on_cells(at)
+        if kind is Kind.CORE:
+            opening = -math.degrees(cmath.phase(model.opening))
+            place = innermost_recurve(analysis.enhanced, place, opening)
+        if kind in marks and abs(place - scene.place(marks[kind])) < SAME_PLACE:
+            continue
+        if model.support(at) < MIN_SUPPORT or not inside(at):
+            return {}
+        (found[kind],) = scene.shown([place])
+    return found
+
+
+def _coarse(analysis: Analysis) -> tuple[Grid, FlowField, FlowField]:
+    """A coarser grid, the flow on it, and its places."""
+    cells = analysis.grid
+    columns, rows = (max(2, side // COARSER) for side in (cells.columns, cells.rows))
+    channels = analysis.flow.view(np.float32).reshape(*analysis.flow.shape, 2)
+    flow = cv2.resize(channels, (columns, rows)).view(np.complex64)[..., 0]
+    places = np.add(np.arange(columns), 1j * np.arange(rows)[:, None], dtype=np.complex64)
+    return Grid(cells.width, cells.height, columns, rows), flow, places
+
+
+class _KnownPoint(NamedTuple):
+    """Where a point is marked, if it is, and whether there is no need to look elsewhere."""
+
+    places: tuple[complex, ...]
+    sure: bool
+
+
+@dataclass(frozen=True)
+class _LoopPrior:
+    """What the class says. `down` is the heading that is displayed as straight down."""
+
+    down: complex
+    leftwards: bool
+
+    @property
+    def opening(self) -> complex:
+        return self.down * cmath.rect(1, SLANT if self.leftwards else -SLANT)
+
+    @property
+    def to_delta(self) -> complex:
+        return self.down * cmath.rect(1, -ASIDE if self.leftwards else ASIDE)
+
+
+def _first_guess(
+    flow: FlowField, places: FlowField, prior: _LoopPrior, core: _KnownPoint, delta: _KnownPoint
+) -> tuple[complex, complex] | None:
+    """The core and the delta that leave the flow most even, if the ridges suggest any."""
+    # Less its core and delta, a loop's flow is level.
+    level = flow * -(prior.down.conjugate() ** 2)
+    cores = list(core.places)
+    if not core.sure:
+        if delta.sure:
+            offsets = delta.places[0] - places
+            turning = _turning(level * -_unit(offsets), 1) * _ahead(offsets, prior)
+        else:
+            turning = _turning(flow * prior.opening.conjugate(), 1)
+        cores += [peak + DROP * prior.opening for peak in _peaks(turning, places)]
+    pairs = []
+    for one in cores:
+        deltas = list(delta.places)
+        if not delta.sure:
+            offsets = places - one
+            turning = _turning(level * _unit(offsets).conj(), -1) * _ahead(offsets, prior)
+            deltas += _peaks(turning, places)
+        pairs += [(one, other) for other in deltas]
+
+    def evenness(pair: tuple[complex, complex]) -> float:
+        rest = flow * _unit((places - pair[0]).conj() * (places - pair[1]))
+        return float(np.abs(blur(rest, EVEN_SIGMA, cv2.BORDER_CONSTANT)).sum())
+
+    return max(pairs, key=evenness) if len(pairs) > 1 else next(iter(pairs), None)
+
+
+def _turning(flow: FlowField, sign: int) -> Real:
+    """From 0 to 1, how the flow turns as round a core (1) or a delta (-1), and less if askew."""
+    smooth = blur(flow, FILTER_SIGMA, cv2.BORDER_CONSTANT)
+    slope = np.zeros_like(smooth)
+    slope[:, 1:-1] = smooth[:, 2:] - smooth[:, :-2]
+    slope[1:-1] -= sign * 1j * (smooth[2:] - smooth[:-2])
+    return np.asarray(
+        (np.abs(slope) + slope.real) * (FILTER_SIGMA / (2 * np.sqrt(2 * np.pi))), np.float32
+    )
+
+
+def _ahead(offsets: FlowField, prior: _LoopPrior) -> Real:
+    """1 where a delta can lie at such an offset from its core."""
+    ahead = (offsets * prior.to_delta.conjugate()).real > 0
+    return np.asarray(ahead & (np.abs(offsets) < MAX_SPAN), np.float32)
+
+
+def _peaks(turning: Real, places: FlowField) -> list[complex]:
+    tops = (turning == cv2.dilate(turning, _AROUND)) & (turning > MIN_TURNING)
+    return [complex(place) for place in places[tops][np.argsort(-turning[tops])[:TRIES]]]
+
+
+class _FittedLoop(NamedTuple):
     """`agreement` is, at each of `places`, the flow's length times the cosine of its misfit."""
 
     core: complex
     delta: complex
     opening: complex
-    places: Flow
+    places: FlowField
     agreement: Real
 
     def support(self, point: complex) -> float:
@@ -41,12 +202,12 @@ class Loop(NamedTuple):
         return float((sides @ votes).min()) / (np.pi * NEAR_SIGMA**2)
 
 
-def bearings(offsets: Flow) -> Flow:
+def _unit(offsets: FlowField) -> FlowField:
     """Offsets brought to length 1. None stays none."""
     return np.asarray(offsets * (1 / (np.abs(offsets) + 1e-6)))
 
 
-def fitted(flow: Flow, places: Flow, core: complex, delta: complex) -> Loop:
+def _fit_loop(flow: FlowField, places: FlowField, core: complex, delta: complex) -> _FittedLoop:
     """The loop nearest to a first guess that follows the flow best, by Gauss and Newton."""
     radius = abs(core - delta) / 2 + REACH
     within = np.abs(places - core) + np.abs(places - delta) < 2 * radius
@@ -56,9 +217,9 @@ def fitted(flow: Flow, places: Flow, core: complex, delta: complex) -> Loop:
     terms = x[_POWERS[0]] * y[_POWERS[1]]
     damping = np.diag([BEND_DAMPING] * len(terms) + [MOVE_DAMPING] * 4)
     clarity, bend = np.abs(flow), np.zeros(len(terms), np.float32)
-    unwound = flow * bearings((places - core).conj() * (places - delta))
+    unwound = flow * _unit((places - core).conj() * (places - delta))
     bend[0] = np.angle(unwound.sum())
-    opening = complex(bearings((flow * bearings(places - core).conj()) @ _window(places - core)))
+    opening = complex(_unit((flow * _unit(places - core).conj()) @ _window(places - core)))
 
     angles, slopes = np.angle(flow), np.vstack([terms, np.zeros((4, len(places)), np.float32)])
     for round_ in range(ROUNDS + 1):
@@ -85,8 +246,8 @@ def fitted(flow: Flow, places: Flow, core: complex, delta: complex) -> Loop:
         core, delta = core + complex(*step[-4:-2]), delta + complex(*step[-2:])
         at_core = float(bend @ terms[:, np.abs(places - core).argmin()])
         opening = cmath.rect(1, at_core - cmath.phase(core - delta))
-    return Loop(core, delta, opening, places, clarity * np.cos(errors))
+    return _FittedLoop(core, delta, opening, places, clarity * np.cos(errors))
 
 
-def _window(offsets: Flow) -> Real:
+def _window(offsets: FlowField) -> Real:
     return np.asarray(np.exp(np.abs(offsets) ** 2 / (-2 * NEAR_SIGMA**2)))

@@ -18,17 +18,17 @@ from fingerclass_gui.provenance import MODELS
 FORMAT = "fingerclass-model"
 VERSION = 1
 SUFFIX = ".fcmodel"
-GREATEST_BYTES = 256 << 20  # packed or unpacked: some hundred times the largest shipped model
+MAX_BYTES = 256 << 20  # packed or unpacked: some hundred times the largest shipped model
 _HEADER = "header.json"
 _NOT_A_MODEL = "This is not a FingerClass model file."
 
-SHIPPED = MODELS
+SHIPPED_FOLDER = MODELS
 
-Header = dict[str, Any]
-Arrays = Mapping[str, NDArray[Any]]
+ModelHeader = dict[str, Any]
+ModelArrays = Mapping[str, NDArray[Any]]
 
 
-def pack(header: Header, arrays: Arrays) -> bytes:
+def pack(header: ModelHeader, arrays: ModelArrays) -> bytes:
     """The same content always gives the same bytes: the zip holds no dates."""
     members = {_HEADER: json.dumps({"format": FORMAT, "version": VERSION, **header}).encode()}
     for name, array in arrays.items():
@@ -45,7 +45,7 @@ def pack(header: Header, arrays: Arrays) -> bytes:
 def read_bytes(path: Path) -> bytes:
     try:
         size = path.stat().st_size
-        if not path.is_file() or size > GREATEST_BYTES:
+        if not path.is_file() or size > MAX_BYTES:
             raise UnreadableError(_NOT_A_MODEL)
         return path.read_bytes()
     except OSError as error:
@@ -53,14 +53,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 @contextmanager
-def unpacked(data: bytes) -> Iterator[tuple[Header, Arrays]]:
+def unpacked(data: bytes) -> Iterator[tuple[ModelHeader, ModelArrays]]:
     """A file's content. Whatever is found wrong with it within the block is an UnreadableError."""
     if not data.startswith(b"PK"):
         raise UnreadableError(_NOT_A_MODEL)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = sum(member.file_size for member in archive.infolist())
-            require(size <= GREATEST_BYTES, "it unpacks to too large a size")
+            require(size <= MAX_BYTES, "it unpacks to too large a size")
             header = json.loads(archive.read(_HEADER)) if _HEADER in archive.namelist() else None
             _check_format(header)
             arrays = {
@@ -84,33 +84,37 @@ def require(condition: object, fault: str) -> None:
         raise ValueError(fault)
 
 
-def number(value: object, least: float, greatest: float) -> float:
+def checked_number(value: object, least: float, greatest: float) -> float:
     """A header's number, checked."""
     if not isinstance(value, int | float) or not least <= value <= greatest:
         raise ValueError(f"{value!r} is not a number from {least:g} to {greatest:g}")
     return float(value)
 
 
-def whole(value: object, least: int, greatest: int) -> int:
+def checked_int(value: object, least: int, greatest: int) -> int:
     require(isinstance(value, int), f"{value!r} is not a whole number")
-    return int(number(value, least, greatest))
+    return int(checked_number(value, least, greatest))
 
 
-def reals(arrays: Arrays, name: str, *shape: int | None) -> NDArray[np.float32]:
+def checked_floats(arrays: ModelArrays, name: str, *shape: int | None) -> NDArray[np.float32]:
     """An array of finite numbers with this shape, in which None stands for any length."""
     array = _shaped(arrays, name, shape, "f")
     require(np.abs(array).max() <= np.finfo(np.float16).max, f"{name} holds impossible numbers")
     return array.astype(np.float32)
 
 
-def indices(arrays: Arrays, name: str, limit: int, *shape: int | None) -> NDArray[np.intp]:
+def checked_indices(
+    arrays: ModelArrays, name: str, limit: int, *shape: int | None
+) -> NDArray[np.intp]:
     """An array of whole numbers from 0 to below `limit`."""
     array = _shaped(arrays, name, shape, "iu")
     require(array.min() >= 0 and array.max() < limit, f"{name} points outside its table")
     return array.astype(np.intp)
 
 
-def _shaped(arrays: Arrays, name: str, shape: tuple[int | None, ...], kinds: str) -> NDArray[Any]:
+def _shaped(
+    arrays: ModelArrays, name: str, shape: tuple[int | None, ...], kinds: str
+) -> NDArray[Any]:
     array = arrays[name]
     fits = array.ndim == len(shape) and all(
         wanted in (None, length) for wanted, length in zip(shape, array.shape, strict=True)

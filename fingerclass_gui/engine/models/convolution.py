@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fingerclass_gui.engine.grid import Real
+from fingerclass_gui.engine.ridges.grid import Real
 
 BAND = 1 << 20  # numbers copied out at once, so that a large image needs little memory
 # Winograd's F(4 x 4, 3 x 3), as in Lavin and Gray (2016): a tile of 4 x 4 results takes 36

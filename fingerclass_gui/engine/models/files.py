@@ -1,6 +1,10 @@
-"""Models to and from their files."""
+"""REWRITE THIS DOCSTRING.
+
+Models to and from their files.
+"""
 
 import hashlib
+import os
 from dataclasses import asdict, fields
 from functools import lru_cache
 from pathlib import Path
@@ -10,22 +14,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.settings import TRAINABLE, Method
+from fingerclass_gui.domain.settings import TRAINABLE_METHODS, AnyMethod, Method, ModelFile
 from fingerclass_gui.engine.models import archive
-from fingerclass_gui.engine.models.archive import Arrays, Header, number, require, whole
+from fingerclass_gui.engine.models.archive import (
+    ModelArrays,
+    ModelHeader,
+    checked_int,
+    checked_number,
+    require,
+)
+from fingerclass_gui.engine.models.ensemble import (
+    CHANNELS,
+    CascadeStage,
+    Encoder,
+    Ensemble,
+    EnsembleMember,
+    SampleWindow,
+)
 from fingerclass_gui.engine.models.heads import HEADS, PATTERNS
-from fingerclass_gui.engine.models.members import Encoder, Member
-from fingerclass_gui.engine.models.model import Model, Stage
 from fingerclass_gui.engine.models.network import read_network
-from fingerclass_gui.engine.models.views import CHANNELS, Window
 
-SHIPPED_NAMES = tuple(method.value for method in (Method.AUTO, *TRAINABLE))
-GREATEST_MEMBERS = 64  # these three are far past any shipped model; they bound what a file can
-GREATEST_WINDOW = 256  # make the program compute
-GREATEST_WEIGHT = 1000
+SHIPPED_NAMES = tuple(method.value for method in (Method.AUTO, *TRAINABLE_METHODS))
+MAX_MEMBERS = 64  # these three are far past any shipped model; they bound what a file can
+MAX_WINDOW = 256  # make the program compute
+MAX_WEIGHT = 1000
+_REMEDY = "Choose a method again, in Case Settings (Ctrl+,) or with --method."
+_registered: dict[str, Ensemble] = {}
 
 
-def load_model(name_or_path: str) -> Model:
+def load_model(name_or_path: str) -> Ensemble:
     """A shipped model by its name, or the model in a file. Raises UnreadableError.
 
     A file is read again only when it has changed.
@@ -43,7 +60,7 @@ def load_model(name_or_path: str) -> Model:
     return _from_file(path, (status.st_mtime_ns, status.st_size, status.st_ino))
 
 
-def to_bytes(model: Model) -> bytes:
+def to_bytes(model: Ensemble) -> bytes:
     arrays: dict[str, NDArray[Any]] = {}
     members = []
     for i, member in enumerate(model.members):
@@ -62,47 +79,49 @@ def to_bytes(model: Model) -> bytes:
     return archive.pack(header, arrays)
 
 
-def from_bytes(data: bytes, name: str) -> Model:
+def from_bytes(data: bytes, name: str) -> Ensemble:
     """Raises UnreadableError unless everything in the file fits together."""
     with archive.unpacked(data) as (header, arrays):
         if header["kind"] not in SHIPPED_NAMES:
             raise UnreadableError("This model file does not hold a classifier.")
         require(header["patterns"] == list(PATTERNS), "its patterns are not the five")
-        count = whole(len(header["members"]), 1, GREATEST_MEMBERS)
-        whole(len(header["stages"]), 1, GREATEST_MEMBERS)
-        return Model(
+        count = checked_int(len(header["members"]), 1, MAX_MEMBERS)
+        checked_int(len(header["stages"]), 1, MAX_MEMBERS)
+        return Ensemble(
             header["kind"],
             tuple(_member(str(i), entry, arrays) for i, entry in enumerate(header["members"])),
             tuple(_stage(entry, count) for entry in header["stages"]),
-            number(header["reference_from"], 0, 1),
+            checked_number(header["reference_from"], 0, 1),
             name,
             hashlib.sha256(data).hexdigest(),
         )
 
 
 @lru_cache(maxsize=len(SHIPPED_NAMES))
-def _shipped(name: str) -> Model:
-    return from_bytes(archive.read_bytes(archive.SHIPPED / f"{name}{archive.SUFFIX}"), name)
+def _shipped(name: str) -> Ensemble:
+    return from_bytes(archive.read_bytes(archive.SHIPPED_FOLDER / f"{name}{archive.SUFFIX}"), name)
 
 
 @lru_cache(maxsize=8)
-def _from_file(path: Path, _state: tuple[int, ...]) -> Model:
+def _from_file(path: Path, _state: tuple[int, ...]) -> Ensemble:
     return from_bytes(archive.read_bytes(path), path.name)
 
 
-def _member(name: str, entry: Header, arrays: Arrays) -> Member:
+def _member(name: str, entry: ModelHeader, arrays: ModelArrays) -> EnsembleMember:
     given = entry["window"]
-    window = Window(whole(given["size"], 8, GREATEST_WINDOW), number(given["step"], 0.25, 8))
+    window = SampleWindow(
+        checked_int(given["size"], 8, MAX_WINDOW), checked_number(given["step"], 0.25, 8)
+    )
     network = read_network(name, entry["layers"], arrays, CHANNELS)
-    attention = archive.reals(arrays, f"{name}.attention", network.channels)
+    attention = archive.checked_floats(arrays, f"{name}.attention", network.channels)
     head = HEADS[entry["head"]].read(arrays, f"{name}.head", network.channels)
-    return Member(Encoder(window, network, attention), head)
+    return EnsembleMember(Encoder(window, network, attention), head)
 
 
-def _stage(entry: Header, members: int) -> Stage:
-    weights = tuple(number(weight, 0, GREATEST_WEIGHT) for weight in entry["weights"])
+def _stage(entry: ModelHeader, members: int) -> CascadeStage:
+    weights = tuple(checked_number(weight, 0, MAX_WEIGHT) for weight in entry["weights"])
     require(len(weights) == members, "a stage does not match its members")
-    return Stage(str(entry["name"]), weights, number(entry["threshold"], 0, 1))
+    return CascadeStage(str(entry["name"]), weights, checked_number(entry["threshold"], 0, 1))
 
 
 def _compact(array: NDArray[Any]) -> NDArray[Any]:
@@ -111,3 +130,29 @@ def _compact(array: NDArray[Any]) -> NDArray[Any]:
         return array.astype(np.min_scalar_type(array.max()))
     halved = array.astype(np.float16)
     return halved if np.array_equal(halved, array) else array
+
+
+def model_file(path: str | os.PathLike[str]) -> ModelFile:
+    """A trained model's file as a method. Raises UnreadableError."""
+    absolute = str(Path(path).absolute())
+    return ModelFile(absolute, load_model(absolute).sha256)
+
+
+def register_model(method: ModelFile, content: bytes) -> None:
+    """Give a process that does not see a model's file its content. Raises UnreadableError."""
+    if method.sha256 not in _registered:
+        if (model := from_bytes(content, str(method))).sha256 != method.sha256:
+            raise UnreadableError(f"The model {method.path} has changed. {_REMEDY}")
+        _registered[method.sha256] = model
+
+
+def model_of(method: AnyMethod) -> Ensemble:
+    if isinstance(method, Method):
+        return load_model(method)
+    if method.sha256 in _registered:
+        return _registered[method.sha256]
+    if not Path(method.path).is_file():
+        raise UnreadableError(f"The model {method.path} is missing. {_REMEDY}")
+    if (model := load_model(method.path)).sha256 != method.sha256:
+        raise UnreadableError(f"The model {method.path} has changed. {_REMEDY}")
+    return model

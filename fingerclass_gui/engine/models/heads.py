@@ -7,16 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.classes import Pattern
-from fingerclass_gui.engine.grid import Real
-from fingerclass_gui.engine.models.archive import Arrays, indices, reals, require
+from fingerclass_gui.engine.models.archive import (
+    ModelArrays,
+    checked_floats,
+    checked_indices,
+    require,
+)
+from fingerclass_gui.engine.ridges.grid import Real
 
 PATTERNS = tuple(Pattern)  # the order of every row of scores
-MIRROR = [0, 1, 3, 2, 4]  # where each pattern goes in a mirror: the loops swap
-LEAST_VOTE = 0.003  # added to every share of votes: none out of a few hundred is not certainty
+MIRRORED_PATTERNS = [0, 1, 3, 2, 4]  # where each pattern goes in a mirror: the loops swap
+MIN_VOTE = 0.003  # added to every share of votes: none out of a few hundred is not certainty
 
 
 @dataclass(frozen=True, eq=False)
-class Linear:
+class LinearHead:
     """A network's own last layer."""
 
     kind: ClassVar[str] = "linear"
@@ -27,14 +32,14 @@ class Linear:
         return features @ self.weights.T + self.bias
 
     @classmethod
-    def read(cls, arrays: Arrays, name: str, width: int) -> Self:
+    def read(cls, arrays: ModelArrays, name: str, width: int) -> Self:
         count = len(PATTERNS)
-        weights = reals(arrays, f"{name}.weights", count, width)
-        return cls(weights, reals(arrays, f"{name}.bias", count))
+        weights = checked_floats(arrays, f"{name}.weights", count, width)
+        return cls(weights, checked_floats(arrays, f"{name}.bias", count))
 
 
 @dataclass(frozen=True, eq=False)
-class Forest:
+class ForestHead:
     """All trees' nodes in one table. A leaf is its own child; other children come later."""
 
     kind: ClassVar[str] = "forest"
@@ -55,22 +60,22 @@ class Forest:
             nodes = below
 
     @classmethod
-    def read(cls, arrays: Arrays, name: str, width: int) -> Self:
-        threshold = reals(arrays, f"{name}.threshold", None)
+    def read(cls, arrays: ModelArrays, name: str, width: int) -> Self:
+        threshold = checked_floats(arrays, f"{name}.threshold", None)
         count = len(threshold)
-        children = indices(arrays, f"{name}.children", count, count, 2)
+        children = checked_indices(arrays, f"{name}.children", count, count, 2)
         require((children >= np.arange(count)[:, None]).all(), "a tree runs in a circle")
         return cls(
-            indices(arrays, f"{name}.roots", count, None),
+            checked_indices(arrays, f"{name}.roots", count, None),
             children,
-            indices(arrays, f"{name}.feature", width, count),
+            checked_indices(arrays, f"{name}.feature", width, count),
             threshold,
             _shares(arrays, name, count),
         )
 
 
 @dataclass(frozen=True, eq=False)
-class Svm:
+class SvmHead:
     """One machine a pattern against the rest, with the kernel exp(−gamma × distance²)."""
 
     kind: ClassVar[str] = "svm"
@@ -84,16 +89,16 @@ class Svm:
         return np.asarray(kernel @ self.weights + self.bias, np.float32)
 
     @classmethod
-    def read(cls, arrays: Arrays, name: str, width: int) -> Self:
-        vectors = reals(arrays, f"{name}.vectors", None, width)
-        gamma = reals(arrays, f"{name}.gamma", 1)
+    def read(cls, arrays: ModelArrays, name: str, width: int) -> Self:
+        vectors = checked_floats(arrays, f"{name}.vectors", None, width)
+        gamma = checked_floats(arrays, f"{name}.gamma", 1)
         require(gamma[0] > 0, "its kernel has no width")
-        weights = reals(arrays, f"{name}.weights", len(vectors), len(PATTERNS))
-        return cls(vectors, weights, reals(arrays, f"{name}.bias", len(PATTERNS)), gamma)
+        weights = checked_floats(arrays, f"{name}.weights", len(vectors), len(PATTERNS))
+        return cls(vectors, weights, checked_floats(arrays, f"{name}.bias", len(PATTERNS)), gamma)
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbours:
+class KnnHead:
     """The `count` nearest vectors vote, each with its shares."""
 
     kind: ClassVar[str] = "knn"
@@ -107,15 +112,17 @@ class Neighbours:
         return _logarithm(self.shares[order[:, :count]].mean(axis=1))
 
     @classmethod
-    def read(cls, arrays: Arrays, name: str, width: int) -> Self:
-        vectors = reals(arrays, f"{name}.vectors", None, width)
-        count = indices(arrays, f"{name}.count", len(vectors) + 1, 1)
+    def read(cls, arrays: ModelArrays, name: str, width: int) -> Self:
+        vectors = checked_floats(arrays, f"{name}.vectors", None, width)
+        count = checked_indices(arrays, f"{name}.count", len(vectors) + 1, 1)
         require(count[0] > 0, "it asks no neighbours")
         return cls(vectors, _shares(arrays, name, len(vectors)), count)
 
 
-Head = Linear | Forest | Svm | Neighbours
-HEADS: dict[str, type[Head]] = {head.kind: head for head in (Linear, Forest, Svm, Neighbours)}
+Head = LinearHead | ForestHead | SvmHead | KnnHead
+HEADS: dict[str, type[Head]] = {
+    head.kind: head for head in (LinearHead, ForestHead, SvmHead, KnnHead)
+}
 
 
 def softmax(scores: NDArray[Any]) -> NDArray[np.float64]:
@@ -124,14 +131,14 @@ def softmax(scores: NDArray[Any]) -> NDArray[np.float64]:
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
 
 
-def _shares(arrays: Arrays, name: str, count: int) -> Real:
-    shares = reals(arrays, f"{name}.shares", count, len(PATTERNS))
+def _shares(arrays: ModelArrays, name: str, count: int) -> Real:
+    shares = checked_floats(arrays, f"{name}.shares", count, len(PATTERNS))
     require(shares.min() >= 0, "it holds a negative vote")
     return shares
 
 
 def _logarithm(shares: Real) -> Real:
-    return np.asarray(np.log(shares + LEAST_VOTE), np.float32)
+    return np.asarray(np.log(shares + MIN_VOTE), np.float32)
 
 
 def _squared_distances(these: Real, those: Real) -> Real:

@@ -6,16 +6,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.engine.grid import Real
-from fingerclass_gui.engine.models.archive import Arrays, Header, reals, require, whole
+from fingerclass_gui.engine.models.archive import (
+    ModelArrays,
+    ModelHeader,
+    checked_floats,
+    checked_int,
+    require,
+)
 from fingerclass_gui.engine.models.convolution import Convolution
+from fingerclass_gui.engine.ridges.grid import Real
 
-GREATEST_LAYERS = 32  # these three are far past any shipped network; they bound what a file can
-GREATEST_CHANNELS = 512  # make the program compute
-GREATEST_KERNEL = 9
+MAX_LAYERS = 32  # these three are far past any shipped network; they bound what a file can
+MAX_CHANNELS = 512  # make the program compute
+MAX_KERNEL = 9
 
 
-class Layer(NamedTuple):
+class ConvLayer(NamedTuple):
     """`weights` is [out, in, row, column]. A `residual` layer adds its input to its output."""
 
     weights: Real
@@ -34,10 +40,10 @@ def padding(kernel: int, stride: int) -> int:
     return (kernel - stride + 1) // 2
 
 
-class Network:
+class ConvNetwork:
     """Safe to call from several threads."""
 
-    def __init__(self, layers: Sequence[Layer]) -> None:
+    def __init__(self, layers: Sequence[ConvLayer]) -> None:
         # Rounded as a file holds them, so that a network answers alike before and after saving.
         self.layers = tuple(
             layer._replace(weights=as_stored(layer.weights), bias=as_stored(layer.bias))
@@ -64,7 +70,7 @@ class Network:
                 value = result
         return value.transpose(0, 3, 1, 2)
 
-    def stored(self, name: str, arrays: dict[str, NDArray[Any]]) -> list[Header]:
+    def stored(self, name: str, arrays: dict[str, NDArray[Any]]) -> list[ModelHeader]:
         """Put the weights among a file's arrays, and return the rest for its header."""
         for i, layer in enumerate(self.layers):
             arrays[f"{name}.{i}.weights"] = layer.weights.astype(np.float16)
@@ -75,23 +81,28 @@ class Network:
         ]
 
 
-def read_network(name: str, entries: list[Header], arrays: Arrays, channels: int) -> Network:
+def read_network(
+    name: str, entries: list[ModelHeader], arrays: ModelArrays, channels: int
+) -> ConvNetwork:
     """The network that `Network.stored` wrote, checked to take `channels` and to fit together."""
-    whole(len(entries), 1, GREATEST_LAYERS)
+    checked_int(len(entries), 1, MAX_LAYERS)
     layers = []
     for i, entry in enumerate(entries):
-        weights = reals(arrays, f"{name}.{i}.weights", None, channels, None, None)
-        out = whole(len(weights), 1, GREATEST_CHANNELS)
-        kernel, stride = whole(weights.shape[2], 1, GREATEST_KERNEL), whole(entry["stride"], 1, 2)
+        weights = checked_floats(arrays, f"{name}.{i}.weights", None, channels, None, None)
+        out = checked_int(len(weights), 1, MAX_CHANNELS)
+        kernel, stride = (
+            checked_int(weights.shape[2], 1, MAX_KERNEL),
+            checked_int(entry["stride"], 1, 2),
+        )
         square = weights.shape[3] == kernel and (kernel % 2 or stride == 2)
         require(square, "a layer has the wrong shape")
         require(not entry["residual"] or (out, stride) == (channels, 1), "its layers do not fit")
-        bias = reals(arrays, f"{name}.{i}.bias", out)
+        bias = checked_floats(arrays, f"{name}.{i}.bias", out)
         layers.append(
-            Layer(weights, bias, stride, bool(entry["rectified"]), bool(entry["residual"]))
+            ConvLayer(weights, bias, stride, bool(entry["rectified"]), bool(entry["residual"]))
         )
         channels = out
-    return Network(layers)
+    return ConvNetwork(layers)
 
 
 def as_stored(values: NDArray[Any]) -> Real:

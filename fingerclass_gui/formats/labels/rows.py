@@ -1,32 +1,98 @@
-"""Reading one row, whose cells are known by their columns."""
+"""REWRITE THIS DOCSTRING.
+
+Reading one row, whose cells are known by their columns.
+
+The ways in which people write a subclass, a ridge count, a tracing and a hand.
+
+Making one answer of several that are given for the same print.
+"""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from fingerclass_gui.domain.classes import Basic
-from fingerclass_gui.domain.fbi import Side
-from fingerclass_gui.domain.label_rows import LabelRow, Problem
+from fingerclass_gui.domain.classes import Basic, Notation, Pattern
+from fingerclass_gui.domain.fbi import (
+    LEFT_HAND,
+    MAX_RIDGE_COUNT,
+    RIGHT_HAND,
+    Side,
+    Subclass,
+    Tracing,
+)
+from fingerclass_gui.domain.label_rows import LabelRow, RowProblem
 from fingerclass_gui.domain.labels import (
+    CANNOT_TELL,
     CLASS_LEVELS,
-    DETAILS,
+    DETAIL_LEVELS,
     Answer,
-    Detail,
+    AnyClass,
+    DetailValue,
     Level,
-    in_words,
+    at_level,
+    class_words,
     level_of,
 )
-from fingerclass_gui.domain.notations import Notation
 from fingerclass_gui.domain.positions import CONTACTLESS
-from fingerclass_gui.formats.labels.answers import finest
-from fingerclass_gui.formats.labels.columns import CLASS_COLUMNS
-from fingerclass_gui.formats.labels.details import hand_in, implied, read_detail
-from fingerclass_gui.formats.labels.names import BLANK, Meaning, is_class, key
-from fingerclass_gui.formats.labels.vocabulary import RowError, Vocabulary
+from fingerclass_gui.formats.labels.tables import CLASS_COLUMNS
+from fingerclass_gui.formats.labels.vocabulary import (
+    BLANK,
+    CANNOT_CLASSIFY,
+    WHORL_TYPES,
+    ClassMeaning,
+    RowError,
+    Vocabulary,
+    is_class,
+    name_key,
+    name_keys,
+)
 
-Record = Mapping[str, str]
+RowCells = Mapping[str, str]
 
 _SIDES = {side.value: side for side in Side}
+
+# Short forms that are clear only under the heading "subclass".
+_SHORT = {
+    "PA, AA, plain arch": Subclass.PLAIN_ARCH,
+    "TA, TT, T, tented, tented arch": Subclass.TENTED_ARCH,
+    "P": Subclass.PLAIN_WHORL,
+    "C": Subclass.CENTRAL_POCKET,
+    "D, double": Subclass.DOUBLE_LOOP,
+}
+_SUBCLASSES = (
+    WHORL_TYPES
+    | {name: subclass for names, subclass in _SHORT.items() for name in name_keys(names)}
+    | {name_key(class_words(subclass)): subclass for subclass in Subclass}
+)
+_PLAIN: dict[AnyClass | None, Subclass] = {
+    Basic.ARCH: Subclass.PLAIN_ARCH,
+    Basic.WHORL: Subclass.PLAIN_WHORL,
+}
+_TRACED = {
+    "I, in, inner, inside": Tracing.INNER,
+    "M, meet, meets, meeting": Tracing.MEETING,
+    "O, out, outer, outside": Tracing.OUTER,
+}
+_TRACINGS = {
+    before + name + after: tracing
+    for names, tracing in _TRACED.items()
+    for name in name_keys(names)
+    for before in ("", name_key(tracing))
+    for after in ("", "tracing", "trace")
+}
+_UNTOLD = (
+    *CANNOT_CLASSIFY,
+    *name_keys(f"{CANNOT_TELL}, cannot be told, can't tell, cannot tell, ?, unknown, unclear"),
+    *name_keys("undetermined, indeterminate, not countable, not traceable"),
+)
+_COUNT = re.compile(r"'?\+?(\d{1,9})(?:[.,]0{1,2})?\s*(?:ridges?)?", re.IGNORECASE)
+_HAND = re.compile(
+    r"(?:hand)?(l|left|r|right)(?:h|hand)?"
+    r"(?:(?:thumb|index|fore|middle|ring|little|pinky|[1-5timrl])(?:finger)?)?"
+)
+
+_FINEST_FIRST = list(Level)
 
 
 class RowReader:
@@ -38,7 +104,7 @@ class RowReader:
 
     def __init__(
         self,
-        records: Sequence[Record],
+        records: Sequence[RowCells],
         notation: Notation | None,
         columns: Mapping[str, str] | None = None,
     ) -> None:
@@ -71,20 +137,20 @@ class RowReader:
         vocabularies = (*self._columns.values(), self._subclasses)
         self.readings = [one.reading for one in vocabularies if one.reading]
 
-    def read(self, where: str, record: Record) -> LabelRow | Problem:
+    def read(self, where: str, record: RowCells) -> LabelRow | RowProblem:
         try:
             if not (file := record.get("file")):
                 raise RowError("It names no file.")
-            if key(record.get("set_aside", "")) == "true":
+            if name_key(record.get("set_aside", "")) == "true":
                 raise RowError("It is marked as set aside, for another label of the same print.")
-            if key(record.get("recut", "")) == "true":
+            if name_key(record.get("recut", "")) == "true":
                 raise RowError("Its print was mirrored or boxed anew, and is not the file's own.")
             index, finger = index_of(cell_of(record, "index")), cell_of(record, "finger")
-            assisted = key(record.get("assisted", "")) == "true"
+            assisted = name_key(record.get("assisted", "")) == "true"
             stated, reference = self._answer(record)
             meanings = self._meanings(record)
             answer, unread = self._detailed(stated, meanings, record)
-            side = _SIDES.get(key(record.get("side", "")))
+            side = _SIDES.get(name_key(record.get("side", "")))
             row = LabelRow(
                 *(where, file, index, answer, finger or None, assisted, stated is None, unread),
                 sha256=sha256_in(record),
@@ -95,10 +161,10 @@ class RowReader:
                 made_by=tuple(cell_of(record, "made_by").splitlines()),
             )
         except RowError as error:
-            return Problem(where, str(error))
+            return RowProblem(where, str(error))
         return row.on_finger(row.position)
 
-    def _meanings(self, record: Record) -> list[Meaning]:
+    def _meanings(self, record: RowCells) -> list[ClassMeaning]:
         """Those of its cells that name a class."""
         cells = ((words, cell_of(record, column)) for column, words in self._columns.items())
         meanings = [words.meaning(text) for words, text in cells if text]
@@ -106,39 +172,39 @@ class RowReader:
             return [self._subclasses.meaning(text)]
         return meanings
 
-    def _answer(self, record: Record) -> tuple[Answer | None, Meaning | None]:
+    def _answer(self, record: RowCells) -> tuple[Answer | None, ClassMeaning | None]:
         """The class, if a cell names one, and what its reference means."""
         given = {
             column: vocabulary.answer(text)
             for column, vocabulary in self._columns.items()
             if (text := cell_of(record, column))
         }
-        if key(status := record.get("status", "")) in ("unclassifiable", "error"):
+        if name_key(status := record.get("status", "")) in ("unclassifiable", "error"):
             if any(answer.class_ for answer in given.values()):
                 raise RowError(f'It has a class, though its status is "{status}".')
             return Answer(Level.SECONDARY, None), None
         if not given:
             return None, None
-        best = finest(list(given.values()))
+        best = finest_answer(list(given.values()))
         column = next(column for column, answer in given.items() if answer is best)
         reference = self._reference(record, column)
         return Answer(best.level, best.class_, reference.class_ if reference else None), reference
 
     def _detailed(
-        self, answer: Answer | None, meanings: list[Meaning], record: Record
+        self, answer: Answer | None, meanings: list[ClassMeaning], record: RowCells
     ) -> tuple[Answer, tuple[str, ...]]:
         """A detail that cannot be used costs the row only that detail, and a sentence says why."""
-        details: dict[Level, Detail] = {}
-        if key(record.get("status", "")) == "classified":  # classify's empty cell is an answer
-            details = {level: None for level in DETAILS if level in record}
+        details: dict[Level, DetailValue] = {}
+        if name_key(record.get("status", "")) == "classified":  # classify's empty cell is an answer
+            details = {level: None for level in DETAIL_LEVELS if level in record}
         for one in meanings:
-            coded = zip(DETAILS, (one.subclass, one.ridge_count, one.tracing), strict=True)
+            coded = zip(DETAIL_LEVELS, (one.subclass, one.ridge_count, one.tracing), strict=True)
             details |= {level: detail for level, detail in coded if detail}
         unread = []
-        for level in DETAILS:
+        for level in DETAIL_LEVELS:
             if text := cell_of(record, level):
                 try:
-                    details[level] = read_detail(level, text, answer.class_ if answer else None)
+                    details[level] = _read_detail(level, text, answer.class_ if answer else None)
                 except RowError as error:
                     if level is not Level.SUBCLASS or not is_class(text):
                         unread.append(str(error))
@@ -152,11 +218,11 @@ class RowReader:
             if not answer.admits(level, detail):
                 del details[level]
                 if detail:  # an arch is often given a count of 0
-                    name = in_words(answer.class_)
+                    name = class_words(answer.class_)
                     unread.append(f'Its {level.words} does not go with "{name}".')
         return answer.detailed(details), tuple(unread)
 
-    def _reference(self, record: Record, column: str) -> Meaning | None:
+    def _reference(self, record: RowCells, column: str) -> ClassMeaning | None:
         if not (text := cell_of(record, "reference")):
             return None
         level = _reference_level(record)
@@ -166,8 +232,8 @@ class RowReader:
             raise RowError(f"Its reference cannot be used. {error}") from None
 
 
-def _reference_level(record: Record) -> Level | None:
-    name = key(record.get("reference_level", ""))
+def _reference_level(record: RowCells) -> Level | None:
+    name = name_key(record.get("reference_level", ""))
     return Level(name) if name in CLASS_LEVELS else None
 
 
@@ -179,13 +245,13 @@ def side_among(sides: Sequence[Side | None], answer: Answer) -> Side | None:
     return given.pop() if given and answer.class_ is Basic.LOOP else None
 
 
-def _position(record: Record) -> int | None:
+def _position(record: RowCells) -> int | None:
     """A finger of the row's hand. None if that is not given, or the image may be a mirror image."""
     impression, position = cell_of(record, "impression"), cell_of(record, "position")
-    turned_back = key(record.get("mirrored", "")) == "true"
+    turned_back = name_key(record.get("mirrored", "")) == "true"
     if _whole_number(impression) in CONTACTLESS and not turned_back:
         return None
-    classified = key(record.get("status", "")) == "classified"
+    classified = name_key(record.get("status", "")) == "classified"
     if classified and record.get("basic") == Basic.LOOP and record.get("side") == "":
         return None  # classify leaves out a loop's side where the file suggests a mirror image
     # Data sets number a "finger" in their own ways, so only its words count.
@@ -193,31 +259,33 @@ def _position(record: Record) -> int | None:
     if not named and (code := _whole_number(position)):
         return code
     finger = cell_of(record, "finger")
-    return named or (hand_in(finger) if key(finger).startswith(("left", "right")) else None)
+    return named or (hand_in(finger) if name_key(finger).startswith(("left", "right")) else None)
 
 
-def sha256_in(record: Record) -> str | None:
+def sha256_in(record: RowCells) -> str | None:
     """The hash that a row gives for its file. Raises RowError."""
     if (text := cell_of(record, "sha256")) and not re.fullmatch(r"[0-9a-fA-F]{64}", text):
         raise RowError(f'The sha256 "{text}" is not 64 hexadecimal digits. Mend or empty it.')
     return text.lower() or None
 
 
-def _with_implied(answer: Answer | None, details: Mapping[Level, Detail]) -> Answer | None:
+def _with_implied(answer: Answer | None, details: Mapping[Level, DetailValue]) -> Answer | None:
     """A subclass is a class too. A tracing or a count gives one only where there is no other."""
     spare = () if answer else (Level.TRACING, Level.RIDGE_COUNT)
-    classes = (implied(details.get(level)) for level in (Level.SUBCLASS, *spare))
+    classes = (_implied_class(details.get(level)) for level in (Level.SUBCLASS, *spare))
     if not (class_ := next(filter(None, classes), None)):
         return answer
     called_for = Answer(level_of(class_), class_)
     return (
-        replace(finest([answer, called_for]), reference=answer.reference) if answer else called_for
+        replace(finest_answer([answer, called_for]), reference=answer.reference)
+        if answer
+        else called_for
     )
 
 
-def cell_of(record: Record, column: str) -> str:
+def cell_of(record: RowCells, column: str) -> str:
     text = record.get(column, "")
-    return "" if key(text) in BLANK else text
+    return "" if name_key(text) in BLANK else text
 
 
 def index_of(text: str) -> int | None:
@@ -232,3 +300,54 @@ def _whole_number(text: str) -> int | None:
     """From "7", "07" or "7.0", as spreadsheets and data frames write it."""
     whole = re.fullmatch(r"'?\+?(\d{1,9})(?:[.,]0{1,2})?", text)
     return int(whole[1]) if whole else None
+
+
+def hand_in(text: str) -> int | None:
+    """The position of the thumb of the hand in "left", "RH", "right index" or "L2", if any."""
+    if not (found := _HAND.fullmatch(name_key(text))):
+        return None
+    return (LEFT_HAND if found[1].startswith("l") else RIGHT_HAND)[0]
+
+
+def _read_detail(level: Level, text: str, class_: AnyClass | None) -> DetailValue:
+    """What a cell says of a print of this class, None if it cannot be told. Raises RowError."""
+    name = name_key(text)
+    if name in _UNTOLD:
+        return None
+    if level is Level.RIDGE_COUNT:
+        whole = _COUNT.fullmatch(unicodedata.normalize("NFKC", text))
+        if whole and int(whole[1]) <= MAX_RIDGE_COUNT:
+            return int(whole[1])
+        raise RowError(f'The ridge count "{text}" is not a whole number up to {MAX_RIDGE_COUNT}.')
+    if level is Level.TRACING:
+        if name in _TRACINGS:
+            return _TRACINGS[name]
+        raise RowError(f'"{text}" is not a tracing. Write inner, meeting or outer, or I, M or O.')
+    if name == "plain" and (basic := at_level(class_, Level.BASIC)) in _PLAIN:
+        return _PLAIN[basic]
+    if name in _SUBCLASSES:
+        return _SUBCLASSES[name]
+    raise RowError(f'"{text}" is not a subclass. Write {", ".join(Subclass)}, or their words.')
+
+
+def _implied_class(detail: DetailValue) -> AnyClass | None:
+    """The class that a print must have, to have this detail."""
+    if isinstance(detail, Subclass):
+        return detail.pattern
+    return Pattern.WHORL if isinstance(detail, Tracing) else Basic.LOOP if detail else None
+
+
+def refines(fine: Answer, coarse: Answer) -> bool:
+    """Whether an answer says what another does, perhaps with more detail."""
+    return fine.level.gives(coarse.level) and at_level(fine.class_, coarse.level) == coarse.class_
+
+
+def finest_answer(answers: Sequence[Answer]) -> Answer:
+    """The answer that says most. Raises RowError if another contradicts it."""
+    best = min(answers, key=lambda one: (one.class_ is None, _FINEST_FIRST.index(one.level)))
+    for other in answers:
+        # Someone who cannot tell the secondary class may still tell the pattern.
+        if not refines(best, other) and (other.class_ or best.level.gives(other.level)):
+            first, second = class_words(best.class_), class_words(other.class_)
+            raise RowError(f'"{first}" and "{second}" contradict each other.')
+    return best

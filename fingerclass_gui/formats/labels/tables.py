@@ -1,39 +1,115 @@
-"""Finding the header in a grid of cells, and reading the rows below it."""
+"""REWRITE THIS DOCSTRING.
 
-from collections.abc import Iterable, Sequence
+Finding the header in a grid of cells, and reading the rows below it.
+
+Recognising the header of a table of labels.
+
+Labels in text with commas, semicolons, tabs or bars between the cells.
+
+The bytes and the text of a label file, within the limits on its size.
+"""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, pairwise
+from pathlib import Path
 from typing import NamedTuple
 
-from fingerclass_gui.domain.label_rows import Problem
-from fingerclass_gui.domain.notations import Notation
-from fingerclass_gui.formats.labels.columns import Layout, find_columns
-from fingerclass_gui.formats.labels.contents import Found, check_rows
-from fingerclass_gui.formats.labels.rows import RowReader
-from fingerclass_gui.formats.spreadsheets import from_text
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.label_rows import Interpretation, LabelRow, RowProblem
+from fingerclass_gui.domain.labels import CLASS_LEVELS, DETAIL_LEVELS, Level
+from fingerclass_gui.formats.exports import unescape_formula
+from fingerclass_gui.formats.labels.vocabulary import name_key, name_keys
+from fingerclass_gui.formats.limits import MAX_FILE_BYTES, check_limit
 
-ROWS_ABOVE_HEADER = 100  # at most, not counting empty ones
+MAX_ROWS_ABOVE_HEADER = 100  # at most, not counting empty ones
 
-Line = tuple[str, Sequence[str]]  # where it is, and its cells
+GridRow = tuple[str, Sequence[str]]  # where it is, and its cells
+
+# The headings of each column. A later group is used only where no earlier one is there.
+_HEADINGS = {
+    "file": (
+        "file",
+        "path, file path, image path",
+        "file name, image file, image file name",
+        "image, image name, img",
+        "print, fingerprint, image id, print id",
+        "name, id",
+    ),
+    "secondary": ("secondary, secondary class, secondary classification",),
+    "pattern": ("pattern", "pattern class, pattern type"),
+    "primary": ("primary, primary class, primary classification",),
+    "basic": ("basic, basic class",),
+    "class": (
+        "class, label, classification, class name, class label, true class, true label, truth, "
+        "ground truth",
+        "type, category, fingerprint type, fingerprint class, fingerprint pattern",
+        "NCIC, NCIC code, FPC, code",
+    ),
+    "subclass": ("subclass, fbi subclass", "whorl type, whorl subclass, subtype"),
+    "ridge_count": ("ridge count, ridge counts", "loop ridge count, core delta count, rc"),
+    "tracing": ("tracing, whorl tracing, ridge tracing",),
+    "reference": ("reference", "reference class, second class", "ref"),
+    "reference_level": ("reference level",),
+    "index": ("index",),
+    "finger": ("finger", "finger id"),
+    "hand": ("hand", "hand side, which hand"),
+    "side": ("side",),
+    "position": ("position, finger position, FGP",),
+    "impression": ("impression",),
+    "mirrored": ("mirrored",),
+    "sha256": ("sha256",),
+    "status": ("status",),
+    "assisted": ("assisted",),
+    "rater": ("rater",),
+    "made_by": ("made by",),
+    "recut": ("recut",),
+    "set_aside": ("set aside",),
+}
+COLUMN_NAMES = {
+    column: [name_keys(group) for group in groups] for column, groups in _HEADINGS.items()
+}
+
+CLASS_COLUMNS: dict[str, Level | None] = {
+    **{str(level): level for level in CLASS_LEVELS},
+    "class": None,
+}
+
+_END = "end"
+
+MAX_ROWS = 500_000
+
+LabelItems = Iterable[LabelRow | RowProblem | Interpretation]
 
 
-class Table(NamedTuple):
+class ParsedTable(NamedTuple):
     """Each of `records` has its place, its cells by column, and whether it has too many."""
 
     columns: dict[str, int]
     records: list[tuple[str, dict[str, str], bool]]
 
 
-def find_table(lines: Iterable[Line], layout: Layout, *, even: bool) -> Table | None:
+class TableSchema(NamedTuple):
+    """A kind of table. Its header names a file column and one of `needs`, or `advice` is given."""
+
+    names: Mapping[str, Sequence[tuple[str, ...]]]
+    needs: tuple[str, ...]
+    advice: str
+
+
+def find_table(lines: Iterable[GridRow], layout: TableSchema, *, even: bool) -> ParsedTable | None:
     """None if it has no header. With `even`, no row should be longer than the header."""
     filled = (line for line in lines if any(map(trimmed, line[1])))
-    for _, (_, header) in zip(range(ROWS_ABOVE_HEADER + 1), filled, strict=False):
+    for _, (_, header) in zip(range(MAX_ROWS_ABOVE_HEADER + 1), filled, strict=False):
         if columns := find_columns(header, layout):
             return _table(filled, header, columns, even)
     return None
 
 
 def _table(
-    lines: Iterable[Line], header: Sequence[str], columns: dict[str, int], even: bool
-) -> Table:
+    lines: Iterable[GridRow], header: Sequence[str], columns: dict[str, int], even: bool
+) -> ParsedTable:
     def pick(cells: Sequence[str]) -> dict[str, str]:
         return {
             name: trimmed(cells[place]) for name, place in columns.items() if place < len(cells)
@@ -44,19 +120,101 @@ def _table(
         check_rows(count)
         if (record := pick(cells)) != headings:  # tables joined end to end repeat their header
             records.append((where, record, even and any(map(trimmed, cells[len(header) :]))))
-    return Table(columns, records)
-
-
-def labels_in(table: Table, notation: Notation | None) -> Found:
-    reader = RowReader([record for _, record, _ in table.records], notation)
-    yield from reader.readings
-    for where, record, too_long in table.records:
-        if too_long:
-            sentence = "It has more cells than the header. Quote any value that holds a separator."
-            yield Problem(where, sentence)
-        else:
-            yield reader.read(where, record)
+    return ParsedTable(columns, records)
 
 
 def trimmed(cell: str) -> str:
-    return from_text(cell.strip().strip("\u200b\ufeff").strip())
+    return unescape_formula(cell.strip().strip("\u200b\ufeff").strip())
+
+
+LABEL_SCHEMA = TableSchema(
+    COLUMN_NAMES,
+    (*CLASS_COLUMNS, *DETAIL_LEVELS),
+    'No header was found. One row must name a "file" column, and a "pattern", "primary" or '
+    '"secondary" column, or one for the "subclass", "ridge_count" or "tracing".',
+)
+
+
+def find_columns(cells: Sequence[str], layout: TableSchema = LABEL_SCHEMA) -> dict[str, int] | None:
+    """The place of each known column, or None if the row is not a header."""
+    headings = [name_key(cell) for cell in cells]
+    places: dict[str, list[int]] = {}
+    for column, groups in layout.names.items():
+        for group in groups:
+            if found := [place for place, heading in enumerate(headings) if heading in group]:
+                places.setdefault(column, found)
+    if "file" not in places or places.keys().isdisjoint(layout.needs):
+        return None
+    for column, (first, *others) in places.items():
+        if others:
+            raise UnreadableError(
+                f'Both "{cells[first].strip()}" and "{cells[others[0]].strip()}" could be the '
+                f"{column} column. Rename or remove one of them."
+            )
+    return {column: found[0] for column, found in places.items()}
+
+
+def delimited_table(text: str, layout: TableSchema) -> ParsedTable:
+    """The separator is the one that makes a header, so a `sep=;` line is passed like a title."""
+    check_rows(max(text.count("\n"), text.count("\r")) - 1)
+    refusal = UnreadableError(layout.advice)
+    for separator in ",;\t|":
+        try:
+            if (
+                found := find_table(_delimited_rows(text, separator), layout, even=True)
+            ) is not None:
+                return found
+        except UnreadableError as error:  # it may read well with another separator
+            refusal = error
+    raise refusal
+
+
+def _delimited_rows(text: str, separator: str) -> Iterator[GridRow]:
+    # An open quotation mark swallows the rows after it. It shows by swallowing this last one too.
+    source = chain(io.StringIO(text, newline=""), [_END])
+    rows = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    number, last = 0, [""]
+    try:
+        for number, (cells, last) in enumerate(pairwise(rows), 1):  # noqa: B007 - read below
+            yield f"row {number}", cells
+    except csv.Error as error:
+        raise UnreadableError(
+            f"A cell near line {rows.line_num} is too long. A quotation mark may be left open."
+        ) from error
+    if last != [_END]:
+        raise UnreadableError(f"Row {number + 1} opens a quotation mark that is never closed.")
+
+
+def check_rows(count: int) -> None:
+    check_limit(count, MAX_ROWS, "rows")
+
+
+def read_bytes(path: Path) -> bytes:
+    check_limit(path.stat().st_size, MAX_FILE_BYTES, "bytes")
+    with path.open("rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to check beforehand
+    check_limit(len(data), MAX_FILE_BYTES, "bytes")
+    return data
+
+
+def to_text(data: bytes) -> str:
+    import chardet
+
+    # Lines of plain ASCII say nothing of the encoding, and would outweigh a few accented names.
+    telling = (line for line in io.BytesIO(data) if not line.isascii() or b"\0" in line)
+    sample = b"".join(islice(telling, 10_000))
+    found = chardet.detect(
+        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(sample) + 1
+    )
+    try:
+        return data.decode(found["encoding"] or "")
+    except (UnicodeError, LookupError) as error:
+        raise UnreadableError(
+            "The file is not text in any known encoding. Save it as CSV UTF-8 or XLSX."
+        ) from error
+
+
+def non_empty_text(data: bytes) -> str:
+    if not (text := to_text(data)) or text.isspace():
+        raise UnreadableError("The file is empty.")
+    return text

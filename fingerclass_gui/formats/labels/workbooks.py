@@ -12,26 +12,23 @@ from typing import IO, Any
 from xml.parsers import expat
 
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.label_rows import Problem
-from fingerclass_gui.domain.notations import Notation
-from fingerclass_gui.formats.labels.columns import LABELS, Layout
-from fingerclass_gui.formats.labels.contents import Found
-from fingerclass_gui.formats.labels.tables import Line, Table, find_table, labels_in
-from fingerclass_gui.formats.limits import check_limit, past
+from fingerclass_gui.domain.label_rows import RowProblem
+from fingerclass_gui.formats.labels.tables import GridRow, ParsedTable, TableSchema, find_table
+from fingerclass_gui.formats.limits import check_limit, limit_error
 
-GREATEST_UNPACKED_BYTES = 200_000_000
-_COLUMNS = 256  # read from each row; formatting alone can stretch a sheet to 16,384
-_LONGEST_CELL = 1024  # characters that are read; one shared string can fill every cell
-_GREATEST_ROWS = 4 * 1_048_576  # in all sheets, empty ones too; one sheet can have a quarter
+MAX_UNPACKED_BYTES = 200_000_000
+_MAX_COLUMNS = 256  # read from each row; formatting alone can stretch a sheet to 16,384
+_MAX_CELL_LENGTH = 1024  # characters that are read; one shared string can fill every cell
+_MAX_ROWS = 4 * 1_048_576  # in all sheets, empty ones too; one sheet can have a quarter
 # Limits on XML elements. openpyxl builds a row or a shared string whole, then keeps little of it.
 # It keeps all the rest: styles, merged cells, links.
-_GREATEST_IN_ROW = 100_000  # a sheet has 16,384 columns, and a cell takes up to four elements
-_GREATEST_KEPT = 500_000
-_GREATEST_ROWS_AND_STRINGS = 2_500_000
-_GREATEST_ELEMENTS = 12_000_000
-_LONGEST_TAG = 4_000_000  # bytes
+_MAX_IN_ROW = 100_000  # a sheet has 16,384 columns, and a cell takes up to four elements
+_MAX_KEPT = 500_000
+_MAX_ROWS_AND_STRINGS = 2_500_000
+_MAX_ELEMENTS = 12_000_000
+_MAX_TAG_BYTES = 4_000_000  # bytes
 _USUAL_ATTRIBUTES = 16  # of one element; each one more counts as an element that is kept
-_GREATEST_OPENINGS = 2000  # a sheet is opened twice
+_MAX_OPENINGS = 2000  # a sheet is opened twice
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"  # also the wrapper of a workbook with a password
 
 
@@ -44,17 +41,12 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def read(data: bytes, notation: Notation | None) -> Found:
-    for table in tables_in(data, LABELS):
-        yield from labels_in(table, notation) if isinstance(table, Table) else [table]
-
-
-def tables_in(data: bytes, layout: Layout) -> list[Table | Problem]:
+def workbook_tables(data: bytes, layout: TableSchema) -> list[ParsedTable | RowProblem]:
     """Every sheet that has a header is read, but a hidden one is only reported."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = sum(part.file_size for part in archive.infolist())
-        check_limit(size, GREATEST_UNPACKED_BYTES, "bytes when unpacked")
+        check_limit(size, MAX_UNPACKED_BYTES, "bytes when unpacked")
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # of features it would not save
             return _sheets(data, layout)
@@ -79,7 +71,7 @@ class _CheckedArchive(zipfile.ZipFile):
 
     def open(self, name: Any, *args: Any, **options: Any) -> IO[bytes]:
         self._opened[name] += 1
-        check_limit(self._opened.total(), _GREATEST_OPENINGS, "parts")
+        check_limit(self._opened.total(), _MAX_OPENINGS, "parts")
         if self._opened[name] % 2:  # a part that many sheets share counts for each
             parser = expat.ParserCreate(namespace_separator=" ")
             parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
@@ -88,7 +80,7 @@ class _CheckedArchive(zipfile.ZipFile):
                 while block := part.read(1 << 20):
                     parser.Parse(block)
                     check_limit(
-                        part.tell() - parser.CurrentByteIndex, _LONGEST_TAG, "bytes in a tag"
+                        part.tell() - parser.CurrentByteIndex, _MAX_TAG_BYTES, "bytes in a tag"
                     )
         return super().open(name, *args, **options)
 
@@ -99,18 +91,18 @@ class _CheckedArchive(zipfile.ZipFile):
         if self._depth:
             self._depth += 1
             self._in_row += 1
-            if self._in_row > _GREATEST_IN_ROW:
-                raise past(_GREATEST_IN_ROW, "cells and their parts in one row")
+            if self._in_row > _MAX_IN_ROW:
+                raise limit_error(_MAX_IN_ROW, "cells and their parts in one row")
         elif tag.endswith(("/main row", "/main si")):
             self._depth, self._in_row, self._rows = 1, 0, self._rows + 1
-            check_limit(self._rows, _GREATEST_ROWS_AND_STRINGS, "rows and different texts")
-            check_limit(self._elements, _GREATEST_ELEMENTS, "cells and their parts")
+            check_limit(self._rows, _MAX_ROWS_AND_STRINGS, "rows and different texts")
+            check_limit(self._elements, _MAX_ELEMENTS, "cells and their parts")
         else:
             self._keep(1)
 
     def _keep(self, elements: int) -> None:
         self._kept += elements
-        check_limit(self._kept, _GREATEST_KEPT, "styles, merged cells, links and the like")
+        check_limit(self._kept, _MAX_KEPT, "styles, merged cells, links and the like")
 
     def _end(self, _: str) -> None:
         if self._depth:
@@ -120,10 +112,10 @@ class _CheckedArchive(zipfile.ZipFile):
         raise expat.ExpatError("A workbook declares no entities.")
 
 
-def _sheets(data: bytes, layout: Layout) -> list[Table | Problem]:
+def _sheets(data: bytes, layout: TableSchema) -> list[ParsedTable | RowProblem]:
     from openpyxl.reader.excel import ExcelReader
 
-    found: list[Table | Problem] = []
+    found: list[ParsedTable | RowProblem] = []
     reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     reader.archive = _CheckedArchive(data)
     reader.read()
@@ -134,20 +126,22 @@ def _sheets(data: bytes, layout: Layout) -> list[Table | Problem]:
             lines = _lines(sheet, f"{name}, " if several else "", counter)
             if table := find_table(lines, layout, even=False):
                 shown = sheet.sheet_state == "visible"
-                found.append(table if shown else Problem(name, "It is hidden, so it was not read."))
+                found.append(
+                    table if shown else RowProblem(name, "It is hidden, so it was not read.")
+                )
     if not found:
         raise UnreadableError(layout.advice)
     return found
 
 
-def _lines(sheet: Any, prefix: str, counter: Iterator[int]) -> Iterator[Line]:
+def _lines(sheet: Any, prefix: str, counter: Iterator[int]) -> Iterator[GridRow]:
     """The rows that have a value. `counter` numbers the rows of the whole workbook."""
     from openpyxl.cell.read_only import EMPTY_CELL
 
     sheet.reset_dimensions()  # some programs write a wrong size, which would cut the rows short
     previous = None
-    for number, cells in enumerate(sheet.iter_rows(max_col=_COLUMNS), 1):
-        check_limit(next(counter), _GREATEST_ROWS, "rows, counting empty ones")
+    for number, cells in enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS), 1):
+        check_limit(next(counter), _MAX_ROWS, "rows, counting empty ones")
         if cells is not previous:  # every missing row is one and the same tuple
             previous = cells
             texts = ["" if cell is EMPTY_CELL else _text(cell) for cell in cells]
@@ -161,4 +155,4 @@ def _text(cell: Any) -> str:
     if type(value) in (int, float) and value % 1 == 0:
         zeros = re.fullmatch("0+", cell.number_format or "")
         return str(int(value)).zfill(len(zeros[0]) if zeros else 0)
-    return "" if value is None else str(value)[:_LONGEST_CELL]
+    return "" if value is None else str(value)[:_MAX_CELL_LENGTH]

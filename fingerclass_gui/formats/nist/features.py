@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary
 from fingerclass_gui.domain.points import Kind, Mark
-from fingerclass_gui.domain.prints import Print, Stored, StoredArea
-from fingerclass_gui.domain.regions import Box
-from fingerclass_gui.formats.nist.fields import Fields, signed, whole
-from fingerclass_gui.formats.payloads import Scale
+from fingerclass_gui.domain.prints import Box, Print, Stored, StoredArea
+from fingerclass_gui.formats.images.encoded import PpiPair
+from fingerclass_gui.formats.nist.fields import TaggedFields, signed_number, whole_number
 
 UNITS_PER_INCH = 2540  # lengths are in hundredths of a millimetre
-_MOST_MARKS = 20  # of one kind in one field
+_MAX_MARKS = 20  # of one kind in one field
 _SAME_PLACE = 3  # px: a record may give one point in several blocks
 _PATTERNS = {
     "PA": Pattern.PLAIN_ARCH,
@@ -36,11 +35,11 @@ _TONAL_REVERSALS = {
     "U": "The file says that this image may be a negative, with light ridges.",
 }
 _SEGMENTS, _OFF_CENTRE = ("DST", "MED", "PRX", "UNK"), ("T", "R", "L")
-_MOST_CANDIDATES = 20  # in 9.302
+_MAX_CANDIDATES = 20  # in 9.302
 
 
 def stored_features(
-    records: Sequence[Fields], size: tuple[int, int], scale: Scale, position: int | None
+    records: Sequence[TaggedFields], size: tuple[int, int], scale: PpiPair, position: int | None
 ) -> Stored:
     """What the records say of an image of (width, height), in its pixels. Strays are dropped."""
     marks: list[Mark] = []
@@ -78,33 +77,33 @@ def reversal_code(print_: Print) -> str | None:
     return "L" if _REVERSED["L"] in print_.stored.doubts else "U"
 
 
-def _area(fields: Fields, size: tuple[int, int], scale: Scale) -> StoredArea | None:
+def _area(fields: TaggedFields, size: tuple[int, int], scale: PpiPair) -> StoredArea | None:
     """Fields 9.300 to 9.302, if they give an orientation or a finger."""
     direction, uncertainty = _items(fields, 301, 2)
-    orientation = signed(direction)
+    orientation = signed_number(direction)
     fingers = tuple(
         (finger, segment if segment in _SEGMENTS else "", side if side in _OFF_CENTRE else "")
-        for row in fields.rows(302)[:_MOST_CANDIDATES]
+        for row in fields.rows(302)[:_MAX_CANDIDATES]
         for code, segment, side in [[*row, "", ""][:3]]
-        if (finger := whole(code))
+        if (finger := whole_number(code))
     )
     if orientation is None and not fingers:
         return None
     across, down = (ppi / UNITS_PER_INCH for ppi in scale)
-    width, height, left, top = (whole(item) or 0 for item in _items(fields, 300, 4))
+    width, height, left, top = (whole_number(item) or 0 for item in _items(fields, 300, 4))
     width, height = round(width * across) or size[0], round(height * down) or size[1]
     box = Box(left * across + width / 2, top * down + height / 2, width, height)
-    return StoredArea(box, orientation, whole(uncertainty), fingers)
+    return StoredArea(box, orientation, whole_number(uncertainty), fingers)
 
 
-def _items(fields: Fields, number: int, count: int) -> list[str]:
+def _items(fields: TaggedFields, number: int, count: int) -> list[str]:
     """The first `count` items of a field, with an empty one for each that it lacks."""
     return [*(fields.rows(number) or [[]])[0], *[""] * count][:count]
 
 
-def _marks(fields: Fields, height: int, scale: Scale) -> Iterator[Mark]:
+def _marks(fields: TaggedFields, height: int, scale: PpiPair) -> Iterator[Mark]:
     across, down = (ppi / UNITS_PER_INCH for ppi in scale)
-    left, top = (whole(item) or 0 for item in _items(fields, 300, 4)[2:])
+    left, top = (whole_number(item) or 0 for item in _items(fields, 300, 4)[2:])
     for kind, after in ((Kind.CORE, 0), (Kind.DELTA, 1)):  # each delta field follows the cores'
         for mark in _listed(kind, fields.rows(320 + after), 3 if after else 1):  # EFS
             yield replace(mark, x=(left + mark.x) * across, y=(top + mark.y) * down)
@@ -116,8 +115,8 @@ def _marks(fields: Fields, height: int, scale: Scale) -> Iterator[Mark]:
 
 
 def _listed(kind: Kind, rows: list[list[str]], angles: int) -> Iterator[Mark]:
-    for row in rows[:_MOST_MARKS]:
-        x, y, *rest = (whole(item) for item in [*row, ""])
+    for row in rows[:_MAX_MARKS]:
+        x, y, *rest = (whole_number(item) for item in [*row, ""])
         directions = tuple(float(angle % 360) for angle in rest[:angles] if angle is not None)
         if x is not None and y is not None:
             yield Mark(kind, x, y, directions if len(directions) == angles else ())
@@ -125,12 +124,12 @@ def _listed(kind: Kind, rows: list[list[str]], angles: int) -> Iterator[Mark]:
 
 def _joined(rows: list[list[str]]) -> Iterator[tuple[int, int]]:
     """Places written as XXXXYYYY."""
-    for place, *_ in rows[:_MOST_MARKS]:
-        if len(place) == 8 and (number := whole(place)) is not None:
+    for place, *_ in rows[:_MAX_MARKS]:
+        if len(place) == 8 and (number := whole_number(place)) is not None:
             yield divmod(number, 10_000)
 
 
-def _codes(fields: Fields) -> list[str]:
+def _codes(fields: TaggedFields) -> list[str]:
     # In EFS an arch's subclass says which it is; with none, it may be either.
     efs = [_specific(*[*row, ""][:2]) for row in fields.rows(307)]
     iafis = [row[0].upper() for row in fields.rows(17)]

@@ -1,18 +1,44 @@
-"""The fields of a tagged record, with their subfields and items."""
+"""REWRITE THIS DOCSTRING.
+
+The fields of a tagged record, with their subfields and items.
+
+Tagged records and a transaction of them, as bytes.
+
+All text is 7-bit ASCII. Any other character set must be declared in field 1.015, and NIST's own
+reader refuses a transaction that does so.
+"""
 
 import itertools
 import math
 import re
+import unicodedata
+import uuid
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 _FIELD = re.compile(rb"(?:^|\x1d)\d{1,2}\.(\d{1,9}):")
 _IMAGE = 999
-_MOST_FIELDS = 2000
-_MOST_TEXT = 1 << 16  # bytes of one field; none that is read here comes near it
+_MAX_FIELDS = 2000
+_MAX_FIELD_BYTES = 1 << 16  # bytes of one field; none that is read here comes near it
+
+FieldItem = str | int | None
+Subfields = Sequence[Sequence[FieldItem]]  # a field's subfields, each a list of items
+FieldValues = Mapping[int, Subfields]
+
+IDC = 1  # the one image, and the features that belong to it
+_VERSION = "0502"  # ANSI/NIST-ITL 1-2011, Update 2015
+_LATIN = re.compile(r"LATIN (SMALL|CAPITAL) (?:LETTER|LIGATURE) (?:DOTLESS )?(\w\w?)(?: WITH .*)?")
+_SPELLINGS = str.maketrans(
+    {"ß": "ss", "ð": "d", "Ð": "D", "þ": "th", "Þ": "Th", "°": " degrees", "Δ": "d", "×": "x"}
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("“”", '"')
+    | dict.fromkeys("–—−", "-")
+)
 
 
 @dataclass(frozen=True)
-class Fields:
+class TaggedFields:
     """A record's text by field number, and its image."""
 
     values: dict[int, bytes]
@@ -30,7 +56,7 @@ class Fields:
         return rows[0][0].upper() if rows else ""
 
     def whole(self, number: int) -> int | None:
-        return whole(self.text(number))
+        return whole_number(self.text(number))
 
     def real(self, number: int) -> float | None:
         try:
@@ -40,22 +66,91 @@ class Fields:
         return value if math.isfinite(value) else None
 
 
-def signed(item: str) -> int | None:
+def signed_number(item: str) -> int | None:
     """As `whole`, for a number that may have a sign."""
     return int(item) if re.fullmatch(r"[-+]?\d{1,9}", item) else None
 
 
-def whole(item: str) -> int | None:
+def whole_number(item: str) -> int | None:
     """The number in an item, or None if it holds anything else."""
     return int(item) if re.fullmatch(r"\d{1,9}", item) else None
 
 
-def parse(record: bytes) -> Fields:
+def parse_fields(record: bytes) -> TaggedFields:
     """The fields of a record without its closing separator. One that is malformed is left out."""
     values: dict[int, bytes] = {}
-    for tag in itertools.islice(_FIELD.finditer(record), _MOST_FIELDS):
+    for tag in itertools.islice(_FIELD.finditer(record), _MAX_FIELDS):
         number, start = int(tag[1]), tag.end()
         if number == _IMAGE:
-            return Fields(values, record[start:])
-        values.setdefault(number, record[start : start + _MOST_TEXT].partition(b"\x1d")[0])
-    return Fields(values)
+            return TaggedFields(values, record[start:])
+        values.setdefault(number, record[start : start + _MAX_FIELD_BYTES].partition(b"\x1d")[0])
+    return TaggedFields(values)
+
+
+def subfield(*items: FieldItem) -> Subfields:
+    """A field of a single subfield."""
+    return [items]
+
+
+def encode_record(kind: int, values: FieldValues, image: bytes = b"") -> bytes:
+    """Fields from number 2 on. One without subfields is left out."""
+    fields = [
+        f"{kind}.{number:03}:".encode() + "\x1e".join(map(_joined_items, rows)).encode()
+        for number, rows in sorted(values.items())
+        if rows
+    ]
+    rest = b"\x1d".join([b"", *fields, *[f"{kind}.999:".encode() + image] * bool(image)]) + b"\x1c"
+    tag = f"{kind}.001:"
+    length = bare = len(tag) + len(rest)
+    while length != bare + len(str(length)):  # the length counts its own digits
+        length = bare + len(str(length))
+    return f"{tag}{length}".encode() + rest
+
+
+def encode_transaction(records: Mapping[int, bytes], agency: str, at: datetime) -> bytes:
+    """Records by type, behind their Type-1. `at` is in UTC."""
+    head: FieldValues = {
+        2: subfield(_VERSION),
+        3: [(1, len(records)), *((kind, IDC) for kind in records)],
+        4: subfield("EFS"),
+        5: subfield(f"{at:%Y%m%d}"),
+        7: subfield("UNSPECIFIED"),
+        8: subfield(agency),
+        9: subfield(uuid.uuid4().hex),
+        11: subfield("00.00"),  # these two are for Type-4 images
+        12: subfield("00.00"),
+        14: subfield(timestamp(at)),
+    }
+    return encode_record(1, head) + b"".join(records.values())
+
+
+def timestamp(at: datetime) -> str:
+    return f"{at:%Y%m%d%H%M%S}Z"
+
+
+def ascii_text(text: str) -> str:
+    """Latin letters without their accents, and "?" for whatever else has no ASCII form."""
+    if text.isascii():
+        return text
+    spelt = "".join(map(_unaccented, unicodedata.normalize("NFKC", text).translate(_SPELLINGS)))
+    return spelt.encode("ascii", "replace").decode()
+
+
+def ascii_name(name: str) -> str:
+    """As `ascii_text`, but a name in another script is kept whole, in Punycode (RFC 3492)."""
+    plain = ascii_text(name)
+    return (
+        plain if plain.count("?") == name.count("?") else f"xn--{name.encode('punycode').decode()}"
+    )
+
+
+def _unaccented(character: str) -> str:
+    if latin := _LATIN.fullmatch(unicodedata.name(character, "")):
+        return latin[2].lower() if latin[1] == "SMALL" else latin[2]
+    return character
+
+
+def _joined_items(items: Sequence[FieldItem]) -> str:
+    """The separators are control characters, so no text can hold one."""
+    texts = ("" if item is None else ascii_text(str(item)) for item in items)
+    return "\x1f".join("".join(" " if c < " " else c for c in text) for text in texts)

@@ -1,29 +1,38 @@
-"""What the mouse and the arrow keys do on the canvas."""
+"""REWRITE THIS DOCSTRING.
 
+What the mouse and the arrow keys do on the canvas.
+
+What the canvas says of, and offers for, the place under the pointer.
+
+What a click near a count's line does.
+"""
+
+from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QMenu
 
 from fingerclass_gui.domain.points import Kind, Point
-from fingerclass_gui.session.inspection import Inspection
-from fingerclass_gui.session.marking import Marking
-from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF
-from fingerclass_gui.ui.canvas.picture import Picture
-from fingerclass_gui.ui.canvas.pointing import describe, menu_at
-from fingerclass_gui.ui.canvas.ticks import tick_at
-from fingerclass_gui.ui.canvas.zooming import wheel_factor
-from fingerclass_gui.ui.widgets import reporting
+from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, Overlay
+from fingerclass_gui.ui.canvas.view import DRAG_THRESHOLD, PICK_RADIUS, ImageView, wheel_factor
+from fingerclass_gui.ui.widgets import guarded, reporting_errors
+from fingerclass_gui.viewmodels.inspection import Inspection
+from fingerclass_gui.viewmodels.marks import MarkEditor, line_length, position_on_line
 
-REACH = 14  # screen pixels within which a point is picked up
-SLACK = 3  # screen pixels that a click may slip without being a drag
-SHORTEST_AXIS = 20  # screen pixels: a shorter drag gives no usable direction
+MIN_AXIS_LENGTH = 20  # screen pixels: a shorter drag gives no usable direction
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
+
+NEAR_LINE = 12  # screen pixels from the line
+NEAR_TICK = 3  # screen pixels along it: ridges are 9 apart at 100%, so one can be added between two
 
 
 class Tool(Enum):
@@ -50,7 +59,7 @@ class Gestures(QObject):
     hovered = Signal(str)
     cropped = Signal(object, object)  # two opposite corners, as Points of the displayed image
 
-    def __init__(self, canvas: Picture) -> None:
+    def __init__(self, canvas: ImageView) -> None:
         super().__init__(canvas)
         self._canvas = canvas
         self._tool = Tool.MOVE
@@ -77,11 +86,11 @@ class Gestures(QObject):
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             handled = event.key() in _ARROWS
         if handled and self._canvas.marking:
-            with reporting(self._canvas):
+            with reporting_errors(self._canvas):
                 self._handle(self._canvas.marking, event)
         return handled
 
-    def _handle(self, marking: Marking, event: QEvent) -> None:
+    def _handle(self, marking: MarkEditor, event: QEvent) -> None:
         kind = QEvent.Type
         if isinstance(event, QKeyEvent):
             self._key(marking, event)
@@ -98,7 +107,7 @@ class Gestures(QObject):
         elif event.button() != Qt.MouseButton.RightButton and not self._drag:
             self._press(marking, event)
 
-    def _press(self, marking: Marking, event: QMouseEvent) -> None:
+    def _press(self, marking: MarkEditor, event: QMouseEvent) -> None:
         at = self._last = event.position()
         self._slipping = True
         if event.button() != Qt.MouseButton.LeftButton:
@@ -109,7 +118,7 @@ class Gestures(QObject):
             self._drag = _Drag.MEASURE
             self._from = self._canvas.image_point(at)
         elif self._tool is Tool.TICK:
-            if change := tick_at(self._canvas, at):
+            if change := _tick_edit_at(self._canvas, at):
                 change.make()
             else:
                 self._drag = _Drag.PAN
@@ -122,9 +131,9 @@ class Gestures(QObject):
             if number is not None:
                 self._grip = self._on_screen(marking, number) - at
 
-    def _move(self, marking: Marking, at: QPointF) -> None:
+    def _move(self, marking: MarkEditor, at: QPointF) -> None:
         canvas = self._canvas
-        self._slipping &= QLineF(self._last, at).length() <= SLACK
+        self._slipping &= QLineF(self._last, at).length() <= DRAG_THRESHOLD
         if self._drag is _Drag.POINT and not self._slipping:
             marking.drag_to(canvas.image_point(at + self._grip))
         elif self._drag is _Drag.PAN and not self._slipping:
@@ -139,18 +148,18 @@ class Gestures(QObject):
         point, number = canvas.image_point(at), self._point_near(marking, at)
         self._show_cursor(over_point=number is not None)
         words = f"x {point.x:.0f}, y {point.y:.0f}"
-        if self._tool is Tool.TICK and (change := tick_at(canvas, at)):
+        if self._tool is Tool.TICK and (change := _tick_edit_at(canvas, at)):
             words, number = f"{words} · click: {change.words.lower()}", None
-        self.hovered.emit(words if number is None else describe(marking, number))
+        self.hovered.emit(words if number is None else _describe_mark(marking, number))
 
-    def _release(self, marking: Marking) -> None:
+    def _release(self, marking: MarkEditor) -> None:
         drag, self._drag = self._drag, None
         if drag is _Drag.POINT:
             marking.drop()
         elif guide := self._canvas.guide:
             self._canvas.guide = None
             self._canvas.viewport().update()
-            if (axis := QLineF(*guide)).length() >= SHORTEST_AXIS:
+            if (axis := QLineF(*guide)).length() >= MIN_AXIS_LENGTH:
                 cropping = self._tool is Tool.CROP
                 self.finished.emit()  # first, since a crop takes the print and its tools away
                 if cropping:
@@ -158,7 +167,7 @@ class Gestures(QObject):
                 else:
                     marking.turn_by(90 - axis.angle())
 
-    def _key(self, marking: Marking, event: QKeyEvent) -> None:
+    def _key(self, marking: MarkEditor, event: QKeyEvent) -> None:
         arrow = _ARROWS[Qt.Key(event.key())]
         step = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
         if marking.selected is None:
@@ -166,24 +175,69 @@ class Gestures(QObject):
         else:
             marking.nudge(arrow[0] * step, arrow[1] * step)
 
-    def _menu(self, marking: Marking, event: QContextMenuEvent) -> None:
+    def _menu(self, marking: MarkEditor, event: QContextMenuEvent) -> None:
         at = QPointF(event.pos())
         marking.select(self._point_near(marking, at))
-        menu_at(self._canvas, marking, at).popup(event.globalPos())
+        _context_menu(self._canvas, marking, at).popup(event.globalPos())
 
-    def _on_screen(self, marking: Marking, number: int) -> QPointF:
+    def _on_screen(self, marking: MarkEditor, number: int) -> QPointF:
         return self._canvas.screen_point(marking.frame.displayed(marking.marks[number].point))
 
-    def _point_near(self, marking: Marking, at: QPointF) -> int | None:
+    def _point_near(self, marking: MarkEditor, at: QPointF) -> int | None:
         distances = {
             number: QLineF(at, self._on_screen(marking, number)).length()
             for number, mark in enumerate(marking.marks)
             if OVERLAY_OF[mark.kind] in self._canvas.overlays
         }
         nearest = min(distances, key=distances.__getitem__, default=None)
-        return nearest if nearest is not None and distances[nearest] <= REACH else None
+        return nearest if nearest is not None and distances[nearest] <= PICK_RADIUS else None
 
     def _show_cursor(self, over_point: bool) -> None:
         shape = Qt.CursorShape
         moving = shape.SizeAllCursor if over_point else shape.OpenHandCursor
         self._canvas.viewport().setCursor(moving if self._tool is Tool.MOVE else shape.CrossCursor)
+
+
+def _context_menu(canvas: ImageView, marking: MarkEditor, at: QPointF) -> QMenu:
+    menu = QMenu(canvas)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for kind in Kind:
+        add = partial(marking.add, kind, canvas.image_point(at))
+        menu.addAction(f"Add a {kind} here", guarded(canvas, add))
+    if marking.selected is not None:
+        kind = marking.marks[marking.selected].kind
+        menu.addAction(f"Delete this {kind}", guarded(canvas, marking.delete))
+    if change := _tick_edit_at(canvas, at):
+        menu.addAction(change.words, guarded(canvas, change.make))
+    return menu
+
+
+def _describe_mark(marking: MarkEditor, number: int) -> str:
+    mark = marking.frame.displayed_mark(marking.marks[number])
+    parts = [f"{mark.kind.capitalize()} at x {mark.x:.0f}, y {mark.y:.0f}"]
+    if mark.directions:
+        parts.append("pointing " + ", ".join(f"{angle:.0f}°" for angle in mark.directions))
+    parts.append("placed by hand" if mark.strength is None else f"strength {mark.strength:.2f}")
+    return " · ".join(parts)
+
+
+class _TickEdit(NamedTuple):
+    words: str
+    make: Callable[[], None]
+
+
+def _tick_edit_at(canvas: ImageView, at: QPointF) -> _TickEdit | None:
+    """Removing the crossing at a place on the screen, or adding one. None away from the line."""
+    inspection, point, zoom = canvas.marking, canvas.image_point(at), canvas.zoom
+    if not isinstance(inspection, Inspection) or Overlay.RIDGES not in canvas.overlays:
+        return None
+    if not (count := inspection.verdict.details.count):
+        return None
+    far, aside = position_on_line(count, point)
+    if aside * zoom > NEAR_LINE or not 0 < far < line_length(count):
+        return None
+    gaps = [abs(position_on_line(count, crossing)[0] - far) * zoom for crossing in count.crossings]
+    if gaps and min(gaps) <= NEAR_TICK:
+        remove = partial(inspection.remove_crossing, gaps.index(min(gaps)))
+        return _TickEdit("Remove this crossing", remove)
+    return _TickEdit("Add a crossing here", partial(inspection.add_crossing, point))

@@ -1,25 +1,64 @@
-"""Painting a print's points, landmarks and deciding geometry over it."""
+"""REWRITE THIS DOCSTRING.
+
+Painting a print's points, landmarks and deciding geometry over it.
+
+The overlays that no edit of a point changes: the field, the outline and the minutiae.
+
+They are drawn once for each view, so that dragging a point does not redraw them.
+
+The orientation field as short strokes, thinned to suit the zoom.
+"""
 
 import math
+from collections.abc import Iterable
+from functools import cache
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
-from fingerclass_gui.domain.fbi import Count, Details
-from fingerclass_gui.domain.fbi_words import ridges
+from fingerclass_gui.domain.fbi import Count, Details, ridge_count_words
 from fingerclass_gui.domain.points import Mark, Point
-from fingerclass_gui.domain.trace import Figure, Shape, Step
-from fingerclass_gui.session.inspection import Inspection
+from fingerclass_gui.domain.rules import ShapeKind, Step, TraceShape
+from fingerclass_gui.domain.search import Minutia
+from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.ui.canvas import glyphs
-from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, RADIUS, Overlay, polyline, stroke, tag
-from fingerclass_gui.ui.canvas.picture import turning
-from fingerclass_gui.ui.canvas.ridges import MEASURE_COLOUR, paint_followed, ticked_line
+from fingerclass_gui.ui.canvas.glyphs import (
+    MEASURE_COLOUR,
+    MINUTIA_RADIUS,
+    MINUTIA_TAIL,
+    OVERLAY_OF,
+    RADIUS,
+    Overlay,
+    paint_minutiae,
+    paint_tag,
+    paint_tracing,
+    polyline,
+    stroke,
+    ticked_line,
+)
+from fingerclass_gui.ui.canvas.view import display_transform
+from fingerclass_gui.viewmodels.inspection import Inspection
 
-DECIDING = (Figure.LINE, Figure.GUIDE, Figure.ANGLE, Figure.PATH)
-ESTIMATE = "between"  # the rule whose rough number of ridges would vie with the count beside it
-ARC = 46.0  # screen pixels
+DECIDING_FIGURES = (ShapeKind.LINE, ShapeKind.GUIDE, ShapeKind.ANGLE, ShapeKind.PATH)
+ESTIMATE_RULE = (
+    "between"  # the rule whose rough number of ridges would vie with the count beside it
+)
+ARC_RADIUS = 46.0  # screen pixels
 FEW_SPOTS = 4  # cores and deltas: more are crossings, which lie too close for wide rings
 BARBS = (150, -150)  # degrees from an arrow's heading
+
+CACHED = frozenset({Overlay.FIELD, Overlay.OUTLINE, Overlay.MINUTIAE})
+HEADINGS = 72  # a minutia's tail is then within half a screen pixel of its true end
+STAMP_RADIUS = math.ceil(
+    MINUTIA_RADIUS + MINUTIA_TAIL + 2
+)  # screen pixels from a minutia to the edge of its symbol
+
+MIN_STROKE_SPACING = 17  # screen pixels between strokes
+MAX_STROKE_LENGTH = 26  # screen pixels
+# The least coherence of each band, and the opacity of its strokes.
+COHERENCE_BANDS = ((0.0, 0.25), (0.35, 0.5), (0.6, 0.9))
 
 
 class OverlayPainter:
@@ -35,7 +74,10 @@ class OverlayPainter:
         self._landmarks(shown)
         for mark in inspection.print.stored.marks if Overlay.STORED in shown else ():
             stroke(
-                painter, glyphs.stored(mark.kind, self._mark_at(mark)), Overlay.STORED.colour, 1.6
+                painter,
+                glyphs.stored_symbol(mark.kind, self._mark_at(mark)),
+                Overlay.STORED.colour,
+                1.6,
             )
         painter.setOpacity(1.0)
         if pointed_at:
@@ -43,15 +85,19 @@ class OverlayPainter:
                 self._shape(shape, 3.2)
         elif Overlay.GEOMETRY in shown:
             counted = Overlay.RIDGES in shown and inspection.verdict.details.count
-            steps = (s for s in inspection.verdict.trace if not (counted and s.rule == ESTIMATE))
+            steps = (
+                s for s in inspection.verdict.trace if not (counted and s.rule == ESTIMATE_RULE)
+            )
             used = (shape for step in steps for shape in step.geometry)
-            for shape in dict.fromkeys(shape for shape in used if shape.figure in DECIDING):
+            for shape in dict.fromkeys(shape for shape in used if shape.figure in DECIDING_FIGURES):
                 self._shape(shape, 1.6)
         if Overlay.RIDGES in shown and not pointed_at:
             self._details(inspection.verdict.details)
         if measured := inspection.measured:
-            words = f"{inspection.measured_mm:.2f} mm · {ridges(len(measured.crossings))}"
-            self._count(measured, turning(self._frame), words, MEASURE_COLOUR)
+            words = (
+                f"{inspection.measured_mm:.2f} mm · {ridge_count_words(len(measured.crossings))}"
+            )
+            self._count(measured, display_transform(self._frame), words, MEASURE_COLOUR)
         self._marks(shown)
 
     def _at(self, point: Point) -> QPointF:
@@ -59,10 +105,10 @@ class OverlayPainter:
 
     def _details(self, details: Details) -> None:
         if details.count:
-            words = ridges(len(details.count.crossings))
+            words = ridge_count_words(len(details.count.crossings))
             self._count(details.count, QTransform(), words, Overlay.RIDGES.colour)
         if details.followed:
-            paint_followed(self._painter, [self._at(point) for point in details.followed])
+            paint_tracing(self._painter, [self._at(point) for point in details.followed])
 
     def _count(self, count: Count, to_displayed: QTransform, words: str, colour: QColor) -> None:
         """Its words go below it, since those of the deciding geometry go above."""
@@ -70,9 +116,9 @@ class OverlayPainter:
         start, end, *crossings = (onto.map(QPointF(at.x, at.y)) for at in places)
         stroke(self._painter, ticked_line(start, end, crossings), colour, 1.6)
         if start != end:
-            anchor, away = _beside(start, end)
+            anchor, away = _label_place(start, end)
             words += " (unsure)" * bool(count.doubt)
-            tag(self._painter, anchor, away if away.y() > 0 else -away, words, colour)
+            paint_tag(self._painter, anchor, away if away.y() > 0 else -away, words, colour)
 
     def _landmarks(self, shown: set[Overlay]) -> None:
         tfcp, pedestrian = self._inspection.verdict.tfcp, self._inspection.verdict.pedestrian
@@ -92,67 +138,173 @@ class OverlayPainter:
         inspection, painter = self._inspection, self._painter
         for mark in inspection.analysis.marks:
             if mark not in inspection.marks and OVERLAY_OF[mark.kind] in shown:
-                ghost = glyphs.mark(mark.kind, self._mark_at(mark))
+                ghost = glyphs.mark_symbol(mark.kind, self._mark_at(mark))
                 stroke(painter, ghost, OVERLAY_OF[mark.kind].colour, 1.1, dashed=True)
         for number, mark in enumerate(inspection.marks):
             if OVERLAY_OF[mark.kind] not in shown:
                 continue
             at, colour = self._mark_at(mark), OVERLAY_OF[mark.kind].colour
             directions = self._frame.displayed_mark(mark).directions
-            stroke(painter, glyphs.mark(mark.kind, at, directions), colour, 2.4)
+            stroke(painter, glyphs.mark_symbol(mark.kind, at, directions), colour, 2.4)
             if mark.strength is None:
                 stroke(painter, glyphs.circle(at, 1.2), colour, 2.4)
             if number == inspection.selected:
-                glyphs.ring_selected(painter, at)
+                glyphs.paint_selection(painter, at)
             twins = [m for m in inspection.marks[:number] if m.kind is mark.kind]
             if hidden := sum(QLineF(at, self._mark_at(m)).length() < RADIUS for m in twins):
-                tag(painter, at + QPointF(RADIUS, 0), QPointF(1, 0), f"×{hidden + 1}", colour)
+                paint_tag(painter, at + QPointF(RADIUS, 0), QPointF(1, 0), f"×{hidden + 1}", colour)
 
     def _mark_at(self, mark: Mark) -> QPointF:
         return self._at(self._frame.displayed(mark.point))
 
-    def _shape(self, shape: Shape, width: float) -> None:
+    def _shape(self, shape: TraceShape, width: float) -> None:
         painter, colour = self._painter, Overlay.GEOMETRY.colour
         if not (points := [self._at(point) for point in shape.points]):
             return
         anchor, away = points[0] + QPointF(0, -2.4 * RADIUS), QPointF(0, -1)
         match shape.figure:
-            case Figure.SPOTS:
+            case ShapeKind.SPOTS:
                 many = len(points) > FEW_SPOTS
                 for point in points:
                     spot = glyphs.circle(point, RADIUS * (0.45 if many else 2.4))
                     stroke(painter, spot, colour, width / (1 + many))
-            case Figure.OUTLINE:
+            case ShapeKind.OUTLINE:
                 stroke(painter, polyline(*points, closed=True), colour, width)
-            case Figure.GUIDE:
+            case ShapeKind.GUIDE:
                 stroke(painter, polyline(*points), colour, width * 0.7, dashed=True)
-            case Figure.LINE:
+            case ShapeKind.LINE:
                 stroke(painter, polyline(*points), colour, width)
-                anchor, away = _beside(*points)
-            case Figure.PATH:
+                anchor, away = _label_place(*points)
+            case ShapeKind.PATH:
                 stroke(painter, polyline(*points), colour, width)
                 heading = QLineF(points[-2], points[-1]).angle()
                 left, right = (glyphs.towards(points[-1], heading + a, RADIUS) for a in BARBS)
                 stroke(painter, polyline(left, points[-1], right), colour, width)
                 anchor, away = points[-1], glyphs.towards(QPointF(), heading, 1)
-            case Figure.ANGLE:
+            case ShapeKind.ANGLE:
                 start = QLineF(points[0], points[1]).angle()
                 sweep = (QLineF(points[0], points[2]).angle() - start) % 180
-                box = QRectF(points[0] - QPointF(ARC, ARC), points[0] + QPointF(ARC, ARC))
+                box = QRectF(
+                    points[0] - QPointF(ARC_RADIUS, ARC_RADIUS),
+                    points[0] + QPointF(ARC_RADIUS, ARC_RADIUS),
+                )
                 arc = QPainterPath()
                 arc.arcMoveTo(box, start)
                 arc.arcTo(box, start, sweep)
                 stroke(painter, arc, colour, width)
                 away = glyphs.towards(QPointF(), start + sweep / 2, 1)
-                anchor = points[0] + away * ARC
+                anchor = points[0] + away * ARC_RADIUS
         if shape.label:
-            tag(painter, anchor, away, shape.label, colour)
+            paint_tag(painter, anchor, away, shape.label, colour)
 
 
-def _beside(start: QPointF, end: QPointF) -> tuple[QPointF, QPointF]:
+def _label_place(start: QPointF, end: QPointF) -> tuple[QPointF, QPointF]:
     """Where a line's label goes: under a level line, clear of the delta, and above any other."""
     middle, run = (start + end) / 2, end - start
     if abs(run.y()) < 1e-6:
         return middle + QPointF(0, RADIUS), QPointF(0, 1)
     normal = QPointF(run.y(), -run.x()) / math.hypot(run.x(), run.y())
     return middle, normal if normal.y() < 0 else -normal
+
+
+class CachedOverlays:
+    def __init__(self, inspection: Inspection) -> None:
+        self._inspection = inspection
+        self._outline = QPolygonF([QPointF(at.x, at.y) for at in inspection.analysis.outline])
+        self._key: object = None
+        self._layer = QPixmap()
+
+    def paint(
+        self, painter: QPainter, shown: set[Overlay], to_screen: QTransform, area: QRect
+    ) -> None:
+        """`to_screen` maps the unturned image."""
+        if not (wanted := CACHED & shown):
+            return
+        analysis, minutiae = self._inspection.analysis, self._inspection.minutiae
+        density = painter.deviceTransform().m11()
+        if (key := (wanted, to_screen, area, density, minutiae is None)) != self._key:
+            self._key, self._layer = key, _blank(area.size(), density)
+            with QPainter(self._layer) as own:
+                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                if Overlay.FIELD in wanted:
+                    paint_field(own, analysis, to_screen, QRectF(area))
+                if Overlay.OUTLINE in wanted and analysis.outline:
+                    outline = polyline(*to_screen.map(self._outline).toList(), closed=True)
+                    stroke(own, outline, Overlay.OUTLINE.colour, 1, dashed=True)
+                if Overlay.MINUTIAE in wanted and minutiae:
+                    _stamp_minutiae(own, minutiae, to_screen, density)
+        painter.drawPixmap(0, 0, self._layer)
+
+
+def _stamp_minutiae(
+    painter: QPainter, minutiae: Iterable[Minutia], to_screen: QTransform, density: float
+) -> None:
+    """Copying a symbol takes a tenth of the time of drawing it."""
+    turn = math.degrees(math.atan2(-to_screen.m12(), to_screen.m11()))
+    to_corner = to_screen * QTransform.fromTranslate(-STAMP_RADIUS, -STAMP_RADIUS)
+    for one in minutiae:
+        heading = round((one.direction + turn) * HEADINGS / 360) % HEADINGS
+        painter.drawPixmap(to_corner.map(QPointF(one.x, one.y)), _stamp(heading, one.fork, density))
+
+
+@cache
+def _stamp(heading: int, fork: bool, density: float) -> QPixmap:
+    stamp = _blank(QSize(2 * STAMP_RADIUS, 2 * STAMP_RADIUS), density)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        minutia = Minutia(STAMP_RADIUS, STAMP_RADIUS, heading * 360 / HEADINGS, fork, 1)
+        paint_minutiae(painter, [minutia], QTransform())
+    return stamp
+
+
+def _blank(size: QSize, density: float) -> QPixmap:
+    pixmap = QPixmap(size * density)
+    pixmap.setDevicePixelRatio(density)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
+def field_strokes(
+    analysis: Analysis, to_screen: QTransform, visible: QRectF
+) -> tuple[np.typing.NDArray[np.float64], np.typing.NDArray[np.float32]]:
+    """Rows of x1, y1, x2, y2 on the screen, and the coherence at each."""
+    grid, t = analysis.grid, to_screen
+    across, down = grid.width / grid.columns, grid.height / grid.rows
+    spacing = math.hypot(t.m11(), t.m12()) * across
+    stride = math.ceil(MIN_STROKE_SPACING / spacing)
+    seen = t.inverted()[0].mapRect(visible)
+
+    def cells(start: float, end: float, count: int) -> np.typing.NDArray[np.int_]:
+        every = np.arange(stride // 2, count, stride)
+        return every[(every > start - stride) & (every < end + stride)]
+
+    rows, columns = np.meshgrid(
+        cells(seen.top() / down, seen.bottom() / down, grid.rows),
+        cells(seen.left() / across, seen.right() / across, grid.columns),
+    )
+    on_print = analysis.foreground.mask[rows, columns] > 0
+    rows, columns = rows[on_print], columns[on_print]
+    turn = complex(t.m11(), t.m12())
+    on_image = (columns + 0.5) * across - 0.5 + 1j * ((rows + 0.5) * down - 0.5)
+    centres = on_image * turn + complex(t.dx(), t.dy())
+    along = np.exp(-1j * np.radians(analysis.orientation[rows, columns])) * turn / abs(turn)
+    half = along * min(0.62 * stride * spacing, MAX_STROKE_LENGTH) / 2
+    ends = np.stack([centres - half, centres + half], axis=1).astype(np.complex128)
+    return ends.view(np.float64), analysis.coherence[rows, columns]
+
+
+def paint_field(
+    painter: QPainter, analysis: Analysis, to_screen: QTransform, visible: QRectF
+) -> None:
+    strokes, coherence = field_strokes(analysis, to_screen, visible)
+    band = np.digitize(coherence, [least for least, _ in COHERENCE_BANDS]) - 1
+    for number, (_, opacity) in enumerate(COHERENCE_BANDS):
+        chosen = strokes[band == number]
+        if len(chosen):
+            lines = PrimitiveArray(QLineF, 4)
+            lines.resize(len(chosen))
+            lines.ndarray()[:] = chosen
+            colour = QColor(Overlay.FIELD.colour)
+            colour.setAlphaF(opacity)
+            painter.setPen(QPen(colour, 1.5))
+            painter.drawLines(*lines.drawargs())

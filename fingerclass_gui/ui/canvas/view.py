@@ -1,78 +1,249 @@
-"""The Inspect canvas: one stage of the print under its overlays."""
+"""REWRITE THIS DOCSTRING.
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPainterPath
+A picture of a print that is zoomed, panned and turned. Subclasses draw over it.
 
-from fingerclass_gui.domain.prints import Pixels
-from fingerclass_gui.domain.trace import Step
-from fingerclass_gui.session.inspection import Inspection
-from fingerclass_gui.session.stages import AnyStage, Stage, picture, tone_curve
+A whole image that is zoomed and panned. Subclasses say what a drag with the left button does.
+
+The commands that zoom a picture, with the same keys wherever one shows.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPainter, QTransform, QWheelEvent
+from PySide6.QtWidgets import QGraphicsView, QWidget
+
+from fingerclass_gui.domain.points import DisplayFrame, Point
+from fingerclass_gui.domain.prints import Pixels, Print
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.canvas.backdrop import Backdrop
-from fingerclass_gui.ui.canvas.glyphs import Overlay, polyline, stroke
-from fingerclass_gui.ui.canvas.overlays import OverlayPainter
-from fingerclass_gui.ui.canvas.picture import Picture, turning
+from fingerclass_gui.ui.canvas.glyphs import DEFAULT_OVERLAYS, Overlay, paint_tag
+from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.widgets import action
+from fingerclass_gui.viewmodels.marks import MarkEditor
+from fingerclass_gui.viewmodels.undo import UndoStack
+
+SHOW_PIXELS_FROM = 6.0  # zoom: beyond this, smoothing would only blur
+MIRRORED = "MIRRORED: left and right are swapped"
+DOWNSAMPLE_FROM = 900  # px: a smaller picture is seldom shown at under half its size
+ZOOM_LIMITS = (0.02, 40.0)
+
+DragHandler = Callable[[Point], None]  # is given each place of the image that the pointer reaches
+
+ZOOM_STEP = 1.25  # for a key, or a notch of the wheel
+WHEEL_NOTCH = 120  # eighths of a degree, in which Qt gives the wheel's turn
+
+PICK_RADIUS = 14  # screen pixels within which a point is picked up
+DRAG_THRESHOLD = 3  # screen pixels that a click may slip without being a drag
 
 
-class Canvas(Picture):
+class ImageView(pg.GraphicsView):  # type: ignore[misc]
+    zoomed = Signal(float)
+
     def __init__(self) -> None:
-        self.inspection: Inspection | None = None
-        super().__init__()
-        self.stage: AnyStage = Stage.ORIGINAL
-        self.pointed_at: Step | None = None
-        self._tones = tone_curve(0, 0, invert=False)
-        self._backdrop: Backdrop | None = None
+        super().__init__(background=theme.CANVAS_BACKGROUND)
+        self.setAccessibleName("Print")
+        self.setAcceptDrops(False)  # so that dropped files reach the window
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # Left to itself, the scene paints twice for each change of the view.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.box = pg.ViewBox(lockAspect=True, invertY=True, enableMenu=False, enableMouse=False)
+        self.box.disableAutoRange()
+        self.setCentralItem(self.box)
+        # pyqtgraph's default order transposes the image, which swaps left and right loops.
+        self._image = pg.ImageItem(axisOrder="row-major")
+        self.box.addItem(self._image)
+        self.marking: MarkEditor | None = None
+        self.overlays = set(DEFAULT_OVERLAYS)
+        self.guide: tuple[QPointF, QPointF] | None = None
+        self.guide_is_box = False
+        self._frame: DisplayFrame | None = None
+        self._fitted = True
+        self.box.sigResized.connect(self._resized)
+        self.box.sigRangeChanged.connect(self._moved)
+        self.box.sigTransformChanged.connect(self._transformed)
 
-    def inspect(self, inspection: Inspection | None) -> None:
-        same_print = self.inspection and inspection and self.inspection.entry is inspection.entry
-        self.inspection, self.pointed_at = inspection, None
-        self._backdrop = Backdrop(inspection) if inspection else None
-        self.follow(inspection, keep_view=bool(same_print))
-        self._show_picture()
+    def follow(self, marking: MarkEditor | None, *, keep_view: bool = False) -> None:
+        """Take up a print. `show_pixels` then gives its picture."""
+        self.marking = marking
+        self._fitted |= not keep_view
+        if marking:
+            marking.listeners.append(self.marking_changed)
+        else:
+            self._image.clear()
+            self.viewport().update()
 
-    def show_stage(self, stage: AnyStage) -> None:
-        self.stage = stage
-        self._show_picture()
-
-    def set_tones(self, tones: Pixels) -> None:
-        self._tones = tones
-        self._show_picture()
-
-    def switch(self, overlay: Overlay, on: bool) -> None:
-        (self.overlays.add if on else self.overlays.discard)(overlay)
-        self.viewport().update()
-
-    def point_at(self, step: Step | None) -> None:
-        self.pointed_at = step if step and step.geometry else None
-        self.viewport().update()
+    def show_pixels(self, pixels: Pixels) -> None:
+        """Show a picture, of any size, that covers the print."""
+        # Thinning averages the pixels to floats, which need levels, and both slow a small picture.
+        large = max(pixels.shape) > DOWNSAMPLE_FROM
+        self._image.setLevels((0, 255) if large else None, update=False)
+        self._image.setImage(pixels, autoLevels=False, autoDownsample=large)
+        self._place_picture()
 
     def marking_changed(self) -> None:
-        self.pointed_at = None
-        super().marking_changed()
+        if self.marking and self.marking.frame != self._frame:
+            self._place_picture()
+        self.viewport().update()
+
+    def fit(self) -> None:
+        self._fitted = True
+        if self._frame:
+            self.box.setRange(self.extent(), padding=0.03)
+
+    def extent(self) -> QRectF:
+        """What `fit` brings into view."""
+        assert self._frame
+        return QRectF(-0.5, -0.5, self._frame.width, self._frame.height)
+
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        """Zoom about a place on the screen, by default the middle."""
+        self._fitted = False
+        shrink = self.zoom / min(max(self.zoom * factor, ZOOM_LIMITS[0]), ZOOM_LIMITS[1])
+        centre = None if about is None else self.box.mapSceneToView(about)
+        self.box.scaleBy(s=(shrink, shrink), center=centre)
+
+    def pan_by(self, right: float, down: float) -> None:
+        """Move the view, in screen pixels."""
+        self._fitted = False
+        self.box.translateBy(x=right / self.zoom, y=down / self.zoom)
+
+    @property
+    def zoom(self) -> float:
+        """Screen pixels for each of the print's."""
+        return self.to_screen().m11()
+
+    def to_screen(self) -> QTransform:
+        """From the displayed image to the viewport."""
+        self.box.updateMatrix()
+        return QTransform(self.box.childGroup.sceneTransform())
+
+    def screen_point(self, point: Point) -> QPointF:
+        return self.to_screen().map(QPointF(point.x, point.y))
+
+    def image_point(self, position: QPointF) -> Point:
+        at = self.to_screen().inverted()[0].map(position)
+        return Point(at.x(), at.y())
+
+    def warn_if_mirrored(self, painter: QPainter) -> None:
+        """Say so over the picture, where no switch can hide it."""
+        if self.marking and self.marking.print.region.mirrored:
+            painter.save()
+            painter.setOpacity(1.0)
+            painter.setFont(theme.font(1.15, bold=True))
+            top = QPointF(self.viewport().width() / 2, 0)
+            paint_tag(painter, top, QPointF(0, 1), MIRRORED, Overlay.GEOMETRY.colour)
+            painter.restore()
+
+    def _place_picture(self) -> None:
+        assert self.marking
+        frame = self._frame = self.marking.frame
+        rows, columns = self._image.image.shape[:2]
+        cover = QTransform.fromScale(frame.image_width / columns, frame.image_height / rows)
+        self._image.setTransform(
+            cover * QTransform.fromTranslate(-0.5, -0.5) * display_transform(frame)
+        )
+        self.viewport().update()
+        if self._fitted:
+            self.fit()
+
+    def _resized(self) -> None:
+        if self._fitted:
+            self.fit()
+
+    def _moved(self) -> None:
+        self.box.updateMatrix()
+        self.viewport().update()
+
+    def _transformed(self) -> None:
+        zoom = self.box.childGroup.transform().m11()
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom < SHOW_PIXELS_FROM)
+        self.zoomed.emit(zoom)
+
+
+def display_transform(frame: DisplayFrame) -> QTransform:
+    """`Frame.displayed` as a transform."""
+    origin, right, down = (frame.displayed(Point(*p)) for p in ((0, 0), (1, 0), (0, 1)))
+    return QTransform(
+        *(right.x - origin.x, right.y - origin.y, down.x - origin.x, down.y - origin.y),
+        *(origin.x, origin.y),
+    )
+
+
+class DragView(ImageView):
+    dropped = Signal()
+
+    def __init__(self, image: Print) -> None:
+        super().__init__()
+        self.setAccessibleName("Whole image")
+        self._drag: DragHandler | None = None
+        self._last: QPointF | None = None  # where the pointer was, while a button is down
+        self._slipping = False
+        self.follow(MarkEditor(image, UndoStack()))
+        self.show_pixels(image.pixels)
+
+    def begin(self, at: QPointF) -> DragHandler | None:
+        """What a drag from this place on the screen does. None pans."""
+        raise NotImplementedError
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def give_up(self) -> bool:
+        """Stop following the pointer, and return whether a drag was in progress."""
+        drag, self._drag, self._last = self._drag, None, None
+        return drag is not None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._last is None:
+            self._last, self._slipping = event.position(), True
+            left = event.button() == Qt.MouseButton.LeftButton
+            self._drag = self.begin(event.position()) if left else None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at, last = event.position(), self._last
+        if last is None or (self._slipping and QLineF(last, at).length() <= DRAG_THRESHOLD):
+            return
+        self._last, self._slipping = at, False
+        if self._drag:
+            self._drag(self.image_point(at))
+            self.viewport().update()
+        else:
+            self.pan_by(last.x() - at.x(), last.y() - at.y())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.give_up():
+            self.dropped.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(wheel_factor(event), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The dialog takes the keys."""
+        event.ignore()
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        if not (self.inspection and self._backdrop):
-            return
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(theme.font(bold=True))
-        painter.setOpacity(0.35 if self.pointed_at else 1.0)
-        to_screen = self.to_screen()
-        unturned = turning(self.inspection.frame) * to_screen
-        self._backdrop.paint(painter, self.overlays, unturned, self.viewport().rect())
-        overlays = OverlayPainter(painter, self.inspection, to_screen)
-        overlays.paint(self.overlays, self.pointed_at)
-        if self.guide:
-            box = QPainterPath()
-            box.addRect(QRectF(*self.guide))
-            path = box if self.guide_is_box else polyline(*self.guide)
-            stroke(painter, path, Overlay.GEOMETRY.colour, 2)
-        self.warn_if_mirrored(painter)
+        painter.setFont(theme.font(0.9, bold=True))
+        self.draw(painter)
         painter.restore()
 
-    def _show_picture(self) -> None:
-        if self.inspection:
-            pixels = picture(self.inspection.analysis, self.stage)
-            # The other stages' colours have a meaning that their captions give.
-            adjustable = self.stage in (Stage.ORIGINAL, Stage.ENHANCED)
-            self.show_pixels(self._tones[pixels] if adjustable else pixels)
+
+def zoom_commands(
+    owner: QWidget, zoom_by: Callable[[float], None], fit: Callable[[], None]
+) -> list[QAction]:
+    """Zoom In, Zoom Out and Fit."""
+    return [
+        action(owner, "Zoom In", "+; =; Ctrl++", "Zoom in", partial(zoom_by, ZOOM_STEP)),
+        action(owner, "Zoom Out", "-; Ctrl+-", "Zoom out", partial(zoom_by, 1 / ZOOM_STEP)),
+        action(owner, "Fit", "F; Ctrl+0", "Fit the picture in view", fit, icon=icon("fit")),
+    ]
+
+
+def wheel_factor(event: QWheelEvent) -> float:
+    return float(ZOOM_STEP ** (event.angleDelta().y() / WHEEL_NOTCH))

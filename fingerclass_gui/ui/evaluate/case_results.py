@@ -1,30 +1,66 @@
-"""A case's report on screen, and what to do next wherever a view of it is empty."""
+"""REWRITE THIS DOCSTRING.
 
+A case's report on screen, and what to do next wherever a view of it is empty.
+
+Accuracy against each Δx threshold of the published rules.
+
+How far the examiners agree, and the conflicts that are still open.
+"""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from fingerclass_gui.casework import comparison
-from fingerclass_gui.casework.sources import COARSER, UNSETTLED
-from fingerclass_gui.domain.labels import DETAILS, Level
-from fingerclass_gui.report.results import ASSISTED_ONLY, MIXED, OWN_TRUTH, Report
-from fingerclass_gui.ui.evaluate import agreement, thresholds
-from fingerclass_gui.ui.evaluate.notice import Page
-from fingerclass_gui.ui.evaluate.results import EvaluationView
-from fingerclass_gui.ui.widgets import push_button
+from fingerclass_gui.case import comparison
+from fingerclass_gui.case.comparison import COARSER, UNSETTLED
+from fingerclass_gui.domain.labels import DETAIL_LEVELS, Level
+from fingerclass_gui.evaluation.agreement import Agreement
+from fingerclass_gui.evaluation.thresholds import ThresholdSweep
+from fingerclass_gui.report.evaluation import ASSISTED_ONLY, MIXED, OWN_TRUTH, Report
+from fingerclass_gui.report.tables import agreement_table
+from fingerclass_gui.report.wording import (
+    SWEEP_TITLES,
+    Headline,
+    decimal,
+    labels_behind,
+    sweep_summary,
+)
+from fingerclass_gui.ui.chart import ChartView, PlotLine
+from fingerclass_gui.ui.empty_state import NoticeStack
+from fingerclass_gui.ui.evaluate.results import EvaluationView, HeadlineCard
+from fingerclass_gui.ui.tables import FigureTableView
+from fingerclass_gui.ui.widgets import TextLabel, push_button
 
 WAITING = "No verdicts yet", "The results will show here as the prints are classified."
 
+THRESHOLDS_HINT = (
+    "The published rules against this truth, with one threshold moved at a time. "
+    "A threshold chosen on these prints will score less well on others."
+)
 
-class CaseResults(EvaluationView):
+AGREEMENT_HINT = (
+    "Kappa is agreement beyond chance: 1 is perfect, and 0 is what chance would give. "
+    "Here “cannot classify” is a class like any other. A subclass, count or tracing is compared "
+    "on the prints to which either examiner gave one."
+)
+
+
+class CaseResultsView(EvaluationView):
     def __init__(self, label: QAction, adjudicate: QAction, classify: QAction) -> None:
         super().__init__(label, adjudicate, classify)
         self._label, self._adjudicate, self._classify = label, adjudicate, classify
-        self.thresholds = thresholds.ThresholdsView()
-        self.agreement = agreement.AgreementView(adjudicate)
-        self._sweeps, self._raters = Page(self.thresholds, classify), Page(self.agreement, label)
+        self.thresholds = ThresholdsView()
+        self.agreement = AgreementView(adjudicate)
+        self._sweeps, self._raters = (
+            NoticeStack(self.thresholds, classify),
+            NoticeStack(self.agreement, label),
+        )
         tip = "Show accuracy against the Δx thresholds"
-        self.add_page(self._sweeps, "Δx Thresholds", "X", tip, thresholds.HINT)
+        self.add_page(self._sweeps, "Δx Thresholds", "X", tip, THRESHOLDS_HINT)
         tip = "Show how far the examiners agree"
-        self.add_page(self._raters, "Agreement", "G", tip, agreement.HINT)
+        self.add_page(self._raters, "Agreement", "G", tip, AGREEMENT_HINT)
         self.add_hint("Click a cell, or press Enter on it, to open its prints.")
         self._rest = push_button(classify)
         self.figures.column.addWidget(self._rest)
@@ -47,7 +83,7 @@ class CaseResults(EvaluationView):
         if report.sweeps:
             self.thresholds.show_sweeps(report.sweeps)
             self._sweeps.show_content()
-        elif level in DETAILS:
+        elif level in DETAIL_LEVELS:
             self._sweeps.show_notice(
                 f"Δx decides no {level.words}", "Choose a level of class above."
             )
@@ -82,7 +118,7 @@ class CaseResults(EvaluationView):
         elif UNSETTLED in left_out:
             advice = "The examiners differ. Adjudicate, or choose one of them as the truth."
             self.show_notice("No truth is settled yet", advice, self._adjudicate)
-        elif level in DETAILS:
+        elif level in DETAIL_LEVELS:
             advice = f"Label the prints in the FBI’s terms, or import a file with a {level} column."
             self.show_notice(f"No {level.words} to compare yet", advice, self._label)
         else:
@@ -90,3 +126,57 @@ class CaseResults(EvaluationView):
                 "No print has both a true class and an answer. Label more, or choose again above."
             )
             self.show_notice("Nothing to compare yet", advice, self._label)
+
+
+class ThresholdsView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.charts = {name: ChartView("Δx threshold, mm", "Accuracy") for name in SWEEP_TITLES}
+        self.summaries = {name: TextLabel() for name in SWEEP_TITLES}
+        self._basis = TextLabel(tone="muted")
+        layout = QGridLayout(self)
+        for column, (name, title) in enumerate(SWEEP_TITLES.items()):
+            self.summaries[name].setWordWrap(True)
+            layout.addWidget(TextLabel(title, scale=1.1, bold=True), 0, column)
+            layout.addWidget(self.summaries[name], 1, column)
+            layout.addWidget(self.charts[name], 2, column)
+            layout.setColumnStretch(column, 1)
+        layout.addWidget(self._basis, 3, 0, 1, 2)
+        layout.setRowStretch(2, 1)
+
+    def show_sweeps(self, sweeps: Sequence[ThresholdSweep]) -> None:
+        for sweep in sweeps:
+            strict = PlotLine("Accuracy", sweep.mm, sweep.accuracy, 0)
+            lenient = PlotLine("With reference", sweep.mm, sweep.accuracy_with_reference, 1)
+            self.charts[sweep.threshold].plot([strict, lenient], sweep.now_mm)
+            self.summaries[sweep.threshold].say(sweep_summary(sweep))
+            self._basis.say(f"Δx decides {sweep.decided:,} of the {sweep.n:,} prints.")
+
+
+class AgreementView(QWidget):
+    def __init__(self, adjudicate: QAction) -> None:
+        super().__init__()
+        self.fleiss, self.conflicts = HeadlineCard(1.9), HeadlineCard(1.9)
+        self.table = FigureTableView("Agreement of each two examiners", texts=2)
+        self._adjudicate = push_button(adjudicate)
+        top = QHBoxLayout()
+        top.setSpacing(10)
+        top.addWidget(self.fleiss, 3)
+        top.addWidget(self.conflicts, 3)
+        top.addWidget(self._adjudicate, 0, Qt.AlignmentFlag.AlignVCenter)
+        top.addStretch(1)
+        layout = QVBoxLayout(self)
+        layout.addLayout(top)
+        layout.addWidget(self.table, 1)
+
+    def show_agreement(self, agreement: Agreement, conflicts: int) -> None:
+        basis = f"{labels_behind(agreement)}, on {agreement.n:,} labelled twice or more"
+        meaning = "The agreement of all the examiners together."
+        self.fleiss.show_headline(
+            Headline("Fleiss’ kappa", decimal(agreement.fleiss), basis, meaning)
+        )
+        detail = "Not in the adjudicated truth until settled" if conflicts else "Nothing to settle"
+        meaning = "Prints on which examiners differ at this level, and nobody has ruled."
+        self.conflicts.show_headline(Headline("Conflicts open", f"{conflicts:,}", detail, meaning))
+        self._adjudicate.setVisible(conflicts > 0)
+        self.table.show_table(agreement_table(agreement))

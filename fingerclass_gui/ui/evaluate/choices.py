@@ -1,16 +1,32 @@
-"""The bar that says what is compared with what, at which level, on which labels."""
+"""REWRITE THIS DOCSTRING.
+
+The bar that says what is compared with what, at which level, on which labels.
+
+The dialog that says whose labels make the adjudicated truth.
+"""
 
 from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QComboBox, QToolBar
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QListWidget,
+    QListWidgetItem,
+    QRadioButton,
+    QToolBar,
+    QVBoxLayout,
+    QWidget,
+)
 
-from fingerclass_gui.casework.sources import Source, name_of
-from fingerclass_gui.domain.labels import COMPARED, DETAILS, Level
-from fingerclass_gui.ui.evaluate.switch import switch
-from fingerclass_gui.ui.widgets import Text, action
+from fingerclass_gui.case.comparison import AnswerSource, source_name
+from fingerclass_gui.domain.labels import COMPARED_LEVELS, DETAIL_LEVELS, Level
+from fingerclass_gui.ui.widgets import TextLabel, action, check_box, ok_or_cancel
+
+_FIRST = """A label given after a ruling, or after anyone has seen the figures, does not \
+change the truth of a print that has two opinions. It is scored against that truth."""
 
 
 class SourceBox(QComboBox):
@@ -18,19 +34,19 @@ class SourceBox(QComboBox):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.chosen: Source | None = None
-        self._sources: list[Source] = []
+        self.chosen: AnswerSource | None = None
+        self._sources: list[AnswerSource] = []
         self.setAccessibleName(name)
         self.setToolTip(name)
         self.setMinimumContentsLength(17)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.activated.connect(self._choose)
 
-    def offer(self, sources: Sequence[Source], in_force: Source) -> None:
+    def offer(self, sources: Sequence[AnswerSource], in_force: AnswerSource) -> None:
         if list(sources) != self._sources:
             self._sources = list(sources)
             self.clear()
-            self.addItems([name_of(source) for source in sources])
+            self.addItems([source_name(source) for source in sources])
         self.setCurrentIndex(sources.index(in_force))
 
     def open(self) -> None:
@@ -42,7 +58,7 @@ class SourceBox(QComboBox):
         self.chosen = self._sources[at]
 
 
-class Choices(QToolBar):
+class ChoicesBar(QToolBar):
     """`level` is None until the user chooses one."""
 
     changed = Signal()
@@ -54,16 +70,16 @@ class Choices(QToolBar):
         self.level: Level | None = None
         self.predicted, self.truth = SourceBox("What is evaluated"), SourceBox("The truth")
         for words, box in (("Compare", self.predicted), ("against", self.truth)):
-            text = Text(words)
+            text = TextLabel(words)
             text.setContentsMargins(6, 0, 6, 0)
             self.addWidget(text)
             self.addWidget(box)
             box.activated.connect(self.changed)
         self.addSeparator()
         self._levels = QActionGroup(self)
-        for number, level in enumerate(COMPARED, 1):
+        for number, level in enumerate(COMPARED_LEVELS, 1):
             tip = f"Compare at the {level} level, with {len(level.classes)} classes"
-            if level in DETAILS:
+            if level in DETAIL_LEVELS:
                 tip = f"Compare the FBI’s {level.words}, wherever the truth has one"
             words, choose = level.words.title(), partial(self._choose, level)
             self._levels.addAction(
@@ -73,7 +89,7 @@ class Choices(QToolBar):
         self.addSeparator()
         tip = "Also count the labels given after a verdict was seen"
         self.assisted = action(self, "Include Assisted", "A", tip, self.changed.emit, checked=False)
-        self.addWidget(switch(self.assisted))
+        self.addWidget(check_box(self.assisted))
         self.commands = [
             action(
                 self, "Choose What to Compare", "P", "Choose what is evaluated", self.predicted.open
@@ -84,7 +100,7 @@ class Choices(QToolBar):
         ]
 
     def show_level(self, level: Level) -> None:
-        self._levels.actions()[COMPARED.index(level)].setChecked(True)
+        self._levels.actions()[COMPARED_LEVELS.index(level)].setChecked(True)
 
     def forget(self) -> None:
         self.level = self.predicted.chosen = self.truth.chosen = None
@@ -93,3 +109,34 @@ class Choices(QToolBar):
     def _choose(self, level: Level) -> None:
         self.level = level
         self.changed.emit()
+
+
+class TruthPanelDialog(QDialog):
+    """`panel` is the examiners who are named now, or None if the case chooses."""
+
+    def __init__(self, parent: QWidget, examiners: list[str], panel: list[str] | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Who Makes the Truth?")
+        self.first = QRadioButton("The &first examiners to label each print")
+        self.named = QRadioButton("&These examiners:")
+        self.names = QListWidget()
+        self.names.setAccessibleName("Examiners")
+        for name in examiners:
+            ticked = panel is None or name in panel
+            item = QListWidgetItem(name, self.names)
+            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+        self.names.setEnabled(False)
+        self.named.toggled.connect(self.names.setEnabled)
+        (self.first if panel is None else self.named).setChecked(True)
+        explanation = TextLabel(_FIRST, "muted")
+        explanation.setWordWrap(True)
+        column = QVBoxLayout(self)
+        for widget in (self.first, explanation, self.named, self.names, ok_or_cancel(self)):
+            column.addWidget(widget)
+
+    @property
+    def panel(self) -> list[str] | None:
+        if self.first.isChecked():
+            return None
+        items = map(self.names.item, range(self.names.count()))
+        return [item.text() for item in items if item.checkState() is Qt.CheckState.Checked]

@@ -1,8 +1,14 @@
-"""The confusion matrix as a heat map: blue where the two sides agree, orange where they do not."""
+"""REWRITE THIS DOCSTRING.
+
+The confusion matrix as a heat map: blue where the two sides agree, orange where they do not.
+
+The confusion matrix with its totals, as a table model.
+"""
 
 import math
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QObject, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -12,24 +18,93 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from fingerclass_gui.evaluation import Evaluation
-from fingerclass_gui.report.wording import column_heads
+from fingerclass_gui.domain.labels import Level, class_words
+from fingerclass_gui.evaluation.classification import Evaluation, evaluate
+from fingerclass_gui.report.wording import UNDEFINED, column_heads, last_column, percent
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.evaluate.matrix_model import MatrixModel
-from fingerclass_gui.ui.widgets import Index
+from fingerclass_gui.ui.widgets import ModelIndex
 
 Align, State = Qt.AlignmentFlag, QStyle.StateFlag
-AXIS = 26  # room for an axis's name, in pixels
+AXIS_NAME_ROOM = 26  # room for an axis's name, in pixels
 # The colours of right and wrong at their deepest, chosen so that one text colour reads on each.
 HEAT = {theme.LIGHT: ("#5aa5f5", "#f59a3c"), theme.DARK: ("#1c68c4", "#a85508")}
 
+_Role = Qt.ItemDataRole
 
-class _Cells(QStyledItemDelegate):
+
+class MatrixModel(QAbstractTableModel):
+    """The last row and column are totals. With `shares`, cells show their share of the row."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.shares = False
+        self._take(evaluate((), Level.PATTERN))
+
+    def show_evaluation(self, evaluation: Evaluation) -> None:
+        if evaluation.level is self.evaluation.level:  # the keyboard's place is kept
+            self._take(evaluation)
+            self.dataChanged.emit(self.index(0, 0), self.index(self.size, self.size + 1))
+        else:
+            self.beginResetModel()
+            self._take(evaluation)
+            self.endResetModel()
+
+    def _take(self, evaluation: Evaluation) -> None:
+        self.evaluation, self.size = evaluation, len(evaluation.classes)
+        rows = np.column_stack([evaluation.matrix, evaluation.matrix.sum(axis=1)])
+        self.counts: list[list[int]] = np.vstack([rows, rows.sum(axis=0)]).tolist()
+        self._names = [*map(class_words, evaluation.classes), last_column(evaluation.level)]
+
+    def rowCount(self, parent: ModelIndex | None = None) -> int:
+        return self.size + 1
+
+    def columnCount(self, parent: ModelIndex | None = None) -> int:
+        return self.size + 2
+
+    def cell(self, index: ModelIndex) -> tuple[int | None, int | None]:
+        """The true and the predicted class's place. A total stands for every one, as None."""
+        row, column = index.row(), index.column()
+        return row if row < self.size else None, column if column <= self.size else None
+
+    def count(self, index: ModelIndex) -> int:
+        return self.counts[index.row()][index.column()]
+
+    def share(self, index: ModelIndex) -> float | None:
+        total = self.counts[index.row()][-1]
+        return self.count(index) / total if total else None
+
+    def title(self, index: ModelIndex) -> str:
+        sides = zip(("Truth", "Predicted"), self.cell(index), strict=True)
+        named = (f"{side}: {self._names[at]}" for side, at in sides if at is not None)
+        return " · ".join(named) or "Every print counted"
+
+    def data(self, index: ModelIndex, role: int = _Role.DisplayRole) -> str | None:
+        count, share = self.count(index), self.share(index)
+        as_share = self.cell(index)[1] is not None
+        if role == _Role.DisplayRole:
+            if self.shares and as_share:
+                return percent(share) if share else UNDEFINED if share is None else "0"
+            return f"{count:,}"
+        if role in (_Role.ToolTipRole, _Role.AccessibleTextRole):
+            of_row = f", {percent(share)} of the row" if count and as_share else ""
+            return f"{self.title(index)}\n{count:,} print{'s' * (count != 1)}{of_row}"
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> str | None:
+        if role not in (_Role.DisplayRole, _Role.ToolTipRole):
+            return None
+        last = self.size + (orientation == Qt.Orientation.Horizontal)
+        return self._names[section] if section < last else "Total"
+
+
+class _CellDelegate(QStyledItemDelegate):
     def __init__(self, model: MatrixModel) -> None:
         super().__init__(model)
         self._model = model
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         model, colours = self._model, theme.current()
         (row, column), count = model.cell(index), model.count(index)
         total, box = None in (row, column), QRectF(option.rect).adjusted(1.5, 1.5, -1.5, -1.5)
@@ -70,8 +145,8 @@ class _Header(QHeaderView):
         metrics = QFontMetrics(theme.font())
         sizes = [metrics.size(0, self._words(section)) for section in range(self.count())]
         if self._across:
-            return QSize(0, AXIS + max((size.height() for size in sizes), default=0) + 4)
-        return QSize(AXIS + max((size.width() for size in sizes), default=0) + 12, 0)
+            return QSize(0, AXIS_NAME_ROOM + max((size.height() for size in sizes), default=0) + 4)
+        return QSize(AXIS_NAME_ROOM + max((size.width() for size in sizes), default=0) + 12, 0)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         painter.fillRect(rect, QColor(theme.current().panel))
@@ -92,7 +167,9 @@ class _Header(QHeaderView):
                 painter.rotate(-90)
                 painter.translate(-self.length(), 0)
             name = "PREDICTED" if self._across else "TRUTH"
-            painter.drawText(QRect(0, 0, self.length(), AXIS - 6), Align.AlignCenter, name)
+            painter.drawText(
+                QRect(0, 0, self.length(), AXIS_NAME_ROOM - 6), Align.AlignCenter, name
+            )
 
 
 class MatrixView(QTableView):
@@ -103,7 +180,7 @@ class MatrixView(QTableView):
         self.setAccessibleName("Confusion matrix: rows are the truth")
         self.cells = MatrixModel(self)
         self.setModel(self.cells)
-        self.setItemDelegate(_Cells(self.cells))
+        self.setItemDelegate(_CellDelegate(self.cells))
         self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self.cells))
         self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self.cells))
         self.setStyleSheet("QTableCornerButton::section { border: none; background: transparent; }")
@@ -135,7 +212,7 @@ class MatrixView(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def _choose(self, index: Index) -> None:
+    def _choose(self, index: ModelIndex) -> None:
         if index.isValid() and self.cells.count(index):
             keys = self.cells.evaluation.keys_in(*self.cells.cell(index))
             self.prints_chosen.emit(keys, self.cells.title(index))

@@ -1,21 +1,47 @@
-"""An Evaluation on screen: its figures beside its matrix, its classes and its ROC curves."""
+"""REWRITE THIS DOCSTRING.
+
+An Evaluation on screen: its figures beside its matrix, its classes and its ROC curves.
+
+The headline figures, as a column of cards.
+
+Saving a matrix with its figures.
+"""
+
+from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QScrollArea,
+    QSplitter,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
-from fingerclass_gui.domain.labels import DETAILS, in_words
-from fingerclass_gui.evaluation import Evaluation
-from fingerclass_gui.evaluation.probabilities import Probabilities
+from fingerclass_gui.domain.labels import DETAIL_LEVELS, class_words
+from fingerclass_gui.evaluation.classification import Evaluation, ProbabilityScores
+from fingerclass_gui.report.evaluation import Report
+from fingerclass_gui.report.export import FORMATS, export
 from fingerclass_gui.report.tables import class_table
-from fingerclass_gui.report.wording import counted, decimal, headlines
-from fingerclass_gui.ui.evaluate.chart import Chart, Line
-from fingerclass_gui.ui.evaluate.figures import Figures
+from fingerclass_gui.report.wording import Headline, counting_rule, decimal, headlines
+from fingerclass_gui.ui.chart import ChartView, PlotLine
+from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.evaluate.matrix import MatrixView
-from fingerclass_gui.ui.evaluate.notice import Page
-from fingerclass_gui.ui.evaluate.switch import switch
-from fingerclass_gui.ui.evaluate.table import TableView
-from fingerclass_gui.ui.widgets import Text, action, button, tab_as_laid_out
+from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.tables import FigureTableView
+from fingerclass_gui.ui.widgets import (
+    TextLabel,
+    action,
+    check_box,
+    plain_tip,
+    tab_as_laid_out,
+    tool_button,
+)
 
 NO_CURVES = "Only a learned method gives the probabilities that ROC curves are drawn from."
 BANDS = "Blue is in the true band and orange outside it. A click opens a cell’s prints."
@@ -30,11 +56,11 @@ class EvaluationView(QWidget):
 
     def __init__(self, *offers: QAction) -> None:
         super().__init__()
-        self.figures, self.matrix = Figures(), MatrixView()
-        self.classes = TableView("Figures for each class")
-        self.curves = Chart("False positive rate", "True positive rate", unit=True)
+        self.figures, self.matrix = HeadlinePanel(), MatrixView()
+        self.classes = FigureTableView("Figures for each class")
+        self.curves = ChartView("False positive rate", "True positive rate", unit=True)
         self.pages, self._tabs = QStackedWidget(), QActionGroup(self)
-        self.hint = Text(tone="muted", scale=0.9)
+        self.hint = TextLabel(tone="muted", scale=0.9)
         self.hint.setWordWrap(True)
         self._hints: list[str] = []
         self._instead: dict[int, str] = {}  # the hints that this evaluation has of its own
@@ -43,14 +69,16 @@ class EvaluationView(QWidget):
         self.shares = action(self, "Row Shares", "S", tip, checked=False)
         self.shares.toggled.connect(self.matrix.show_shares)
         self.addAction(self.shares)
-        self._shares_button, self._bar = switch(self.shares), QHBoxLayout()
+        self._shares_button, self._bar = check_box(self.shares), QHBoxLayout()
         self._bar.setSpacing(4)
         self._bar.addStretch()
         self._bar.addWidget(self._shares_button)
         self.matrix.prints_chosen.connect(self.prints_chosen)
         self._lay_out()
 
-        self._own = [Page(view, *offers) for view in (self.matrix, self.classes, self.curves)]
+        self._own = [
+            NoticeStack(view, *offers) for view in (self.matrix, self.classes, self.curves)
+        ]
         hint = "Blue is right and orange wrong, the deeper the more of the row."
         self.add_page(self._own[0], "Matrix", "M", "Show the confusion matrix", hint)
         hint = (
@@ -67,14 +95,14 @@ class EvaluationView(QWidget):
     def commands(self) -> list[QAction]:
         return [*self._tabs.actions(), self.shares]
 
-    def add_page(self, page: Page, name: str, key: str, tip: str, hint: str) -> None:
+    def add_page(self, page: NoticeStack, name: str, key: str, tip: str, hint: str) -> None:
         """Another view, with its tab. `hint` stands under it."""
         at, tab = self.pages.addWidget(page), action(self, name, key, tip, checked=False)
         self._hints.append(hint)
         page.currentChanged.connect(self._show_hint)
         self._tabs.addAction(tab)
         self.addAction(tab)
-        self._bar.insertWidget(at, button(tab))
+        self._bar.insertWidget(at, tool_button(tab))
         tab_as_laid_out(self._panel)
 
     def add_hint(self, words: str) -> None:
@@ -93,10 +121,10 @@ class EvaluationView(QWidget):
         self.classes.show_table(class_table(evaluation))
         for page in self._own[:2]:
             page.show_content()
-        self._counted = counted(evaluation.level)
+        self._counted = counting_rule(evaluation.level)
         self._instead = {0: BANDS, 1: NEARNESS} if evaluation.counts else {}
         self._show_curves(evaluation.probabilities)
-        if evaluation.level in DETAILS:
+        if evaluation.level in DETAIL_LEVELS:
             self._own[2].show_notice("No probabilities", "They are given for classes only.")
         self._show_hint()
 
@@ -105,7 +133,7 @@ class EvaluationView(QWidget):
         for page in self._own:
             page.show_notice(heading, advice, *offered)
 
-    def _show_curves(self, shares: Probabilities | None) -> None:
+    def _show_curves(self, shares: ProbabilityScores | None) -> None:
         page = self._own[2]
         if shares is None:
             page.show_notice("No probabilities", NO_CURVES)
@@ -114,9 +142,9 @@ class EvaluationView(QWidget):
         else:
             lines = []
             for curve in shares.curves:
-                name = f"{in_words(curve.class_)}, AUC {decimal(curve.auc)}"
+                name = f"{class_words(curve.class_)}, AUC {decimal(curve.auc)}"
                 style = shares.level.classes.index(curve.class_)
-                lines.append(Line(name, curve.false_rate, curve.true_rate, style))
+                lines.append(PlotLine(name, curve.false_rate, curve.true_rate, style))
             self.curves.plot(lines)
             page.show_content()
 
@@ -130,7 +158,7 @@ class EvaluationView(QWidget):
 
     def _show_hint(self) -> None:
         at, page = self.pages.currentIndex(), self.pages.currentWidget()
-        filled = isinstance(page, Page) and page.currentIndex() == 0
+        filled = isinstance(page, NoticeStack) and page.currentIndex() == 0
         self._shares_button.setVisible(filled and at == 0)
         lines = self._counted * (at == 0), self._instead.get(at) or self._hints[at]
         self.hint.say("\n".join(filter(None, lines)) if filled else "")
@@ -151,3 +179,72 @@ class EvaluationView(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter)
+
+
+class HeadlineCard(QFrame):
+    def __init__(self, scale: float = 1.3) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.name = TextLabel(tone="muted", scale=0.85, bold=True)
+        self.value = TextLabel(scale=scale, bold=True)
+        self.detail = TextLabel(tone="muted", scale=0.9)
+        self.detail.setWordWrap(True)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(11, 8, 11, 8)
+        layout.setSpacing(2)
+        layout.addWidget(self.name, 0, 0)
+        layout.addWidget(self.value, 0, 1, Qt.AlignmentFlag.AlignRight)
+        layout.addWidget(self.detail, 1, 0, 1, 2)
+
+    def show_headline(self, headline: Headline) -> None:
+        self.name.say(headline.name.upper())
+        self.value.say(headline.value)
+        self.detail.say(headline.detail)
+        self.setToolTip(plain_tip(headline.meaning))
+
+
+class HeadlinePanel(QScrollArea):
+    """Above the cards is a title, and below them what was left out."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = TextLabel(scale=1.1, bold=True)
+        self._cards = [HeadlineCard(scale) for scale in (1.9, 1.3, 1.3, 1.3, 1.3)]
+        self._heading = TextLabel(tone="muted", scale=0.85, bold=True)
+        self.left_out, self.notes = TextLabel(), TextLabel(tone="warning")
+        panel = QWidget()
+        panel.setObjectName("panel")
+        self.column = QVBoxLayout()
+        self.column.setSpacing(7)
+        for part in (self.title, *self._cards, self._heading, self.left_out, self.notes):
+            self.column.addWidget(part)
+        for text in (self.title, self.left_out, self.notes):
+            text.setWordWrap(True)
+        self.notes.hide()
+        self._heading.setContentsMargins(0, 6, 0, 0)
+        layout = QVBoxLayout(panel)
+        layout.setContentsMargins(10, 12, 10, 10)
+        layout.addLayout(self.column)
+        layout.addStretch()
+        self.setWidget(panel)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(self.fontMetrics().height() * 21)
+        self.setAccessibleName("Figures")
+
+    @property
+    def shown(self) -> dict[str, str]:
+        return {c.name.text(): c.value.text() for c in self._cards if c.isVisibleTo(self)}
+
+    def show_figures(self, headlines: Sequence[Headline], left_out: dict[str, int]) -> None:
+        for at, card in enumerate(self._cards):
+            card.setVisible(at < len(headlines))
+            if at < len(headlines):
+                card.show_headline(headlines[at])
+        self._heading.say("LEFT OUT" if left_out else "")
+        self.left_out.say("\n".join(f"{count:,} {reason}" for reason, count in left_out.items()))
+
+
+def export_results(files: FileDialogs, report: Report) -> None:
+    files.export_as(f"results-{report.evaluation.level}", FORMATS, partial(export, report))

@@ -1,4 +1,9 @@
-"""The Evaluate workspace. It follows its case while it shows, and does no work otherwise."""
+"""REWRITE THIS DOCSTRING.
+
+The Evaluate workspace. It follows its case while it shows, and does no work otherwise.
+
+What stands in the place of the whole workspace while a case has no figures to show.
+"""
 
 import time
 from contextlib import suppress
@@ -8,31 +13,42 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from fingerclass_gui.casework import blinding
-from fingerclass_gui.casework.opinions import set_panel
-from fingerclass_gui.casework.survey import Comparison, Survey, Wishes, survey
+from fingerclass_gui.case.comparison import (
+    CaseComparison,
+    ComparisonRequest,
+    ComparisonResult,
+    run_comparison,
+)
+from fingerclass_gui.case.labelling import blinding
+from fingerclass_gui.case.labelling.adjudication import set_panel
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Role
 from fingerclass_gui.domain.settings import Method, Settings
-from fingerclass_gui.report.results import Report
+from fingerclass_gui.report.evaluation import Report
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.ui.evaluate.case_results import CaseResults
-from fingerclass_gui.ui.evaluate.choices import Choices
-from fingerclass_gui.ui.evaluate.cover import Cover
-from fingerclass_gui.ui.evaluate.exporting import export_results
-from fingerclass_gui.ui.evaluate.notice import Page
-from fingerclass_gui.ui.evaluate.panel import PanelDialog
-from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.empty_state import NoticeStack
+from fingerclass_gui.ui.evaluate.case_results import CaseResultsView
+from fingerclass_gui.ui.evaluate.choices import ChoicesBar, TruthPanelDialog
+from fingerclass_gui.ui.evaluate.results import export_results
+from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.widgets import accepted, action, guarded, stretch, tell
-from fingerclass_gui.ui.worker import Worker, wait_for
+from fingerclass_gui.ui.tasks import BackgroundWorker, wait_for
+from fingerclass_gui.ui.widgets import accepted, action, guarded, show_message, toolbar_spacer
 
 PAUSE_MS = 200  # changes that come within this of each other make one refresh
 BUSY_SHARE = 0.2  # of its time that the window may spend on refreshing, in a large case
-AT_ONCE = 1000  # prints; up to here the figures take under 50 ms, and need no thread
+MAX_PRINTS_UNTHREADED = 1000  # prints; up to here the figures take under 50 ms, and need no thread
 _HIDING = {"session", "identify"}  # entries after which more prints may be hidden
 _IRRELEVANT = {"thumbnail", "edit", "note", "skip", "uncover", "package", "review"}
 _WORKING = "Working out the figures…", "The window can be used meanwhile."
+
+_WITHHELD = (
+    "A running score could sway the rest of it. If you look, that is recorded, and a label "
+    "that you then change counts as assisted. If it is not yours, give your name (Ctrl+U)."
+)
+_NO_TRUTH = (
+    "Label the prints blind, or import labels you have. The confusion matrix then shows here."
+)
 
 
 class EvaluateWorkspace(QWidget):
@@ -42,20 +58,20 @@ class EvaluateWorkspace(QWidget):
     import_wanted = Signal()
     adjudicate_wanted = Signal(object)  # the Level whose conflicts are shown
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: FileDialogs) -> None:
         super().__init__()
         self.setObjectName("panel")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._files, memory = files, files.memory
         self._case: Case | None = None
-        self._shown: Comparison | None = None
-        self._worker = Worker(self)
+        self._shown: CaseComparison | None = None
+        self._worker = BackgroundWorker(self)
         self._asked: set[Settings] = set()
         self._timer = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._timer.timeout.connect(self._catch_up)
 
         content, self._unblinded = QWidget(), False
-        self.page, adjudicate = Cover(content), QAction("Adjudicate…", self)
+        self.page, adjudicate = _WorkspacePage(content), QAction("Adjudicate…", self)
         self.page.anyway.triggered.connect(guarded(self, self._show_anyway))
         self.page.label.triggered.connect(self.label_wanted)
         self.page.import_labels.triggered.connect(self.import_wanted)
@@ -65,7 +81,10 @@ class EvaluateWorkspace(QWidget):
         tip = "Save the results as PDF, XLSX, CSV, JSON or PNG"
         export = action(self, "Export Results…", "Ctrl+E", tip, self._export, icon=icon("file"))
 
-        self.choices, self.results = Choices(), CaseResults(self.page.label, adjudicate, classify)
+        self.choices, self.results = (
+            ChoicesBar(),
+            CaseResultsView(self.page.label, adjudicate, classify),
+        )
         tip = "Say whose labels make the adjudicated truth"
         panel = action(self, "Who Makes the Truth…", "W", tip, self._choose_panel)
         self.commands = [export, *self.choices.commands, panel, *self.results.commands, classify]
@@ -105,7 +124,7 @@ class EvaluateWorkspace(QWidget):
         else:
             self._start(None)
 
-    def _start(self, covered: Page | None) -> None:
+    def _start(self, covered: NoticeStack | None) -> None:
         self._timer.stop()
         self._worker.cancel()
         case = self._case
@@ -116,13 +135,13 @@ class EvaluateWorkspace(QWidget):
             self.page.say_no_prints()
             return
         show = partial(self._show, case, time.perf_counter())
-        if len(case.state.prints) <= AT_ONCE:
-            show(survey(case, self._wishes()))
+        if len(case.state.prints) <= MAX_PRINTS_UNTHREADED:
+            show(run_comparison(case, self._wishes()))
             return
         if covered:
             self._shown = None
             covered.show_notice(*_WORKING)
-        self._worker.run(partial(survey, case.snapshot(), self._wishes()), show)
+        self._worker.run(partial(run_comparison, case.snapshot(), self._wishes()), show)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -150,19 +169,21 @@ class EvaluateWorkspace(QWidget):
     def _choose_panel(self) -> None:
         if case := self._case:
             names = [rater.name for rater in case.state.labels.raters(Role.EXAMINER)]
-            if accepted(dialog := PanelDialog(self, names, case.state.panel)):
+            if accepted(dialog := TruthPanelDialog(self, names, case.state.panel)):
                 set_panel(case, dialog.panel)
 
     def _show_anyway(self) -> None:
         self._unblinded = True
         self.refresh()
 
-    def _wishes(self) -> Wishes:
+    def _wishes(self) -> ComparisonRequest:
         choices = self.choices
         sides = choices.predicted.chosen, choices.truth.chosen
-        return Wishes(*sides, choices.level, choices.assisted.isChecked(), self._unblinded)
+        return ComparisonRequest(
+            *sides, choices.level, choices.assisted.isChecked(), self._unblinded
+        )
 
-    def _show(self, case: Case, started: float, found: Survey) -> None:
+    def _show(self, case: Case, started: float, found: ComparisonResult) -> None:
         shown = self._shown = found.comparison
         if found.withheld:
             self.page.withhold()
@@ -170,7 +191,7 @@ class EvaluateWorkspace(QWidget):
             self.page.say_no_truth(case, found.hidden)
         else:
             with suppress(CaseError):  # if this cannot be written, nor can a changed label
-                blinding.review(case)
+                blinding.record_review(case)
             self.choices.predicted.offer(shown.sides, shown.predicted)
             self.choices.truth.offer(shown.truths, shown.truth)
             self.choices.show_level(shown.report.evaluation.level)
@@ -204,20 +225,51 @@ class EvaluateWorkspace(QWidget):
         self._start(None)
         if (case := self._case) and self._worker.busy:
             self._worker.cancel()
-            work, started = partial(survey, case.snapshot(), self._wishes()), time.perf_counter()
+            work, started = (
+                partial(run_comparison, case.snapshot(), self._wishes()),
+                time.perf_counter(),
+            )
             self._show(case, started, wait_for(self, _WORKING[0], lambda _: work()))
         if self.report and self.report.evaluation.n:
             export_results(self._files, self.report)
         else:
-            tell(self, "Nothing to export", "There are no results yet: no print is counted.")
+            show_message(
+                self, "Nothing to export", "There are no results yet: no print is counted."
+            )
 
     def _lay_out(self, content: QWidget, export: QAction) -> None:
-        self.choices.addWidget(stretch())
+        self.choices.addWidget(toolbar_spacer())
         self.choices.addAction(export)
-        self._below = Page(self.results)
+        self._below = NoticeStack(self.results)
         for owner, parts in ((content, (self.choices, self._below)), (self, (self.page,))):
             layout = QVBoxLayout(owner)
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(0)
             for part in parts:
                 layout.addWidget(part)
+
+
+class _WorkspacePage(NoticeStack):
+    def __init__(self, content: QWidget) -> None:
+        self.label, self.import_labels, self.anyway = (
+            QAction(words, content)
+            for words in ("Start Labelling…", "Import Labels…", "Show the Figures Anyway")
+        )
+        super().__init__(content, self.label, self.import_labels, self.anyway)
+
+    def say_no_prints(self) -> None:
+        advice = "Open some prints and label them. The confusion matrix then shows here."
+        self.show_notice("No prints to evaluate", advice, self.label)
+
+    def withhold(self) -> None:
+        self.show_notice("A blind session is under way", _WITHHELD, self.label, self.anyway)
+
+    def say_no_truth(self, case: Case, hidden: int) -> None:
+        if case.state.package:
+            advice = "Its labels are evaluated once they are merged into the case it came from."
+            self.show_notice("This is a blind package", advice, self.label)
+        elif hidden:
+            advice = f"Prints hidden until you label them: {hidden:,}. Each counts once you have."
+            self.show_notice("Nothing to show yet", advice, self.label)
+        else:
+            self.show_notice("No labels yet", _NO_TRUTH, self.label, self.import_labels)

@@ -6,18 +6,18 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolBar
 
-from fingerclass_gui.casework.blinding import see
-from fingerclass_gui.session.desk import apply_settings
+from fingerclass_gui.case.labelling.blinding import record_sighting
 from fingerclass_gui.ui.canvas.gestures import Tool
-from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.dialogs.settings import SettingsDialog
+from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.inspect.editing import Editing
-from fingerclass_gui.ui.inspect.exporting import Exporting
-from fingerclass_gui.ui.inspect.image import ImageCommands
-from fingerclass_gui.ui.inspect.prints.choosing import remove_current
-from fingerclass_gui.ui.inspect.settings_dialog import SettingsDialog
-from fingerclass_gui.ui.inspect.workspace import Workspace
-from fingerclass_gui.ui.widgets import Menus, accepted, action, confirm, stretch
+from fingerclass_gui.ui.inspect.edit_commands import EditCommands
+from fingerclass_gui.ui.inspect.export import ExportCommands
+from fingerclass_gui.ui.inspect.image_commands import ImageCommands
+from fingerclass_gui.ui.inspect.print_list import remove_current
+from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
+from fingerclass_gui.ui.widgets import Menus, accepted, action, confirm, toolbar_spacer
+from fingerclass_gui.viewmodels.open_case import apply_settings
 
 REVEAL = """This print is in a blind session and has not been labelled yet.
 
@@ -29,10 +29,10 @@ The case keeps its image and its labels, and opening the same file brings it bac
 
 
 class InspectCommands(QObject):
-    def __init__(self, workspace: Workspace, files: Files) -> None:
+    def __init__(self, workspace: InspectWorkspace, files: FileDialogs) -> None:
         super().__init__(workspace)
         self._workspace, self._files = workspace, files
-        self.editing, self.exporting = Editing(workspace), Exporting(workspace, files)
+        self.editing, self.exporting = EditCommands(workspace), ExportCommands(workspace, files)
         self.image = ImageCommands(workspace)
         make, prints = partial(action, workspace), workspace.prints
         tip = "Choose the case’s method, its Δx thresholds and its resolution"
@@ -100,7 +100,7 @@ class InspectCommands(QObject):
         bar.addWidget(editing.turn)
         bar.addSeparator()
         bar.addActions(cuts := [crop, self.image.boxes, self.image.scale])
-        bar.addWidget(stretch())
+        bar.addWidget(toolbar_spacer())
         bar.addActions(last := [self.exporting.view, self.exporting.trace, self.settings])
         edits = editing.undo, editing.redo, editing.reset, points[0], editing.delete, upright
         for command in (*edits, *cuts, *last):
@@ -121,7 +121,7 @@ class InspectCommands(QObject):
         workspace, entry = self._workspace, self._workspace.prints.current
         number = entry.print_id if entry else None
         if workspace.roster and number and confirm(workspace, "Show the verdict?", REVEAL):
-            see(workspace.roster.case, number)
+            record_sighting(workspace.roster.case, number)
             workspace.prints.refresh()
             workspace.reload()
 

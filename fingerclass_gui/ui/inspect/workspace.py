@@ -7,39 +7,37 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
-from fingerclass_gui.casework.blinding import hidden, see
+from fingerclass_gui.case.labelling.blinding import hidden_prints, record_sighting
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
-from fingerclass_gui.engine.evidence import consult
+from fingerclass_gui.engine.methods import predict_ahead
 from fingerclass_gui.formats.folders import find_files
-from fingerclass_gui.session.entries import Entry
-from fingerclass_gui.session.inspection import Inspection
-from fingerclass_gui.session.roster import Roster
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.canvas.glyphs import Overlay
-from fingerclass_gui.ui.canvas.panel import CanvasPanel
-from fingerclass_gui.ui.inspect.pacing import Paced
-from fingerclass_gui.ui.inspect.prints.choosing import replace_if_gone
-from fingerclass_gui.ui.inspect.prints.panel import PrintPanel
-from fingerclass_gui.ui.verdict.panel import VerdictPanel
-from fingerclass_gui.ui.welcome import Welcome
-from fingerclass_gui.ui.widgets import tell
-from fingerclass_gui.ui.worker import Worker
+from fingerclass_gui.ui.empty_state import WelcomePage
+from fingerclass_gui.ui.inspect.canvas import CanvasPanel
+from fingerclass_gui.ui.inspect.print_list import PrintListPanel, replace_if_gone
+from fingerclass_gui.ui.inspect.verdict import VerdictPanel
+from fingerclass_gui.ui.tasks import BackgroundWorker, Throttle
+from fingerclass_gui.ui.widgets import show_message
+from fingerclass_gui.viewmodels.inspection import Inspection
+from fingerclass_gui.viewmodels.list_jobs import PrintList
+from fingerclass_gui.viewmodels.print_list import PrintRow
 
-PATIENCE_MS = 150  # most prints load sooner, and then the last one stays up until they do
+LOADING_NOTICE_MS = 150  # most prints load sooner, and then the last one stays up until they do
 
 
-class Workspace(QSplitter):
+class InspectWorkspace(QSplitter):
     """It holds a print only while it is on show, so that nothing is seen without a record."""
 
     changed = Signal()  # another print, or an edit to this one
 
     def __init__(self) -> None:
         super().__init__()
-        self.prints, self.viewer, self.verdict = PrintPanel(), CanvasPanel(), VerdictPanel()
-        self.welcome = Welcome()
+        self.prints, self.viewer, self.verdict = PrintListPanel(), CanvasPanel(), VerdictPanel()
+        self.welcome = WelcomePage()
         self.canvas = self.viewer.canvas
         self.gestures = Gestures(self.canvas)
         self._middle = QStackedWidget()
@@ -52,9 +50,9 @@ class Workspace(QSplitter):
         self.setStretchFactor(1, 1)
         self.setSizes([250, 730, 384])
         self._also: Settings | None = None
-        self._finder, self._loader = Worker(self), Worker(self)
-        self._panels = Paced(self, self._refresh_panels)
-        self._slow = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._finder, self._loader = BackgroundWorker(self), BackgroundWorker(self)
+        self._panels = Throttle(self, self._refresh_panels)
+        self._slow = QTimer(self, singleShot=True, interval=LOADING_NOTICE_MS)
         self._slow.timeout.connect(self._still_loading)
         self.prints.chosen.connect(self.reload)
         for trace in (self.verdict.trace, self.verdict.details.steps):
@@ -62,7 +60,7 @@ class Workspace(QSplitter):
         self.viewer.every_switch[Overlay.MINUTIAE].toggled.connect(self._find_minutiae)
 
     @property
-    def roster(self) -> Roster | None:
+    def roster(self) -> PrintList | None:
         return self.prints.model.roster
 
     @property
@@ -79,7 +77,7 @@ class Workspace(QSplitter):
         self.prints.model.roster = None
         self.prints.passed_over.say("")
         self.prints.narrow_to(None, "")
-        self.prints.model.roster = Roster(case) if case else None
+        self.prints.model.roster = PrintList(case) if case else None
         if self.roster:
             self.roster.case.listeners.append(self._case_changed)
             self.roster.listeners.append(self._revised)
@@ -115,7 +113,7 @@ class Workspace(QSplitter):
         elif entry.print_id is None:
             self._slow.start()
             self._loader.run(roster.adding(entry), self._added)
-        elif entry.print_id in hidden(roster.case):
+        elif entry.print_id in hidden_prints(roster.case):
             self.welcome.withhold(in_package=bool(roster.case.state.package))
             self._show(None)
         else:
@@ -165,7 +163,7 @@ class Workspace(QSplitter):
     def _found(self, paths: Sequence[str], passed_over: list[str], files: list[str]) -> None:
         if not files:
             nothing = f"There are no images in {', '.join(paths)}."
-            tell(self, "Nothing to open", "\n".join([nothing, *passed_over]))
+            show_message(self, "Nothing to open", "\n".join([nothing, *passed_over]))
         elif self.roster:
             self.prints.passed_over.say("".join(passed_over))
             first = self.roster.register.expect(files)[0]
@@ -178,7 +176,7 @@ class Workspace(QSplitter):
 
     def _added(self, remainder: Callable[[], object]) -> None:
         entry = remainder()
-        assert isinstance(entry, Entry)
+        assert isinstance(entry, PrintRow)
         self.prints.current = None
         self.prints.refresh()
         self.prints.choose(entry)
@@ -188,18 +186,18 @@ class Workspace(QSplitter):
             self.welcome.say("Analysing…", self.prints.current.name)
             self._show(None)
 
-    def _loaded(self, entry: Entry, outcome: tuple[Analysis, Verdict] | str) -> None:
+    def _loaded(self, entry: PrintRow, outcome: tuple[Analysis, Verdict] | str) -> None:
         if isinstance(outcome, str):
             self.welcome.say("This cannot be read", f"{entry.name}\n{outcome}")
             self._show(None)
         elif self.roster and entry.print_id:
             case = self.roster.case
-            see(case, entry.print_id)
+            record_sighting(case, entry.print_id)
             inspection = Inspection(entry, outcome[0], case.state.settings)
             if viewed := self.verdict.methods.viewed:
                 inspection.view(viewed)
             self._show(inspection)
-            work = partial(consult, inspection.analysis, inspection.settings)
+            work = partial(predict_ahead, inspection.analysis, inspection.settings)
             self._loader.run(work, lambda _: self.verdict.methods.fill())
             self._find_minutiae()
 

@@ -1,31 +1,35 @@
-"""The print being labelled, with the examiner's own marks and, in assisted mode, the machine's."""
+"""REWRITE THIS DOCSTRING.
 
-from collections.abc import Sequence
+The print being labelled, with the examiner's own marks and, in assisted mode, the machine's.
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QCursor, QPainter, QPainterPath
+A session's print on the canvas with its marks, and the next few kept ready.
+"""
 
+from PySide6.QtCore import QObject, QPointF, QRectF, QTimer
+from PySide6.QtGui import QCursor, QPainter
+
+from fingerclass_gui.case.labelling.session import Sitting
+from fingerclass_gui.domain.cases import UNEDITED, Edit, Mode
+from fingerclass_gui.domain.labels import AnyClass
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas import glyphs
-from fingerclass_gui.ui.canvas.picture import Picture
+from fingerclass_gui.ui.canvas.glyphs import paint_rule_line, rule_line_ends
+from fingerclass_gui.ui.canvas.view import ImageView
+from fingerclass_gui.viewmodels.labelling import LabellingImage, Prefetcher
+from fingerclass_gui.viewmodels.marks import MarkEditor
+from fingerclass_gui.viewmodels.undo import UndoStack
+
+PRINTS_AHEAD = 4  # prints kept ready
+PREFETCH_DELAY_MS = 25  # making the next pictures waits until this one is painted
+HIDES_RIDGES = "Ridge detail may lie under the cross-hatching. O uncovers it."
+HIDES_RIDGES_IN_PACKAGE = (
+    "Ridge detail may lie under the cross-hatching. If you need it, choose Cannot Classify."
+)
+NOT_RECOGNISED = "No print was recognised here, so all is masked. O uncovers it."
 
 
-def ruled_ends(marks: Sequence[Mark]) -> Sequence[Mark]:
-    """A whorl's two deltas, or a loop's core and delta. Other marks give no line."""
-    deltas = [mark for mark in marks if mark.kind is Kind.DELTA]
-    if len(deltas) == 2:
-        return deltas
-    return marks if len(marks) == 2 and deltas else ()
-
-
-def draw_rule(painter: QPainter, start: QPointF, end: QPointF) -> None:
-    line = QPainterPath(start)
-    line.lineTo(end)
-    glyphs.stroke(painter, line, glyphs.OVERLAY_OF[Kind.DELTA].colour, 1.0)
-
-
-class LabelCanvas(Picture):
+class LabelCanvas(ImageView):
     def __init__(self) -> None:
         self.suggested: tuple[Mark, ...] = ()
         self.ruled = False  # whether the line that the FBI's rules use joins the marks
@@ -47,9 +51,9 @@ class LabelCanvas(Picture):
             return
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self.ruled and (ends := ruled_ends(marking.marks)):
+        if self.ruled and (ends := rule_line_ends(marking.marks)):
             start, end = (self.screen_point(marking.frame.displayed(one.point)) for one in ends)
-            draw_rule(painter, start, end)
+            paint_rule_line(painter, start, end)
         for number, mark in enumerate((*marking.marks, *self.suggested)):
             at, own = (
                 self.screen_point(marking.frame.displayed(mark.point)),
@@ -57,10 +61,14 @@ class LabelCanvas(Picture):
             )
             colour = glyphs.OVERLAY_OF[mark.kind].colour
             glyphs.stroke(
-                painter, glyphs.mark(mark.kind, at), colour, 2.4 if own else 1.6, dashed=not own
+                painter,
+                glyphs.mark_symbol(mark.kind, at),
+                colour,
+                2.4 if own else 1.6,
+                dashed=not own,
             )
             if number == marking.selected:
-                glyphs.ring_selected(painter, at)
+                glyphs.paint_selection(painter, at)
         painter.restore()
 
     def _warn_of_mask(self, painter: QPainter) -> None:
@@ -69,5 +77,91 @@ class LabelCanvas(Picture):
             painter.setFont(theme.font(1.1, bold=True))
             foot = QPointF(self.viewport().width() / 2, self.viewport().height())
             colour = glyphs.Overlay.GEOMETRY.colour
-            glyphs.tag(painter, foot, QPointF(0, -1), self.mask_warning, colour)
+            glyphs.paint_tag(painter, foot, QPointF(0, -1), self.mask_warning, colour)
             painter.restore()
+
+
+class PrintPresenter(QObject):
+    def __init__(self, canvas: LabelCanvas) -> None:
+        super().__init__(canvas)
+        self._canvas = canvas
+        self._sitting: Sitting | None = None
+        self._slides: Prefetcher | None = None
+        self._slide: LabellingImage | None = None
+        self.uncovered = self._inverted = False
+        self._prepare = QTimer(self, singleShot=True, interval=PREFETCH_DELAY_MS)
+        self._prepare.timeout.connect(self._prepare_ahead)
+
+    def take(self, sitting: Sitting | None) -> None:
+        if self._slides:
+            self._slides.close()
+        self._sitting = sitting
+        assisted = bool(sitting and sitting.session.mode is Mode.ASSISTED)
+        self._slides = Prefetcher(sitting.case, marked=assisted) if sitting else None
+        self._canvas.ruled = bool(sitting and sitting.session.level.details)
+        self._canvas.mask_warning = ""
+        self._canvas.follow(None)
+
+    def let_go(self) -> None:
+        """No key acts on the last print any more, though it stays up until the next shows."""
+        self._slide = self._canvas.marking = None
+        self.uncovered = False
+
+    def show(self, print_id: int) -> str:
+        """Show a print as it is turned, with its label's marks. Returns why not, if it cannot."""
+        assert self._sitting
+        assert self._slides
+        slide, earlier = self._slides.get(print_id), self._sitting.label_of(print_id)
+        self._prepare.start()
+        if isinstance(slide, str):
+            self._canvas.mask_warning = ""
+            self._canvas.follow(None)
+            return slide
+        edit = self._sitting.case.state.edits.get(print_id, UNEDITED)
+        self._slide, self._canvas.suggested = slide, slide.detected
+        if self._sitting.session.mode is Mode.ASSISTED and edit.marks is not None:
+            self._canvas.suggested = edit.marks
+        start = Edit(earlier.marks if earlier else None, edit.turn)
+        self._canvas.follow(MarkEditor(slide.print, UndoStack(start)))
+        self._paint()
+        return ""
+
+    def amend(self, reference: AnyClass | None) -> None:
+        """Keep a reference or marks that were changed on a print that has its label."""
+        sitting, marking = self._sitting, self._canvas.marking
+        earlier = sitting.label_of(sitting.current) if sitting and sitting.current else None
+        if not sitting or not earlier or not marking:
+            return
+        if marking.print.region != sitting.case.state.every_print[earlier.print_id].cut.region:
+            return  # it was cut anew, so these marks lie in another frame
+        if (reference, marking.marks) != (earlier.answer.reference, earlier.marks):
+            sitting.amend(reference, marking.marks)
+
+    def uncover(self) -> None:
+        """Show what lies outside the ridge area, or cover it again. A package holds none of it."""
+        if self._sitting and self._slide and not self._sitting.case.state.package:
+            self._sitting.uncover()
+            self.uncovered = not self.uncovered
+            self._paint()
+
+    def invert(self) -> None:
+        self._inverted = not self._inverted
+        self._paint()
+
+    def _paint(self) -> None:
+        if slide := self._slide:
+            pixels = slide.print.pixels if self.uncovered else slide.covered
+            self._canvas.mask_warning = "" if self.uncovered else self._mask_warning(slide)
+            self._canvas.show_pixels(~pixels if self._inverted else pixels)
+
+    def _mask_warning(self, slide: LabellingImage) -> str:
+        assert self._sitting
+        if not slide.recognised:
+            return NOT_RECOGNISED
+        if not slide.hides_ridges:
+            return ""
+        return HIDES_RIDGES_IN_PACKAGE if self._sitting.case.state.package else HIDES_RIDGES
+
+    def _prepare_ahead(self) -> None:
+        if self._sitting and self._slides:
+            self._slides.expect([*self._sitting.upcoming(PRINTS_AHEAD), *self._sitting.just_left])

@@ -7,28 +7,28 @@ from PySide6.QtGui import QAction
 
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.fbi import Tracing
-from fingerclass_gui.domain.labels import UNTOLD, Level, in_words
+from fingerclass_gui.domain.labels import CANNOT_TELL, Level, class_words
 from fingerclass_gui.domain.points import Kind
-from fingerclass_gui.session.marking import Marking
-from fingerclass_gui.ui.canvas.zooming import zoom_commands
-from fingerclass_gui.ui.label import keys
-from fingerclass_gui.ui.label.bench import Bench
+from fingerclass_gui.ui.canvas.view import zoom_commands
+from fingerclass_gui.ui.label import keypad
 from fingerclass_gui.ui.label.keypad import Keypad
+from fingerclass_gui.ui.label.labelling_page import LabellingPage
 from fingerclass_gui.ui.widgets import Menus, action
+from fingerclass_gui.viewmodels.marks import MarkEditor
 
 
 class LabelCommands:
-    def __init__(self, bench: Bench, guide: QAction) -> None:
+    def __init__(self, bench: LabellingPage, guide: QAction) -> None:
         self._bench, make, canvas = bench, self._make, bench.canvas
         self._all: list[QAction] = []
         self._classes = {
             key: make(key, key, "Label the print and move on", partial(bench.press, key))
-            for key in keys.ALL_KEYS
+            for key in keypad.ALL_KEYS
         }
         tip = "Give a second class that the print may have, before its first"
         self._references = {
             key: make(key, f"Shift+{key}", tip, partial(bench.refer, key))
-            for key in keys.PATTERN_KEYS
+            for key in keypad.PATTERN_KEYS
         }
         tip = "Give the whorl this tracing and move on"
         self._tracings = [
@@ -55,9 +55,9 @@ class LabelCommands:
                 "Select Next Mark",
                 "M",
                 "Choose the mark that the arrows move",
-                on(Marking.select_next),
+                on(MarkEditor.select_next),
             ),
-            make("Delete Mark", "Del", "Delete the selected mark", on(Marking.delete)),
+            make("Delete Mark", "Del", "Delete the selected mark", on(MarkEditor.delete)),
         ]
         zooms = zoom_commands(bench, canvas.zoom_by, canvas.fit)
         self._all += zooms
@@ -100,17 +100,17 @@ class LabelCommands:
         """While a whorl's tracing is asked for, I, M and O are its answers and nothing else."""
         session, question = self._session, self._bench.question
         level, asked = session.level if session else Level.PATTERN, question and question.level
-        answers = {key: one.words for key, one in keys.TRACING_KEYS.items()}
+        answers = {key: one.words for key, one in keypad.TRACING_KEYS.items()}
         if asked is Level.RIDGE_COUNT:
-            answers = {digit: f"Type {digit}" for digit in keys.DIGITS}
+            answers = {digit: f"Type {digit}" for digit in keypad.DIGITS}
         for key, command in self._classes.items():
-            class_ = keys.class_for(key, level)
-            words = keys.words_for(class_, level) if class_ else keys.REASONS.get(key, "")
-            command.setText(answers.get(key, "") if asked and key in keys.DIGITS else words)
+            class_ = keypad.class_for(key, level)
+            words = keypad.words_for(class_, level) if class_ else keypad.REASONS.get(key, "")
+            command.setText(answers.get(key, "") if asked and key in keypad.DIGITS else words)
             command.setVisible(bool(command.text()))
         for key, command in self._references.items():
-            class_ = keys.reference_for(key, level)
-            command.setText(in_words(class_) if class_ else "")
+            class_ = keypad.reference_for(key, level)
+            command.setText(class_words(class_) if class_ else "")
             command.setVisible(bool(class_))
         for command in self._tracings:
             command.setVisible(asked is Level.TRACING)
@@ -119,7 +119,7 @@ class LabelCommands:
         assisted = bool(session and session.mode is Mode.ASSISTED)
         self._accept.setText("Save the Count" if asked else "Accept Verdict")
         self._accept.setVisible(asked is Level.RIDGE_COUNT or (assisted and not asked))
-        self._why.setText(UNTOLD if asked else "Cannot Classify")
+        self._why.setText(CANNOT_TELL if asked else "Cannot Classify")
         self._keys.setVisible(not asked)
 
     def _make(self, text: str, shortcut: str, tip: str, slot: Callable[[], object]) -> QAction:
@@ -128,5 +128,5 @@ class LabelCommands:
         self._all.append(command)
         return command
 
-    def _on_marking(self, do: Callable[[Marking], object]) -> Callable[[], object]:
+    def _on_marking(self, do: Callable[[MarkEditor], object]) -> Callable[[], object]:
         return lambda: (marking := self._bench.canvas.marking) and do(marking)

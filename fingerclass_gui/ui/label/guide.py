@@ -1,4 +1,9 @@
-"""The guide to the classes, with a synthetic picture of each."""
+"""REWRITE THIS DOCSTRING.
+
+The guide to the classes, with a synthetic picture of each.
+
+What the guide says of each class, and of the FBI's patterns, count and tracing.
+"""
 
 from pathlib import Path
 
@@ -14,74 +19,122 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fingerclass_gui.batch.job import read_prints
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.fbi import Subclass
-from fingerclass_gui.domain.labels import Class, Level, at_level, in_words
-from fingerclass_gui.engine.analysis import analyse
+from fingerclass_gui.domain.labels import AnyClass, Level, at_level, class_words
+from fingerclass_gui.engine.pipeline import analyse
 from fingerclass_gui.formats.bundled import SAMPLES
+from fingerclass_gui.prints import read_prints
 from fingerclass_gui.ui.canvas import glyphs
-from fingerclass_gui.ui.label.canvas import draw_rule, ruled_ends
-from fingerclass_gui.ui.label.definitions import FBI_RULES, FBI_SIGNS, SIGNS
-from fingerclass_gui.ui.label.keys import listed
-from fingerclass_gui.ui.widgets import Text
+from fingerclass_gui.ui.canvas.glyphs import paint_rule_line, rule_line_ends
+from fingerclass_gui.ui.label.keypad import listed_classes
+from fingerclass_gui.ui.widgets import TextLabel
 
-SIDE = 176
+PICTURE_WIDTH = 176
 LEGEND = "These prints are synthetic. A ring is a core, and a triangle a delta."
 _RULED = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP, Subclass.PLAIN_WHORL, Subclass.CENTRAL_POCKET
 
+DEFINITIONS = {
+    Secondary.A_1: "Ridges cross from side to side with a gentle rise.",
+    Secondary.A_2: "A sharp rise, with its delta a little to one side.",
+    Secondary.A_3: "A sharp rise, with its delta straight below.",
+    Secondary.CT_1: "Ridges circle, or two loops interlock. Both deltas show.",
+    Secondary.CT_2: "A whorl with one delta off the print.",
+    Secondary.CT_3: "A whorl with both deltas off the print.",
+    Secondary.LL_1: "Ridges enter and leave on the left. The delta is on the right.",
+    Secondary.LL_2: "Opens to the left. The delta is off the print.",
+    Secondary.RL_1: "Ridges enter and leave on the right. The delta is on the left.",
+    Secondary.RL_2: "Opens to the right. The delta is off the print.",
+}
+_LOOP = "A clean recurve, a delta, and a count of 1 or more. It opens to the {}."
+FBI_DEFINITIONS: dict[AnyClass, str] = {
+    Pattern.PLAIN_ARCH: DEFINITIONS[Secondary.A_1],
+    Pattern.TENTED_ARCH: (
+        "An angle of 90° or less, an upthrust of 45° or more, or just two of a loop’s three needs."
+    ),
+    Pattern.LEFT_LOOP: _LOOP.format("left"),
+    Pattern.RIGHT_LOOP: _LOOP.format("right"),
+    Subclass.PLAIN_WHORL: "A full circuit. The line between the deltas meets an inner recurve.",
+    Subclass.CENTRAL_POCKET: "A full circuit. The line between the deltas meets no inner recurve.",
+    Subclass.DOUBLE_LOOP: "Two loops, each with its own shoulders, and two deltas.",
+    Subclass.ACCIDENTAL: (
+        "Two patterns in one, neither a plain arch, with two or more deltas; or one that fits no "
+        "other."
+    ),
+}
+FBI_RULES = {
+    "Ridge count": (
+        "Count each ridge that the straight line from delta to core cuts or touches, but not the "
+        "delta or the core. A fork on the line counts 2, and so does an island. A dot counts only "
+        "if it is as thick as a ridge."
+    ),
+    "Tracing": (
+        "Follow the ridge from the lower side of the left delta until it is level with the right "
+        "one. Where it ends, drop to the ridge below; at a fork, take the lower branch. With 3 or "
+        "more ridges between it and the delta it is inner if above, and outer if below. Otherwise "
+        "it is meeting."
+    ),
+    "In doubt": (
+        "Of whorls that fit, take accidental, then double loop, then central pocket, then plain. "
+        "Take a loop before a tented arch, and give the other as the reference. Where a delta is "
+        "off the print, say that it can’t be told."
+    ),
+}
 
-class Guide(QDialog):
+
+class GuideDialog(QDialog):
     def __init__(self, parent: QWidget, level: Level) -> None:
         super().__init__(parent)
         self.setWindowTitle("Guide to the Classes")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for key in ("G", "F1"):
             QShortcut(key, self, self.close)
-        keys = {class_: key for key, class_ in listed(level).items()}
-        signs: list[tuple[Class, str]] = [*(FBI_SIGNS if level.details else SIGNS).items()]
+        keys = {class_: key for key, class_ in listed_classes(level).items()}
+        signs: list[tuple[AnyClass, str]] = [
+            *(FBI_DEFINITIONS if level.details else DEFINITIONS).items()
+        ]
         layout, grid, columns = QHBoxLayout(self), QGridLayout(), len(signs) // 2
         layout.addLayout(grid)
         grid.setHorizontalSpacing(16)
         for number, (shown, sign) in enumerate(signs):
             class_ = shown if level.details else at_level(shown, level)
             assert class_
-            picture, words = QLabel(), _wrapped(sign, SIDE + 24)
+            picture, words = QLabel(), _wrapped(sign, PICTURE_WIDTH + 24)
             ruled = class_ in _RULED and bool(level.details)
             picture.setPixmap(_picture(_file(shown), self.devicePixelRatio(), ruled=ruled))
-            title = Text(f"[{keys[class_]}]  {_name(class_)}", bold=True)
+            title = TextLabel(f"[{keys[class_]}]  {_name(class_)}", bold=True)
             row, column = divmod(number, columns)
             for line, part in enumerate((picture, title, words)):
                 grid.addWidget(part, 3 * row + line, column, Qt.AlignmentFlag.AlignTop)
         last, close = grid.rowCount(), QPushButton("Close")
         close.clicked.connect(self.close)
         close.setToolTip("Back to the print (G)")
-        grid.addWidget(Text(LEGEND, "muted"), last, 0, 1, columns - 1)
+        grid.addWidget(TextLabel(LEGEND, "muted"), last, 0, 1, columns - 1)
         grid.addWidget(close, last, columns - 1, Qt.AlignmentFlag.AlignRight)
         if level.details:
             layout.addSpacing(12)
             layout.addLayout(rules := QVBoxLayout())
             for heading, rule in FBI_RULES.items():
-                rules.addWidget(Text(heading, bold=True))
-                rules.addWidget(_wrapped(rule, round(1.6 * SIDE)))
+                rules.addWidget(TextLabel(heading, bold=True))
+                rules.addWidget(_wrapped(rule, round(1.6 * PICTURE_WIDTH)))
                 rules.addSpacing(14)
             rules.addStretch()
 
 
-def _name(class_: Class) -> str:
+def _name(class_: AnyClass) -> str:
     if isinstance(class_, Secondary):
         return f"{class_} {class_.pattern.words}"
-    return class_.words if isinstance(class_, Subclass) else in_words(class_)
+    return class_.words if isinstance(class_, Subclass) else class_words(class_)
 
 
-def _wrapped(words: str, width: int) -> Text:
-    text = Text(words, "muted", 0.95)
+def _wrapped(words: str, width: int) -> TextLabel:
+    text = TextLabel(words, "muted", 0.95)
     text.setWordWrap(True)
     text.setFixedWidth(width)
     return text
 
 
-def _file(class_: Class) -> Path:
+def _file(class_: AnyClass) -> Path:
     if isinstance(class_, Subclass):
         return SAMPLES.with_name("guide") / f"synthetic-{class_}.png"
     secondary = next(one for one in Secondary if class_ in (one, one.pattern))
@@ -93,14 +146,14 @@ def _picture(file: Path, density: float, *, ruled: bool) -> QPixmap:
     size = print_.width, print_.height, print_.width
     image = QImage(print_.pixels.tobytes(), *size, QImage.Format.Format_Grayscale8)
     smooth = Qt.TransformationMode.SmoothTransformation
-    picture = QPixmap.fromImage(image.scaledToWidth(round(SIDE * density), smooth))
+    picture = QPixmap.fromImage(image.scaledToWidth(round(PICTURE_WIDTH * density), smooth))
     picture.setDevicePixelRatio(density)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        marks, scale = analyse(print_).marks, SIDE / print_.width
-        if ruled and (ends := ruled_ends(marks)):
-            draw_rule(painter, *(QPointF(mark.x, mark.y) * scale for mark in ends))
+        marks, scale = analyse(print_).marks, PICTURE_WIDTH / print_.width
+        if ruled and (ends := rule_line_ends(marks)):
+            paint_rule_line(painter, *(QPointF(mark.x, mark.y) * scale for mark in ends))
         for mark in marks:
-            symbol = glyphs.mark(mark.kind, QPointF(mark.x, mark.y) * scale)
+            symbol = glyphs.mark_symbol(mark.kind, QPointF(mark.x, mark.y) * scale)
             glyphs.stroke(painter, symbol, glyphs.OVERLAY_OF[mark.kind].colour, 1.6)
     return picture

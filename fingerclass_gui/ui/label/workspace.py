@@ -1,4 +1,9 @@
-"""The Label workspace: the page that starts a session, and then the bench."""
+"""REWRITE THIS DOCSTRING.
+
+The Label workspace: the page that starts a session, and then the bench.
+
+Adding prints for labelling, with none of their verdicts on show.
+"""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
@@ -7,31 +12,37 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QToolBar
+from PySide6.QtWidgets import QStackedWidget, QToolBar, QWidget
 
-from fingerclass_gui.casework import intake
-from fingerclass_gui.casework.blinding import hidden, identify, see
-from fingerclass_gui.casework.sessions import end_session, start_session
-from fingerclass_gui.casework.sitting import Sitting
+from fingerclass_gui.case import intake
+from fingerclass_gui.case.labelling.blinding import (
+    hidden_prints,
+    identify_examiner,
+    record_sighting,
+)
+from fingerclass_gui.case.labelling.session import Sitting, end_session, start_session
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.ui.cases import Cases
-from fingerclass_gui.ui.files import Files
-from fingerclass_gui.ui.label.adding import add_unseen
-from fingerclass_gui.ui.label.bench import Bench
+from fingerclass_gui.ui.cases import CaseController
+from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.label.commands import LabelCommands
-from fingerclass_gui.ui.label.guide import Guide
-from fingerclass_gui.ui.label.start import StartPage
+from fingerclass_gui.ui.label.guide import GuideDialog
+from fingerclass_gui.ui.label.labelling_page import LabellingPage
+from fingerclass_gui.ui.label.start_page import StartPage
+from fingerclass_gui.ui.tasks import JobQueue, wait_for, wait_for_queue
 from fingerclass_gui.ui.widgets import (
     Menus,
-    Text,
+    TextLabel,
     action,
+    answered_no,
     confirm,
-    deny,
     guarded,
-    reporting,
-    stretch,
+    reporting_errors,
+    show_message,
+    show_status,
+    toolbar_spacer,
 )
 
 ASSIST = """Some of these prints are still in your blind session. Their verdicts will show, and \
@@ -48,17 +59,19 @@ class LabelWorkspace(QStackedWidget):
 
     changed = Signal()  # a session started or stopped
 
-    def __init__(self, cases: Cases, files: Files, settle: Callable[[], None]) -> None:
+    def __init__(
+        self, cases: CaseController, files: FileDialogs, settle: Callable[[], None]
+    ) -> None:
         super().__init__()
         self._cases, self._settle = cases, settle
         self._case: Case | None = None
         self._last: Session | None = None
         self._looked_at: set[int] = set()
         self._sat_with = b""
-        self.page, self.bench = StartPage(files), Bench()
+        self.page, self.bench = StartPage(files), LabellingPage()
         self.addWidget(self.page)
         self.addWidget(self.bench)
-        self._title = Text(tone="muted")
+        self._title = TextLabel(tone="muted")
         make = partial(action, self)
         self._guide = make("Guide", "G; F1", "Show the classes, with pictures", self._show_guide)
         self._pause = make("Pause", "Ctrl+P", "Stop for now; the session can be resumed", self.ask)
@@ -76,7 +89,7 @@ class LabelWorkspace(QStackedWidget):
     def fill(self, bar: QToolBar) -> None:
         bar.addSeparator()
         bar.addWidget(self._title)
-        bar.addWidget(stretch())
+        bar.addWidget(toolbar_spacer())
         bar.addActions([self._again, self._guide, self._pause])
 
     def set_case(self, case: Case | None) -> None:
@@ -120,10 +133,10 @@ class LabelWorkspace(QStackedWidget):
         if case is None:
             raise CaseError("There are no prints to label. Add some first.")
         self._take_over(case, name)
-        added: list[intake.Added] = []
+        added: list[intake.AddedFile] = []
         try:
             if paths:
-                add_unseen(self, case, paths, added)
+                _add_unseen(self, case, paths, added)
             self._settle()
         except (CancelledError, CaseError):
             # What is in the case by now must be hidden as if the session had begun.
@@ -133,7 +146,11 @@ class LabelWorkspace(QStackedWidget):
                 self.page.add(paths if not self.page.paths else ())
             raise
         prints = [number for one in added for number in one.prints] if paths else None
-        spoilt = not hidden(case).isdisjoint(prints) if prints is not None else bool(hidden(case))
+        spoilt = (
+            not hidden_prints(case).isdisjoint(prints)
+            if prints is not None
+            else bool(hidden_prints(case))
+        )
         if mode is not Mode.ASSISTED or not spoilt or confirm(self, "Show verdicts?", ASSIST):
             session = start_session(case, name, level, mode, prints)
             self.page.paths.clear()
@@ -142,13 +159,13 @@ class LabelWorkspace(QStackedWidget):
     def _take_over(self, case: Case, name: str) -> None:
         """Give a name. Whoever takes over from another may be the one who last used Inspect."""
         looked, before = set(self._looked_at), case.examiner
-        name = identify(case, name)
+        name = identify_examiner(case, name)
         self._looked_at.clear()
         if before not in ("", name) and looked:
             question = LOOKED.format(count=len(looked), before=before, name=name)
-            if not deny(self, "Who was looking?", question):
+            if not answered_no(self, "Who was looking?", question):
                 for print_id in looked:
-                    see(case, print_id)
+                    record_sighting(case, print_id)
 
     def looked_at(self, print_id: int | None) -> None:
         """Note a print that Inspect shows between sessions."""
@@ -156,7 +173,7 @@ class LabelWorkspace(QStackedWidget):
             self._looked_at.add(print_id)
 
     def _resume(self, session: Session) -> None:
-        with reporting(self):
+        with reporting_errors(self):
             if self._case:
                 self._take_over(self._case, session.examiner)
                 self._sit(Sitting(self._case, session))
@@ -203,7 +220,7 @@ class LabelWorkspace(QStackedWidget):
 
     def _show_guide(self) -> None:
         if self.bench.sitting:
-            Guide(self, self.bench.sitting.session.level).exec()
+            GuideDialog(self, self.bench.sitting.session.level).exec()
 
 
 def _as_cut(sitting: Sitting) -> bytes:
@@ -212,3 +229,32 @@ def _as_cut(sitting: Sitting) -> bytes:
     own = state.enlisted[str(sitting.session.id)].mask(state.size)
     listed, cuts = state.prints.numbers.mask(state.size), state.last_cut.upto(state.size)
     return listed[own].tobytes() + cuts[own].tobytes()
+
+
+def _add_unseen(
+    parent: QWidget, case: Case, paths: Sequence[str], added: list[intake.AddedFile]
+) -> None:
+    """`added` grows as they are stored, so it also tells how far a cancelled job got."""
+    passed_over: list[str] = []
+    found = find_files(paths, tell=passed_over.append)
+    files = wait_for(parent, "Looking for images…", lambda _: list(found))
+    show_status(parent, "".join(passed_over))
+    prepared = intake.prepare_files(case, files, case.state.settings, jobs=None)
+
+    def job() -> Callable[[], object]:
+        one = next(prepared)
+        return lambda: added.append(intake.store_file(case, one))
+
+    line = JobQueue(parent)
+    try:
+        line.start([job] * len(files))
+        wait_for_queue(parent, "Adding the prints…", line)
+    finally:
+        line.close()
+        prepared.close()
+        line.deleteLater()
+    remarks = [f"{one.file}: {problem}" for one in added for problem in one.problems]
+    if duplicates := sum(bool(one.same_as) for one in added):
+        remarks.insert(0, f"Duplicates, kept once: {duplicates:,}.")
+    if remarks:
+        show_message(parent, "Not everything was added", "\n".join(remarks))

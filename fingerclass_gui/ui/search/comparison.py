@@ -1,36 +1,159 @@
-"""The probe beside a candidate. Both views show the same skin, at the same size."""
+"""REWRITE THIS DOCSTRING.
 
+The probe beside a candidate. Both views show the same skin, at the same size.
+
+One of the two prints that are compared, under its minutiae.
+"""
+
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QWidget
 
-from fingerclass_gui.casework.carrying import half_turns
-from fingerclass_gui.domain.search import Match
-from fingerclass_gui.session.alignment import Alignment, align
-from fingerclass_gui.session.exhibits import Exhibit
-from fingerclass_gui.ui.canvas.minutiae import minutia_swatch
-from fingerclass_gui.ui.canvas.zooming import zoom_commands
-from fingerclass_gui.ui.icons import drawn, icon
-from fingerclass_gui.ui.search.caption import Caption
-from fingerclass_gui.ui.search.side import Side
-from fingerclass_gui.ui.theme import GROUND
-from fingerclass_gui.ui.widgets import Text, action, button
+from fingerclass_gui.case.cuts import normalise_angle
+from fingerclass_gui.domain.cases import Edit
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.search import Match, Minutia
+from fingerclass_gui.ui.canvas.glyphs import (
+    PAIRED_COLOUR,
+    circle,
+    paint_minutia_swatch,
+    paint_minutiae,
+    paint_tag,
+    stroke,
+)
+from fingerclass_gui.ui.canvas.view import PICK_RADIUS, DragView, display_transform, zoom_commands
+from fingerclass_gui.ui.icons import icon, painted_icon
+from fingerclass_gui.ui.theme import CANVAS_BACKGROUND
+from fingerclass_gui.ui.widgets import ElidedLabel, TextLabel, action, tool_button
+from fingerclass_gui.viewmodels.marks import MarkEditor
+from fingerclass_gui.viewmodels.search import Alignment, SearchPrint, align
+from fingerclass_gui.viewmodels.undo import UndoStack
 
-KEY = "○ ending   □ fork"
+LEGEND = "○ ending   □ fork"
+
+HALO = QColor("white")
+PAN_STEP = 40  # screen pixels that an arrow key pans
+_ARROWS: Mapping[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-PAN_STEP, 0),
+    Qt.Key.Key_Right: (PAN_STEP, 0),
+    Qt.Key.Key_Up: (0, -PAN_STEP),
+    Qt.Key.Key_Down: (0, PAN_STEP),
+}
 
 
-class Comparison(QWidget):
+class MinutiaeView(DragView):
+    """`paired` lists places in `minutiae`, pair by pair, and `lit` is the pair that stands out."""
+
+    moved = Signal()  # zoomed, panned or fitted, other than by `look_at`
+    pointed = Signal(object)  # the number of a pair, or None
+
+    def __init__(self, name: str) -> None:
+        self.minutiae: Sequence[Minutia] = ()
+        self.paired: Sequence[int] = ()
+        self.lit: int | None = None
+        self.shows_paired = self.shows_unpaired = True
+        self.notice = ""
+        super().__init__(Print(np.zeros((1, 1), np.uint8)))
+        self.setAccessibleName(name)
+        self.setMinimumSize(200, 200)
+        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        self.clear("")
+
+    def show_print(self, print_: Print, minutiae: Sequence[Minutia], turn: float) -> None:
+        """The view is kept if the print is the one on show."""
+        same = bool(self.marking and self.marking.print.pixels is print_.pixels)
+        self.minutiae, self.paired, self.lit, self.notice = minutiae, (), None, ""
+        self.follow(MarkEditor(print_, UndoStack(Edit(turn=turn))), keep_view=same)
+        self.show_pixels(print_.pixels)
+
+    def clear(self, notice: str) -> None:
+        self.minutiae, self.paired, self.lit, self.notice = (), (), None, notice
+        self.follow(None)
+        self.viewport().update()
+
+    @property
+    def middle(self) -> Point:
+        """The place on the unturned print that is in the middle of the view."""
+        assert self.marking
+        return self.marking.frame.on_image(self.image_point(self.box.sceneBoundingRect().center()))
+
+    def on_screen(self, place: Point | Minutia) -> QPointF:
+        assert self.marking
+        return self.screen_point(self.marking.frame.displayed(Point(place.x, place.y)))
+
+    def look_at(self, place: Point | Minutia, zoom: float) -> None:
+        super().zoom_by(zoom / self.zoom)
+        away = self.on_screen(place) - self.box.sceneBoundingRect().center()
+        super().pan_by(away.x(), away.y())
+
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        super().zoom_by(factor, about)
+        self.moved.emit()
+
+    def pan_by(self, right: float, down: float) -> None:
+        super().pan_by(right, down)
+        self.moved.emit()
+
+    def begin(self, at: QPointF) -> None:
+        """Every drag pans."""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        distances = [
+            QLineF(event.position(), self.on_screen(self.minutiae[at])).length()
+            for at in self.paired
+        ]
+        nearest = min(distances, default=np.inf)
+        self.pointed.emit(distances.index(nearest) if nearest <= PICK_RADIUS else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ARROWS:
+            self.pan_by(*_ARROWS[event.key()])
+        else:
+            event.ignore()
+
+    def draw(self, painter: QPainter) -> None:
+        if not self.marking:
+            painter.setPen(QColor("#b8bec7"))
+            centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(self.viewport().rect().adjusted(30, 0, -30, 0), centred, self.notice)
+            return
+        to_screen = display_transform(self.marking.frame) * self.to_screen()
+        if self.shows_unpaired:
+            others = (each for at, each in enumerate(self.minutiae) if at not in self.paired)
+            paint_minutiae(painter, others, to_screen)
+        if self.shows_paired:
+            paired = (self.minutiae[at] for at in self.paired)
+            paint_minutiae(painter, paired, to_screen, paired=True)
+        if self.lit is not None:
+            at = self.on_screen(self.minutiae[self.paired[self.lit]])
+            stroke(painter, circle(at, 1.2 * PICK_RADIUS), HALO, 2.4)
+            above = at - QPointF(0, PICK_RADIUS)
+            paint_tag(painter, above, QPointF(0, -1), f"Pair {self.lit + 1}", PAIRED_COLOUR)
+        self.warn_if_mirrored(painter)
+
+
+class SideBySideView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.probe, self.candidate = self._sides = Side("Probe"), Side("Candidate")
+        self.probe, self.candidate = self._sides = MinutiaeView("Probe"), MinutiaeView("Candidate")
         self.captions = {
-            side: [Caption(bold=True), *(Caption(tone="muted", scale=0.9) for _ in range(2))]
+            side: [
+                ElidedLabel(bold=True),
+                *(ElidedLabel(tone="muted", scale=0.9) for _ in range(2)),
+            ]
             for side in self._sides
         }
-        self._probe: Exhibit | None = None
-        self._shown: tuple[Exhibit, Match | None, str] | None = None
+        self._probe: SearchPrint | None = None
+        self._shown: tuple[SearchPrint, Match | None, str] | None = None
         self._alignment: Alignment | None = None
         self._leader = self.probe  # the view that was moved last, which the other follows
         self._make_actions()
@@ -40,13 +163,17 @@ class Comparison(QWidget):
             side.pointed.connect(self._light)
             side.box.sigResized.connect(self._follow, Qt.ConnectionType.QueuedConnection)
 
-    def show_probe(self, probe: Exhibit | None, notice: str = "") -> None:
+    def show_probe(self, probe: SearchPrint | None, notice: str = "") -> None:
         self.show_candidate(None)
         self._probe = probe
         self._show(self.probe, probe, probe.turn if probe else 0, "Probe", notice)
 
     def show_candidate(
-        self, other: Exhibit | None, match: Match | None = None, role: str = "", notice: str = ""
+        self,
+        other: SearchPrint | None,
+        match: Match | None = None,
+        role: str = "",
+        notice: str = "",
     ) -> None:
         """Without a `match`, the print is only looked at, and its view is its own."""
         self._shown = (other, match, role) if other else None
@@ -65,11 +192,17 @@ class Comparison(QWidget):
         self._lead(self.probe)
 
     def _show(
-        self, side: Side, exhibit: Exhibit | None, turn: float, role: str, notice: str, *facts: str
+        self,
+        side: MinutiaeView,
+        exhibit: SearchPrint | None,
+        turn: float,
+        role: str,
+        notice: str,
+        *facts: str,
     ) -> None:
         if exhibit:
             side.show_print(exhibit.print, exhibit.template.minutiae, turn)
-            degrees = round(half_turns(turn))
+            degrees = round(normalise_angle(turn))
             turned = [f"turned {abs(degrees)}° {'left' if degrees > 0 else 'right'}"] * bool(
                 degrees
             )
@@ -81,7 +214,7 @@ class Comparison(QWidget):
         for caption, words in zip(self.captions[side], lines, strict=True):
             caption.write(words)
 
-    def _lead(self, side: Side) -> None:
+    def _lead(self, side: MinutiaeView) -> None:
         self._leader = side
         self._follow()
 
@@ -117,7 +250,7 @@ class Comparison(QWidget):
             side.fit()
             self._lead(side)
 
-    def _moved_by_keys(self) -> list[Side]:
+    def _moved_by_keys(self) -> list[MinutiaeView]:
         if self._alignment and self.linked.isChecked():
             return [self.candidate if self.candidate.hasFocus() else self.probe]
         return [side for side in self._sides if side.marking]
@@ -143,7 +276,7 @@ class Comparison(QWidget):
             ("1", "Paired", True, "Show the minutiae that the matcher paired"),
             ("2", "Unpaired", False, "Show the other minutiae"),
         ):
-            symbol = drawn(partial(minutia_swatch, paired=paired))
+            symbol = painted_icon(partial(paint_minutia_swatch, paired=paired))
             self.switches.append(switch := make(title, key, tip, icon=symbol, checked=True))
             switch.setIconVisibleInMenu(False)
             switch.toggled.connect(self._switch)
@@ -171,17 +304,17 @@ class Comparison(QWidget):
                 text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 grid.addWidget(text, row, column)
             side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-            side.setStyleSheet(f"QGraphicsView {{ border: 2px solid {GROUND} }}")
+            side.setStyleSheet(f"QGraphicsView {{ border: 2px solid {CANVAS_BACKGROUND} }}")
             grid.addWidget(side, 3, column)
             grid.setColumnStretch(column, 1)
         legend.setContentsMargins(6, 5, 6, 5)
         legend.setSpacing(3)
         for command in self.switches:
-            legend.addWidget(switch := button(command))
+            legend.addWidget(switch := tool_button(command))
             switch.setIconSize(QSize(20, 20))
         legend.addSpacing(8)
-        legend.addWidget(Text(KEY, "muted"))
+        legend.addWidget(TextLabel(LEGEND, "muted"))
         legend.addStretch()
         for command in (self.linked, self.upright, self.zooms[-1]):
-            legend.addWidget(button(command))
+            legend.addWidget(tool_button(command))
         grid.addLayout(legend, 4, 0, 1, 2)

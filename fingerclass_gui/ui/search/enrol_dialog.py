@@ -1,14 +1,28 @@
-"""Asking whose fingers some prints are."""
+"""REWRITE THIS DOCSTRING.
+
+Asking whose fingers some prints are.
+
+A field for the resolution of some files.
+"""
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QSpinBox,
+    QWidget,
+)
 
-from fingerclass_gui.casework.searching import BY_NAME, POSITIONS, ByLabels, Finger, Naming
 from fingerclass_gui.domain.positions import position_words
-from fingerclass_gui.ui.files import Files
-from fingerclass_gui.ui.search.scale_field import ScaleField
-from fingerclass_gui.ui.widgets import Text, ok_or_cancel
+from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI, STANDARD_PPI
+from fingerclass_gui.domain.search import GALLERY_POSITIONS, Finger
+from fingerclass_gui.gallery.naming import BY_NAME, ByLabels, Naming
+from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.widgets import TextLabel, ok_or_cancel
 
 BY_NAMES, BY_TABLE = "The file names", "A table…"
 HINTS = {
@@ -16,7 +30,9 @@ HINTS = {
     BY_NAMES: "101_3.tif is an impression of finger 101. NIST SD4’s f and s files are mates.",
     BY_TABLE: "A table has the columns file, and subject or finger. It may add position and index.",
 }
-TABLES = "Tables (*.csv *.tsv *.txt *.xlsx);;All files (*)"
+TABLE_FILTER = "Tables (*.csv *.tsv *.txt *.xlsx);;All files (*)"
+
+SCALE_TIP = "Pixels per inch, overriding the files’ own. A wrong resolution loses mates."
 
 
 class EnrolDialog(QDialog):
@@ -28,12 +44,12 @@ class EnrolDialog(QDialog):
         self.sets, self.whose, self.position = QComboBox(), QComboBox(), QComboBox()
         self.subject, self._hint = (
             QLineEdit(placeholderText="A name or a number"),
-            Text(tone="muted"),
+            TextLabel(tone="muted"),
         )
         self.scale = ScaleField()
         self.sets.addItems(list(sets))
         self.whose.addItems(list(HINTS))
-        self.position.addItems(["Each print’s own", *map(position_words, POSITIONS[1:])])
+        self.position.addItems(["Each print’s own", *map(position_words, GALLERY_POSITIONS[1:])])
         self._hint.setWordWrap(True)
         self._hint.setMinimumSize(400, 3 * self.fontMetrics().height())
         buttons = ok_or_cancel(self)
@@ -58,10 +74,10 @@ class EnrolDialog(QDialog):
     @property
     def finger(self) -> Finger:
         return Finger(
-            " ".join(self.subject.text().split()), POSITIONS[self.position.currentIndex()]
+            " ".join(self.subject.text().split()), GALLERY_POSITIONS[self.position.currentIndex()]
         )
 
-    def naming(self, files: Files) -> Naming | None:
+    def naming(self, files: FileDialogs) -> Naming | None:
         whose = self.whose.currentText()
         return naming_by(whose, files) if self.whose.currentIndex() else self.finger
 
@@ -73,9 +89,30 @@ class EnrolDialog(QDialog):
         self._hint.setText(HINTS[self.whose.currentText()])
 
 
-def naming_by(choice: str, files: Files) -> Naming | None:
+def naming_by(choice: str, files: FileDialogs) -> Naming | None:
     """For BY_TABLE the table is asked for, and the answer is None if none is chosen."""
     if choice == BY_NAMES:
         return BY_NAME
-    path = files.existing("A Table of Fingers", TABLES)
+    path = files.existing("A Table of Fingers", TABLE_FILTER)
     return ByLabels(path) if path else None
+
+
+class ScaleField(QSpinBox):
+    """Its lowest value leaves each file its own."""
+
+    def __init__(self) -> None:
+        super().__init__(minimum=int(MIN_PPI) - 1, maximum=int(MAX_PPI), singleStep=50)
+        self.setSpecialValueText("Each file’s own")
+        self.setSuffix(" ppi")
+        self.setToolTip(SCALE_TIP)
+        self.setAccessibleName("Resolution")
+
+    @property
+    def ppi(self) -> float | None:
+        return float(self.value()) if self.value() >= MIN_PPI else None
+
+    def stepBy(self, steps: int) -> None:
+        if self.ppi:
+            super().stepBy(steps)
+        else:
+            self.setValue(int(STANDARD_PPI))

@@ -9,16 +9,15 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QWidget
 
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.ui.cases import Cases
-from fingerclass_gui.ui.evaluate.notice import Page
-from fingerclass_gui.ui.files import Files
+from fingerclass_gui.ui.cases import CaseController
+from fingerclass_gui.ui.empty_state import NoticeStack
+from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.search.bench import Bench
-from fingerclass_gui.ui.search.experiment import Experiment
-from fingerclass_gui.ui.search.galleries import Galleries
-from fingerclass_gui.ui.search.probes import Probes
-from fingerclass_gui.ui.switcher import Switcher
-from fingerclass_gui.ui.widgets import Menus, action, stretch
+from fingerclass_gui.ui.search.experiment import ExperimentPage
+from fingerclass_gui.ui.search.gallery import GalleryController
+from fingerclass_gui.ui.search.query_page import ProbeCommands, QueryPage
+from fingerclass_gui.ui.switcher import WorkspaceSwitcher
+from fingerclass_gui.ui.widgets import Menus, action, toolbar_spacer
 
 ADVICE = (
     "A gallery holds enrolled prints, by subject and finger. Make one or open one, and you can "
@@ -26,25 +25,25 @@ ADVICE = (
 )
 
 
-class Search(QObject):
+class SearchWorkspace(QObject):
     """Of Inspect's list, `current` gives the chosen print's id, and `selected` all that are."""
 
     def __init__(
         self,
         window: QWidget,
-        switcher: Switcher,
-        cases: Cases,
-        files: Files,
+        switcher: WorkspaceSwitcher,
+        cases: CaseController,
+        files: FileDialogs,
         current: Callable[[], int | None],
         selected: Callable[[], list[int]],
     ) -> None:
         super().__init__(window)
         self._switcher, self._files = switcher, files
-        galleries = self.galleries = Galleries(window, cases, files, selected)
-        self.bench = Bench(galleries)
-        self.probes = Probes(self.bench, galleries, cases, files, current)
-        self.page = Page(self.bench, galleries.new, galleries.open_one)
-        self.experiment = Experiment(galleries, files, self.bench.settle)
+        galleries = self.galleries = GalleryController(window, cases, files, selected)
+        self.bench = QueryPage(galleries)
+        self.probes = ProbeCommands(self.bench, galleries, cases, files, current)
+        self.page = NoticeStack(self.bench, galleries.new, galleries.open_one)
+        self.experiment = ExperimentPage(galleries, files, self.bench.settle)
         self._last: QWidget = self.page
         self._add_pages(partial(action, window))
         self.bench.changed.connect(self._refresh)
@@ -104,7 +103,7 @@ class Search(QObject):
         for group in (pages, [galleries.enrols[0], self.remove], probes):
             bar.addSeparator()
             bar.addActions(group)
-        bar.addWidget(stretch())
+        bar.addWidget(toolbar_spacer())
         bar.addAction(self.export)
         menus = {
             "&File": [[experiment.export]],
@@ -115,7 +114,7 @@ class Search(QObject):
         bar = self._switcher.add(experiment, "Search", menus)
         bar.addSeparator()
         bar.addActions(pages)
-        bar.addWidget(stretch())
+        bar.addWidget(toolbar_spacer())
         bar.addAction(experiment.export)
 
     def _turn_to(self, page: QWidget) -> None:

@@ -1,19 +1,146 @@
-"""The boxes of a card: the right hand, the left hand, and the slaps beneath."""
+"""REWRITE THIS DOCSTRING.
+
+The boxes of a card: the right hand, the left hand, and the slaps beneath.
+
+One box of the card: a finger's rolled or plain print, with its class.
+
+Beside the card: its codes, the others to search, its warnings, and what can't be told.
+"""
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFontDatabase,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QFrame,
+    QHBoxLayout,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
-from fingerclass_gui.domain.positions import TEN_FINGERS
-from fingerclass_gui.domain.tenprint import Tenprint
-from fingerclass_gui.engine.pages import PLAIN_ROW
-from fingerclass_gui.ui.tenprint.tile import Tile
-from fingerclass_gui.ui.widgets import Text
+from fingerclass_gui.domain.cases import FingerCondition
+from fingerclass_gui.domain.positions import TEN_FINGERS, finger_words
+from fingerclass_gui.domain.tenprint import (
+    Impression,
+    Tenprint,
+    TenprintFinger,
+    basis_words,
+    finger_class_words,
+)
+from fingerclass_gui.engine.splitting.slaps_and_cards import CARD_PLAIN_ROW
+from fingerclass_gui.ui import theme
+from fingerclass_gui.ui.canvas.glyphs import Overlay
+from fingerclass_gui.ui.widgets import TextLabel, plain_tip, tool_button
 
 _SLAPS = ("LEFT FOUR FINGERS", 4), ("LEFT, RIGHT THUMB", 2), ("RIGHT FOUR FINGERS", 4)
 GAP = 6
+
+MARGIN = 6
+_SHORT = (" tracing", ""), ("loop whorl", "loop"), ("referenced to", "ref.")
+_ALIGN = Qt.AlignmentFlag
+
+
+class FingerTile(QAbstractButton):
+    opened = Signal()
+
+    def __init__(self, number: int, *, plain: bool) -> None:
+        super().__init__(checkable=True, autoExclusive=True)
+        self.number, self.plain = number, plain
+        self.impression: Impression | None = None
+        self.picture: QImage | None = None
+        self.code = self.words = self.basis = self._instead = ""
+        self.flagged = False
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def show_finger(self, finger: TenprintFinger, code: str, *, flagged: bool) -> None:
+        """A rolled box speaks for the finger, even where the slap has stood in."""
+        claims = finger.claims(plain=self.plain)
+        if not claims and not self.plain and finger.used:
+            claims = [finger.used]
+        self.impression, self.flagged = next(iter(claims), None), flagged
+        kind = "slap" if self.plain else "rolled print"
+        self._instead = "Hidden from you" if finger.hidden else f"No {kind}"
+        if finger.condition is not FingerCondition.PRESENT:
+            self._instead = finger.condition.capitalize()
+        if self.plain:
+            self.words = claims[0].pattern.words if claims and claims[0].pattern else ""
+        else:
+            self.code, self.basis = code, basis_words(finger).capitalize()
+            self.words = _shortened(finger_class_words(finger)) * bool(finger.impressions)
+        title = f"{finger_words(self.number).capitalize()}, {kind}"
+        lines = [f"{one.name}: {finger_class_words(finger, one)}, by {one.by}" for one in claims]
+        lines += [self.basis, *(claims[0].doubts if claims else ())]
+        self.setToolTip(plain_tip("\n".join(filter(None, (title, *lines)))))
+        said = title, self.code, self.words or self._instead, "warning" * flagged
+        self.setAccessibleName(", ".join(filter(None, said)))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(80, 120)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.opened.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, line = theme.current(), self.fontMetrics().height()
+        box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        edge = colours.accent if self.isChecked() else colours.warning
+        marked = self.isChecked() or self.flagged
+        inner = box.adjusted(MARGIN, MARGIN - 2, -MARGIN, 2 - MARGIN)
+        head = QRectF(inner.left(), inner.top(), inner.width(), line + 4)
+        foot = inner.adjusted(0, inner.height() - line * (1 if self.plain else 2), 0, 0)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setPen(QPen(QColor(edge if marked else colours.line), 1 + marked))
+            painter.setBrush(QColor(colours.tint if self.isChecked() else colours.panel))
+            painter.drawRoundedRect(box, 6, 6)
+            self._paint_picture(painter, QRectF(head.bottomLeft(), foot.topRight()))
+            name = (
+                finger_words(self.number).split()[-1] if self.plain else finger_words(self.number)
+            )
+            title = "⚑ " * self.flagged + f"{self.number} {name.capitalize()}"
+            _write(painter, head, title, colours.warning if self.flagged else colours.muted, 0.95)
+            _write(painter, head, self.code, colours.text, 1.2, bold=True, side=_ALIGN.AlignRight)
+            foot.setHeight(line)
+            _write(painter, foot, self.words, colours.text, 0.9, bold=True)
+            _write(painter, foot.translated(0, line), self.basis, colours.muted, 0.85)
+
+    def _paint_picture(self, painter: QPainter, room: QRectF) -> None:
+        room = room.adjusted(0, 1, 0, -3)
+        painter.fillRect(room, QColor(theme.CANVAS_BACKGROUND))
+        if not self.impression:
+            painter.setPen(QColor(theme.DARK.muted))
+            painter.drawText(room, _ALIGN.AlignCenter | Qt.TextFlag.TextWordWrap, self._instead)
+        elif self.picture:
+            density, keep = self.devicePixelRatioF(), Qt.AspectRatioMode.KeepAspectRatio
+            smooth = Qt.TransformationMode.SmoothTransformation
+            fitted = self.picture.scaled((room.size() * density).toSize(), keep, smooth)
+            place = QRectF(room.topLeft(), fitted.size() / density)
+            place.moveCenter(room.center())
+            painter.drawImage(place, fitted)
+        one = self.impression
+        banners = ["SLAP"] * (one.plain > self.plain) + ["MIRRORED"] * one.mirrored if one else []
+        if banners:
+            band = QRectF(room.left(), room.top(), room.width(), self.fontMetrics().height())
+            painter.fillRect(band, QColor(theme.CANVAS_BACKGROUND))
+            yellow = Overlay.GEOMETRY.colour.name()
+            _write(
+                painter, band, ", ".join(banners), yellow, 0.85, bold=True, side=_ALIGN.AlignHCenter
+            )
 
 
 class CardView(QWidget):
@@ -22,8 +149,8 @@ class CardView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rolled = {number: Tile(number, plain=False) for number in TEN_FINGERS}
-        self.slaps = {number: Tile(number, plain=True) for number in PLAIN_ROW}
+        self.rolled = {number: FingerTile(number, plain=False) for number in TEN_FINGERS}
+        self.slaps = {number: FingerTile(number, plain=True) for number in CARD_PLAIN_ROW}
         self.tiles = [*self.rolled.values(), *self.slaps.values()]
         right, left, titles, slaps = rows = [QHBoxLayout() for _ in range(4)]
         for row, tiles in (
@@ -36,7 +163,7 @@ class CardView(QWidget):
                 tile.toggled.connect(self.selected)
                 tile.opened.connect(self.opened)
         for words, fingers in _SLAPS:
-            titles.addWidget(Text(words, "muted", 0.85, bold=True), fingers)
+            titles.addWidget(TextLabel(words, "muted", 0.85, bold=True), fingers)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 10, 10, 10)
         layout.setSpacing(GAP)
@@ -46,7 +173,7 @@ class CardView(QWidget):
         self.tiles[0].setChecked(True)
 
     @property
-    def current(self) -> Tile:
+    def current(self) -> FingerTile:
         return next((tile for tile in self.tiles if tile.isChecked()), self.tiles[0])
 
     def show_card(self, card: Tenprint) -> None:
@@ -62,3 +189,99 @@ class CardView(QWidget):
             if picture is not tile.picture:
                 tile.picture = picture
                 tile.update()
+
+
+def _shortened(words: str) -> str:
+    for long, short in _SHORT:
+        words = words.replace(long, short)
+    return words
+
+
+def _write(
+    painter: QPainter,
+    rect: QRectF,
+    text: str,
+    colour: str,
+    scale: float,
+    *,
+    bold: bool = False,
+    side: Qt.AlignmentFlag = _ALIGN.AlignLeft,
+) -> None:
+    painter.setFont(theme.font(scale, bold=bold))
+    painter.setPen(QColor(colour))
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(rect.width()))
+    painter.drawText(rect, side | _ALIGN.AlignVCenter, text)
+
+
+class _CodeCard(QFrame):
+    def __init__(self, title: str, copy: QAction) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.code, self.others = TextLabel(scale=1.6, bold=True), _paragraph("muted")
+        font = self.code.font()
+        font.setFamilies(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).families())
+        self.code.setFont(font)
+        self.code.setAccessibleDescription(title)
+        self.code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        head = QHBoxLayout()
+        head.addWidget(TextLabel(title, "muted", 0.85, bold=True), 1)
+        head.addWidget(copier := tool_button(copy))
+        copier.setAccessibleName(copy.text())
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(11, 4, 6, 9)
+        layout.setSpacing(2)
+        layout.addLayout(head)
+        layout.addWidget(self.code)
+        layout.addWidget(self.others)
+
+
+class CodesPanel(QScrollArea):
+    def __init__(self, copy_ncic: QAction, copy_henry: QAction) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAccessibleName("The card’s codes and warnings")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.ncic, self.henry = (
+            _CodeCard("NCIC FPC", copy_ncic),
+            _CodeCard("HENRY PRIMARY", copy_henry),
+        )
+        self.warnings, self.notes = _paragraph("warning"), _paragraph("muted")
+        panel = QWidget()
+        panel.setObjectName("panel")
+        layout = QVBoxLayout(panel)
+        layout.setContentsMargins(10, 10, 10, 10)
+        layout.setSpacing(10)
+        for part in (self.ncic, self.henry, self.warnings, self.notes):
+            layout.addWidget(part)
+        layout.addStretch()
+        self.setWidget(panel)
+        self.setFixedWidth(self.ncic.code.fontMetrics().horizontalAdvance("M" * 20) + 64)
+
+    def show_card(self, card: Tenprint) -> None:
+        self.ncic.code.say(card.ncic)
+        others = [f"{code}\n    {words}" for code, words in card.ncic_references]
+        self.ncic.others.say("\n".join(["Also search:", *others] if others else []))
+        self.henry.code.say(card.henry)
+        primaries = ", ".join(card.henry_references)
+        self.henry.others.say(primaries and f"Also search: {primaries}")
+        if card.warnings:
+            self.warnings.say("\n\n".join(f"⚑ {one.text}" for one in card.warnings), "warning")
+        elif compared := sum(
+            bool(f.best(plain=False) and f.best(plain=True)) for f in card.fingers
+        ):
+            self.warnings.say(f"✓ Rolled and slap agree on {compared} of 10 fingers", "good")
+        else:
+            self.warnings.say("No finger has both a rolled print and a slap to compare.", "muted")
+        notes = [f"? {one.text}" for one in card.untold]
+        if unsure := ", ".join(finger_words(one.fingers[0]) for one in card.unsure):
+            notes.append(f"Unsure details: {unsure}. Point at a finger for the reasons.")
+        if card.unplaced:
+            notes.append(f"Prints of this subject that are on no finger: {len(card.unplaced)}.")
+        self.notes.say("\n\n".join(notes))
+
+
+def _paragraph(tone: str) -> TextLabel:
+    text = TextLabel(tone=tone)
+    text.setWordWrap(True)
+    text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return text

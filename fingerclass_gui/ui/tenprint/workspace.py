@@ -1,33 +1,54 @@
-"""The Tenprint workspace: one subject at a time."""
+"""REWRITE THIS DOCSTRING.
 
-from collections.abc import Callable
+The Tenprint workspace: one subject at a time.
+
+The Tenprint workspace's commands on the card that shows.
+
+The pictures on a card, each made once.
+"""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, partial
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QHideEvent, QImage, QShowEvent, QTransform
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolBar, QWidget
 
-from fingerclass_gui.casework.blinding import hidden
-from fingerclass_gui.casework.findings import work_for
-from fingerclass_gui.casework.subjects import Subject
-from fingerclass_gui.casework.tenprints import on_card, record_look, subjects_in_sight, tenprint_of
+from fingerclass_gui.case.labelling.blinding import hidden_prints
+from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.case.subjects import CaseSubject
+from fingerclass_gui.case.tenprints import on_card, record_card_seen, tenprint_of, visible_subjects
+from fingerclass_gui.case.verdicts import verdict_job
+from fingerclass_gui.domain.cases import UNEDITED, CasePrint, FingerCondition
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.prints import Region
 from fingerclass_gui.domain.tenprint import Tenprint
-from fingerclass_gui.session.finger_marks import FingerMarks
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.ui.evaluate.notice import Page
-from fingerclass_gui.ui.tenprint.card import CardView
-from fingerclass_gui.ui.tenprint.codes import CodesPanel
-from fingerclass_gui.ui.tenprint.commands import CardCommands
-from fingerclass_gui.ui.tenprint.pictures import Pictures
+from fingerclass_gui.ui.empty_state import NoticeStack
+from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.tasks import JobQueue
+from fingerclass_gui.ui.tenprint.card import CardView, CodesPanel
 from fingerclass_gui.ui.widgets import Menus, action, guarded
-from fingerclass_gui.ui.worker import Line
+from fingerclass_gui.viewmodels.list_jobs import ListJob
+from fingerclass_gui.viewmodels.undo import ConditionEditor
 
-NONE = """Open a tenprint card. Or, in Inspect, give prints their finger and subject with \
+NO_TENPRINT = """Open a tenprint card. Or, in Inspect, give prints their finger and subject with \
 Image > Set Finger."""
 HIDDEN = "\n\nPrints that you have yet to label in a blind session stay hidden."
 UNASKED = "Showing it counts as seeing its verdicts, so your later labels for them are assisted."
-IDLE = {"see", "thumbnail", "verdict", "review", "note", "skip"}  # entries that change no card
-SETTLE_MS = 300  # files that are being added come in bursts
+IRRELEVANT = {
+    "see",
+    "thumbnail",
+    "verdict",
+    "review",
+    "note",
+    "skip",
+}  # entries that change no card
+RELOAD_DELAY_MS = 300  # files that are being added come in bursts
+
+MAX_PICTURE_SIDE = 800  # px: a box on a dense screen is no larger
+_Look = tuple[Region, float]  # a print's region, and its turn
 
 
 class TenprintWorkspace(QWidget):
@@ -45,9 +66,9 @@ class TenprintWorkspace(QWidget):
         super().__init__()
         self.tenprint: Tenprint | None = None
         self._case: Case | None = None
-        self._subjects: list[Subject] = []
+        self._subjects: list[CaseSubject] = []
         self._key, self._asked = "", True
-        self._line, self._open_files = Line(self), open_files
+        self._line, self._open_files = JobQueue(self), open_files
         self.view = CardView()
         self.commands = CardCommands(self, self.view, self.print_chosen.emit)
         self.codes = CodesPanel(*self.commands.copies)
@@ -65,14 +86,14 @@ class TenprintWorkspace(QWidget):
             make("Show Card", "F5", "Show this subject’s card", partial(self._go, 0)),
         ]
         content = QWidget()
-        self.page = Page(content, open_files, self._steps[-1])
+        self.page = NoticeStack(content, open_files, self._steps[-1])
         for holder, parts in ((content, (self.view, self.codes)), (self, (self.page,))):
             layout = QHBoxLayout(holder)
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(0)
             for part in parts:
                 layout.addWidget(part)
-        self._soon = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._soon = QTimer(self, singleShot=True, interval=RELOAD_DELAY_MS)
         self._soon.timeout.connect(guarded(self, self._reload))
         self._reload()
 
@@ -102,10 +123,10 @@ class TenprintWorkspace(QWidget):
     def set_case(self, case: Case | None) -> None:
         self._line.close()
         self._line.deleteLater()
-        self._case, self._key, self._asked, self._line = case, "", False, Line(self)
+        self._case, self._key, self._asked, self._line = case, "", False, JobQueue(self)
         if case:
-            self._pictures = Pictures(case, self._show_pictures)
-            self._marks = cache(partial(FingerMarks, case))
+            self._pictures = CardPictures(case, self._show_pictures)
+            self._marks = cache(partial(ConditionEditor, case))
             case.listeners.append(self._case_changed)
         self._reload()
 
@@ -121,10 +142,10 @@ class TenprintWorkspace(QWidget):
             self._reload()
 
     def _case_changed(self, kinds: set[str]) -> None:
-        if not self.isVisible() or kinds <= IDLE:
+        if not self.isVisible() or kinds <= IRRELEVANT:
             return
         self._asked &= "identify" not in kinds
-        if kinds - IDLE - {"add", "label"}:
+        if kinds - IRRELEVANT - {"add", "label"}:
             self._reload()
         elif not self._soon.isActive():
             self._soon.start()
@@ -141,13 +162,13 @@ class TenprintWorkspace(QWidget):
         case = self._case if self.isVisible() else None
         subject = self._list_subjects(case)
         if not case or not subject:
-            advice = NONE + HIDDEN * bool(case and hidden(case))
+            advice = NO_TENPRINT + HIDDEN * bool(case and hidden_prints(case))
             self._notice("No tenprint yet", advice, self._open_files)
         elif not self._asked:
             self._notice(subject.name, UNASKED, self._steps[-1])
         else:
-            prints = on_card(subject, hidden(case))
-            slow = [work for one in prints if (work := work_for(case, one))]
+            prints = on_card(subject, hidden_prints(case))
+            slow = [work for one in prints if (work := verdict_job(case, one))]
             pictures, show = self._pictures.jobs(prints), partial(self._show, case, subject)
             if slow:
                 self._notice(subject.name, f"Reading its prints: {len(slow)} to go…")
@@ -161,9 +182,9 @@ class TenprintWorkspace(QWidget):
         work()
         return partial(self.page.advice.say, f"Reading its prints: {left} to go…")
 
-    def _list_subjects(self, case: Case | None) -> Subject | None:
+    def _list_subjects(self, case: Case | None) -> CaseSubject | None:
         """Fill the list, and return the subject that is chosen in it."""
-        self._subjects = subjects_in_sight(case) if case else []
+        self._subjects = visible_subjects(case) if case else []
         keys, names = ([getattr(one, what) for one in self._subjects] for what in ("key", "name"))
         if names != list(map(self.subject.itemText, range(self.subject.count()))):
             self.subject.clear()
@@ -179,9 +200,9 @@ class TenprintWorkspace(QWidget):
         self.commands.work_on(None)
         self.page.show_notice(heading, advice, *offered)
 
-    def _show(self, case: Case, subject: Subject) -> None:
+    def _show(self, case: Case, subject: CaseSubject) -> None:
         card = tenprint_of(case, subject)
-        record_look(case, card)
+        record_card_seen(case, card)
         for number in card.print_ids:
             self.looked_at.emit(number)
         self.tenprint, self._key = card, subject.key
@@ -194,3 +215,112 @@ class TenprintWorkspace(QWidget):
 
     def _show_pictures(self) -> None:
         self.view.show_pictures(self._pictures.ready)
+
+
+class CardCommands(QObject):
+    def __init__(self, owner: QWidget, view: CardView, inspect: Callable[[int], None]) -> None:
+        super().__init__(owner)
+        self._view, self._inspect = view, inspect
+        self._shown: tuple[Tenprint, ConditionEditor] | None = None
+        make = partial(action, owner)
+        tip = "Show the selected print in Inspect, as a double click does"
+        self.inspect = make("Inspect Print", "Return; Enter", tip, self._open, icon=icon("print"))
+        self.conditions = {
+            condition: make(text, key, tip, partial(self._mark, condition), checked=False)
+            for condition, text, key, tip in (
+                (
+                    FingerCondition.MISSING,
+                    "Missing",
+                    "X",
+                    "The selected finger is amputated or missing",
+                ),
+                (
+                    FingerCondition.SCARRED,
+                    "Scarred",
+                    "S",
+                    "The selected finger’s pattern is destroyed",
+                ),
+            )
+        }
+        undo, redo = (
+            partial(self._step, step) for step in (ConditionEditor.undo, ConditionEditor.redo)
+        )
+        self.undo = make("Undo", "Ctrl+Z", "Take back the last mark", undo, icon=icon("undo"))
+        self.redo = make("Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", redo, icon=icon("redo"))
+        ncic, henry = (partial(self._copy, code) for code in ("ncic", "henry"))
+        self.copies = [
+            make("Copy NCIC Code", "Ctrl+C", "Copy the NCIC code", ncic),
+            make("Copy Henry Primary", "Ctrl+Shift+C", "Copy the Henry primary", henry),
+        ]
+        for command in self.copies:
+            command.setIconText("Copy")
+        view.selected.connect(self._refresh)
+        view.opened.connect(self.inspect.trigger)
+        self._refresh()
+
+    def work_on(self, shown: tuple[Tenprint, ConditionEditor] | None) -> None:
+        self._shown = shown
+        self._refresh()
+
+    def _open(self) -> None:
+        if self._shown and (impression := self._view.current.impression):
+            self._inspect(impression.print_id)
+
+    def _mark(self, condition: FingerCondition) -> None:
+        on, number = self.conditions[condition].isChecked(), self._view.current.number
+        self._step(lambda marks: marks.mark(number, condition if on else FingerCondition.PRESENT))
+
+    def _step(self, step: Callable[[ConditionEditor], None]) -> None:
+        try:
+            if self._shown:
+                step(self._shown[1])
+        finally:
+            self._refresh()
+
+    def _copy(self, code: str) -> None:
+        if self._shown:
+            QGuiApplication.clipboard().setText(getattr(self._shown[0], code))
+
+    def _refresh(self) -> None:
+        card, marks = self._shown or (None, None)
+        tile = self._view.current
+        for command in (*self.conditions.values(), *self.copies):
+            command.setEnabled(card is not None)
+        for condition, command in self.conditions.items():
+            command.setChecked(bool(card and card.fingers[tile.number - 1].condition is condition))
+        self.inspect.setEnabled(bool(card and tile.impression))
+        self.undo.setEnabled(bool(marks and marks.done))
+        self.redo.setEnabled(bool(marks and marks.undone))
+
+
+class CardPictures:
+    """`ready` holds those of the prints last asked for, by id. `told` hears of each new one."""
+
+    def __init__(self, case: Case, told: Callable[[], None]) -> None:
+        self._case, self._told = case, told
+        self.ready: dict[int, QImage] = {}
+        self._looks: dict[int, _Look] = {}
+
+    def jobs(self, prints: Iterable[CasePrint]) -> list[ListJob]:
+        state, prints, before = self._case.state, list(prints), self._looks
+        self._looks = {p.id: (p.cut.region, state.edits.get(p.id, UNEDITED).turn) for p in prints}
+        self.ready = {n: one for n, one in self.ready.items() if self._looks.get(n) == before[n]}
+        lacking = (one for one in prints if one.id not in self.ready)
+        return [partial(self._make, p, self._looks[p.id][1], state.settings.ppi) for p in lacking]
+
+    def _make(self, print_: CasePrint, turn: float, ppi: float | None) -> Callable[[], None]:
+        image, smooth = QImage(), Qt.TransformationMode.SmoothTransformation
+        with suppress(UnreadableError):  # its box stays empty, and Inspect gives the reason
+            loaded = load_print(self._case, print_, ppi)
+            size = loaded.width, loaded.height, loaded.width
+            image = QImage(loaded.pixels.tobytes(), *size, QImage.Format.Format_Grayscale8).copy()
+            if max(size) > MAX_PICTURE_SIDE:
+                image = image.scaled(
+                    MAX_PICTURE_SIDE, MAX_PICTURE_SIDE, Qt.AspectRatioMode.KeepAspectRatio, smooth
+                )
+            image = image.transformed(QTransform().rotate(-turn), smooth)
+        return partial(self._keep, print_.id, image)
+
+    def _keep(self, number: int, image: QImage) -> None:
+        self.ready[number] = image
+        self._told()

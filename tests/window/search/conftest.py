@@ -4,16 +4,17 @@ import shutil
 
 import pytest
 
-from fingerclass_gui.casework import searching
-from tests.galleries import impression, named_folder
+from fingerclass_gui.gallery import enrolment, naming
+from fingerclass_gui.store.gallery import Gallery
+from tests.support.galleries import impression, named_folder
 
 
 @pytest.fixture(scope="module")
 def enrolled(tmp_path_factory):
     """A folder with two impressions each of 101, 102 and 103, and a gallery of them."""
     folder = named_folder(tmp_path_factory.mktemp("fingers"), impressions=2)
-    with searching.Gallery.create(folder / "Lab.fpgallery") as gallery:
-        searching.enrol_files(gallery, folder, searching.BY_NAME)
+    with Gallery.create(folder / "Lab.fpgallery") as gallery:
+        enrolment.enrol_files(gallery, folder, naming.BY_NAME)
     return folder
 
 

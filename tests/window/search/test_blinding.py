@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from fingerclass_gui import api
-from tests.galleries import impression
+from tests.support.galleries import impression
 from tests.window.search.seeing import OK, click_row, listed, ranked, sides
 
 

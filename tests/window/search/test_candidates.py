@@ -10,9 +10,10 @@ from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from fingerclass_gui.casework.searching import querying
 from fingerclass_gui.domain.search import Strategy
-from tests.galleries import impression, untagged
+from fingerclass_gui.gallery import query
+from fingerclass_gui.matching import strategies
+from tests.support.galleries import impression, untagged
 from tests.window.search.seeing import OK, click_row, gaps, ranked, sides
 from tests.window.user import LEFT, keys_in
 
@@ -21,7 +22,7 @@ def test_the_window_starts_without_the_search_workspace():
     code = "import sys, fingerclass_gui.ui.window; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert [name for name in modules if name.startswith("fingerclass_gui.ui.search")] == []
-    assert "fingerclass_gui.search.matcher" not in modules
+    assert "fingerclass_gui.matching.matcher" not in modules
 
 
 def test_candidates_are_ranked_and_exported_and_nobody_is_identified(searcher, tmp_path):
@@ -140,13 +141,13 @@ def test_a_dropped_file_is_a_probe_and_is_not_its_own_candidate(
 
 
 def test_a_search_can_be_stopped_and_its_late_result_is_dropped(searcher, monkeypatch):
-    real, go_on = querying.search, threading.Event()
+    real, go_on = strategies.search, threading.Event()
 
     def slow(*arguments, **options):
         go_on.wait(10)
         return real(*arguments, **options | {"progress": None})
 
-    monkeypatch.setattr(querying, "search", slow)
+    monkeypatch.setattr(query, "search", slow)
     searcher.window.search.bench.again.trigger()
     assert "Searching…" in searcher.words
     searcher.press("Esc")

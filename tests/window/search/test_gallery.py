@@ -7,8 +7,10 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from fingerclass_gui.casework import searching
-from tests.galleries import impression
+from fingerclass_gui.domain.search import Finger
+from fingerclass_gui.gallery import enrolment
+from fingerclass_gui.store.gallery import Gallery
+from tests.support.galleries import impression
 from tests.window.search.seeing import CANCEL, OK, YES, click_row, listed, ranked
 from tests.window.user import keys_in
 
@@ -60,15 +62,15 @@ def test_removing_asks_first_and_takes_the_candidate_away(searcher, gallery):
     assert listed(searcher) == []
     assert "101" not in ranked(searcher)
     assert re.search("as low as those of unrelated|at all like the probe", searcher.words)
-    with searching.Gallery(gallery, writable=False) as kept:
+    with Gallery(gallery, writable=False) as kept:
         assert {print_.finger.subject for print_ in kept.prints.values()} == {"102", "103"}
 
 
 def test_an_idle_window_locks_nobody_out_and_sees_their_changes(searcher, gallery, tmp_path):
     pages = [Image.open(impression(tmp_path / f"{n}.png", "A-1", n)) for n in (1, 2)]
     pages[0].save(tmp_path / "two.tif", save_all=True, append_images=pages[1:], dpi=(500, 500))
-    with searching.Gallery(gallery) as other:
-        searching.enrol_files(other, tmp_path / "two.tif", searching.Finger("Doe"))
+    with Gallery(gallery) as other:
+        enrolment.enrol_files(other, tmp_path / "two.tif", Finger("Doe"))
         searcher.answer(gallery)
         searcher.press("Ctrl+R")
         assert [row.split(" · ")[-1] for row in listed(searcher)[6:]] == ["two.tif", "two.tif#1"]

@@ -1,0 +1,352 @@
+"""REWRITE THIS DOCSTRING.
+
+Where a batch's rows go: a stream, or a file that an interrupted run can be resumed on.
+
+One file's results as text, made in the worker so that the parent only has to write it.
+
+Deciding what an output that was left unfinished is still good for.
+
+The record that lies beside an unfinished output, and says which files its rows are of.
+
+Its first line names the job, and each other line a file, with the length and checksum of its rows.
+Rows count only as far as both files agree, so either may be cut or damaged anywhere.
+"""
+
+import io
+import itertools
+import json
+import os
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, TextIO
+
+from fingerclass_gui import saving
+from fingerclass_gui.domain.errors import BatchError
+from fingerclass_gui.domain.verdict import Result, Status
+from fingerclass_gui.formats.folders import name_from_bytes, name_to_bytes, temporary_database
+from fingerclass_gui.formats.results import OUTPUT_FORMATS, result_name
+
+JOURNAL_SUFFIX = ".fcresume"
+
+FileStamp = list[int] | None
+
+
+class KeptCounts(NamedTuple):
+    """How many files' rows are kept, and how many of those files had an error."""
+
+    files: int
+    failed: int
+
+
+NONE_KEPT = KeptCounts(0, 0)
+
+
+class FileRows(NamedTuple):
+    """`errors` and `notes` are lines for a person, each starting with the name of its print."""
+
+    file: str
+    text: str
+    errors: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+class StreamOutput:
+    """Every file is to do, and nothing is remembered."""
+
+    kept = NONE_KEPT
+
+    def __init__(self, stream: TextIO, heading: str) -> None:
+        self._stream = stream
+        stream.write(heading)
+
+    def to_do(self, files: Iterable[str]) -> Iterable[str]:
+        return files
+
+    def write(self, rows: FileRows) -> None:
+        self._stream.write(rows.text)
+        self._stream.flush()
+
+
+class JournalEntry(NamedTuple):
+    """A file that is done, with its `stamp` from before it was read."""
+
+    file: str
+    stamp: FileStamp
+    failed: bool
+    rows: bytes
+
+    def line(self) -> bytes:
+        return _json_line(
+            [self.file, self.stamp, self.failed, len(self.rows), zlib.crc32(self.rows)]
+        )
+
+
+class JournalHeader(NamedTuple):
+    """All that the rows depend on but the files. `heading` is the text before the first row."""
+
+    edition: str
+    settings: list[Any]
+    heading: str
+
+    def line(self) -> bytes:
+        return _json_line(self)
+
+
+class JournalWriter(NamedTuple):
+    """An output and its journal, open at their ends."""
+
+    output: BinaryIO
+    journal: BinaryIO
+
+    def begin(self, job: JournalHeader) -> None:
+        self._write(_to_utf8(job.heading), job.line())
+
+    def add(self, entry: JournalEntry) -> None:
+        self._write(entry.rows, entry.line())
+
+    def _write(self, rows: bytes, line: bytes) -> None:
+        for stream, data in zip(self, (rows, line), strict=True):
+            stream.write(data)
+            stream.flush()
+
+
+class _DiskCounter:
+    """Names, each of which can be taken as many times as it was added."""
+
+    def __init__(self) -> None:
+        self._database = temporary_database("names (name PRIMARY KEY, added, taken) WITHOUT ROWID")
+
+    def add(self, name: str) -> None:
+        self._database.execute(
+            "INSERT INTO names VALUES (?, 1, 0) ON CONFLICT (name) DO UPDATE SET added = added + 1",
+            (name_to_bytes(name),),
+        )
+
+    def take(self, name: str) -> bool:
+        """Whether there was one to take."""
+        change = "UPDATE names SET taken = taken + 1 WHERE name = ? AND taken < added"
+        return bool(self._database.execute(change, (name_to_bytes(name),)).rowcount)
+
+    def left(self) -> Iterator[str]:
+        for (name,) in self._database.execute("SELECT name FROM names WHERE taken < added"):
+            yield name_from_bytes(name)
+
+    def put_back(self) -> None:
+        self._database.execute("UPDATE names SET taken = 0")
+
+    def clear(self) -> None:
+        self._database.execute("DELETE FROM names")
+
+    def close(self) -> None:
+        self._database.close()
+
+
+class JournalledOutput:
+    """Rows must be written in the order in which `to_do` gave their files."""
+
+    def __init__(self, writer: JournalWriter, done: _DiskCounter, kept: KeptCounts) -> None:
+        self._writer, self._done, self.kept = writer, done, kept
+        self._stamps: deque[FileStamp] = deque()
+
+    def to_do(self, files: Iterable[str]) -> Iterator[str]:
+        for file in itertools.filterfalse(self._done.take, files) if self.kept.files else files:
+            self._stamps.append(_stamp_of(file))
+            yield file
+
+    def write(self, rows: FileRows) -> None:
+        stamp = self._stamps.popleft()
+        self._writer.add(JournalEntry(rows.file, stamp, bool(rows.errors), _to_utf8(rows.text)))
+
+
+@contextmanager
+def open_output(
+    output: Path | TextIO, job: JournalHeader, files: Iterable[str], tell: Callable[[str], object]
+) -> Iterator[StreamOutput | JournalledOutput]:
+    """A file's journal is removed only if the block ends well. `files` is walked only to resume."""
+    if not isinstance(output, Path):
+        yield StreamOutput(output, job.heading)
+        output.flush()
+    elif not _can_have_journal(output):
+        with saving.open_in_place(output) as stream:
+            yield StreamOutput(saving.as_text_stream(stream), job.heading)
+    else:
+        saving.check_target(output)
+        output = output.resolve()
+        with _locked(output), closing(_DiskCounter()) as done:
+            kept = _resume(output, job, files, done, tell)
+            with ExitStack() as stack:
+                rows = stack.enter_context(saving.open_in_place(output, append=bool(kept)))
+                journal = saving.open_in_place(journal_of(output), append=bool(kept), like=output)
+                writer = JournalWriter(rows, stack.enter_context(journal))
+                if not kept:
+                    writer.begin(job)
+                yield JournalledOutput(writer, done, kept or NONE_KEPT)
+                os.fsync(writer.output.fileno())
+            journal_of(output).unlink(missing_ok=True)
+
+
+def _can_have_journal(output: Path) -> bool:
+    """Not a pipe or a device, nor a file in a folder where no other may be made."""
+    return not saving.is_stream(output) and os.access(output.resolve().parent, os.W_OK)
+
+
+@contextmanager
+def _locked(output: Path) -> Iterator[None]:
+    import filelock
+
+    path = output.with_name(f".{output.name}.lock")
+    try:
+        held = filelock.FileLock(path, thread_local=False).acquire(0)
+    except filelock.Timeout:
+        raise BatchError(f"Another run is writing {output.name}.") from None
+    try:
+        with held:
+            yield
+    finally:
+        with suppress(OSError):
+            path.unlink()
+
+
+def heading_of(listing: str) -> str:
+    stream = io.StringIO()
+    OUTPUT_FORMATS[listing](stream)
+    return stream.getvalue()
+
+
+def rows_of(listing: str, results: list[Result]) -> list[FileRows]:
+    stream = io.StringIO()
+    write, start = OUTPUT_FORMATS[listing](stream), stream.tell()
+    errors, notes = [], dict[str, str]()
+    for result in results:
+        write(result)
+        if result.status is Status.ERROR:
+            errors.append(f"{result_name(result)}: {result.error}")
+        for note in result.source.stored.notes if result.source else ():
+            notes.setdefault(
+                note, f"{result_name(result)}: {note}"
+            )  # once for all that it is true of
+    return [
+        FileRows(results[0].file, stream.getvalue()[start:], tuple(errors), tuple(notes.values()))
+    ]
+
+
+def _resume(
+    output: Path,
+    job: JournalHeader,
+    files: Iterable[str],
+    done: _DiskCounter,
+    tell: Callable[[str], object],
+) -> KeptCounts | None:
+    """Cut an output back to the rows that stand, and put their files in `done`.
+
+    None if it must be begun afresh. Another job's unfinished output is first set aside.
+    """
+    earlier = _read_header(output)
+    if earlier is None or not any(True for _ in _read_entries(output, earlier)):
+        return None
+    if earlier.line() != job.line():
+        same = earlier.edition == job.edition or earlier.settings != job.settings
+        _set_aside(output, "with other settings" if same else f"by {earlier.edition}", tell)
+        return None
+    count = failed = changed = 0
+    output_end, journal_end = len(_to_utf8(job.heading)), len(job.line())
+    for entry in _read_entries(output, job):
+        if _has_changed(entry):
+            changed += 1
+            continue
+        done.add(entry.file)
+        count, failed = count + 1, failed + entry.failed
+        output_end, journal_end = output_end + len(entry.rows), journal_end + len(entry.line())
+    gone = count - sum(map(done.take, files))
+    if count and (gone == count or any(map(_stamp_of, done.left()))):
+        _set_aside(output, "on other files", tell)
+        done.clear()
+        return None
+    if changed:
+        _drop_changed(output, job, done)
+    else:
+        os.truncate(journal_of(output), journal_end)
+        os.truncate(output, output_end)
+    done.put_back()
+    remarks = {
+        "Files already done": count,
+        "Of those, no longer there, whose rows stay": gone,
+        "Changed since, and done again": changed,
+    }
+    tell(f"Resuming {output.name}." + "".join(f" {w}: {n:,}." for w, n in remarks.items() if n))
+    return KeptCounts(count, failed)
+
+
+def _has_changed(entry: JournalEntry) -> bool:
+    return _stamp_of(entry.file) not in (entry.stamp, None)
+
+
+def _drop_changed(output: Path, job: JournalHeader, done: _DiskCounter) -> None:
+    """Through a copy, so that an interruption loses nothing."""
+    with saving.writing(journal_of(output), like=output) as journal, saving.writing(output) as rows:
+        writer = JournalWriter(rows, journal)
+        writer.begin(job)
+        done.clear()
+        for entry in itertools.filterfalse(_has_changed, _read_entries(output, job)):
+            writer.add(entry)
+            done.add(entry.file)
+
+
+def _set_aside(output: Path, how: str, tell: Callable[[str], object]) -> None:
+    names = (output.with_stem(f"{output.stem}.unfinished-{n}") for n in itertools.count(1))
+    aside = next(name for name in names if not os.path.lexists(name))
+    saving.move(output, aside)
+    saving.move(journal_of(output), journal_of(aside))
+    tell(f"{output.name} was begun {how}, so it is begun afresh. Its rows are in {aside.name}.")
+
+
+def journal_of(output: Path) -> Path:
+    return output.with_name(output.name + JOURNAL_SUFFIX)
+
+
+def _to_utf8(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")
+
+
+def _stamp_of(file: str) -> FileStamp:
+    """What shows that a file has changed, or become readable. None if it is not there."""
+    try:
+        status = os.stat(file)  # noqa: PTH116 - a Path for each of a million files is slow
+    except (OSError, ValueError):
+        return None
+    return [status.st_size, status.st_mtime_ns, status.st_mode]
+
+
+def _read_header(output: Path) -> JournalHeader | None:
+    """The job that left this output unfinished, if one did."""
+    try:
+        with journal_of(output).open("rb") as journal, output.open("rb") as rows:
+            job = JournalHeader(*json.loads(journal.readline()))
+            heading = _to_utf8(str(job.heading))
+            return job if rows.read(len(heading)) == heading else None
+    except (FileNotFoundError, ValueError, TypeError):
+        return None
+
+
+def _read_entries(output: Path, job: JournalHeader) -> Iterator[JournalEntry]:
+    """The files whose rows are whole in the output, up to the first whose rows are not."""
+    with journal_of(output).open("rb") as journal, output.open("rb") as rows:
+        journal.readline()
+        size = os.fstat(rows.fileno()).st_size
+        rows.seek(len(_to_utf8(job.heading)))
+        for line in journal:
+            try:
+                file, stamp, failed, length, _ = json.loads(line)
+                entry = JournalEntry(str(file), stamp, failed, rows.read(min(length, size)))
+            except (ValueError, TypeError):
+                return
+            if entry.line() != line:
+                return
+            yield entry
+
+
+def _json_line(value: object) -> bytes:
+    return json.dumps(value).encode() + b"\n"

@@ -1,0 +1,236 @@
+"""REWRITE THIS DOCSTRING.
+
+Changing how prints are cut from their images: boxes, mirror, inversion and scale.
+
+What becomes of points and labels when a print is cut from its image in another way.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from fingerclass_gui.case.prints import image_size
+from fingerclass_gui.case.subjects import FingerConditions, carried_conditions, condition_changes
+from fingerclass_gui.domain.cases import UNEDITED, UNFILED, CasePrint, Cut, Edit, Filing
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.points import Mark, Point
+from fingerclass_gui.domain.prints import Box, Region
+from fingerclass_gui.domain.scale import PpiSource, checked_ppi
+from fingerclass_gui.engine.splitting.cutting import ImageSize, to_image, to_print, whole_box
+from fingerclass_gui.store import entries
+from fingerclass_gui.store.case import Case, Change
+
+
+@dataclass(frozen=True)
+class CutState:
+    """All of a print that a new cut changes. It is not `listed` once its box is removed."""
+
+    cut: Cut
+    edit: Edit = UNEDITED
+    listed: bool = True
+    filing: Filing = UNFILED
+
+
+def cut_state(case: Case, number: int) -> CutState:
+    state = case.state
+    print_, edit = state.every_print[number], state.edits.get(number, UNEDITED)
+    return CutState(print_.cut, edit, number in state.prints, print_.filing)
+
+
+def with_region(case: Case, number: int, region: Region) -> CutState:
+    """A print as it would stand in another region.
+
+    What a person set goes once the box is on another finger than the one that it was set on,
+    however many steps that took. The subject is then that of the image's other prints.
+    """
+    print_, now = case.state.every_print[number], cut_state(case, number)
+    size, old, filing = image_size(case, print_), now.cut.region, now.filing
+    if region == old:
+        return replace(now, listed=True)
+
+    def found_at(place: Region) -> int | None:
+        return print_.first.position if same_finger(print_.first.region, place, size) else None
+
+    position = found_at(region)
+    if filing.finger_set_on or filing.plain is not None or now.cut.position != found_at(old):
+        if same_finger(set_on := filing.finger_set_on or old, region, size):
+            position, filing = now.cut.position, replace(filing, finger_set_on=set_on)
+        else:
+            filing = replace(filing, plain=None, finger_set_on=None)
+    if filing.subject:
+        if same_finger(set_on := filing.subject_set_on or old, region, size):
+            filing = replace(filing, subject_set_on=set_on)
+        else:
+            others = {
+                one.filing.subject for one in prints_of_image(case, print_) if one.id != number
+            }
+            subject = others.pop() if len(others) == 1 else None
+            filing = replace(filing, subject=subject, subject_set_on=None)
+    cut = replace(now.cut, region=region, position=position)
+    return CutState(cut, transform_edit(now.edit, old, region, size), filing=filing)
+
+
+def with_finger(case: Case, number: int, position: int | None, filing: Filing) -> CutState:
+    now = cut_state(case, number)
+    return replace(now, cut=replace(now.cut, position=position), filing=filing)
+
+
+def with_subject(case: Case, number: int, name: str | None) -> CutState:
+    now = cut_state(case, number)
+    return replace(now, filing=replace(now.filing, subject=name, subject_set_on=None))
+
+
+def with_ppi(case: Case, number: int, ppi: float) -> CutState:
+    now = cut_state(case, number)
+    return replace(now, cut=replace(now.cut, ppi=checked_ppi(ppi), ppi_source=PpiSource.USER))
+
+
+def as_added(case: Case, number: int) -> CutState:
+    first = case.state.every_print[number].first
+    moved = with_region(case, number, first.region)
+    return replace(moved, cut=replace(first, position=moved.cut.position))
+
+
+def prints_of_image(case: Case, print_: CasePrint) -> list[CasePrint]:
+    """The listed prints that are cut from the same image as this one, itself among them."""
+    state = case.state
+    listed = (state.prints[n] for n in state.originals[print_.sha256] if n in state.prints)
+    return [one for one in listed if one.cut.region.record == print_.cut.region.record]
+
+
+def conditions_with(case: Case, wanted: Mapping[int, CutState]) -> FingerConditions:
+    """The missing and scarred marks that follow a subject whom these standings rename."""
+    return carried_conditions(case, {n: new.filing.subject for n, new in wanted.items()})
+
+
+def recut(
+    case: Case,
+    action: str,
+    wanted: Mapping[int, CutState],
+    beside: int | None = None,
+    conditions: FingerConditions | None = None,
+) -> None:
+    """Record new standings, all or none. A number that is new is a box `beside` that print.
+
+    An undo gives the `conditions` to go back to, in place of `conditions_with`.
+    """
+    state, changes = case.state, []
+    if state.package:
+        raise CaseError("The prints of a blind package cannot be changed.")
+    for number, new in sorted(wanted.items()):
+        body = {"print": number, "action": action, "cut": entries.from_cut(new.cut)}
+        changes += _inherited_sightings(case, number, beside or number, new.cut.region)
+        if number not in state.every_print:
+            changes.append(Change("box", {**body, "beside": beside}))
+            changes += _filing_changes(number, action, UNFILED, new.filing)
+            continue
+        old = cut_state(case, number)
+        if (old.cut, old.listed) != (new.cut, new.listed):
+            changes.append(Change("cut", {**body, "listed": new.listed}))
+        changes += _filing_changes(number, action, old.filing, new.filing)
+        if (old.edit, old.edit.made_on) != (new.edit, new.edit.made_on):
+            edit = entries.from_edit(new.edit)
+            changes.append(Change("edit", {"print": number, "action": action, **edit}))
+        if old.cut.region != new.cut.region:
+            size = image_size(case, state.every_print[number])
+            for label_id, (given_on, marks) in state.labels.origins.get(number, {}).items():
+                if label_id not in state.labels.withdrawn:
+                    changes.append(carry_change(label_id, marks, given_on, new.cut.region, size))
+    conditions = conditions_with(case, wanted) if conditions is None else conditions
+    case.record_all(changes + condition_changes(case, conditions, action))
+
+
+def _filing_changes(number: int, action: str, old: Filing, new: Filing) -> list[Change]:
+    body = {"print": number, "action": action, **entries.from_filing(new)}
+    return [Change("filing", body)] * (old != new)
+
+
+def _inherited_sightings(case: Case, number: int, beside: int, region: Region) -> list[Change]:
+    """Whoever saw a finger's verdict has seen it, whichever box the finger is in now."""
+    state = case.state
+    print_ = state.every_print.get(number) or state.every_print[beside]
+    others = (state.every_print[n] for n in state.originals[print_.sha256] if n != number)
+    same = {
+        other.id
+        for other in others
+        if other.cut.region.record == region.record
+        and same_finger(other.cut.region, region, image_size(case, print_))
+    }
+    return [
+        Change("see", {"examiner": name, "print": number, "what": "verdict"})
+        for name, seen in state.seen.items()
+        if seen & same and number not in seen
+    ]
+
+
+def same_finger(one: Region, other: Region, size: ImageSize) -> bool:
+    """Whether each of two regions of an image holds the other's centre."""
+    a, b = (region.box or whole_box(size) for region in (one, other))
+    return box_contains(a, Point(b.x, b.y)) and box_contains(b, Point(a.x, a.y))
+
+
+def box_contains(box: Box, point: Point) -> bool:
+    """Whether a point of the image lies in a box."""
+    return _within(box, to_print(point, (0, 0), Region(box=box)))
+
+
+def transform_marks(
+    marks: Iterable[Mark], old: Region, new: Region, size: ImageSize
+) -> tuple[Mark, ...]:
+    """The marks on the same ridges in the new frame, less those that fall outside it."""
+    moved = []
+    for mark in marks:
+        at = _transform_point(mark.point, old, new, size)
+        directions = tuple(_transform_angle(angle, old, new) for angle in mark.directions)
+        if _within(new.box or whole_box(size), at):
+            moved.append(replace(mark, x=at.x, y=at.y, directions=directions))
+    return tuple(moved)
+
+
+def transform_edit(edit: Edit, old: Region, new: Region, size: ImageSize) -> Edit:
+    """The corrections in the new frame. A box that has left their finger starts afresh."""
+    if old == new:
+        return edit
+    made_on = edit.made_on or old
+    if edit == UNEDITED or not same_finger(made_on, new, size):
+        return UNEDITED
+    marks = edit.marks and (transform_marks(edit.marks, old, new, size) or None)
+    turn = edit.turn and normalise_angle(90 - _transform_angle(90 - edit.turn, old, new))
+    # Ticks hold only for their own line, so they go if any point does.
+    line = tuple(_transform_point(end, old, new, size) for end in edit.line)
+    whole = all(_within(new.box or whole_box(size), end) for end in line)
+    if edit.crossings is None or not whole or len(marks or ()) != len(edit.marks or ()):
+        return Edit(marks, turn, made_on=made_on)
+    crossings = tuple(_transform_point(at, old, new, size) for at in edit.crossings)
+    return Edit(marks, turn, crossings, line, made_on)
+
+
+def carry_change(
+    label_id: str, marks: Iterable[Mark], given_on: Region, now: Region, size: ImageSize
+) -> Change:
+    """The entry that says whether a label counts for the print as it now is, and moves its marks.
+
+    A mirror turns a left loop into a right one, and another finger has a class of its own.
+    """
+    counts = given_on.mirrored == now.mirrored and same_finger(given_on, now, size)
+    moved = entries.from_marks(transform_marks(marks, given_on, now, size))
+    return Change("carry", {"id": label_id, "counts": counts, "marks": moved})
+
+
+def normalise_angle(degrees: float) -> float:
+    """An angle from -180 to 180, to a tenth of a degree."""
+    return round(180 - (180 - degrees) % 360, 1)
+
+
+def _transform_point(point: Point, old: Region, new: Region, size: ImageSize) -> Point:
+    at = to_print(to_image(point, size, old), size, new)
+    return Point(round(at.x, 3), round(at.y, 3))
+
+
+def _transform_angle(angle: float, old: Region, new: Region) -> float:
+    on_image = (180 - angle if old.mirrored else angle) - (old.box.turn if old.box else 0)
+    turned = on_image + (new.box.turn if new.box else 0)
+    return (180 - turned if new.mirrored else turned) % 360
+
+
+def _within(box: Box, point: Point) -> bool:
+    return -1 < point.x < box.width and -1 < point.y < box.height

@@ -1,0 +1,242 @@
+"""REWRITE THIS DOCSTRING.
+
+A print of a case as an ANSI/NIST transaction, following its corrections and conclusions.
+
+The ridge count of an export, which field 9.322 must tie to one core and one delta.
+"""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from fingerclass_gui.case.cuts import normalise_angle
+from fingerclass_gui.case.labelling.blinding import record_review
+from fingerclass_gui.case.labelling.conclusions import Conclusion, conclusion
+from fingerclass_gui.case.reports import (
+    ExhibitMaker,
+    StrPath,
+    WriteJob,
+    WrittenReport,
+    not_written,
+    print_history,
+    require_visible,
+)
+from fingerclass_gui.case.tenprints import is_scarred
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.fbi import NO_DETAILS, Count
+from fingerclass_gui.domain.labels import Label, Level, Role, compatible
+from fingerclass_gui.domain.points import SAME_POINT_PX, DisplayFrame, Kind, Mark, Point
+from fingerclass_gui.domain.positions import finger_of
+from fingerclass_gui.domain.progress import Progress, no_progress
+from fingerclass_gui.domain.verdict import Verdict
+from fingerclass_gui.engine.ridges.grid import value_at
+from fingerclass_gui.formats.exports import save_export
+from fingerclass_gui.formats.nist.efs import MAX_NAME_LENGTH, EfsMarkup, FieldOrigin, to_transaction
+from fingerclass_gui.formats.nist.fields import Subfields, ascii_name
+from fingerclass_gui.report.casework import ReportedPrint
+from fingerclass_gui.store.case import Case
+
+POINT_FIELDS = {Kind.CORE: (320, 325), Kind.DELTA: (321, 326)}  # its points, and that it has none
+AS_SCARRED = "The finger is scarred on its card, so it is written as SR, with no class or count."
+
+COUNT_LEFT_OUT = (
+    "The examiner’s ridge count was left out: it needs just one core and one delta, both certain."
+    " Mark them with the label, or in Inspect."
+)
+END_UNMARKED = (
+    "The {} ridge count of {} was left out: its line does not end on an exported core and delta."
+    " Mark both ends."
+)
+LinkedCount = tuple[
+    int, int, int
+]  # the core and the delta, each counted from 1, and the ridges between
+
+
+def write_efs(case: Case, path: StrPath, print_id: int) -> WrittenReport:
+    """Write a print, by its number, with its features. Raises CaseError, having written nothing."""
+    written = plan_efs(case, Path(path), print_id)(no_progress)
+    record_review(case, "labels")
+    return written
+
+
+def plan_efs(case: Case, path: Path, print_id: int) -> WriteJob:
+    """Take what the export needs from the case, and return the rest, which any thread may do."""
+    require_visible(case, print_id)
+    entry, settings = case.state.prints[print_id], case.state.settings
+    people, said = print_history(case, print_id), conclusion(case, print_id) or Conclusion()
+    edits = (one for one in case.history() if one.kind == "edit")
+    own = (one.who for one in edits if json.loads(one.body)["print"] == print_id)
+    editors = tuple(dict.fromkeys(filter(None, own)))
+    scarred = is_scarred(case, entry)
+
+    def write(progress: Progress) -> WrittenReport:
+        exhibit = ExhibitMaker(case, settings).exhibit(entry, people)
+        markup, remarks = _markup(exhibit, said, editors, scarred=scarred)
+        remarks += _respelt(markup)
+        data = to_transaction(exhibit.filed, markup, entry.sha256)
+        progress(1, 1)
+        try:
+            save_export(path, data)
+        except OSError as error:
+            raise not_written(path, error) from error
+        return WrittenReport((print_id,), remarks)
+
+    return write
+
+
+def _markup(
+    exhibit: ReportedPrint, said: Conclusion, editors: tuple[str, ...], *, scarred: bool
+) -> tuple[EfsMarkup, tuple[str, ...]]:
+    """With remarks on what had to be left out."""
+    analysis, verdict, edit = exhibit.analysis, exhibit.verdict, exhibit.people.edit
+    method = str(verdict.method)
+
+    def flow(point: Point) -> float | None:
+        place = analysis.grid.place(point)
+        on_print = value_at(analysis.foreground.mask, place)
+        return value_at(analysis.orientation, place) if on_print else None
+
+    def origin(field: int, *, edited: bool) -> FieldOrigin:
+        return (
+            FieldOrigin(field, "EDIT", method, editors)
+            if edited
+            else FieldOrigin(field, "AUTO", method)
+        )
+
+    marks, points = [], []
+    found = analysis.marks if edit.marks is None else edit.marks
+    for kind, fields in POINT_FIELDS.items():
+        theirs = [mark for mark in said.marks if mark.kind is kind]
+        marks += theirs or [mark for mark in found if mark.kind is kind]
+        if theirs or (found and all(mark.strength is None for mark in found)):
+            people = (said.marked_by,) if theirs else editors
+            points += [FieldOrigin(field, "MAN", people=people) for field in fields]
+        else:
+            points += [origin(field, edited=edit.marks is not None) for field in fields]
+    origins = [origin(300, edited=False), origin(310, edited=False), *points]
+    markup = EfsMarkup(
+        marks, analysis.outline, flow, comment=_comment(exhibit), fingers=_stored_fingers(exhibit)
+    )
+    area, orientation = analysis.print.stored_area, analysis.print.stored_orientation
+    if edit.turn:
+        markup = replace(markup, turn=edit.turn)
+        origins.append(FieldOrigin(301, "MAN", people=editors))
+    elif area and orientation is not None:  # with no provenance, since it was not made here
+        markup = replace(markup, turn=-orientation)
+        if area.uncertainty is not None:
+            markup = replace(markup, turn_uncertainty=area.uncertainty)
+    else:
+        origins.append(FieldOrigin(301, "AUTO", method, note="Assumed to be upright."))
+    if scarred or said.scarred:
+        classed = FieldOrigin(
+            307, "MAN", people=said.by * said.scarred, note="The finger is scarred."
+        )
+        remarks = (AS_SCARRED,) * (not said.scarred)
+        return replace(markup, scarred=True, origins=sorted([*origins, classed])), remarks
+    patterns, disputed = (
+        _patterns(verdict, said, exhibit.people.labels),
+        Level.PATTERN in said.disputed,
+    )
+    # What people left open is the machine's, if that has the same pattern.
+    details = verdict.details if patterns[:1] == [verdict.pattern] and not disputed else NO_DETAILS
+    closed = {*said.disputed, *said.untold}
+    subclass = said.subclass or (None if Level.SUBCLASS in closed else details.subclass)
+    tracing = said.tracing or (None if Level.TRACING in closed else details.tracing)
+    doubts = [*verdict.doubts, *details.doubts, verdict.reason]
+    classed = origin(307, edited=exhibit.corrected is not None)._replace(note=_doubt(doubts))
+    if said.by:
+        classed = FieldOrigin(307, "MAN", people=said.by)
+        if disputed:
+            classed = classed._replace(note="Disputed: every class that was given is listed.")
+        elif (subclass, tracing) != (said.subclass, said.tracing):
+            note = "The class is the examiner's. The subclass or tracing is the algorithm's."
+            classed = classed._replace(method="EDIT", algorithm=method, note=note)
+    own = None if Level.RIDGE_COUNT in closed else details.count
+    count, remarks = _linked_count(exhibit, said, marks, own)
+    counted = FieldOrigin(322, "MAN", people=said.by)
+    if own and said.ridge_count is None:
+        counted = origin(322, edited=exhibit.corrected is not None)._replace(
+            note=_doubt([own.doubt])
+        )
+    markup = replace(markup, patterns=patterns, subclass=subclass, tracing=tracing, count=count)
+    return replace(markup, origins=sorted([*origins, classed, counted])), remarks
+
+
+def _stored_fingers(exhibit: ReportedPrint) -> Subfields:
+    """The file's own candidates for the print's finger, unless someone has overruled them."""
+    print_, entry = exhibit.analysis.print, exhibit.entry
+    area = print_.stored_area
+    rows: Subfields = (area and area.fingers) or [(one,) for one in print_.stored.candidates]
+    if finger := finger_of(print_.position):
+        return [row for row in rows if row[0] == finger]
+    return rows if entry.cut.position == entry.first.position else []
+
+
+def _respelt(markup: EfsMarkup) -> tuple[str, ...]:
+    names = dict.fromkeys(name for origin in markup.origins for name in origin.people)
+    return tuple(
+        f"The name {name} is written as {ascii_name(name)[:MAX_NAME_LENGTH]}, since NIST’s reader"
+        " takes only ASCII."
+        for name in names
+        if not name.isascii()
+    )
+
+
+def _patterns(verdict: Verdict, said: Conclusion, labels: Sequence[Label]) -> list[Pattern]:
+    """Where people name no single pattern, it is every one that their labels leave possible."""
+    found: list[Pattern | None] = [verdict.pattern, verdict.reference] * bool(verdict.pattern)
+    if said.pattern or said.unclassifiable:
+        found = [said.pattern, said.reference]
+    elif said.by:
+        theirs = [
+            one for one in labels if one.rater.name in said.by and one.rater.role is not Role.IMPORT
+        ]
+        answers = {one.rater: one.answer for one in theirs}.values()  # the last of each
+        given = [class_ for one in answers for class_ in (one.class_, one.reference) if class_]
+        found = [p for p in (verdict.pattern, *Pattern) if any(compatible(p, c) for c in given)]
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _doubt(sentences: Sequence[str | None]) -> str:
+    text = " ".join(filter(None, sentences))
+    return text and f"Needs review. {text}"
+
+
+def _comment(exhibit: ReportedPrint) -> str:
+    print_ = exhibit.analysis.print
+    region, unsure = print_.region, print_.ppi_source.is_guess
+    done = ["cropped"] * exhibit.cropped
+    if region.box and region.box.turn % 360:
+        turn = normalise_angle(region.box.turn)
+        way = f"{abs(turn):g}° {'anti' * (turn > 0)}clockwise"
+        done.append(f"turned {way}" + " (resampled)" * bool(region.box.turn % 90))
+    done += ["mirrored"] * region.mirrored + ["inverted"] * region.inverted
+    sentences = [f"The scale is {print_.ppi_source}."] * unsure
+    return " ".join(sentences + [f"The image is its original {', '.join(done)}."] * bool(done))
+
+
+def _linked_count(
+    exhibit: ReportedPrint, said: Conclusion, marks: Sequence[Mark], count: Count | None
+) -> tuple[LinkedCount | None, tuple[str, ...]]:
+    """The examiners' count, or else the verdict's `count`. If it can't be tied, a remark on why."""
+    if said.ridge_count is not None:
+        # Where the verdict inferred a point, the one that it detected is in the wrong place.
+        own, theirs = exhibit.verdict.details.count, {mark.kind for mark in said.marks}
+        doubted = own and set(own.inferred) - theirs
+        if doubted or sorted(mark.kind for mark in marks) != sorted(Kind):
+            return None, (COUNT_LEFT_OUT,)
+        return (1, 1, said.ridge_count), ()
+    if count is None:
+        return None, ()
+    print_, edit = exhibit.analysis.print, exhibit.people.edit
+    frame, places = DisplayFrame(print_.width, print_.height, edit.turn), []
+    for kind, end in ((Kind.CORE, count.end), (Kind.DELTA, count.start)):
+        shown = (frame.displayed(mark.point) for mark in marks if mark.kind is kind)
+        gaps = [math.hypot(at.x - end.x, at.y - end.y) for at in shown]
+        if min(gaps, default=math.inf) >= SAME_POINT_PX:
+            whose = "machine’s" if edit.crossings is None else "ticked"
+            return None, (END_UNMARKED.format(whose, len(count.crossings)),)
+        places.append(gaps.index(min(gaps)) + 1)
+    return (places[0], places[1], len(count.crossings)), ()

@@ -1,0 +1,136 @@
+"""A case's history in words, sorted by the print that each entry is about."""
+
+import json
+from collections import defaultdict
+from collections.abc import Set
+from itertools import islice
+
+from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.domain.positions import finger_words, position_words
+from fingerclass_gui.domain.tenprint import Tenprint
+from fingerclass_gui.report.casework import HistoryEvent, answer_words, mark_words
+from fingerclass_gui.store import entries
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.history import Body
+
+OF_THE_CASE = 0  # in place of a print's number
+_ALSO_THE_CASES = ("session", "package", "remove")
+_SET_ASIDE = "was set aside: the print was mirrored, or its box moved to another finger."
+_REVIEWS = {
+    "figures": "Looked at the evaluation’s figures.",
+    "list": "Looked at the list of prints, with their verdicts.",
+    "labels": "Exported labels or a report.",
+}
+_FIXED = {
+    "uncover": "Looked at what lies outside the ridge area.",
+    "skip": "Skipped in a labelling session.",
+    "remove": "Prints taken off the list: {prints}.",
+    "create": "Case made, with version {version}.",
+    "identify": "Gave their name.",
+    "add": "Added from {file}.",
+    "note": "Note by {examiner}: {text}",
+    "end": "Gave up session {session}.",
+    "package": "Sent out in a blind package.",
+    "session": "Session {id} begun by {examiner}: {mode}, at the {level} level.",
+}
+
+
+def events_by_print(
+    case: Case, wanted: Set[int], card: Tenprint | None = None
+) -> dict[int, list[HistoryEvent]]:
+    """Those of the wanted prints, and under OF_THE_CASE those that are no single print's.
+
+    With a `card`, the entries on other subjects' fingers are left out.
+    """
+    own = {f"file {case.state.prints[n].sha256}" for n in wanted} | {card and card.key}
+    found: dict[int, list[HistoryEvent]] = defaultdict(list)
+    for entry in islice(case.history(), case.head.seq):  # the file may have grown since
+        if entry.kind == "thumbnail":
+            continue
+        body = json.loads(entry.body)
+        if card and entry.kind == "finger" and body["subject"] not in own:
+            continue
+        if entry.kind in ("withdraw", "carry"):
+            body["print"] = case.state.labels.given[body["id"]].print_id
+        about = body.get("prints", [body["print"]] if "print" in body else [])
+        numbers = [n for n in about if n in wanted]
+        numbers += [OF_THE_CASE] * (not about or entry.kind in _ALSO_THE_CASES)
+        if numbers:
+            event = HistoryEvent(entry.seq, entry.at, entry.who, _words(case, entry.kind, body))
+            for number in numbers:
+                found[number].append(event)
+    return found
+
+
+def _words(case: Case, kind: str, body: Body) -> str:
+    action = str(body.get("action", kind))
+    action = action[:1].upper() + action[1:]
+    match kind:
+        case "verdict":
+            method = entries.to_settings(body["settings"]).method
+            said = entries.to_summary(body).words
+            version = body["version"] + (f" ({body['digest']})" if "digest" in body else "")
+            return f"Machine’s verdict by “{method}”, version {version}: {said}."
+        case "label" | "withdraw":
+            label = case.state.labels.given[body["id"]]
+            done = "Withdrew the label of" if kind == "withdraw" else "Label by"
+            return f"{done} {label.rater.name}: {answer_words(label)}."
+        case "carry":
+            label = case.state.labels.given[body["id"]]
+            done = "counts for the changed image." if body["counts"] else _SET_ASIDE
+            return f"The label of {label.rater.name} {done}"
+        case "see":
+            return "Was shown " + (
+                "others’ labels." if body["what"] == "labels" else "the verdict."
+            )
+        case "review":
+            return _REVIEWS[body.get("what", "figures")]
+        case "panel":
+            who = ", ".join(body["examiners"] or ["the first to label each print"])
+            return f"The adjudicated truth is now made by {who}."
+        case "settings":
+            new = entries.to_settings(body)
+            limits = f"Δx {body['dx_lower_mm']:g} and {body['dx_upper_mm']:g} mm"
+            scale = f", {new.ppi:g} ppi" if new.ppi else ""
+            return f"Settings changed: method “{new.method}”, {limits}{scale}."
+        case "edit":
+            return f"{action}. Now: {_edit_words(body)}."
+        case "cut" | "box":
+            return f"{action}. Now: {_cut_words(body)}."
+        case "filing":
+            how = {None: "", True: ", plain", False: ", rolled"}[body["plain"]]
+            return f"{action}. Now: subject {body['subject'] or 'not named'}{how}."
+        case "finger":
+            state = body["condition"] or "as the files say"
+            subject = body["subject"].removeprefix("name ")
+            cause = f"{action}. " * (not action.lower().endswith("mark finger"))
+            return f"{cause}Marked the {finger_words(body['finger'])} of {subject}: {state}."
+        case "session":
+            body = {**body, "level": Level(body["level"]).words}
+        case "remove":
+            body = {"prints": len(body["prints"])}
+    return _FIXED[kind].format_map(body) if kind in _FIXED else f"{action}."
+
+
+def _edit_words(body: Body) -> str:
+    edit = entries.to_edit(body)
+    points = mark_words(edit.marks or ())
+    parts = ["the machine’s points" if edit.marks is None else points or "no points"]
+    parts += [f"turned {edit.turn:.4g}°"] * bool(edit.turn)
+    return "; ".join(
+        parts + [f"{len(edit.crossings or ())} crossings"] * (edit.crossings is not None)
+    )
+
+
+def _cut_words(body: Body) -> str:
+    cut = entries.to_cut(body["cut"])
+    region, box = cut.region, cut.region.box
+    parts = [
+        box and f"{box.width} × {box.height} px about ({box.x:.0f}, {box.y:.0f})",
+        region.mirrored and "mirrored",
+        region.inverted and "inverted",
+        cut.ppi and f"{round(cut.ppi, 1):g} ppi",
+        position_words(cut.position).lower(),
+        not body.get("listed", True) and "off the list",
+    ]
+    return ", ".join(part for part in parts if part) or "as in the file"

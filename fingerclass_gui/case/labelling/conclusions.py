@@ -1,0 +1,130 @@
+"""What people have concluded of a print, kept apart from what any method says."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.fbi import Subclass, Tracing
+from fingerclass_gui.domain.labels import (
+    ARCH_SUBCLASSES,
+    DETAIL_LEVELS,
+    SCARRED_REASON,
+    Label,
+    Level,
+    Rater,
+    Role,
+    compatible,
+    pattern_of,
+)
+from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.store.case import Case
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """Whatever is None was not given, cannot be told, does not apply, or is `disputed`.
+
+    `by` names the adjudicator if it is `adjudicated`, and otherwise every examiner with a label.
+    `disputed` has the levels at which examiners differ and nobody has ruled, and `untold` those
+    at which they say that it cannot be told. `assisted`: the verdict or others' labels could be
+    seen when a label behind it was given, apart from the opinions that a ruling settles.
+    `imported` names the imports that label the print. They are nobody's conclusion, so where
+    there are only those, `by` is empty. `marks` are those of the last label behind it that has
+    any, a counted one first, and `marked_by` is whose. A disputed pattern has none.
+    """
+
+    pattern: Pattern | None = None
+    reference: Pattern | None = None
+    subclass: Subclass | None = None
+    ridge_count: int | None = None
+    tracing: Tracing | None = None
+    by: tuple[str, ...] = ()
+    adjudicated: bool = False
+    disputed: tuple[Level, ...] = ()
+    untold: tuple[Level, ...] = ()
+    assisted: bool = False
+    reason: str = ""  # why it cannot be classified
+    imported: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    marked_by: str = ""
+
+    @property
+    def unclassifiable(self) -> bool:
+        return Level.PATTERN in self.untold
+
+    @property
+    def scarred(self) -> bool:
+        return self.reason.casefold() == SCARRED_REASON.casefold()
+
+
+def conclusion(case: Case, print_id: int) -> Conclusion | None:
+    """A ruling, or else what the examiners' last labels agree on. None if it has no label.
+
+    It gives the class away, so it is not to be shown for a print in `blinding.hidden`.
+    """
+    labels = case.state.labels
+    imported = tuple(r.name for r in labels.raters(Role.IMPORT) if labels.latest(r, print_id))
+    behind = _deciding(case, print_id, Level.BASIC)
+    if not behind:
+        return Conclusion(imported=imported) if imported else None
+    classes = [label.answer.class_ for label in behind]
+    found: dict[str, Any] = {}
+    disputed, untold = [], []
+    if not all(compatible(one, other) for one in classes for other in classes):
+        disputed.append(Level.PATTERN)
+    elif classes[0] is None:
+        untold.append(Level.PATTERN)
+        found["reason"] = "; ".join(dict.fromkeys(filter(None, (one.reason for one in behind))))
+    else:
+        last = list(behind)
+        for level in (Level.PATTERN, *DETAIL_LEVELS):
+            if not level.applies_to(classes[0]):
+                continue
+            given = _deciding(case, print_id, level, last)
+            values = {label.answer.at(level) for label in given}
+            behind += given
+            if len(values) > 1:
+                disputed.append(level)
+            elif values == {None}:
+                untold.append(level)
+            elif values:
+                found[level.value] = values.pop()
+        pattern = found.setdefault("pattern", next(filter(None, map(pattern_of, classes)), None))
+        if Level.PATTERN in disputed:
+            found = {}
+        elif pattern in ARCH_SUBCLASSES:
+            found["subclass"] = ARCH_SUBCLASSES[pattern]
+        # Every class that anyone thinks possible is searched, so one examiner's reference stands.
+        references = (pattern_of(label.answer.reference) for label in last)
+        found["reference"] = next((one for one in references if one not in (None, pattern)), None)
+    if Level.PATTERN not in disputed and (marked := [one for one in behind if one.marks]):
+        best = max(marked, key=lambda one: (bool(one.answer.at(Level.RIDGE_COUNT)), one.entry))
+        found |= {"marks": best.marks, "marked_by": best.rater.name}
+    return Conclusion(
+        **found,
+        by=tuple(dict.fromkeys(label.rater.name for label in behind)),
+        adjudicated=any(label.rater.role is Role.ADJUDICATOR for label in behind),
+        disputed=tuple(disputed),
+        untold=tuple(untold),
+        assisted=any(label.assisted for label in behind),
+        imported=imported,
+    )
+
+
+def _deciding(
+    case: Case, print_id: int, level: Level, within: list[Label] | None = None
+) -> list[Label]:
+    """The last ruling at a level, or else each examiner's last label, that fits those `within`."""
+    labels = case.state.labels
+
+    def last_of(raters: list[Rater]) -> list[Label]:
+        found = filter(None, (labels.latest(rater, print_id, level) for rater in raters))
+        return [
+            label
+            for label in found
+            if all(compatible(label.answer.class_, one.answer.class_) for one in within or ())
+        ]
+
+    if rulings := last_of(labels.raters(Role.ADJUDICATOR)):
+        return [max(rulings, key=lambda label: label.entry)]
+    return last_of(labels.raters(Role.EXAMINER))

@@ -1,0 +1,276 @@
+"""REWRITE THIS DOCSTRING.
+
+Bringing labels into a case from a file, and writing a case's labels as CSV.
+
+One rater's labels, found by name, or the adjudicated truth, as CSV.
+"""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from pathlib import Path
+
+from fingerclass_gui.case import comparison
+from fingerclass_gui.case.comparison import default_level
+from fingerclass_gui.case.cuts import same_finger
+from fingerclass_gui.case.labelling.adjudication import panel_opinions, settle
+from fingerclass_gui.case.labelling.blinding import record_review
+from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.domain.cases import CasePrint
+from fingerclass_gui.domain.errors import CaseError, UnreadableError
+from fingerclass_gui.domain.label_rows import (
+    Interpretation,
+    LabelRow,
+    RowProblem,
+    unmirrored_position,
+)
+from fingerclass_gui.domain.labels import (
+    COMPARED_LEVELS,
+    DETAIL_LEVELS,
+    Answer,
+    Label,
+    Rater,
+    Role,
+    class_words,
+    compatible,
+)
+from fingerclass_gui.formats.folders import StrPath
+from fingerclass_gui.formats.labels.matching import match_rows
+from fingerclass_gui.formats.labels.read import read_labels
+from fingerclass_gui.formats.labels.rows import finest_answer, refines
+from fingerclass_gui.formats.labels.write import ExportedLabel, labels_to_csv
+from fingerclass_gui.store import entries
+from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.history import now
+
+ADJUDICATED_NAME = "adjudicated"
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    """`imported` counts the prints that the file labels, `unchanged` ones included.
+
+    `withdrawn` counts the labels of an earlier import that the file changes.
+    `unread` are about the details that were left out of rows whose class was used.
+    `readings` say how its codes were understood, and `notes` what else the user should know.
+    """
+
+    rater: Rater
+    imported: int
+    problems: list[RowProblem]
+    unchanged: int = 0
+    withdrawn: int = 0
+    unread: tuple[RowProblem, ...] = ()
+    readings: tuple[Interpretation, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        lines = [
+            f'Imported {_count(self.imported, "label")} as "{self.rater.name}".',
+            *map(str, self.readings),
+            *self.notes,
+        ]
+        if self.unchanged or self.withdrawn:
+            earlier = f"{self.unchanged:,} unchanged, {self.withdrawn:,} replaced"
+            lines.append(f"Earlier labels under that name: {earlier}.")
+        for noun, problems in (("row", self.problems), ("cell", self.unread)):
+            if problems:
+                lines.append(f"{_count(len(problems), noun)} not used:")
+                lines += (f"  {problem}" for problem in problems)
+        return "\n".join(lines)
+
+
+def import_labels(
+    case: Case, path: StrPath, name: str | None = None, *, notation: str | None = None
+) -> ImportReport:
+    """Add a file's labels to those under `name`, which defaults to the file's.
+
+    `notation` says what its codes mean, where the file does not settle that.
+    Raises UnreadableError or CaseError, having changed nothing.
+    """
+    changes, report = plan_import(case, path, name, notation=notation)
+    case.record_all(changes)
+    return report
+
+
+def plan_import(
+    case: Case, path: StrPath, name: str | None = None, *, notation: str | None = None
+) -> tuple[list[Change], ImportReport]:
+    """The entries of that import, and what they come to once made. It only reads the case."""
+    readings: list[Interpretation] = []
+    rows, problems = read_labels(path, notation, readings.append)
+    prints = case.state.prints
+    matching = match_rows(
+        rows, _targets(case), lambda n: prints[n].sha256, lambda n: _position(case, prints[n])
+    )
+    default = Path(path).absolute().name
+    rater = Rater(Role.IMPORT, " ".join((name or "").split()) or default)
+    labels, at = case.state.labels, now()
+    new, problems = {}, problems + matching.problems
+    for number, row in matching.rows.items():
+        earlier = labels.latest(rater, number)
+        if earlier and row.implied and not compatible(row.answer.class_, earlier.answer.class_):
+            sentence = (
+                f'It does not go with "{class_words(earlier.answer.class_)}", imported earlier.'
+            )
+            problems.append(RowProblem(row.where, sentence))
+        else:
+            new[number] = _label(_added_to(earlier, row) if earlier else row, number, rater, at)
+    count, used = len(new), [matching.rows[number] for number in new]
+    changes = []
+    for old in labels.given.values():
+        if old.rater == rater and old.id not in labels.withdrawn and old.print_id in new:
+            if old.id not in labels.lapsed and _same(old, new[old.print_id]):
+                del new[old.print_id]
+            else:
+                changes.append(Change("withdraw", {"id": old.id}))
+    unread = tuple(RowProblem(row.where, sentence) for row in used for sentence in row.unread)
+    notes = list(matching.notes)
+    if mirrored := sum(_was_mirrored(prints[number]) for number in matching.rows):
+        notes.append(
+            f"Prints that were mirrored in this case: {mirrored:,}. Their labels are taken to "
+            "describe them as they are shown now, not as their files have them."
+        )
+    report = ImportReport(
+        rater,
+        count,
+        problems,
+        count - len(new),
+        len(changes),
+        unread,
+        tuple(readings),
+        tuple(notes),
+    )
+    return [*changes, *(Change("label", entries.from_label(one)) for one in new.values())], report
+
+
+def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[int] = ()) -> bytes:
+    """The standing labels of one rater or of all, but for the prints in `leave_out`."""
+    record_review(case, "labels")
+    raters = [rater] if rater else [one for role in Role for one in case.state.labels.raters(role)]
+    numbers = sorted(case.state.prints.keys() - set(leave_out))
+    return labels_to_csv(
+        row for n in numbers for one in raters for row in _current_rows(case, one, n)
+    )
+
+
+def export_row(case: Case, label: Label, *, set_aside: bool = False) -> ExportedLabel:
+    """A label with its print, at the scale in force, which may be the case's."""
+    print_ = case.state.prints[label.print_id]
+    first, now = print_.first.region, print_.cut.region
+    moved = bool(first.box and now.box and not same_finger(first, now, (0, 0)))
+    recut = print_.drawn or moved or _was_mirrored(print_)
+    scaled = replace(print_, cut=print_.cut.under(case.state.settings.ppi))
+    return ExportedLabel(scaled, label, set_aside, recut)
+
+
+def _was_mirrored(print_: CasePrint) -> bool:
+    return print_.first.region.mirrored != print_.cut.region.mirrored
+
+
+def _targets(case: Case) -> Iterator[tuple[int, str, int]]:
+    return ((one.id, file, one.index) for one in case.state.prints.values() for file in one.files)
+
+
+def _position(case: Case, print_: CasePrint) -> int | None:
+    """Its finger, unless it may be a mirror image, whose loops slant the other way."""
+    with suppress(UnreadableError):
+        if print_.cut.position:
+            return unmirrored_position(load_print(case, print_, case.state.settings.ppi).source)
+    return None
+
+
+def _current_rows(case: Case, rater: Rater, print_id: int) -> Iterator[ExportedLabel]:
+    """The labels that count at some level, blind or not. All but one are set aside.
+
+    That one is the last blind label, or an earlier one that says the same in more detail. It
+    also carries the FBI's details of the others, where they fit it and were given as blindly.
+    """
+    latest = case.state.labels.latest
+    if last := latest(rater, print_id, blind=True) or latest(rater, print_id):
+        found = (
+            latest(rater, print_id, at, blind=b) for b in (True, False) for at in COMPARED_LEVELS
+        )
+        labels = list({label.id: label for label in found if label}.values())
+        chosen = next(label for label in labels if refines(label.answer, last.answer))
+        alike = [label for label in labels if label.assisted == chosen.assisted]
+        others = [label.answer for label in sorted(alike, key=lambda one: one.at, reverse=True)]
+        whole = replace(chosen, answer=chosen.answer.inheriting(others))
+        for label in labels:
+            yield export_row(
+                case, whole if label is chosen else label, set_aside=label is not chosen
+            )
+
+
+def _added_to(earlier: Label, row: LabelRow) -> LabelRow:
+    """A file of details keeps the class that was imported, and a file of classes the details."""
+    answer, finger = row.answer, row.finger
+    if row.implied:
+        best = finest_answer([earlier.answer, answer])
+        answer = Answer(best.level, best.class_, earlier.answer.reference).detailed(answer.details)
+        finger = finger or earlier.finger
+    answer = answer.inheriting([earlier.answer])
+    assisted = row.assisted or (earlier.assisted and answer != row.answer)
+    return replace(row, answer=answer, finger=finger, assisted=assisted)
+
+
+def _label(row: LabelRow, print_id: int, rater: Rater, at: str) -> Label:
+    answer = replace(row.answer, probabilities=None)  # a case does not store them with a label
+    label = Label(uuid.uuid4().hex, at, print_id, rater, answer)
+    people = tuple(filter(None, (row.rater, *row.made_by)))
+    return replace(label, finger=row.finger, assisted=row.assisted, opinions=people)
+
+
+def _same(old: Label, new: Label) -> bool:
+    compared = attrgetter("answer", "finger", "assisted", "opinions")
+    return bool(compared(old) == compared(new))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def label_sets(case: Case) -> list[str]:
+    """The names that `label_set_csv` takes."""
+    raters = case.state.labels.raters
+    return [*(r.name for r in raters(Role.EXAMINER) + raters(Role.IMPORT)), ADJUDICATED_NAME]
+
+
+def rater_named(case: Case, name: str) -> Rater:
+    """The examiner, import or adjudicated truth of that name. Raises CaseError."""
+    for role in (Role.EXAMINER, Role.IMPORT):
+        for rater in case.state.labels.raters(role):
+            if rater.name.casefold() == name.casefold():
+                return rater
+    if name.casefold() == ADJUDICATED_NAME:
+        return comparison.ADJUDICATED
+    raise CaseError(f"There are no labels by {name}. Choose from: {', '.join(label_sets(case))}.")
+
+
+def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> bytes:
+    """A file that can serve as the truth: one answer for each print.
+
+    The adjudicated truth is at the level of most labels, without the prints that are unsettled,
+    but with every print for which one of the FBI's details is settled.
+    """
+    if (named := rater_named(case, name)) != comparison.ADJUDICATED:
+        return labels_csv(case, named, leave_out=leave_out)
+    record_review(case, "labels")
+    truth: dict[int, Answer] = {}
+    made_by: defaultdict[int, list[str]] = defaultdict(list)
+    for level in (default_level(case, comparison.ADJUDICATED), *DETAIL_LEVELS):
+        for n, (answer, behind) in settle(case, level, panel_opinions(case, level)).items():
+            if level.applies_to(answer.class_) or level not in DETAIL_LEVELS:
+                if any(label.assisted for label in behind):
+                    continue
+                truth[n] = truth.get(n, answer).inheriting([answer])
+                made_by[n] += (name for one in behind for name in (one.rater.name, *one.opinions))
+    rater = Rater(Role.ADJUDICATOR, ADJUDICATED_NAME)
+    labels = (
+        Label("", "", n, rater, truth[n], opinions=tuple(dict.fromkeys(made_by[n])))
+        for n in sorted(truth.keys() - set(leave_out))
+    )
+    return labels_to_csv(export_row(case, label) for label in labels)

@@ -1,0 +1,308 @@
+"""REWRITE THIS DOCSTRING.
+
+Blind packages: a case of nameless ridge areas for another computer.
+
+Taking the labels of a returned blind package into the case that it was made from.
+"""
+
+import json
+import logging
+import os
+import random
+import tempfile
+import threading
+import uuid
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from fingerclass_gui import saving
+from fingerclass_gui.case.cuts import carry_change
+from fingerclass_gui.case.labelling.blinding import examiners, known_spelling
+from fingerclass_gui.case.prints import image_size, load_print
+from fingerclass_gui.domain.cases import CasePrint, Cut
+from fingerclass_gui.domain.errors import CaseError, UnreadableError
+from fingerclass_gui.domain.labels import Rater, Role
+from fingerclass_gui.domain.prints import Region
+from fingerclass_gui.domain.progress import Progress, no_progress
+from fingerclass_gui.domain.scale import PpiSource
+from fingerclass_gui.engine.blind_picture import blind_picture
+from fingerclass_gui.formats.exports import encode_image
+from fingerclass_gui.store import database, entries
+from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.database import explained
+
+SEND, HELD_BACK = "send", "held back"  # the folders of a preview
+
+
+@dataclass(frozen=True)
+class PackageItem:
+    """A print of the case as it would travel. Its `name` is for the sender, and stays behind.
+
+    `held_back` says why it goes only if it is chosen, and is empty for a recognised print.
+    `hides_ridges`: ridge detail may lie under its mask. `ppi` is None if it has no picture.
+    """
+
+    print_id: int
+    name: str
+    held_back: str
+    hides_ridges: bool = False
+    ppi: float | None = None
+
+
+class PackageDraft:
+    """The pictures of a package, made once, so that those previewed are the ones that are sent.
+
+    `items` is by print number. Making a draft only reads the case. Close it afterwards.
+    """
+
+    def __init__(self, case: Case, progress: Progress = no_progress) -> None:
+        if case.state.package:
+            raise CaseError("This is a blind package already. Send the file itself.")
+        self._case, self._prints = case, dict(case.state.prints)
+        self._spans: dict[int, tuple[int, int]] = {}  # the start and length of each picture
+        self._mutex = threading.Lock()
+        self.items: dict[int, PackageItem] = {}
+        with explained(Path(tempfile.gettempdir())):
+            self._pictures = tempfile.TemporaryFile()  # noqa: SIM115 - `close` closes it
+            try:
+                for done, stored in enumerate(self._prints.values(), 1):
+                    self.items[stored.id] = self._add(stored)
+                    progress(done, len(self._prints))
+            except BaseException:
+                self.close()
+                raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._pictures.close()
+
+    @property
+    def recognised(self) -> set[int]:
+        """The numbers of the prints that go unless the sender chooses otherwise."""
+        return {number for number, item in self.items.items() if not item.held_back}
+
+    def picture(self, print_id: int) -> bytes:
+        """The PNG file that would travel. Raises CaseError if there is none."""
+        if print_id not in self._spans:
+            raise CaseError(f"There is no picture of print {print_id} to send.")
+        start, length = self._spans[print_id]
+        with self._mutex:
+            self._pictures.seek(start)
+            return self._pictures.read(length)
+
+    def left_out(self, prints: Collection[int]) -> list[str]:
+        """A line for each print that is not among those sent, with its name and the reason."""
+        return [
+            f"{item.name}: {item.held_back or 'Held back by the sender.'}"
+            for number, item in self.items.items()
+            if number not in prints
+        ]
+
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        prints: Collection[int] | None = None,
+        progress: Progress = no_progress,
+    ) -> int:
+        """Write a package of these prints, or else the recognised ones, and return how many."""
+        return self.plan(Path(path), self.recognised if prints is None else prints)(progress)
+
+    def plan(self, path: Path, prints: Collection[int]) -> Callable[[Progress], int]:
+        """Record a package in the case, and return the work of writing it, for any thread."""
+        order, package_id = list(set(prints)), uuid.uuid4().hex
+        for number in order:
+            if number not in self._spans:
+                raise CaseError(f"There is no picture of print {number} to send.")
+            if self._case.state.every_print[number].cut.region != self._prints[number].cut.region:
+                raise CaseError(f"{self.items[number].name} was cut anew since the preview.")
+        database.require_free(path)
+        random.SystemRandom().shuffle(order)
+        self._case.record("package", id=package_id, prints=order)
+
+        def write(progress: Progress) -> int:
+            with (
+                explained(path),
+                saving.building(path, replace=False) as draft,
+                Case.create(draft, package=package_id) as package,
+            ):
+                for number, print_id in enumerate(order, 1):
+                    package.record_all([self._entry(number, self.items[print_id])])
+                    progress(number, len(order))
+            return len(order)
+
+        return write
+
+    def save_preview(self, folder: Path) -> None:
+        """Write each picture into `send` or `held back`, within a folder that is made now."""
+        with explained(folder):
+            saving.check_target(folder, replace=False)
+            folder.mkdir(0o700)
+            for name in (SEND, HELD_BACK):
+                (folder / name).mkdir()
+            for number in self._spans:
+                within = HELD_BACK if self.items[number].held_back else SEND
+                saving.save_bytes(folder / within / preview_name(number), self.picture(number))
+
+    def chosen_in(self, folder: Path) -> set[int]:
+        """The prints whose pictures lie in a preview's `send`. Raises CaseError if one differs."""
+        numbers, chosen = {preview_name(number): number for number in self._spans}, set()
+        if not (folder / SEND).is_dir():
+            raise CaseError(f"{folder} is not a preview: it has no folder named {SEND}.")
+        with explained(folder):
+            for file in sorted((folder / SEND).glob("[!.]*.png")):
+                number = numbers.get(file.name)
+                if number is None or file.read_bytes() != self.picture(number):
+                    raise CaseError(
+                        f"{file} is not a picture that this case would send now. "
+                        "It or the case has changed: make a new preview."
+                    )
+                chosen.add(number)
+        return chosen
+
+    def _add(self, stored: CasePrint) -> PackageItem:
+        name = f"Print {stored.id}, {stored.name}"
+        try:
+            print_ = load_print(self._case, stored, self._case.state.settings.ppi)
+            blind = blind_picture(print_)
+        except UnreadableError as error:
+            return PackageItem(stored.id, name, str(error))
+        # A mirrored print travels unmirrored, with a cut that says what it is.
+        pixels = blind.pixels[:, ::-1].copy() if print_.region.mirrored else blind.pixels
+        picture = encode_image(pixels, "PNG", dpi=(print_.ppi, print_.ppi), compress_level=3)
+        self._spans[stored.id] = self._pictures.tell(), len(picture)
+        self._pictures.write(picture)
+        return PackageItem(stored.id, name, blind.why_no_print, blind.hides_ridges, print_.ppi)
+
+    def _entry(self, number: int, item: PackageItem) -> Change:
+        region = Region(mirrored=self._prints[item.print_id].cut.region.mirrored)
+        body = {
+            "file": f"Print {number}",
+            "prints": [number],
+            "parts": [entries.from_part(Cut(region, item.ppi, PpiSource.FILE))],
+            "hides_ridges": item.hides_ridges,
+        }
+        # Bytes after a PNG's end are ignored, and keep two like pictures apart.
+        return Change("add", body, self.picture(item.print_id) + number.to_bytes(4))
+
+
+def export_package(
+    case: Case, path: str | os.PathLike[str], progress: Progress = no_progress
+) -> int:
+    """Write a package of the recognised prints, and return how many. The rest are logged.
+
+    Only `case` knows which print is which.
+    """
+    database.require_free(Path(path))
+    with PackageDraft(case, progress) as draft:
+        count = draft.export(path)
+        for line in draft.left_out(draft.recognised):
+            logging.getLogger(__name__).warning("Held back from the package: %s", line)
+    return count
+
+
+def preview_name(print_id: int) -> str:
+    return f"Print {print_id}.png"
+
+
+def hiding_ridges(package: Case) -> set[int]:
+    """The prints of a package under whose masks ridge detail may lie."""
+    added = (json.loads(entry.body) for entry in package.history() if entry.kind == "add")
+    return {body["prints"][0] for body in added if body.get("hides_ridges")}
+
+
+@dataclass(frozen=True)
+class MergeReport:
+    """Counts of labels. `foreign` are on prints that were added to the package after it was made.
+
+    `kept` are blind labels that the package withdraws, but too late: their examiner may since have
+    seen how they compare.
+    """
+
+    new: int
+    assisted: int = 0
+    foreign: int = 0
+    kept: int = 0
+
+    def __str__(self) -> str:
+        lines = [f"New labels: {self.new:,}."]
+        if self.assisted:
+            lines.append(
+                f"Recorded as assisted, because their examiner could have seen an answer in this "
+                f"case: {self.assisted:,}."
+            )
+        if self.kept:
+            lines.append(
+                f"Blind labels kept, though withdrawn after an answer could be seen: {self.kept:,}."
+            )
+        if self.foreign:
+            lines.append(
+                f"Labels left in the package, on prints that did not come from this case: "
+                f"{self.foreign:,}."
+            )
+        return "\n".join(lines)
+
+
+def merge_package(case: Case, path: str | os.PathLike[str]) -> int:
+    """Take in a package's labels, and return how many were new. Merging twice adds nothing."""
+    changes, report = plan_merge(case, path)
+    case.record_all(changes)
+    return report.new
+
+
+def plan_merge(case: Case, path: str | os.PathLike[str]) -> tuple[list[Change], MergeReport]:
+    """The entries of that merge, and what they come to. It only reads the case."""
+    with Case(path, writable=False) as package:
+        origin = package.state.package
+        if origin is None or origin not in case.state.packages:
+            raise CaseError(
+                f"{Path(path).name} is not a blind package that was made from this case."
+            )
+        given, withdrawn = [*package.state.labels.given.values()], {*package.state.labels.withdrawn}
+        notes = [(e.hash, json.loads(e.body)) for e in package.history() if e.kind == "note"]
+    state, known, changes = case.state, examiners(case), []
+    sent = dict(enumerate(state.packages[origin], 1))
+    unknown = [
+        label
+        for label in given
+        if label.rater.role is Role.EXAMINER and label.id not in state.labels.given
+    ]
+    new, standing = [label for label in unknown if label.print_id in sent], []
+    for label in new:
+        rater = Rater(Role.EXAMINER, known_spelling(label.rater.name, known))
+        print_, packed = state.every_print[sent[label.print_id]], state.packed[origin]
+        region = packed[label.print_id - 1]
+        assisted = label.assisted or state.could_have_seen_answer(rater, print_.id)
+        here = replace(label, print_id=print_.id, rater=rater, assisted=assisted)
+        made = {"package": origin, "region": entries.from_region(region)}
+        changes.append(Change("label", entries.from_label(here) | made))
+        if (now := print_.cut.region) != region:
+            size = image_size(case, print_)
+            changes.append(carry_change(label.id, label.marks, region, now, size))
+        if label.id in withdrawn:
+            changes.append(Change("withdraw", {"id": label.id}))
+        else:
+            standing.append(here)
+    kept = 0
+    for label_id in sorted(withdrawn):
+        if label_id in state.labels.given and label_id not in state.labels.withdrawn:
+            if state.may_withdraw(state.labels.given[label_id]):
+                changes.append(Change("withdraw", {"id": label_id}))
+            else:
+                kept += 1
+    for source, note in notes:
+        if note["print"] in sent and source not in state.merged_notes:
+            whose = {
+                "examiner": known_spelling(note["examiner"], known),
+                "print": sent[note["print"]],
+            }
+            changes.append(Change("note", note | whose | {"source": source}))
+    foreign = sum(label.print_id not in sent and label.id not in withdrawn for label in unknown)
+    assisted_count = sum(label.assisted for label in standing)
+    return changes, MergeReport(len(standing), assisted_count, foreign, kept)

@@ -1,0 +1,367 @@
+"""REWRITE THIS DOCSTRING.
+
+Starting, finding and ending labelling sessions.
+
+An examiner at work on a session. Each decision is on the disk before `current` moves on.
+
+The answer that an examiner's choices make in a session.
+
+The secondary class that an examiner's marks give to the primary class that they chose.
+"""
+
+import itertools
+import random
+import uuid
+from collections import OrderedDict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fingerclass_gui.case.comparison import answer_of
+from fingerclass_gui.case.labelling.adjudication import conflicting_prints, of_panel, opinions_on
+from fingerclass_gui.case.labelling.blinding import (
+    hidden_prints,
+    identify_examiner,
+    rater_of,
+    record_sighting,
+    unlabelled_mask,
+    unlabelled_prints,
+)
+from fingerclass_gui.case.verdicts import current_summary
+from fingerclass_gui.domain.cases import Mode, Session, VerdictSummary
+from fingerclass_gui.domain.classes import Pattern, Primary, Secondary
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.fbi import MAX_RIDGE_COUNT, Subclass, Tracing
+from fingerclass_gui.domain.labels import (
+    DETAIL_LEVELS,
+    Answer,
+    AnyClass,
+    DetailValue,
+    Label,
+    Level,
+    at_level,
+    level_of,
+)
+from fingerclass_gui.domain.points import Kind, Mark
+from fingerclass_gui.domain.settings import Thresholds
+from fingerclass_gui.store import entries
+from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.history import now
+
+_RIDGE_COUNTS = range(1, MAX_RIDGE_COUNT + 1)  # with no ridge to count, it is a tented arch
+
+
+def unfinished_sessions(case: Case) -> list[Session]:
+    """The sessions that can be resumed, the latest first."""
+    sessions = reversed(list(case.state.sessions.values()))
+    return [s for s in sessions if s.id not in case.state.ended and unlabelled_mask(case, s).any()]
+
+
+def start_session(
+    case: Case,
+    examiner: str,
+    level: Level = Level.PATTERN,
+    mode: Mode = Mode.BLIND,
+    prints: Iterable[int] | None = None,
+) -> Session:
+    """A session on those of `prints`, by default all, that the examiner has yet to label.
+
+    An unfinished one with just that work left is returned instead of a new one.
+    """
+    level, mode = Level(level), Mode(mode)
+    if level in (Level.RIDGE_COUNT, Level.TRACING):
+        level = Level.FBI  # either needs the pattern, and a print has only one of the two
+    if case.state.package and mode is not Mode.BLIND:
+        raise CaseError("A blind package can only be labelled blind.")
+    examiner = identify_examiner(case, examiner)
+    pool = set(case.state.prints).intersection(case.state.prints if prints is None else prints)
+    if mode is Mode.ADJUDICATION:
+        pool &= set(conflicting_prints(case, level)).difference(hidden_prints(case))
+    number = len(case.state.sessions) + 1
+    order = unlabelled_prints(case, Session(number, examiner, level, mode, tuple(pool)))
+    if not order:
+        raise CaseError(_nothing_to_do(examiner, level, mode, any_prints=bool(pool)))
+    for earlier in unfinished_sessions(case):
+        alike = (earlier.examiner, earlier.level, earlier.mode) == (examiner, level, mode)
+        if alike and set(unlabelled_prints(case, earlier)) == set(order):
+            return earlier
+    random.shuffle(order)
+    if mode is Mode.ASSISTED:
+        order = _doubtful_first(case, order)
+    case.record("session", id=number, examiner=examiner, level=level, mode=mode, prints=order)
+    return case.state.sessions[number]
+
+
+def end_session(case: Case, session: Session) -> None:
+    """Give a session up. Its labels stay, and its other prints are no longer hidden."""
+    case.record("end", session=session.id)
+
+
+def _doubtful_first(case: Case, prints: list[int]) -> list[int]:
+    """The prints that need review and then the rest, each from the least confident up."""
+    state = case.state
+    briefs = case.briefs(state.settings).summaries(state.size)
+    sure = (briefs["class"] > 0) & ~briefs["needs_review"]
+    keys = list(zip(sure.tolist(), briefs["confidence"].tolist(), strict=True))
+    edited = state.edits.summaries(state.size)["edited"].tolist()
+    for number in prints:
+        if edited[number] and (brief := current_summary(case, number)):
+            # A verdict on an examiner's points has no confidence, and comes last among its like.
+            keys[number] = not brief.needs_review, brief.confidence or float(bool(brief.secondary))
+    return sorted(prints, key=keys.__getitem__)
+
+
+def _nothing_to_do(examiner: str, level: Level, mode: Mode, *, any_prints: bool) -> str:
+    if mode is Mode.ADJUDICATION:
+        return f"There is no conflict at the {level.words} level that {examiner} may see yet."
+    if any_prints:
+        return f"{examiner} has labelled all of these prints at the {level.words} level."
+    return "There are no prints to label. Add some first."
+
+
+class Sitting:
+    """Starts where the session stopped. Skipped prints come round again at the end."""
+
+    def __init__(self, case: Case, session: Session) -> None:
+        identify_examiner(case, session.examiner)
+        self.case, self.session, self._rater = case, session, rater_of(session)
+        state = case.state
+        self._queue = OrderedDict.fromkeys(unlabelled_prints(case, session))
+        skips = state.skips[str(session.id)]
+        for print_id in sorted(self._queue.keys() & set(skips), key=skips.__getitem__):
+            self._queue.move_to_end(print_id)
+        present = state.enlisted[str(session.id)].mask(state.size) & state.prints.numbers.mask(
+            state.size
+        )
+        self.total = int(present.sum())
+        # What was labelled before this sitting is read only on going back to it.
+        self._earlier = np.flatnonzero(present & ~unlabelled_mask(case, session)).tolist()
+        self._given: list[Label] = []
+        self._trail: list[int] = []
+        self._steps_back = 0
+
+    @property
+    def current(self) -> int | None:
+        """The print to show, or None when all are labelled."""
+        return self._trail[-self._steps_back] if self._steps_back else next(iter(self._queue), None)
+
+    @property
+    def done(self) -> int:
+        return self.total - len(self._queue)
+
+    @property
+    def last_given(self) -> Label | None:
+        if not self._given:
+            self._recall()
+        return self._given[-1] if self._given else None
+
+    @property
+    def just_left(self) -> list[int]:
+        """The print that was last left in this sitting, if any was."""
+        return self._trail[-1:]
+
+    def upcoming(self, count: int) -> list[int]:
+        return list(itertools.islice(self._queue, count))
+
+    def label_of(self, print_id: int) -> Label | None:
+        """This examiner's own label."""
+        return self.case.state.labels.latest(self._rater, print_id, self.session.level)
+
+    def opinions_on(self, print_id: int) -> list[Label]:
+        """The opinions that an adjudicator is shown. Other modes show none."""
+        if self.session.mode is not Mode.ADJUDICATION:
+            return []
+        return of_panel(self.case, opinions_on(self.case, print_id, self.session.level))
+
+    def note_on(self, print_id: int) -> str:
+        return self.case.state.notes.get((self.session.examiner, print_id), "")
+
+    def label(
+        self,
+        class_: AnyClass | None,
+        *,
+        reference: AnyClass | None = None,
+        reason: str = "",
+        marks: Iterable[Mark] = (),
+        ridge_count: int | None = None,
+        tracing: Tracing | str | None = None,
+    ) -> Label:
+        """Label the current print and move on. No class means "cannot classify", for `reason`.
+
+        In the FBI's terms the class may be a subclass, and what is not given cannot be told.
+        """
+        if class_ is None and not reason:
+            raise ValueError("Say why the print cannot be classified.")
+        answer = make_answer(self.session.level, class_, reference, ridge_count, tracing)
+        return self._give(answer, reason, marks)
+
+    def amend(self, reference: AnyClass | None, marks: Iterable[Mark]) -> None:
+        """Give the current print's label again with another reference or marks, and stay on it."""
+        if earlier := self.label_of(self._shown()):
+            steps_back = self._steps_back
+            self._give(with_reference(earlier.answer, reference), earlier.reason, marks)
+            self._steps_back = steps_back
+
+    def _give(self, answer: Answer, reason: str, marks: Iterable[Mark]) -> Label:
+        print_id, state, name = self._shown(), self.case.state, self.session.examiner
+        assisted = self.session.mode is Mode.ASSISTED
+        label = Label(
+            uuid.uuid4().hex,
+            now(),
+            print_id,
+            self._rater,
+            answer,
+            reason=reason,
+            note=self.note_on(print_id),
+            marks=tuple(marks),
+            assisted=assisted or state.could_have_seen_answer(self._rater, print_id),
+            uncovered=print_id in state.uncovered.get(name, ()),
+            opinions=tuple(one.rater.name for one in self.opinions_on(print_id)),
+        )
+        self.case.record_all([Change("label", entries.from_label(label))])
+        self._given.append(label)
+        self._queue.pop(print_id, None)
+        if not self._steps_back:
+            self._trail.append(print_id)
+        self._steps_back = 0
+        return label
+
+    def skip(self) -> None:
+        """Leave the print for later or, after going back, step forward again."""
+        if self._steps_back:
+            self._steps_back -= 1
+        elif (print_id := self.current) is not None:
+            self.case.record("skip", session=self.session.id, print=print_id)
+            self._queue.move_to_end(print_id)
+            self._trail.append(print_id)
+
+    def back(self) -> None:
+        if self._steps_back == len(self._trail):
+            self._recall()
+        self._steps_back = min(self._steps_back + 1, len(self._trail))
+
+    def undo(self) -> None:
+        """Withdraw the last label, and show its print again.
+
+        A blind label is only gone back to once its examiner may know how it compares.
+        """
+        label = self.last_given
+        if label and not self.case.state.may_withdraw(label):
+            self._trail.append(label.print_id)
+            self._steps_back = 1
+        elif label:
+            identify_examiner(self.case, self.session.examiner)
+            self.case.record("withdraw", id=label.id)
+            self._given.pop()
+            self._trail = [print_id for print_id in self._trail if print_id != label.print_id]
+            self._steps_back = 0
+            if self.label_of(label.print_id):  # an earlier one stands again
+                self._trail.append(label.print_id)
+                self._steps_back = 1
+            else:
+                self._queue[label.print_id] = None
+                self._queue.move_to_end(label.print_id, last=False)
+
+    def note(self, text: str) -> None:
+        """Keep a note on the current print. A label that it has already takes the note."""
+        print_id = self._shown()
+        if text == self.note_on(print_id):
+            return
+        body = {"examiner": self.session.examiner, "print": print_id, "text": text}
+        if label := self.label_of(print_id):
+            body["label"] = label.id
+        self.case.record("note", **body)
+        self._given = [replace(one, note=text) if one == label else one for one in self._given]
+
+    def uncover(self) -> None:
+        """Record that the examiner is about to see what lies outside the ridge area."""
+        print_id, name = self._shown(), self.session.examiner
+        if print_id not in self.case.state.uncovered.get(name, ()):
+            self.case.record("uncover", examiner=name, print=print_id)
+
+    def announce(self) -> None:
+        """Record what the session is about to show beside the current print."""
+        if self.session.mode is not Mode.BLIND and self.current is not None:
+            identify_examiner(self.case, self.session.examiner)
+            record_sighting(self.case, self.current, labels=self.session.mode is Mode.ADJUDICATION)
+
+    def _recall(self) -> None:
+        earlier = sorted(
+            filter(None, map(self.label_of, self._earlier)), key=lambda label: label.entry
+        )
+        self._given[:0], self._trail[:0] = earlier, [label.print_id for label in earlier]
+        self._earlier = []
+
+    def _shown(self) -> int:
+        if self.current is None:
+            raise ValueError("The session is finished.")
+        identify_examiner(
+            self.case, self.session.examiner
+        )  # another sitting may have been used meanwhile
+        return self.current
+
+
+def make_answer(
+    level: Level,
+    class_: AnyClass | None,
+    reference: AnyClass | None = None,
+    ridge_count: int | None = None,
+    tracing: Tracing | str | None = None,
+) -> Answer:
+    """A detail that the level asks for and that is not given cannot be told. Raises ValueError."""
+    subclass = Subclass(class_) if level.details and class_ and class_ in tuple(Subclass) else None
+    class_ = subclass.pattern if subclass else class_ and level.of_class.parse(class_)
+    if ridge_count is not None and ridge_count not in _RIDGE_COUNTS:
+        raise ValueError(f"A loop’s ridge count is a whole number from 1 to {MAX_RIDGE_COUNT}.")
+    given: dict[Level, DetailValue] = {
+        Level.SUBCLASS: subclass,
+        Level.RIDGE_COUNT: ridge_count and int(ridge_count),
+        Level.TRACING: Tracing(tracing) if tracing else None,
+    }
+    if any(value and detail not in level.details for detail, value in given.items()):
+        raise ValueError("Only a session at the FBI level takes a ridge count or a tracing.")
+    answer = Answer(level.of_class, class_).detailed({one: given[one] for one in level.details})
+    return with_reference(answer, reference)
+
+
+def accepted_verdict(
+    brief: VerdictSummary, level: Level
+) -> tuple[AnyClass | None, int | None, Tracing | None]:
+    """The class, the count and the tracing that an examiner gives by taking a verdict as it is."""
+    class_, answer = at_level(brief.secondary, level.of_class), answer_of(brief)
+    count, tracing = (answer.at(one) if one in level.details else None for one in DETAIL_LEVELS[1:])
+    if level.details and isinstance(subclass := answer.at(Level.SUBCLASS), Subclass):
+        class_ = subclass
+    counted = isinstance(count, int) and count in _RIDGE_COUNTS
+    return class_, brief.ridge_count if counted else None, brief.tracing if tracing else None
+
+
+def with_reference(answer: Answer, reference: AnyClass | None) -> Answer:
+    """A reference that only repeats the class, or goes with none, is dropped."""
+    if reference and type(reference) is str:
+        reference = Pattern(reference)
+    class_ = answer.class_
+    if class_ is None or (reference and at_level(class_, level_of(reference)) == reference):
+        reference = None
+    return replace(answer, reference=reference)
+
+
+def with_suffix(primary: Primary, marks: Sequence[Mark], mm_per_pixel: float) -> Secondary:
+    """Never leaves `primary`, whatever the rules would make of the marks.
+
+    Raises ValueError if the marks do not settle the suffix. No marks at all settle only A-1, since
+    an examiner who marked nothing has not said that the delta is missing.
+    """
+    cores = [mark for mark in marks if mark.kind is Kind.CORE]
+    deltas = [mark for mark in marks if mark.kind is Kind.DELTA]
+    if primary is Primary.A:
+        if not marks:
+            return Secondary.A_1
+        if len(cores) == len(deltas) == 1:
+            dx = round(abs(cores[0].x - deltas[0].x) * mm_per_pixel, 9)
+            # The published threshold, not the case's: the truth must not move with a setting.
+            return Secondary.A_3 if dx < Thresholds().dx_lower_mm else Secondary.A_2
+    elif marks and len(deltas) <= (most := 2 if primary is Primary.CT else 1):
+        return Secondary(f"{primary}-{1 + most - len(deltas)}")
+    raise ValueError("Your marks do not settle the suffix. Mark the points, or press a digit.")

@@ -1,0 +1,192 @@
+"""Whose prints are whose, and the state of each subject's fingers."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from fingerclass_gui.case.labelling.blinding import known_spelling
+from fingerclass_gui.case.prints import finger_states, stored_record
+from fingerclass_gui.domain.cases import CasePrint, FingerCondition, print_name
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.positions import (
+    PLAIN_THUMBS,
+    TEN_FINGERS,
+    finger_of,
+    impression_words,
+    is_latent,
+)
+from fingerclass_gui.domain.prints import Stored
+from fingerclass_gui.engine.splitting.slaps_and_cards import SLAP_FINGERS
+from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.state import State
+
+MAX_SUBJECT_LENGTH = 100  # characters
+FingerConditions = Mapping[tuple[str, int], FingerCondition | None]  # by subject's key and finger
+
+
+@dataclass(frozen=True)
+class CaseSubject:
+    """A name that an examiner gave, or else a file that holds several fingers."""
+
+    key: str
+    name: str
+    prints: tuple[CasePrint, ...]
+
+
+_latest: WeakKeyDictionary[State, tuple[int, list[CaseSubject]]] = WeakKeyDictionary()
+
+
+def subjects(case: Case) -> list[CaseSubject]:
+    """In the order of their first prints."""
+    state = case.state
+    if state not in _latest or _latest[state][0] != state.revision:
+        _latest[state] = state.revision, _subjects(case)
+    return list(_latest[state][1])
+
+
+def _subjects(case: Case) -> list[CaseSubject]:
+    groups: dict[str, list[CasePrint]] = {}
+    for print_ in _maybe_filed(case):
+        groups.setdefault(_key(print_, print_.filing.subject), []).append(print_)
+    found, uses = [], Counter[str]()
+    for key, prints in groups.items():
+        first = prints[0]
+        if first.filing.subject or len({card_finger(one) for one in prints} - {None}) > 1:
+            name = first.filing.subject or print_name(first.files[0])
+            uses[name] += 1
+            found.append(
+                CaseSubject(key, name + f" ({uses[name]})" * (uses[name] > 1), tuple(prints))
+            )
+    return found
+
+
+def subject_names(case: Case) -> list[str]:
+    """The names that examiners have given."""
+    state = case.state
+    named = state.prints.among(state.every_print.summaries(state.size)["has_subject"])
+    return sorted({name for one in named if (name := one.filing.subject)})
+
+
+def checked_subject_name(case: Case, typed: str) -> str | None:
+    """A name that differs only in case or spacing is the same subject. None for no name."""
+    name = " ".join(typed.split())
+    if len(name) > MAX_SUBJECT_LENGTH:
+        raise CaseError(f"A subject’s name can have at most {MAX_SUBJECT_LENGTH} characters.")
+    return known_spelling(name, subject_names(case)) or None
+
+
+def card_finger(print_: CasePrint) -> int | None:
+    """Its finger on a card. A latent has none, unless an examiner calls it rolled or plain."""
+    if is_latent(print_.impression) and print_.filing.plain is None:
+        return None
+    return finger_of(print_.cut.position)
+
+
+def is_plain(case: Case, print_: CasePrint) -> bool:
+    """A scanned card says nothing of it, but there a finger's second print is the plain one."""
+    if print_.filing.plain is not None:
+        return print_.filing.plain
+    if print_.cut.position in PLAIN_THUMBS or impression_words(print_.impression) == "plain":
+        return True
+    state, first = case.state, print_.first
+    earlier = (state.every_print[n].first for n in state.originals[print_.sha256][: print_.index])
+    place = first.region.record, first.position
+    return bool(first.position) and any((c.region.record, c.position) == place for c in earlier)
+
+
+def stored_states(case: Case, subject: CaseSubject) -> Stored:
+    """Which of the ten fingers any of the subject's files calls amputated, missing or scarred."""
+    files = [finger_states(case, print_) for print_ in subject.prints]
+
+    def fingers(codes: Iterable[int]) -> tuple[int, ...]:
+        each = {finger for code in codes for finger in SLAP_FINGERS.get(code, (code,))}
+        return tuple(finger for finger in TEN_FINGERS if finger in each)
+
+    return Stored(
+        amputated=fingers(code for one in files for code in one.amputated),
+        missing=fingers(code for one in files for code in one.missing),
+        scarred=fingers(code for one in files for code in one.scarred),
+    )
+
+
+def finger_conditions(
+    case: Case, subject: CaseSubject, scarred: Set[int], classed: Set[int]
+) -> dict[int, FingerCondition]:
+    """By finger: as marked for the subject, or else for a card among its prints, or by a file.
+
+    A file's amputated finger is missing only if it left no print. A finger that a file or a label
+    calls `scarred` is so unless people have `classed` a print of it.
+    """
+    marked, found = case.state.conditions, dict.fromkeys(TEN_FINGERS, FingerCondition.PRESENT)
+    stored, printed = stored_states(case, subject), set(map(card_finger, subject.prints))
+    for print_ in subject.prints if stored.amputated else ():
+        if not print_.cut.position and (record := stored_record(case, print_)):
+            printed.update(
+                SLAP_FINGERS.get(record.position or 0, ())
+            )  # it may be any of its slap's
+    found |= dict.fromkeys({*scarred, *stored.scarred} - set(classed), FingerCondition.SCARRED)
+    found |= dict.fromkeys(
+        {*stored.amputated} - printed | {*stored.missing}, FingerCondition.MISSING
+    )
+    for key in (*dict.fromkeys(map(_file_key, subject.prints)), subject.key):
+        found |= {n: marked[key, n] for n in TEN_FINGERS if (key, n) in marked}
+    return found
+
+
+def mark_finger(
+    case: Case,
+    key: str,
+    finger: int,
+    condition: FingerCondition | None,
+    action: str = "mark finger",
+) -> None:
+    """Record the state of a finger of the subject with this key. None leaves it to the files."""
+    if finger not in TEN_FINGERS:
+        raise CaseError("A finger’s number runs from 1 to 10.")
+    case.record_all(condition_changes(case, {(key, finger): condition}, action))
+
+
+def condition_changes(case: Case, wanted: FingerConditions, action: str) -> list[Change]:
+    return [
+        Change("finger", {"subject": key, "finger": n, "condition": condition, "action": action})
+        for (key, n), condition in wanted.items()
+        if case.state.conditions.get((key, n)) != condition
+    ]
+
+
+def carried_conditions(case: Case, names: Mapping[int, str | None]) -> FingerConditions:
+    """The marks that move when these prints get these names, and leave a name with no print.
+
+    A subject that is joined keeps its own marks. With no name, they go to the prints' files.
+    """
+    marked, found = case.state.conditions, dict[tuple[str, int], FingerCondition | None]()
+    for subject in subjects(case) if marked else ():
+        name = subject.prints[0].filing.subject
+        if not name or name in names.values() or any(p.id not in names for p in subject.prints):
+            continue
+        for n in (n for n in TEN_FINGERS if (subject.key, n) in marked):
+            found[subject.key, n] = None
+            for print_ in subject.prints:
+                key = _key(print_, names[print_.id])
+                if not (names[print_.id] and (key, n) in marked):
+                    found[key, n] = marked[subject.key, n]
+    return found
+
+
+def _maybe_filed(case: Case) -> list[CasePrint]:
+    """The prints that have a subject's name, or whose file has several fingers."""
+    state = case.state
+    prints, files = state.every_print.summaries(state.size), state.eldest.upto(state.size)
+    fingers = np.bincount(files[prints["has_finger"]], minlength=state.size)
+    return state.prints.among(prints["has_subject"] | (fingers[files] > 1))
+
+
+def _key(print_: CasePrint, name: str | None) -> str:
+    return f"name {name}" if name else _file_key(print_)
+
+
+def _file_key(print_: CasePrint) -> str:
+    return f"file {print_.sha256}"

@@ -1,0 +1,191 @@
+"""REWRITE THIS DOCSTRING.
+
+The labelled prints that a model is to learn from: those of a case, or of a folder.
+
+Training a model on a syllabus, with the report of its validation.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from fingerclass_gui import __version__
+from fingerclass_gui.case import comparison
+from fingerclass_gui.case.comparison import default_truth
+from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.errors import TrainingError, UnreadableError
+from fingerclass_gui.domain.label_rows import Interpretation, unmirrored_position
+from fingerclass_gui.domain.labels import Answer, Level, Rater, at_level
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.progress import TrainingProgress, no_training_progress
+from fingerclass_gui.domain.settings import ModelFile
+from fingerclass_gui.engine.models.files import model_file
+from fingerclass_gui.evaluation.classification import AnswerPair, evaluate
+from fingerclass_gui.formats.exports import save_export
+from fingerclass_gui.formats.folders import StrPath, Tell, find_files, sha256_of
+from fingerclass_gui.formats.labels.matching import match_rows
+from fingerclass_gui.formats.labels.read import read_labels
+from fingerclass_gui.prints import read_prints
+from fingerclass_gui.provenance import verdict_digest
+from fingerclass_gui.report.evaluation import ASSISTED, HIDDEN, Report
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.history import digest
+from fingerclass_gui.training.classifier.dataset import TrainingExample
+from fingerclass_gui.training.classifier.fitting import FOLDS, fit
+
+LABEL_FILES = ("labels.csv", "labels.xlsx")  # looked for in a folder, before its subfolders' names
+NO_PATTERN = "whose label gives no pattern"
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """`truth` names the labels. `left_out` counts by reason, and `problems` are about rows.
+
+    `readings` say how the codes of a file or the names of folders were understood.
+    """
+
+    truth: str
+    examples: list[TrainingExample]
+    left_out: dict[str, int]
+    problems: list[str] = field(default_factory=list)
+    readings: list[Interpretation] = field(default_factory=list)
+
+
+def syllabus_of_case(case: Case, truth: Rater | None = None) -> TrainingSet:
+    """By default the truth that Evaluate would choose. Assisted labels count only if all are."""
+    shown = comparison.visible_prints(case)
+    if not (truths := comparison.available_truths(case, shown)):
+        raise TrainingError("The case has no labels to learn from. Label or import some first.")
+    truth = truth or default_truth(case, truths)
+    said, fingers = (
+        comparison.answers_by(case, truth, Level.PATTERN, shown),
+        comparison.finger_names(case),
+    )
+    kept = sorted(said.answers.keys() - said.assisted or said.answers)
+    left_out = Counter(said.lacking.values())
+    left_out[ASSISTED] = len(said.answers) - len(kept)
+    left_out[HIDDEN] = len(case.state.prints) - len(shown)
+    prints, ppi = case.state.prints, case.state.settings.ppi
+    labelled = (
+        (partial(load_print, case, prints[n], ppi), said.answers[n], fingers.get(n)) for n in kept
+    )
+    name = comparison.source_name(truth) + " (assisted labels only)" * bool(
+        said.assisted >= set(kept) and kept
+    )
+    return TrainingSet(name, _examples(labelled, left_out), dict(+left_out))
+
+
+def syllabus_of_folder(
+    folder: StrPath,
+    labels: StrPath | None = None,
+    ppi: float | None = None,
+    tell: Tell | None = None,
+    *,
+    notation: str | None = None,
+) -> TrainingSet:
+    """The labels are `labels`, or the folder's labels.csv or .xlsx, or its subfolders' names.
+
+    `tell` is given a sentence on the files that are no images.
+    `notation` says what the labels' codes mean, where they do not settle that themselves.
+    """
+    own = (path for name in LABEL_FILES if (path := Path(folder) / name).is_file())
+    source = Path(labels or next(own, folder))
+    readings: list[Interpretation] = []
+    rows, problems = read_labels(source, notation, readings.append)
+    files = list(find_files(Path(folder).absolute(), tell=tell, own=[source]))
+    indices = {row.index or 0 for row in rows}
+    targets = (((file, index), file, index) for file in files for index in indices)
+    matching = match_rows(rows, targets, lambda key: sha256_of(Path(key[0])), _position)
+    problems += matching.problems
+    unlabelled = len(files) - len({file for file, _ in matching.rows})
+    left_out = Counter(
+        {"in rows that could not be used": len(problems), "with no label": unlabelled}
+    )
+    labelled = (
+        (partial(_read, file, index, ppi), row.answer, row.finger)
+        for (file, index), row in matching.rows.items()
+    )
+    return TrainingSet(
+        source.name, _examples(labelled, left_out), dict(+left_out), [*map(str, problems)], readings
+    )
+
+
+def _examples(
+    labelled: Iterable[tuple[Callable[[], Print], Answer, str | None]], left_out: Counter[str]
+) -> list[TrainingExample]:
+    examples = []
+    for load, answer, finger in labelled:
+        pattern, reference = (at_level(c, Level.PATTERN) for c in (answer.class_, answer.reference))
+        if pattern:
+            examples.append(
+                TrainingExample(
+                    load, Pattern(pattern), Pattern(reference) if reference else None, finger
+                )
+            )
+        else:
+            left_out[NO_PATTERN] += 1
+    return examples
+
+
+def _position(key: tuple[str, int]) -> int | None:
+    """The finger that a file gives for its print at an index."""
+    with suppress(UnreadableError):
+        return unmirrored_position(_read(*key, None).source)
+    return None
+
+
+def _read(file: str, index: int, ppi: float | None) -> Print:
+    prints = read_prints(file, ppi)
+    if index >= len(prints):
+        raise UnreadableError(f"{file} has no page {index + 1}.")
+    return prints[index]
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    """`report` has each print once, judged by a model that was fitted without its finger."""
+
+    data: bytes
+    report: Report
+    seconds: float
+
+    def save(self, path: StrPath) -> ModelFile:
+        """Write the model's file, and return it as a method. Raises OSError."""
+        save_export(Path(path), self.data)
+        return model_file(path)
+
+
+def train(
+    syllabus: TrainingSet,
+    kind: str,
+    *,
+    seed: int = 0,
+    progress: TrainingProgress = no_training_progress,
+) -> TrainedModel:
+    """Fit a forest, svm, knn or cnn. Raises TrainingError, and whatever `progress` raises."""
+    fitted = fit(syllabus.examples, kind, seed=seed, progress=progress)
+    pairs = []
+    for number, shares in fitted.validation:
+        example = syllabus.examples[number]
+        truth = Answer(Level.PATTERN, example.pattern, example.reference)
+        predicted = Answer(Level.PATTERN, max(shares, key=shares.__getitem__), None, shares)
+        pairs.append(AnswerPair(number, truth, predicted, example.finger))
+    data, skipped = fitted.to_bytes(), len(syllabus.examples) - len(pairs)
+    report = Report(
+        evaluate(pairs, Level.PATTERN),
+        syllabus.truth,
+        f"A new {kind}",
+        labels=f"{FOLDS}-fold validation by finger",
+        method=kind,
+        method_version=__version__,
+        method_digest=verdict_digest(ModelFile("", digest(data))),
+        settings={"seed": seed},
+        hashes={"model": digest(data)},
+        set_aside={**syllabus.left_out, "unreadable or blank": skipped},
+        notes=(f"Training took {fitted.seconds:.1f} s.", *fitted.notes),
+    )
+    return TrainedModel(data, report, fitted.seconds)

@@ -1,0 +1,189 @@
+"""REWRITE THIS DOCSTRING.
+
+Classifying the prints of a case, and keeping the verdicts in it.
+
+The verdict in force on a print, with its corrections. A case stores only the machine's.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import cv2
+import numpy as np
+
+from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Cut, Edit, VerdictSummary
+from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.fbi import side_of_print
+from fingerclass_gui.domain.positions import finger_of
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.domain.verdict import Result, Verdict
+from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.pipeline import analyse, classify, decide
+from fingerclass_gui.formats.exports import encode_image
+from fingerclass_gui.formats.results import to_record
+from fingerclass_gui.store import entries
+from fingerclass_gui.store.case import Case, Change, made_by
+from fingerclass_gui.store.state import recipe
+
+THUMBNAIL_SIZE = 96  # px: twice the size shown, for dense screens
+
+
+_Inputs = tuple[Cut, Edit, Settings]
+
+
+def result_of(print_: Print, settings: Settings) -> Result:
+    """The verdict at the print's own scale, which has taken the case's override into account."""
+    return Result(print_.file, print_.source, classify(print_, replace(settings, ppi=None)))
+
+
+def verdict_on(analysis: Analysis, settings: Settings, edit: Edit = UNEDITED) -> Verdict:
+    """The verdict on a print as corrected."""
+    marks, turn, crossings = edit.marks, edit.turn, edit.crossings
+    return decide(analysis, settings, marks=marks, turn=turn, crossings=crossings, line=edit.line)
+
+
+def thumbnail_of(print_: Print) -> bytes:
+    shrink = THUMBNAIL_SIZE / max(print_.width, print_.height)
+    size = max(1, round(print_.width * shrink)), max(1, round(print_.height * shrink))
+    small = cv2.resize(print_.pixels, size, interpolation=cv2.INTER_AREA)
+    return encode_image(np.asarray(small, np.uint8), "JPEG", quality=80)
+
+
+def summarise(verdict: Verdict) -> VerdictSummary:
+    dx = next((step.value for step in verdict.trace if step.rule == "dx_upper"), None)
+    if_loop = None
+    if dx is not None:
+        core, delta = verdict.cores[0], verdict.deltas[0]
+        if slope := (core.y - delta.y) * (delta.x - core.x):
+            if_loop = Secondary.LL_1 if slope < 0 else Secondary.RL_1
+    doubt = verdict.reference, verdict.confidence, verdict.needs_review
+    fbi = verdict.details.subclass, verdict.details.ridge_count, verdict.details.tracing
+    return VerdictSummary(verdict.secondary, *doubt, verdict.probabilities, dx, if_loop, *fbi)
+
+
+def verdict_change(print_id: int, cut: Cut, result: Result, settings: Settings) -> Change:
+    """The entry that keeps a verdict, with its whole record and what made it."""
+    assert result.verdict
+    brief = entries.from_summary(summarise(result.verdict))
+    body = {"print": print_id, **made_by(settings), "cut": entries.from_cut(cut), **brief}
+    return Change("verdict", body, json.dumps(to_record(result)).encode())
+
+
+def store_verdict(
+    case: Case, print_: CasePrint, result: Result, thumbnail: bytes, settings: Settings
+) -> None:
+    """Record what the case lacks of these, unless the print has been cut anew meanwhile."""
+    state, changes = case.state, []
+    if state.every_print[print_.id].cut != print_.cut:
+        return
+    if print_.id not in state.thumbnails:
+        changes.append(Change("thumbnail", {"print": print_.id}, thumbnail))
+    if print_.id not in case.briefs(settings):
+        changes.append(verdict_change(print_.id, print_.cut, result, settings))
+    case.record_all(changes)
+
+
+def unclassified_prints(case: Case, settings: Settings) -> list[int]:
+    """The prints that lack a verdict by these settings. A blind package is never classified."""
+    state = case.state
+    lacking = state.prints.numbers.mask(state.size) & ~case.briefs(settings).numbers.mask(
+        state.size
+    )
+    return [] if state.package else np.flatnonzero(lacking).tolist()
+
+
+def classify_case(
+    case: Case, settings: Settings, prints: Iterable[CasePrint] | None = None
+) -> None:
+    """Give every print a verdict by these settings, unless it has one."""
+    if prints is None:
+        prints = (case.state.every_print[number] for number in unclassified_prints(case, settings))
+    for print_ in prints:
+        loaded = load_print(case, print_, settings.ppi)
+        store_verdict(case, print_, result_of(loaded, settings), thumbnail_of(loaded), settings)
+
+
+@dataclass(frozen=True)
+class CurrentVerdict:
+    """`doubts` are those on its subclass, count and tracing.
+
+    `maybe_mirrored`: the print's finger is known, but its file suggests a mirror image.
+    """
+
+    brief: VerdictSummary
+    doubts: tuple[str, ...] = ()
+    corrected: bool = False
+    maybe_mirrored: bool = False
+
+
+_cache: WeakKeyDictionary[Case, dict[int, tuple[_Inputs, CurrentVerdict]]] = WeakKeyDictionary()
+
+
+def current_verdict(case: Case, print_: CasePrint) -> CurrentVerdict:
+    """It is at hand once `work_for` has nothing more to do. Otherwise that work is done now."""
+    return _cached(case, print_) or _work(case, print_)()
+
+
+def current_summary(case: Case, print_id: int) -> VerdictSummary | None:
+    """The verdict as it now stands, or None for an uncorrected print that has yet to get one."""
+    if case.state.edits.get(print_id, UNEDITED) != UNEDITED:
+        return current_verdict(case, case.state.every_print[print_id]).brief
+    brief: VerdictSummary | None = case.briefs(case.state.settings).get(print_id)
+    return brief
+
+
+def verdict_job(case: Case, print_: CasePrint) -> Callable[[], CurrentVerdict] | None:
+    """The slow part of `finding`, if any is left. Any thread may do it."""
+    return None if _cached(case, print_) else _work(case, print_)
+
+
+def _inputs(case: Case, print_: CasePrint) -> _Inputs:
+    return print_.cut, case.state.edits.get(print_.id, UNEDITED), case.state.settings
+
+
+def _stored(case: Case, print_: CasePrint) -> CurrentVerdict | None:
+    cut, edit, settings = _inputs(case, print_)
+    if edit != UNEDITED or not (brief := case.briefs(settings).get(print_.id)):
+        return None
+    made = case.state.verdicts[recipe(made_by(settings))]
+    record = json.loads(case.blob(made[print_.id][cut][1]))
+    return CurrentVerdict(brief, tuple(record["detail_doubts"]))
+
+
+def _cached(case: Case, print_: CasePrint) -> CurrentVerdict | None:
+    inputs, made = _cache.get(case.original, {}).get(print_.id, (None, None))
+    if inputs == _inputs(case, print_):
+        return made
+    stored = _stored(case, print_)
+    # A file that suggests a mirror image makes its verdict need review.
+    return stored if stored and not stored.brief.needs_review else None
+
+
+def _work(case: Case, print_: CasePrint) -> Callable[[], CurrentVerdict]:
+    _cache.setdefault(case.original, {})
+    return partial(_make, case, print_, _inputs(case, print_), _stored(case, print_))
+
+
+def _make(
+    case: Case, print_: CasePrint, inputs: _Inputs, made: CurrentVerdict | None
+) -> CurrentVerdict:
+    _, edit, settings = inputs
+    try:
+        loaded = load_print(case, print_, settings.ppi)
+        if not made:
+            verdict = verdict_on(analyse(loaded), settings, edit)
+            made = CurrentVerdict(
+                summarise(verdict), verdict.details.doubts, corrected=edit != UNEDITED
+            )
+        has_side = side_of_print(Pattern.RIGHT_LOOP, loaded.source) is not None
+        made = replace(made, maybe_mirrored=bool(finger_of(loaded.position)) and not has_side)
+    except UnreadableError:
+        made = CurrentVerdict(VerdictSummary(None))
+    _cache[case.original][print_.id] = inputs, made
+    return made

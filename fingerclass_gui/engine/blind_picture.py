@@ -1,0 +1,248 @@
+"""REWRITE THIS DOCSTRING.
+
+The picture for blind labelling: a print's ridge area, with lettering and all else masked.
+
+The area is wider than the foreground: an examiner can read faint parts that the engine cannot.
+
+Where an image shows type or handwriting, on paper or across ridges. A small network finds it.
+
+No verdict depends on this: it serves only to hide text from an examiner who labels blind.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.prints import Pixels, Print
+from fingerclass_gui.engine.models import archive
+from fingerclass_gui.engine.models.network import ConvNetwork, read_network
+from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges, enhance
+from fingerclass_gui.engine.ridges.grid import (
+    CELL_MM,
+    FlowField,
+    Mask,
+    Real,
+    blur,
+    grid_over,
+    working_image,
+)
+from fingerclass_gui.engine.ridges.masks import (
+    closed,
+    components_touching,
+    dilated,
+    filled,
+    opened,
+    outer_contours,
+)
+from fingerclass_gui.engine.ridges.orientation import local_flow
+
+SURE_ODDS = 1.8  # log odds: a word has a cell above this,
+EDGE_ODDS = -1.0  # and reaches as far as they stay above this
+WORD_MARGIN = 2  # cells
+WORD_GAP_RADIUS = 8  # cells: a letter that was missed between two that were found is masked too
+
+USUAL_RANGE = 128  # grey levels: a paler image is stretched to this before it is judged
+MAX_GAIN = 8
+MIN_CONTRAST = 0.45  # grey levels: above that of scanned paper
+MIN_CONTRAST_SHARE = 0.13  # of the print's own: above that of coarse paper
+USUAL_PERCENTILE = 80
+FINE_PURITY = 0.3  # pen strokes and printed rules have less
+FAINT_PURITY = 0.1  # a blotchy latent has more
+PARALLEL_SIGMA = 3.0  # cells
+MIN_COHERENCE = 0.35  # over that distance: noise has less
+EVEN_SIDE = 7  # cells
+MIN_EVENNESS = 0.35  # least over greatest contrast in that square: a lone line has less
+PARALLEL_RADIUS = 3  # cells: three ridges abreast
+BAR_SIGMA = 6.0  # cells
+BAR_COHERENCE = 0.99  # of the directions over that distance, and then over the whole piece
+BAR_RADIUS = 5  # cells
+LEAST_BARS_MM2 = 20.0  # ridges bend more within such an area
+LEAST_BAR_CONTRAST = 10.0  # grey levels: a scanner's streaks are as straight, but have less
+BAR_REACH = 18  # cells: the wide bars and the ends of a code
+
+PINHOLE_RADIUS = 2  # cells
+SPUR_RADIUS = 16  # cells: writing is narrower
+GROUP_RADIUS = 20  # cells: ridges twice this far apart are of different fingers
+FAINT_RADIUS = 9  # cells
+FAINT_REACH = 20  # cells: faint texture is shown this far beyond the plain ridges
+MARGIN = 3  # cells: shown round the area, for the ends of ridges
+
+MIN_RIDGES_MM2 = 3.0  # of parallel ridges: half of what the engine needs to give a class
+RIDGES_PER_LETTERING = 0.1  # by area: a page of text has less, by chance, in its rules and gaps
+MIN_HIDDEN_MM2 = 3.0
+
+BLANK, DOT = 235, 190  # the greys of the dotted mask
+HATCH_GROUND, HATCH = 215, 160  # and of the cross-hatched one
+PATTERN_MM = 1.6  # from dot to dot: over three ridges, so that neither is taken for them
+
+LOOKS_LIKE_TEXT = "It looks like text, not a print."
+NO_RIDGES = "No ridges were found in it."
+
+LETTERING_MODEL = archive.SHIPPED_FOLDER / f"lettering{archive.SUFFIX}"
+LETTERING_STRIDE = 8  # px at 250 ppi, from one of the network's answers to the next
+LEVELLING_SIGMA = 4.0  # px at a quarter of 250 ppi
+MIN_DEVIATION = 4.0  # grey levels: keeps blank paper from being amplified
+DENSITY_FLOOR = 8  # grey levels
+DENSITY_GAIN = 60  # so that densities span about as many levels as greys do
+
+
+@dataclass(frozen=True, eq=False)
+class BlindPicture:
+    """`pixels` is the print's size. Its mask is dotted, or cross-hatched where it `hides_ridges`.
+
+    `why_no_print` is empty if a print was recognised. If none was, only lettering is masked, and
+    the picture is for a person to check before anyone labels it.
+    """
+
+    pixels: Pixels
+    hides_ridges: bool = False
+    why_no_print: str = ""
+
+
+class _Texture(NamedTuple):
+    """The cells outside lettering that may be ridges, by rising strength of the evidence."""
+
+    faint: Mask
+    fine: Mask
+    parallel: Mask
+
+
+def blind_picture(print_: Print) -> BlindPicture:
+    """Raises UnreadableError if the image is larger than any page."""
+    image = working_image(print_, grid_over(print_))
+    image *= np.clip(USUAL_RANGE / (np.ptp(image) + 1), 1, MAX_GAIN)
+    lettering, enhanced = _lettering(lettering_odds(image)), enhance(image)
+    flow = local_flow(enhanced.ridges)
+    lettering |= _bar_codes(flow, enhanced.contrast)
+    texture = _texture(enhanced, flow, lettering)
+    least = max(MIN_RIDGES_MM2, RIDGES_PER_LETTERING * _mm2(lettering))
+    area = _area(texture)
+    if _mm2(texture.parallel & area) < least:
+        why = LOOKS_LIKE_TEXT if _mm2(lettering) > _mm2(texture.fine) / 2 else NO_RIDGES
+        return BlindPicture(_masked(print_, 1 - lettering, lettering), bool(lettering.any()), why)
+    shown = dilated(area, MARGIN) & (1 - lettering)
+    # What was taken for lettering may be creased skin, or lie on ridges, where it meets the area.
+    doubtful = components_touching(lettering, dilated(area, 1)) | dilated(
+        texture.parallel, PARALLEL_RADIUS
+    )
+    hidden = doubtful & (1 - shown)
+    large = [
+        one for one in outer_contours(hidden) if cv2.contourArea(one) * CELL_MM**2 > MIN_HIDDEN_MM2
+    ]
+    return BlindPicture(_masked(print_, shown, hidden & filled(large, hidden.shape)), bool(large))
+
+
+def wholly_masked(print_: Print) -> Pixels:
+    """Cross-hatching of the print's size."""
+    return _masked(print_, np.zeros((1, 1), np.uint8), np.ones((1, 1), np.uint8))
+
+
+def _lettering(odds: Real) -> Mask:
+    words = components_touching((odds > EDGE_ODDS).view("u1"), (odds > SURE_ODDS).view("u1"))
+    return closed(dilated(words, WORD_MARGIN), WORD_GAP_RADIUS)
+
+
+def _bar_codes(flow: FlowField, contrast: Real) -> Mask:
+    """Where lines are too straight for ridges. A card's bar code names its subject as text does."""
+    directions = flow / (np.abs(flow) + 1e-6)
+    straight = np.abs(blur(directions, BAR_SIGMA)) > BAR_COHERENCE
+    cells = opened((straight & (np.abs(flow) > BAR_COHERENCE)).view("u1"), BAR_RADIUS)
+    count, found = cv2.connectedComponents(cells)
+    numbers = np.asarray(found, np.int32)
+    sizes, across, down, inks = (
+        np.bincount(numbers.ravel(), weights.ravel(), count)
+        for weights in (cells, directions.real, directions.imag, contrast)
+    )
+    bars = (sizes * CELL_MM**2 > LEAST_BARS_MM2) & (np.hypot(across, down) > BAR_COHERENCE * sizes)
+    bars &= inks > LEAST_BAR_CONTRAST * sizes
+    return dilated(bars[numbers].view("u1"), BAR_REACH)
+
+
+def _texture(enhanced: EnhancedRidges, flow: FlowField, lettering: Mask) -> _Texture:
+    contrast, purity = enhanced.contrast, enhanced.purity
+    inked = (contrast > MIN_CONTRAST) & (lettering == 0)
+    if (pure := inked & (purity > FINE_PURITY)).any():
+        inked &= contrast > MIN_CONTRAST_SHARE * np.percentile(contrast[pure], USUAL_PERCENTILE)
+    square = np.ones((EVEN_SIDE, EVEN_SIDE), np.uint8)
+    even = cv2.erode(contrast, square) > MIN_EVENNESS * cv2.dilate(contrast, square)
+    coherence = np.abs(blur(flow, PARALLEL_SIGMA))
+    faint = inked & (purity > FAINT_PURITY)
+    aligned = faint & even & (coherence > MIN_COHERENCE)
+    parallel = opened(aligned.view("u1"), PARALLEL_RADIUS)
+    return _Texture(faint.view("u1"), (inked & pure).view("u1") | parallel, parallel)
+
+
+def _area(texture: _Texture) -> Mask:
+    """The convex outline of each group of ridges: a smudge with ridges round it is finger too."""
+    fine = opened(closed(texture.fine, PINHOLE_RADIUS), SPUR_RADIUS)
+    body = components_touching(fine, texture.parallel) | texture.parallel
+    count, groups = cv2.connectedComponents(dilated(body, GROUP_RADIUS))
+    outlines: list[list[cv2.typing.MatLike]] = [[] for _ in range(count)]
+    for piece in outer_contours(body):
+        column, row = piece[0, 0]
+        outlines[groups[row, column]].append(piece)
+    area = np.zeros_like(body)
+    for group in outlines[1:]:
+        if sum(map(cv2.contourArea, group)) * CELL_MM**2 >= MIN_RIDGES_MM2:
+            cv2.fillConvexPoly(area, cv2.convexHull(np.concatenate(group)), (1,))
+    faint = opened(closed(texture.faint, PINHOLE_RADIUS), FAINT_RADIUS) & dilated(area, FAINT_REACH)
+    return filled(outer_contours(components_touching(area | faint, area)), area.shape)
+
+
+def _mm2(mask: Mask) -> float:
+    return int(np.count_nonzero(mask)) * CELL_MM**2
+
+
+def _masked(print_: Print, shown: Mask, hatched: Mask) -> Pixels:
+    """The print where it is `shown`, and else a pattern that takes nothing from its pixels."""
+    step = max(6, round(PATTERN_MM / print_.mm_per_pixel))
+    rows, columns = np.indices((step, step))
+    thick = max(1, round(step / 12))
+    dots = np.where((rows < 2 * thick) & (columns < 2 * thick), DOT, BLANK)
+    lines = ((rows + columns) % step < thick) | ((rows - columns) % step < thick)
+    height, width = print_.pixels.shape
+
+    def tiled(tile: NDArray[np.int_]) -> Pixels:
+        return np.tile(tile.astype(np.uint8), (height // step + 1, width // step + 1))[
+            :height, :width
+        ]
+
+    def per_pixel(cells: Mask) -> NDArray[np.bool_]:
+        return np.asarray(cv2.resize(cells * 255, (width, height)) > 127)
+
+    mask = np.where(per_pixel(hatched), tiled(np.where(lines, HATCH, HATCH_GROUND)), tiled(dots))
+    return np.where(per_pixel(shown), print_.pixels, mask)
+
+
+def lettering_odds(image: Real) -> Real:
+    """The log odds that each cell of a working image lies in a word."""
+    rows, columns = image.shape[0] // 2, image.shape[1] // 2
+    half = cv2.resize(image, (columns, rows), interpolation=cv2.INTER_AREA)
+    padded = np.pad(half, ((0, -rows % LETTERING_STRIDE), (0, -columns % LETTERING_STRIDE)), "edge")
+    # Black type on a dark print stands out only in optical density, and pale type only in grey.
+    views = padded, DENSITY_GAIN * np.log(padded.clip(0) + DENSITY_FLOOR)
+    inputs = (lettering_input(np.asarray(view, np.float32))[None, None] for view in views)
+    odds = np.maximum(*(_lettering_network()(one)[0, 0] for one in inputs))
+    cells = cv2.resize(odds, (padded.shape[1] // 2, padded.shape[0] // 2))
+    return np.asarray(cells[: rows // 2, : columns // 2], np.float32)
+
+
+def lettering_input(image: Real) -> Real:
+    """The network's input: an image at 250 ppi, less its local mean, over its local deviation."""
+
+    def local_mean(values: Real) -> Real:
+        small = cv2.resize(values, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(blur(small, LEVELLING_SIGMA), values.shape[::-1]))
+
+    detail = image - local_mean(image)
+    return np.asarray(detail / (np.sqrt(local_mean(detail**2)) + MIN_DEVIATION), np.float32)
+
+
+@cache
+def _lettering_network() -> ConvNetwork:
+    with archive.unpacked(archive.read_bytes(LETTERING_MODEL)) as (header, arrays):
+        return read_network("lettering", header["layers"], arrays, channels=1)

@@ -1,0 +1,83 @@
+"""REWRITE THIS DOCSTRING.
+
+Where the ridges bend most, which tells a plain arch from a fingertip or a joint.
+
+An arch bends most in its middle and flattens towards its base. A tip bends ever more towards a
+core that is off the print, so its sharpest bend is at the edge. A joint hardly bends.
+
+The sharpest kink in the ridges, which tells a tented arch without points from a plain one.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.engine.ridges.grid import CELL_MM, FlowField, Grid, Real, blur
+
+BEND_SIGMA = 4.0  # cells: wider than a minutia or a crease
+BEND_RIM = 3.0  # cells: the field is not to be trusted nearer to the edge
+MIDDLE = 0.6  # of the greatest depth: where the search starts
+PLATEAU = 0.75  # of the sharpest bend: all of that counts as the summit
+
+KINK_SIGMA = 1.5  # cells: a tent's spine is only a ridge or two wide
+FAINT_FIELD = (
+    0.1  # of full coherence: a field weaker than this kinks by chance, and counts for little
+)
+KINK_RIM = 16.0  # cells from the edge, across which a kink counts for less and less
+
+
+@dataclass(frozen=True)
+class SharpestBend:
+    """The sharpest `bend`, in degrees per mm, and how far from the print's edge it reaches."""
+
+    point: Point
+    bend: float
+    depth_mm: float
+
+
+def find_sharpest_bend(field: FlowField, depth: Real, grid: Grid) -> SharpestBend:
+    """Find the summit of a smoothed field. `depth` is measured with the print's bays filled."""
+    smooth = blur(field / (np.abs(field) + 1e-6), BEND_SIGMA, cv2.BORDER_CONSTANT)
+    by_y, by_x = np.gradient(smooth)
+    turning = np.hypot((by_x * smooth.conj()).imag, (by_y * smooth.conj()).imag)
+    bend = np.degrees(turning / (np.abs(smooth) ** 2 + 0.05)) / 2 / CELL_MM * (depth > BEND_RIM)
+    # Noise at the edge bends the field too, so climb from the middle and take the first top.
+    row, column = _climb(bend, *_peak(bend * (depth >= MIDDLE * depth.max())))
+    _, plateaus = cv2.connectedComponents((bend >= PLATEAU * bend[row, column]).view(np.uint8))
+    row, column = _peak(depth * (plateaus == plateaus[row, column]))
+    point = grid.point(complex(column, row))
+    return SharpestBend(point, float(bend[row, column]), float(depth[row, column]) * CELL_MM)
+
+
+def _peak(values: Real) -> tuple[int, int]:
+    return divmod(int(np.argmax(values)), int(values.shape[1]))
+
+
+def _climb(values: Real, row: int, column: int) -> tuple[int, int]:
+    while True:
+        top, left = max(row - 1, 0), max(column - 1, 0)
+        down, across = _peak(values[top : row + 2, left : column + 2])
+        if values[top + down, left + across] <= values[row, column]:
+            return row, column
+        row, column = top + down, left + across
+
+
+@dataclass(frozen=True)
+class SharpestKink:
+    """Where the ridges turn most abruptly, and their `kink` there in degrees per mm."""
+
+    point: Point
+    kink: float
+
+
+def find_sharpest_kink(field: FlowField, depth: Real, grid: Grid) -> SharpestKink:
+    """Find the sharpest kink of a smoothed field."""
+    by_y, by_x = np.gradient(
+        blur(field / (np.abs(field) + FAINT_FIELD), KINK_SIGMA, cv2.BORDER_CONSTANT)
+    )
+    change = np.hypot(np.abs(by_x), np.abs(by_y)) * np.minimum(depth / KINK_RIM, 1) ** 2
+    row, column = divmod(int(np.argmax(change)), grid.columns)
+    kink = float(np.degrees(change[row, column])) / 2 / CELL_MM
+    return SharpestKink(grid.point(complex(column, row)), kink)

@@ -1,0 +1,262 @@
+"""REWRITE THIS DOCSTRING.
+
+The field and its points: on the foreground, and then in its bays if no core is found.
+
+Cores and deltas: the Poincaré singularities that the ridges bear out.
+
+A flaw in the ridges makes a core and a delta together, so false points are removed in pairs.
+
+Placing a core on the innermost recurve, from the ridges themselves.
+
+The field puts a core where the flow's turning is centred, which is up to two ridges beyond a
+narrow recurve. Going down the core's axis, ridges cross the axis as far as the innermost recurve,
+and run along it from there on.
+"""
+
+import cmath
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.points import Kind, Mark
+from fingerclass_gui.engine.points.poincare import (
+    FIT_SIGMA,
+    NEIGHBOURHOOD,
+    Singularity,
+    poincare_index,
+    points_near,
+    singularities,
+    strength_and_directions,
+    zero_pole_fit,
+)
+from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges
+from fingerclass_gui.engine.ridges.grid import CELL, FlowField, Grid, Mask, Real, value_at
+from fingerclass_gui.engine.ridges.masks import convex_hull, depth
+from fingerclass_gui.engine.ridges.orientation import smooth_field
+from fingerclass_gui.engine.ridges.segmentation import Foreground
+
+MIN_HULL_GAIN = 0.08  # of the foreground: less is only a ragged edge, and hides no loop
+
+MIN_DEPTH = {Kind.CORE: 5.0, Kind.DELTA: 4.0}  # cells from the edge; true deltas lie further out
+EDGE_DEPTH = 2.5  # cells from the edge: no point this far out is believed
+MIN_STRENGTH = 0.1
+RIM = 16.0  # cells from the edge: a flaw here may have left its false partner off the print
+RIM_STRENGTH = 0.3  # asked on top of the least at the very edge, and less across the rim
+MAX_DELTA_OFF_AXIS = 120.0  # degrees from a loop's open end: its delta never lies further round
+SURPLUS_STRENGTH = 0.5  # a third core or delta is so rare that it must be this strong
+
+MIN_PAIR_GAP = 2.5  # cells: no ridge fits between points closer than this
+WIDE_SIGMA = 10.0  # cells: a true loop bends the ridges this far out, and a smudge does not
+MAX_PARALLEL = 0.7  # in that window: a pair amid such even ridges is a scar, however clear
+WHORL_CENTRE = 10.0  # cells: the small second loop of a whorl lies this near to its first core
+SPLIT_POINT_GAP = 7.0  # cells: the pieces of one point lie within three ridges of each other
+PAIR_MARGIN = (
+    20.0  # cells from the edge: where ink is thin, and card lines and text cross the print
+)
+CUT_OFF_DEPTH = 5.0  # cells: a core this near to it comes of ridges cut off, and not of a flaw
+CLEAR_DELTA = 0.4  # a delta that fits this well alone is not cancelled by such a core
+
+# The fit with a pair, from 0 to 1, must reach the sum of these.
+PLAIN_SHARE = 0.5  # of the fit without it
+PARALLEL_SHARE = 0.3  # of how well the wider ridges run without it
+EDGE_PENALTY = 0.15  # falling to nothing across the margin
+STRAY_PENALTY = 0.16  # a second small loop apart from the first is nearly always a flaw
+
+RECURVE_BEFORE, RECURVE_AFTER = (
+    20,
+    32,
+)  # px searched on the closed and the open side of the field's core
+RECURVE_HALF_WIDTH = 16  # px
+WIDTH_SIGMA = 7.0  # px: the innermost recurve, and little of the next
+LENGTHWISE_SHARE = 0.6  # a recurve's shoulders run lengthwise too, so such ridges count for less
+SOFTNESS = 0.5  # px of clear ridge: places that fit nearly as well are averaged, for steadiness
+USUAL_DRIFT = 4.0  # px: how far smoothing moves a core away from its open end
+DRIFT_COST = 0.005  # px of clear ridge per px² from the usual: keeps a core out of a smudge
+
+_DOWN = np.arange(-RECURVE_BEFORE, RECURVE_AFTER + 1)
+_WEIGHTS = np.exp(
+    np.arange(-RECURVE_HALF_WIDTH, RECURVE_HALF_WIDTH + 1) ** 2 / (-2 * WIDTH_SIGMA**2)
+)
+
+
+class Detection(NamedTuple):
+    """The smoothed field, its Poincaré index, and the points that the ridges bear out."""
+
+    field: FlowField
+    poincare: NDArray[np.int8]
+    marks: tuple[Mark, ...]
+
+
+def detect_points(
+    enhanced: EnhancedRidges, flow: FlowField, foreground: Foreground, grid: Grid
+) -> Detection:
+    """Search a print. `flow` is that of every cell, on the print or off it."""
+    one_print = foreground.fingers == 1 and foreground.clear_mm2 > 0
+
+    def within(mask: Mask, inside: Real) -> Detection:
+        votes = flow * (enhanced.purity * mask)
+        field = smooth_field(votes)
+        index = poincare_index(field, mask)
+        candidates = singularities(field, index) if one_print else []
+        return Detection(
+            field, index, _confirmed_marks(enhanced.ridges, votes, candidates, inside, grid)
+        )
+
+    first = within(foreground.mask, foreground.depth)
+    if not one_print or any(mark.kind is Kind.CORE for mark in first.marks):
+        return first
+    hull = convex_hull(foreground.mask)
+    if np.count_nonzero(hull) < (1 + MIN_HULL_GAIN) * np.count_nonzero(foreground.mask):
+        return first
+    # Ridges in a bay are poor, so a core there is believed only together with a delta.
+    second = within(hull, depth(hull))
+    return second if {mark.kind for mark in second.marks} == set(Kind) else first
+
+
+def _confirmed_marks(
+    ridges: Real, flow: FlowField, candidates: list[Singularity], depth: Real, grid: Grid
+) -> tuple[Mark, ...]:
+    """The cores and then the deltas, each from the top down."""
+    # Ridges that end on a straight edge make cores there, which must not cancel a true delta.
+    inner = [c for c in candidates if c.sign < 0 or value_at(depth, c.place) > EDGE_DEPTH]
+    points = without_false_pairs(flow, inner, depth)
+    marks: list[Mark] = []
+    marginal: list[Mark] = []
+    for point in points:
+        kind = Kind.CORE if point.sign > 0 else Kind.DELTA
+        inside = value_at(depth, point.place)
+        if inside <= EDGE_DEPTH:
+            continue
+        others = [other for other in points if other is not point]
+        strength, directions = strength_and_directions(flow, point, others)
+        if strength < MIN_STRENGTH:
+            continue
+        place = point.place
+        if kind is Kind.CORE and directions:
+            place = innermost_recurve(ridges, place, directions[0])
+        at = grid.point(place)
+        asked = MIN_STRENGTH + RIM_STRENGTH * max(0.0, 1 - inside / RIM)
+        sure = inside >= MIN_DEPTH[kind] and strength >= asked
+        (marks if sure else marginal).append(Mark(kind, at.x, at.y, directions, round(strength, 3)))
+    kept = [mark for kind in Kind for mark in _strongest(marks, kind)]
+    kept += _missing_partner(kept, marginal + [mark for mark in marks if mark not in kept])
+    return tuple(sorted(kept, key=lambda mark: (mark.kind is Kind.DELTA, mark.y, mark.x)))
+
+
+def off_axis(core: Mark, other: Mark) -> float:
+    """The degrees from a core's open end round to a point: 90 if the core opens in no direction."""
+    bearing = math.degrees(math.atan2(core.y - other.y, other.x - core.x))
+    return next((abs((bearing - way + 180) % 360 - 180) for way in core.directions), 90.0)
+
+
+def _missing_partner(marks: list[Mark], marginal: list[Mark]) -> list[Mark]:
+    """A finger has as many deltas as cores, so the best doubtful point may make up for one."""
+    kinds = [mark.kind for mark in marks]
+    lacking = [mark for mark in marginal if 2 * kinds.count(mark.kind) < len(kinds)]
+    if len(marks) == 1 and marks[0].kind is Kind.CORE:
+        lacking = [mark for mark in lacking if off_axis(marks[0], mark) < MAX_DELTA_OFF_AXIS]
+    return sorted(lacking, key=lambda mark: mark.strength or 0)[-1:]
+
+
+def _strongest(marks: list[Mark], kind: Kind) -> list[Mark]:
+    ranked = sorted((m for m in marks if m.kind is kind), key=lambda m: -(m.strength or 0))
+    surplus = [mark for mark in ranked[2:] if (mark.strength or 0) > SURPLUS_STRENGTH]
+    return ranked[:2] + surplus
+
+
+def without_false_pairs(
+    flow: FlowField, candidates: list[Singularity], depth: Real
+) -> list[Singularity]:
+    """The candidates, less each close pair that the ridges do not bear out, closest first."""
+    pairs = [
+        (core, delta)
+        for core in candidates
+        if core.sign > 0
+        for delta in points_near(core.place, candidates)
+        if delta.sign < 0
+    ]
+    clarity = np.abs(flow).astype(np.complex64) if pairs else flow
+    kept = {point: point for point in candidates}
+    for pair in sorted(pairs, key=lambda pair: abs(pair[0].place - pair[1].place)):
+        if all(point in kept for point in pair):
+            core, delta = (kept[point] for point in pair)
+            rest = {key: point for key, point in kept.items() if key not in pair}
+            if not _is_true_pair(flow, clarity, core, delta, list(rest.values()), depth):
+                kept = _absorbed(core, delta, rest)
+    return list(kept.values())
+
+
+def _absorbed(
+    core: Singularity, delta: Singularity, rest: dict[Singularity, Singularity]
+) -> dict[Singularity, Singularity]:
+    """The rest of the points, once a false pair is gone.
+
+    A smudge can split one point into three. From afar, two cores with a delta between them look
+    like one core at the sum of their places less the delta's, so the survivor is moved there.
+    """
+
+    def gap(key: Singularity) -> float:
+        return abs(rest[key].place - (delta if key.sign > 0 else core).place)
+
+    survivor = min(rest, key=gap, default=None)
+    if survivor is None or gap(survivor) > SPLIT_POINT_GAP:
+        return rest
+    place = rest[survivor].place + survivor.sign * (core.place - delta.place)
+    return {**rest, survivor: Singularity(survivor.sign, place)}
+
+
+def _is_true_pair(
+    flow: FlowField,
+    clarity: FlowField,
+    core: Singularity,
+    delta: Singularity,
+    rest: list[Singularity],
+    depth: Real,
+) -> bool:
+    distance = abs(core.place - delta.place)
+    if distance < MIN_PAIR_GAP:
+        return False
+    if (
+        value_at(depth, core.place) < CUT_OFF_DEPTH
+        and abs(zero_pole_fit(flow, delta.place, [delta])) > CLEAR_DELTA
+    ):
+        return True
+    middle = (core.place + delta.place) / 2
+    sigma = max(FIT_SIGMA, 0.6 * min(distance, NEIGHBOURHOOD))
+    others = points_near(middle, rest)
+    spare = abs(zero_pole_fit(flow, middle, [core, delta, *others], sigma))
+    spare -= PLAIN_SHARE * abs(zero_pole_fit(flow, middle, others, sigma))
+    spare -= EDGE_PENALTY * max(0.0, 1 - value_at(depth, middle) / PAIR_MARGIN)
+    gaps = [abs(point.place - core.place) for point in rest if point.sign > 0]
+    if min(gaps, default=0.0) > WHORL_CENTRE:
+        spare -= STRAY_PENALTY
+    if spare <= 0:
+        return False
+    # From 0 to 1, how well the other points alone explain the wider ridges, clear or faint.
+    evidence = abs(zero_pole_fit(clarity, middle, [], WIDE_SIGMA))
+    parallel = abs(zero_pole_fit(flow, middle, others, WIDE_SIGMA)) / (evidence + 1e-6)
+    return parallel < MAX_PARALLEL and spare > PARALLEL_SHARE * parallel
+
+
+def innermost_recurve(ridges: Real, place: complex, direction: float) -> complex:
+    """The place on the grid, for a core near `place` that opens towards `direction` degrees."""
+    down = cmath.rect(1, -math.radians(direction))
+    across = 1j * down
+    corner = (
+        CELL * place
+        + (CELL - 1) / 2 * (1 + 1j)
+        - RECURVE_BEFORE * down
+        - RECURVE_HALF_WIDTH * across
+    )
+    to_image = [[across.real, down.real, corner.real], [across.imag, down.imag, corner.imag]]
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    strip = cv2.warpAffine(ridges, np.array(to_image), (_WEIGHTS.size, _DOWN.size), flags=flags)
+    crossing, lengthwise = (np.square(slope) @ _WEIGHTS for slope in np.gradient(strip))
+    gain = np.cumsum(crossing - LENGTHWISE_SHARE * lengthwise)
+    gain /= (crossing + lengthwise).mean() + 1e-9
+    gain -= DRIFT_COST * (_DOWN - USUAL_DRIFT) ** 2
+    odds = np.exp((gain - gain.max()) / SOFTNESS)
+    return place + down * float(odds @ _DOWN / odds.sum()) / CELL

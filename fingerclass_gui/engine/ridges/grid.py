@@ -1,0 +1,96 @@
+"""REWRITE THIS DOCSTRING.
+
+The scale at which the engine works: 500 ppi, with fields on cells of 4 x 4 pixels.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI
+
+Real = NDArray[np.float32]
+Mask = NDArray[np.uint8]
+# Ridge orientation as a vector at twice its angle, so that θ and θ + 180° average as one. The
+# angle runs from x towards y, which is clockwise on screen.
+FlowField = NDArray[np.complex64]
+
+CELL = 4  # px: under half a ridge period, so that no point falls between cells
+CELL_MM = CELL * MM_PER_INCH / STANDARD_PPI
+MAX_AREA_CM2 = 1000  # an A4 page has 624
+
+Indices = NDArray[np.intp]
+
+Complex = NDArray[np.complex64]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells laid evenly over an image. A place on them is a complex number, column + i row."""
+
+    width: int
+    height: int
+    columns: int
+    rows: int
+
+    def point(self, place: complex) -> Point:
+        return Point(
+            round((place.real + 0.5) * self.width / self.columns - 0.5, 1),
+            round((place.imag + 0.5) * self.height / self.rows - 0.5, 1),
+        )
+
+    def place(self, point: Point) -> complex:
+        return complex(
+            (point.x + 0.5) * self.columns / self.width - 0.5,
+            (point.y + 0.5) * self.rows / self.height - 0.5,
+        )
+
+
+def grid_over(print_: Print) -> Grid:
+    """The grid for a print. Raises UnreadableError if it is larger than any page."""
+    across, down = print_.width * print_.mm_per_pixel, print_.height * print_.mm_per_pixel
+    if across * down / 100 > MAX_AREA_CM2:
+        raise UnreadableError(
+            f"At {print_.ppi:g} ppi the image measures {across / 10:.0f} x {down / 10:.0f} cm, "
+            f"past the limit of {MAX_AREA_CM2} cm². Check its resolution, or crop it."
+        )
+    columns, rows = (max(2, round(side / CELL_MM)) for side in (across, down))
+    return Grid(print_.width, print_.height, columns, rows)
+
+
+def working_image(print_: Print, grid: Grid) -> Real:
+    """The print's grey levels at the working scale."""
+    how = cv2.INTER_AREA if print_.ppi > 1.2 * STANDARD_PPI else cv2.INTER_CUBIC
+    size = grid.columns * CELL, grid.rows * CELL
+    return cv2.resize(print_.pixels, size, interpolation=how).astype(np.float32)
+
+
+def per_cell(image: Real) -> Real:
+    """The mean of a working image over each cell."""
+    # OpenCV halves with vector instructions, so two halvings beat one quartering.
+    for _ in range(2):
+        image = np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    return image
+
+
+def blur(values: NDArray[Any], sigma: float, border: int = cv2.BORDER_REFLECT) -> NDArray[Any]:
+    """A Gaussian blur of a float32 or complex64 array, `sigma` in samples."""
+    size = 2 * round(3 * sigma) + 1
+    channels = values.view(np.float32).reshape(*values.shape, -1)
+    blurred = cv2.GaussianBlur(channels, (size, size), sigma, borderType=border)
+    return blurred.view(values.dtype).reshape(values.shape)
+
+
+def value_at(cells: NDArray[Any], place: complex) -> float:
+    """The value of the cell nearest to a place."""
+    rows, columns = cells.shape
+    row, column = round(place.imag), round(place.real)
+    if not (0 <= row < rows and 0 <= column < columns):
+        row, column = min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
+    return float(cells.item(row, column))

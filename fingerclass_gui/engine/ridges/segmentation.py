@@ -1,0 +1,100 @@
+"""The foreground: the largest connected area that holds ridges."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges
+from fingerclass_gui.engine.ridges.grid import CELL_MM, FlowField, Mask, Real, blur
+from fingerclass_gui.engine.ridges.masks import closed, depth, filled, opened, outer_contours
+
+COHERENCE_SIGMA = 2.0  # cells
+MIN_COHERENCE = 0.35  # random noise stays below this
+MIN_CONTRAST = 0.6  # grey levels: above that of scanned paper
+MIN_CONTRAST_SHARE = 0.15  # of the print's own: drops the ghosts left on a sensor
+MIN_PURITY = 0.12
+PINHOLE_RADIUS = 2  # cells: gaps this small are closed first
+STRIP_RADIUS = 6  # cells: printed rules and lines of text are narrower than twice this
+GAP_RADIUS = 14  # cells: creases and smudges that cut in from the edge are bridged
+
+# Ridges run side by side for longer than the strokes of letters do.
+CLEAR_SIGMA = 3.0  # cells
+CLEAR_COHERENCE = 0.45
+CLEAR_PURITY = 0.45
+CLEAR_RADIUS = 4  # cells: four ridges abreast
+
+TWO_FINGERS_MM = 28.0  # the least that two prints side by side span
+LOBE_SHARE = 0.65  # of the greatest depth: a little finger is deeper, and a waist between two less
+MIN_LOBE_MM = 3.0
+FINGER_MM2 = 1800.0  # a thumb rolled from nail to nail covers under 40 x 45 mm
+SLIVER_RADIUS_MM = 2.5  # ten ridges across; the narrowest real print seen has twelve
+
+# A broad print is unclear only where it is smudged or faint. Text and scribbles are crisp.
+STROKES_RADIUS_MM = 6.3  # broader than a dry, broken print on a flat sensor
+STROKES_CLEAR_SHARE = 0.3
+STROKES_CONTRAST = 13.0  # grey levels: twice that of a smudged rolled print
+
+
+@dataclass(frozen=True, eq=False)
+class Foreground:
+    """`mask` is 1 on the print's cells, and `depth` their distance from its edge, in cells.
+
+    `outline` holds places on the grid. `clear_mm2` is the area on which ridges are plain to see,
+    and `fingers` is how many prints the whole image seems to hold: none, for a sliver or strokes.
+    """
+
+    mask: Mask
+    depth: Real
+    outline: tuple[complex, ...]
+    area_mm2: float
+    clear_mm2: float
+    fingers: int
+
+
+def segment(enhanced: EnhancedRidges, flow: FlowField) -> Foreground:
+    """Find the print among the cells."""
+    contrast, purity = enhanced.contrast, enhanced.purity
+    textured = (contrast > MIN_CONTRAST) & (purity > MIN_PURITY)
+    oriented = textured & (blur(np.abs(flow), COHERENCE_SIGMA) > MIN_COHERENCE)
+    usual = np.percentile(contrast[oriented], 90) if oriented.any() else np.inf
+    textured &= contrast > MIN_CONTRAST_SHARE * usual
+
+    mask = np.zeros(flow.shape, np.uint8)
+    outline: tuple[complex, ...] = ()
+    if areas := outer_contours(closed(_solid((oriented & textured).view("u1")), GAP_RADIUS)):
+        largest = max(areas, key=cv2.contourArea)
+        mask = filled([largest], flow.shape)
+        corners = cv2.approxPolyDP(largest, 1.0, closed=True).reshape(-1, 2)
+        outline = tuple(complex(x, y) for x, y in corners.tolist())
+    clear = (np.abs(blur(flow, CLEAR_SIGMA)) > CLEAR_COHERENCE) & (purity > CLEAR_PURITY)
+    area_mm2 = int(np.count_nonzero(mask)) * CELL_MM**2
+    clear_mm2 = int(np.count_nonzero(opened(mask & clear & textured, CLEAR_RADIUS))) * CELL_MM**2
+    inside, fingers = depth(mask), _count_fingers(textured.view("u1"))
+    if outline and fingers == 1 and _is_no_finger(inside, contrast, clear_mm2 / area_mm2):
+        fingers = 0
+    return Foreground(mask, inside, outline, area_mm2, clear_mm2, fingers)
+
+
+def _solid(mask: Mask) -> Mask:
+    return opened(closed(mask, PINHOLE_RADIUS), STRIP_RADIUS)
+
+
+def _is_no_finger(inside: Real, contrast: Real, clear_share: float) -> bool:
+    """Whether it is a sliver, or a broad field of crisp strokes that are not ridges."""
+    radius_mm = float(inside.max()) * CELL_MM
+    if radius_mm > STROKES_RADIUS_MM and clear_share < STROKES_CLEAR_SHARE:
+        return bool(np.median(contrast[inside > 0]) > STROKES_CONTRAST)
+    return radius_mm < SLIVER_RADIUS_MM
+
+
+def _count_fingers(textured: Mask) -> int:
+    """Count the thick lobes. Smudges are textured too, so they do not split a print in two."""
+    if max(cv2.boundingRect(textured)[2:]) * CELL_MM < TWO_FINGERS_MM:
+        return 1
+    solid = filled(outer_contours(_solid(textured)), textured.shape)
+    deep = depth(solid)
+    lobes = deep > max(LOBE_SHARE * deep.max(), MIN_LOBE_MM / CELL_MM)
+    by_area = math.ceil(np.count_nonzero(solid) * CELL_MM**2 / FINGER_MM2)
+    return max(1, len(outer_contours(lobes.view("u1"))), by_area)

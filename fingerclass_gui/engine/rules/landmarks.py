@@ -1,0 +1,122 @@
+"""A print as the rules see it: its points and landmarks, in the frame in which it is displayed."""
+
+import cmath
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from fingerclass_gui.domain.points import DisplayFrame, Kind, Mark, Point
+from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.points.flow_lines import CoreAxis, trace_axis
+
+DOWN = 270.0  # degrees: how a core is taken to open if the ridges do not show it
+SAME_POINT_MM = 2.0  # four ridges: a person and the detector may place one point this far apart
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """`analysis` keeps the image's own frame; marks and landmarks are as displayed."""
+
+    analysis: Analysis
+    frame: DisplayFrame
+    cores: tuple[Mark, ...]
+    deltas: tuple[Mark, ...]
+    tfcp: Point | None
+    pedestrian: Point | None
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        return self.cores + self.deltas
+
+    @cached_property
+    def detected(self) -> tuple[Mark, ...]:
+        """The points that were detected, as displayed."""
+        return tuple(map(self.frame.displayed_mark, self.analysis.marks))
+
+    @property
+    def edited(self) -> bool:
+        """Whether the points are other than those that were detected."""
+        return set(self.marks) != set(self.detected)
+
+    @property
+    def only_nudged(self) -> bool:
+        """Whether the points are the detected ones, each within `SAME_POINT_MM` of its place."""
+        return (
+            len(self.marks) == len(self.detected)
+            and not any(map(self.lacks, Kind))
+            and all(self.same_point(mark, self.detected) for mark in self.marks)
+        )
+
+    @property
+    def marked_by_hand(self) -> bool:
+        return any(mark.strength is None for mark in self.marks)
+
+    @property
+    def down(self) -> complex:
+        """The heading on the analysis's grid that is displayed as straight down."""
+        return cmath.rect(1, math.radians(90 + self.frame.turn))
+
+    @cached_property
+    def axis(self) -> CoreAxis:
+        """The axis of the first core, on the analysis's grid."""
+        core, analysis = self.in_flow(self.cores[0]), self.analysis
+        direction = (core.directions[0] if core.directions else DOWN) - self.frame.turn
+        return trace_axis(analysis.field, analysis.foreground.depth, self.place(core), direction)
+
+    def lacks(self, kind: Kind) -> bool:
+        """Whether fewer points of a kind are marked than were detected."""
+        marked, detected = ([m.kind for m in each] for each in (self.marks, self.detected))
+        return marked.count(kind) < detected.count(kind)
+
+    def same_point(self, mark: Mark, among: Iterable[Mark]) -> Mark | None:
+        """The nearest of its kind `among` others, if that is within `SAME_POINT_MM`."""
+
+        def apart_mm(other: Mark) -> float:
+            return math.hypot(other.x - mark.x, other.y - mark.y) * self.analysis.print.mm_per_pixel
+
+        near = (one for one in among if one.kind is mark.kind and apart_mm(one) <= SAME_POINT_MM)
+        return min(near, key=apart_mm, default=None)
+
+    def in_flow(self, mark: Mark) -> Mark:
+        """A displayed mark as the ridge flow shows it, with a strength and directions.
+
+        That is the detected point which a person's mark stands for, since the flow turns round
+        that place alone. Where none was detected, the flow is fitted at the mark.
+        """
+        if mark.strength is not None:
+            return mark
+        if detected := self.same_point(mark, self.detected):
+            return detected
+
+        def on_image(one: Mark) -> Mark:
+            at = self.frame.on_image(one.point)
+            return Mark(one.kind, at.x, at.y)
+
+        others = (on_image(other) for other in self.marks if other is not mark)
+        strength, directions = self.analysis.fit_of(on_image(mark), others)
+        fitted = replace(on_image(mark), directions=directions, strength=strength)
+        return self.frame.displayed_mark(fitted)
+
+    def place(self, mark: Mark) -> complex:
+        """Where a displayed mark is on the analysis's grid."""
+        return self.analysis.grid.place(self.frame.on_image(mark.point))
+
+    def shown(self, places: Iterable[complex]) -> tuple[Point, ...]:
+        """Where places on the analysis's grid are displayed."""
+        return tuple(self.frame.displayed(self.analysis.grid.point(place)) for place in places)
+
+
+def landmarks_of(analysis: Analysis, marks: Iterable[Mark], turn: float) -> Landmarks:
+    """The scene of marks given on the image, once it is turned anticlockwise by `turn` degrees."""
+    frame = DisplayFrame(analysis.print.width, analysis.print.height, turn)
+    shown = [frame.displayed_mark(mark) for mark in marks]
+    tfcp = frame.displayed(analysis.tfcp) if analysis.tfcp else None
+    return Landmarks(
+        analysis,
+        frame,
+        cores=tuple(mark for mark in shown if mark.kind is Kind.CORE),
+        deltas=tuple(mark for mark in shown if mark.kind is Kind.DELTA),
+        tfcp=tfcp,
+        pedestrian=Point(tfcp.x, frame.height) if tfcp else None,
+    )

@@ -1,0 +1,78 @@
+"""REWRITE THIS DOCSTRING.
+
+Saving an export without ever replacing an original image, a case or a gallery.
+
+Keeping text in a CSV file from being run as a formula when a spreadsheet opens it.
+
+Writing ordinary picture files.
+"""
+
+import io
+import re
+from pathlib import Path
+
+from PIL import Image
+
+from fingerclass_gui.domain.prints import Pixels
+from fingerclass_gui.formats.folders import StrPath, is_image
+from fingerclass_gui.saving import save_bytes
+
+SOFTWARE = "FingerClass"  # how an exported PNG's Software text starts
+_STORES = (".fpcase", ".fpgallery")
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+
+
+def save_export(path: Path, data: bytes) -> None:
+    """Write a file whole or not at all. Raises OSError, whose `strerror` says why."""
+    if is_protected(path):
+        raise PermissionError(
+            0, "it is a case, a gallery, a transaction, or an image that FingerClass did not make"
+        )
+    save_bytes(path, data)
+
+
+def is_protected(path: Path) -> bool:
+    """Whether there is a database at `path`, or an image that is not an earlier export."""
+    try:
+        if not path.is_file():
+            return False
+        if path.suffix.lower() in _STORES:  # unread: closing it would drop SQLite's locks on it
+            return True
+        if is_image(path):
+            with Image.open(path, formats=["PNG"]) as image:
+                return not str(image.info.get("Software", "")).startswith(SOFTWARE)
+        with path.open("rb") as file:
+            return file.read(15) == b"SQLite format 3"
+    except (OSError, Image.DecompressionBombError):
+        return True
+
+
+def same_file(output: Path, given: StrPath) -> bool:
+    """Whether writing `output` would replace an input, by whatever name it was given."""
+    try:
+        return output.samefile(given)
+    except OSError:
+        return False
+
+
+def looks_like_formula(value: str) -> bool:
+    return bool(_FORMULA.match(value))
+
+
+def escape_formula(value: str) -> str:
+    """A CSV cell that stays text: `=1+1` becomes `'=1+1`, and most values are unchanged."""
+    # A value that only looks guarded is guarded too, so that `from_text` gives it back whole.
+    return "'" + value if looks_like_formula(value.lstrip("'")) else value
+
+
+def unescape_formula(cell: str) -> str:
+    """The value that `as_text` was given."""
+    return cell.removeprefix("'") if looks_like_formula(cell.lstrip("'")) else cell
+
+
+def encode_image(pixels: Pixels, kind: str, **options: object) -> bytes:
+    """A picture file's content, with no metadata but what `options` give."""
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, kind, **options)
+    return buffer.getvalue()

@@ -1,0 +1,188 @@
+"""REWRITE THIS DOCSTRING.
+
+Asking a decoder process for an image's size or pixels.
+
+Decoder processes: started when needed, kept while they are sound, and ended if they hang.
+"""
+
+import atexit
+import json
+import math
+import os
+import threading
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.prints import Pixels
+from fingerclass_gui.formats.images import decoder
+from fingerclass_gui.formats.images.encoded import PpiPair
+from fingerclass_gui.formats.images.file_types import image_format
+from fingerclass_gui.workers import child
+
+TIMEOUT_S = 30.0  # and a second more for each million pixels, several times what any decoder needs
+
+DecoderReply = tuple[dict[str, Any], bytes]
+
+WATCH_S = 0.5  # between looks at whether a decoder is overdue
+
+
+@dataclass(frozen=True)
+class DecodedImage:
+    """Pixels as a viewer shows them. `flipped` says that this took a mirroring EXIF orientation."""
+
+    pixels: Pixels
+    scale: PpiPair | None = None
+    flipped: bool = False
+    conversions: tuple[str, ...] = ()
+
+
+def count_pixels(data: bytes, page: int = 0) -> int:
+    """From the header alone. Raises UnreadableError, also if the image is past the limit."""
+    width, height = _measure(data, page)["size"]
+    return int(width * height)
+
+
+def count_frames(data: bytes) -> int:
+    """How many pictures a file other than a TIFF holds. Raises UnreadableError."""
+    return int(_measure(data, 0).get("frames", 1))
+
+
+def decode_pixels(data: bytes, page: int = 0) -> DecodedImage:
+    """Raises UnreadableError."""
+    answer, pixels = _request(data, page, True, TIMEOUT_S + count_pixels(data, page) / 1e6)
+    width, height = answer["size"]
+    if not pixels or len(pixels) != width * height:
+        raise _damaged(data)
+    scale = (answer["scale"][0], answer["scale"][1]) if answer["scale"] else None
+    grey = np.frombuffer(pixels, np.uint8).reshape(height, width)
+    return DecodedImage(
+        grey, scale, answer.get("flipped", False), tuple(answer.get("conversions", ()))
+    )
+
+
+def _measure(data: bytes, page: int) -> dict[str, Any]:
+    return _request(data, page, False, TIMEOUT_S)[0]
+
+
+def _request(data: bytes, page: int, decode: bool, patience_s: float) -> DecoderReply:
+    request = {"format": image_format(data), "page": page, "decode": decode}
+    try:
+        answer, pixels = _ask_decoder(request, data, patience_s)
+    except OSError as error:
+        raise UnreadableError(f"The decoder cannot be started: {error.strerror}.") from error
+    if "refusal" in answer:
+        raise UnreadableError(answer["refusal"])
+    if "size" not in answer:
+        raise _damaged(data)
+    return answer, pixels
+
+
+def _damaged(data: bytes) -> UnreadableError:
+    return UnreadableError(f"The {image_format(data)} image is damaged or cut short.")
+
+
+class _DecoderProcess:
+    def __init__(self) -> None:
+        self.child = child.start_child(decoder, quiet=True)
+        self.hung = False
+        self._held = b""
+        self._measured: dict[int, DecoderReply] = {}  # the pages of the image that it holds
+        self._deadline = math.inf
+        self._stopped = threading.Event()
+        self._watchdog = threading.Thread(target=self._watch, name="decoder watchdog", daemon=True)
+        self._watchdog.start()
+
+    def ask(self, request: dict[str, Any], data: bytes, patience_s: float) -> DecoderReply | None:
+        """None if it gave no answer."""
+        sent = b"" if data is self._held else data
+        if sent:
+            self._held, self._measured = data, {}
+        if not request["decode"] and request["page"] in self._measured:
+            return self._measured[request["page"]]
+        self._deadline = time.monotonic() + patience_s
+        answer = self._exchange(request, sent)
+        self._deadline = math.inf
+        if answer and not request["decode"]:
+            self._measured[request["page"]] = answer
+        return answer
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._watchdog.join()
+        child.stop_child(self.child)
+
+    def _exchange(self, request: dict[str, Any], sent: bytes) -> DecoderReply | None:
+        requests, answers = self.child.stdin, self.child.stdout
+        assert requests
+        assert answers
+        try:
+            requests.write(json.dumps({**request, "length": len(sent)}).encode() + b"\n")
+            requests.write(sent)
+            requests.flush()
+            answer = json.loads(answers.readline())
+            pixels = answers.read(answer["length"])
+        except (OSError, ValueError):
+            return None
+        return (answer, pixels) if len(pixels) == answer["length"] else None
+
+    def _watch(self) -> None:
+        while not self._stopped.wait(WATCH_S):
+            if time.monotonic() > self._deadline:
+                self.hung = True
+                self.child.kill()
+
+
+# Each thread takes one for itself, so that a large image does not hold up another thread's.
+_idle: list[_DecoderProcess] = []
+_inherited: list[_DecoderProcess] = []
+
+
+def _ask_decoder(request: dict[str, Any], data: bytes, patience_s: float) -> DecoderReply:
+    """A worker's answer and pixels. Both are empty if it took too long, or crashed twice."""
+    for take in (
+        _idle_or_new,
+        _DecoderProcess,
+    ):  # the first may have been killed through no fault of the image
+        process, answer = take(), None
+        try:
+            answer = process.ask(request, data, patience_s)
+        finally:
+            # After a failure its memory may be corrupt, even if it lives.
+            if answer and "size" in answer[0]:
+                _idle.append(process)
+            else:
+                process.stop()
+        if answer or process.hung:
+            break
+    return answer or ({}, b"")
+
+
+def _idle_or_new() -> _DecoderProcess:
+    while True:
+        try:
+            process = _idle.pop()
+        except IndexError:
+            return _DecoderProcess()
+        if process.child.poll() is None:
+            return process
+        process.stop()
+
+
+@atexit.register
+def _stop_all() -> None:
+    while _idle:
+        _idle.pop().stop()
+
+
+def _disown() -> None:
+    """A forked child must neither talk to its parent's workers nor end them."""
+    _inherited.extend(_idle)
+    _idle.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown)

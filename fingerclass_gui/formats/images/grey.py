@@ -1,0 +1,92 @@
+"""REWRITE THIS DOCSTRING.
+
+From any mode of picture to 8-bit grey that keeps the ridges' contrast.
+
+From more than 8 bits a pixel to 8. Deep images seldom say how many of their bits are used.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageOps, ImageStat
+
+from fingerclass_gui.domain.prints import Pixels
+
+SAMPLE_PIXELS = 1_000_000  # contrast is judged on about this many
+STEP = 3  # px: over this distance ridges change, and shading does not
+CLEAR_GAIN = 1.5  # one colour replaces brightness where it has this many times the contrast
+OUTLIER_PERCENT = 0.01  # per cent at either end, such as a sensor's hot pixels
+MIN_RANGE_USED = 0.4  # of the range of its bits: an image that uses less is stretched
+BAND_ROWS = 256  # converted at once
+
+
+def to_grey(image: Image.Image, narrowed: bool = False) -> Image.Image:
+    """`narrowed` says that only the high byte of each 16-bit sample was kept."""
+    if image.mode.startswith(("I", "F")):
+        import numpy as np
+
+        return Image.fromarray(to_eight_bits(np.asarray(image)))
+    if image.mode == "LAB":
+        return image.getchannel("L")
+    grey = _without_alpha(image) if image.has_transparency_data else _without_colour(image)
+    # With 12 bits in 16, the high byte reaches only 15.
+    return ImageOps.autocontrast(grey) if narrowed and not any(grey.histogram()[64:]) else grey
+
+
+def _without_alpha(image: Image.Image) -> Image.Image:
+    if image.mode not in ("RGBA", "LA"):
+        image = image.convert("RGBA")
+    alpha = image.getchannel("A")
+    paper = Image.new(image.mode[:-1], image.size, "white")
+    paper.paste(image, mask=alpha)
+    grey = _without_colour(paper)
+    # White or pale ink vanishes on white paper, but its shape is still in the alpha channel.
+    return ImageOps.invert(alpha) if _contrast(alpha) > CLEAR_GAIN * _contrast(grey) else grey
+
+
+def _without_colour(image: Image.Image) -> Image.Image:
+    if image.mode in ("1", "L"):
+        return image.convert("L")
+    colour = image if image.mode == "RGB" else image.convert("RGB")
+    # Yellow ink is nearly as bright as paper, yet black in the blue channel.
+    sample = _sample(colour)
+    contrasts = [_contrast(channel) for channel in sample.split()]
+    if max(contrasts) > CLEAR_GAIN * _contrast(sample.convert("L")):
+        return colour.getchannel(contrasts.index(max(contrasts)))
+    return colour.convert("L")
+
+
+def _sample(image: Image.Image) -> Image.Image:
+    """Some of the rows, whole, so that neighbours along a row stay neighbours."""
+    stride = math.ceil(image.width * image.height / SAMPLE_PIXELS)
+    size = image.width, math.ceil(image.height / stride)
+    return image.resize(size, Image.Resampling.NEAREST) if stride > 1 else image
+
+
+def _contrast(grey: Image.Image) -> float:
+    sample = _sample(grey)
+    return ImageStat.Stat(ImageChops.difference(sample, ImageChops.offset(sample, STEP, 0))).rms[0]
+
+
+def to_eight_bits(levels: NDArray[Any]) -> Pixels:
+    """The top 8 of the bits in use, which undoes a plain widening, or else a linear stretch."""
+    sample = _finite(levels[:: max(1, levels.size // SAMPLE_PIXELS)])
+    low, high = np.percentile(sample, (OUTLIER_PERCENT, 100 - OUTLIER_PERCENT)).tolist()
+    full = 2 ** int(max(high, 0)).bit_length()
+    whole = levels.dtype.kind in "ui" and low >= 0 and full >= 256
+    if whole and high - low >= MIN_RANGE_USED * full:
+        origin, gain = 0.0, 256 / full
+    else:
+        gain = 255 / (high - low or 1)
+        origin = low - 0.5 / gain
+    pixels = np.empty(levels.shape, np.uint8)
+    for top in range(0, len(levels), BAND_ROWS):
+        band = (_finite(levels[top : top + BAND_ROWS]) - origin) * gain
+        pixels[top : top + BAND_ROWS] = np.clip(band, 0, 255)
+    return pixels
+
+
+def _finite(levels: NDArray[Any]) -> NDArray[np.float64]:
+    return np.nan_to_num(levels.astype(np.float64), posinf=0, neginf=0)

@@ -1,0 +1,193 @@
+"""REWRITE THIS DOCSTRING.
+
+Every format but WSQ, through Pillow. Importing this changes Pillow's settings: worker only.
+
+Putting variants of TIFF and JPEG into a form that Pillow reads.
+"""
+
+import contextlib
+import importlib
+import io
+import math
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from PIL import ExifTags, Image, ImageFile, ImageOps
+
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.formats import limits
+from fingerclass_gui.formats.images import integrity
+from fingerclass_gui.formats.images.grey import to_grey
+
+_PLUGINS = {"JPEG 2000": "Jpeg2K", "PGM": "Ppm", "WebP": "WebP"}
+_FORMATS = {"JPEG 2000": "JPEG2000", "PGM": "PPM"}
+_ANIMATED = ("GIF", "WebP", "PNG")  # a JPEG's further pictures are previews and depth maps
+_MIRRORING, _SIDEWAYS = (2, 4, 5, 7), (5, 6, 7, 8)  # EXIF orientations
+_NOT_UPRIGHT = (*_MIRRORING, *_SIDEWAYS, 3)
+_TAG = ExifTags.Base
+
+_TABLES, _SCAN, _LOSSLESS = 0xC4, 0xDA, 0xC3
+_FRAMES = {*range(0xC0, 0xD0)} - {_TABLES, 0xC8, 0xCC}
+
+Image.MAX_IMAGE_PIXELS = limits.MAX_IMAGE_PIXELS
+warnings.simplefilter("ignore")
+warnings.simplefilter("error", Image.DecompressionBombWarning)
+
+
+def measure(name: str, data: bytes, page: int) -> dict[str, Any]:
+    # The frames of an animation share one canvas, and seeking would decode the earlier ones.
+    with _open(name, data, 0 if name in _ANIMATED else page) as image:
+        size, frames = image.size, 1
+        if name in _ANIMATED and not page:
+            try:
+                frames = getattr(image, "n_frames", 1)
+            except (OSError, ValueError, IndexError, EOFError):
+                frames = 2  # the damage lies beyond the first, and is reported as the second
+        return {"size": size, "frames": frames}
+
+
+def decode(name: str, data: bytes, page: int) -> tuple[dict[str, Any], bytes]:
+    with _open(name, data, page) as image:
+        _check(name, data, page, image)
+        narrowed = any(";16" in str(tile[3]) for tile in image.tile)
+        exif = _exif(image)  # before loading a TIFF, which applies its orientation and forgets it
+        orientation, scale = exif.get(_TAG.Orientation), _scale(image, exif)
+        grey = to_grey(image, narrowed)
+        if name == "TIFF":
+            if image.mode.startswith(("I", "F")) and exif.get(_TAG.PhotometricInterpretation) == 0:
+                grey = ImageOps.invert(grey)  # Pillow heeds white-is-zero only up to 8 bits
+        elif orientation in _NOT_UPRIGHT:
+            grey = _oriented(grey, orientation)
+        if scale and orientation in _SIDEWAYS:
+            scale = scale[1], scale[0]
+        facts = {"size": grey.size, "scale": scale, "flipped": orientation in _MIRRORING}
+        return {**facts, "conversions": _conversions(image, narrowed, orientation)}, grey.tobytes()
+
+
+def _check(name: str, data: bytes, page: int, image: Image.Image) -> None:
+    match name:
+        case "PNG":
+            integrity.check_png(data)
+        case "JPEG":
+            integrity.check_jpeg(data)
+        case "JPEG 2000":
+            integrity.check_jpeg_2000(data)
+        case "GIF":
+            integrity.check_gif(data, page)
+        case "WebP":
+            integrity.check_webp(data, image.width * image.height)
+        case "TIFF":
+            integrity.check_tiff(data, image.tag_v2, image.width * image.height)  # type: ignore[attr-defined]
+
+
+def _conversions(image: Image.Image, narrowed: bool, orientation: int | None) -> list[str]:
+    colours = "a palette" if image.mode.startswith("P") else "colour"
+    done = {
+        f"made grey from {colours}": Image.getmodebase(image.mode) != "L" or image.mode == "P",
+        "reduced from more than 8 bits": narrowed or image.mode.startswith(("I", "F")),
+        "made opaque": image.has_transparency_data,
+        f"set upright by its EXIF orientation, {orientation}": orientation in _NOT_UPRIGHT,
+    }
+    return [words for words, applies in done.items() if applies]
+
+
+@contextlib.contextmanager
+def _open(name: str, data: bytes, page: int) -> Iterator[ImageFile.ImageFile]:
+    importlib.import_module(f"PIL.{_PLUGINS.get(name, name.title())}ImagePlugin")
+    if name == "TIFF":
+        data, page = tiff_from(data, page), 0
+    elif name == "JPEG":
+        data = standard_jpeg(data)
+    try:
+        with Image.open(io.BytesIO(data), formats=[_FORMATS.get(name, name.upper())]) as image:
+            if page:
+                image.seek(page)
+            yield image
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise limits.limit_error(limits.MAX_IMAGE_PIXELS, "pixels in one image") from None
+    except OSError:
+        if name == "JPEG" and (variant := unusual_jpeg(data)):
+            raise UnreadableError(f"The image is {variant}, and could not be decoded.") from None
+        raise
+
+
+def _exif(image: Image.Image) -> dict[int, Any]:
+    wanted = (
+        *(_TAG.Orientation, _TAG.PhotometricInterpretation),
+        *(_TAG.XResolution, _TAG.YResolution, _TAG.ResolutionUnit),
+    )
+    if image.format == "PNG":
+        image.load()  # its EXIF may follow the pixels, and damage to those must not be passed over
+    try:
+        exif = image.getexif()
+        return {tag: exif[tag] for tag in wanted if tag in exif}
+    except Exception:  # damaged EXIF, which viewers ignore too
+        return {}
+
+
+def _scale(image: Image.Image, exif: dict[int, Any]) -> tuple[float, float] | None:
+    # Pillow reads no resolution from a WebP's EXIF, and only the horizontal one from a JPEG's.
+    own = image.info.get("dpi") if image.info.get("jfif_unit") or image.format != "JPEG" else None
+    factor = 1.0 if own else {2: 1.0, 3: 2.54}.get(exif.get(_TAG.ResolutionUnit, 2), 0.0)
+    first = exif.get(_TAG.XResolution, 0)
+    try:
+        across, down = (
+            float(n) * factor for n in own or (first, exif.get(_TAG.YResolution, first))
+        )
+    except (TypeError, ValueError, ZeroDivisionError):
+        return None
+    return (across, down) if 0 < across < math.inf and 0 < down < math.inf else None
+
+
+def _oriented(grey: Image.Image, orientation: int) -> Image.Image:
+    way = Image.Transpose
+    ways = (way.FLIP_LEFT_RIGHT, way.ROTATE_180, way.FLIP_TOP_BOTTOM, way.TRANSPOSE)
+    return grey.transpose(
+        (*ways, way.ROTATE_270, way.TRANSVERSE, way.ROTATE_90)[int(orientation) - 2]
+    )
+
+
+def tiff_from(data: bytes, page: int) -> bytes:
+    """A TIFF whose first page is the one at that offset, or the file as it is for 0."""
+    from PIL.TiffImagePlugin import OPEN_INFO
+
+    # Pillow knows few deep layouts as white-is-zero. They are read as they stand, then inverted.
+    for (order, photometric, *rest), modes in list(OPEN_INFO.items()):
+        if photometric == 1 and modes[0].startswith(("I", "F")):
+            OPEN_INFO.setdefault((order, 0, *rest), modes)  # type: ignore[arg-type]
+    size = 8 if b"+" in data[2:4] else 4
+    link = page.to_bytes(size, "little" if data.startswith(b"II") else "big")
+    if not page or link == data[size : 2 * size]:
+        return data
+    return b"".join((data[:size], link, memoryview(data)[2 * size :]))
+
+
+def standard_jpeg(data: bytes) -> bytes:
+    """NIST's lossless JPEG gives its Huffman tables class 1, where the standard has class 0."""
+    segments = list(_segments(data))
+    if not any(marker == _LOSSLESS for marker, _ in segments):
+        return data
+    mended = bytearray(data)
+    for marker, at in segments:
+        if marker == _TABLES:
+            mended[at] &= 0x0F
+    return bytes(mended)
+
+
+def unusual_jpeg(data: bytes) -> str | None:
+    """The name of a JPEG's variant, if it is one that not every build of Pillow decodes."""
+    for marker, at in _segments(data):
+        if marker in _FRAMES and data[at] != 8:
+            return f"a {data[at]}-bit JPEG"
+        if marker in _FRAMES and marker >= _LOSSLESS:
+            return "a lossless JPEG" if marker == _LOSSLESS else "a hierarchical or arithmetic JPEG"
+    return None
+
+
+def _segments(data: bytes) -> Iterator[tuple[int, int]]:
+    """Each marker before the first scan, with where its content starts."""
+    at = 2
+    while at + 4 < len(data) and data[at] == 0xFF and data[at + 1] != _SCAN:
+        yield data[at + 1], at + 4
+        at += 2 + int.from_bytes(data[at + 2 : at + 4])

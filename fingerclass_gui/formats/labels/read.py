@@ -1,0 +1,162 @@
+"""REWRITE THIS DOCSTRING.
+
+Telling what kind of thing a path holds, and handing it to the reader for that kind.
+
+The JSON lines that `fingerclass classify` writes.
+"""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fingerclass_gui.domain.classes import Notation, Pattern
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.domain.label_rows import Interpretation, LabelRow, RowProblem
+from fingerclass_gui.domain.labels import DETAIL_LEVELS
+from fingerclass_gui.formats.folders import StrPath, is_image
+from fingerclass_gui.formats.labels import datasets, workbooks
+from fingerclass_gui.formats.labels.rows import RowReader
+from fingerclass_gui.formats.labels.tables import (
+    CLASS_COLUMNS,
+    LABEL_SCHEMA,
+    LabelItems,
+    ParsedTable,
+    check_rows,
+    delimited_table,
+    non_empty_text,
+    read_bytes,
+)
+from fingerclass_gui.formats.labels.workbooks import workbook_tables
+
+_CLASSIFY_TABLE = re.compile(r"\s*Class +Sure +Review +File\s")
+
+_JSONL_KEYS = (
+    *("file", "index", "sha256", "status", "reference", "finger", *CLASS_COLUMNS, *DETAIL_LEVELS),
+    *("hand", "side", "position", "impression", "mirrored"),
+)
+
+
+def read_labels(
+    path: StrPath,
+    notation: str | None = None,
+    tell: Callable[[Interpretation], object] = lambda _: None,
+) -> tuple[list[LabelRow], list[RowProblem]]:
+    """The usable rows of a file or folder of labels, and why each of the others is not usable.
+
+    `notation` names the `Notation` of its classes, which is otherwise settled from all of them.
+    `tell` is given the `Interpretation` of each column whose codes mean something else in other notations.
+    Raises UnreadableError if the whole of it is unusable, and NotationError if it is ambiguous.
+    """
+    path, chosen = Path(path), Notation(notation) if notation else None
+    readings: dict[str, Interpretation] = {}
+    rows: list[LabelRow] = []
+    problems: list[RowProblem] = []
+    try:
+        for found in _folder(path, chosen) if path.is_dir() else _file(path, chosen):
+            if isinstance(found, LabelRow):
+                rows.append(found)
+            elif isinstance(found, Interpretation):
+                readings[found.sentence] = found
+            else:
+                problems.append(found)
+            check_rows(len(rows) + len(problems))
+    except OSError as error:
+        raise UnreadableError(f"It cannot be read: {error.strerror or error}.") from error
+    if not rows and not problems:
+        raise UnreadableError("The file has a header but no labels below it.")
+    for reading in readings.values():
+        tell(reading)
+    return rows, problems
+
+
+def _folder(folder: Path, notation: Notation | None) -> LabelItems:
+    return list(datasets.read_sd4_folder(folder)) or datasets.read_class_folders(folder, notation)
+
+
+def _file(path: Path, notation: Notation | None) -> LabelItems:
+    data = read_bytes(path)
+    if workbooks.is_workbook(data):
+        return _read_workbook(data, notation)
+    if is_image(path):
+        raise UnreadableError("The file is an image. Choose a table of labels, or a folder.")
+    text = non_empty_text(data)
+    if re.match(r'\s*(\[\s*)?\{\s*"', text):
+        return _read_jsonl(text, notation)
+    if _CLASSIFY_TABLE.match(text):
+        raise UnreadableError(
+            "This is the table that classify shows on screen. "
+            "Run classify again with --format csv or --format jsonl."
+        )
+    return (
+        [datasets.read_sd4_text(path.name, text)]
+        if datasets.is_sd4(text)
+        else _read_delimited(text, notation)
+    )
+
+
+def _read_jsonl(text: str, notation: Notation | None) -> LabelItems:
+    check_rows(text.count("\n"))
+    lines = [(n, _parse_line(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    records = [parsed[0] for _, parsed in lines if parsed]
+    if not any(record.get("file") for record in records):
+        raise UnreadableError(
+            'The file is not JSON lines as classify writes them: one object a line, with a "file".'
+        )
+    reader = RowReader(records, notation)
+    yield from reader.readings
+    for number, parsed in lines:
+        where = f"line {number}"
+        if parsed is None:
+            yield RowProblem(where, "It is not a whole JSON object.")
+        else:
+            row = reader.read(where, parsed[0])
+            yield _with_probabilities(row, parsed[1]) if isinstance(row, LabelRow) else row
+
+
+def _parse_line(line: str) -> tuple[dict[str, str], Any] | None:
+    """A line's cells and its probabilities."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(record, dict):
+        return None
+    cells = {
+        key: "" if record[key] is None else str(record[key]) for key in _JSONL_KEYS if key in record
+    }
+    return cells, record.get("probabilities")
+
+
+def _with_probabilities(row: LabelRow, given: Any) -> LabelRow | RowProblem:
+    if given is None or given == {}:
+        return row
+    if not isinstance(given, dict) or not all(
+        name in tuple(Pattern) and type(share) in (int, float) and 0 <= share <= 1
+        for name, share in given.items()
+    ):
+        return RowProblem(row.where, "Its probabilities are not numbers from 0 to 1, by pattern.")
+    shares = {Pattern(name): float(share) for name, share in given.items()}
+    return replace(row, answer=replace(row.answer, probabilities=shares))
+
+
+def _read_table(table: ParsedTable, notation: Notation | None) -> LabelItems:
+    reader = RowReader([record for _, record, _ in table.records], notation)
+    yield from reader.readings
+    for where, record, too_long in table.records:
+        if too_long:
+            sentence = "It has more cells than the header. Quote any value that holds a separator."
+            yield RowProblem(where, sentence)
+        else:
+            yield reader.read(where, record)
+
+
+def _read_delimited(text: str, notation: Notation | None) -> LabelItems:
+    return _read_table(delimited_table(text, LABEL_SCHEMA), notation)
+
+
+def _read_workbook(data: bytes, notation: Notation | None) -> LabelItems:
+    for table in workbook_tables(data, LABEL_SCHEMA):
+        yield from _read_table(table, notation) if isinstance(table, ParsedTable) else [table]

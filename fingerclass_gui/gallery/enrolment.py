@@ -1,0 +1,151 @@
+"""Putting prints into a gallery."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from fingerclass_gui.batch.templates import TemplatePurpose, make_print_template
+from fingerclass_gui.domain.positions import is_latent
+from fingerclass_gui.domain.prints import Print, PrintMetadata
+from fingerclass_gui.domain.progress import Progress, no_progress
+from fingerclass_gui.domain.scale import PpiSource
+from fingerclass_gui.domain.search import EnrolledPrint, Finger, normalised_name
+from fingerclass_gui.formats.folders import StrPath
+from fingerclass_gui.gallery.naming import NamedPrint, Naming, distinct_files, named_prints
+from fingerclass_gui.gallery.query import warnings_on
+from fingerclass_gui.matching.template import Template
+from fingerclass_gui.provenance import template_digest
+from fingerclass_gui.store.gallery import Gallery, NewEnrolment
+
+COMMIT_EVERY_S = 1.0  # the most work that a crash can lose; a commit for each print would be slow
+LATENT = "Its file calls it a latent, which is nobody's known print. Search for it instead."
+
+
+@dataclass
+class Enrolment:
+    """The prints `added`, and those that were there `already` under the same finger.
+
+    `problems` has a line on each file or print that was left out, and `warnings` on each print
+    that was enrolled but may be hard to find, or that took the place of itself at another scale.
+    """
+
+    added: list[EnrolledPrint] = field(default_factory=list)
+    already: list[EnrolledPrint] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        counts = {"Already enrolled": len(self.already), "Left out": len(self.problems)}
+        others = (f" {words}: {count:,}." for words, count in counts.items() if count)
+        return f"Prints enrolled: {len(self.added):,}.{''.join(others)}"
+
+
+def enrol_files(
+    gallery: Gallery,
+    paths: Iterable[StrPath] | StrPath,
+    naming: Naming,
+    *,
+    ppi: float | None = None,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Enrolment:
+    """Enrol the prints in files and folders. If it is cancelled, those done so far stay."""
+    outcome, files = Enrolment(), distinct_files(paths)
+    kept, problems = list(gallery.prints.values()), outcome.problems
+    prints = named_prints(
+        files, naming, problems, ppi, jobs, progress, kept, TemplatePurpose.GALLERY
+    )
+    with closing(prints):
+        _enrol(gallery, prints, outcome)
+    return outcome
+
+
+def enrol_print(
+    gallery: Gallery,
+    print_: Print,
+    finger: Finger,
+    sha256: str = "",
+    *,
+    template: Template | None = None,
+) -> Enrolment:
+    """Enrol a print that is in memory, as it is. `sha256` is its original file's, if known.
+
+    `template` replaces the one that the print would get, as for a print that was corrected.
+    """
+    made = make_print_template(print_, TemplatePurpose.GALLERY)
+    if template is not None:
+        made = replace(made, template=template.to_bytes())
+    named = NamedPrint(print_.file or "The print", sha256, made, finger)
+    _enrol(gallery, [named], outcome := Enrolment())
+    return outcome
+
+
+def _enrol(gallery: Gallery, prints: Iterable[NamedPrint], outcome: Enrolment) -> None:
+    by_pixels = {print_.pixel_hash: print_ for print_ in list(gallery.prints.values())}
+    subjects = {
+        normalised_name(each.finger.subject): each.finger.subject for each in by_pixels.values()
+    }
+    waiting: dict[str, NewEnrolment] = {}
+    committed = time.monotonic()
+
+    def commit() -> None:
+        nonlocal committed
+        newcomers = list(waiting.values())
+        waiting.clear()
+        added = gallery.add(newcomers, template_digest()) if newcomers else []
+        by_pixels.update((print_.pixel_hash, print_) for print_ in added)
+        outcome.added += added
+        committed = time.monotonic()
+
+    try:
+        for named in prints:
+            if named.made.pixel_hash in waiting or time.monotonic() > committed + COMMIT_EVERY_S:
+                commit()
+            twin = by_pixels.get(named.made.pixel_hash)
+            if is_latent(named.made.source.impression):
+                outcome.problems.append(f"{named.name}: {LATENT}")
+            elif twin and twin.finger != named.finger:
+                why = f"The same image is enrolled as print {twin.id}, under {twin.finger}."
+                outcome.problems.append(f"{named.name}: {why}")
+            elif twin and not _corrects(named.made.source, twin):
+                outcome.already.append(twin)
+            else:
+                waiting[named.made.pixel_hash] = _newcomer(named, twin)
+                subject = named.finger.subject
+                spelling = subjects.setdefault(normalised_name(subject), subject)
+                remarks = _remarks(named, twin, spelling)
+                outcome.warnings += (f"{named.name}: {each}" for each in remarks)
+    finally:
+        commit()
+
+
+def _corrects(new: PrintMetadata, old: EnrolledPrint) -> bool:
+    """Any stated scale is better than a guess, and the user's is better than any other."""
+    if old.ppi_source.is_guess:
+        return not new.ppi_source.is_guess
+    return new.ppi_source is PpiSource.USER and new.ppi != old.ppi
+
+
+def _remarks(named: NamedPrint, replaced: EnrolledPrint | None, spelling: str) -> Iterator[str]:
+    source = named.made.source
+    if replaced:
+        yield f"At {source.ppi:g} ppi, it replaces print {replaced.id} at {replaced.ppi:g} ppi."
+    if source.ppi_source.is_guess:
+        yield (
+            f"Its {source.ppi:g} ppi is a guess ({source.ppi_source.words}). If that is wrong, "
+            "mates will be missed: enrol it again with its resolution."
+        )
+    if spelling != named.finger.subject:
+        yield f'Its subject "{named.finger.subject}" is kept apart from "{spelling}".'
+    yield from warnings_on(named.made)
+
+
+def _newcomer(named: NamedPrint, replaced: EnrolledPrint | None) -> NewEnrolment:
+    made, source = named.made, named.made.source
+    original = Path(source.file).name, source.index, named.sha256
+    print_ = EnrolledPrint(
+        0, named.finger, *original, source.ppi, source.ppi_source, made.pixel_hash
+    )
+    return NewEnrolment(print_, made.pixels, made.template, replaced.id if replaced else None)

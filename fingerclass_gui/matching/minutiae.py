@@ -1,0 +1,235 @@
+"""REWRITE THIS DOCSTRING.
+
+Finding where the thinned ridges end and fork.
+
+A print's ridges, cleaned for finding minutiae, with their flow, spacing and quality.
+
+Gabor enhancement (Hong, Wan and Jain, 1998): each cell is filtered along its own ridges.
+
+Thinning ridges to lines one pixel wide (Guo and Hall, 1989), by table look-up.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.ridges.grid import CELL, Complex, FlowField, Mask, Real, blur, per_cell
+from fingerclass_gui.engine.ridges.masks import depth
+
+MAX_MINUTIAE = 96  # a rolled print has about this many good ones
+MARGIN = 3.0  # cells: ridges end at the print's edge without being minutiae
+MIN_QUALITY = 0.12
+MIN_HEIGHT = 0.28  # of the waves round a minutia; clear ridges reach 1.1
+MIN_MINUTIA_GAP = 6.0  # px: closer than this, two are one
+_RING = 5.5 * np.exp(2j * np.pi * np.arange(24) / 24)  # px: inside the next ridge
+_WIDE_RING = 2.5 * _RING
+_SQUARE = np.arange(-4, 5) + 1j * np.arange(-4, 5)[:, None]
+_HALF_A_RIDGE = _SQUARE[np.abs(_SQUARE) < 4.5]
+
+FINE_SIGMA = 1.8  # cells
+COARSE_SIGMA = 5.0  # cells: bridges creases
+COARSE_SHARE = 0.2
+PERIOD_SIGMA = 3.0  # cells
+QUALITY_SIGMA = 2.0  # cells
+
+Waves = NDArray[np.complex64]
+
+ORIENTATIONS = 32  # orientations in the bank
+PERIODS = np.geomspace(5.5, 14, 7)  # px
+ALONG_SIGMA = 4.5  # px
+ACROSS_SIGMA = 4.2  # px
+# The ridges are band-limited, so every second pixel holds them, at a quarter of the work.
+GABOR_STEP = 2
+GABOR_REACH = 6  # samples on each side of a cell
+
+THINNING_ROUNDS = 5  # each peels a pixel from every side, and no ridge is wider than ten
+# A pixel's eight neighbours are the bits of one byte, anticlockwise from the east.
+_NEIGHBOUR_BITS = np.array([[8, 4, 2], [16, 0, 1], [32, 64, 128]], np.float32)
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+BRANCHES = (np.roll(_BITS, 1, axis=1) > _BITS).sum(axis=1).astype(np.uint8)
+
+
+class MinutiaArrays(NamedTuple):
+    """`places` are x + iy in pixels at 500 ppi, and `ways` their directions, of length 1."""
+
+    places: Complex
+    ways: Complex
+    forks: NDArray[np.bool_]
+    quality: Real
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeMap:
+    """`waves` per pixel at 500 ppi; the rest per cell.
+
+    `field` has length 1 and `period` is in pixels. `quality`, from 0 to 1, is zero off `mask`.
+    """
+
+    waves: Waves
+    field: FlowField
+    period: Real
+    quality: Real
+    mask: Mask
+
+
+def find_minutiae(ridges: RidgeMap) -> MinutiaArrays:
+    """The best minutiae, best first."""
+    lines = thinned((ridges.waves.real > 0).view(np.uint8))
+    branches = cv2.LUT(_neighbour_codes(lines), BRANCHES * (BRANCHES != 2)) * lines
+    y, x = np.divmod(np.flatnonzero(branches.view(np.bool_)), lines.shape[1])
+    quality = (ridges.quality * (depth(ridges.mask) > MARGIN))[y // CELL, x // CELL]
+    good = np.argsort(-quality, kind="stable")[
+        : min(np.sum(quality > MIN_QUALITY), 8 * MAX_MINUTIAE)
+    ]
+    x, y, quality = x[good], y[good], quality[good]
+    forks = branches[y, x] > 2
+    places = _where_waves_vanish(ridges, np.asarray(x + 1j * y, np.complex64))
+    ways = np.sqrt(ridges.field[y // CELL, x // CELL])
+
+    turns = _extra_ridges(ridges, places, ways)
+    kept = np.flatnonzero((turns != 0) & _among_ridges(ridges, places))
+    close = np.abs(places[kept] - places[kept, None]) < MIN_MINUTIA_GAP
+    kept = kept[~np.tril(close, -1).any(axis=1)][:MAX_MINUTIAE]
+    ways = (ways * np.sign(turns)).astype(np.complex64)
+    return MinutiaArrays(places[kept].astype(np.complex64), ways[kept], forks[kept], quality[kept])
+
+
+def waves_at(ridges: RidgeMap, places: Complex, ways: Complex) -> Complex:
+    """The waves at some places, with their phase growing clockwise of `ways` throughout."""
+    y, x = _pixels(ridges, places)
+    waves = ridges.waves[y, x]
+    own = np.exp(1j * np.pi / ORIENTATIONS * np.arange(ORIENTATIONS))[
+        _orientation_index(ridges.field[y // CELL, x // CELL])
+    ]
+    return np.where((own * ways.conj()).real < 0, waves.conj(), waves)
+
+
+def _where_waves_vanish(ridges: RidgeMap, places: Complex) -> Complex:
+    """Pressure turns an ending into a fork half a ridge away, but does not move this point."""
+    heights = np.abs(ridges.waves[_pixels(ridges, places[:, None] + _HALF_A_RIDGE)])
+    return np.asarray(places + _HALF_A_RIDGE[heights.argmin(axis=1)])
+
+
+def _extra_ridges(ridges: RidgeMap, places: Complex, ways: Complex) -> NDArray[np.float32]:
+    """How many more ridges leave a ring ahead than enter it behind.
+
+    A true minutia adds one. A break, a bridge or a spur adds none, so this also weeds them out.
+    """
+    waves = waves_at(ridges, places[:, None] + _RING, ways[:, None])
+    steps = np.angle(np.roll(waves, -1, axis=1) * waves.conj())
+    return np.asarray(np.rint(steps.sum(axis=1) / (2 * np.pi)))
+
+
+def _among_ridges(ridges: RidgeMap, places: Complex) -> NDArray[np.bool_]:
+    """Whether the ridges go on nearly all the way round. They do not at the edge of a gap."""
+    around = np.abs(ridges.waves[_pixels(ridges, places[:, None] + _WIDE_RING)])
+    return np.asarray(np.sort(around, axis=1)[:, len(_RING) // 6] > MIN_HEIGHT)
+
+
+def _pixels(ridges: RidgeMap, places: Complex) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    height, width = ridges.waves.shape
+    x = np.rint(places.real).astype(np.intp).clip(0, width - 1)
+    return np.rint(places.imag).astype(np.intp).clip(0, height - 1), x
+
+
+def map_ridges(analysis: Analysis) -> RidgeMap:
+    mask, ridges = analysis.foreground.mask, analysis.enhanced
+    flow = analysis.flow * np.abs(analysis.flow)
+    field = blur(flow, FINE_SIGMA) + COARSE_SHARE * blur(flow, COARSE_SIGMA)
+    period = _period(ridges, np.abs(flow))
+    waves = gabor(ridges, field, period, mask)
+    # Half of it is how well the cells agree, and half how clear each is, which spares the core.
+    agreeing, clear = blur(analysis.flow, QUALITY_SIGMA), blur(np.abs(analysis.flow), QUALITY_SIGMA)
+    quality = (np.abs(agreeing) + clear) / 2
+    return RidgeMap(waves, field / (np.abs(field) + 1e-9), period, quality * mask, mask)
+
+
+def _period(ridges: Real, weight: Real) -> Real:
+    """A wave's frequency is the ratio of its slope to its height."""
+    across = np.asarray(cv2.Sobel(ridges, -1, 1, 0, ksize=1))
+    down = np.asarray(cv2.Sobel(ridges, -1, 0, 1, ksize=1))
+    slope, height = (
+        blur(per_cell(energy) * weight, PERIOD_SIGMA) + 1e-9
+        for energy in (across * across + down * down, ridges * ridges)
+    )
+    return np.asarray(2 * np.pi / np.arcsin(np.sqrt(slope / height).clip(0.5, 1.9) / 2), np.float32)
+
+
+def _orientation_index(field: FlowField) -> NDArray[np.intp]:
+    """The bank's nearest orientation, which runs from x towards y."""
+    return np.array(np.rint(np.angle(field) * (ORIENTATIONS / (2 * np.pi))), np.intp) % ORIENTATIONS
+
+
+def gabor(ridges: Real, field: FlowField, period: Real, mask: Mask) -> Waves:
+    """The ridges as a wave at each pixel: its real part is positive on ink, and zero off `mask`.
+
+    Its phase grows across the ridges, a quarter turn clockwise on screen from `way_of` the cell.
+    """
+    rows, columns = np.nonzero(mask)
+    nearest = np.searchsorted(np.sqrt(PERIODS[1:] * PERIODS[:-1]), period[rows, columns])
+    kinds = _orientation_index(field[rows, columns]) * len(PERIODS) + nearest
+    order = np.argsort(kinds.astype(np.int16), kind="stable")
+    rows, columns = rows[order], columns[order]
+
+    samples = cv2.resize(
+        ridges, None, fx=1 / GABOR_STEP, fy=1 / GABOR_STEP, interpolation=cv2.INTER_AREA
+    )
+    inner = CELL // GABOR_STEP
+    side = inner + 2 * GABOR_REACH
+    windows = sliding_window_view(np.pad(samples, GABOR_REACH), (side, side))[::inner, ::inner]
+    patches = windows[rows, columns].reshape(len(rows), side * side)
+
+    # All the cells that share a filter are one matrix product.
+    filtered = np.empty((len(rows), 2 * CELL * CELL), np.float32)
+    start = 0
+    for kind, end in enumerate(np.bincount(kinds).cumsum().tolist()):
+        if end > start:
+            np.matmul(patches[start:end], _gabor_filter(kind), out=filtered[start:end])
+        start = end
+    waves = np.zeros((mask.shape[0], CELL, mask.shape[1], CELL), np.complex64)
+    waves[rows, :, columns] = filtered.view(np.complex64).reshape(-1, CELL, CELL)
+    return waves.reshape(ridges.shape)
+
+
+@cache
+def _gabor_filter(kind: int) -> Real:
+    """From the samples round a cell to the real and imaginary parts at each of its pixels."""
+    way, period = divmod(kind, len(PERIODS))
+    samples = (np.arange(-GABOR_REACH, CELL // GABOR_STEP + GABOR_REACH) + 0.5) * GABOR_STEP - 0.5
+    apart = samples[:, None] - np.arange(CELL)
+    offset = apart[None, :, None, :] + 1j * apart[:, None, :, None]
+    offset = offset.reshape(-1, CELL * CELL) * np.exp(-1j * np.pi * way / ORIENTATIONS)
+    envelope = np.exp(-((offset.real / ALONG_SIGMA) ** 2 + (offset.imag / ACROSS_SIGMA) ** 2) / 2)
+    kernel = -2 * envelope * np.exp(-2j * np.pi * offset.imag / PERIODS[period])
+    return np.ascontiguousarray(kernel / envelope.sum(axis=0), np.complex64).view(np.float32)
+
+
+def _neighbour_codes(image: Mask) -> Mask:
+    """For each pixel of an image of 0 and 1, the byte that says which neighbours are set."""
+    return np.asarray(cv2.filter2D(image, -1, _NEIGHBOUR_BITS, borderType=cv2.BORDER_CONSTANT))
+
+
+def thinned(ink: Mask) -> Mask:
+    lines = ink.copy()
+    for stays in _THINNING_TABLES * THINNING_ROUNDS:
+        lines &= np.asarray(cv2.LUT(_neighbour_codes(lines), stays), np.uint8)
+    return lines
+
+
+def _stays(bits: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Which neighbourhoods keep their pixel while the east side is peeled."""
+    sides, corners = bits[:, ::2], bits[:, 1::2]
+    next_sides = np.roll(sides, -1, axis=1)
+    joins_nothing = ((1 - sides) & (corners | next_sides)).sum(axis=1) == 1
+    around = np.minimum((sides | corners).sum(axis=1), (corners | next_sides).sum(axis=1))
+    sheltered = (bits[:, 1] | bits[:, 2] | (1 - bits[:, 7])) & bits[:, 0]
+    return np.asarray(~(joins_nothing & (around >= 2) & (around <= 3) & (sheltered == 0)), np.uint8)
+
+
+_THINNING_TABLES = [_stays(_BITS), _stays(np.roll(_BITS, 4, axis=1))]

@@ -1,0 +1,115 @@
+"""REWRITE THIS DOCSTRING.
+
+Searching a shelf: which rows a probe is compared with.
+
+How likely each print on a shelf is to be a probe's mate, before any is matched.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.labels import Level, at_level
+from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Strategy
+from fingerclass_gui.engine.ridges.grid import Indices, Real
+from fingerclass_gui.matching.matcher import MATCH_THRESHOLD, SCORE_SCALE, screened_scores
+from fingerclass_gui.matching.template import CLASSES, UNCLASSIFIABLE, Template
+from fingerclass_gui.matching.template_array import TemplateArray
+
+BATCH = 500  # rows between two looks at the progress, and at whether to stop
+MIN_ROWS = 32  # rows: fewer take no less time
+# Log likelihoods. Rows down to POSSIBLE are compared for as long as no mate has shown. Those down
+# to LIKELY, and the first batch, are in any event, since a finger may be enrolled under two names.
+LIKELY, POSSIBLE = 3.0, -4.0
+
+# The log of how much commoner the evidence is among mates, as benchmarks/likelihood.py fits it.
+WEIGHTS, INTERCEPT = np.array([14.8, 1.1], np.float32), -5.2
+MISCLASSED = 0.05  # added to the chance of one class, since a model can be sure and wrong
+
+
+class RankedRows(NamedTuple):
+    """The rows that were compared, best first, with their scores, and their share of the shelf."""
+
+    rows: Indices
+    scores: Real
+    share: float
+
+
+def search(
+    probe: Template,
+    shelf: TemplateArray,
+    strategy: Strategy = DEFAULT_STRATEGY,
+    *,
+    without: int | None = None,
+    progress: Callable[[float], None] = lambda _: None,
+) -> RankedRows:
+    """`without` is a row to leave out. `progress` is told the share done, and may raise."""
+    run, strategy = _Run(probe, shelf, without, progress), Strategy(strategy)
+    own, classes = probe.secondary, shelf.heads["secondary"]
+    if own is None or strategy is Strategy.NONE:
+        run.compare(np.arange(len(shelf)))
+    elif strategy is Strategy.LIKELY:
+        _likeliest_first(run, log_likelihoods(probe, shelf), classes == UNCLASSIFIABLE)
+    else:
+        level = Level(strategy)
+        kin = [n for n, each in enumerate(CLASSES) if at_level(each, level) is at_level(own, level)]
+        run.compare(np.flatnonzero(np.isin(classes, [UNCLASSIFIABLE, *kin])))
+    return run.found()
+
+
+class _Run:
+    """One probe's scores so far."""
+
+    def __init__(
+        self,
+        probe: Template,
+        shelf: TemplateArray,
+        without: int | None,
+        progress: Callable[[float], None],
+    ) -> None:
+        self.shelf, self.scores = shelf, np.zeros(len(shelf), np.float32)
+        self._probe, self._progress = probe, progress
+        self._allowed = np.arange(len(shelf)) != without
+        self._left = self._allowed.copy()
+
+    def compare(self, rows: Indices, enough: float = math.inf) -> None:
+        """Compare those not yet compared, in order, until any score so far is `enough`."""
+        rows = rows[self._left[rows]]
+        for start in range(0, len(rows), BATCH):
+            if self.scores.max() >= enough:
+                return
+            self._progress(1 - np.count_nonzero(self._left) / len(self._left))
+            batch = rows[start : start + BATCH]
+            self.scores[batch] = screened_scores(self._probe, self.shelf, batch)
+            self._left[batch] = False
+
+    def found(self) -> RankedRows:
+        self._progress(1.0)
+        rows = np.flatnonzero(self._allowed & ~self._left)
+        rows = rows[np.argsort(-self.scores[rows], kind="stable")]
+        return RankedRows(rows, self.scores[rows], len(rows) / max(int(self._allowed.sum()), 1))
+
+
+def _likeliest_first(run: _Run, likelihoods: Real, unclassifiable: NDArray[np.bool_]) -> None:
+    order = np.argsort(-likelihoods)
+    likely, possible = (int(np.sum(likelihoods >= least)) for least in (LIKELY, POSSIBLE))
+    run.compare(order[: max(likely, min(possible, BATCH), MIN_ROWS)])
+    run.compare(np.flatnonzero(unclassifiable))
+    # The best of more strangers scores higher, so a larger shelf takes more to convince.
+    run.compare(order[:possible], enough=MATCH_THRESHOLD + SCORE_SCALE * math.log1p(len(order)))
+    fingers = run.shelf.fingers
+    run.compare(np.flatnonzero(np.isin(fingers, fingers[run.scores >= MATCH_THRESHOLD / 2])))
+
+
+def log_likelihoods(probe: Template, shelf: TemplateArray) -> Real:
+    return np.asarray(WEIGHTS @ prior_evidence(probe, shelf) + INTERCEPT)
+
+
+def prior_evidence(probe: Template, shelf: TemplateArray) -> Real:
+    """For each row, how like the flow round its minutiae is, and the log chance of one class."""
+    alike = shelf.heads["signature"] @ probe.head["signature"]
+    same_class = shelf.heads["probabilities"] @ probe.head["probabilities"]
+    return np.stack([alike, np.log(same_class + MISCLASSED)])

@@ -1,0 +1,43 @@
+"""REWRITE THIS DOCSTRING."""
+
+import os
+from dataclasses import replace
+
+from fingerclass_gui.domain.errors import CaseError, UnreadableError
+from fingerclass_gui.domain.prints import Contents, Print
+from fingerclass_gui.engine.scale import with_scale
+from fingerclass_gui.engine.splitting.split import split
+from fingerclass_gui.formats.images.read import decode_file, decode_record, file_content
+
+
+def read_prints(path: str | os.PathLike[str], ppi: float | None = None) -> list[Print]:
+    """The prints that can be read in a file. Raises UnreadableError if there are none."""
+    return decode_prints(file_content(path), os.fspath(path), ppi).images
+
+
+def decode_images(data: bytes, file: str, ppi: float | None = None) -> Contents:
+    """A file's whole images, each with its scale. Raises UnreadableError if none can be read."""
+    contents = decode_file(data, file, ppi)
+    return Contents([with_scale(image) for image in contents.images], contents.refused)
+
+
+def decode_image(data: bytes, file: str, record: int, ppi: float | None = None) -> Print:
+    """One of those images, without decoding the others. Raises UnreadableError."""
+    return with_scale(decode_record(data, file, record, ppi))
+
+
+def decode_prints(data: bytes, file: str, ppi: float | None = None) -> Contents:
+    """The prints in those images, numbered through the file."""
+    whole = decode_images(data, file, ppi)
+    prints = (print_ for image in whole.images for print_ in split(image))
+    numbered = [replace(print_, index=index) for index, print_ in enumerate(prints)]
+    return Contents(numbered, whole.refused)
+
+
+def explain_failure(error: Exception) -> str:
+    """Why the work on a file failed, in a sentence."""
+    if isinstance(error, UnreadableError | CaseError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory to analyse the image."
+    return f"The analysis failed unexpectedly ({type(error).__name__}: {error})."

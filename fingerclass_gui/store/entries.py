@@ -1,0 +1,177 @@
+"""Domain objects as the JSON of history entries, and back. These shapes are the stored format."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from functools import cache, lru_cache
+from typing import Any
+
+from fingerclass_gui.domain.cases import Cut, Edit, Filing, VerdictSummary
+from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.fbi import Subclass, Tracing
+from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, level_of
+from fingerclass_gui.domain.points import Kind, Mark, Point
+from fingerclass_gui.domain.prints import Box, Region
+from fingerclass_gui.domain.scale import PpiSource
+from fingerclass_gui.domain.settings import ModelFile, Settings, Thresholds
+from fingerclass_gui.store.history import Body
+
+_DETAIL_TYPES = {"subclass": Subclass, "ridge_count": int, "tracing": Tracing}
+
+
+def from_label(label: Label) -> Body:
+    answer = label.answer
+    return {
+        "id": label.id,
+        "at": label.at,
+        "print": label.print_id,
+        "role": label.rater.role,
+        "name": label.rater.name,
+        "level": answer.level,
+        "class": answer.class_,
+        "reference": answer.reference,
+        "reference_level": answer.reference and level_of(answer.reference),
+        **({"details": dict(answer.details)} if answer.details else {}),
+        "reason": label.reason,
+        "note": label.note,
+        "marks": from_marks(label.marks),
+        "finger": label.finger,
+        "assisted": label.assisted,
+        "uncovered": label.uncovered,
+        **({"opinions": label.opinions} if label.opinions else {}),
+    }
+
+
+def to_label(body: Body) -> Label:
+    answer = _answer(body["level"], body["class"], body["reference"], body["reference_level"])
+    if details := body.get("details"):
+        typed = {
+            Level(name): None if value is None else _DETAIL_TYPES[name](value)
+            for name, value in details.items()
+        }
+        answer = replace(answer, details=typed)
+    return Label(
+        body["id"],
+        body["at"],
+        body["print"],
+        _rater(body["role"], body["name"]),
+        answer,
+        marks=to_marks(body["marks"]),
+        opinions=tuple(body.get("opinions", ())),
+        entry=body.get("entry", 0),
+        **{key: body[key] for key in ("reason", "note", "finger", "assisted", "uncovered")},
+    )
+
+
+@lru_cache(maxsize=256)  # so that a case's labels share them
+def _rater(role: str, name: str) -> Rater:
+    return Rater(Role(role), name)
+
+
+@cache
+def _answer(level: str, code: str | None, reference: str | None, reference_level: str) -> Answer:
+    class_ = Level(level).parse(code) if code else None
+    return Answer(
+        Level(level), class_, Level(reference_level).parse(reference) if reference else None
+    )
+
+
+def from_edit(edit: Edit) -> Body:
+    marks = None if edit.marks is None else from_marks(edit.marks)
+    crossings = None if edit.crossings is None else [[at.x, at.y] for at in edit.crossings]
+    line = {"line": [[at.x, at.y] for at in edit.line]} if edit.line else {}
+    made_on = _from_regions(made_on=edit.made_on)
+    return {"marks": marks, "turn": edit.turn, "crossings": crossings, **line, **made_on}
+
+
+def to_edit(body: Body) -> Edit:
+    marks, crossings = body["marks"], body.get("crossings")
+    return Edit(
+        None if marks is None else to_marks(marks),
+        body["turn"],
+        None if crossings is None else tuple(Point(x, y) for x, y in crossings),
+        tuple(Point(x, y) for x, y in body.get("line", ())),
+        _region_at(body, "made_on"),
+    )
+
+
+def from_filing(filing: Filing) -> Body:
+    regions = _from_regions(
+        finger_set_on=filing.finger_set_on, subject_set_on=filing.subject_set_on
+    )
+    return {"subject": filing.subject, "plain": filing.plain, **regions}
+
+
+def to_filing(body: Body) -> Filing:
+    regions = _region_at(body, "finger_set_on"), _region_at(body, "subject_set_on")
+    return Filing(body["subject"], body["plain"], *regions)
+
+
+def _from_regions(**regions: Region | None) -> Body:
+    return {key: from_region(region) for key, region in regions.items() if region}
+
+
+def _region_at(body: Body, key: str) -> Region | None:
+    return to_region(body[key]) if key in body else None
+
+
+def from_cut(cut: Cut) -> Body:
+    scale = {"ppi": cut.ppi and float(cut.ppi), "ppi_source": cut.ppi_source}
+    return {"region": from_region(cut.region), **scale, "position": cut.position}
+
+
+def to_cut(body: Body) -> Cut:
+    source = PpiSource(body["ppi_source"])
+    return Cut(to_region(body["region"]), body["ppi"], source, body["position"])
+
+
+def from_part(cut: Cut, impression: int | None = None) -> Body:
+    """One print of an added file."""
+    return {"cut": from_cut(cut), "impression": impression}
+
+
+def from_region(region: Region) -> Body:
+    return asdict(region)
+
+
+def to_region(body: Body) -> Region:
+    box = body["box"] and Box(**body["box"])
+    return Region(body["record"], box, body["mirrored"], body["inverted"])
+
+
+def from_settings(settings: Settings) -> Body:
+    method = asdict(settings.method) if isinstance(settings.method, ModelFile) else settings.method
+    return {"method": method, **asdict(settings.thresholds), "ppi": settings.ppi}
+
+
+def to_settings(body: Body) -> Settings:
+    thresholds = Thresholds(body["dx_lower_mm"], body["dx_upper_mm"])
+    method = ModelFile(**body["method"]) if isinstance(body["method"], dict) else body["method"]
+    return Settings(method, thresholds, body["ppi"])
+
+
+def from_summary(brief: VerdictSummary) -> Body:
+    return dict(vars(brief))
+
+
+def to_summary(body: Body) -> VerdictSummary:
+    shares = body["probabilities"]
+    return VerdictSummary(
+        body["secondary"] and Secondary(body["secondary"]),
+        body["reference"] and Pattern(body["reference"]),
+        body["confidence"],
+        body["needs_review"],
+        shares and {Pattern(pattern): share for pattern, share in shares.items()},
+        body["dx_mm"],
+        body["if_loop"] and Secondary(body["if_loop"]),
+        Subclass(body["subclass"]) if body.get("subclass") else None,
+        body.get("ridge_count"),
+        Tracing(body["tracing"]) if body.get("tracing") else None,
+    )
+
+
+def from_marks(marks: Iterable[Mark]) -> list[Any]:
+    return [[mark.kind, mark.x, mark.y, mark.directions, mark.strength] for mark in marks]
+
+
+def to_marks(stored: list[Any]) -> tuple[Mark, ...]:
+    return tuple(Mark(Kind(kind), x, y, tuple(ways), fit) for kind, x, y, ways, fit in stored)

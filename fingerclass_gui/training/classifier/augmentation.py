@@ -1,0 +1,126 @@
+"""Other impressions that a finger might have left: tilted, stretched, smudged or laid flat."""
+
+import cmath
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from fingerclass_gui.engine.models.ensemble import SampleWindow, flow_at, flow_channels
+from fingerclass_gui.engine.ridges.grid import FlowField, Real, blur
+from fingerclass_gui.training.classifier.dataset import TrainingPrint
+
+TILT_SPREAD = 22.0  # degrees, one standard deviation: a tilt of 30° must be ordinary
+ZOOM_SPREAD = 0.13  # of the size: fingers differ by this much, and so do stated resolutions
+SQUEEZE_SPREAD = 0.035  # of the size: skin stretches, but more would turn one arch into the other
+BEND_SLOPE = 0.07  # the mean local stretch
+BEND_SIGMA = 18.0  # cells: skin bends over several millimetres
+SHIFT = 7.0  # cells, one standard deviation of the window's middle
+GAIN = (0.6, 1.3)  # sensors differ in how coherent their ridges are
+
+FLAT_SHARE = 0.4  # of views: cut down to what a flat sensor would show
+FLAT_HALF_WIDTH = (24.0, 42.0)  # cells: flat prints are 10 to 17 mm wide
+FLAT_HALF_HEIGHT = (32.0, 56.0)  # cells
+FLAT_SHIFT = 9.0  # cells, one standard deviation from the core
+TIP_SHARE = 0.45  # of flat views: people press with the tip, so the core lies low or is lost
+TIP_RISE = 55.0  # cells at most: half of these views then lose the core
+ROLLED_CELLS = 6000  # 250 mm²: a smaller print is little more than flat, and is cut less often
+
+SMUDGE_SHARE = 0.4  # of views
+SMUDGE_SIGMA = 7.0  # cells
+GRAIN_SIGMA = 1.6  # cells: as in the flow itself
+WEAR_SHARE = 0.75  # of views of a binary print: given the faults of a real one
+WEAR_SIGMA = 3.5  # cells: what the flow does on a smaller scale counts as a fault
+WEAR_STOCK = 600  # real prints whose faults are kept
+STOCK = 64  # random fields, made once: drawing new ones would cost more than the network does
+
+
+class Augmenter:
+    """Draws random views through one window. `lessons` lend their faults to binary prints."""
+
+    def __init__(
+        self, window: SampleWindow, lessons: Sequence[TrainingPrint], rng: np.random.Generator
+    ) -> None:
+        self._window, self._rng = window, rng
+        self._grain = [self._noise(GRAIN_SIGMA) for _ in range(STOCK)]
+        self._clouds = [self._noise(SMUDGE_SIGMA) for _ in range(STOCK)]
+        self._bends = [self._bend() for _ in range(STOCK)]
+        grey = [lesson for lesson in lessons if not lesson.collection.binary]
+        lenders = rng.permutation(len(grey))[: WEAR_STOCK if len(grey) < len(lessons) else 0]
+        self._wear = [_wear(grey[i].subject.flow, window.size) for i in lenders]
+
+    def __call__(self, lesson: TrainingPrint) -> Real:
+        rng, subject, offsets = self._rng, lesson.subject, self._window.offsets
+        spin = cmath.rect(1, math.radians(rng.normal(0, TILT_SPREAD)))
+        scale = spin * math.exp(rng.normal(0, ZOOM_SPREAD))
+        squeeze = self._normal(SQUEEZE_SPREAD)
+        bend, bend_by_z, bend_by_conjugate = self._bends[rng.integers(STOCK)]
+        touch = self._touch(lesson, spin)
+        middle = (subject.centre if touch is None else touch) + self._normal(SHIFT)
+        places = middle + scale * (offsets + squeeze * offsets.conj() + bend)
+
+        # A direction goes back through the warp's derivative; this is that, at twice the angle.
+        flow = flow_at(subject, places) * spin.conjugate() ** 2
+        a, b = (1 + bend_by_z).conj(), squeeze + bend_by_conjugate
+        flow = a * a * flow - 2 * a * b * np.abs(flow) + b * b * flow.conj()
+
+        if lesson.collection.binary and self._wear and rng.random() < WEAR_SHARE:
+            flow *= np.rot90(self._wear[rng.integers(len(self._wear))], int(rng.integers(4)))
+        if touch is not None:
+            flow *= self._oval(np.asarray((places - touch) / spin, np.complex64))
+        if rng.random() < SMUDGE_SHARE:
+            flow = self._smudged(flow)
+        return flow_channels(flow * rng.uniform(*GAIN))
+
+    def _touch(self, lesson: TrainingPrint, spin: complex) -> complex | None:
+        """The middle of a flat impression, or None to leave the print whole."""
+        rng, rolled = self._rng, np.count_nonzero(lesson.subject.flow.real) > ROLLED_CELLS
+        if rng.random() >= (FLAT_SHARE if rolled else FLAT_SHARE**2):
+            return None
+        rise = rng.uniform(0, TIP_RISE) if rng.random() < TIP_SHARE else 0.0
+        return lesson.focus + self._normal(FLAT_SHIFT) - 1j * spin * rise
+
+    def _oval(self, offsets: FlowField) -> Real:
+        """1 inside a ragged oval, fading to 0 over a few cells."""
+        across = offsets.real / self._rng.uniform(*FLAT_HALF_WIDTH)
+        down = offsets.imag / self._rng.uniform(*FLAT_HALF_HEIGHT)
+        reach = across * across + down * down + 0.1 * self._cut(self._clouds).real
+        return np.asarray(np.clip((1.1 - reach) * 6, 0, 1), np.float32)
+
+    def _smudged(self, flow: FlowField) -> FlowField:
+        """Fade the flow in patches, and let noise of up to a quarter of its length take over."""
+        kept = np.clip(self._rng.uniform(0.7, 1.4) + 0.4 * self._cut(self._clouds).real, 0.05, 1)
+        noise = self._cut(self._grain) * (np.abs(flow) * self._rng.uniform(0.03, 0.25))
+        return np.asarray(flow * kept + noise, np.complex64)
+
+    def _normal(self, spread: float) -> complex:
+        return complex(self._rng.normal(0, spread), self._rng.normal(0, spread))
+
+    def _noise(self, sigma_cells: float) -> FlowField:
+        side = 2 * self._window.size
+        white = self._rng.standard_normal((side, side, 2), np.float32).view(np.complex64)[..., 0]
+        smooth = blur(white, sigma_cells / self._window.step)
+        return np.asarray(smooth / smooth.real.std(), np.complex64)
+
+    def _cut(self, stock: list[FlowField]) -> FlowField:
+        size = self._window.size
+        row, column = self._rng.integers(size, size=2)
+        return stock[self._rng.integers(len(stock))][row : row + size, column : column + size]
+
+    def _bend(self) -> tuple[FlowField, FlowField, FlowField]:
+        """A smooth displacement, and its derivatives by z and by z's conjugate."""
+        bend = self._cut([self._noise(BEND_SIGMA)])
+        by_y, by_x = map(np.asarray, np.gradient(bend, self._window.step))
+        gain = BEND_SLOPE / float(np.abs([by_x, by_y]).mean())
+        by_x, by_y = by_x * gain / 2, by_y * gain / 2
+        return (bend - bend.mean()) * gain, by_x - 1j * by_y, by_x + 1j * by_y
+
+
+def _wear(flow: FlowField, size: int) -> FlowField:
+    """A real print's faults without its pattern: its flow, turned so that the ridges run level."""
+    smooth = blur(flow, WEAR_SIGMA)
+    faults = flow * smooth.conj() / (np.abs(smooth) + 1e-4)
+    faults[flow == 0] = np.abs(flow).sum() / max(1, np.count_nonzero(flow))
+    real, imaginary = (cv2.resize(part, (size, size)) for part in (faults.real, faults.imag))
+    return np.asarray(real + 1j * imaginary, np.complex64)

@@ -1,0 +1,89 @@
+"""REWRITE THIS DOCSTRING.
+
+From held-out scores to honest probabilities, and the thresholds that go with them.
+
+From trained members and their calibration to a model.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.engine.models.ensemble import CascadeStage, Ensemble, EnsembleMember
+from fingerclass_gui.engine.models.heads import PATTERNS, softmax
+from fingerclass_gui.training.classifier.dataset import TrainingPrint, labels_of, references_of
+
+PatternScores = NDArray[np.float64]
+
+GAINS = np.geomspace(0.1, 10, 201)  # tried in turn: steps of 2%
+UNFLAGGED_RIGHT = 0.99  # the share of prints not flagged that must be right, with reference
+FLAGGED_SHARE = 0.16  # flagged even so, since a few hundred prints cannot prove 99%
+REVIEW_BOUNDS = (0.6, 0.85, 0.95)  # the least threshold; the most for that share; the most at all
+REFERENCE_LEVELS = np.linspace(0.05, 0.4, 36)
+USUAL_REFERENCE_FROM = 0.15  # where there are too few references to choose by
+MIN_REFERENCES = 20
+
+STAGE_TITLES = {
+    "cnn": "Convolutional network on the ridge flow",
+    "forest": "Random forest on a network's features",
+    "svm": "Support vector machine on a network's features",
+    "knn": "Nearest neighbours in a network's features",
+}
+
+
+class Calibration(NamedTuple):
+    """Probabilities are the softmax of the scores times `gain`."""
+
+    gain: float
+    review_below: float
+    reference_from: float
+
+
+def calibrate(scores: PatternScores, lessons: Sequence[TrainingPrint]) -> Calibration:
+    """`scores` has a row for each lesson, from a model that had not seen its finger."""
+    first = np.eye(len(PATTERNS), dtype=bool)[labels_of(lessons)]
+    accepted = first | references_of(lessons)
+    gain = _gain(scores, first)
+    beliefs = softmax(gain * scores)
+    return Calibration(gain, _review_below(beliefs, accepted), _reference_from(beliefs, accepted))
+
+
+def _gain(scores: PatternScores, first: NDArray[np.bool_]) -> float:
+    """The likeliest, against Platt's softened labels: n right of n does not mean certainty."""
+    targets = (first * len(first) + 1 / len(PATTERNS)) / (len(first) + 1)
+    losses = [-(targets * np.log(softmax(gain * scores) + 1e-12)).sum() for gain in GAINS]
+    return round(float(GAINS[np.argmin(losses)]), 3)
+
+
+def _review_below(beliefs: PatternScores, accepted: NDArray[np.bool_]) -> float:
+    least, most_for_share, most = REVIEW_BOUNDS
+    sure, right = beliefs.max(axis=1), accepted[np.arange(len(beliefs)), beliefs.argmax(axis=1)]
+    start = float(np.clip(np.quantile(sure, FLAGGED_SHARE), least, most_for_share))
+    for level in np.arange(round(start, 2), most, 0.01):
+        if right[sure >= level].sum() >= UNFLAGGED_RIGHT * (sure >= level).sum():
+            return round(float(level), 2)
+    return most
+
+
+def _reference_from(beliefs: PatternScores, accepted: NDArray[np.bool_]) -> float:
+    """The level at which naming the runner-up best matches the labels' own second class (F1)."""
+    rows, order = np.arange(len(beliefs)), np.argsort(-beliefs, axis=1)
+    if (accepted.sum(axis=1) > 1).sum() < MIN_REFERENCES:
+        return USUAL_REFERENCE_FROM
+    hit = accepted[rows, order[:, 1]]
+    named = beliefs[rows, order[:, 1]] >= REFERENCE_LEVELS[:, None]
+    matches = (named & hit).sum(axis=1) / (named.sum(axis=1) + hit.sum() + 1e-9)
+    return round(float(REFERENCE_LEVELS[matches.argmax()]), 2)
+
+
+UNCALIBRATED = Calibration(gain=1.0, review_below=0.0, reference_from=1.0)
+
+
+def single_stage_model(
+    kind: str, member: EnsembleMember, calibration: Calibration = UNCALIBRATED
+) -> Ensemble:
+    """A model of one member and one stage."""
+    stage = CascadeStage(STAGE_TITLES[kind], (calibration.gain,), calibration.review_below)
+    return Ensemble(kind, (member,), (stage,), calibration.reference_from)

@@ -1,0 +1,220 @@
+"""REWRITE THIS DOCSTRING.
+
+Labelled prints: as a caller gives them, and as a model learns from them.
+
+From a caller's examples to lessons, and whether there are enough of them.
+
+Splitting prints for validation, never parting the impressions of one finger.
+
+The prints from which the shipped models learn. The test, flat and points sets are never read.
+
+Where a print's pattern is, so that training can cut a rolled print down round it.
+"""
+
+import csv
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.errors import TrainingError, UnreadableError
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.progress import TrainingProgress
+from fingerclass_gui.engine.models.ensemble import (
+    LENGTH_FLOOR,
+    ModelInput,
+    levelled_flow,
+    model_input_of,
+)
+from fingerclass_gui.engine.models.heads import PATTERNS
+from fingerclass_gui.engine.pipeline import analyse
+from fingerclass_gui.engine.ridges.grid import FlowField, blur
+from fingerclass_gui.formats.images.read import read_images
+from fingerclass_gui.synthetic.generator import generate
+
+MIN_FINGERS = 10  # two for each fold of the validation
+MIN_FINGERS_PER_PATTERN = 2  # fingers: one to learn from while the other is held out
+# A mirror makes either loop from the other, so they count together.
+_PATTERN_GROUPS = {
+    "plain arch": [Pattern.PLAIN_ARCH],
+    "tented arch": [Pattern.TENTED_ARCH],
+    "loop (left or right)": [Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP],
+    "whorl": [Pattern.WHORL],
+}
+GENERATED_SEEDS = range(1000, 1012)  # far from those of the samples and the tests
+
+# What a second class can be, where a label says only that there is one.
+_POSSIBLE_REFERENCES = {
+    Pattern.PLAIN_ARCH: (Pattern.TENTED_ARCH,),
+    Pattern.TENTED_ARCH: (Pattern.PLAIN_ARCH, Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP),
+    Pattern.LEFT_LOOP: (Pattern.TENTED_ARCH,),
+    Pattern.RIGHT_LOOP: (Pattern.TENTED_ARCH,),
+    Pattern.WHORL: (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP),
+}
+
+FOCUS_SIGMA = 4.0  # double cells: takes in three ridges on each side of a core
+FOCUS_EDGE_POWER = 4  # a power: ridges also bend at a print's edge, which must not count
+
+
+@dataclass(frozen=True)
+class TrainingExample:
+    """A labelled print. One with no `finger` is taken to be the only impression of its finger."""
+
+    load: Callable[[], Print]
+    pattern: Pattern
+    reference: Pattern | None = None
+    finger: str | None = None
+
+
+@dataclass(frozen=True)
+class PrintCollection:
+    """Prints of one origin. `share` is its part in training; `binary` prints have no grey."""
+
+    name: str
+    share: float = 1.0
+    binary: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingPrint:
+    """`references` holds the print's second class, or the candidates for it if it is not known."""
+
+    subject: ModelInput
+    pattern: Pattern
+    references: tuple[Pattern, ...]
+    finger: str
+    collection: PrintCollection = PrintCollection("examples")
+
+    @cached_property
+    def focus(self) -> complex:
+        return _find_focus(self.subject.flow)
+
+
+def labels_of(lessons: Sequence[TrainingPrint]) -> NDArray[np.intp]:
+    return np.array([PATTERNS.index(lesson.pattern) for lesson in lessons], np.intp)
+
+
+def references_of(lessons: Sequence[TrainingPrint]) -> NDArray[np.bool_]:
+    """A row for each lesson and a column for each pattern."""
+    return np.array([[p in lesson.references for p in PATTERNS] for lesson in lessons])
+
+
+def finger_key(example: TrainingExample, index: int) -> str:
+    return f"finger {example.finger}" if example.finger else f"print {index}"
+
+
+def analyse_examples(
+    examples: Sequence[TrainingExample], progress: TrainingProgress
+) -> tuple[dict[int, TrainingPrint], list[str]]:
+    """The lesson of each usable example, by its index, and a note on each of the others."""
+    lessons, notes = {}, []
+    for index, example in enumerate(examples):
+        progress(index / len(examples), "Reading the prints")
+        name = f"Print {index + 1}"
+        try:
+            print_ = example.load()
+            name += f" ({print_.file})" if print_.file else ""
+            subject = model_input_of(analyse(print_))
+        except (UnreadableError, OSError) as error:
+            notes.append(f"{name} was skipped. {error}")
+            continue
+        if subject is None:
+            notes.append(f"{name} was skipped. No ridges were found in it.")
+            continue
+        references = (Pattern(example.reference),) if example.reference else ()
+        finger = finger_key(example, index)
+        lessons[index] = TrainingPrint(subject, Pattern(example.pattern), references, finger)
+    return lessons, notes
+
+
+def check_enough(labels: Iterable[tuple[str, Pattern]], skipped: int = 0) -> None:
+    """Raise TrainingError unless these fingers, with these patterns, can train and validate."""
+    counts = Counter(dict(labels).values())
+    after = f" Prints skipped as unreadable or blank: {skipped}." if skipped else ""
+    if counts.total() < MIN_FINGERS:
+        raise TrainingError(
+            f"Training needs labelled prints of at least {MIN_FINGERS} fingers, "
+            f"and has {counts.total()}.{after}"
+        )
+    fingers = {
+        name: sum(counts[pattern] for pattern in group) for name, group in _PATTERN_GROUPS.items()
+    }
+    if short := [f"{name} has {n}" for name, n in fingers.items() if n < MIN_FINGERS_PER_PATTERN]:
+        raise TrainingError(
+            f"Training needs at least {MIN_FINGERS_PER_PATTERN} fingers of each pattern, "
+            f"but {', '.join(short)}.{after}"
+        )
+
+
+def assign_folds(lessons: Sequence[TrainingPrint], folds: int, seed: int) -> NDArray[np.intp]:
+    """Each lesson's fold. Fingers are shuffled, then dealt out one pattern after another."""
+    patterns = {lesson.finger: PATTERNS.index(lesson.pattern) for lesson in lessons}
+    fingers = list(patterns)
+    shuffled = [fingers[i] for i in np.random.default_rng(seed).permutation(len(fingers))]
+    fold = {
+        finger: i % folds for i, finger in enumerate(sorted(shuffled, key=patterns.__getitem__))
+    }
+    return np.array([fold[lesson.finger] for lesson in lessons], np.intp)
+
+
+# The full-size prints are few, but the only ones like those to be judged: each counts double.
+FULL = PrintCollection("sd4-train", share=0.15)
+SMALL = PrintCollection("sd4-small", share=0.27)
+CROPS = PrintCollection("sd4-crops", share=0.56, binary=True)
+GENERATED = PrintCollection("generated", share=0.02)
+PPI = {FULL: 500.0, SMALL: 500 * 224 / 512, CROPS: 342.0}
+
+
+def read_label_rows(folder: Path) -> list[dict[str, str]]:
+    try:
+        return list(csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()))
+    except OSError as error:
+        raise TrainingError(f"{error.filename} cannot be read: {error.strerror}.") from error
+
+
+def read_corpus(data: Path) -> list[TrainingPrint]:
+    """The full-size prints come first, in the order of their labels."""
+    lessons = [lesson for collection in PPI for lesson in _read_collection(data, collection)]
+    for secondary in Secondary:
+        for seed in GENERATED_SEEDS:
+            subject = model_input_of(analyse(Print(generate(secondary, seed).pixels)))
+            assert subject
+            lessons.append(
+                TrainingPrint(subject, secondary.pattern, (), f"{secondary} {seed}", GENERATED)
+            )
+    return lessons
+
+
+def _read_collection(data: Path, collection: PrintCollection) -> Iterator[TrainingPrint]:
+    folder = data / collection.name
+    for row in read_label_rows(folder):
+        pattern = Pattern(row["pattern"])
+        references = _POSSIBLE_REFERENCES[pattern] if row.get("ambiguous") == "1" else ()
+        if row.get("reference"):
+            references = (Pattern(row["reference"]),)
+        if subject := model_input_of(
+            analyse(read_images(folder / row["file"], PPI[collection])[0])
+        ):
+            yield TrainingPrint(subject, pattern, references, row["finger"], collection)
+        elif collection is FULL:
+            raise TrainingError(f"No print was found in {row['file']}.")
+
+
+def _find_focus(flow: FlowField) -> complex:
+    """The place where the ridges curve most as they do over a core. An arch has one too."""
+    flow = levelled_flow(flow[::2, ::2])
+    smooth, length, inside = (
+        blur(values, FOCUS_SIGMA, cv2.BORDER_CONSTANT)
+        for values in (flow, np.abs(flow), (flow != 0).astype(np.float32))
+    )
+    by_y, by_x = np.gradient(smooth / (length + LENGTH_FLOOR * inside + 1e-3))
+    # Round a core the field varies as z, and round a delta as its conjugate: this is d/dz.
+    likeness = np.abs(by_x - 1j * by_y) * inside**FOCUS_EDGE_POWER
+    row, column = divmod(int(likeness.argmax()), likeness.shape[1])
+    return 2 * complex(column, row)

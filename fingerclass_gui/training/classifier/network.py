@@ -1,0 +1,136 @@
+"""Training a network to tell the five patterns apart."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from fingerclass_gui.domain.progress import TrainingProgress
+from fingerclass_gui.engine.models.ensemble import (
+    CHANNELS,
+    Encoder,
+    EnsembleMember,
+    SampleWindow,
+    mirrored_view,
+)
+from fingerclass_gui.engine.models.heads import MIRRORED_PATTERNS, PATTERNS, LinearHead
+from fingerclass_gui.engine.models.network import ConvNetwork
+from fingerclass_gui.engine.ridges.grid import Real
+from fingerclass_gui.training.classifier.augmentation import Augmenter
+from fingerclass_gui.training.classifier.dataset import TrainingPrint, labels_of, references_of
+from fingerclass_gui.training.torch_layers import (
+    ConvShape,
+    ConvStack,
+    Muon,
+    fast_arithmetic,
+    set_weights,
+    to_array,
+)
+
+WINDOW = SampleWindow(size=64, step=2.0)  # 26 mm a side: a whole rolled print
+SHAPES = (
+    ConvShape(32, kernel=4, stride=2),
+    *(ConvShape(64, stride=2), ConvShape(64)),
+    *(ConvShape(96, stride=2), ConvShape(96), ConvShape(96), ConvShape(96)),
+)
+BATCH = 64  # views, half of them mirrored
+MUON_RATE, MUON_DECAY = 0.02, 0.1  # for the inner convolutions
+ADAM_RATE, ADAM_DECAY = 4e-3, 0.05  # for everything else
+FINE_TUNING_RATE = 1e-4  # Adam's, on a finished network: a few prints must not undo what it knows
+WARM_UP_STEPS = 40
+DECAY_SHARE = 0.7  # of the steps, over which the rates fall to nothing
+REFERENCE_WEIGHT = 0.2  # of a label, given to its second class
+SMOOTHING = 0.01  # of a label, spread over all classes, since some labels are wrong
+MIN_PRIOR = 0.01  # for a class that a collection lacks
+
+
+def train_member(
+    lessons: Sequence[TrainingPrint],
+    steps: int,
+    seed: Sequence[int],
+    progress: TrainingProgress,
+    start: EnsembleMember | None = None,
+) -> EnsembleMember:
+    """Train a new network, or a copy of `start` further."""
+    rng = np.random.default_rng(seed)
+    torch.manual_seed(int(rng.integers(1 << 62)))
+    window = start.encoder.window if start else WINDOW
+    stack, last = _copied(start) if start else _new()
+    inner = [] if start else [convolution.weight for convolution in stack.convolutions[1:]]
+    everything = [*stack.modules.parameters(), *last.parameters()]
+    rest = [weight for weight in everything if all(weight is not other for other in inner)]
+    muon, adam = (
+        Muon(inner, MUON_DECAY),
+        torch.optim.AdamW(rest, weight_decay=ADAM_DECAY, fused=True),
+    )
+
+    augment, chances = Augmenter(window, lessons, rng), _chances(lessons)
+    truths = [torch.from_numpy(f(lessons)) for f in (labels_of, references_of, _priors)]
+    half = BATCH // 2
+    for step in range(steps):
+        progress(step / steps, "Training the network")
+        chosen = rng.choice(len(lessons), BATCH, p=chances)
+        views = np.stack([augment(lessons[i]) for i in chosen])
+        views[:half] = mirrored_view(views[:half])
+        with fast_arithmetic():
+            maps = last(stack(torch.from_numpy(views).permute(0, 3, 1, 2))).float().flatten(2)
+        scores = (maps[:, :-1] * maps[:, -1:].softmax(2)).sum(2)
+        scores = torch.cat([scores[:half, MIRRORED_PATTERNS], scores[half:]])
+        torch.autograd.backward(_loss(scores, *(truth[chosen] for truth in truths)))
+
+        pace = min((step + 1) / WARM_UP_STEPS, 1, (1 - step / steps) / DECAY_SHARE)
+        adam.param_groups[0]["lr"] = pace * (FINE_TUNING_RATE if start else ADAM_RATE)
+        adam.step()
+        adam.zero_grad()
+        muon.step(pace * MUON_RATE)
+
+    weights, bias = to_array(last.weight)[:, :, 0, 0], to_array(last.bias)
+    encoder = Encoder(window, ConvNetwork(stack.layers()), attention=weights[-1])
+    return EnsembleMember(encoder, LinearHead(weights[:-1], bias[:-1]))
+
+
+def _new() -> tuple[ConvStack, nn.Conv2d]:
+    """The last layer gives each place a score for each pattern, and then one for attention."""
+    return ConvStack(CHANNELS, SHAPES), nn.Conv2d(SHAPES[-1].channels, len(PATTERNS) + 1, 1)
+
+
+def _copied(member: EnsembleMember) -> tuple[ConvStack, nn.Conv2d]:
+    encoder, head = member.encoder, member.head
+    assert isinstance(head, LinearHead)
+    last = nn.Conv2d(encoder.network.channels, len(PATTERNS) + 1, 1)
+    weights = np.vstack([head.weights, encoder.attention])
+    set_weights(last, weights[..., None, None], np.pad(head.bias, (0, 1)))
+    return ConvStack.of(encoder.network), last
+
+
+def _chances(lessons: Sequence[TrainingPrint]) -> NDArray[np.float64]:
+    sizes = Counter(lesson.collection for lesson in lessons)
+    chances = np.array([lesson.collection.share / sizes[lesson.collection] for lesson in lessons])
+    return np.asarray(chances / chances.sum())
+
+
+def _priors(lessons: Sequence[TrainingPrint]) -> Real:
+    """For each lesson, the logarithm of each pattern's share in its collection.
+
+    Added to the scores in training, it explains away a collection's mix of classes, so that the
+    network gains nothing by recognising which collection a print is from.
+    """
+    labels, priors = labels_of(lessons), np.zeros((len(lessons), len(PATTERNS)), np.float32)
+    for collection in {lesson.collection for lesson in lessons}:
+        within = np.array([lesson.collection == collection for lesson in lessons])
+        shares = np.bincount(labels[within], minlength=len(PATTERNS)) / within.sum()
+        priors[within] = np.log((shares + shares[MIRRORED_PATTERNS]) / 2 + MIN_PRIOR)
+    return priors
+
+
+def _loss(
+    scores: torch.Tensor, labels: torch.Tensor, references: torch.Tensor, priors: torch.Tensor
+) -> torch.Tensor:
+    logarithms = (scores + priors).log_softmax(1)
+    first = logarithms.gather(1, labels[:, None])[:, 0]
+    second = logarithms.masked_fill(~references, -30).logsumexp(1)
+    likelihood = first.lerp(second, references.any(1) * REFERENCE_WEIGHT).mean()
+    return -likelihood.lerp(logarithms.mean(), SMOOTHING)

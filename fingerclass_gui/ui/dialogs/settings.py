@@ -1,0 +1,89 @@
+"""The dialog for the thresholds and the resolution."""
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QPushButton,
+    QWidget,
+)
+
+from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI, STANDARD_PPI
+from fingerclass_gui.domain.settings import AnyMethod, Settings, Thresholds, methods_of
+from fingerclass_gui.engine.models.archive import SUFFIX
+from fingerclass_gui.engine.models.files import model_file
+from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.widgets import TextLabel, guarded, ok_or_cancel
+
+
+class SettingsDialog(QDialog):
+    def __init__(self, parent: QWidget, settings: Settings, files: FileDialogs) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Case Settings")
+        self._files = files
+        self._methods: tuple[AnyMethod, ...] = ()
+        self.method, self.browse = QComboBox(), QPushButton("Use a &Model File…", autoDefault=False)
+        self.browse.clicked.connect(guarded(self, self._choose_model))
+        self.dx_lower, self.dx_upper = (
+            QDoubleSpinBox(suffix=" mm", decimals=3, maximum=50, singleStep=0.1) for _ in range(2)
+        )
+        self.override = QCheckBox("Take every print to be at")
+        self.ppi = QDoubleSpinBox(suffix=" ppi", decimals=0, minimum=MIN_PPI, maximum=MAX_PPI)
+        self.ppi.setAccessibleName("Resolution")
+        self.ppi.setEnabled(False)
+        self._problem = TextLabel(tone="bad")
+        self.buttons = ok_or_cancel(self)
+        restore = self.buttons.addButton(QDialogButtonBox.StandardButton.RestoreDefaults)
+        form = QFormLayout(self)
+        form.setSpacing(10)
+        form.addRow("Method", self.method)
+        form.addRow("", self.browse)
+        form.addRow("A-3 (delta under the core) when Δx is below", self.dx_lower)
+        form.addRow("Published rules: a loop when Δx is above", self.dx_upper)
+        form.addRow(self.override, self.ppi)
+        self.override.setToolTip("But a print whose own scale you set keeps it")
+        form.addRow(
+            TextLabel("These hold for every print of this case, and are kept in it.", "muted")
+        )
+        form.addRow(self._problem)
+        form.addRow(self.buttons)
+        self._problem.say("")
+        self.override.toggled.connect(self.ppi.setEnabled)
+        restore.clicked.connect(self._restore)
+        self._show(settings)
+
+    def settings(self) -> Settings:
+        thresholds = Thresholds(self.dx_lower.value(), self.dx_upper.value())
+        ppi = self.ppi.value() if self.override.isChecked() else None
+        return Settings(self._methods[self.method.currentIndex()], thresholds, ppi)
+
+    def accept(self) -> None:
+        try:
+            self.settings()
+        except ValueError as error:
+            self._problem.say(str(error))
+        else:
+            super().accept()
+
+    def _restore(self) -> None:
+        self._show(Settings())
+
+    def _choose_model(self) -> None:
+        if path := self._files.existing("Use a Model File", f"Models (*{SUFFIX});;All files (*)"):
+            self._list_methods(Settings(model_file(path)))
+
+    def _list_methods(self, settings: Settings) -> None:
+        self._methods = methods_of(settings)
+        self.method.clear()
+        self.method.addItems([f"{method}: {method.words}" for method in self._methods])
+        self.method.setCurrentIndex(self._methods.index(settings.method))
+
+    def _show(self, settings: Settings) -> None:
+        self._list_methods(settings)
+        self.dx_lower.setValue(settings.thresholds.dx_lower_mm)
+        self.dx_upper.setValue(settings.thresholds.dx_upper_mm)
+        self.override.setChecked(settings.ppi is not None)
+        self.ppi.setValue(settings.ppi or STANDARD_PPI)

@@ -1,0 +1,161 @@
+"""The dialog that trains a model on a case's labels or a labelled folder."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from fingerclass_gui.case import comparison
+from fingerclass_gui.case.comparison import default_truth
+from fingerclass_gui.case.labelling import blinding
+from fingerclass_gui.case.training import (
+    TrainedModel,
+    TrainingSet,
+    syllabus_of_case,
+    syllabus_of_folder,
+    train,
+)
+from fingerclass_gui.domain.settings import TRAINABLE_METHODS, Method, ModelFile
+from fingerclass_gui.engine.models.archive import SUFFIX
+from fingerclass_gui.engine.models.files import model_file
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.ui.dialogs.notation import read_asking_notation
+from fingerclass_gui.ui.evaluate.results import EvaluationView, export_results
+from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.tasks import read_snapshot, wait_for
+from fingerclass_gui.ui.widgets import TextLabel, confirm, guarded, show_message
+from fingerclass_gui.viewmodels.open_case import apply_settings
+
+PROGRESS_STEPS = 1000  # of the progress bar
+ADVICE = (
+    "Choose the labels and a kind of model, then train. Its matrix and ROC curves will show here, "
+    "with each finger judged by a model that never saw it."
+)
+
+
+class TrainingDialog(QDialog):
+    def __init__(self, parent: QWidget, case: Case | None, files: FileDialogs) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Train a Model")
+        self._case, self._files = case, files
+        self._trained: TrainedModel | None = None
+        self._saved: ModelFile | None = None
+        self._truths = (
+            comparison.available_truths(case, comparison.visible_prints(case)) if case else []
+        )
+        self.labels, self.kind = QComboBox(), QComboBox()
+        self.labels.addItems([*map(comparison.source_name, self._truths), "A labelled folder…"])
+        self.labels.setAccessibleName("Labels to learn from")
+        if case and self._truths:
+            self.labels.setCurrentIndex(self._truths.index(default_truth(case, self._truths)))
+        self.kind.addItems([f"{kind}: {kind.words}" for kind in TRAINABLE_METHODS])
+        self.kind.setCurrentIndex(TRAINABLE_METHODS.index(Method.SVM))
+        self.kind.setAccessibleName("Kind of model")
+        self.train = self._button("&Train", self._train)
+        self.train.setDefault(True)
+        self.save = self._button("&Save Model…", self._save)
+        self.use = self._button("&Use in This Case", self._use)
+        self.export = self._button("&Export Results…", self._export)
+        self.view, self.notes = EvaluationView(), TextLabel(tone="muted")
+        self.view.show_notice("No model yet", ADVICE)
+        self.notes.setWordWrap(True)
+        self._lay_out()
+        self._refresh()
+        self.resize(parent.size() * 0.88)
+
+    def reject(self) -> None:
+        if self._may_discard():
+            super().reject()
+
+    def _may_discard(self) -> bool:
+        if not self._trained or self._saved:
+            return True
+        return confirm(self, "Discard the model?", "It has not been saved. Discard it?")
+
+    def _button(self, text: str, slot: Callable[[], None]) -> QPushButton:
+        button = QPushButton(text)
+        button.clicked.connect(guarded(self, slot))
+        return button
+
+    def _lay_out(self) -> None:
+        top, bottom = QHBoxLayout(), QHBoxLayout()
+        for part in (
+            TextLabel("Learn from"),
+            self.labels,
+            TextLabel("with"),
+            self.kind,
+            self.train,
+        ):
+            top.addWidget(part)
+        top.addStretch()
+        bottom.addWidget(self.notes, 1)
+        for button in (self.export, self.save, self.use, self._button("Close", self.reject)):
+            bottom.addWidget(button)
+        layout = QVBoxLayout(self)
+        layout.addLayout(top)
+        layout.addWidget(self.view, 1)
+        layout.addLayout(bottom)
+
+    def _train(self) -> None:
+        if not self._may_discard():
+            return
+        case, at, kind = (
+            self._case,
+            self.labels.currentIndex(),
+            TRAINABLE_METHODS[self.kind.currentIndex()],
+        )
+        passed_over: set[str] = set()  # the folder may be read twice
+        if case and at < len(self._truths):
+            blinding.record_review(case)
+            gather = partial(syllabus_of_case, truth=self._truths[at])
+            syllabus = read_snapshot(self, "Reading the labels…", case, gather)
+        elif folders := self._files.folder("A Labelled Folder"):
+
+            def read(notation: str | None) -> TrainingSet:
+                gather = partial(
+                    syllabus_of_folder, folders[0], tell=passed_over.add, notation=notation
+                )
+                return wait_for(self, "Reading the labels…", lambda _: gather())
+
+            syllabus = read_asking_notation(self, read, lambda one: one.readings)
+        else:
+            return
+
+        def work(report: Callable[[int, int], None]) -> TrainedModel:
+            return train(
+                syllabus,
+                kind,
+                progress=lambda done, _: report(int(done * PROGRESS_STEPS), PROGRESS_STEPS),
+            )
+
+        self._trained, self._saved = wait_for(self, f"Training the {kind}…", work), None
+        report = self._trained.report
+        self.view.show_evaluation(report.evaluation, report.left_out)
+        notes = (*map(str, syllabus.readings), *report.notes, *passed_over)
+        self.notes.setText(" ".join(note for note in notes if "was skipped" not in note))
+        self._refresh()
+        if syllabus.problems:
+            show_message(self, "Rows not used", "\n".join(syllabus.problems))
+
+    def _save(self) -> None:
+        if self._trained:
+            name = f"{self._trained.report.method}{SUFFIX}"
+            if path := self._files.export(name, self._trained.data):
+                self._saved = model_file(path)
+
+    def _use(self) -> None:
+        if not self._saved:
+            self._save()
+        if self._case and self._saved:
+            apply_settings(self._case, replace(self._case.state.settings, method=self._saved))
+            self.accept()
+
+    def _export(self) -> None:
+        if self._trained:
+            export_results(self._files, self._trained.report)
+
+    def _refresh(self) -> None:
+        for button in (self.save, self.export):
+            button.setEnabled(self._trained is not None)
+        self.use.setEnabled(bool(self._trained and self._case and not self._case.state.package))

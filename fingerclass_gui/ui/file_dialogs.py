@@ -1,0 +1,107 @@
+"""Asking for files to read and to write."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QStatusTipEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from fingerclass_gui.formats.exports import save_export
+from fingerclass_gui.formats.folders import IMAGE_SUFFIXES
+from fingerclass_gui.ui.tasks import wait_for
+from fingerclass_gui.ui.widgets import accepted, show_message
+
+IMAGE_FILTER = (
+    "Images (" + " ".join(f"*{suffix} *{suffix.upper()}" for suffix in IMAGE_SUFFIXES) + ")"
+)
+_MODE = QFileDialog.FileMode
+
+
+class FileDialogs:
+    """Every dialog starts in the folder where the last one ended."""
+
+    def __init__(self, parent: QWidget, memory: QSettings) -> None:
+        self._parent, self.memory = parent, memory
+
+    def images(self) -> list[str]:
+        return self._ask("Open Files", f"{IMAGE_FILTER};;All files (*)", _MODE.ExistingFiles)
+
+    def folder(self, title: str = "Open Folder") -> list[str]:
+        return self._ask(title, "", _MODE.Directory)
+
+    def existing(self, title: str, kinds: str) -> Path | None:
+        return next(map(Path, self._ask(title, kinds, _MODE.ExistingFile)), None)
+
+    def new(
+        self,
+        title: str,
+        name: str,
+        *,
+        may_replace: bool = True,
+        formats: Mapping[str, str] | None = None,
+    ) -> Path | None:
+        """A path to write to. It ends as the suggested `name` does, or as one of `formats`.
+
+        `formats` has the words for each ending.
+        """
+        suffix = Path(name).suffix
+        formats = formats or {suffix: suffix[1:].upper()}
+        endings = {f"{words} (*{ending})": ending for ending, words in formats.items()}
+
+        def prepare(dialog: QFileDialog) -> None:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not may_replace)
+            dialog.selectNameFilter(next(kind for kind in endings if endings[kind] == suffix))
+            dialog.setDefaultSuffix(suffix)
+            dialog.filterSelected.connect(
+                lambda kind: dialog.setDefaultSuffix(endings.get(kind, ""))
+            )
+            dialog.selectFile(name)
+
+        return next(map(Path, self._ask(title, ";;".join(endings), _MODE.AnyFile, prepare)), None)
+
+    def export(self, name: str, data: bytes) -> Path | None:
+        """Ask where to save, and save there. Returns the path if that was done."""
+        path = self.new("Export", name)
+        return path and self._write(path, lambda path: save_export(path, data))
+
+    def export_as(
+        self, stem: str, formats: Mapping[str, str], write: Callable[[Path], None]
+    ) -> None:
+        """Ask for a place and one of the `formats`, words by ending, and `write` there."""
+        last = f".{self.memory.value('results_format')}"
+        name = stem + (last if last in formats else next(iter(formats)))
+
+        def patiently(path: Path) -> None:
+            wait_for(self._parent, "Writing…", lambda _: write(path))
+
+        path = self.new("Export Results", name, formats=formats)
+        if path and self._write(path, patiently):
+            self.memory.setValue("results_format", path.suffix.lower()[1:])
+
+    def _write(self, path: Path, write: Callable[[Path], None]) -> Path | None:
+        try:
+            write(path)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            show_message(self._parent, "Not exported", f"{path} was not written: {cause}.")
+            return None
+        QApplication.sendEvent(self._parent, QStatusTipEvent(f"Exported {path}"))
+        return path
+
+    def _ask(
+        self,
+        title: str,
+        kinds: str,
+        mode: QFileDialog.FileMode,
+        prepare: Callable[[QFileDialog], None] = lambda _: None,
+    ) -> list[str]:
+        start = str(self.memory.value("folder", str(Path.home())))
+        dialog = QFileDialog(self._parent, title, start, kinds)
+        dialog.setFileMode(mode)
+        prepare(dialog)
+        chosen = dialog.selectedFiles() if accepted(dialog) else []
+        if chosen:
+            self.memory.setValue("folder", str(Path(chosen[0]).parent))
+        return chosen

@@ -1,1 +1,0 @@
-"""The About box, the self-test, and the dialog for an unexpected error."""

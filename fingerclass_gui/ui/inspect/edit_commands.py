@@ -1,0 +1,156 @@
+"""The commands that correct the print on the canvas."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from fingerclass_gui.ui.canvas.gestures import Tool
+from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, Overlay
+from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
+from fingerclass_gui.ui.widgets import action, reporting_errors
+from fingerclass_gui.viewmodels.inspection import Inspection
+from fingerclass_gui.viewmodels.undo import UndoStack
+
+_TOOLS = (
+    (Tool.MOVE, "Move", "V; Esc", "Drag a point to move it, or the print to pan"),
+    (Tool.CORE, "Add Core", "C", "Click on the print to add a core"),
+    (Tool.DELTA, "Add Delta", "D", "Click on the print to add a delta"),
+    (Tool.UPRIGHT, "Set Upright", "U", "Drag from the base of the finger to its tip"),
+    (Tool.CROP, "Crop", "X", "Drag a rectangle round the part to keep"),
+)
+_COUNTING_TOOLS = (
+    (Tool.TICK, "Tick Ridges", "Shift+C", "Click on the count’s line to add or remove a crossing"),
+    (Tool.MEASURE, "Measure", "M", "Drag between any two points to count ridges and measure"),
+)
+_NEEDS = {Tool.CORE: Overlay.CORES, Tool.DELTA: Overlay.DELTAS, Tool.TICK: Overlay.RIDGES}
+_TURNS = (
+    ("Turn 1° Anticlockwise", "[", 1),
+    ("Turn 1° Clockwise", "]", -1),
+    ("Turn 90° Anticlockwise", "Ctrl+[", 90),
+    ("Turn 90° Clockwise", "Ctrl+]", -90),
+)
+
+
+class EditCommands(QObject):
+    def __init__(self, workspace: InspectWorkspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        edit = self._command
+        self.undo = action(workspace, "Undo", "Ctrl+Z", "Take back the last change", self._undo)
+        self.redo = action(workspace, "Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", self._redo)
+        self.reset = edit("Reset", "Ctrl+R", "Go back to the machine’s result", Inspection.reset)
+        self.delete = edit("Delete", "Del; Backspace", "Delete the point", Inspection.delete)
+        for command in (self.undo, self.redo, self.reset, self.delete):
+            command.setIcon(icon(command.text().lower()))
+            command.setIconText(command.text())
+        self.delete.setText("Delete Point")
+        tip = "Select the next point, which the arrow keys then move"
+        self.next_point = edit("Select Next Point", "N", tip, self._select_next)
+        tip = "Make the cores and deltas that the file holds your own points"
+        self.take_stored = edit("Take Stored Points", "T", tip, Inspection.take_stored)
+        tip = "Drop your ticks, and go back to the machine’s ridge count"
+        self.recount = edit("Recount Ridges", "Ctrl+Shift+C", tip, Inspection.recount)
+        self.turns = [
+            edit(text, key, text.capitalize(), partial(Inspection.turn_by, degrees=degrees))
+            for text, key, degrees in _TURNS
+        ]
+        group = QActionGroup(self)
+        self.tools: dict[Tool, QAction] = {}
+        for tool, text, keys, tip in (*_TOOLS, *_COUNTING_TOOLS):
+            use = partial(self._use, tool, tip)
+            command = action(workspace, text, keys, tip, use, checked=tool is Tool.MOVE)
+            self.tools[tool] = group.addAction(command)
+        for tool, *_ in _TOOLS:
+            self.tools[tool].setIcon(icon(tool.name.lower()))
+        workspace.gestures.finished.connect(self.tools[Tool.MOVE].trigger)
+
+        self.turn = QDoubleSpinBox(suffix="°", decimals=1, minimum=-180, maximum=180)
+        self.turn.setWrapping(True)
+        self.turn.setKeyboardTracking(False)
+        self.turn.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.turn.setAccessibleName("Turn")
+        self.turn.setToolTip("How far the print is turned, anticlockwise ([ and ])")
+        self.turn.valueChanged.connect(self._turn_typed)
+        self.turn.editingFinished.connect(self._leave_turn)
+        workspace.changed.connect(self._refresh)
+        self._refresh()
+
+    def _command(self, text: str, keys: str, tip: str, do: Callable[[Inspection], None]) -> QAction:
+        return action(self._workspace, text, keys, tip, partial(self._do, do))
+
+    def _do(self, do: Callable[[Inspection], None]) -> None:
+        self._workspace.gestures.cancel()
+        if self._workspace.inspection:
+            do(self._workspace.inspection)
+
+    @property
+    def _history(self) -> UndoStack | None:
+        """The chosen print's, even while it is not on show: a new cut may be what keeps it off."""
+        inspection, entry = self._workspace.inspection, self._workspace.prints.current
+        if inspection:
+            return inspection.history
+        return entry.history if entry and not entry.hidden else None
+
+    def _undo(self) -> None:
+        self._workspace.gestures.cancel()
+        if self._history and self._history.last_shared:
+            self._history.undo()
+        else:
+            self._do(Inspection.undo)
+
+    def _redo(self) -> None:
+        self._workspace.gestures.cancel()
+        if self._history and self._history.next_shared:
+            self._history.redo()
+        else:
+            self._do(Inspection.redo)
+
+    def _turn_typed(self, degrees: float) -> None:
+        with reporting_errors(self._workspace):
+            self._do(partial(Inspection.turn_to, degrees=degrees))
+
+    def _leave_turn(self) -> None:
+        if self.turn.hasFocus():  # it would swallow every letter
+            self._workspace.canvas.setFocus()
+
+    def _select_next(self, inspection: Inspection) -> None:
+        inspection.select_next()
+        if inspection.selected is not None:
+            self._reveal(OVERLAY_OF[inspection.marks[inspection.selected].kind])
+        self._workspace.canvas.setFocus()
+
+    def _use(self, tool: Tool, tip: str) -> None:
+        self._workspace.gestures.cancel()
+        self._workspace.gestures.use(tool)
+        self._workspace.gestures.hovered.emit("" if tool is Tool.MOVE else tip)
+        if tool in _NEEDS:
+            self._reveal(_NEEDS[tool])
+
+    def _reveal(self, overlay: Overlay) -> None:
+        self._workspace.viewer.switches[overlay].setChecked(True)
+
+    def _refresh(self) -> None:
+        inspection = self._workspace.inspection
+        self.turn.setEnabled(inspection is not None)
+        counted = bool(inspection and inspection.verdict.details.count)
+        for command in (*self.tools.values(), *self.turns, self.next_point):
+            command.setEnabled(counted if command is self.tools[Tool.TICK] else bool(inspection))
+        if inspection and not counted and self.tools[Tool.TICK].isChecked():
+            self.tools[Tool.MOVE].trigger()
+        self.recount.setEnabled(bool(inspection and inspection.ticked))
+        self.take_stored.setEnabled(bool(inspection and inspection.print.stored.marks))
+        history = self._history or UndoStack()
+        for command, words, shared in (
+            (self.undo, history.undo_words, history.last_shared),
+            (self.redo, history.redo_words, history.next_shared),
+        ):
+            command.setEnabled(bool(words and (inspection or shared)))
+            command.setText(f"{command.iconText()} {words}".strip().title())
+        self.reset.setEnabled(bool(inspection and inspection.edited))
+        self.delete.setEnabled(inspection is not None and inspection.selected is not None)
+        with QSignalBlocker(self.turn):
+            self.turn.setValue(inspection.frame.turn if inspection else 0)

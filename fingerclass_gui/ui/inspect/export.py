@@ -1,0 +1,125 @@
+"""REWRITE THIS DOCSTRING.
+
+The commands that export the annotated view and the trace.
+
+The annotated view as a PNG that explains itself: a legend and a caption go below it.
+"""
+
+import json
+from pathlib import PureWindowsPath
+
+from PySide6.QtCore import QBuffer, QObject, QPoint, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
+
+from fingerclass_gui import __version__
+from fingerclass_gui.domain.fbi import ridge_count_words
+from fingerclass_gui.formats.exports import SOFTWARE
+from fingerclass_gui.provenance import program_version
+from fingerclass_gui.ui import theme
+from fingerclass_gui.ui.canvas.glyphs import Overlay, paint_swatch
+from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.inspect.canvas import InspectCanvas
+from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
+from fingerclass_gui.ui.widgets import action
+from fingerclass_gui.viewmodels.captions import details_line, region_words, scale_words, untold_of
+from fingerclass_gui.viewmodels.inspection import Inspection
+from fingerclass_gui.viewmodels.print_list import PrintRow
+
+DENSITY = 2  # image pixels for each on screen
+MARGIN = 12
+SWATCH_SIZE = 18
+
+
+class ExportCommands(QObject):
+    def __init__(self, workspace: InspectWorkspace, files: FileDialogs) -> None:
+        super().__init__(workspace)
+        self._workspace, self._files = workspace, files
+        tip = "Save the annotated view as a PNG"
+        self.view = action(workspace, "Export View…", "Ctrl+E", tip, self._view)
+        tip = "Save the verdict, points and trace as JSON"
+        self.trace = action(workspace, "Export Trace…", "Ctrl+Shift+E", tip, self._trace)
+        self.view.setIcon(icon("picture"))
+        self.trace.setIcon(icon("trace"))
+        workspace.changed.connect(self._refresh)
+        self._refresh()
+
+    def _view(self) -> None:
+        workspace = self._workspace
+        if inspection := workspace.inspection:
+            workspace.canvas.point_at(None)
+            data = annotated_png(workspace.canvas, inspection, workspace.viewer.tones.words)
+            self._save(inspection.entry, "annotated.png", data)
+
+    def _trace(self) -> None:
+        if inspection := self._workspace.inspection:
+            data = json.dumps(inspection.record(), indent=2).encode()
+            self._save(inspection.entry, "trace.json", data)
+
+    def _save(self, entry: PrintRow, ending: str, data: bytes) -> None:
+        page = f"-{entry.index + 1}" * bool(entry.index) + "-mirrored" * entry.mirrored
+        if path := self._files.export(f"{PureWindowsPath(entry.file).stem}{page}-{ending}", data):
+            self._workspace.gestures.hovered.emit(f"Exported {path}")
+
+    def _refresh(self) -> None:
+        for command in (self.view, self.trace):
+            command.setEnabled(self._workspace.inspection is not None)
+
+
+def annotated_png(canvas: InspectCanvas, inspection: Inspection, adjustments: str) -> bytes:
+    view, caption = canvas.viewport().rect(), _caption(canvas, inspection, adjustments)
+    flags = Qt.TextFlag.TextWordWrap
+    room = QRect(MARGIN, view.height() + 2 * MARGIN + SWATCH_SIZE, view.width() - 2 * MARGIN, 0)
+    words = QFontMetrics(theme.font()).boundingRect(room, flags, caption)
+    size = view.width() * DENSITY, (words.bottom() + MARGIN) * DENSITY
+    image = QImage(*size, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(DENSITY)
+    image.setText("Software", f"{SOFTWARE} {__version__}")
+    image.fill(QColor("white"))
+    with QPainter(image) as painter:
+        canvas.viewport().render(painter, QPoint())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme.font())
+        painter.setPen(QColor(theme.LIGHT.text))
+        left, top = MARGIN, view.height() + MARGIN
+        shown = canvas.overlays - (set() if inspection.print.stored.marks else {Overlay.STORED})
+        for overlay in (overlay for overlay in Overlay if overlay in shown):
+            paint_swatch(overlay, painter, QRectF(left, top, SWATCH_SIZE, SWATCH_SIZE))
+            width = painter.fontMetrics().horizontalAdvance(overlay.title) + MARGIN
+            label = QRect(left + SWATCH_SIZE + 4, top, width, SWATCH_SIZE)
+            painter.drawText(label, Qt.AlignmentFlag.AlignVCenter, overlay.title)
+            left = label.right()
+        painter.drawText(room.adjusted(0, 0, 0, words.height()), flags, caption)
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def _caption(canvas: InspectCanvas, inspection: Inspection, adjustments: str) -> str:
+    print_, entry, turn = inspection.analysis.print, inspection.entry, inspection.frame.turn
+    facts = [
+        entry.name + (" (synthetic)" if entry.is_sample else ""),
+        scale_words(print_),
+        *region_words(print_),
+        f"{canvas.stage.title} view",
+        adjustments,
+        f"turned {turn:g}° anticlockwise" if turn else "",
+    ]
+    lines = [" · ".join(filter(None, facts))]
+    for title, verdict in (("Edited", inspection.edited), ("Machine", inspection.machine)):
+        if verdict:
+            notes = " ".join([verdict.reason or "", *verdict.doubts]).strip()
+            details = details_line(verdict, print_)
+            parts = [f"{title}: {verdict.words}.", notes and f"Needs review: {notes}"]
+            parts += [details and f"{details}.", *verdict.details.doubts]
+            parts += untold_of(verdict, print_)
+            lines.append(" ".join(filter(None, parts)))
+    if inspection.ticked and inspection.verdict.details.count:
+        lines.append("The crossings of the edited ridge count were ticked by the examiner.")
+    if measured := inspection.measured:
+        count = f"{inspection.measured_mm:.2f} mm, {ridge_count_words(len(measured.crossings))}"
+        lines.append(f"Measured along the white line: {count}. {measured.doubt or ''}")
+    limits = inspection.settings.thresholds
+    dx = f"Δx thresholds {limits.dx_lower_mm:g} and {limits.dx_upper_mm:g} mm"
+    rules = f"method {inspection.viewed}, {dx}"
+    return "\n".join([*lines, f"{program_version(inspection.viewed)}, {rules}"])

@@ -1,1 +1,0 @@
-"""The list of open prints, and the background work that fills it."""

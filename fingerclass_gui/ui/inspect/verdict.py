@@ -1,0 +1,373 @@
+"""REWRITE THIS DOCSTRING.
+
+The verdict, the machine's beside it once the print is edited, the doubts, and the trace.
+
+A verdict at a glance: the class in words, its code, how sure it is, and any call for review.
+
+Under the card: the steps to the FBI's details, what is unsure or untold, and commands.
+
+Every method's answer side by side. Choosing one shows its verdict and its trace.
+
+A model's part of the trace: its probabilities, each look that it took, and which decided.
+"""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QActionGroup, QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.rules import DECISION_STEP, MODEL_STEP, Step
+from fingerclass_gui.domain.settings import AnyMethod, Method, methods_of
+from fingerclass_gui.domain.verdict import Verdict, confidence_words, sufficiency_words
+from fingerclass_gui.ui import theme
+from fingerclass_gui.ui.inspect.trace import TraceView
+from fingerclass_gui.ui.widgets import (
+    TextLabel,
+    action,
+    guarded,
+    plain_tip,
+    tab_as_laid_out,
+    tool_button,
+)
+from fingerclass_gui.viewmodels.captions import details_line, untold_of
+from fingerclass_gui.viewmodels.inspection import Inspection
+from fingerclass_gui.viewmodels.rule_outline import detail_rows, outline
+
+_TITLES: dict[object, str] = {
+    Method.AUTO: "FLOW RULES",
+    Method.FLOW: "FLOW RULES",
+    Method.PUBLISHED: "PUBLISHED RULES",
+}
+
+CONFIDENCE_TIP = "About this share of held-out or training prints with such evidence were right."
+
+MAX_DETAIL_STEPS = 3  # in sight: more would crowd out the rule tree, so they scroll
+TICKS_DROPPED = "The ridges were counted afresh. Undo brings your ticks back."
+
+METHOD_COLUMNS = 4
+FILL_DELAY_MS = 80  # the other methods wait for a drag to rest
+
+BAR_HEIGHT = 4  # px high
+BAR_GAP = 6
+
+
+class VerdictPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._inspection: Inspection | None = None
+        self.edited, self.machine = VerdictCard(), VerdictCard()
+        self.notes = TextLabel()
+        self.notes.setWordWrap(True)
+        self.methods, self.evidence = MethodStrip(), ModelSection()
+        self.details, self.trace = DetailsSection(), TraceView("Rule trace")
+        self._title = TextLabel(tone="muted", scale=0.85, bold=True)
+
+        cards = QHBoxLayout()
+        cards.addWidget(self.edited, 1)
+        cards.addWidget(self.machine, 1)
+        top = QVBoxLayout()
+        top.setContentsMargins(10, 10, 10, 2)
+        top.setSpacing(6)
+        top.addLayout(cards)
+        top.addWidget(self.notes)
+        middle = QVBoxLayout()
+        middle.setContentsMargins(10, 7, 10, 5)
+        middle.setSpacing(6)
+        middle.addWidget(self.methods)
+        middle.addWidget(self.evidence)
+        middle.addWidget(self._title)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(top)
+        layout.addWidget(self.details)
+        layout.addLayout(middle)
+        layout.addWidget(self.trace, 1)
+        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 56)
+        self.refresh()
+
+    def inspect(self, inspection: Inspection | None) -> None:
+        """Take up a print. `refresh` then shows it as it stands."""
+        self._inspection = inspection
+        self.methods.inspect(inspection)
+
+    def refresh(self) -> None:
+        inspection = self._inspection
+        edited = inspection.edited if inspection else None
+        self.edited.setVisible(edited is not None)
+        self.machine.setVisible(inspection is not None)
+        self.trace.show_rows(outline(inspection.verdict) if inspection else [])
+        self.details.show_details(inspection)
+        self.evidence.show_verdict(inspection.verdict if inspection else None)
+        if not inspection:
+            self.notes.say("A print’s verdict, and the rules behind it, will show here.", "muted")
+            self._title.say("")
+            return
+        verdict, machine, print_ = inspection.verdict, inspection.machine, inspection.print
+        owner = "Machine" if edited else f"Machine · {verdict.method}"
+        self.machine.show_verdict(owner, machine, details_line(machine, print_))
+        if edited:
+            owner = "Ticked" if inspection.ticked and edited.details.count else "Edited"
+            self.edited.show_verdict(owner, edited, details_line(edited, print_))
+        notes = [verdict.reason] if verdict.reason else [f"• {doubt}" for doubt in verdict.doubts]
+        if verdict.reference:
+            notes.append(f"Reference class: {verdict.reference.words.lower()}.")
+        self.notes.say("\n".join(notes), "warning")
+        rules = _TITLES.get(verdict.method, "CHECKS BEFORE THE MODEL")
+        self._title.say(rules + (", WITH YOUR EDITS" if edited else ""))
+
+
+class VerdictCard(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.owner = TextLabel(tone="muted", scale=0.85, bold=True)
+        self.heading = TextLabel(scale=1.55, bold=True)
+        self.details = TextLabel(scale=1.1, bold=True)
+        self.details.setWordWrap(True)
+        self.code = TextLabel(tone="accent")
+        self.code.setWordWrap(True)
+        self.status = TextLabel(bold=True)
+        self.sureness = TextLabel(tone="muted", scale=0.9)
+        self.sureness.setToolTip(CONFIDENCE_TIP)
+        top = QHBoxLayout()
+        top.addWidget(self.owner, 1)
+        top.addWidget(self.sureness)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(11, 9, 9, 9)
+        layout.setSpacing(3)
+        layout.addLayout(top)
+        for part in (self.heading, self.details, self.code, self.status):
+            layout.addWidget(part)
+        layout.addStretch()
+
+    def show_verdict(self, owner: str, verdict: Verdict, details: str) -> None:
+        secondary = verdict.secondary
+        self.owner.say(owner.upper())
+        self.heading.say(secondary.pattern.words if secondary else "No class")
+        self.details.say(details)
+        self.code.say(f"{secondary} · {secondary.detail}" if secondary else "Unclassifiable")
+        self.sureness.say(
+            f"{confidence_words(verdict.confidence)} sure" if verdict.confidence else ""
+        )
+        if verdict.needs_review:
+            self.status.say("⚑ Needs review", "warning")
+        elif verdict.details.doubts:
+            self.status.say("⚑ Details unsure", "warning")
+        else:
+            self.status.say("✓ No doubt raised", "good")
+
+
+class _DetailSteps(TraceView):
+    def sizeHint(self) -> QSize:
+        return QSize(0, sum(map(self.sizeHintForRow, range(min(len(self.rows), MAX_DETAIL_STEPS)))))
+
+    def minimumSizeHint(self) -> QSize:
+        """Qt's would leave a gap under a single step."""
+        return QSize(0, 0)
+
+
+class DetailsSection(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.steps, self.untold = (
+            _DetailSteps("FBI details’ trace"),
+            TextLabel(tone="muted", scale=0.95),
+        )
+        self.doubts = TextLabel(tone="warning", scale=0.95)
+        for text in (self.doubts, self.untold):
+            text.setWordWrap(True)
+            text.setContentsMargins(10, 0, 10, 0)
+        self._head = QHBoxLayout()
+        self._head.setContentsMargins(10, 0, 6, 0)
+        self._head.setSpacing(0)
+        self._head.addWidget(TextLabel("FBI RULES", "muted", 0.85, bold=True), 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addLayout(self._head)
+        layout.addWidget(self.steps)
+        layout.addWidget(self.doubts)
+        layout.addWidget(self.untold)
+
+    def offer(self, commands: Iterable[QAction]) -> None:
+        for command in commands:
+            self._head.addWidget(one := tool_button(command))
+            one.setFont(theme.font(0.9))
+            one.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tab_as_laid_out(self.parentWidget() or self)
+
+    def show_details(self, inspection: Inspection | None) -> None:
+        self.setVisible(inspection is not None)
+        rows = detail_rows(inspection.verdict) if inspection else []
+        self.steps.show_rows(rows)
+        self.steps.setVisible(bool(rows))
+        if self.steps.sizeHint().height() != self.steps.height():
+            self.steps.updateGeometry()
+        doubts = inspection.verdict.details.doubts if inspection else ()
+        self.doubts.say("\n".join(f"• {doubt}" for doubt in doubts))
+        notes = untold_of(inspection.verdict, inspection.print) if inspection else []
+        dropped = inspection and inspection.ticks_dropped and inspection.verdict.details.count
+        self.untold.say("\n".join([TICKS_DROPPED] * bool(dropped) + notes))
+
+
+class _MethodTile(QPushButton):
+    def __init__(self, command: QAction) -> None:
+        super().__init__()
+        self.setObjectName("tile")
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.method, self.answer = (
+            TextLabel(tone="muted", scale=0.85),
+            TextLabel(scale=0.9, bold=True),
+        )
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(5, 2, 0, 2)
+        layout.setSpacing(0)
+        layout.addWidget(self.method)
+        layout.addWidget(self.answer)
+        self.setFixedHeight(2 * self.fontMetrics().height() + 3)
+        self.clicked.connect(command.trigger)
+
+
+class MethodStrip(QWidget):
+    """`viewed` carries the choice from print to print. It is None for the case's own method."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.viewed: AnyMethod | None = None
+        self._inspection: Inspection | None = None
+        self._methods: tuple[AnyMethod, ...] = ()
+        self.commands: list[QAction] = []
+        self.tiles: list[_MethodTile] = []
+        group, grid = QActionGroup(self), QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(3)
+        grid.addWidget(TextLabel("METHODS", "muted", 0.85, bold=True), 0, 0, 1, METHOD_COLUMNS)
+        names = [
+            *((method.value, method.words) for method in Method),
+            ("Model file", "the case’s model"),
+        ]
+        for number, (name, words) in enumerate(names):
+            tip, view = f"Show the verdict of {words}", partial(self._view, number)
+            self.commands.append(
+                group.addAction(action(self, name, f"Alt+{number + 1}", tip, view, checked=False))
+            )
+            self.tiles.append(_MethodTile(self.commands[-1]))
+            grid.addWidget(self.tiles[-1], *divmod(METHOD_COLUMNS + number, METHOD_COLUMNS))
+        self._later = QTimer(self, singleShot=True, interval=FILL_DELAY_MS)
+        self._later.timeout.connect(guarded(self, self.fill))
+        self.inspect(None)
+
+    def inspect(self, inspection: Inspection | None) -> None:
+        """Take up a print. The answers stay blank until `fill`."""
+        self._later.stop()
+        self._inspection = inspection
+        self._methods = methods_of(inspection.settings) if inspection else ()
+        self.setVisible(inspection is not None)
+        for number, (command, tile) in enumerate(zip(self.commands, self.tiles, strict=True)):
+            command.setVisible(number < len(self._methods))
+            tile.setVisible(number < len(self._methods))
+            tile.method.setText(str(self._methods[number]) if command.isVisible() else "")
+            tile.answer.setText("")
+        if inspection:
+            inspection.listeners.append(self._later.start)
+            self._mark(inspection)
+
+    def fill(self) -> None:
+        if inspection := self._inspection:
+            for method, tile in zip(self._methods, self.tiles, strict=False):
+                verdict = inspection.by(method)
+                differs = verdict.pattern is not inspection.verdict.pattern
+                words = verdict.pattern.words if verdict.pattern else "No class"
+                tile.answer.say("≠ " * differs + words, "warning" if differs else "")
+                tile.setToolTip(plain_tip(f"{method}: {method.words}\n{verdict.words}"))
+                tile.setAccessibleName(f"{method}: {verdict.words}")
+
+    def _view(self, number: int) -> None:
+        if inspection := self._inspection:
+            inspection.view(method := self._methods[number])
+            self.viewed = None if method == inspection.settings.method else method
+            self._mark(inspection)
+            self.fill()
+
+    def _mark(self, inspection: Inspection) -> None:
+        chosen = self._methods.index(inspection.viewed)
+        self.commands[chosen].setChecked(True)
+        for number, tile in enumerate(self.tiles):
+            tile.setChecked(number == chosen)
+
+
+class _ProbabilityBars(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.shares: dict[Pattern, float] = {}
+        self.setFixedHeight(2 * self.fontMetrics().height() + BAR_HEIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, width = theme.current(), (self.width() + BAR_GAP) / len(Pattern)
+        with QPainter(self) as painter:
+            for column, (pattern, share) in enumerate(self.shares.items()):
+                cell = QRectF(column * width, 0, width - BAR_GAP, self.height())
+                best = share == max(self.shares.values())
+                painter.setFont(theme.font(0.9))
+                painter.setPen(QColor(colours.text if best else colours.muted))
+                painter.drawText(cell, Qt.TextFlag.TextDontClip, pattern.words)
+                painter.setFont(theme.font(0.9, bold=best))
+                painter.drawText(cell, Qt.AlignmentFlag.AlignBottom, confidence_words(share))
+                bar = QRectF(
+                    cell.left(), (self.height() - BAR_HEIGHT) / 2, cell.width(), BAR_HEIGHT
+                )
+                painter.fillRect(bar, QColor(colours.line))
+                bar.setWidth(bar.width() * share)
+                painter.fillRect(bar, QColor(colours.accent))
+
+
+class ModelSection(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._bars = _ProbabilityBars()
+        self.looks, self.decision = (
+            TextLabel(tone="muted", scale=0.9),
+            TextLabel(bold=True, scale=0.95),
+        )
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addWidget(TextLabel("MODEL", "muted", 0.85, bold=True))
+        layout.addWidget(self._bars)
+        for text in (self.looks, self.decision):
+            text.setWordWrap(True)
+            layout.addWidget(text)
+
+    def show_verdict(self, verdict: Verdict | None) -> None:
+        trace = verdict.trace if verdict else ()
+        looks = [step for step in trace if step.rule == MODEL_STEP]
+        self.setVisible(bool(looks))
+        if looks and (shares := looks[-1].probabilities or {}) != self._bars.shares:
+            self._bars.shares = shares
+            self._bars.setAccessibleName(
+                ", ".join(f"{p.words} {confidence_words(s)}" for p, s in shares.items())
+            )
+            self._bars.update()
+        self.looks.setText("\n".join(map(_look_words, looks)))
+        self.looks.setToolTip(plain_tip("\n".join(step.question for step in looks)))
+        self.decision.setText("".join(step.outcome for step in trace if step.rule == DECISION_STEP))
+
+
+def _look_words(step: Step) -> str:
+    return f"{step.outcome} {confidence_words(step.value)}, {sufficiency_words(step)}"

@@ -1,0 +1,146 @@
+"""The page that asks who is labelling, what, and how; and offers the unfinished sessions."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QCompleter,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from fingerclass_gui.case.labelling.blinding import examiners, unlabelled_mask
+from fingerclass_gui.case.labelling.session import unfinished_sessions
+from fingerclass_gui.domain.cases import Mode
+from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.widgets import TextLabel
+
+LEVELS = {
+    Level.PATTERN: "Pattern: plain arch, tented arch, left loop, right loop, whorl",
+    Level.PRIMARY: "Primary: arch, left loop, right loop, whorl",
+    Level.SECONDARY: "Secondary: the ten published classes",
+    Level.SUBCLASS: "FBI subclass: the two arches, the loops and the four whorls",
+    Level.FBI: "FBI in full: also a loop’s ridge count and a whorl’s tracing",
+}
+# For a level that has no session of its own, the least one that answers it.
+_ASKED_AT = {Level.BASIC: Level.PRIMARY, Level.RIDGE_COUNT: Level.FBI, Level.TRACING: Level.FBI}
+MODES = {
+    Mode.BLIND: "Blind: the ridges alone, in shuffled order",
+    Mode.ASSISTED: "Assisted: with the verdict, doubtful prints first",
+    Mode.ADJUDICATION: "Adjudication: settle the examiners’ conflicts",
+}
+SEEN = "A print that you have opened in Inspect gets an assisted label."
+MAX_RESUMABLE = 5  # unfinished sessions
+
+
+class StartPage(QWidget):
+    start_wanted = Signal()
+    resume_wanted = Signal(object)  # a Session
+
+    def __init__(self, files: FileDialogs) -> None:
+        super().__init__()
+        self.paths: list[str] = []
+        self._case: Case | None = None
+        self.heading, self.outcome = (
+            TextLabel("Label prints", scale=1.7, bold=True),
+            TextLabel(scale=1.1),
+        )
+        self.name = QLineEdit(maxLength=80)
+        self.level, self.mode = QComboBox(), QComboBox()
+        self.level.addItems(list(LEVELS.values()))
+        self.mode.addItems(list(MODES.values()))
+        self.prints, self._seen = TextLabel(tone="muted"), TextLabel(tone="muted", scale=0.9)
+        self._seen.setWordWrap(True)
+        self.start = QPushButton("Start Labelling", default=True, autoDefault=True)
+        self.start.setMinimumHeight(34)
+        self.start.clicked.connect(self.start_wanted)
+        self.name.returnPressed.connect(self.start_wanted)
+        self._adders = [
+            self._adder("Add Fol&der…", files.folder),
+            self._adder("Add F&iles…", files.images),
+        ]
+        self._resumable = QVBoxLayout()
+        self.resumers: list[QPushButton] = []
+        self._lay_out()
+        self.setFocusProxy(self.name)
+
+    @property
+    def choices(self) -> tuple[str, Level, Mode]:
+        level, mode = list(LEVELS)[self.level.currentIndex()], list(MODES)[self.mode.currentIndex()]
+        return self.name.text(), level, mode
+
+    def choose(self, level: Level | None, mode: Mode | None) -> None:
+        if level:
+            level = _ASKED_AT.get(level, level)
+            self.level.setCurrentIndex(list(LEVELS).index(level))
+        if mode:
+            self.mode.setCurrentIndex(list(MODES).index(mode))
+
+    def add(self, paths: Sequence[str]) -> None:
+        self.paths += paths
+        self.refresh(self._case)
+        if self.isVisible():
+            self.name.setFocus()  # where Enter starts
+
+    def refresh(self, case: Case | None) -> None:
+        self._case = case
+        package = bool(case and case.state.package)
+        self.mode.setEnabled(not package)
+        self.choose(None, Mode.BLIND if package else None)
+        for adder in self._adders:
+            adder.setVisible(not package)
+        # Their names are not shown, since a name can give a class away.
+        held = len(case.state.prints) if case else 0
+        words = f"All {held:,} in this case" if held else "None yet: add or drop some"
+        self.prints.setText(f"Files or folders chosen: {len(self.paths)}" if self.paths else words)
+        self._seen.say(SEEN if held and not package else "")
+        self.name.setCompleter(QCompleter(examiners(case) if case else [], self.name))
+        while self.resumers:
+            self.resumers[-1].hide()
+            self.resumers.pop().deleteLater()
+        for session in unfinished_sessions(case)[:MAX_RESUMABLE] if case else ():
+            assert case
+            left, name = unlabelled_mask(case, session).sum(), session.examiner.replace("&", "&&")
+            button = QPushButton(
+                f"Resume as {name}: {session.mode}, {session.level.words}, {left:,} to go"
+            )
+            button.setAutoDefault(True)
+            button.setMinimumHeight(30)
+            button.clicked.connect(partial(self.resume_wanted.emit, session))
+            self._resumable.addWidget(button)
+            self.resumers.append(button)
+
+    def _adder(self, text: str, ask: Callable[[], list[str]]) -> QPushButton:
+        button = QPushButton(text, autoDefault=True)
+        button.clicked.connect(lambda: self.add(ask()))
+        return button
+
+    def _lay_out(self) -> None:
+        prints = QHBoxLayout()
+        prints.addWidget(self.prints, 1)
+        for adder in self._adders:
+            prints.addWidget(adder)
+        self.outcome.setWordWrap(True)
+        self.outcome.hide()
+        card = QWidget()
+        card.setFixedWidth(self.fontMetrics().averageCharWidth() * 92)
+        form = QFormLayout(card)
+        form.setSpacing(12)
+        form.addRow(self.heading)
+        form.addRow(self.outcome)
+        form.addRow("Who is labelling?", self.name)
+        form.addRow("Level", self.level)
+        form.addRow("Mode", self.mode)
+        form.addRow("Prints", prints)
+        form.addRow("", self.start)
+        form.addRow("", self._resumable)
+        form.addRow("", self._seen)
+        QVBoxLayout(self).addWidget(card, alignment=Qt.AlignmentFlag.AlignCenter)

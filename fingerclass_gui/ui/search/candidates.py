@@ -1,0 +1,148 @@
+"""The strategy, how much was searched, and the ranked candidates. No score has a colour."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
+
+from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Strategy
+from fingerclass_gui.gallery.query import CAVEAT, Candidate
+from fingerclass_gui.ui.search.gallery import counted, enrolled_finger_words
+from fingerclass_gui.ui.tables import TwoLineList, TwoLineRow
+from fingerclass_gui.ui.widgets import TextLabel, action, push_button, tool_button
+from fingerclass_gui.viewmodels.search import QueryResult
+
+STRATEGY_TIPS = {
+    Strategy.NONE: "Compare the probe with every print",
+    Strategy.PRIMARY: "Only the probe’s primary class; a mate classed otherwise is missed",
+    Strategy.SECONDARY: "Only the probe’s secondary class; a mate classed otherwise is missed",
+    Strategy.LIKELY: "The likeliest prints first, until the rest are unlikely",
+}
+
+
+class CandidatesPanel(QWidget):
+    chosen = Signal(object, str)  # an Enrolled, and which candidate and impression it is
+
+    def __init__(self, rest: QAction, stop: QAction) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._impression = 0
+        self.strategies = QComboBox()
+        self.strategies.setToolTip("Which part of the gallery is searched")
+        self.strategies.setAccessibleName("Strategy")
+        for at, strategy in enumerate(Strategy):
+            self.strategies.addItem(strategy.words)
+            self.strategies.setItemData(at, STRATEGY_TIPS[strategy], Qt.ItemDataRole.ToolTipRole)
+        self.strategies.setCurrentIndex(list(Strategy).index(DEFAULT_STRATEGY))
+        self.status, self.notes = TextLabel(), TextLabel(tone="muted", scale=0.9)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress of the search")
+        self.rows = TwoLineList("Candidates", _row)
+        self.rows.setSelectionMode(TwoLineList.SelectionMode.SingleSelection)
+        self.rows.chosen.connect(self._choose)
+        make = partial(action, self)
+        tip = "Show another impression of this finger"
+        self.impression = make("Next Impression", "I", tip, self._next_impression)
+        self.commands = [
+            make("Next Candidate", "J; PgDown", "Show the next one", partial(self.rows.step, 1)),
+            make(
+                "Previous Candidate", "K; PgUp", "Show the one before", partial(self.rows.step, -1)
+            ),
+            self.impression,
+        ]
+        self.choose_strategy = make(
+            "Choose the Strategy", "S", self.strategies.toolTip(), self._open
+        )
+        self._rest, self._stop = push_button(rest), tool_button(stop)
+        self._caveat = TextLabel(tone="muted", scale=0.9)
+        self._heads, self._foot = QWidget(), QWidget()
+        self._lay_out()
+        self.say("")
+
+    @property
+    def strategy(self) -> Strategy:
+        return list(Strategy)[self.strategies.currentIndex()]
+
+    def say(self, status: str, *, busy: bool = False) -> None:
+        """Take the candidates down, and say why there are none."""
+        self.status.say(status)
+        self.rows.list_(())
+        self.impression.setEnabled(False)
+        self.show_progress(0, 0)
+        for part in (self.progress, self._stop):
+            part.setVisible(busy)
+        for other in (self.notes, self._rest, self._heads, self._foot):
+            other.hide()
+
+    def show_progress(self, done: int, total: int) -> None:
+        self.progress.setRange(0, total)
+        self.progress.setValue(done)
+
+    def show_leads(self, leads: QueryResult) -> None:
+        self.say(leads.coverage)
+        self.notes.say(" ".join(leads.notes))
+        self._rest.setVisible(leads.is_partial)
+        self._heads.setVisible(bool(leads.found.candidates))
+        usual = f"Unrelated prints mostly score below {leads.found.threshold:g}."
+        self._caveat.setText(f"{usual} {CAVEAT}")
+        self._foot.show()
+        self.rows.list_(leads.found.candidates)
+        self.rows.step(1)
+
+    def choose_none(self) -> None:
+        self.rows.choose_none()
+        self.impression.setEnabled(False)
+
+    def _open(self) -> None:
+        self.strategies.setFocus()
+        self.strategies.showPopup()
+
+    def _next_impression(self) -> None:
+        for candidate in self.rows.selected:
+            self._choose(candidate, (self._impression + 1) % len(candidate.impressions))
+
+    def _choose(self, candidate: Candidate, impression: int = 0) -> None:
+        self._impression, count = impression, len(candidate.impressions)
+        self.impression.setEnabled(count > 1)
+        which = f", impression {impression + 1} of {count}" * (count > 1)
+        self.chosen.emit(
+            candidate.impressions[impression].print, f"Candidate {candidate.rank}{which}"
+        )
+
+    def _lay_out(self) -> None:
+        for text in (self.status, self.notes, self._caveat):
+            text.setWordWrap(True)
+        top, running = QVBoxLayout(), QHBoxLayout()
+        top.setContentsMargins(10, 8, 10, 6)
+        top.setSpacing(6)
+        title = TextLabel("Strategy", bold=True)
+        title.setFixedHeight(title.sizeHint().height())
+        for part in (title, self.strategies, self.status, self.notes):
+            top.addWidget(part)
+        top.addWidget(self._rest)
+        running.addWidget(self.progress, 1)
+        running.addWidget(self._stop)
+        top.addLayout(running)
+        heads, foot = QHBoxLayout(self._heads), QVBoxLayout(self._foot)
+        heads.setContentsMargins(12, 6, 10, 4)
+        heads.addWidget(TextLabel("CANDIDATES", "muted", 0.85, bold=True), 1)
+        heads.addWidget(TextLabel("SCORE", "muted", 0.85, bold=True))
+        foot.addWidget(push_button(self.impression))
+        foot.addWidget(self._caveat)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(top)
+        layout.addWidget(self._heads)
+        layout.addWidget(self.rows, 1)
+        layout.addWidget(self._foot)
+
+
+def _row(candidate: Candidate) -> TwoLineRow:
+    count = counted(len(candidate.impressions), "impression")
+    detail = " · ".join([*enrolled_finger_words(candidate.impressions[0].print), count])
+    return TwoLineRow(
+        candidate.finger.subject, detail, str(candidate.rank), f"{candidate.score:.1f}"
+    )

@@ -1,0 +1,322 @@
+"""REWRITE THIS DOCSTRING.
+
+The commands that open, make and close the gallery, and that change what it holds.
+
+The gallery's prints by subject and finger, with a filter.
+"""
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
+
+from fingerclass_gui.case.labelling.blinding import hidden_prints
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.progress import Progress
+from fingerclass_gui.domain.search import EnrolledPrint
+from fingerclass_gui.formats.folders import find_files
+from fingerclass_gui.gallery.enrolment import Enrolment, enrol_files
+from fingerclass_gui.gallery.templates import open_for_search
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.gallery import GALLERY_SUFFIX, Gallery
+from fingerclass_gui.ui.cases import CaseController
+from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.search.enrol_dialog import EnrolDialog
+from fingerclass_gui.ui.tables import TwoLineList, TwoLineRow
+from fingerclass_gui.ui.tasks import wait_for
+from fingerclass_gui.ui.widgets import (
+    TextLabel,
+    accepted,
+    action,
+    confirm,
+    reporting_errors,
+    show_message,
+)
+from fingerclass_gui.viewmodels.search import (
+    CaseProbe,
+    GalleryList,
+    enrol_from_case,
+    hidden_originals,
+)
+
+T = TypeVar("T")
+GALLERY_FILTER = f"FingerClass galleries (*{GALLERY_SUFFIX})"
+REMOVE = """Erase {what} from the gallery?
+
+The image, the template, the subject and the file name are erased for good. Original files stay."""
+MAX_NAMED = 5  # fingers listed in that question
+
+MASKED = TwoLineRow("Hidden", "until you have labelled it")
+
+
+class GalleryController(QObject):
+    """`selected` gives the ids of the case's prints that are selected in Inspect.
+
+    The gallery is open for reading, and is locked only while it is being changed. `hidden` has
+    the hashes of the originals that the examiner at work may not see.
+    """
+
+    changing = Signal()  # all work on the gallery must stop
+    changed = Signal()
+    hiding = Signal()  # `hidden` has changed
+    more_hidden = Signal()  # it has grown
+
+    def __init__(
+        self,
+        window: QWidget,
+        cases: CaseController,
+        files: FileDialogs,
+        selected: Callable[[], list[int]],
+    ) -> None:
+        super().__init__(window)
+        self._window, self._cases, self._files, self._selected = window, cases, files, selected
+        self.gallery: Gallery | None = None
+        self.catalogue: GalleryList | None = None
+        self.hidden: set[str] = set()
+        self.may_change = False
+        self.failure = ""  # why the gallery of the last run is not open
+        make = partial(action, window)
+        self.new = make("New Gallery…", "Ctrl+Shift+G", "Make an empty gallery", self._new)
+        self.open_one = make("Open Gallery…", "Ctrl+G", "Open a gallery", self._ask)
+        self.close = make("Close Gallery", "Ctrl+Shift+W", "Close this gallery", self._close)
+        self.enrols = [
+            make(
+                "Enrol Files…", "E", "Put images in the gallery", lambda: self.enrol(files.images())
+            ),
+            make(
+                "Enrol Folder…", "Shift+E", "Enrol the images in and below a folder", self._folder
+            ),
+            make("Enrol from the Case…", "C", "Enrol prints of the open case", self._from_case),
+        ]
+        self.enrols[0].setIcon(icon("enrol"))
+        cases.listed.connect(self._refresh)
+        self._refresh()
+
+    def recall(self) -> None:
+        if not self.gallery and (path := self._files.memory.value("gallery")):
+            try:
+                self.open(Path(str(path)))
+            except CaseError as error:
+                self.failure = str(error)
+                self.changed.emit()
+
+    def open(self, path: Path) -> None:
+        if not (self.gallery and path.resolve() == self.gallery.path.resolve()):
+            work = partial(open_for_search, path.absolute())
+            self._take(wait_for(self._window, "Opening the gallery…", lambda p: work(progress=p)))
+
+    def catch_up(self) -> bool:
+        """List the gallery again if another program has changed it, and say whether one had."""
+        with reporting_errors(self._window):
+            if self.gallery and self.gallery.outdated:
+                self.changing.emit()
+                self._reread(self.gallery)
+                return True
+        return False
+
+    def check_hidden(self) -> None:
+        before, self.hidden = self.hidden, hidden_originals(self._cases.case)
+        if self.hidden - before:
+            self.more_hidden.emit()
+        if self.hidden != before:
+            self.hiding.emit()
+
+    def shut_down(self) -> None:
+        self.changing.emit()
+        if self.gallery:
+            self.gallery.close()
+        self.gallery, self.failure = None, ""
+
+    def enrol(self, paths: Sequence[str]) -> None:
+        if not paths or not self.gallery:
+            return
+        passed_over: list[str] = []
+        files = find_files(paths, tell=passed_over.append)
+        found = wait_for(self._window, "Finding the images…", lambda _: list(files))
+        if not found:
+            nothing = f"There are no images in {', '.join(paths)}."
+            show_message(self._window, "Nothing to enrol", "\n".join([nothing, *passed_over]))
+            return
+        what = counted(len(found), "file") if found[1:] else Path(found[0]).name
+        dialog = EnrolDialog(self._window, [what], from_files=True)
+        if accepted(dialog) and (naming := dialog.naming(self._files)):
+            work = partial(enrol_files, paths=found, naming=naming, ppi=dialog.scale.ppi)
+            self._enrol(lambda gallery, progress: work(gallery, progress=progress), *passed_over)
+
+    def remove(self, prints: Sequence[EnrolledPrint]) -> None:
+        fingers = list(dict.fromkeys(str(kept.finger) for kept in prints))
+        question = REMOVE.format(what=counted(len(prints), "print"))
+        more = [f"and {len(fingers) - MAX_NAMED:,} more"] * (len(fingers) > MAX_NAMED)
+        words = "\n".join([question, "", *fingers[:MAX_NAMED], *more])
+        if self.gallery and prints and confirm(self._window, "Erase for good?", words):
+            ids = [kept.id for kept in prints]
+            self._change("Erasing the prints…", lambda gallery, _: gallery.remove(ids))
+
+    def _folder(self) -> None:
+        self.enrol(self._files.folder("Enrol Folder"))
+
+    def _from_case(self) -> None:
+        if not (case := self._cases.case) or not self.gallery:
+            return
+        if not (sets := _enrollable_sets(case, self._selected())):
+            show_message(
+                self._window, "Nothing to enrol", "The case has no print that you may see."
+            )
+        elif accepted(dialog := EnrolDialog(self._window, list(sets), from_files=False)):
+            prints = [CaseProbe.now(case, number) for number in sets[dialog.sets.currentText()]]
+            finger = dialog.finger
+            self._enrol(lambda gallery, tell: enrol_from_case(gallery, prints, finger, tell))
+
+    def _enrol(self, work: Callable[[Gallery, Progress], Enrolment], *remarks: str) -> None:
+        outcome = self._change("Enrolling the prints…", work)
+        show_message(
+            self._window,
+            "Enrolled",
+            "\n".join([str(outcome), *outcome.problems, *outcome.warnings, *remarks]),
+        )
+
+    def _change(self, words: str, work: Callable[[Gallery, Progress], T]) -> T:
+        """A change that is cancelled or fails may still have been made in part."""
+        gallery, case = self.gallery, self._cases.case
+        assert gallery
+
+        def locked(progress: Progress) -> T:
+            with Gallery(gallery.path) as writer:
+                writer.examiner = case.examiner if case else ""
+                return work(writer, progress)
+
+        self.changing.emit()
+        try:
+            return wait_for(self._window, words, locked)
+        finally:
+            self._reread(gallery)
+
+    def _reread(self, gallery: Gallery) -> None:
+        try:
+            wait_for(self._window, "Reading the gallery…", lambda _: gallery.reread())
+        finally:
+            self._list()
+
+    def _ask(self) -> None:
+        if path := self._files.existing("Open Gallery", GALLERY_FILTER):
+            self.open(path)
+
+    def _new(self) -> None:
+        if path := self._files.new("New Gallery", f"Gallery{GALLERY_SUFFIX}", may_replace=False):
+            named = (
+                path
+                if path.suffix == GALLERY_SUFFIX
+                else path.with_name(path.name + GALLERY_SUFFIX)
+            )
+            Gallery.create(named).close()
+            self._take(open_for_search(named))
+
+    def _close(self) -> None:
+        self._take(None)
+
+    def _take(self, gallery: Gallery | None) -> None:
+        self.shut_down()
+        self.gallery = gallery
+        self._files.memory.setValue("gallery", str(gallery.path) if gallery else "")
+        self._list()
+
+    def _list(self) -> None:
+        self.catalogue = None
+        if gallery := self.gallery:
+            self.catalogue = wait_for(self._window, "Listing…", lambda _: GalleryList(gallery))
+        self._refresh()
+        self.changed.emit()
+
+    def _refresh(self) -> None:
+        path = self.gallery.path if self.gallery else None
+        self.may_change = bool(path and all(os.access(p, os.W_OK) for p in (path, path.parent)))
+        self.close.setEnabled(self.gallery is not None)
+        for command in self.enrols:
+            command.setEnabled(self.may_change)
+        self.enrols[-1].setEnabled(bool(self.may_change and self._cases.case))
+
+
+def _enrollable_sets(case: Case, selected: Sequence[int]) -> dict[str, list[int]]:
+    """What may be enrolled, by its description. No hidden print is among it."""
+    unseen = hidden_prints(case)
+    every = [number for number in case.state.prints if number not in unseen]
+    some = sorted(set(selected).intersection(every))
+    sets = {}
+    if some:
+        what = counted(len(some), "print") if some[1:] else case.state.prints[some[0]].name
+        sets[f"Selected in Inspect: {what}"] = some
+    if len(every) > len(some):
+        sets[f"The whole case: {counted(len(every), 'print')}"] = every
+    return sets
+
+
+class GalleryPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._catalogue: GalleryList | None = None
+        self._hidden: Collection[str] = ()
+        self.title, self.count = TextLabel(bold=True), TextLabel(tone="muted")
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.count.setWordWrap(True)
+        self.filter = QLineEdit(placeholderText="Filter the gallery", clearButtonEnabled=True)
+        self.filter.setObjectName("filter")
+        self.filter.setAcceptDrops(False)
+        self.filter.setToolTip("List only the prints whose subject, finger or file has these words")
+        self.filter.setAccessibleName(self.filter.toolTip())
+        self.filter.textChanged.connect(self._list)
+        self.rows = TwoLineList("Enrolled prints", self._row)
+        top, layout = QVBoxLayout(), QVBoxLayout(self)
+        top.setContentsMargins(10, 8, 10, 6)
+        top.setSpacing(6)
+        top.addWidget(self.title)
+        top.addWidget(self.filter)
+        self.count.setContentsMargins(10, 6, 6, 8)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(top)
+        layout.addWidget(self.rows, 1)
+        layout.addWidget(self.count)
+
+    def show_catalogue(self, catalogue: GalleryList | None, name: str) -> None:
+        self._catalogue = catalogue
+        self.title.setText(name)
+        self._list()
+
+    @property
+    def selected(self) -> list[EnrolledPrint]:
+        """Those of the selected prints that are not masked."""
+        return [kept for kept in self.rows.selected if kept.sha256 not in self._hidden]
+
+    def mask_originals(self, hidden: Collection[str]) -> None:
+        self._hidden = hidden
+        self._list()
+
+    def _row(self, kept: EnrolledPrint) -> TwoLineRow:
+        detail = " · ".join(filter(None, [*enrolled_finger_words(kept), kept.original]))
+        return MASKED if kept.sha256 in self._hidden else TwoLineRow(kept.finger.subject, detail)
+
+    def _list(self) -> None:
+        catalogue = self._catalogue
+        self.rows.list_(catalogue.having(self.filter.text(), self._hidden) if catalogue else ())
+        listed, every = len(self.rows.items), len(catalogue.prints) if catalogue else 0
+        subjects = catalogue.subjects if catalogue else 0
+        whole = f"{counted(every, 'print')}, {counted(subjects, 'subject')}"
+        self.count.setText(f"{listed:,} of {counted(every, 'print')}" if listed < every else whole)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def enrolled_finger_words(kept: EnrolledPrint) -> list[str]:
+    """Which of the subject's fingers it is, unless that would only repeat the subject."""
+    finger = kept.finger
+    words = finger.words.removesuffix(" finger") if finger.position else finger.words
+    return [words] * (finger.name != finger.subject)

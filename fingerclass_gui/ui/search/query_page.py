@@ -1,0 +1,302 @@
+"""REWRITE THIS DOCSTRING.
+
+The gallery, the probe and its candidates, kept in step.
+
+The commands that choose the probe. Until another is chosen, it is the print in Inspect.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QInputDialog, QSplitter
+
+from fingerclass_gui.case.labelling.blinding import hidden_prints
+from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI
+from fingerclass_gui.domain.search import EnrolledPrint, Match, Strategy
+from fingerclass_gui.ui.cases import CaseController
+from fingerclass_gui.ui.file_dialogs import IMAGE_FILTER, FileDialogs
+from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.search.candidates import CandidatesPanel
+from fingerclass_gui.ui.search.comparison import SideBySideView
+from fingerclass_gui.ui.search.gallery import GalleryController, GalleryPanel
+from fingerclass_gui.ui.tasks import CancellableWorker, wait_for
+from fingerclass_gui.ui.widgets import action
+from fingerclass_gui.viewmodels.search import (
+    CaseProbe,
+    QueryResult,
+    SearchPrint,
+    find_candidates,
+    load_enrolled,
+    probes_in,
+)
+
+NO_PROBE = "Choose a print in Inspect, open a file (O), or drop one here."
+NO_CANDIDATE = "A candidate, or a print that you choose in the gallery, shows here."
+READ_ONLY = " (read-only)"
+HIDDEN = "Hidden until you have labelled its file’s prints. A search could give a class away."
+
+
+class QueryPage(QSplitter):
+    changed = Signal()
+
+    def __init__(self, galleries: GalleryController) -> None:
+        super().__init__()
+        self._galleries = galleries
+        self.probe: SearchPrint | None = None
+        self.leads: QueryResult | None = None
+        self._shown: SearchPrint | None = None  # the probe, at the scale of the print beside it
+        self._left_out: set[str] = set()  # the gallery's hidden originals
+        self._held = False  # while the gallery is being changed
+        self._making, self._searching, self._pairing = self._tasks = (
+            CancellableWorker(self),
+            CancellableWorker(self),
+            CancellableWorker(self),
+        )
+        make = partial(action, self)
+        self.again = make("Search", "Ctrl+R", "Search the gallery for the probe", self.search)
+        self.again.setIcon(icon("search"))
+        tip = "Search the whole gallery, whatever the classes"
+        self.rest = make("Search the Rest", "A", tip, partial(self.search, Strategy.NONE))
+        self.stop = make("Stop", "Ctrl+.; Esc", "Stop the search", self._stop)
+        self.listing, self.comparison = GalleryPanel(), SideBySideView()
+        self.results = CandidatesPanel(self.rest, self.stop)
+        for part in (self.listing, self.comparison, self.results):
+            self.addWidget(part)
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.setStretchFactor(1, 1)
+        self.setSizes([210, 906, 250])
+        self.listing.rows.chosen.connect(self._browse)
+        self.results.chosen.connect(self._show_candidate)
+        self.results.strategies.currentIndexChanged.connect(lambda: self.search())
+        self._searching.progressed.connect(self.results.show_progress)
+        self._searching.failed.connect(partial(self._say, "The search failed."))
+        self._making.failed.connect(partial(self.drop_probe, NO_PROBE))
+        self._pairing.failed.connect(partial(self.comparison.show_candidate, None))
+        galleries.changing.connect(self._hold)
+        galleries.changed.connect(self._list)
+        galleries.hiding.connect(self._hide)
+        self.drop_probe(NO_PROBE)
+
+    @property
+    def busy(self) -> bool:
+        return any(task.busy for task in self._tasks)
+
+    def take_probe(self, make: Callable[[], SearchPrint]) -> None:
+        """Make the probe in the background, and search for it."""
+        self.drop_probe("Finding the minutiae…")
+        self._say("")
+        self._making.run(make, self._made)
+
+    def drop_probe(self, notice: str = NO_PROBE) -> None:
+        self._making.cancel()
+        self.probe = self._shown = None
+        self.comparison.show_probe(None, notice)
+        self.search()
+
+    def search(self, strategy: Strategy | None = None) -> None:
+        if self._held or not self.probe or not self._galleries.catch_up():
+            self._start(strategy or self.results.strategy)
+
+    def settle(self) -> None:
+        """Stop searching, and wait until nothing reads the case or the gallery."""
+        if self._searching.busy:
+            self._stop()
+        for task in self._tasks:
+            task.settle()
+
+    def shut_down(self) -> None:
+        for task in self._tasks:
+            task.close()
+
+    def _start(self, strategy: Strategy) -> None:
+        gallery, probe = self._galleries.gallery, self.probe
+        if self._held:
+            self._say("")
+        elif not gallery or not gallery.prints:
+            self._say("The gallery is empty. Enrol some prints (E) to search among.")
+        elif not probe:
+            self._say("Choose a probe, and its candidates show here.")
+        else:
+            self._say("Searching…", busy=True)
+            work = partial(find_candidates, gallery, probe, strategy, self._left_out)
+            self._searching.start(work, self._found)
+
+    def _hide(self) -> None:
+        changed = self._mask()
+        if self.probe and self.probe.sha256 in self._galleries.hidden:
+            self.drop_probe(HIDDEN)
+        elif changed:
+            self._start(self.results.strategy)
+
+    def _mask(self) -> bool:
+        """Mask the gallery's hidden prints, and say whether they are other than before."""
+        catalogue, hidden = self._galleries.catalogue, self._galleries.hidden
+        prints = catalogue.prints if catalogue and hidden else ()
+        before, self._left_out = self._left_out, hidden.intersection(one.sha256 for one in prints)
+        if changed := self._left_out != before:
+            self.listing.mask_originals(self._left_out)
+        return changed
+
+    def _made(self, probe: SearchPrint) -> None:
+        self._galleries.check_hidden()
+        if probe.sha256 in self._galleries.hidden:
+            self.drop_probe(HIDDEN)
+        else:
+            self.probe = probe
+            self.search()
+
+    def _show_probe(self, probe: SearchPrint | None) -> None:
+        if probe is not self._shown:
+            self._shown = probe
+            self.comparison.show_probe(probe)
+
+    def _say(self, status: str, *, busy: bool = False) -> None:
+        self._searching.cancel()
+        self._pairing.cancel()
+        self.leads = None
+        self.results.say(status, busy=busy)
+        self._show_probe(self.probe)
+        self.comparison.show_candidate(None, notice=NO_CANDIDATE)
+        self._refresh(busy=busy)
+
+    def _stop(self) -> None:
+        self._say("The search was stopped.")
+
+    def _found(self, leads: QueryResult) -> None:
+        self.leads = leads
+        self.results.show_leads(leads)
+        self._refresh(busy=False)
+
+    def _refresh(self, *, busy: bool) -> None:
+        self.stop.setEnabled(busy)
+        self.again.setEnabled(bool(self.probe and self._galleries.gallery))
+        self.rest.setEnabled(bool(self.leads and self.leads.is_partial))
+        self.changed.emit()
+
+    def _hold(self) -> None:
+        self._held = True
+        self._say("")
+        self.settle()
+
+    def _list(self) -> None:
+        self._held, gallery = False, self._galleries.gallery
+        self._mask()
+        name = (
+            f"{gallery.path.stem}{READ_ONLY * (not self._galleries.may_change)}" if gallery else ""
+        )
+        self.listing.show_catalogue(self._galleries.catalogue, name)
+        self._start(self.results.strategy)
+
+    def _browse(self, kept: EnrolledPrint) -> None:
+        self.results.choose_none()
+        self._show(kept, "From the gallery")
+
+    def _show_candidate(self, kept: EnrolledPrint, role: str) -> None:
+        self.listing.rows.choose_none()
+        self._show(kept, role)
+
+    def _show(self, kept: EnrolledPrint, role: str) -> None:
+        """The last print stays up, under its own title, until this one is ready."""
+        self._pairing.cancel()
+        if kept.sha256 in self._left_out:
+            self.comparison.show_candidate(None, notice=HIDDEN)
+        elif gallery := self._galleries.gallery:
+            probe = self.leads.probe_for(kept) if self.leads else self.probe
+            work = partial(load_enrolled, gallery, kept, probe)
+            self._pairing.run(work, partial(self._paired, probe, role))
+
+    def _paired(
+        self, probe: SearchPrint | None, role: str, paired: tuple[SearchPrint, Match | None]
+    ) -> None:
+        self._show_probe(probe)
+        self.comparison.show_candidate(*paired, role)
+
+
+class ProbeCommands(QObject):
+    """`current` gives the id of the print that is chosen in Inspect, if any."""
+
+    def __init__(
+        self,
+        bench: QueryPage,
+        galleries: GalleryController,
+        cases: CaseController,
+        files: FileDialogs,
+        current: Callable[[], int | None],
+    ) -> None:
+        super().__init__(bench)
+        self._bench, self._galleries, self._cases = bench, galleries, cases
+        self._files, self._current = files, current
+        self._last: CaseProbe | None = None  # Inspect's print, when that was last looked at
+        self._in_use = False  # whether that is the probe
+        make = partial(action, bench)
+        tip = "Search for the print that is chosen in Inspect, as you corrected it"
+        self.inspected = make("Probe from Inspect", "Shift+I", tip, self._take_inspected)
+        self.inspected.setIcon(icon("print"))
+        tip = "Search for a print in a file, without adding it to the case"
+        self.from_file = make("Probe from File…", "O", tip, self._ask, icon=icon("file"))
+        tip = "Search for the print that is chosen in the gallery, among the others"
+        self.from_gallery = make("Probe from Gallery", "G", tip, self._take_enrolled)
+        tip = "Say how many pixels per inch the probe has, for this search"
+        self.scale = make("Probe’s Resolution…", "R", tip, self._ask_scale, icon=icon("ruler"))
+        self.from_file.setIconText("From File")
+        self.scale.setIconText("Scale")
+        self.commands = [self.inspected, self.from_file, self.from_gallery, self.scale]
+
+    def follow(self) -> None:
+        """Take up Inspect's print if it is another than last time, or has been corrected."""
+        self._galleries.check_hidden()
+        case, number = self._cases.case, self._current()
+        known = case and number in case.state.prints
+        now = CaseProbe.now(case, number) if case and number and known else None
+        self.inspected.setEnabled(now is not None)
+        changed, self._last = now != self._last, now
+        if now and (changed or (self._in_use and not self._bench.probe)):
+            self._take_inspected()
+        elif self._in_use and not now:
+            self._bench.drop_probe()
+
+    def forget_case(self) -> None:
+        if self._in_use:
+            self._bench.drop_probe()
+        self._bench.settle()
+        self._last, self._in_use = None, False
+        self.inspected.setEnabled(False)
+
+    def open(self, path: Path) -> None:
+        prints = wait_for(self._bench, "Reading the file…", lambda _: probes_in(path))
+        names, agreed = [each.name for each in prints], True
+        name = names[0]
+        if names[1:]:
+            words = "This file holds several prints. Search for"
+            name, agreed = QInputDialog.getItem(self._bench, "Which Print?", words, names, 0, False)
+        if agreed:
+            self._in_use = False
+            self._bench.take_probe(prints[names.index(name)].probe)
+
+    def _ask(self) -> None:
+        if path := self._files.existing("Probe from File", f"{IMAGE_FILTER};;All files (*)"):
+            self.open(path)
+
+    def _ask_scale(self) -> None:
+        if probe := self._bench.probe:
+            ask = self._bench, "The Probe’s Resolution", "Pixels per inch"
+            ppi, agreed = QInputDialog.getDouble(*ask, probe.print.ppi, MIN_PPI, MAX_PPI, 0)
+            if agreed and probe is self._bench.probe:
+                self._bench.take_probe(partial(probe.at, ppi))
+
+    def _take_inspected(self) -> None:
+        if last := self._last:
+            self._in_use = True
+            if last.print.id in hidden_prints(last.case):
+                self._bench.drop_probe(HIDDEN)
+            else:
+                self._bench.take_probe(last.probe)
+
+    def _take_enrolled(self) -> None:
+        gallery, selected = self._galleries.gallery, self._bench.listing.selected
+        if gallery and selected:
+            self._in_use = False
+            self._bench.take_probe(lambda: load_enrolled(gallery, selected[0], None)[0])

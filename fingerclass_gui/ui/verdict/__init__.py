@@ -1,1 +1,0 @@
-"""The verdict and its trace."""

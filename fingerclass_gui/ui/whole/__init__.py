@@ -1,1 +1,0 @@
-"""The whole image that a print is cut from: adjusting its boxes, and measuring a ruler in it."""

@@ -1,0 +1,82 @@
+"""REWRITE THIS DOCSTRING.
+
+What is known of a print beside its verdict, in a few words each.
+
+A verdict's FBI details in words, for the print that it is about.
+"""
+
+from fingerclass_gui.case.intake import STORED_RATER
+from fingerclass_gui.case.prints import finger_states
+from fingerclass_gui.domain.classes import Basic
+from fingerclass_gui.domain.fbi import detail_words, side_of, side_of_print
+from fingerclass_gui.domain.labels import class_words
+from fingerclass_gui.domain.positions import position_words
+from fingerclass_gui.domain.prints import Print, Stored
+from fingerclass_gui.domain.verdict import Verdict
+from fingerclass_gui.store.case import Case
+
+
+def scale_words(print_: Print) -> str:
+    return f"{round(print_.ppi, 1):g} ppi, {print_.ppi_source.words}"
+
+
+def region_words(print_: Print) -> list[str]:
+    """How the print differs from the image in its file."""
+    region, words = print_.region, ["MIRRORED"] * print_.region.mirrored
+    if box := region.box:
+        turned = f", turned {round(box.turn, 1):g}°" if box.turn else ""
+        words.append(f"cut at x {box.x:.0f}, y {box.y:.0f}{turned}")
+    return words + ["image inverted"] * region.inverted
+
+
+def stored_words(case: Case, print_id: int) -> list[str]:
+    """What the file says. It gives a class away, so it is for Inspect alone."""
+    words = []
+    if label := case.state.labels.latest(STORED_RATER, print_id):
+        classes = filter(None, (label.answer.class_, label.answer.reference))
+        words.append("Stored class: " + " or ".join(map(class_words, classes)).lower())
+    for state, fingers in _states(finger_states(case, case.state.every_print[print_id])).items():
+        which = f"{len(fingers)} fingers" if fingers[2:] else ", ".join(fingers)
+        words.append(f"{state}: {which}")
+    return words
+
+
+def file_notes(print_: Print) -> list[str]:
+    """The longer facts: how the image was read and cut, and the state of each finger."""
+    states = (f"{state}: {one}" for state, each in _states(print_.stored).items() for one in each)
+    return [*print_.stored.notes, *map(str.capitalize, region_words(print_)), *states]
+
+
+def _states(stored: Stored) -> dict[str, list[str]]:
+    """The names of the fingers in each state that the file gives to any."""
+    states = {
+        "Amputated": stored.amputated,
+        "Not printed": stored.missing,
+        "Scarred": stored.scarred,
+    }
+    return {
+        state: [position_words(code).lower() for code in codes]
+        for state, codes in states.items()
+        if codes
+    }
+
+
+def details_line(verdict: Verdict, print_: Print) -> str:
+    """Such as "Ulnar · 12 ridges"."""
+    details, side = verdict.details, side_of_print(verdict.pattern, print_.source)
+    parts = detail_words(details.subclass, side, details.ridge_count, details.tracing)
+    return " · ".join(part.removesuffix(" whorl") for part in parts).capitalize()
+
+
+def untold_of(verdict: Verdict, print_: Print) -> list[str]:
+    """What applies but can't be told, and what a mirror means for a loop's side."""
+    found = list(verdict.details.untold)
+    if verdict.basic is not Basic.LOOP:
+        return found
+    if not side_of(verdict.pattern, print_.position):
+        found.append("Ulnar or radial can’t be told until the finger is set.")
+    elif not side_of_print(verdict.pattern, print_.source):
+        found.append("Ulnar or radial can’t be told: the print may be a mirror image.")
+    elif print_.region.mirrored:
+        found.append("Ulnar or radial is read from the mirrored view, taken as the true one.")
+    return found

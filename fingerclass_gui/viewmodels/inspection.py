@@ -1,0 +1,153 @@
+"""The print on the canvas, whose verdict follows its corrections."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from fingerclass_gui.case.verdicts import summarise, verdict_on
+from fingerclass_gui.domain.cases import UNEDITED, Edit
+from fingerclass_gui.domain.fbi import Count
+from fingerclass_gui.domain.points import Kind, Mark, Point
+from fingerclass_gui.domain.search import Minutia
+from fingerclass_gui.domain.settings import AnyMethod, Settings
+from fingerclass_gui.domain.verdict import Result, Verdict
+from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.fbi.ridge_count import count_between
+from fingerclass_gui.formats.results import ResultRecord, to_record
+from fingerclass_gui.matching.template import make_template
+from fingerclass_gui.viewmodels.marks import (
+    MarkEditor,
+    ends_on_image,
+    line_length,
+    same_places,
+    with_crossing,
+)
+from fingerclass_gui.viewmodels.print_list import PrintRow
+
+
+class Inspection(MarkEditor):
+    """`machine` and `edited` are by the `viewed` method, which need not be the case's own.
+
+    `measured` is a count between any two points, which is not kept. Like the `minutiae`, which
+    are None until `find_minutiae`, it is on the unturned image.
+    """
+
+    def __init__(self, entry: PrintRow, analysis: Analysis, settings: Settings) -> None:
+        super().__init__(analysis.print, entry.history, analysis.marks)
+        self.entry, self.analysis, self.settings = entry, analysis, settings
+        self.measured: Count | None = None
+        self.minutiae: tuple[Minutia, ...] | None = None
+        self.view(settings.method)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.edited or self.machine
+
+    @property
+    def ticked(self) -> bool:
+        """Whether the count's crossings are the examiner's."""
+        return self.history.current.crossings is not None
+
+    @property
+    def ticks_dropped(self) -> bool:
+        """Whether the last change, or the drag in progress, took the examiner's crossings away."""
+        return not self.ticked and self.history.previous.crossings is not None
+
+    @property
+    def measured_mm(self) -> float:
+        return line_length(self.measured) * self.print.mm_per_pixel if self.measured else 0.0
+
+    def add_crossing(self, point: Point) -> None:
+        """Tick a ridge where the count's line comes nearest to a displayed point."""
+        if count := self.verdict.details.count:
+            self._tick(with_crossing(count, point), "add crossing")
+
+    def remove_crossing(self, number: int) -> None:
+        if count := self.verdict.details.count:
+            self._tick(count.crossings[:number] + count.crossings[number + 1 :], "remove crossing")
+
+    def recount(self) -> None:
+        """Go back to the machine's crossings."""
+        self.history.current = self._unticked
+        self._record("recount")
+
+    def measure(self, *ends: Point) -> None:
+        """Count between two displayed points. With none, take the line away."""
+        within = map(self._within, ends)
+        self.measured = count_between(self.analysis, *within, marks=self.marks) if ends else None
+        self._tell()
+
+    def find_minutiae(self) -> None:
+        """Slow, and safe on any thread."""
+        self.minutiae = self.minutiae or make_template(self.analysis, self.machine).minutiae
+
+    def view(self, method: AnyMethod) -> None:
+        self.machine = verdict_on(self.analysis, replace(self.settings, method=method))
+        self.viewed = method
+        self._changed()
+
+    def by(self, method: AnyMethod) -> Verdict:
+        """A method's verdict on the print as it now stands."""
+        edit, settings = self.history.current, replace(self.settings, method=method)
+        return verdict_on(self.analysis, settings, edit)
+
+    def record(self) -> ResultRecord:
+        """The verdict in force as `classify` would write it, with the machine's beside it."""
+        source, frame = self.print.source, self.frame
+        machine = to_record(Result(source.file, source, self.machine))
+        beside = {"edited": bool(self.edited), "ticked": self.ticked, "measured": self._measured()}
+        if not self.edited:
+            return {**machine, **beside}
+        shown = replace(source, width=round(frame.width), height=round(frame.height))
+        edited = to_record(Result(source.file, shown, self.edited))
+        return {**edited, **beside, "turn": frame.turn, "machine": machine}
+
+    def _measured(self) -> ResultRecord | None:
+        if not (count := self.measured):
+            return None
+        shown = map(self.frame.displayed, (count.start, count.end, *count.crossings))
+        start, end, *crossings = ({"x": round(p.x, 3), "y": round(p.y, 3)} for p in shown)
+        facts = {"mm": round(self.measured_mm, 3), "ridges": len(crossings), "doubt": count.doubt}
+        return {"start": start, "end": end, "crossings": crossings, **facts}
+
+    @property
+    def _unticked(self) -> Edit:
+        return Edit(None if self.marks == self.detected else self.marks, self.frame.turn)
+
+    def _tick(self, crossings: Iterable[Point], words: str) -> None:
+        """The points and the line are fixed with the ticks, so that no analysis moves them."""
+        unturned = map(self.frame.on_image, crossings)
+        own = tuple(Point(round(at.x, 2), round(at.y, 2)) for at in unturned)
+        ends = ends_on_image(self.verdict.details.count, self.frame)
+        line = self.history.current.line or tuple(ends)
+        self.history.current = Edit(self.marks, self.frame.turn, own, line)
+        self._record(words)
+
+    def _propose(self, edit: Edit) -> None:
+        """Ticks belong to one line, so they stay only while both its ends do."""
+        if (before := self.history.recorded).crossings is not None:
+            marks = self.detected if edit.marks is None else edit.marks
+            kept = replace(before, marks=marks, turn=edit.turn)
+            if marks == before.marks or self._same_line(kept, before):
+                edit = kept
+        super()._propose(edit)
+
+    def _same_line(self, one: Edit, other: Edit) -> bool:
+        ends = self._line(one)
+        return bool(ends) and same_places(ends, self._line(other))
+
+    def _line(self, edit: Edit) -> list[Point]:
+        """The ends that its points would give a fresh count."""
+        edit = Edit(edit.marks, edit.turn)
+        verdict = verdict_on(self.analysis, replace(self.settings, method=self.viewed), edit)
+        return ends_on_image(verdict.details.count, replace(self.frame, turn=edit.turn))
+
+    def _mark(self, kind: Kind, point: Point, others: tuple[Mark, ...]) -> Mark:
+        return self.analysis.mark_at(kind, super()._mark(kind, point, others).point, others)
+
+    def _changed(self) -> None:
+        self.edited = None if self.history.current == UNEDITED else self.by(self.viewed)
+        self.entry.edited = None
+        if self.edited:
+            own = self.viewed == self.settings.method
+            self.entry.edited = summarise(self.edited if own else self.by(self.settings.method))
+        super()._changed()

@@ -1,0 +1,75 @@
+"""The pictures of a labelling session, made ahead of time so that the next is always ready."""
+
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from fingerclass_gui.case.labelling.packages import hiding_ridges
+from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.prints import NOTHING_STORED, Pixels, Print
+from fingerclass_gui.engine.blind_picture import blind_picture, wholly_masked
+from fingerclass_gui.engine.pipeline import analyse
+from fingerclass_gui.prints import explain_failure
+from fingerclass_gui.store.case import Case
+
+
+@dataclass(frozen=True, eq=False)
+class LabellingImage:
+    """`covered` is the print's ridge area alone. `detected` is for assisted sessions only.
+
+    `hides_ridges`: ridge detail may lie under the mask. Without `recognised`, it covers everything.
+    """
+
+    print: Print
+    covered: Pixels
+    detected: tuple[Mark, ...] = ()
+    hides_ridges: bool = False
+    recognised: bool = True
+
+
+class Prefetcher:
+    def __init__(self, case: Case, *, marked: bool) -> None:
+        self._case, self._marked = case, marked
+        self._thread = ThreadPoolExecutor(1, "fingerclass")
+        self._made: dict[int, Future[LabellingImage | str]] = {}
+
+    def get(self, print_id: int) -> LabellingImage | str:
+        """A print's slide, or why it has none. This waits if it was not expected in time."""
+        return self._order(print_id).result()
+
+    def expect(self, print_ids: Iterable[int]) -> None:
+        """Keep these ready, and forget the rest."""
+        wanted = {print_id: self._order(print_id) for print_id in print_ids}
+        for print_id in self._made.keys() - wanted.keys():
+            self._made[print_id].cancel()
+        self._made = wanted
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    @cached_property
+    def _hiding_ridges(self) -> set[int]:
+        return hiding_ridges(self._case)
+
+    def _order(self, print_id: int) -> Future[LabellingImage | str]:
+        if print_id not in self._made:
+            self._made[print_id] = self._thread.submit(self._make, print_id)
+        return self._made[print_id]
+
+    def _make(self, print_id: int) -> LabellingImage | str:
+        state = self._case.state
+        try:
+            print_ = load_print(self._case, state.every_print[print_id], state.settings.ppi)
+            print_ = replace(print_, file="", position=None, stored=NOTHING_STORED)
+            if state.package:
+                return LabellingImage(
+                    print_, print_.pixels, hides_ridges=print_id in self._hiding_ridges
+                )
+            blind, marks = blind_picture(print_), analyse(print_).marks if self._marked else ()
+            if blind.why_no_print:
+                return LabellingImage(print_, wholly_masked(print_), marks, recognised=False)
+            return LabellingImage(print_, blind.pixels, marks, blind.hides_ridges)
+        except Exception as error:
+            return explain_failure(error)

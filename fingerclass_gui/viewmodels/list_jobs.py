@@ -1,0 +1,182 @@
+"""The entries of the print list, kept in step with a case, and the work that fills them in."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from threading import Lock
+
+import numpy as np
+
+from fingerclass_gui.case import intake
+from fingerclass_gui.case.cuts import CutState
+from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.case.verdicts import (
+    store_verdict,
+    summarise,
+    thumbnail_of,
+    unclassified_prints,
+    verdict_on,
+)
+from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Edit
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.domain.verdict import Result, Verdict
+from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.pipeline import analyse
+from fingerclass_gui.prints import explain_failure
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.viewmodels.print_list import (
+    ListSnapshot,
+    NameOrder,
+    PrintRow,
+    PrintRows,
+    RowRegistry,
+    VisibleCase,
+)
+from fingerclass_gui.viewmodels.undo import RecutStep
+
+# Slow work for any thread. It returns the quick remainder, to be called on the case's own.
+ListJob = Callable[[], Callable[[], object]]
+
+
+class PrintList:
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.duplicates: list[intake.AddedFile] = []
+        self.listeners: list[Callable[[], None]] = []
+        self.register, self._name_order = RowRegistry(VisibleCase(case)), NameOrder()
+        self._table: ListSnapshot | None = None
+        self._hurried: dict[
+            tuple[int, Settings], ListJob
+        ] = {}  # `adding`'s last, until it is stored
+
+    @property
+    def table(self) -> ListSnapshot:
+        """It stays as it is until the next `sync`."""
+        if self._table is None:
+            self._table = ListSnapshot(self.register, self._name_order)
+        return self._table
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.case.state.prints or self.register.waiting or self.register.refused)
+
+    @property
+    def entries(self) -> PrintRows:
+        return self.table.rows
+
+    def sync(self) -> None:
+        """Catch up with the case."""
+        self.register.outlook.sync()
+        self._table = None
+
+    def remove(self, entry: PrintRow) -> None:
+        """Take an entry off the list. The case keeps its image and its history."""
+        if entry.print_id in self.case.state.prints:
+            self.case.record("remove", prints=[entry.print_id])
+        else:
+            self.register.drop(entry)
+
+    def forget_edited_verdicts(self) -> None:
+        for entry in self.register.made.values():
+            entry.edited = None
+
+    def retry(self) -> None:
+        for entry in self.register.made.values():
+            if entry.refused is None:
+                entry.error = None
+
+    def jobs(self, also: Settings | None = None) -> list[ListJob]:
+        """Add the waiting files, and make every verdict that is missing, by `also` too."""
+        state, made = self.case.state, self.register.made
+        failed = {key for key, entry in made.items() if entry.error}
+        waiting = {f: key for f, key in self.register.waiting.items() if key not in failed}
+        begun = {key: job for (key, by), job in self._hurried.items() if by == state.settings}
+        jobs = [begun[key] for key in waiting.values() if key in begun]
+        jobs += self._adding({f: key for f, key in waiting.items() if key not in begun})
+        edited = state.edits.summaries(state.size)["edited"] & state.prints.numbers.mask(state.size)
+        redo = {n for n in np.flatnonzero(edited).tolist() if n not in made or not made[n].edited}
+        jobs += [
+            partial(self._classify, n, state.settings, state.edits[n] if edited[n] else UNEDITED)
+            for n in sorted(redo.union(unclassified_prints(self.case, state.settings)) - failed)
+        ]
+        if also and also != state.settings:
+            others = unclassified_prints(self.case, also)
+            jobs += [partial(self._classify, number, also, UNEDITED) for number in others]
+        return jobs
+
+    def adding(self, entry: PrintRow) -> ListJob:
+        """The job that adds a waiting file. Its remainder returns the entry that stands for it.
+
+        `jobs` gives the same one, and its work is done once, on whichever thread is first.
+        """
+        file, key, settings = entry.file, -entry.place, self.case.state.settings
+        prepared, mutex = cache(partial(intake.prepare_file, self.case, file, settings)), Lock()
+
+        def job() -> Callable[[], object]:
+            with mutex:
+                return partial(self._store, key, prepared())
+
+        self._hurried = {(key, settings): job}
+        return job
+
+    def examine(self, entry: PrintRow, settings: Settings) -> tuple[Analysis, Verdict] | str:
+        """A stored print's analysis and verdict, or why there are none. Safe on any thread."""
+        return self._examine(self.case.state.every_print[entry.print_id or 0], settings)
+
+    def revise(self, words: str, wanted: Mapping[int, CutState], beside: int | None = None) -> None:
+        """Cut prints anew, as one undoable step. `listeners` hear of it, and of each undo."""
+        revision = RecutStep(self.case, words, wanted, self._revised)
+        revision.make(self.register.outlook.history, beside)
+
+    def _revised(self, numbers: set[int]) -> None:
+        for entry in map(self.register.entry, numbers):
+            entry.edited = entry.error = None
+        self.sync()
+        for listener in self.listeners:
+            listener()
+
+    def _examine(self, print_: CasePrint, settings: Settings) -> tuple[Analysis, Verdict] | str:
+        try:
+            analysis = analyse(load_print(self.case, print_, settings.ppi))
+            return analysis, verdict_on(analysis, settings)
+        except Exception as error:
+            return explain_failure(error)
+
+    def _classify(self, number: int, settings: Settings, edit: Edit) -> Callable[[], object]:
+        print_ = self.case.state.every_print[number]
+        outcome = self._examine(print_, settings)
+        if isinstance(outcome, str):
+            return lambda: setattr(self.register.entry(number), "error", outcome)
+        analysis, verdict = outcome
+        edited = edit != UNEDITED and verdict_on(analysis, settings, edit)
+        result = Result(print_.files[0], analysis.print.source, verdict)
+        thumbnail = thumbnail_of(analysis.print)
+
+        def keep() -> None:
+            store_verdict(self.case, print_, result, thumbnail, settings)
+            state, entry = self.case.state, self.register.entry(number)
+            now = entry.history.current, state.settings, state.every_print[print_.id].cut
+            if edited and (edit, settings, print_.cut) == now:
+                entry.edited = summarise(edited)
+
+        return keep
+
+    def _adding(self, keys: dict[str, int]) -> list[ListJob]:
+        """Each job takes the next of these files. Any worker processes end with the last job."""
+        prepared = intake.prepare_files(self.case, keys, self.case.state.settings, jobs=None)
+
+        def job() -> Callable[[], object]:
+            one = next(prepared)
+            return partial(self._store, keys[one.file], one)
+
+        return [job] * len(keys)
+
+    def _store(self, key: int, prepared: intake.PreparedFile) -> PrintRow:
+        entry = self.register.entry(key)
+        self._hurried.pop((key, prepared.settings), None)
+        if not self.register.is_waiting(entry):  # added already, or taken off the list
+            return self.register.entry(entry.print_id or key)
+        added = intake.store_file(self.case, prepared)
+        entry.error = added.error
+        if added.same_as:
+            self.duplicates.append(added)
+        return entry if added.error else self.register.admit(entry, added)

@@ -1,0 +1,180 @@
+"""REWRITE THIS DOCSTRING.
+
+Placing, moving and deleting points on a print, and turning it. Points are given as displayed.
+
+The geometry of ticking ridges along a count's line.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+
+from fingerclass_gui.case.cuts import normalise_angle
+from fingerclass_gui.domain.cases import UNEDITED, Edit
+from fingerclass_gui.domain.fbi import Count
+from fingerclass_gui.domain.points import SAME_POINT_PX, DisplayFrame, Kind, Mark, Point
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.viewmodels.undo import UndoStack
+
+
+class MarkEditor:
+    """Starts from the `detected` points. Calls each of its `listeners` after every change."""
+
+    def __init__(self, print_: Print, history: UndoStack, detected: tuple[Mark, ...] = ()) -> None:
+        self.print, self.history, self.detected = print_, history, detected
+        self.selected: int | None = None
+        self.listeners: list[Callable[[], None]] = []
+        self._nudging = False
+
+    @property
+    def frame(self) -> DisplayFrame:
+        return DisplayFrame(self.print.width, self.print.height, self.history.current.turn)
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        """The points in force, on the unturned image. `selected` is a place in these."""
+        edited = self.history.current.marks
+        return self.detected if edited is None else edited
+
+    def select(self, number: int | None) -> None:
+        self.selected, self._nudging = number, False
+        self._tell()
+
+    def select_next(self) -> None:
+        if self.marks:
+            self.select(0 if self.selected is None else (self.selected + 1) % len(self.marks))
+
+    def add(self, kind: Kind, point: Point) -> None:
+        self.selected = len(self.marks)
+        self._set_marks(*self.marks, self._mark(kind, point, self.marks))
+        self._record(f"add {kind}")
+
+    def drag_to(self, point: Point) -> None:
+        """Move the selected point. `drop` makes one undoable change of the whole drag."""
+        if self.selected is not None:
+            before, after = self.marks[: self.selected], self.marks[self.selected + 1 :]
+            moved = self._mark(self.marks[self.selected].kind, point, before + after)
+            self._set_marks(*before, moved, *after)
+            self._changed()
+
+    def drop(self) -> None:
+        if self.selected is not None:
+            self._record(f"move {self.marks[self.selected].kind}")
+
+    def abandon(self) -> None:
+        """Put a point that is being dragged back."""
+        self.history.abandon()
+        self._changed()
+
+    def nudge(self, right: float, down: float) -> None:
+        if self.selected is not None:
+            at = self.frame.displayed(self.marks[self.selected].point)
+            self.drag_to(Point(at.x + right, at.y + down))
+            self._record(f"nudge {self.marks[self.selected].kind}", join=self._nudging)
+            self._nudging = True
+
+    def delete(self) -> None:
+        if self.selected is not None:
+            marks = list(self.marks)
+            gone = marks.pop(self.selected)
+            self.selected = None
+            self._set_marks(*marks)
+            self._record(f"delete {gone.kind}")
+
+    def take_stored(self) -> None:
+        """Make the file's own points the examiner's."""
+        self.selected, taken = None, self.print.stored.marks
+        others = (taken[:n] + taken[n + 1 :] for n in range(len(taken)))
+        shown = (self.frame.displayed(mark.point) for mark in taken)
+        self._set_marks(*map(self._mark, (mark.kind for mark in taken), shown, others))
+        self._record("take stored points")
+
+    def turn_to(self, degrees: float) -> None:
+        """Turn the print to `degrees` anticlockwise of how it was scanned."""
+        self._propose(Edit(self.history.current.marks, normalise_angle(degrees)))
+        self._record("turn")
+
+    def turn_by(self, degrees: float) -> None:
+        self.turn_to(self.history.current.turn + degrees)
+
+    def reset(self) -> None:
+        """Go back to the machine's result. This too can be undone."""
+        self.selected = None
+        self.history.current = UNEDITED
+        self._record("reset")
+
+    def undo(self) -> None:
+        self.selected = None
+        self.history.undo()
+        self._changed()
+
+    def redo(self) -> None:
+        self.selected = None
+        self.history.redo()
+        self._changed()
+
+    def _mark(self, kind: Kind, point: Point, others: tuple[Mark, ...]) -> Mark:
+        at = self._within(point)
+        return Mark(kind, at.x, at.y)
+
+    def _within(self, point: Point) -> Point:
+        """The place on the unturned image that is nearest to a displayed point."""
+        at = self.frame.on_image(point)
+        x = min(max(round(at.x, 1), 0.0), self.print.width - 1.0)
+        return Point(x, min(max(round(at.y, 1), 0.0), self.print.height - 1.0))
+
+    def _set_marks(self, *marks: Mark) -> None:
+        own = None if marks == self.detected else marks
+        self._propose(Edit(own, self.history.current.turn))
+
+    def _propose(self, edit: Edit) -> None:
+        """Take up new points or a new turn, which have yet to be recorded."""
+        self.history.current = edit
+
+    def _record(self, words: str, *, join: bool = False) -> None:
+        try:
+            self.history.record(words, join=join)
+        except Exception:
+            self.selected = None  # it may be a point that was not kept
+            raise
+        finally:
+            self._changed()
+
+    def _changed(self) -> None:
+        self._tell()
+
+    def _tell(self) -> None:
+        for listener in self.listeners:
+            listener()
+
+
+def position_on_line(count: Count, point: Point) -> tuple[float, float]:
+    """How far a point is along the line from its start, and how far aside, in pixels."""
+    run = _run(count)
+    offset = complex(point.x - count.start.x, point.y - count.start.y) * abs(run) / (run or 1)
+    return offset.real, abs(offset.imag)
+
+
+def line_length(count: Count) -> float:
+    return abs(_run(count))
+
+
+def with_crossing(count: Count, point: Point) -> list[Point]:
+    """The crossings in order, with one more where the line comes nearest to a point."""
+    step = _run(count) * position_on_line(count, point)[0] / line_length(count)
+    new = Point(count.start.x + step.real, count.start.y + step.imag)
+    return sorted((*count.crossings, new), key=lambda one: position_on_line(count, one))
+
+
+def same_places(these: Iterable[Point], those: Iterable[Point]) -> bool:
+    ours, theirs = ([(p.x, p.y) for p in points] for points in (these, those))
+    return len(ours) == len(theirs) and all(
+        math.dist(*pair) < SAME_POINT_PX for pair in zip(ours, theirs, strict=True)
+    )
+
+
+def ends_on_image(count: Count | None, frame: DisplayFrame) -> list[Point]:
+    return [frame.on_image(count.start), frame.on_image(count.end)] if count else []
+
+
+def _run(count: Count) -> complex:
+    return complex(count.end.x - count.start.x, count.end.y - count.start.y)

@@ -1,0 +1,63 @@
+"""Which case is open. Work always goes into one, so there is an unnamed case until it is named."""
+
+import uuid
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+
+from fingerclass_gui import saving
+from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.store import entries
+from fingerclass_gui.store.case import Case, discard
+from fingerclass_gui.store.database import CASE_SUFFIX, backup_path, explained
+from fingerclass_gui.viewmodels.print_list import is_sample
+
+
+class OpenCase:
+    """Unnamed cases lie in `folder`. One is deleted on closing only if it holds no one's work."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.case: Case | None = None
+
+    def is_unnamed(self, path: Path) -> bool:
+        return path.parent == self.folder
+
+    def unnamed(self) -> list[Path]:
+        """The unnamed cases that were left with work in them, the latest first."""
+        every = self.folder / f"*{CASE_SUFFIX}"
+        backups = self.folder.glob(backup_path(every, "*").name)
+        return sorted(set(self.folder.glob(every.name)) - set(backups), reverse=True)
+
+    def suits(self, paths: Iterable[str]) -> bool:
+        """Whether these may join the open case. Samples make way for real prints, and keep out."""
+        if self.case is None or self.case.state.package:
+            return False
+        if not self.is_unnamed(self.case.path):
+            return not all(map(is_sample, paths))
+        prints = self.case.state.prints
+        only_samples = all(is_sample(print_.files[0]) for print_ in prints.values())
+        return only_samples if all(map(is_sample, paths)) else not (prints and only_samples)
+
+    def new_unnamed(self) -> Case:
+        name = f"Unnamed {datetime.now():%Y-%m-%d %H.%M.%S} {uuid.uuid4().hex[:4]}{CASE_SUFFIX}"
+        try:
+            with explained(self.folder):
+                saving.make_private_folder(self.folder)
+            return Case.create(self.folder / name)
+        except CaseError as error:
+            raise CaseError(f"{error} Or make a case elsewhere, with File > New Case.") from error
+
+    def take(self, case: Case | None) -> None:
+        """Close the open case, and carry on with this one."""
+        old, self.case = self.case, case
+        if old:
+            old.close()
+            if self.is_unnamed(old.path) and not old.state.has_work:
+                discard(old.path)
+
+
+def apply_settings(case: Case, settings: Settings) -> None:
+    if settings != case.state.settings:
+        case.record("settings", **entries.from_settings(settings))

@@ -1,0 +1,334 @@
+"""REWRITE THIS DOCSTRING.
+
+A probe and an enrolled print as they are shown. Making one is slow, and safe on any thread.
+
+What came of one search, in words and as a table.
+
+A gallery's prints in the order of their subjects and fingers, and enrolling a case's.
+
+Finding the same skin on two prints, from the minutiae that a match has paired.
+"""
+
+import cmath
+import io
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fingerclass_gui.case.labelling.blinding import hidden_prints
+from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.case.verdicts import verdict_on
+from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Edit, print_name
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.positions import as_plain_or_rolled, position_words
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.progress import Progress
+from fingerclass_gui.domain.scale import PpiSource
+from fingerclass_gui.domain.search import EnrolledPrint, Finger, Match, Strategy, gallery_position
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.engine.pipeline import analyse
+from fingerclass_gui.formats.folders import natural_key
+from fingerclass_gui.formats.images.read import file_content
+from fingerclass_gui.gallery.enrolment import Enrolment, enrol_print
+from fingerclass_gui.gallery.query import (
+    QUERY_KEYS,
+    CandidateList,
+    QueryRecord,
+    pair_with,
+    query,
+    query_rows,
+    scale_notes,
+    write_csv,
+)
+from fingerclass_gui.gallery.templates import stored_templates
+from fingerclass_gui.matching.template import Template, make_template
+from fingerclass_gui.prints import decode_prints
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.gallery import Gallery, pixel_hash_of
+from fingerclass_gui.store.history import digest
+from fingerclass_gui.viewmodels.captions import scale_words
+
+NEAR = 10.0  # px, about a ridge: a pair this close to a place all but decides where it goes
+
+
+@dataclass(frozen=True, eq=False)
+class SearchPrint:
+    """`sha256` is its original file's hash, and `edit` how the examiner corrected it."""
+
+    name: str
+    facts: tuple[str, ...]
+    print: Print
+    template: Template
+    sha256: str
+    pixel_hash: str
+    edit: Edit = UNEDITED
+
+    @property
+    def turn(self) -> float:
+        """How far anticlockwise it is shown."""
+        return self.edit.turn
+
+    def at(self, ppi: float) -> "SearchPrint":
+        """The same probe, at the scale that the user gives."""
+        print_ = replace(self.print, ppi=ppi, ppi_source=PpiSource.USER)
+        return _probe(self.name, print_, self.sha256, self.edit)
+
+    def tried_at(self, ppi: float) -> "SearchPrint":
+        """The same probe, at one of the scales that a search tries."""
+        if ppi == self.print.ppi:
+            return self
+        scale = f"{ppi:g} ppi, tried in place of {self.print.ppi:g}"
+        return replace(self.at(ppi), facts=(scale, *self.facts[1:]))
+
+
+@dataclass(frozen=True)
+class CaseProbe:
+    """All that a probe from a case depends on, so that two are equal if their probes are."""
+
+    case: Case
+    print: CasePrint
+    edit: Edit
+    ppi: float | None
+
+    @classmethod
+    def now(cls, case: Case, print_id: int) -> "CaseProbe":
+        state = case.state
+        edit = state.edits.get(print_id, UNEDITED)
+        return cls(case, state.every_print[print_id], edit, state.settings.ppi)
+
+    def probe(self) -> SearchPrint:
+        print_ = load_print(self.case, self.print, self.ppi)
+        return _probe(self.print.name, print_, self.print.sha256, self.edit)
+
+
+@dataclass(frozen=True, eq=False)
+class FileProbe:
+    name: str
+    print: Print
+    sha256: str
+
+    def probe(self) -> SearchPrint:
+        return _probe(self.name, self.print, self.sha256, UNEDITED)
+
+
+def probes_in(path: Path) -> list[FileProbe]:
+    """Raises UnreadableError."""
+    data = file_content(path)
+    prints, sha256 = decode_prints(data, str(path)).images, digest(data)
+    if not prints[1:]:
+        return [FileProbe(path.name, prints[0], sha256)]
+    names = (
+        f"{path.name}#{each.index} {position_words(each.position).lower() * bool(each.position)}"
+        for each in prints
+    )
+    return [FileProbe(name.strip(), each, sha256) for name, each in zip(names, prints, strict=True)]
+
+
+def load_enrolled(
+    gallery: Gallery, kept: EnrolledPrint, probe: SearchPrint | None
+) -> tuple[SearchPrint, Match | None]:
+    """An enrolled print, and how it matches the probe if there is one."""
+    if probe:
+        pairing = pair_with(gallery, probe.template, kept.id)
+        print_, template, match = pairing.print, pairing.template, pairing.match
+    else:
+        print_, match = gallery.load(kept.id), None
+        template = next(stored_templates(gallery, [kept.id]))
+    facts = scale_words(print_), kept.original or f"print {kept.id}"
+    return SearchPrint(
+        str(kept.finger), facts, print_, template, kept.sha256, kept.pixel_hash
+    ), match
+
+
+def hidden_originals(case: Case | None) -> set[str]:
+    """The hashes of the files that hold a print which whoever is at work has yet to label blind.
+
+    Such a print's name, its mates, and even the share searched for it could give its class away.
+    """
+    return (
+        {case.state.every_print[number].sha256 for number in hidden_prints(case)} if case else set()
+    )
+
+
+def _probe(name: str, print_: Print, sha256: str, edit: Edit) -> SearchPrint:
+    # The gallery's prints were classed by the default method, so the probe is too.
+    analysis = analyse(print_)
+    template = make_template(analysis, verdict_on(analysis, Settings(), edit))
+    facts = scale_words(print_), *["corrected points"] * (edit.marks is not None)
+    return SearchPrint(name, facts, print_, template, sha256, pixel_hash_of(print_.pixels), edit)
+
+
+@dataclass(frozen=True, eq=False)
+class QueryResult:
+    """`itself` is the probe's own image in the gallery, which was left out as a perfect match.
+
+    So were `hidden` prints. `scaled` holds the probe at each ppi that was tried.
+    """
+
+    probe: SearchPrint
+    found: CandidateList
+    itself: EnrolledPrint | None
+    gallery: Path
+    history: str
+    hidden: int
+    scaled: Mapping[float | None, SearchPrint]
+
+    def probe_for(self, kept: EnrolledPrint) -> SearchPrint:
+        """The probe at the scale that gave a listed print its score."""
+        listed = (scored for each in self.found.candidates for scored in each.impressions)
+        return next((self.scaled[one.probe_ppi] for one in listed if one.print == kept), self.probe)
+
+    @property
+    def is_partial(self) -> bool:
+        return self.found.compared < self.found.total
+
+    @property
+    def coverage(self) -> str:
+        found = self.found
+        # Rounding must not make a part look like none or all.
+        percent = min(max(100 * found.share, 0.1 * bool(found.compared)), 99.9)
+        part = f"{found.compared:,} of {found.total:,} prints ({percent:.1f}%)"
+        whole = f"all {found.total:,} prints" if found.total != 1 else "the one print"
+        took = f"{found.seconds:.1f} s" if found.seconds >= 1 else f"{1000 * found.seconds:.0f} ms"
+        return f"Searched {part if self.is_partial else whole} in {took}."
+
+    @property
+    def notes(self) -> list[str]:
+        notes = []
+        if not self.probe.template.minutiae:
+            notes.append("No minutiae were found in the probe.")
+        elif not self.found.candidates:
+            notes.append("No print that was searched is at all like the probe.")
+        elif self.found.candidates[0].score < self.found.threshold:
+            notes.append("Even the best score is as low as those of unrelated prints.")
+        if self.probe.template.secondary is None and self.found.strategy is not Strategy.NONE:
+            notes.append("The probe is unclassifiable, so no class was left out.")
+        if self.itself:
+            notes.append(f"Left out: the probe’s own image, enrolled as {self.itself.finger}.")
+        if self.hidden:
+            notes.append(f"Prints left out until you have labelled them: {self.hidden:,}.")
+        return notes + scale_notes(self.found)
+
+    def to_csv(self) -> bytes:
+        """A row for each impression compared of each candidate, with how the search was made."""
+        probe, text = self.probe, io.StringIO()
+        asked = QueryRecord(
+            probe.name, probe.sha256, probe.print.ppi, self.gallery.name, self.history
+        )
+        write_csv(text, QUERY_KEYS, query_rows(asked, self.found, self.notes))
+        return text.getvalue().encode("utf-8-sig", "backslashreplace")
+
+
+def find_candidates(
+    gallery: Gallery,
+    probe: SearchPrint,
+    strategy: Strategy,
+    hidden: Collection[str],
+    progress: Progress,
+) -> QueryResult:
+    """The prints of the originals whose hashes are `hidden` are not searched."""
+    shown = [kept for kept in gallery.prints.values() if kept.sha256 not in hidden]
+    itself = next((kept for kept in shown if kept.pixel_hash == probe.pixel_hash), None)
+    without = itself.id if itself else None
+    scaled: dict[float | None, SearchPrint] = {}
+
+    def make(print_: Print) -> Template:
+        scaled[print_.ppi] = probe.tried_at(print_.ppi)
+        return scaled[print_.ppi].template
+
+    found = query(
+        gallery, probe.print, strategy, without=without, hidden=hidden, make=make, progress=progress
+    )
+    unseen = len(gallery.prints) - len(shown)
+    return QueryResult(probe, found, itself, gallery.path, gallery.head.hash, unseen, scaled)
+
+
+class GalleryList:
+    """It takes a moment to make for a large gallery, and is then quick to filter."""
+
+    def __init__(self, gallery: Gallery) -> None:
+        self.prints = sorted(
+            gallery.prints.values(),
+            key=lambda kept: (
+                natural_key(kept.finger.subject),
+                kept.finger.subject,
+                kept.finger.position,
+                kept.finger.name,
+            ),
+        )
+        self.subjects = len({kept.finger.subject for kept in self.prints})
+        self._texts = [f"{kept.finger} {kept.original}".casefold() for kept in self.prints]
+
+    def having(self, text: str, hidden: Collection[str]) -> list[EnrolledPrint]:
+        """The prints whose subject, finger and file name hold every word of `text`.
+
+        Those of a `hidden` original have no words and come last, or their place would tell.
+        """
+        places: Sequence[int] = range(len(self.prints))
+        for word in text.casefold().split():
+            places = [at for at in places if word in self._texts[at]]
+        found = [self.prints[at] for at in places]
+        shown = [kept for kept in found if kept.sha256 not in hidden]
+        return shown if text.split() else shown + [kept for kept in found if kept.sha256 in hidden]
+
+
+def enrol_from_case(
+    gallery: Gallery, prints: Sequence[CaseProbe], finger: Finger, progress: Progress
+) -> Enrolment:
+    """Enrol prints as cut, scaled and corrected. An unknown `finger` means each one's own."""
+    outcome = Enrolment()
+    for done, each in enumerate(prints):
+        progress(done, len(prints))
+        own = gallery_position(each.print.cut.position)
+        if own and finger.position and own != finger.position:
+            why = f'The case says "{position_words(own)}", not "{finger.words}".'
+            outcome.problems.append(f"{each.print.name}: {why}")
+            continue
+        file = print_name(each.print.files[0])
+        print_ = replace(load_print(each.case, each.print, each.ppi), file=file)
+        if each.print.filing.plain is not None:  # an examiner's word that it is no latent
+            _, impression = as_plain_or_rolled(
+                print_.position, print_.impression, plain=each.print.filing.plain
+            )
+            print_ = replace(print_, impression=impression)
+        under = replace(finger, position=finger.position or own)
+        corrected = None if each.edit == UNEDITED else each.probe().template
+        enrolment = enrol_print(gallery, print_, under, each.print.sha256, template=corrected)
+        for name, items in vars(enrolment).items():
+            getattr(outcome, name).extend(items)
+    return outcome
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """From one print to another that is `scale` times as large, and turned anticlockwise by `turn`.
+
+    Skin stretches, so a place follows the nearest of the `anchors`, of which there is at least one.
+    """
+
+    anchors: Sequence[tuple[Point, Point]]
+    turn: float
+    scale: float
+
+    def __call__(self, point: Point) -> Point:
+        # y points down, so anticlockwise is negative.
+        spin = cmath.rect(self.scale, -math.radians(self.turn))
+        total, weights = 0j, 0.0
+        for here, there in self.anchors:
+            away = complex(point.x - here.x, point.y - here.y)
+            weight = (abs(away) ** 2 + NEAR**2) ** -2
+            total += weight * (complex(there.x, there.y) + spin * away)
+            weights += weight
+        return Point(total.real / weights, total.imag / weights)
+
+    @property
+    def back(self) -> "Alignment":
+        return Alignment([(b, a) for a, b in self.anchors], -self.turn, 1 / self.scale)
+
+
+def align(probe: SearchPrint, other: SearchPrint, match: Match) -> Alignment | None:
+    """From the probe's pixels to the other's, or None if no minutiae were paired."""
+    here, there = probe.template.minutiae, other.template.minutiae
+    anchors = [(Point(here[a].x, here[a].y), Point(there[b].x, there[b].y)) for a, b in match.pairs]
+    return Alignment(anchors, match.turn, other.print.ppi / probe.print.ppi) if anchors else None

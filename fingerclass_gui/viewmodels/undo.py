@@ -1,0 +1,212 @@
+"""REWRITE THIS DOCSTRING.
+
+Undo and redo of the corrections to one print.
+
+A change to the cut of one print or of many, as one step in the undo of each.
+
+Marking a subject's fingers missing or scarred, with undo.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple, Protocol
+
+from fingerclass_gui.case.cuts import CutState, conditions_with, cut_state, recut
+from fingerclass_gui.case.subjects import FingerConditions, mark_finger
+from fingerclass_gui.domain.cases import UNEDITED, Edit, FingerCondition
+from fingerclass_gui.store.case import Case
+
+
+class SharedStep(Protocol):
+    """A change that keeps itself in the case, and steps every history that it is in."""
+
+    def undo(self) -> None: ...
+
+    def redo(self) -> None: ...
+
+
+class _Step(NamedTuple):
+    words: str
+    edit: Edit
+    shared: SharedStep | None = None
+
+
+class UndoStack:
+    """`current` may run ahead of the last recorded change while a drag is in progress.
+
+    `keep` is given each change, undo and redo, with its words, before it takes effect. If it
+    raises, nothing has changed.
+    """
+
+    def __init__(
+        self, start: Edit = UNEDITED, keep: Callable[[Edit, str], None] = lambda *_: None
+    ) -> None:
+        self.current, self._keep = start, keep
+        self._done = [_Step("", start)]
+        self._undone: list[_Step] = []
+
+    @property
+    def recorded(self) -> Edit:
+        """How things stood before any drag in progress."""
+        return self._done[-1].edit
+
+    @property
+    def previous(self) -> Edit:
+        """How things stood before the drag in progress, or else before the last change."""
+        return self._done[-2:][0].edit if self.current == self.recorded else self.recorded
+
+    @property
+    def undo_words(self) -> str:
+        """What undo would take back, if anything."""
+        return self._done[-1].words
+
+    @property
+    def redo_words(self) -> str:
+        return self._undone[-1].words if self._undone else ""
+
+    @property
+    def last_shared(self) -> SharedStep | None:
+        return self._done[-1].shared
+
+    @property
+    def next_shared(self) -> SharedStep | None:
+        return self._undone[-1].shared if self._undone else None
+
+    def record(self, words: str, *, join: bool = False) -> None:
+        """Make one undoable change of what has happened since the last, or `join` it to that."""
+        edit = self.current
+        self.abandon()
+        if edit != self.current:
+            self._keep(edit, words)
+            if join and self.undo_words == words:
+                self._done.pop()
+            self.push(words, edit)
+
+    def push(self, words: str, edit: Edit, shared: SharedStep | None = None) -> None:
+        """Add a step that has been kept already."""
+        self._done.append(_Step(words, edit, shared))
+        self._undone.clear()
+        self.abandon()
+
+    def abandon(self) -> None:
+        """Drop whatever has not been recorded."""
+        self.current = self.recorded
+
+    def undo(self) -> None:
+        if self.last_shared:
+            self.last_shared.undo()
+        elif self.undo_words:
+            self._keep(self._done[-2].edit, f"undo {self.undo_words}")
+            self.step_back()
+        self.abandon()
+
+    def redo(self) -> None:
+        if self.next_shared:
+            self.next_shared.redo()
+        elif self.redo_words:
+            self._keep(self._undone[-1].edit, f"redo {self.redo_words}")
+            self.step_forward()
+        self.abandon()
+
+    def step_back(self) -> None:
+        self._undone.append(self._done.pop())
+        self.abandon()
+
+    def step_forward(self) -> None:
+        self._done.append(self._undone.pop())
+        self.abandon()
+
+
+class RecutStep:
+    """Undoing it at any of its prints takes it back at all those that were not changed since.
+
+    `told` hears of the prints whose standing changed, once their histories have caught up.
+    """
+
+    def __init__(
+        self,
+        case: Case,
+        words: str,
+        wanted: Mapping[int, CutState],
+        told: Callable[[set[int]], None],
+    ) -> None:
+        self._case, self._words, self._after, self._told = case, words, dict(wanted), told
+        self._before = {
+            n: cut_state(case, n)
+            if n in case.state.every_print
+            else CutState(new.cut, listed=False)
+            for n, new in wanted.items()
+        }
+        self._marks_after = conditions_with(case, wanted)
+        self._marks_before = {key: case.state.conditions.get(key) for key in self._marks_after}
+        self._histories: dict[int, UndoStack] = {}
+
+    def make(self, history_of: Callable[[int], UndoStack], beside: int | None = None) -> None:
+        if self._after == self._before:
+            return
+        recut(self._case, self._words, self._after, beside, self._marks_after)
+        self._histories = {number: history_of(number) for number in self._after}
+        for number, history in self._histories.items():
+            history.push(self._words, self._after[number].edit, self)
+        self._tell(set(self._after))
+
+    def undo(self) -> None:
+        numbers = {n for n, history in self._histories.items() if history.last_shared is self}
+        self._record(f"undo {self._words}", self._before, self._marks_before, numbers)
+        for number in numbers:
+            self._histories[number].step_back()
+        self._tell(numbers)
+
+    def redo(self) -> None:
+        numbers = {n for n, history in self._histories.items() if history.next_shared is self}
+        self._record(f"redo {self._words}", self._after, self._marks_after, numbers)
+        for number in numbers:
+            self._histories[number].step_forward()
+        self._tell(numbers)
+
+    def _record(
+        self, words: str, to: Mapping[int, CutState], marks: FingerConditions, numbers: set[int]
+    ) -> None:
+        wanted = {}
+        for n in numbers:
+            # A print that was taken off the list since then stays off it.
+            relists = self._before[n].listed != self._after[n].listed
+            listed = to[n].listed if relists else n in self._case.state.prints
+            wanted[n] = replace(to[n], listed=listed)
+        if numbers != set(to):  # both names have prints now, so neither loses a mark
+            marks = {key: condition for key, condition in marks.items() if condition}
+        recut(self._case, words, wanted, conditions=marks)
+
+    def _tell(self, numbers: set[int]) -> None:
+        self._told({n for n in numbers if self._before[n] != self._after[n]})
+
+
+class _ConditionStep(NamedTuple):
+    finger: int
+    before: FingerCondition | None
+    after: FingerCondition
+
+
+class ConditionEditor:
+    """For the subject with this key. A step is made only once the case has kept it."""
+
+    def __init__(self, case: Case, key: str) -> None:
+        self._case, self._key = case, key
+        self.done: list[_ConditionStep] = []
+        self.undone: list[_ConditionStep] = []
+
+    def mark(self, finger: int, condition: FingerCondition) -> None:
+        before = self._case.state.conditions.get((self._key, finger))
+        mark_finger(self._case, self._key, finger, condition)
+        self.done.append(_ConditionStep(finger, before, condition))
+        self.undone.clear()
+
+    def undo(self) -> None:
+        step = self.done[-1]
+        mark_finger(self._case, self._key, step.finger, step.before, "undo mark finger")
+        self.undone.append(self.done.pop())
+
+    def redo(self) -> None:
+        step = self.undone[-1]
+        mark_finger(self._case, self._key, step.finger, step.after, "redo mark finger")
+        self.done.append(self.undone.pop())

@@ -1,0 +1,65 @@
+"""REWRITE THIS DOCSTRING.
+
+Child processes that answer over pipes, started alike from Python and from a frozen bundle.
+"""
+
+import contextlib
+import os
+import subprocess
+import sys
+from functools import cache
+from types import ModuleType
+from typing import BinaryIO
+
+ChildProcess = subprocess.Popen[bytes]
+
+PIPE_BYTES = 1 << 19  # a print passes in one write, not in four with a wait after each
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+def start_child(module: ModuleType, *, quiet: bool = False) -> ChildProcess:
+    """Run a module's `serve`, on one thread. Ctrl-C does not reach it: its parent ends it.
+
+    A bundle has no interpreter but the program itself, whose `main` knows `--serve`.
+    """
+    frozen = getattr(sys, "frozen", False)
+    words = ["--serve", module.__name__] if frozen else ["-P", str(module.__file__)]
+    return subprocess.Popen(
+        [sys.executable, *words],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL if quiet else None,
+        env={**os.environ, **ONE_THREAD},
+        process_group=0,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def stop_child(child: ChildProcess) -> None:
+    with contextlib.suppress(OSError), child:
+        child.kill()
+
+
+def parent_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """In the child: requests and answers. What a library prints cannot mix with the answers."""
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    if sys.platform == "linux":
+        import fcntl
+
+        for pipe in requests, answers:
+            with contextlib.suppress(OSError):  # a user's pipes have a quota
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    return requests, answers
+
+
+@cache
+def use_one_thread() -> None:
+    """A print is too small to share out, so keep OpenCV and BLAS to the calling thread."""
+    import cv2
+    from threadpoolctl import threadpool_limits
+
+    cv2.setNumThreads(1)
+    threadpool_limits(1)

@@ -1,0 +1,250 @@
+"""No label counts as blind once its examiner could have seen an answer, whatever the clock says."""
+
+import random
+import shutil
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+
+from fingerclass_gui import api
+from fingerclass_gui.__main__ import main
+from fingerclass_gui.api import Level, Mode, Pattern, Rater, Role
+from fingerclass_gui.case.labelling.blinding import identify_examiner, record_sighting
+from fingerclass_gui.store import entries
+from fingerclass_gui.store.case import Change
+from tests.case.test_comparison import add
+from tests.support.cases import TRUE, label_all, make_case
+from tests.support.prints import core
+
+A, B, C = "Examiner A", "Examiner B", "Examiner C"
+PRINTS = (1, 2)
+names, patterns = st.sampled_from([A, A, B]), st.sampled_from(Pattern)
+places = st.sampled_from(["case", "case", "package"])
+
+
+def any_time(clock=random.Random(0)):  # noqa: B008
+    return f"{clock.randrange(2000, 2050)}-01-01T00:00:00.000000+00:00"
+
+
+class Labelling(RuleBasedStateMachine):
+    """`frozen` has the blind answer of each examiner and print, once an answer could be seen."""
+
+    def __init__(self):
+        super().__init__()
+        self.clocks = [
+            mock.patch(f"fingerclass_gui.{module}.now", any_time)
+            for module in ("case.labelling.session", "store.history")
+        ]
+        for clock in self.clocks:
+            clock.start()
+        self.folder = Path(tempfile.mkdtemp())
+        self.cases = {
+            "case": api.Case.create(self.folder / "case.fpcase"),
+            "package": api.Case.create(self.folder / "package.fpcase", package="sent"),
+        }
+        for case in self.cases.values():
+            add(case, len(PRINTS))
+        self.case.record("package", id="sent", prints=list(PRINTS))
+        self.sessions = {
+            (place, name): api.start_session(case, name)
+            for place, case in self.cases.items()
+            for name in (A, B)
+        }
+        self.sittings, self.frozen = {}, {}
+
+    def teardown(self):
+        for clock in self.clocks:
+            clock.stop()
+        for case in self.cases.values():
+            case.close()
+        shutil.rmtree(self.folder)
+
+    @property
+    def case(self):
+        return self.cases["case"]
+
+    def sitting(self, place, name, steps_back=0):
+        if (place, name) not in self.sittings:
+            self.sittings[place, name] = api.Sitting(self.cases[place], self.sessions[place, name])
+        for _ in range(steps_back):
+            self.sittings[place, name].back()
+        return self.sittings[place, name]
+
+    def blind_answer(self, name, number):
+        label = self.case.state.labels.latest(Rater(Role.EXAMINER, name), number, blind=True)
+        return label and (label.answer, label.marks)
+
+    def expose(self, name, number):
+        self.frozen.setdefault((name, number), self.blind_answer(name, number))
+
+    @rule(place=places, name=names, back=st.integers(0, 2), pattern=patterns)
+    def label(self, place, name, back, pattern):
+        if (sitting := self.sitting(place, name, back)).current:
+            label = sitting.label(pattern)
+            if place == "case":
+                assert label.assisted == ((name, label.print_id) in self.frozen)
+
+    @rule(place=places, name=names, back=st.integers(0, 2), text=st.sampled_from("xyz"))
+    def note(self, place, name, back, text):
+        if (sitting := self.sitting(place, name, back)).current:
+            sitting.note(text)
+
+    @rule(place=places, name=names, reference=patterns, x=st.integers(0, 3))
+    def amend(self, place, name, reference, x):
+        if (sitting := self.sitting(place, name, 1)).current:
+            sitting.amend(reference, [core(x, 0)])
+
+    @rule(place=places, name=names)
+    def undo(self, place, name):
+        self.sitting(place, name).undo()
+
+    @rule(name=st.none() | names)
+    def review(self, name):
+        if name:
+            identify_examiner(self.case, name)
+        api.compare(self.case, api.Method.AUTO, Rater(Role.EXAMINER, A), Level.PATTERN)
+        for label in self.case.state.labels.given.values():
+            if self.case.examiner in ("", label.rater.name):
+                self.expose(label.rater.name, label.print_id)
+
+    @rule(name=names, number=st.sampled_from(PRINTS), labels=st.booleans())
+    def inspect(self, name, number, labels):
+        identify_examiner(self.case, name)
+        record_sighting(self.case, number, labels=labels)
+        self.expose(name, number)
+
+    @rule()
+    def merge(self):
+        api.merge_package(self.case, self.cases["package"].path)
+        self.sittings.clear()
+
+    @rule(reindex=st.booleans())
+    def reopen(self, reindex):
+        self.case.close()
+        if reindex:
+            main(["case", "reindex", str(self.case.path)])
+        self.cases["case"] = api.Case(self.case.path)
+        self.sittings.clear()
+
+    @invariant()
+    def no_blind_answer_changes_once_an_answer_could_be_seen(self):
+        for (name, number), answer in self.frozen.items():
+            assert self.blind_answer(name, number) == answer
+
+
+TestLabelling = Labelling.TestCase
+TestLabelling.settings = settings(max_examples=25, stateful_step_count=30)
+
+
+@pytest.fixture
+def case(tmp_path):
+    with make_case(tmp_path) as case:
+        yield case
+
+
+def right(case, name):
+    accuracy = api.compare(case, api.Method.AUTO, Rater(Role.EXAMINER, name)).evaluation.accuracy
+    return accuracy.right
+
+
+@pytest.mark.parametrize("first", ["label", "note"])
+def test_a_label_changed_after_the_figures_stays_out_of_the_blind_score(case, first):
+    sitting = api.Sitting(case, api.start_session(case, A, prints=[2]))
+    sitting.label(Pattern.WHORL)
+    assert right(case, A) == 0
+    sitting.back()
+    if first == "note":
+        sitting.note("On second thoughts")
+        assert sitting.label_of(2).note == "On second thoughts"
+    else:
+        sitting.label(Pattern.RIGHT_LOOP)
+        sitting.back()
+    assert sitting.label(Pattern.LEFT_LOOP).assisted
+    assert right(case, A) == 0
+
+
+def test_labels_that_an_earlier_version_stored_as_blind_are_judged_by_their_order(case):
+    wrong = api.Sitting(case, api.start_session(case, A, prints=[2])).label(Pattern.WHORL)
+    case.record("review", examiner=A)
+    noted = replace(wrong, id="noted", note="a note")
+    case.record_all(
+        [Change("withdraw", {"id": wrong.id}), Change("label", entries.from_label(noted))]
+    )
+    answer = replace(wrong.answer, class_=Pattern.LEFT_LOOP)
+    case.record("label", **entries.from_label(replace(noted, id="changed", answer=answer)))
+    assert [one.assisted for one in case.state.labels.given.values()] == [False, False, True]
+
+
+def test_a_ruling_changed_after_the_figures_does_not_move_the_blind_truth(case):
+    label_all(case, A, TRUE)
+    label_all(case, B, TRUE | {2: "whorl"})
+    sitting = label_all(case, C, {2: "whorl"}, mode=Mode.ADJUDICATION)
+    assert api.compare(case, api.Method.AUTO, api.ADJUDICATED).evaluation.accuracy.right == 3
+    sitting.back()
+    assert sitting.label(Pattern.LEFT_LOOP).assisted
+    evaluation = api.compare(case, api.Method.AUTO, api.ADJUDICATED).evaluation
+    assert (evaluation.accuracy.right, evaluation.n) == (3, 4)
+
+
+def test_a_note_changed_in_a_package_arrives_with_the_next_merge(case, tmp_path):
+    api.export_package(case, path := tmp_path / "out.fpcase")
+    with api.Case(path) as package:
+        sitting = label_all(package, B, dict.fromkeys(TRUE, "whorl"))
+        sitting.back()
+        for text in ("First", "Second"):
+            sitting.note(text)
+            api.merge_package(case, path)
+    before = case.head
+    assert (api.merge_package(case, path), case.head) == (0, before)
+    assert [one.note for one in case.state.labels.given.values() if one.note] == ["Second"]
+
+
+def test_a_print_added_to_a_package_is_named_and_the_rest_is_merged(case, tmp_path, capsys):
+    api.export_package(case, path := tmp_path / "out.fpcase")
+    with api.Case(path) as package:
+        package.record_all([Change("add", {"file": "extra.png", "prints": [5]}, b"extra")])
+        sitting = api.Sitting(package, api.start_session(package, B))
+        while sitting.current:
+            sitting.note("A note")
+            sitting.label(Pattern.WHORL)
+    case.close()
+    assert main(["case", "merge", str(case.path), str(path)]) == 1
+    assert capsys.readouterr().out.splitlines() == [
+        "New labels: 4.",
+        "Labels left in the package, on prints that did not come from this case: 1.",
+    ]
+
+
+def by_program(call):
+    def look(path):
+        with api.Case(path) as case:
+            call(case)
+
+    return look
+
+
+LOOKS = {
+    "case export": lambda path: main(["case", "export", str(path)]),
+    "report": lambda path: main(["report", str(path), "--output", str(path.with_suffix(".pdf"))]),
+    "labels_csv": by_program(api.labels_csv),
+    "label_set_csv": by_program(lambda case: api.label_set_csv(case, "adjudicated")),
+    "write_report": by_program(lambda case: api.write_report(case, case.path.with_suffix(".pdf"))),
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_label_changed_after_an_export_is_assisted_but_a_first_one_is_not(tmp_path, look):
+    with make_case(tmp_path, ["LL-1"]) as case:
+        session = label_all(case, "Examiner A", {1: "whorl"}).session
+    LOOKS[look](case.path)
+    with api.Case(case.path) as case:
+        sitting = api.Sitting(case, session)
+        sitting.back()
+        assert sitting.label(Pattern.LEFT_LOOP).assisted
+        assert not label_all(case, "Examiner B", {1: "whorl"}).label_of(1).assisted

@@ -1,0 +1,224 @@
+"""Ridge counts, kinds of whorl and tracings, on drawn ridges and on the FBI's plates."""
+
+import csv
+import io
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks import fbi
+from benchmarks.accuracy import mirrored
+from fingerclass_gui import api
+from fingerclass_gui.__main__ import main
+from fingerclass_gui.api import Point
+from fingerclass_gui.case.verdicts import summarise, verdict_on
+from fingerclass_gui.domain.cases import Edit
+from fingerclass_gui.domain.points import DisplayFrame
+from fingerclass_gui.engine.fbi.ridge_count import count_between
+from fingerclass_gui.formats.images.read import MIRRORED_BY_EXIF
+from fingerclass_gui.formats.nist.features import _REVERSED
+from fingerclass_gui.synthetic.flow import FlowModel, orientation
+from fingerclass_gui.synthetic.rendering import grow_ridges
+from tests.support.prints import analysis, core, delta, save
+
+FLOW = api.Settings(api.Method.FLOW)
+PERIOD = 10  # px
+# Cores and deltas from the middle of the image, with the imaginary axis up.
+WHORLS = {
+    "PW M": ((20j, 0j), (-120 - 120j, 120 - 120j)),
+    "PW I": ((20j, 0j), (-95 - 125j, 170 - 135j)),
+    "CP O": ((20j, 10 + 0j), (-150 - 110j, 35 - 25j)),
+    "DL I": ((45 + 20j, -45 + 20j), (-120 - 90j, 170 - 150j)),
+    "AW I": ((-80 + 50j, -80 + 10j, 80 + 20j), (-160 - 100j, -70j, 180 - 140j)),
+}
+
+
+@cache
+def stripes(smudged=False):
+    """Upright ridges whose crests are at x = 0, 10, 20 and so on."""
+    pixels = np.tile(128 - 90 * np.cos(np.arange(400) * 2 * np.pi / PERIOD), (400, 1))
+    if smudged:
+        pixels[170:230, 170:230] = np.random.default_rng(0).normal(128, 2, (60, 60))
+    return api.analyse(api.Print(pixels.astype(np.uint8)))
+
+
+@cache
+def whorl(name):
+    twist = 0.7 if name.startswith("DL") else 0  # without it, two cores end one oval
+    field = orientation(FlowModel(*WHORLS[name], 0j, -245, 0.25, 185, twist=twist))
+    ridges = grow_ridges(field, np.random.default_rng(1))
+    return api.analyse(api.Print(np.where(ridges > 0, 40, 220).astype(np.uint8)))
+
+
+@given(st.integers(3, 36), st.integers(3, 36), st.integers(100, 200), st.sampled_from([0, 5]))
+def test_each_ridge_between_two_points_is_ticked_on_its_crest(first, last, y, aside):
+    a, b = Point(first * PERIOD + aside, 150), Point(last * PERIOD + aside, y)
+    low, high = sorted((a.x, b.x))
+    crests = [x for x in range(0, 400, PERIOD) if low < x < high]
+    count = count_between(stripes(), a, b)
+    assert sorted(point.x for point in count.crossings) == pytest.approx(crests, abs=1)
+    assert (count.start, count.end, count.doubt) == (a, b, None)
+
+
+def test_a_count_through_a_smudge_is_doubted():
+    assert "unclear" in count_between(stripes(True), Point(105, 200), Point(305, 200)).doubt
+
+
+@pytest.mark.parametrize("method", api.Method)
+def test_every_method_counts_a_loop_on_its_ridges(method):
+    verdict = api.decide(analysis("LL-1"), api.Settings(method))
+    count, pixels = verdict.details.count, analysis("LL-1").print.pixels
+    assert (count.start, count.end) == (verdict.deltas[0].point, verdict.cores[0].point)
+    assert 10 <= verdict.details.ridge_count == verdict.details.trace[-1].value <= 20
+    greys = [pixels[round(point.y), round(point.x)] for point in count.crossings]
+    assert np.mean(np.array(greys) < np.median(pixels[200:300, 200:300])) > 0.9
+
+
+@given(st.integers(-20, 20), st.integers(-20, 20))
+def test_measuring_from_delta_to_core_gives_the_loops_count(x, y):
+    top, foot = analysis("LL-1").marks
+    marks = [core(top.x + x, top.y), delta(foot.x, foot.y + y)]
+    own = api.decide(analysis("LL-1"), marks=marks).details.count
+    assert count_between(analysis("LL-1"), own.start, own.end, marks=marks) == own
+    detected = api.decide(analysis("LL-1")).details.count
+    assert count_between(analysis("LL-1"), foot.point, top.point) == detected
+
+
+def test_the_count_follows_a_moved_delta():
+    whole = api.decide(analysis("LL-1"))
+    top, foot = whole.cores[0], whole.deltas[0]
+    marks = [top, delta((top.x + foot.x) / 2, (top.y + foot.y) / 2)]
+    half = api.decide(analysis("LL-1"), marks=marks).details
+    assert half.ridge_count == pytest.approx(whole.details.ridge_count / 2, abs=2)
+
+
+def test_an_examiners_crossings_replace_the_machines_and_turn_with_the_print():
+    ticks = Point(280, 260), Point(300, 290)
+    verdict = verdict_on(analysis("LL-1"), FLOW, Edit(turn=20, crossings=ticks))
+    assert verdict.details.count.crossings == tuple(
+        map(DisplayFrame(512, 512, 20).displayed, ticks)
+    )
+    assert "examiner" in verdict.details.trace[-1].question
+    assert summarise(verdict).ridge_count == 2
+
+
+@pytest.mark.parametrize("code", ["LL-2", "CT-2", "CT-3"])
+def test_without_its_deltas_nothing_is_guessed(code):
+    details = api.decide(analysis(code)).details
+    assert (details.subclass, details.count, details.tracing) == (None, None, None)
+    assert "can’t be told" in details.untold[0]
+
+
+def test_an_arch_has_its_subclass():
+    assert [api.decide(analysis(code)).details.subclass for code in ("A-1", "A-3")] == ["PA", "TA"]
+
+
+@pytest.mark.parametrize("name", WHORLS)
+def test_a_whorl_gets_its_kind_and_its_tracing(name):
+    verdict = api.decide(whorl(name), FLOW)
+    details, left = verdict.details, min(verdict.deltas, key=lambda mark: mark.x)
+    assert f"{details.subclass} {details.tracing}" == name
+    assert details.followed[0] == left.point
+    assert all(step.geometry for step in details.trace)
+    pixels = whorl(name).print.pixels
+    assert np.mean([pixels[round(p.y), round(p.x)] < 128 for p in details.followed]) > 0.8
+
+
+@pytest.mark.parametrize("name", WHORLS)
+def test_mirroring_keeps_the_kind_and_swaps_inner_with_outer(name):
+    details = api.classify(mirrored(whorl(name).print), FLOW).details
+    assert f"{details.subclass} {details.tracing}" == name.translate(str.maketrans("IO", "OI"))
+
+
+@pytest.mark.parametrize("kind", ["PW", "CP", "DL", "AW"])
+def test_the_guides_whorls_get_the_kind_that_they_show(kind):
+    (print_,) = api.read_prints(api.SAMPLES.with_name("guide") / f"synthetic-{kind}.png")
+    assert api.classify(print_).details.subclass == kind
+
+
+def test_a_long_bent_oval_is_a_plain_whorl(shared):
+    prints = api.read_prints(shared / "formats" / "an2" / "type-4-tpcard.an2")
+    assert api.classify(next(one for one in prints if one.position == 6)).details.subclass == "PW"
+
+
+def test_the_next_fingers_delta_makes_no_accidental(shared):
+    prints = api.read_prints(shared / "formats" / "an2" / "type-4-tpcard.an2")
+    details = api.classify(next(one for one in prints if one.position == 8)).details
+    assert details.subclass in ("PW", "CP")
+    assert "another finger" in details.doubts[0]
+
+
+@pytest.mark.parametrize("margin", [14, 18, 22])
+def test_a_delta_at_the_very_edge_still_completes_a_whorl(margin):
+    pixels, right = whorl("PW M").print.pixels, 256 + 120
+    verdict = api.classify(api.Print(pixels[:, : right + margin].copy()), FLOW)
+    assert (len(verdict.deltas), verdict.details.subclass) == (2, "PW")
+
+
+def test_mirroring_and_turning_keep_the_count():
+    own = api.decide(analysis("LL-1")).details.ridge_count
+    assert api.classify(mirrored(analysis("LL-1").print)).details.ridge_count == own
+    assert api.decide(analysis("LL-1"), turn=25).details.ridge_count == own
+
+
+def test_the_ridge_followed_turns_with_the_print():
+    upright, turned = (api.decide(whorl("PW I"), FLOW, turn=t).details for t in (0, 20))
+    back = [DisplayFrame(512, 512, 20).on_image(point) for point in turned.followed]
+    assert turned.tracing == "I"
+    assert np.allclose([(p.x, p.y) for p in back], [(p.x, p.y) for p in upright.followed], atol=0.2)
+
+
+_places = st.lists(st.tuples(*[st.integers(-200, 700) | st.just(256)] * 2), max_size=3)
+
+
+@pytest.mark.filterwarnings("error")
+@given(_places, _places, st.sampled_from([0, 37, 180]))
+def test_any_points_give_the_details_or_say_why_not(cores, deltas, turn):
+    marks = [core(*at) for at in cores] + [delta(*at) for at in deltas]
+    verdict = api.decide(analysis("CT-1"), FLOW, marks=marks, turn=turn)
+    details = verdict.details
+    if verdict.basic == "whorl":
+        assert bool(details.subclass) == (len(deltas) >= 2)
+        assert bool(details.tracing) != bool(details.untold)
+    elif verdict.basic == "loop":
+        assert bool(details.count) != bool(details.untold)
+
+
+@pytest.mark.parametrize(
+    ("changes", "side"),
+    [
+        ({"position": 2}, "radial"),
+        ({"position": 7}, "ulnar"),
+        ({}, None),
+        ({"position": 7, "impression": 24}, None),
+        ({"position": 7, "impression": 24, "region": api.Region(mirrored=True)}, "ulnar"),
+        *(
+            ({"position": 7, "stored": api.Stored(doubts=(doubt,))}, None)
+            for doubt in (MIRRORED_BY_EXIF, *_REVERSED.values())
+        ),
+    ],
+)
+def test_a_loop_has_a_side_only_on_a_known_hand_and_no_mirror_image(changes, side):
+    source = replace(analysis("LL-1").print, **changes).source
+    assert api.to_record(api.Result("a", source, api.decide(analysis("LL-1"))))["side"] == side
+
+
+def test_the_listings_hold_the_details(tmp_path, capsys):
+    files = [str(save(tmp_path / f"{code}.png", code)) for code in ("LL-1", "CT-1", "CT-3")]
+    main(["classify", *files, "--format", "csv"])
+    loop, full, bare = csv.DictReader(io.StringIO(capsys.readouterr().out))
+    expected = api.decide(analysis("CT-1")).details
+    assert (full["subclass"], full["tracing"]) == (expected.subclass, expected.tracing)
+    assert (bare["subclass"], "can’t be told" in bare["untold"]) == ("", True)
+    main(["classify", *files])
+    assert f"LL-1.png: {loop['ridge_count']} ridges" in capsys.readouterr().out
+
+
+def test_the_fbis_plates(shared):
+    assert sum(fbi.close(*pair) for pair in fbi.plate_counts(shared)) >= 14
+    assert sum(ours == truth for ours, truth in fbi.plate_kinds(shared)) >= 14
+    assert sum(one.tracing == "M" for one in fbi.plate(shared, fbi.MEETING)) >= 5

@@ -1,0 +1,85 @@
+"""Every method through the API and the command line, and how `auto` joins model and rules."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from fingerclass_gui import api
+from fingerclass_gui.__main__ import main
+from fingerclass_gui.engine.models import archive
+from fingerclass_gui.viewmodels.rule_outline import outline
+from tests.support.prints import analysis, delta, save, synthetic
+
+KNN = archive.SHIPPED_FOLDER / f"knn{archive.SUFFIX}"
+
+
+@pytest.mark.parametrize("method", api.Method)
+def test_every_method_answers_at_every_level_or_refuses_a_blank(tmp_path, capsys, method):
+    save(tmp_path / "a.png", "RL-1")
+    (tmp_path / "b.pgm").write_bytes(b"P5 200 200 255 " + b"\xff" * 40000)
+    assert main(["classify", str(tmp_path), "--method", method, "--format", "jsonl"]) == 0
+    loop, blank = map(json.loads, capsys.readouterr().out.splitlines())
+    levels = [loop[key] for key in ("method", "pattern", "primary", "secondary", "basic")]
+    assert levels == [method, "right_loop", "RL", "RL-1", "loop"]
+    assert (blank["status"], blank["probabilities"]) == ("unclassifiable", None)
+    if method not in ("published", "flow"):
+        assert sum(loop["probabilities"].values()) == pytest.approx(1, abs=1e-4)
+        assert loop["confidence"] == loop["probabilities"]["right_loop"]
+        assert loop["trace"][-2]["probabilities"] == loop["probabilities"]
+        assert len(loop["model_sha256"]) == 64
+
+
+@pytest.mark.parametrize("method", api.Method)
+def test_the_outline_holds_every_rule_step(method):
+    verdict = api.decide(analysis("A-1"), api.Settings(method))
+    rules = [step for step in verdict.trace if step.rule not in ("model", "decision")]
+    assert [row.step for row in outline(verdict) if row.step] == rules
+
+
+def test_autos_trace_has_the_rules_then_the_model_then_which_decided():
+    trace = api.decide(analysis("LL-1")).trace
+    assert [step.rule for step in trace][-3:] == ["side", "model", "decision"]
+    assert trace[-1].outcome == "The model decides, and the rules agree."
+
+
+def test_on_edited_points_the_rules_decide_and_the_model_is_shown_to_disagree():
+    core = analysis("LL-1").marks[0]
+    verdict = api.decide(analysis("LL-1"), marks=[core, delta(core.x, core.y + 40)])
+    assert (verdict.secondary, verdict.reference, verdict.confidence) == ("A-3", "left_loop", None)
+    assert "says left loop" in verdict.doubts[-1]
+    assert "disagrees" in verdict.trace[-1].outcome
+
+
+def test_a_turn_alone_leaves_the_model_deciding():
+    verdict = api.decide(analysis("LL-1"), turn=20)
+    assert (verdict.pattern, verdict.trace[-1].outcome[:17]) == ("left_loop", "The model decides")
+
+
+def test_a_model_file_is_a_method_until_it_changes(tmp_path, capsys):
+    path, print_ = shutil.copy(KNN, tmp_path / "ours.fcmodel"), save(tmp_path / "a.png")
+    assert main(["classify", str(print_), "--method", str(path), "--format", "jsonl"]) == 0
+    assert json.loads(capsys.readouterr().out)["method"] == "ours.fcmodel"
+    settings = api.Settings(api.model_file(path))
+    shutil.copy(KNN.with_stem("svm"), path)
+    (result,) = api.classify_files(print_, settings)
+    assert "has changed" in result.error
+    path.write_text("not a model")
+    with pytest.raises(SystemExit) as stop:
+        main(["classify", str(print_), "--method", str(path)])
+    assert stop.value.code == 2
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_loop_that_is_not_upright_is_right_or_flagged(quarters):
+    verdict = api.classify(api.Print(np.rot90(synthetic("LL-1").pixels, quarters).copy()))
+    assert verdict.pattern == "left_loop" or (verdict.needs_review, verdict.reference) == (
+        True,
+        "left_loop",
+    )
+
+
+@pytest.mark.parametrize("position", [19, 20, 60, 81])
+def test_a_record_of_a_tip_a_palm_or_a_foot_is_flagged(position):
+    assert api.classify(api.Print(synthetic("LL-1").pixels, position=position)).needs_review

@@ -1,0 +1,98 @@
+"""What holds no pattern is refused, and weak evidence is flagged, by every method."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from fingerclass_gui import api
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.scale import PpiSource
+from fingerclass_gui.engine.scale import with_scale
+from fingerclass_gui.engine.splitting.split import split
+from tests.engine.test_engine import NOT_PATTERNS, text
+from tests.support.prints import analysis, synthetic
+
+
+def scribble():
+    pixels = np.full((500, 500), 250, np.uint8)
+    cv2.polylines(pixels, [np.random.default_rng(1).integers(20, 480, (60, 2))], False, 20, 3)
+    return pixels
+
+
+def spiral():
+    turns = np.linspace(0, 8 * np.pi, 400)
+    line = 190 + 7 * turns * np.exp(1j * turns)
+    pixels = np.full((380, 380), 255, np.uint8)
+    return cv2.polylines(pixels, [np.int32([line.real, line.imag]).T], False, 0, 18)
+
+
+def through_the_core():
+    x = round(analysis("LL-1").marks[0].x)
+    return synthetic("LL-1").pixels[:, x - 34 : x + 34]
+
+
+IMAGES = {name: make for name, make in NOT_PATTERNS.items() if name != "two prints"} | {
+    "scribble": scribble,
+    "spiral": spiral,
+    "sliver through a core": through_the_core,
+    "smudge": lambda: cv2.GaussianBlur(synthetic("LL-1").pixels, (0, 0), 8),
+    "page of text": lambda: np.tile(text(24), (3, 2)),
+}
+
+
+def by_every_method(analysed):
+    return [api.decide(analysed, api.Settings(method)) for method in api.Method]
+
+
+@pytest.mark.parametrize("name", IMAGES)
+def test_no_method_gives_it_a_class(name):
+    image = Print(np.ascontiguousarray(IMAGES[name](), np.uint8), 500, PpiSource.ASSUMED)
+    (print_,) = split(with_scale(image))
+    for verdict in by_every_method(api.analyse(print_)):
+        assert (verdict.secondary, bool(verdict.reason)) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("said", "word"),
+    [({"impression": 7}, "latent"), ({"impression": 24}, "photograph"), ({"position": 19}, "tip")],
+)
+def test_what_the_file_says_raises_a_doubt_and_keeps_the_class(said, word):
+    plain = analysis("LL-1")
+    told = replace(plain, print=replace(plain.print, **said))
+    for before, after in zip(by_every_method(plain), by_every_method(told), strict=True):
+        assert after.secondary == before.secondary
+        assert after.doubts[:-1] == before.doubts
+        assert word in after.doubts[-1]
+
+
+@pytest.mark.parametrize("change", [{"clear_mm2": 8.0}, {"clear_mm2": 70.0, "area_mm2": 80.0}])
+def test_a_smudged_print_or_a_fragment_is_flagged_and_not_refused(change):
+    plain = analysis("LL-1")
+    for verdict in by_every_method(replace(plain, foreground=replace(plain.foreground, **change))):
+        assert verdict.secondary
+        assert "evidence is weak" in verdict.doubts[-1]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "an2/type-13-tip-eji-wsq.an2",
+        "an2/pass-type-13-mandatory-only.an2",
+        "iso19794-4/annexc.fir",
+        "iso19794-4/twofingers.fir",
+        "wsq/img.wsq",
+        "wsq/image_not_provided.wsq",
+    ],
+)
+def test_real_tips_joints_and_doodles_are_refused(shared, name):
+    for print_ in api.read_prints(shared / "formats" / name):
+        assert not any(verdict.secondary for verdict in by_every_method(api.analyse(print_)))
+
+
+def test_a_real_latent_is_flagged_even_if_the_file_does_not_say_so(shared):
+    (latent,) = api.read_prints(shared / "formats" / "an2" / "type-9-13-std.an2")
+    assert all(
+        verdict.needs_review for verdict in by_every_method(api.analyse(Print(latent.pixels)))
+    )

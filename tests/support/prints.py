@@ -1,0 +1,43 @@
+"""Generated prints for the tests."""
+
+from functools import cache
+
+from PIL import Image
+
+from fingerclass_gui import api
+from fingerclass_gui.synthetic.generator import generate
+
+
+@cache
+def synthetic(code, seed=1):
+    return generate(api.Secondary(code), seed)
+
+
+@cache
+def analysis(code, seed=1):
+    return api.analyse(api.Print(synthetic(code, seed).pixels))
+
+
+def save(path, code="LL-1", seed=1, speck=0):
+    """A `speck` in the corner makes the file differ from others of its class."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pixels = synthetic(code, seed).pixels.copy()
+    pixels[0, :speck] = 0
+    Image.fromarray(pixels).save(path, dpi=(500, 500), compress_level=1)
+    return path
+
+
+def core(x, y):
+    return api.Mark(api.Kind.CORE, x, y)
+
+
+def delta(x, y):
+    return api.Mark(api.Kind.DELTA, x, y)
+
+
+def labelled_folder(folder):
+    """Twenty prints of as many fingers, in folders named for their patterns."""
+    for code in api.Secondary:
+        for seed in (1, 2):
+            save(folder / code.pattern / f"{code}-{seed}.png", code, seed)
+    return folder
