@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 from PyInstaller.utils.hooks import copy_metadata
@@ -14,14 +15,16 @@ import contents
 import notices
 
 from fingerclass_gui import __version__
-from fingerclass_gui.diagnostics.about import LIBRARIES
+from fingerclass_gui.diagnostics.about import library_names
+
+REQUIREMENTS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
 
 analysis = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(ROOT)],
     datas=[
         (str(ROOT / "resources"), "fingerclass_gui/resources"),
-        *(entry for library in LIBRARIES for entry in copy_metadata(library)),
+        *(entry for library in library_names(REQUIREMENTS) for entry in copy_metadata(library)),
     ],
     hiddenimports=contents.own_modules(ROOT) + contents.FOUND_BY_NAME,
     excludes=contents.UNUSED_MODULES,
@@ -37,6 +40,12 @@ listing = WORK / "THIRD-PARTY-NOTICES.txt"
 bundled = [*analysis.scripts, *analysis.pure, *analysis.binaries, *analysis.datas]
 listing.write_text(notices.collect(bundled), "utf-8")
 analysis.datas += [("fingerclass_gui/resources/notices/Libraries.txt", str(listing), "DATA")]
+
+# The project is not installed where it is frozen, and the About box reads its libraries from this.
+own = WORK / "METADATA"
+fields = ["Metadata-Version: 2.1", "Name: fingerclass", f"Version: {__version__}"]
+own.write_text("\n".join(fields + [f"Requires-Dist: {line}" for line in REQUIREMENTS]), "utf-8")
+analysis.datas += [(f"fingerclass-{__version__}.dist-info/METADATA", str(own), "DATA")]
 
 icon = contents.render_icon(ROOT / "resources/icons/fingerclass.svg", WORK / "fingerclass.png")
 archive = PYZ(analysis.pure)

@@ -1,1 +1,1 @@
-"""Checking an installation against known answers. `record.run_selftest` runs every check."""
+"""Checking an installation: the self-test, the versions in the About box, and the error log."""

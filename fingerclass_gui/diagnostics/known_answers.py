@@ -1,12 +1,7 @@
-"""REWRITE THIS DOCSTRING.
+"""The self-test's checks against known answers.
 
-Each decoder, in its own process, and a batch in several.
-
-Classes, points, a ridge count and matching, on prints whose truth is known from their making.
-
-Arithmetic whose answers are in print.
-
-What goes into a case, a report or a transaction comes out again.
+They decode every format, analyse the sample prints, repeat published arithmetic, and read back
+what was put into a case, a report and a transaction.
 """
 
 import json
@@ -17,19 +12,14 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pikepdf
-from openpyxl import load_workbook
 
 from fingerclass_gui import api, saving
-from fingerclass_gui.case.efs import write_efs
 from fingerclass_gui.case.prints import load_print
-from fingerclass_gui.case.reports import write_report
-from fingerclass_gui.diagnostics.selftest import Observation, SelftestCheck
+from fingerclass_gui.diagnostics.selftest import Check, Observation
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.domain.tenprint import henry_primary
-from fingerclass_gui.engine.fbi.ridge_count import count_between
 from fingerclass_gui.formats.bundled import RESOURCES, SAMPLES
-from fingerclass_gui.matching.matcher import MATCH_THRESHOLD, match
+from fingerclass_gui.matching.matcher import MATCH_THRESHOLD
 from fingerclass_gui.matching.template import make_template
 
 # One patch of a sample, saved in every format. The truth is its bare pixels, in patch.raw.
@@ -65,7 +55,7 @@ POINTS: dict[str, tuple[Sequence[complex], Sequence[complex]]] = {
     "RL-1": ((268 + 235j,), (168 + 385j,)),
     "RL-2": ((216 + 252j,), ()),
 }
-TOLERANCE_PX = 12  # px: a little over one ridge, since a core is moved on to its recurve
+TOLERANCE_PX = 12  # a little over one ridge, since a core is moved on to its recurve
 PERIOD, RIDGES = 10, 17  # px between the drawn ridges, and how many the counting line crosses
 TURN = 12  # degrees between a finger's two impressions
 
@@ -82,19 +72,7 @@ PAPER_MATRIX = [
     [2, 0, 0, 0, 0, 0, 0, 0, 9, 0],
     [24, 3, 0, 0, 0, 11, 2, 22, 4, 209],
 ]
-PAPER_ROWS = [
-    (true, predicted)
-    for true, row in zip(api.Secondary, PAPER_MATRIX, strict=True)
-    for predicted, count in zip(api.Secondary, row, strict=True)
-    for _ in range(count)
-]
-WHORL_FINGERS = (
-    1,
-    2,
-    4,
-    6,
-    7,
-)  # the fingers of the worked example in the FBI's Science of Fingerprints
+WHORL_FINGERS = 1, 2, 4, 6, 7  # of the worked example in the FBI's Science of Fingerprints
 _SAME_CELLS = "every cell as in the paper"
 
 CODE, EXAMINER = "LL-1", "Self-test Ødegård"
@@ -102,24 +80,31 @@ LABEL = api.Pattern.WHORL  # not the print's class, so that no verdict can pass 
 _SAME_PIXELS = "the same pixels"
 
 
-def reading_checks(_: Path) -> Iterator[SelftestCheck]:
+def all_checks(scratch: Path) -> Iterator[Check]:
+    """The checks, to be run in this order. They write their files into the folder `scratch`."""
+    yield from _decoding_checks()
+    yield from _sample_checks()
+    yield from _arithmetic_checks(scratch)
+    yield from _round_trip_checks(scratch)
+
+
+def _decoding_checks() -> Iterator[Check]:
     for name, ending in FORMATS.items():
-        loss = MAX_MEAN_ERROR.get(name, 0.0)
-        expected = f"{WIDTH} x {HEIGHT} px, mean error {'at most ' * bool(loss)}{loss:g}"
-        yield SelftestCheck(
-            f"Decoding {name}", expected, partial(_decode, PATCH.with_suffix(ending), loss)
-        )
-    yield SelftestCheck("A batch in two processes, in order", " ".join(api.Secondary), _batch)
+        max_error = MAX_MEAN_ERROR.get(name, 0.0)
+        limit = f"at most {max_error:g}" if max_error else "0"
+        find = partial(_decode, PATCH.with_suffix(ending), max_error)
+        yield f"Decoding {name}", f"{WIDTH} x {HEIGHT} px, mean error {limit}", find
+    yield "A batch in two processes, in order", " ".join(api.Secondary), _batch
 
 
-def _decode(path: Path, loss: float) -> Observation:
+def _decode(path: Path, max_error: float) -> Observation:
     true = np.fromfile(PATCH, np.uint8).reshape(HEIGHT, WIDTH)
     (image,) = api.decode_images(path.read_bytes(), path.name, 500).images
     size = "{1} x {0} px".format(*image.pixels.shape)
     if image.pixels.shape != true.shape:
-        return Observation(size, passed=False)
+        return size, False
     error = np.abs(image.pixels.astype(int) - true).mean()
-    return Observation(f"{size}, mean error {error:.2g}", error <= loss)
+    return f"{size}, mean error {error:.2g}", error <= max_error
 
 
 def _batch() -> str:
@@ -128,7 +113,7 @@ def _batch() -> str:
     return " ".join(answers)
 
 
-def print_checks(_: Path) -> Iterator[SelftestCheck]:
+def _sample_checks() -> Iterator[Check]:
     analysis = cache(lambda code: api.analyse(api.read_prints(_sample(code))[0]))
 
     def classes(code: str) -> str:
@@ -138,19 +123,20 @@ def print_checks(_: Path) -> Iterator[SelftestCheck]:
 
     methods = ", ".join(api.Method)
     for code, (cores, deltas) in POINTS.items():
-        yield SelftestCheck(
-            f"Class of sample {code}", f"{code} by {methods}", partial(classes, code)
-        )
-        expected = _point_words(cores, deltas) + f", within {TOLERANCE_PX} px" * bool(cores)
-        expected += " (the cores by their midpoint)" * (len(set(cores)) < len(cores))
-        yield SelftestCheck(f"Points of sample {code}", expected, partial(_points, analysis, code))
-    yield SelftestCheck("Ridge count across drawn ridges", str(RIDGES), _ridge_count)
-    yield SelftestCheck(
+        yield f"Class of sample {code}", f"{code} by {methods}", partial(classes, code)
+        expected = _point_words(cores, deltas)
+        if cores:
+            expected += f", within {TOLERANCE_PX} px"
+        if len(set(cores)) < len(cores):
+            expected += " (the cores by their midpoint)"
+        yield f"Points of sample {code}", expected, partial(_points, analysis, code)
+    yield "Ridge count across drawn ridges", str(RIDGES), _ridge_count
+    yield (
         f"Match: sample LL-1 with itself, turned {TURN} degrees and cropped",
         f"a score of {MATCH_THRESHOLD:g} or more",
         lambda: _score(analysis("LL-1"), _turned_and_cropped(analysis("LL-1")), mates=True),
     )
-    yield SelftestCheck(
+    yield (
         "Non-match: sample LL-1 with another left loop",
         f"a score below {MATCH_THRESHOLD:g}",
         lambda: _score(analysis("LL-1"), analysis("LL-2"), mates=False),
@@ -160,7 +146,7 @@ def print_checks(_: Path) -> Iterator[SelftestCheck]:
 def _points(analysis: Callable[[str], api.Analysis], code: str) -> Observation:
     marks = analysis(code).marks
     found = [[complex(m.x, m.y) for m in marks if m.kind is kind] for kind in api.Kind]
-    return Observation(_point_words(*found), all(map(_agree, found, POINTS[code])))
+    return _point_words(*found), all(map(_agree, found, POINTS[code]))
 
 
 def _agree(found: Sequence[complex], true: Sequence[complex]) -> bool:
@@ -177,11 +163,11 @@ def _point_words(cores: Sequence[complex], deltas: Sequence[complex]) -> str:
 
 
 def _ridge_count() -> str:
-    """Upright ridges have their crests at x = 0, 10 and so on. The line's ends lie in furrows."""
+    """The count across upright ridges with crests at x = 0, 10 and so on, from furrow to furrow."""
     row = 128 - 90 * np.cos(np.arange(400) * 2 * np.pi / PERIOD)
     drawn = api.analyse(api.Print(np.tile(row, (400, 1)).astype(np.uint8)))
     start, end = api.Point(10.5 * PERIOD, 150), api.Point((10.5 + RIDGES) * PERIOD, 240)
-    return str(len(count_between(drawn, start, end).crossings))
+    return str(len(api.count_between(drawn, start, end).crossings))
 
 
 def _turned_and_cropped(analysis: api.Analysis) -> api.Analysis:
@@ -191,13 +177,12 @@ def _turned_and_cropped(analysis: api.Analysis) -> api.Analysis:
 
 
 def _score(one: api.Analysis, other: api.Analysis, *, mates: bool) -> Observation:
-    score = match(*(make_template(each, api.decide(each)) for each in (one, other))).score
-    return Observation(
-        f"a score of {score:.1f}", score >= MATCH_THRESHOLD if mates else score < MATCH_THRESHOLD
-    )
+    score = api.match(*(make_template(each, api.decide(each)) for each in (one, other))).score
+    passed = score >= MATCH_THRESHOLD if mates else score < MATCH_THRESHOLD
+    return f"a score of {score:.1f}", passed
 
 
-def figure_checks(scratch: Path) -> Iterator[SelftestCheck]:
+def _arithmetic_checks(scratch: Path) -> Iterator[Check]:
     report = cache(lambda level: _compare(scratch, level))
 
     def right(level: api.Level) -> str:
@@ -205,16 +190,10 @@ def figure_checks(scratch: Path) -> Iterator[SelftestCheck]:
         return f"{evaluation.accuracy.right} right of {evaluation.n}"
 
     fine, coarse = api.Level.SECONDARY, api.Level.PRIMARY
-    yield SelftestCheck(
-        "The paper's matrix, by secondary class", "727 right of 946", lambda: right(fine)
-    )
-    yield SelftestCheck(
-        "The paper's matrix, by primary class", "761 right of 946", lambda: right(coarse)
-    )
-    yield SelftestCheck(
-        "That matrix through JSON and XLSX", _SAME_CELLS, lambda: _export(report(fine), scratch)
-    )
-    yield SelftestCheck(
+    yield "The paper's matrix, by secondary class", "727 right of 946", lambda: right(fine)
+    yield "The paper's matrix, by primary class", "761 right of 946", lambda: right(coarse)
+    yield "That matrix through JSON and XLSX", _SAME_CELLS, lambda: _export(report(fine), scratch)
+    yield (
         f"Henry primary for whorls on fingers {', '.join(map(str, WHORL_FINGERS))}",
         "29/19",
         lambda: henry_primary([finger in WHORL_FINGERS for finger in range(1, 11)]),
@@ -222,18 +201,25 @@ def figure_checks(scratch: Path) -> Iterator[SelftestCheck]:
 
 
 def _compare(scratch: Path, level: api.Level) -> api.Report:
+    pairs = [
+        (true, predicted)
+        for true, row in zip(api.Secondary, PAPER_MATRIX, strict=True)
+        for predicted, count in zip(api.Secondary, row, strict=True)
+        for _ in range(count)
+    ]
     truth, predictions = scratch / "truth.csv", scratch / "predictions.csv"
     for side, path in enumerate((truth, predictions)):
-        rows = (f"print-{n}.png,{pair[side]}\n" for n, pair in enumerate(PAPER_ROWS))
+        rows = (f"print-{n}.png,{pair[side]}\n" for n, pair in enumerate(pairs))
         saving.save_bytes(path, ("file,secondary\n" + "".join(rows)).encode())
     return api.compare_files(truth, predictions, level)
 
 
 def _export(report: api.Report, scratch: Path) -> str:
+    from openpyxl import load_workbook  # here, so that its absence fails only this check
+
     api.export(report, record := scratch / "matrix.json")
-    if [
-        row[: len(PAPER_MATRIX)] for row in json.loads(record.read_bytes())["matrix"]
-    ] != PAPER_MATRIX:
+    matrix = json.loads(record.read_bytes())["matrix"]
+    if [row[: len(PAPER_MATRIX)] for row in matrix] != PAPER_MATRIX:
         return "the JSON differs"
     api.export(report, workbook := scratch / "matrix.xlsx")
     rows = (row for sheet in load_workbook(workbook) for row in sheet.values)
@@ -241,24 +227,22 @@ def _export(report: api.Report, scratch: Path) -> str:
     return _SAME_CELLS if all(row in numbers for row in PAPER_MATRIX) else "the XLSX differs"
 
 
-def round_trip_checks(scratch: Path) -> Iterator[SelftestCheck]:
+def _round_trip_checks(scratch: Path) -> Iterator[Check]:
     case = scratch / "round-trip.fpcase"
-    yield SelftestCheck(
+    yield (
         "A case, labelled, closed and opened again",
         f"the same pixels, {LABEL} by {EXAMINER}, 0 faults",
-        lambda: _case(case),
+        lambda: _case_round_trip(case),
     )
-    yield SelftestCheck(
-        "Its PDF report, read back", "the same pixels, 0 faults", lambda: _pdf(case)
-    )
-    yield SelftestCheck(
+    yield "Its PDF report, read back", "the same pixels, 0 faults", lambda: _pdf_round_trip(case)
+    yield (
         "Its ANSI/NIST EFS transaction, read back",
         f"the same pixels, {LABEL}, core and delta within {TOLERANCE_PX} px",
-        lambda: _efs(case),
+        lambda: _efs_round_trip(case),
     )
 
 
-def _case(path: Path) -> str:
+def _case_round_trip(path: Path) -> str:
     with api.Case.create(path) as case:
         list(api.add_files(case, [_sample(CODE)]))
         api.Sitting(case, api.start_session(case, EXAMINER, api.Level.PATTERN)).label(LABEL)
@@ -269,9 +253,11 @@ def _case(path: Path) -> str:
     return ", ".join([_pixel_words(pixels), *labels, f"{len(api.verify(path).faults)} faults"])
 
 
-def _pdf(path: Path) -> str:
+def _pdf_round_trip(path: Path) -> str:
+    import pikepdf  # here, so that its absence fails only this check
+
     with api.Case(path, writable=False) as case:
-        write_report(case, report := path.with_suffix(".pdf"), 1)
+        api.write_report(case, report := path.with_suffix(".pdf"), 1)
     with pikepdf.open(report) as pdf:
         streams = (one for one in pdf.objects if isinstance(one, pikepdf.Stream))
         images = (pikepdf.PdfImage(one) for one in streams if one.get("/Subtype") == "/Image")
@@ -279,30 +265,24 @@ def _pdf(path: Path) -> str:
         return f"{_pixel_words(*pictures)}, {len(pdf.check_pdf_syntax())} faults"
 
 
-def _efs(path: Path) -> Observation:
+def _efs_round_trip(path: Path) -> Observation:
     with api.Case(path, writable=False) as case:
-        write_efs(case, transaction := path.with_suffix(".an2"), 1)
+        api.write_efs(case, transaction := path.with_suffix(".an2"), 1)
     (read,) = api.read_prints(transaction)
     (core,), (delta,) = POINTS[CODE]
     true = {api.Kind.CORE: core, api.Kind.DELTA: delta}
-    misses = {
-        mark.kind: abs(complex(mark.x, mark.y) - true[mark.kind]) for mark in read.stored.marks
-    }
+    misses = {m.kind: abs(complex(m.x, m.y) - true[m.kind]) for m in read.stored.marks}
     worst, pixels = math.ceil(max(misses[kind] for kind in true)), _pixel_words(read.pixels)
     words = f"{pixels}, {' '.join(read.stored.patterns)}, core and delta within {worst} px"
-    return Observation(
-        words, pixels == _SAME_PIXELS and read.stored.patterns == (LABEL,) and worst <= TOLERANCE_PX
-    )
+    same = pixels == _SAME_PIXELS and read.stored.patterns == (LABEL,)
+    return words, same and worst <= TOLERANCE_PX
 
 
 def _pixel_words(*pictures: Pixels) -> str:
     """Whether the sample is among these."""
     (original,) = api.read_prints(_sample(CODE))
-    return (
-        _SAME_PIXELS
-        if any(np.array_equal(original.pixels, one) for one in pictures)
-        else "other pixels"
-    )
+    found = any(np.array_equal(original.pixels, one) for one in pictures)
+    return _SAME_PIXELS if found else "other pixels"
 
 
 def _sample(code: str) -> Path:

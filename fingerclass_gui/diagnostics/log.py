@@ -63,7 +63,7 @@ def on_error(then: Callable[[str], object]) -> None:
 
 
 def log_event(event: str) -> None:
-    """`event` must be the program's own words, with nothing of the user's in them."""
+    """Log an event. It must be in the program's own words, with nothing of the user's in them."""
     _log.info(event)
 
 
@@ -73,7 +73,8 @@ def describe(error: BaseException) -> str:
     seen: list[BaseException] = []
     link: BaseException | None = error
     while link is not None and link not in seen:
-        lines.append(f"{'caused by ' * bool(seen)}{type(link).__name__}{_harmless_words(link)}")
+        heading = f"{type(link).__name__}{_harmless_words(link)}"
+        lines.append(f"caused by {heading}" if seen else heading)
         places = [
             f"  in {frame.f_globals.get('__name__')}, line {line}, {frame.f_code.co_qualname}"
             for frame, line in traceback.walk_tb(link.__traceback__)

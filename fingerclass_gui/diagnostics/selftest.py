@@ -1,13 +1,8 @@
-"""REWRITE THIS DOCSTRING.
+"""The self-test: running its checks, and the record of it that a lab keeps.
 
-Running every check, and the record of it that a lab keeps.
-
-A check, and how it came out.
-
-The shipped files are those that this version was made with.
+The shipped files' hashes are checked here. Every other check is in `known_answers`.
 """
 
-import importlib
 import json
 import platform
 from collections.abc import Callable, Iterator
@@ -15,24 +10,29 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from fingerclass_gui import saving
 from fingerclass_gui.diagnostics.about import InstallationFacts, as_text, installation_facts
+from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.installation import manifest
 from fingerclass_gui.store.history import login
 
-# Each module is imported only when its turn comes, so that a missing library is a failed check.
-GROUPS = ("hashes", "reading", "prints", "figures", "keeping")
 SCOPE = (
     "This shows that the installation gives known answers on synthetic prints.\n"
     "It does not measure accuracy on a lab's own casework.\n"
 )
 TO_SIGN = f"Reviewed by {'_' * 26}  Signature {'_' * 26}  Date {'_' * 12}\n"
 
+Observation = tuple[str, bool]  # what was found, in words, and whether it passes
+# A name, the expected words, and a function that finds them. If it gives only words, they pass by
+# being the expected ones.
+Check = tuple[str, str, Callable[[], str | Observation]]
+
 
 @dataclass(frozen=True)
 class CheckResult:
+    """How one check came out, in words."""
+
     check: str
     expected: str
     found: str
@@ -41,6 +41,8 @@ class CheckResult:
 
 @dataclass(frozen=True)
 class SelftestRecord:
+    """One run of the self-test. Its fields are the keys of the JSON record."""
+
     who: str
     computer: str
     time: str
@@ -49,7 +51,7 @@ class SelftestRecord:
 
     @property
     def failed(self) -> list[CheckResult]:
-        return [outcome for outcome in self.checks if not outcome.passed]
+        return [result for result in self.checks if not result.passed]
 
     @property
     def result(self) -> str:
@@ -65,81 +67,66 @@ class SelftestRecord:
         return "\n".join([head, *failed, *every, SCOPE, TO_SIGN])
 
     def to_bytes(self, ending: str) -> bytes:
-        """As a .json file, or else as text."""
+        """The record as JSON if the file's ending is .json, or else as text."""
         if ending.lower() == ".json":
             return json.dumps({"passed": not self.failed, **asdict(self)}, indent=1).encode()
         return self.to_text().encode(errors="backslashreplace")
 
 
-def run_selftest(
-    who: str = "", progress: Callable[[int, int], object] = lambda *_: None
-) -> SelftestRecord:
-    """`progress` is told the checks done and the checks in all."""
+def run_selftest(who: str = "", progress: Progress = no_progress) -> SelftestRecord:
+    """Run every check. `who` is the examiner's name, and `progress` counts checks."""
     time = datetime.now().astimezone().isoformat(timespec="seconds")
     with saving.scratch_folder() as scratch:
-        checks = [check for group in GROUPS for check in _checks_of(group, scratch)]
-        outcomes = []
+        checks = _listed("hashes", _hash_checks())
+        checks += _listed("known answers", _known_answer_checks(scratch))
+        results = []
         for done, check in enumerate(checks):
             progress(done, len(checks))
-            outcomes.append(check.run())
+            results.append(_run(check))
     who = f"{who.strip()} ({login()})" if who.strip() else login()
-    return SelftestRecord(who, platform.node(), time, installation_facts(), tuple(outcomes))
+    return SelftestRecord(who, platform.node(), time, installation_facts(), tuple(results))
 
 
-class Observation(NamedTuple):
-    words: str
-    passed: bool
-
-
-@dataclass(frozen=True)
-class SelftestCheck:
-    """`find` gives words, which must be the expected ones, or else judges what it `Observation`."""
-
-    name: str
-    expected: str
-    find: Callable[[], str | Observation]
-
-    def run(self) -> CheckResult:
-        try:
-            found = self.find()
-        except Exception as error:  # on a damaged installation anything can go wrong
-            found = _failure(error)
-        if isinstance(found, str):
-            found = Observation(found, found == self.expected)
-        return CheckResult(self.name, self.expected, found.words, bool(found.passed))
-
-
-def _checks_of(group: str, scratch: Path) -> list[SelftestCheck]:
+def _run(check: Check) -> CheckResult:
+    name, expected, find = check
     try:
-        return list(importlib.import_module(f"{__package__}.{group}").checks(scratch))
+        found = find()
+    except Exception as error:  # on a damaged installation anything can go wrong
+        found = _failure(error)
+    words, passed = (found, found == expected) if isinstance(found, str) else found
+    return CheckResult(name, expected, words, bool(passed))
+
+
+def _listed(group: str, checks: Iterator[Check]) -> list[Check]:
+    """A group's checks, or one that fails if they cannot even be listed."""
+    try:
+        return list(checks)
     except Exception as error:
         found = _failure(error)
-        return [SelftestCheck(f"The checks of {group}", "they can be run", lambda: found)]
-
-
-def _lines(outcome: CheckResult) -> str:
-    return (
-        f"  {'pass' if outcome.passed else 'FAIL'}  {outcome.check}\n"
-        f"        expected  {outcome.expected}\n"
-        f"        found     {outcome.found}"
-    )
+        return [(f"The checks of {group}", "they can be run", lambda: found)]
 
 
 def _failure(error: Exception) -> Observation:
-    return Observation(f"{type(error).__name__}: {error}", passed=False)
+    return f"{type(error).__name__}: {error}", False
 
 
-def hash_checks(_: Path) -> Iterator[SelftestCheck]:
+def _known_answer_checks(scratch: Path) -> Iterator[Check]:
+    # Imported only now, so that a missing library is a failed check.
+    from fingerclass_gui.diagnostics.known_answers import all_checks
+
+    yield from all_checks(scratch)
+
+
+def _hash_checks() -> Iterator[Check]:
+    """One for each model, and one for each other folder of shipped files."""
     expected = manifest.listed_hashes()
     for folder in manifest.FOLDERS:
         listed = {name: sha for name, sha in expected.items() if name.startswith(f"{folder}/")}
         if folder == "models" and listed:
             for name, digest in listed.items():
-                yield SelftestCheck(f"Hash of {name}", digest, partial(_hash, folder, name))
+                yield f"Hash of {name}", digest, partial(_hash, folder, name)
         else:
-            yield SelftestCheck(
-                f"Hashes of {folder}/", "all as listed", partial(_compare_hashes, folder, listed)
-            )
+            yield f"Hashes of {folder}/", "all as listed", partial(_compare_hashes, folder, listed)
 
 
 def _hash(folder: str, name: str) -> str:
@@ -147,7 +134,13 @@ def _hash(folder: str, name: str) -> str:
 
 
 def _compare_hashes(folder: str, listed: dict[str, str]) -> str:
-    differing = sorted(
-        {name for name, _ in manifest.actual_hashes(folder).items() ^ listed.items()}
+    names = sorted({name for name, _ in manifest.actual_hashes(folder).items() ^ listed.items()})
+    return f"changed, missing or added: {', '.join(names)}" if names else "all as listed"
+
+
+def _lines(result: CheckResult) -> str:
+    return (
+        f"  {'pass' if result.passed else 'FAIL'}  {result.check}\n"
+        f"        expected  {result.expected}\n"
+        f"        found     {result.found}"
     )
-    return f"changed, missing or added: {', '.join(differing)}" if differing else "all as listed"

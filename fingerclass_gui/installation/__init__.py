@@ -1,1 +1,1 @@
-"""What this copy of the program is: its versions, its files' hashes, and its log."""
+"""The list of the shipped files' hashes, and the command that rewrites it."""

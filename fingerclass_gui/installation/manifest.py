@@ -20,18 +20,19 @@ FOLDERS = {  # what a result or a report depends on
 
 
 def listed_hashes() -> dict[str, str]:
-    """By path within the resources, the hash that each file had when this version was made."""
+    """The SHA-256 that each file had when this version was made, by path within the resources."""
     rows = (line.split(maxsplit=1) for line in MANIFEST.read_text("utf-8").splitlines())
     return {name: digest for digest, name in rows}
 
 
 def actual_hashes(folder: str) -> dict[str, str]:
-    """The same for the files that are in one of the folders now."""
+    """The SHA-256 of each file that is in one of the `FOLDERS` now, by path within resources."""
     files = {f"{folder}/{path.name}": path for path in (RESOURCES / folder).glob(FOLDERS[folder])}
     return {name: _sha256(files[name]) for name in sorted(files)}
 
 
 def manifest_text() -> str:
+    """The text of a manifest that lists the files as they are now."""
     hashes = (each for folder in FOLDERS for each in actual_hashes(folder).items())
     return "".join(f"{digest}  {name}\n" for name, digest in hashes)
 

@@ -23,9 +23,21 @@ def test_the_listed_hashes_are_those_of_the_shipped_files():
     assert manifest.MANIFEST.read_text("utf-8") == manifest.manifest_text(), advice
 
 
-def test_the_record_names_every_library():
+def test_the_record_names_every_library_in_the_packages_metadata(tmp_path, monkeypatch):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert set(about.LIBRARIES) == {Requirement(line).name for line in project["dependencies"]}
+    lines = [*project["dependencies"], "absent>=1", "torch==2.13.0; extra == 'train'"]
+    (folder := tmp_path / "fingerclass-0.dist-info").mkdir()
+    (folder / "METADATA").write_text("".join(f"Requires-Dist: {line}\n" for line in lines))
+    monkeypatch.syspath_prepend(tmp_path)
+    libraries = about.installation_facts()["Libraries"]
+    assert libraries.pop("absent") == "not installed"
+    assert set(libraries) == {Requirement(line).name for line in project["dependencies"]}
+
+
+def test_checks_that_cannot_be_imported_are_a_failure(monkeypatch):
+    monkeypatch.setitem(sys.modules, known_answers.__name__, None)
+    (failed,) = selftest.run_selftest().failed
+    assert failed.check == "The checks of known answers"
 
 
 @pytest.mark.parametrize("code", Secondary)
@@ -55,15 +67,15 @@ def test_a_damaged_installation_fails_where_it_is_damaged(tmp_path):
     assert set(failed) == {
         *("Hash of models/matcher.fcmodel", "Match", "Non-match", "Hash of models/svm.fcmodel"),
         *("Hashes of samples/", "Class of sample RL-2", "Points of sample RL-2"),
-        *("A batch in two processes, in order", "Decoding WSQ", "The checks of keeping"),
+        *("A batch in two processes, in order", "Decoding WSQ", "Its PDF report, read back"),
         "Henry primary for whorls on fingers 1, 2, 4, 6, 7",
     }
     assert failed["Class of sample RL-2"]["found"].startswith("LL-2 by auto")
-    assert "a library is gone" in failed["The checks of keeping"]["found"]
+    assert "a library is gone" in failed["Its PDF report, read back"]["found"]
 
 
 def test_the_record_goes_to_the_terminal_or_to_a_new_file(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(selftest, "GROUPS", ("hashes",))
+    monkeypatch.setattr(known_answers, "all_checks", lambda _: ())
     assert main(["selftest", "--examiner", "Examiner A"]) == 0
     shown = capsys.readouterr().out
     assert all(word in shown for word in ("PASSED", "Examiner A", "numpy", "Signature ___"))
