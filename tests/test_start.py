@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.start import COMMANDS
 from fingerclass_gui import __version__
-from fingerclass_gui.cli.evaluate import LEVELS
+from fingerclass_gui.cli.arguments import LEVELS
 from fingerclass_gui.domain.labels import COMPARED_LEVELS
 from tests.support import ROOT
 

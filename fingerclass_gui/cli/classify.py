@@ -1,4 +1,4 @@
-"""`fingerclass classify`."""
+"""`fingerclass classify`: a verdict on every print in some files and folders."""
 
 import io
 import logging
@@ -82,13 +82,13 @@ class _AboveTheBar(io.StringIO):
 
 
 def _counting(paths: Sequence[str]) -> Callable[[], int]:
-    """The number of files, or 0 until it is known. Only the bar needs it, so no work waits."""
+    """A function that gives the number of files, or 0 until a thread has counted them."""
     total = 0
 
     def count() -> None:
         nonlocal total
         total = sum(1 for _ in find_files(paths, ordered=False))
 
-    if sys.stderr.isatty():
+    if sys.stderr.isatty():  # only the bar needs the number
         threading.Thread(target=count, daemon=True).start()
     return lambda: total

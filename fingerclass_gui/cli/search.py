@@ -1,82 +1,58 @@
-"""The grammar of `fingerclass search`. It imports nothing heavy, so that --help answers at once."""
+"""`fingerclass search`: keep a gallery, query it, score pairs, and run the experiment.
 
-import argparse
-import math
+Each job returns the exit status.
+"""
+
+import csv
+import json
 import sys
-from collections.abc import Callable
+from argparse import Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from functools import partial
+from itertools import repeat
 from pathlib import Path
+from typing import TextIO
 
-from fingerclass_gui.cli.values import checked, count, ppi
+from fingerclass_gui import saving
+from fingerclass_gui.batch.classify import output_format_for
+from fingerclass_gui.batch.templates import (
+    PrintTemplate,
+    TemplatePurpose,
+    make_file_templates,
+    template_of,
+)
+from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
-from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Strategy
+from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.search import UNKNOWN_POSITION, EnrolledPrint, Finger
+from fingerclass_gui.formats.exports import escape_formula, is_protected, same_file
+from fingerclass_gui.formats.folders import find_files, passed_over
+from fingerclass_gui.gallery import enrolment, experiment, query
+from fingerclass_gui.gallery.naming import BY_NAME, ByLabels, Naming
+from fingerclass_gui.gallery.templates import load_templates, open_for_search
+from fingerclass_gui.matching.matcher import MATCH_THRESHOLD
+from fingerclass_gui.matching.template import Template
+from fingerclass_gui.provenance import template_digest
+from fingerclass_gui.report import export
+from fingerclass_gui.report.search import to_json, to_text
+from fingerclass_gui.report.tables import align_columns
+from fingerclass_gui.report.wording import printable
+from fingerclass_gui.store.database import lock_path
+from fingerclass_gui.store.gallery import GALLERY_SUFFIX, Gallery, is_gallery
+from fingerclass_gui.store.verification import verify_gallery
+from fingerclass_gui.workers.child import use_one_thread
 
-Parser = argparse.ArgumentParser
-
-_PRINTS = "image files, and folders to walk"
-_LABELS = "CSV or XLSX with the columns file, and subject or finger"
-
-
-def add_arguments(parser: Parser) -> None:
-    parser.epilog = "A search offers candidates. Only an examiner can identify a print."
-    jobs = parser.add_subparsers(dest="job", required=True, metavar="JOB")
-
-    def job(name: str, words: str, *options: Callable[[Parser], object]) -> Parser:
-        statuses = "Exit status: 0; 1 if a file could not be used; 2 for a wrong call."
-        one = jobs.add_parser(name, help=words, description=words, epilog=statuses)
-        one.set_defaults(refuse=one.error, output=None, format=None, labels=None, gallery=None)
-        one.set_defaults(paths=[])
-        for add_options in options:
-            add_options(one)
-        return one
-
-    enrol = job("enrol", "put prints into a gallery, which is made if need be", _gallery, _prints)
-    add = enrol.add_mutually_exclusive_group(required=True).add_argument
-    add("--subject", type=_subject, metavar="NAME", help="whose prints they all are")
-    add("--labels", type=Path, metavar="TABLE", help=_LABELS)
-    add("--from-names", action="store_true", help="101_3 is of finger 101; SD4's names work too")
-    _finger_and_examiner(enrol)
-
-    remove = job("remove", "erase prints from a gallery for good", _gallery)
-    add = remove.add_mutually_exclusive_group(required=True).add_argument
-    add("--subject", type=_subject, metavar="NAME", help="all of this subject's prints")
-    add(
-        "--print",
-        type=count,
-        nargs="+",
-        dest="ids",
-        metavar="N",
-        help="these, as list numbers them",
-    )
-    _finger_and_examiner(remove)
-    remove.add_argument("--reason", default="", metavar="TEXT", help="stays in the history")
-
-    job("list", "list a gallery's prints", _gallery, _listing)
-
-    add = job("query", "rank candidates for each print", _gallery, _prints, _listing).add_argument
-    strategy = f"which part of the gallery is searched (default: {DEFAULT_STRATEGY})"
-    choices = [each.value for each in Strategy]
-    add("--strategy", type=str.lower, choices=choices, default=DEFAULT_STRATEGY, help=strategy)
-    add("--top", type=count, default=10, metavar="N", help="fingers to list (default: 10)")
-
-    job("compare", "score every pair of prints, as CSV: a,b,score", _prints, _output)
-    _experiment(job("evaluate", "measure the four strategies on prints of known fingers", _reading))
-    job("verify", "check a gallery's hashes and its chain", _gallery)
-    job("history", "list who did what to a gallery and when, as JSON lines", _gallery)
+CAUTION = "These are candidates for an examiner to compare. A score is no identification."
 
 
-def run(arguments: argparse.Namespace) -> int:
-    from fingerclass_gui.cli.search_jobs import JOBS, check_output
-    from fingerclass_gui.cli.terminal import warn
-    from fingerclass_gui.workers.child import use_one_thread
-
+def run(arguments: Namespace) -> int:
+    """Do the job, and return the exit status."""
     use_one_thread()
-    check_output(arguments)
+    _check_output(arguments)
     try:
         status = JOBS[arguments.job](arguments)
         sys.stdout.flush()
-    except (CaseError, UnreadableError) as error:
-        warn(str(error))
-        return 1
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -85,63 +61,260 @@ def run(arguments: argparse.Namespace) -> int:
     return status
 
 
-def _experiment(parser: Parser) -> None:
-    add = parser.add_argument
-    add("paths", nargs="+", metavar="PATH", help=f"{_PRINTS}; a gallery; or a gallery, then probes")
-    add("--labels", type=Path, metavar="TABLE", help=f"{_LABELS} (default: the files' names)")
-    add("--enrol", type=count, metavar="N", help="impressions of each finger to enrol (default: 3)")
-    add("--threshold", type=checked(_score), metavar="T", help="default: the matcher's own")
-    shown = "for standard output (default: table, or nothing with --output)"
-    add("--format", type=str.lower, choices=("table", "json"), help=shown)
-    add("--output", type=Path, metavar="FILE", help="a .pdf, .xlsx, .csv, .json, .png or .txt file")
+def _enrol(arguments: Namespace) -> int:
+    _check_finger(arguments)
+    path = arguments.gallery
+    if not is_gallery(path):
+        arguments.refuse(f"the gallery comes first, and its name ends in {GALLERY_SUFFIX}")
+    naming: Naming = BY_NAME
+    if arguments.subject:
+        naming = Finger(arguments.subject, arguments.finger or UNKNOWN_POSITION)
+    elif arguments.labels:
+        naming = ByLabels(arguments.labels)
+    files = _images_in(arguments.paths)
+    with Gallery(path) if path.exists() else _new_gallery(path) as gallery:
+        gallery.examiner = arguments.examiner
+        with progress_bar() as show:
+            outcome = enrolment.enrol_files(
+                gallery, files, naming, ppi=arguments.ppi, jobs=arguments.jobs, progress=show
+            )
+        warn(*outcome.warnings, *outcome.problems)
+    print(outcome, _contents(gallery) if path.exists() else "No gallery was made.")
+    return int(bool(outcome.problems))
 
 
-def _gallery(parser: Parser) -> None:
-    parser.add_argument("gallery", type=Path, metavar="GALLERY", help="the .fpgallery file")
+@contextmanager
+def _new_gallery(path: Path) -> Iterator[Gallery]:
+    """A new gallery, which is deleted again if no print goes into it."""
+    gallery = Gallery.create(path)
+    try:
+        with gallery:
+            yield gallery
+    finally:
+        if not gallery.prints:
+            path.unlink()
+            lock_path(path).unlink(missing_ok=True)
 
 
-def _prints(parser: Parser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH", help=_PRINTS)
-    _reading(parser)
+def _remove(arguments: Namespace) -> int:
+    _check_finger(arguments)
+    with Gallery(arguments.gallery) as gallery:
+        gallery.examiner = arguments.examiner
+        ids = arguments.ids or [
+            id_
+            for id_, print_ in gallery.prints.items()
+            if print_.finger.subject == arguments.subject
+            and arguments.finger in (None, print_.finger.position)
+        ]
+        if not ids:
+            raise CaseError(f"{gallery.path.name} holds no such print. Nothing was removed.")
+        gallery.remove(ids, arguments.reason)
+        print(f"Prints erased: {len(set(ids)):,}. {_contents(gallery)}")
+    return 0
 
 
-def _reading(parser: Parser) -> None:
-    add = parser.add_argument
-    add("--ppi", type=ppi, metavar="N", help="pixels per inch, overriding the files' own")
-    add("--jobs", type=count, metavar="N", help="processes (default: as many as pay off)")
+def _list(arguments: Namespace) -> int:
+    with Gallery(arguments.gallery, writable=False) as gallery:
+        prints = gallery.prints.values()
+        table = [["Print", "Subject", "Finger", "File"], *map(_print_words, prints)]
+        text = f"{align_columns(table, str.ljust)}\n\n{_contents(gallery)}"
+        _write_rows(arguments, query.PRINT_KEYS, map(query.print_row, prints), text)
+    return 0
 
 
-def _finger_and_examiner(parser: Parser) -> None:
-    add, finger = parser.add_argument, 'with --subject: 1 to 10, or words such as "left index"'
-    add("--finger", type=checked(_position), metavar="POSITION", help=finger)
-    add("--examiner", default="", metavar="NAME", help="for the history (default: your login)")
+def _verify(arguments: Namespace) -> int:
+    with progress_bar() as show:
+        outcome = verify_gallery(arguments.gallery, show)
+    print(outcome)
+    return int(bool(outcome.faults))
 
 
-def _listing(parser: Parser) -> None:
-    shown = "default: by FILE's ending, else table"
-    parser.add_argument("--format", type=str.lower, choices=("table", "csv", "jsonl"), help=shown)
-    _output(parser)
+def _history(arguments: Namespace) -> int:
+    with Gallery(arguments.gallery, writable=False) as gallery:
+        for entry in gallery.history():
+            print(json.dumps({**entry._asdict(), "body": json.loads(entry.body)}))
+    return 0
 
 
-def _output(parser: Parser) -> None:
-    words = "write here, not to standard output"
-    parser.add_argument("--output", type=Path, metavar="FILE", help=words)
+def _query(arguments: Namespace) -> int:
+    rows: list[query.CsvRow] = []
+    tables: list[str] = []
+    problems: list[str] = []
+    with progress_bar() as show:
+        gallery = open_for_search(arguments.gallery, jobs=arguments.jobs, progress=show)
+    with gallery:
+        if gallery.stale(template_digest()):
+            warn(
+                f"{gallery.path.name} has templates of another version, and cannot be written to "
+                "now. They are made again for each search, until one is run where it can."
+            )
+        with progress_bar() as show:
+            load_templates(gallery, jobs=arguments.jobs, progress=show)
+        enrolled = {print_.pixel_hash: id_ for id_, print_ in gallery.prints.items()}
+        for name, sha256, made in _prints(arguments, TemplatePurpose.QUERY, problems):
+            warn(*(f"{name}: {warning}" for warning in query.warnings_on(made)))
+            if number := enrolled.get(made.pixel_hash):
+                warn(f"{name}: This very image is enrolled, as print {number}.")
+            make = partial(_probe_template, made)
+            found = query.query(
+                gallery, made.probe, arguments.strategy, top=arguments.top, make=make
+            )
+            record = query.QueryRecord(
+                name, sha256, made.source.ppi, gallery.path.name, gallery.head.hash
+            )
+            rows += query.query_rows(record, found, query.scale_notes(found), impressions=1)
+            tables.append(_candidate_table(name, found))
+    if tables:
+        _write_rows(arguments, query.QUERY_KEYS, rows, "\n\n".join([*tables, CAUTION]))
+    return int(bool(problems))
 
 
-def _score(word: str) -> float:
-    if not 0 < float(word) < math.inf:
-        raise ValueError("The threshold must be a number above 0.")
-    return float(word)
+def _probe_template(made: PrintTemplate, probe: Print) -> Template:
+    """The template at a scale that a query tries. That at the probe's own is made already."""
+    return (
+        Template.from_bytes(made.template) if probe.ppi == made.source.ppi else template_of(probe)
+    )
 
 
-def _position(word: str) -> int | None:
-    from fingerclass_gui.domain.search import parse_position
+def _candidate_table(probe: str, found: query.CandidateList) -> str:
+    lines = [["Rank", "Score", "Print", "Subject", "Finger", "File", ""]]
+    for each in found.candidates:
+        best = each.impressions[0]
+        remarks = [f"probe at {best.probe_ppi:g} ppi"] if found.scales[1:] else []
+        if each.score < found.threshold:
+            remarks.append("below the threshold")
+        words = _print_words(best.print)
+        lines.append([str(each.rank), f"{each.score:.1f}", *words, ", ".join(remarks)])
+    notes = "".join(f"{note}\n" for note in query.scale_notes(found))
+    return (
+        f"{printable(probe)}\n{found.strategy.words}: compared with {found.compared:,} of "
+        f"{found.total:,} prints ({found.share:.1%}). The threshold is {found.threshold:g}.\n"
+        f"{notes}"
+    ) + (align_columns(lines, str.ljust) if found.candidates else "No candidates.")
 
-    return parse_position(word)
+
+def _compare(arguments: Namespace) -> int:
+    problems: list[str] = []
+    prints = list(_prints(arguments, TemplatePurpose.SCORES, problems))
+    if guessed := sum(made.source.ppi_source.is_guess for _, _, made in prints):
+        warn(
+            f"Prints whose resolution is a guess: {guessed:,}. If it is wrong, their mates "
+            "score as strangers: give --ppi."
+        )
+    if prints:
+        names = [escape_formula(name) for name, _, _ in prints]
+        templates = [Template.from_bytes(made.template) for _, _, made in prints]
+        with _open_output(arguments) as stream:
+            writer = csv.writer(stream, lineterminator="\n")
+            writer.writerow(("a", "b", "score"))
+            with closing(experiment.score_pairs(templates, arguments.jobs)) as answers:
+                for at, scores in enumerate(answers):
+                    words = map("{:.4f}".format, scores.tolist())
+                    writer.writerows(zip(repeat(names[at]), names[at + 1 :], words))
+    return int(bool(problems))
 
 
-@checked
-def _subject(word: str) -> str:
-    from fingerclass_gui.domain.search import Finger
+def _prints(
+    arguments: Namespace, purpose: TemplatePurpose, problems: list[str]
+) -> Iterator[tuple[str, str, PrintTemplate]]:
+    """Each print's name, file's hash and template. Failures are reported, and put in `problems`."""
+    files = _images_in(arguments.paths)
+    answers = make_file_templates(files, purpose, arguments.ppi, arguments.jobs)
+    with progress_bar() as show, closing(answers):
+        for done, answer in enumerate(answers, 1):
+            warn(*(f"{answer.file}: {problem}" for problem in answer.problems))
+            problems += answer.problems
+            yield from ((answer.name_of(made), answer.sha256, made) for made in answer.prints)
+            show(done, len(files))
 
-    return Finger(word).subject
+
+def _evaluate(arguments: Namespace) -> int:
+    output, (first, *rest) = arguments.output, arguments.paths
+    if output and output.suffix.lower() not in export.SEARCH_FORMATS:
+        arguments.refuse(f"FILE must end in one of {', '.join(export.SEARCH_FORMATS)}")
+    if (has_gallery := is_gallery(first)) and arguments.enrol:
+        arguments.refuse("--enrol is for a folder: all of a gallery is enrolled")
+    naming = ByLabels(arguments.labels) if arguments.labels else BY_NAME
+    warn(*passed_over(arguments.paths))
+    options = {"ppi": arguments.ppi, "jobs": arguments.jobs}
+    options["threshold"] = arguments.threshold or MATCH_THRESHOLD
+    with progress_bar() as options["progress"]:
+        if has_gallery:
+            show = options["progress"]
+            with open_for_search(Path(first), jobs=arguments.jobs, progress=show) as gallery:
+                report = experiment.experiment_on_gallery(gallery, rest or None, naming, **options)
+        else:
+            options["enrolled"] = arguments.enrol or experiment.DEFAULT_ENROLLED
+            report = experiment.experiment_on_files(arguments.paths, naming, **options)
+    warn(*report.problems, *(f"left out {n:,} {reason}" for reason, n in report.left_out.items()))
+    if arguments.format or not output:
+        sys.stdout.write(to_json(report) if arguments.format == "json" else to_text(report))
+    if output:
+        export.export(report, output)
+    return int(bool(report.problems))
+
+
+def _check_output(arguments: Namespace) -> None:
+    """Refuse, before any work is done, an output that cannot or must not be written."""
+    if output := arguments.output:
+        inputs = filter(None, (*arguments.paths, arguments.labels, arguments.gallery))
+        if is_protected(output) or any(same_file(output, path) for path in inputs):
+            what = "an image, a case, a gallery or an input"
+            arguments.refuse(f"will not write over {what}: {output}")
+        if not output.parent.is_dir():
+            arguments.refuse(f"there is no folder {output.parent}")
+        try:
+            saving.check_target(output)
+        except OSError as error:
+            arguments.refuse(f"cannot write {output}: {error.strerror}")
+
+
+def _open_output(arguments: Namespace) -> AbstractContextManager[TextIO]:
+    return saving.writing_text(arguments.output) if arguments.output else nullcontext(sys.stdout)
+
+
+def _write_rows(
+    arguments: Namespace, keys: Sequence[str], rows: Iterable[query.CsvRow], table: str
+) -> None:
+    """The rows as CSV or JSON lines, or else the table."""
+    with _open_output(arguments) as stream:
+        match arguments.format or output_format_for(arguments.output):
+            case "csv":
+                query.write_csv(stream, keys, rows)
+            case "jsonl":
+                for row in rows:
+                    print(json.dumps(dict(zip(keys, row, strict=True))), file=stream)
+            case _:
+                print(table, file=stream)
+
+
+def _images_in(paths: list[str]) -> list[str]:
+    if not (files := list(dict.fromkeys(find_files(paths, tell=warn)))):
+        raise UnreadableError(f"found no images in {', '.join(paths)}")
+    return files
+
+
+def _print_words(print_: EnrolledPrint) -> list[str]:
+    return [str(print_.id), print_.finger.subject, print_.finger.words, print_.original]
+
+
+def _contents(gallery: Gallery) -> str:
+    subjects = {print_.finger.subject for print_ in gallery.prints.values()}
+    return f"Prints in {gallery.path.name}: {len(gallery.prints):,}. Subjects: {len(subjects):,}."
+
+
+def _check_finger(arguments: Namespace) -> None:
+    if arguments.finger is not None and not arguments.subject:
+        arguments.refuse("--finger goes with --subject")
+
+
+JOBS = {
+    "enrol": _enrol,
+    "remove": _remove,
+    "list": _list,
+    "verify": _verify,
+    "history": _history,
+    "query": _query,
+    "compare": _compare,
+    "evaluate": _evaluate,
+}

@@ -1,25 +1,14 @@
-"""`fingerclass selftest`. It imports nothing heavy until it runs, so --help answers at once."""
+"""`fingerclass selftest`: check this installation, and write the record."""
 
-import argparse
-from pathlib import Path
+from argparse import Namespace
 
-ENDINGS = ".txt", ".json"
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0; 1 if a check failed; 2 for a wrong call."
-    add = parser.add_argument
-    output = "a new .txt or .json file for the record (default: standard output)"
-    add("--output", "-o", type=_new_file, metavar="FILE", help=output)
-    add("--examiner", default="", metavar="NAME", help="who runs it, for the record")
+from fingerclass_gui.cli.terminal import progress_bar, warn
+from fingerclass_gui.diagnostics.selftest import run_selftest
+from fingerclass_gui.saving import save_bytes
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: Namespace) -> int:
     """Run the checks, write their record, and return the exit status."""
-    from fingerclass_gui.cli.terminal import progress_bar, warn
-    from fingerclass_gui.diagnostics.selftest import run_selftest
-    from fingerclass_gui.saving import save_bytes
-
     with progress_bar("check") as show:
         record = run_selftest(arguments.examiner, show)
     if output := arguments.output:
@@ -35,14 +24,3 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(record.to_text(), end="")
     return int(bool(record.failed))
-
-
-def _new_file(word: str) -> Path:
-    path = Path(word)
-    if path.suffix.lower() not in ENDINGS:
-        raise argparse.ArgumentTypeError(f"its name must end in {' or '.join(ENDINGS)}")
-    if path.exists():
-        raise argparse.ArgumentTypeError(f"{word} exists, and a record is never replaced")
-    if not path.parent.is_dir():
-        raise argparse.ArgumentTypeError(f"there is no folder {path.parent}")
-    return path

@@ -12,8 +12,8 @@ from fingerclass_gui.domain.prints import Print, PrintMetadata
 from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.search import EnrolledPrint, Finger, normalised_name
-from fingerclass_gui.formats.folders import StrPath
-from fingerclass_gui.gallery.naming import NamedPrint, Naming, distinct_files, named_prints
+from fingerclass_gui.formats.folders import StrPath, find_files
+from fingerclass_gui.gallery.naming import NamedPrint, Naming, named_prints
 from fingerclass_gui.gallery.query import warnings_on
 from fingerclass_gui.matching.template import Template
 from fingerclass_gui.provenance import template_digest
@@ -25,7 +25,7 @@ LATENT = "Its file calls it a latent, which is nobody's known print. Search for 
 
 @dataclass
 class Enrolment:
-    """The prints `added`, and those that were there `already` under the same finger.
+    """What an enrolment did: the prints `added`, and those there `already` under that finger.
 
     `problems` has a line on each file or print that was left out, and `warnings` on each print
     that was enrolled but may be hard to find, or that took the place of itself at another scale.
@@ -52,11 +52,10 @@ def enrol_files(
     progress: Progress = no_progress,
 ) -> Enrolment:
     """Enrol the prints in files and folders. If it is cancelled, those done so far stay."""
-    outcome, files = Enrolment(), distinct_files(paths)
-    kept, problems = list(gallery.prints.values()), outcome.problems
-    prints = named_prints(
-        files, naming, problems, ppi, jobs, progress, kept, TemplatePurpose.GALLERY
-    )
+    outcome, files = Enrolment(), list(dict.fromkeys(find_files(paths)))
+    enrolled, problems = list(gallery.prints.values()), outcome.problems
+    purpose = TemplatePurpose.GALLERY
+    prints = named_prints(files, naming, problems, ppi, jobs, progress, enrolled, purpose)
     with closing(prints):
         _enrol(gallery, prints, outcome)
     return outcome
@@ -87,42 +86,42 @@ def _enrol(gallery: Gallery, prints: Iterable[NamedPrint], outcome: Enrolment) -
     subjects = {
         normalised_name(each.finger.subject): each.finger.subject for each in by_pixels.values()
     }
-    waiting: dict[str, NewEnrolment] = {}
+    pending: dict[str, NewEnrolment] = {}
     committed = time.monotonic()
 
     def commit() -> None:
         nonlocal committed
-        newcomers = list(waiting.values())
-        waiting.clear()
-        added = gallery.add(newcomers, template_digest()) if newcomers else []
+        batch = list(pending.values())
+        pending.clear()
+        added = gallery.add(batch, template_digest()) if batch else []
         by_pixels.update((print_.pixel_hash, print_) for print_ in added)
         outcome.added += added
         committed = time.monotonic()
 
     try:
         for named in prints:
-            if named.made.pixel_hash in waiting or time.monotonic() > committed + COMMIT_EVERY_S:
+            if named.made.pixel_hash in pending or time.monotonic() > committed + COMMIT_EVERY_S:
                 commit()
-            twin = by_pixels.get(named.made.pixel_hash)
+            same = by_pixels.get(named.made.pixel_hash)
             if is_latent(named.made.source.impression):
                 outcome.problems.append(f"{named.name}: {LATENT}")
-            elif twin and twin.finger != named.finger:
-                why = f"The same image is enrolled as print {twin.id}, under {twin.finger}."
+            elif same and same.finger != named.finger:
+                why = f"The same image is enrolled as print {same.id}, under {same.finger}."
                 outcome.problems.append(f"{named.name}: {why}")
-            elif twin and not _corrects(named.made.source, twin):
-                outcome.already.append(twin)
+            elif same and not _corrects(named.made.source, same):
+                outcome.already.append(same)
             else:
-                waiting[named.made.pixel_hash] = _newcomer(named, twin)
+                pending[named.made.pixel_hash] = _new_enrolment(named, same)
                 subject = named.finger.subject
                 spelling = subjects.setdefault(normalised_name(subject), subject)
-                remarks = _remarks(named, twin, spelling)
+                remarks = _remarks(named, same, spelling)
                 outcome.warnings += (f"{named.name}: {each}" for each in remarks)
     finally:
         commit()
 
 
 def _corrects(new: PrintMetadata, old: EnrolledPrint) -> bool:
-    """Any stated scale is better than a guess, and the user's is better than any other."""
+    """Whether a new scale replaces the enrolled: a stated one beats a guess, the user's all."""
     if old.ppi_source.is_guess:
         return not new.ppi_source.is_guess
     return new.ppi_source is PpiSource.USER and new.ppi != old.ppi
@@ -142,7 +141,7 @@ def _remarks(named: NamedPrint, replaced: EnrolledPrint | None, spelling: str) -
     yield from warnings_on(named.made)
 
 
-def _newcomer(named: NamedPrint, replaced: EnrolledPrint | None) -> NewEnrolment:
+def _new_enrolment(named: NamedPrint, replaced: EnrolledPrint | None) -> NewEnrolment:
     made, source = named.made, named.made.source
     original = Path(source.file).name, source.index, named.sha256
     print_ = EnrolledPrint(

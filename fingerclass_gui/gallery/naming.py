@@ -1,33 +1,27 @@
-"""Giving each print of some files its subject and finger."""
+"""Whose finger each print in some files is: by a table, by the files' names, or as given."""
 
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fingerclass_gui.batch.templates import (
-    FileTemplates,
-    PrintTemplate,
-    TemplatePurpose,
-    make_file_templates,
-)
+from fingerclass_gui.batch import templates
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.domain.progress import Progress
 from fingerclass_gui.domain.search import EnrolledPrint, Finger, gallery_position
-from fingerclass_gui.formats.folders import StrPath, find_files
 from fingerclass_gui.formats.labels.fingers import FingersByIndex, fingers_by_name, read_fingers
 
 
 @dataclass(frozen=True)
 class ByLabels:
-    """A table with the columns `file`, and `subject` or `finger`; also `position`, `index`."""
+    """Fingers from a table of `file`, and `subject` or `finger`; also `position` and `index`."""
 
     path: Path
 
 
 @dataclass(frozen=True)
 class ByName:
-    """The files' names: 101_3 is of finger 101, and SD4's f0001_01 and s0001_01 are mates."""
+    """Fingers from file names: 101_3 is of finger 101; SD4's f0001_01 and s0001_01 are mates."""
 
 
 BY_NAME = ByName()
@@ -41,13 +35,8 @@ class NamedPrint:
 
     name: str
     sha256: str
-    made: PrintTemplate
+    made: templates.PrintTemplate
     finger: Finger
-
-
-def distinct_files(paths: Iterable[StrPath] | StrPath) -> list[str]:
-    """The files in those paths, each once."""
-    return list(dict.fromkeys(find_files(paths)))
 
 
 def named_prints(
@@ -58,7 +47,7 @@ def named_prints(
     jobs: int | None,
     progress: Progress,
     enrolled: Iterable[EnrolledPrint],
-    purpose: TemplatePurpose,
+    purpose: templates.TemplatePurpose,
 ) -> Generator[NamedPrint, None, None]:
     """The prints whose finger is clear. A line on each of the others is added to `problems`.
 
@@ -67,20 +56,20 @@ def named_prints(
     namesakes = {
         (each.finger, Path(each.file).stem): each for each in enrolled if naming == BY_NAME
     }
-    claims = {}
-    for file, claim in _claims(files, naming).items():
-        if isinstance(claim, str):
-            problems.append(f"{file}: {claim}")
+    given = {}
+    for file, fingers in _given_fingers(files, naming).items():
+        if isinstance(fingers, str):
+            problems.append(f"{file}: {fingers}")
         else:
-            claims[file] = claim
-    progress(0, len(claims))
-    with closing(make_file_templates(list(claims), purpose, ppi, jobs)) as answers:
-        for done, answer in enumerate(answers, 1):
-            problems += (f"{answer.file}: {problem}" for problem in answer.problems)
-            for made in answer.prints:
-                name, finger = answer.name_of(made), _finger(answer, made, claims[answer.file])
+            given[file] = fingers
+    progress(0, len(given))
+    with closing(templates.make_file_templates(list(given), purpose, ppi, jobs)) as results:
+        for done, result in enumerate(results, 1):
+            problems += (f"{result.file}: {problem}" for problem in result.problems)
+            for made in result.prints:
+                name, finger = result.name_of(made), _finger(result, made, given[result.file])
                 if isinstance(finger, Finger):
-                    other = namesakes.get((finger, Path(answer.file).stem))
+                    other = namesakes.get((finger, Path(result.file).stem))
                     if other and other.pixel_hash != made.pixel_hash:
                         finger = (
                             f"Another image of this name is enrolled, so {finger} could be two "
@@ -89,26 +78,29 @@ def named_prints(
                 if isinstance(finger, str):
                     problems.append(f"{name}: {finger}")
                 else:
-                    yield NamedPrint(name, answer.sha256, made, finger)
-            progress(done, len(claims))
+                    yield NamedPrint(name, result.sha256, made, finger)
+            progress(done, len(given))
 
 
-def _claims(files: Sequence[str], naming: Naming) -> dict[str, FingersByIndex | str]:
+def _given_fingers(files: Sequence[str], naming: Naming) -> dict[str, FingersByIndex | str]:
+    """For each file, the fingers of its prints by index, or why the naming gives it none."""
     if isinstance(naming, ByLabels):
         return read_fingers(Path(naming.path), files)
     found = dict.fromkeys(files, naming) if isinstance(naming, Finger) else fingers_by_name(files)
     return {file: one if isinstance(one, str) else {None: one} for file, one in found.items()}
 
 
-def _finger(file: FileTemplates, made: PrintTemplate, claims: FingersByIndex) -> Finger | str:
+def _finger(
+    file: templates.FileTemplates, made: templates.PrintTemplate, given: FingersByIndex
+) -> Finger | str:
     """The print's finger, or why it is not clear."""
     own, index = gallery_position(made.source.position), made.source.index
-    finger = claims.get(index) or claims.get(None)
+    finger = given.get(index) or given.get(None)
     if finger is None:
         return f"The labels have no row for its index, {index}."
     if not finger.known:
         return replace(finger, position=own)
-    if file.count > 1 and index not in claims:
+    if file.count > 1 and index not in given:
         return "Its file holds several prints, which cannot all be one finger. Give only a subject."
     if own and finger.position and own != finger.position:
         return f'Its file says "{position_words(own)}", not "{finger.words}".'

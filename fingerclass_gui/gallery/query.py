@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Searching a gallery for the fingers that are most like a probe.
-
-A list of candidates as rows and in words, the same in the window and on the command line.
-"""
+"""Searching a gallery for the fingers most like a probe, and the candidates as CSV rows."""
 
 import csv
 import time
@@ -33,7 +28,6 @@ PROGRESS_STEPS = 1000  # in which a search's progress is told
 MIN_SCORE = 0.05  # a lower one would read 0.0
 # Times a guessed ppi. The matcher bears a ppi that is 10% too low or 15% too high.
 OTHER_SCALES = (0.62, 0.79, 1.25, 1.52)
-
 CsvRow = Sequence[str | int | float | None]
 
 CAVEAT = "Candidates are leads to examine. No score identifies or excludes anyone."
@@ -46,7 +40,7 @@ QUERY_KEYS = ("probe", *_SEARCH, *_FINDING, *_RECORD)
 
 @dataclass(frozen=True)
 class ScoredPrint:
-    """`probe_ppi` is the probe's scale that gave the score, or None if it came as a template."""
+    """An enrolled print and its score, at `probe_ppi` (None if the probe came as a template)."""
 
     print: EnrolledPrint
     score: float
@@ -71,10 +65,10 @@ class Candidate:
 
 @dataclass(frozen=True)
 class CandidateList:
-    """The best fingers first. `compared` of the `total` prints were, which is that `share`.
+    """The result of a query: the best fingers first, from `compared` of the `total` prints.
 
-    `scales` are those at which a print was searched for, in ppi, its own first. Of several
-    searches, `compared` tells of the narrowest.
+    `share` is the part of the gallery searched, from 0 to 1. `scales` are the probe's ppi in each
+    search, its own first. Of several searches, `compared` and `share` tell of the narrowest.
     """
 
     candidates: tuple[Candidate, ...]
@@ -85,15 +79,6 @@ class CandidateList:
     seconds: float
     threshold: float
     scales: tuple[float, ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class PairedPrint:
-    """An enrolled print's pixels and template, and how the probe's minutiae pair with its own."""
-
-    print: Print
-    template: Template
-    match: Match
 
 
 def query(
@@ -107,35 +92,45 @@ def query(
     make: Callable[[Print], Template] = template_of,
     progress: Progress = no_progress,
 ) -> CandidateList:
-    """Up to `top` fingers. `without` is a print's id to leave out, and `hidden` as in `shelve`.
+    """The `top` fingers that are most like a probe. The first query after a change is slower.
 
-    A print whose scale is a guess is tried at others too if no score reaches the threshold.
-    `make` gives its template at each. The first query after a change loads the gallery.
+    The print with the id `without` is left out, as are those of the files whose hashes are
+    `hidden`. A probe whose scale is a guess is tried at others too if no score reaches the
+    threshold. `make` gives its template at each.
     """
-    shelved = load_templates(gallery, hidden=hidden, progress=progress)
-    row = None if without is None else shelved.prints.index(gallery.find(without))
-    tries: list[_Attempt] = []
+    loaded = load_templates(gallery, hidden=hidden, progress=progress)
+    row = None if without is None else loaded.prints.index(gallery.find(without))
+    attempts: list[_Attempt] = []
 
     def tell(part: float) -> None:
         progress(round(part * PROGRESS_STEPS), PROGRESS_STEPS)
 
     for ppi, template in _probe_templates(probe, make):
         start = time.perf_counter()
-        found = search(template, shelved.shelf, strategy, without=row, progress=tell)
-        tries.append(_Attempt(ppi, template, found, time.perf_counter() - start))
-        if tries[0].found.scores.max(initial=0) >= MATCH_THRESHOLD:
+        found = search(template, loaded.array, strategy, without=row, progress=tell)
+        attempts.append(_Attempt(ppi, template, found, time.perf_counter() - start))
+        if attempts[0].found.scores.max(initial=0) >= MATCH_THRESHOLD:
             break
-    least = min((each.found for each in tries), key=lambda found: found.share)
+    narrowest = min((each.found for each in attempts), key=lambda found: found.share)
     return CandidateList(
-        _ranked(shelved, tries, top),
+        _ranked(loaded, attempts, top),
         Strategy(strategy),
-        len(least.rows),
-        len(shelved.prints) - (row is not None),
-        least.share,
-        sum(each.seconds for each in tries),
+        len(narrowest.rows),
+        len(loaded.prints) - (row is not None),
+        narrowest.share,
+        sum(each.seconds for each in attempts),
         MATCH_THRESHOLD,
-        tuple(each.ppi for each in tries if each.ppi),
+        tuple(each.ppi for each in attempts if each.ppi),
     )
+
+
+@dataclass(frozen=True, eq=False)
+class PairedPrint:
+    """An enrolled print's pixels and template, and how the probe's minutiae pair with its own."""
+
+    print: Print
+    template: Template
+    match: Match
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,26 +150,26 @@ def _probe_templates(
         yield None, probe
         return
     yield probe.ppi, make(probe)
-    for factor in OTHER_SCALES * probe.ppi_source.is_guess:
+    for factor in OTHER_SCALES if probe.ppi_source.is_guess else ():
         if MIN_PPI <= (ppi := float(round(factor * probe.ppi))) <= MAX_PPI:
             with suppress(UnreadableError):  # it would be larger than any page
                 yield ppi, make(replace(probe, ppi=ppi))
 
 
-def _ranked(shelved: GalleryTemplates, tries: list[_Attempt], top: int) -> tuple[Candidate, ...]:
-    """A search screens most prints to 0, so those of the best fingers are scored again in full."""
-    best = np.full(len(shelved.prints), -1.0)
-    for each in tries:
+def _ranked(loaded: GalleryTemplates, attempts: list[_Attempt], top: int) -> tuple[Candidate, ...]:
+    """The best fingers, scored again in full, since a search screens most prints to 0."""
+    best = np.full(len(loaded.prints), -1.0)
+    for each in attempts:
         np.maximum.at(best, each.found.rows, each.found.scores)
-    fingers = shelved.fingers[np.argsort(-best, kind="stable")[: np.sum(best >= MIN_SCORE)]]
+    fingers = loaded.fingers[np.argsort(-best, kind="stable")[: np.sum(best >= MIN_SCORE)]]
     listed = fingers[np.sort(np.unique(fingers, return_index=True)[1])[:top]]
-    rows = np.flatnonzero(np.isin(shelved.fingers, listed) & (best >= 0))
-    full = np.array([match_scores(each.template, shelved.shelf, rows) for each in tries])
+    rows = np.flatnonzero(np.isin(loaded.fingers, listed) & (best >= 0))
+    full = np.array([match_scores(each.template, loaded.array, rows) for each in attempts])
     best, scales = full.max(axis=0), full.argmax(axis=0)
     by_finger: dict[int, list[ScoredPrint]] = {}
     for at in np.argsort(-best, kind="stable"):
-        scored = ScoredPrint(shelved.prints[rows[at]], float(best[at]), tries[scales[at]].ppi)
-        by_finger.setdefault(shelved.fingers[rows[at]], []).append(scored)
+        scored = ScoredPrint(loaded.prints[rows[at]], float(best[at]), attempts[scales[at]].ppi)
+        by_finger.setdefault(loaded.fingers[rows[at]], []).append(scored)
     return tuple(Candidate(rank, tuple(own)) for rank, own in enumerate(by_finger.values(), 1))
 
 
@@ -187,9 +182,10 @@ def pair_with(gallery: Gallery, probe: Template, id_: int) -> PairedPrint:
 def warnings_on(made: PrintTemplate) -> list[str]:
     """What may keep a print's mates from being found."""
     template = Template.from_bytes(made.template)
-    weak = match(template, template).score < MATCH_THRESHOLD
-    sparse = "It has too few minutiae for any mate to reach the threshold."
-    return [*made.source.stored.notes, *[sparse] * weak]
+    warnings = list(made.source.stored.notes)
+    if match(template, template).score < MATCH_THRESHOLD:
+        warnings.append("It has too few minutiae for any mate to reach the threshold.")
+    return warnings
 
 
 class QueryRecord(NamedTuple):
@@ -203,27 +199,28 @@ class QueryRecord(NamedTuple):
 
 
 def print_row(print_: EnrolledPrint) -> CsvRow:
+    """The cells of an enrolled print, in the order of PRINT_KEYS."""
     whose = print_.finger.subject, print_.finger.position, print_.finger.words
     return print_.id, *whose, print_.file, print_.index, print_.ppi, print_.sha256 or None
 
 
 def query_rows(
-    asked: QueryRecord,
+    record: QueryRecord,
     found: CandidateList,
     notes: Iterable[str],
     *,
     impressions: int | None = None,
 ) -> list[CsvRow]:
-    """Up to `impressions` rows for each candidate, or one with empty cells if there is none."""
+    """Rows of QUERY_KEYS: up to `impressions` for each candidate, or one that has none."""
     search = found.strategy, found.compared, found.total, round(found.share, 6)
     note = " ".join([*notes, CAVEAT])
-    record = asked.sha256, asked.gallery, asked.history, __version__, note, template_digest()
+    origin = record.sha256, record.gallery, record.history, __version__, note, template_digest()
     findings: list[CsvRow] = [
-        (each.rank, round(one.score, 3), one.probe_ppi or asked.ppi, *print_row(one.print))
+        (each.rank, round(one.score, 3), one.probe_ppi or record.ppi, *print_row(one.print))
         for each in found.candidates
         for one in each.impressions[:impressions]
     ]
-    return [(asked.probe, *search, *row, *record) for row in findings or [[None] * len(_FINDING)]]
+    return [(record.probe, *search, *row, *origin) for row in findings or [[None] * len(_FINDING)]]
 
 
 def scale_notes(found: CandidateList) -> list[str]:
@@ -235,6 +232,7 @@ def scale_notes(found: CandidateList) -> list[str]:
 
 
 def write_csv(stream: TextIO, keys: Sequence[str], rows: Iterable[CsvRow]) -> None:
+    """Write a heading and rows, so that no text can run as a spreadsheet formula."""
     writer = csv.writer(stream, lineterminator="\n")
     for row in (keys, *rows):
         writer.writerow(escape_formula(cell) if isinstance(cell, str) else cell for cell in row)

@@ -26,9 +26,9 @@ PROGRESS_EVERY = 1000  # templates loaded between two reports of progress
 
 @dataclass(frozen=True, eq=False)
 class GalleryTemplates:
-    """The shelf, and for each of its rows the print and the number of its finger."""
+    """A gallery's packed templates, with each row's print and the number of its finger."""
 
-    shelf: TemplateArray
+    array: TemplateArray
     prints: tuple[EnrolledPrint, ...]
     fingers: NDArray[np.intp]
 
@@ -59,26 +59,25 @@ def load_templates(
 ) -> GalleryTemplates:
     """Load a gallery for searching, unless it is loaded and unchanged.
 
-    The prints of the originals whose hashes are `hidden` are left off. Templates that other
+    The prints of the originals whose hashes are `hidden` are left out. Templates that other
     code or models made are made again, and kept if the gallery may be written to.
     """
     prints = tuple(each for each in list(gallery.prints.values()) if each.sha256 not in hidden)
-    if (shelved := _latest.get(gallery)) and shelved.prints == prints:
-        return shelved
-    _latest[gallery] = shelved = None  # or two shelves would be in memory at once
+    if (loaded := _latest.get(gallery)) and loaded.prints == prints:
+        return loaded
+    _latest[gallery] = loaded = None  # or two arrays would be in memory at once
     if gallery.writable:
         _renew(gallery, jobs, progress)
     fingers = number_fingers(print_.finger for print_ in prints)
     ids = [print_.id for print_ in prints]
     with closing(_current_templates(gallery, ids, jobs, progress)) as templates:
-        _latest[gallery] = shelved = GalleryTemplates(
-            TemplateArray(templates, fingers.tolist()), prints, fingers
-        )
-    return shelved
+        loaded = GalleryTemplates(TemplateArray(templates, fingers.tolist()), prints, fingers)
+    _latest[gallery] = loaded
+    return loaded
 
 
 def number_fingers(fingers: Iterable[Finger]) -> NDArray[np.intp]:
-    """Equal numbers for impressions of one finger. An unknown finger stands alone."""
+    """A number for each impression, equal for those of one finger. An unknown one stands alone."""
     numbers: dict[Finger | int, int] = {}
     keys = (finger if finger.known else at for at, finger in enumerate(fingers))
     return np.fromiter((numbers.setdefault(key, len(numbers)) for key in keys), np.intp)

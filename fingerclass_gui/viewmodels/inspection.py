@@ -1,12 +1,13 @@
 """The print on the canvas, whose verdict follows its corrections."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 from fingerclass_gui.case.verdicts import summarise, verdict_on
 from fingerclass_gui.domain.cases import UNEDITED, Edit
 from fingerclass_gui.domain.fbi import Count
-from fingerclass_gui.domain.points import Kind, Mark, Point
+from fingerclass_gui.domain.points import SAME_POINT_PX, DisplayFrame, Kind, Mark, Point
 from fingerclass_gui.domain.search import Minutia
 from fingerclass_gui.domain.settings import AnyMethod, Settings
 from fingerclass_gui.domain.verdict import Result, Verdict
@@ -14,21 +15,16 @@ from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.fbi.ridge_count import count_between
 from fingerclass_gui.formats.results import ResultRecord, to_record
 from fingerclass_gui.matching.template import make_template
-from fingerclass_gui.viewmodels.marks import (
-    MarkEditor,
-    ends_on_image,
-    line_length,
-    same_places,
-    with_crossing,
-)
+from fingerclass_gui.viewmodels.marks import MarkEditor, line_length, with_crossing
 from fingerclass_gui.viewmodels.print_list import PrintRow
 
 
 class Inspection(MarkEditor):
-    """`machine` and `edited` are by the `viewed` method, which need not be the case's own.
+    """One print in Inspect, with the `machine` verdict and the `edited` one.
 
-    `measured` is a count between any two points, which is not kept. Like the `minutiae`, which
-    are None until `find_minutiae`, it is on the unturned image.
+    Both are by the `viewed` method, which need not be the case's own. `measured` is a count between
+    any two points, which is not kept. Like the `minutiae`, which are None until `find_minutiae`,
+    it is on the unturned image.
     """
 
     def __init__(self, entry: PrintRow, analysis: Analysis, settings: Settings) -> None:
@@ -67,17 +63,18 @@ class Inspection(MarkEditor):
 
     def recount(self) -> None:
         """Go back to the machine's crossings."""
-        self.history.current = self._unticked
+        marks = None if self.marks == self.detected else self.marks
+        self.history.current = Edit(marks, self.frame.turn)
         self._record("recount")
 
     def measure(self, *ends: Point) -> None:
         """Count between two displayed points. With none, take the line away."""
-        within = map(self._within, ends)
+        within = map(self._clamped, ends)
         self.measured = count_between(self.analysis, *within, marks=self.marks) if ends else None
-        self._tell()
+        self._notify()
 
     def find_minutiae(self) -> None:
-        """Slow, and safe on any thread."""
+        """Fill in `minutiae`. It is slow, and safe on any thread."""
         self.minutiae = self.minutiae or make_template(self.analysis, self.machine).minutiae
 
     def view(self, method: AnyMethod) -> None:
@@ -109,21 +106,17 @@ class Inspection(MarkEditor):
         facts = {"mm": round(self.measured_mm, 3), "ridges": len(crossings), "doubt": count.doubt}
         return {"start": start, "end": end, "crossings": crossings, **facts}
 
-    @property
-    def _unticked(self) -> Edit:
-        return Edit(None if self.marks == self.detected else self.marks, self.frame.turn)
-
     def _tick(self, crossings: Iterable[Point], words: str) -> None:
-        """The points and the line are fixed with the ticks, so that no analysis moves them."""
+        """Record crossings, with the points and the line, so that no analysis moves them."""
         unturned = map(self.frame.on_image, crossings)
         own = tuple(Point(round(at.x, 2), round(at.y, 2)) for at in unturned)
-        ends = ends_on_image(self.verdict.details.count, self.frame)
+        ends = _ends_on_image(self.verdict.details.count, self.frame)
         line = self.history.current.line or tuple(ends)
         self.history.current = Edit(self.marks, self.frame.turn, own, line)
         self._record(words)
 
     def _propose(self, edit: Edit) -> None:
-        """Ticks belong to one line, so they stay only while both its ends do."""
+        """Take up an edit. Ticks belong to one line, so they stay only while both its ends do."""
         if (before := self.history.recorded).crossings is not None:
             marks = self.detected if edit.marks is None else edit.marks
             kept = replace(before, marks=marks, turn=edit.turn)
@@ -132,14 +125,15 @@ class Inspection(MarkEditor):
         super()._propose(edit)
 
     def _same_line(self, one: Edit, other: Edit) -> bool:
-        ends = self._line(one)
-        return bool(ends) and same_places(ends, self._line(other))
+        ends, others = self._line(one), self._line(other)
+        gaps = [math.hypot(a.x - b.x, a.y - b.y) for a, b in zip(ends, others, strict=False)]
+        return bool(gaps) and max(gaps) < SAME_POINT_PX
 
     def _line(self, edit: Edit) -> list[Point]:
         """The ends that its points would give a fresh count."""
         edit = Edit(edit.marks, edit.turn)
         verdict = verdict_on(self.analysis, replace(self.settings, method=self.viewed), edit)
-        return ends_on_image(verdict.details.count, replace(self.frame, turn=edit.turn))
+        return _ends_on_image(verdict.details.count, replace(self.frame, turn=edit.turn))
 
     def _mark(self, kind: Kind, point: Point, others: tuple[Mark, ...]) -> Mark:
         return self.analysis.mark_at(kind, super()._mark(kind, point, others).point, others)
@@ -151,3 +145,7 @@ class Inspection(MarkEditor):
             own = self.viewed == self.settings.method
             self.entry.edited = summarise(self.edited if own else self.by(self.settings.method))
         super()._changed()
+
+
+def _ends_on_image(count: Count | None, frame: DisplayFrame) -> list[Point]:
+    return [frame.on_image(count.start), frame.on_image(count.end)] if count else []

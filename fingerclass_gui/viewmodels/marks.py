@@ -1,23 +1,21 @@
-"""REWRITE THIS DOCSTRING.
+"""An examiner's marks on a print: cores, deltas, its turn, and the ticks of a ridge count."""
 
-Placing, moving and deleting points on a print, and turning it. Points are given as displayed.
-
-The geometry of ticking ridges along a count's line.
-"""
-
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from fingerclass_gui.case.cuts import normalise_angle
 from fingerclass_gui.domain.cases import UNEDITED, Edit
 from fingerclass_gui.domain.fbi import Count
-from fingerclass_gui.domain.points import SAME_POINT_PX, DisplayFrame, Kind, Mark, Point
+from fingerclass_gui.domain.points import DisplayFrame, Kind, Mark, Point
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.viewmodels.undo import UndoStack
 
 
 class MarkEditor:
-    """Starts from the `detected` points. Calls each of its `listeners` after every change."""
+    """Places, moves and deletes points, and turns the print, with undo.
+
+    It starts from the `detected` points, takes points in pixels as displayed, and calls each of
+    its `listeners` after every change.
+    """
 
     def __init__(self, print_: Print, history: UndoStack, detected: tuple[Mark, ...] = ()) -> None:
         self.print, self.history, self.detected = print_, history, detected
@@ -37,7 +35,7 @@ class MarkEditor:
 
     def select(self, number: int | None) -> None:
         self.selected, self._nudging = number, False
-        self._tell()
+        self._notify()
 
     def select_next(self) -> None:
         if self.marks:
@@ -113,10 +111,10 @@ class MarkEditor:
         self._changed()
 
     def _mark(self, kind: Kind, point: Point, others: tuple[Mark, ...]) -> Mark:
-        at = self._within(point)
+        at = self._clamped(point)
         return Mark(kind, at.x, at.y)
 
-    def _within(self, point: Point) -> Point:
+    def _clamped(self, point: Point) -> Point:
         """The place on the unturned image that is nearest to a displayed point."""
         at = self.frame.on_image(point)
         x = min(max(round(at.x, 1), 0.0), self.print.width - 1.0)
@@ -140,41 +138,30 @@ class MarkEditor:
             self._changed()
 
     def _changed(self) -> None:
-        self._tell()
+        self._notify()
 
-    def _tell(self) -> None:
+    def _notify(self) -> None:
         for listener in self.listeners:
             listener()
 
 
 def position_on_line(count: Count, point: Point) -> tuple[float, float]:
-    """How far a point is along the line from its start, and how far aside, in pixels."""
-    run = _run(count)
+    """How far a point is along a count's line from its start, and how far aside, in pixels."""
+    run = _line_vector(count)
     offset = complex(point.x - count.start.x, point.y - count.start.y) * abs(run) / (run or 1)
     return offset.real, abs(offset.imag)
 
 
 def line_length(count: Count) -> float:
-    return abs(_run(count))
+    return abs(_line_vector(count))
 
 
 def with_crossing(count: Count, point: Point) -> list[Point]:
     """The crossings in order, with one more where the line comes nearest to a point."""
-    step = _run(count) * position_on_line(count, point)[0] / line_length(count)
+    step = _line_vector(count) * position_on_line(count, point)[0] / line_length(count)
     new = Point(count.start.x + step.real, count.start.y + step.imag)
     return sorted((*count.crossings, new), key=lambda one: position_on_line(count, one))
 
 
-def same_places(these: Iterable[Point], those: Iterable[Point]) -> bool:
-    ours, theirs = ([(p.x, p.y) for p in points] for points in (these, those))
-    return len(ours) == len(theirs) and all(
-        math.dist(*pair) < SAME_POINT_PX for pair in zip(ours, theirs, strict=True)
-    )
-
-
-def ends_on_image(count: Count | None, frame: DisplayFrame) -> list[Point]:
-    return [frame.on_image(count.start), frame.on_image(count.end)] if count else []
-
-
-def _run(count: Count) -> complex:
+def _line_vector(count: Count) -> complex:
     return complex(count.end.x - count.start.x, count.end.y - count.start.y)

@@ -51,7 +51,9 @@ def detail_rows(verdict: Verdict) -> list[OutlineRow]:
 
 def _rows(rule: Rule, trace: tuple[Step, ...], depth: int) -> Iterator[OutlineRow]:
     is_check = rule.is_check
-    origin = f"algorithm {rule.algorithm}" if rule.algorithm else "added check" * is_check
+    origin = "added check" if is_check else ""
+    if rule.algorithm:
+        origin = f"algorithm {rule.algorithm}"
     branches = list(enumerate(rule.branches))
     for number, branch in reversed(branches) if is_check else branches:
         step = trace[0] if trace and trace[0].branch == number else None
@@ -60,6 +62,6 @@ def _rows(rule: Rule, trace: tuple[Step, ...], depth: int) -> Iterator[OutlineRo
         then, condition = branch.then, rule.condition(branch)
         if isinstance(then, Rule):
             yield OutlineRow(depth, condition, rule.question, None, step, origin)
-            yield from _rows(then, trace[1:] if step else (), depth + (not is_check))
+            yield from _rows(then, trace[1:] if step else (), depth if is_check else depth + 1)
         else:
             yield OutlineRow(depth, condition, rule.question, then, step, origin)

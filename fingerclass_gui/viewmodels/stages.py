@@ -45,7 +45,7 @@ AnyStage = AnalysisStage | PaperStage
 
 
 def stage_picture(analysis: Analysis, stage: AnyStage) -> Pixels:
-    """Grey or RGB pixels."""
+    """A stage as grey or RGB pixels. Whatever its size, it is to be stretched over the print."""
     match stage:
         case PaperStage(title):
             return _paper(analysis)[title]
