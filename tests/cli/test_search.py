@@ -150,7 +150,7 @@ def test_enrolling_again_corrects_a_guessed_scale(run):
 def test_a_listed_finger_has_the_full_score_of_each_impression(run, monkeypatch):
     run("enrol", LAB, "in", "--from-names")
     monkeypatch.setattr(matcher, "SHORTLIST", 1)
-    monkeypatch.setattr(matcher, "LEAST_SUPPORT", np.inf)
+    monkeypatch.setattr(matcher, "MIN_SUPPORT", np.inf)
     probe = api.template_of(api.read_prints(impression(Path("probe.png"), "LL-1", 5))[0])
     with api.Gallery(LAB) as gallery:
         (candidate,) = api.query(gallery, probe).candidates
