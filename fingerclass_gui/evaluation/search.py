@@ -19,7 +19,7 @@ _Floats = NDArray[np.float64]
 
 @dataclass(frozen=True, eq=False)
 class DetCurve:
-    """FMR and FNMR at each of the rising `thresholds`."""
+    """A detection error trade-off curve: FMR and FNMR at each of the rising `thresholds`."""
 
     thresholds: _Floats
     fmr: _Floats
@@ -27,7 +27,7 @@ class DetCurve:
 
     @property
     def eer(self) -> float | None:
-        """Where the two cross. None if more mates are skipped than impostors are compared."""
+        """The equal error rate. None if more mates are skipped than impostors are compared."""
         gaps = self.fmr - self.fnmr
         if not len(gaps) or gaps[0] < 0:
             return None
@@ -72,7 +72,7 @@ class StrategyResult:
 
 
 class SearchTally:
-    """Takes in one strategy's searches. Of the impostors it keeps only a histogram.
+    """The running totals of one strategy's searches. Impostors are kept only as a histogram.
 
     `fingers` numbers the finger of each row of the gallery.
     """
@@ -80,7 +80,7 @@ class SearchTally:
     def __init__(self, strategy: Strategy, fingers: NDArray[np.intp], threshold: float) -> None:
         self._strategy, self._fingers, self._threshold = strategy, fingers, threshold
         self._genuine_bins, self._impostor_bins = np.zeros((2, _BINS), np.int64)
-        self._matched: list[tuple[int, bool]] = []  # the finger and fate of each genuine pair
+        self._matched: list[tuple[int, bool]] = []  # each genuine pair's finger, and if it matched
         self._ranks: list[tuple[int, int]] = []  # the finger and rank of each probe with a mate
         self._probes = self._impostors = self._false_matches = 0
         self._seconds = self._searched = 0.0
@@ -94,10 +94,13 @@ class SearchTally:
         seconds: float,
         searched: float,
     ) -> None:
-        """One search: the rows compared, their scores, and what every row is to the probe."""
+        """Count one search, which gave `scores` to the gallery's `rows`.
+
+        `mates` and `impostors` are masks over the whole gallery, and `searched` is a share of it.
+        """
         genuine, false = scores[mates[rows]], scores[impostors[rows]]
-        np.add.at(self._genuine_bins, _bins(genuine), 1)
-        np.add.at(self._impostor_bins, _bins(false), 1)
+        np.add.at(self._genuine_bins, _score_bins(genuine), 1)
+        np.add.at(self._impostor_bins, _score_bins(false), 1)
         self._impostors += int(impostors.sum())
         self._false_matches += int((false >= self._threshold).sum())
         self._probes += 1
@@ -113,16 +116,17 @@ class SearchTally:
             self._ranks.append((finger, rank))
 
     def outcome(self) -> StrategyResult:
+        """The figures of the searches so far."""
         fingers, matched = np.array(self._matched, np.intp).reshape(-1, 2).T
         probes, ranks = np.array(self._ranks, np.intp).reshape(-1, 2).T
         places = np.arange(1, min(MAX_RANK, len(np.unique(self._fingers))) + 1)
         return StrategyResult(
             self._strategy,
-            _share(matched == 1, fingers),
+            _by_finger(matched == 1, fingers),
             self._false_matches,
             self._impostors,
             len(matched) - int(self._genuine_bins.sum()),
-            _share(ranks == 1, probes),
+            _by_finger(ranks == 1, probes),
             self._seconds / max(self._probes, 1),
             self._searched / max(self._probes, 1),
             self._det(),
@@ -146,9 +150,9 @@ class SearchTally:
         )
 
 
-def _bins(scores: NDArray[np.float32]) -> NDArray[np.int32]:
+def _score_bins(scores: NDArray[np.float32]) -> NDArray[np.int32]:
     return np.abs(scores, dtype=np.float32).view(np.int32) >> _DROPPED_BITS
 
 
-def _share(right: NDArray[np.bool_], fingers: NDArray[np.intp]) -> Proportion:
+def _by_finger(right: NDArray[np.bool_], fingers: NDArray[np.intp]) -> Proportion:
     return proportion(right, np.unique(fingers, return_inverse=True)[1])

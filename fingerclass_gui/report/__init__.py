@@ -1,1 +1,1 @@
-"""An evaluation as a file that can be reviewed: CSV, XLSX, JSON, PNG or PDF."""
+"""Reports for review, on evaluations, search experiments and casework, in every format."""

@@ -1,7 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Everything that a report says of one print, gathered and ready to be set.
-"""
+"""What a casework report says of one print, as data, and its labels in words."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -52,7 +49,10 @@ class PrintHistory:
 
 @dataclass(frozen=True)
 class ReportedPrint:
-    """`machine` knows of no correction. `corrected` is the same method's verdict on the edit."""
+    """A print that was analysed anew for a report.
+
+    `machine` knows of no correction. `corrected` is the same method's verdict on the edit.
+    """
 
     entry: CasePrint
     original: OriginalFile
@@ -92,19 +92,22 @@ class UnexaminedPrint:
 
 
 def answer_words(label: Label) -> str:
+    """A label's class, details, reference class and reason, on one line."""
     answer = label.answer
     stated = {level: v for level, v in answer.details.items() if level.applies_to(answer.class_)}
     parts = [class_words(answer.class_)]
     for level, value in stated.items():
         if value is None:
             parts.append(f"{level.words} can’t be told")
+        elif isinstance(value, int):
+            parts.append(ridge_count_words(value))
         elif value not in ARCH_SUBCLASSES.values():
-            parts.append(
-                ridge_count_words(value) if isinstance(value, int) else value.words.lower()
-            )
-    parts += [f"reference {class_words(answer.reference)}"] * bool(answer.reference)
-    return "; ".join(parts) + f" ({label.reason})" * bool(label.reason)
+            parts.append(value.words.lower())
+    if answer.reference:
+        parts.append(f"reference {class_words(answer.reference)}")
+    return "; ".join(parts) + (f" ({label.reason})" if label.reason else "")
 
 
 def mark_words(marks: Iterable[Mark]) -> str:
+    """Cores and deltas with their places, in whole pixels."""
     return ", ".join(f"{mark.kind} ({mark.x:.0f}, {mark.y:.0f})" for mark in marks)

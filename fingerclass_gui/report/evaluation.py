@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-An evaluation together with what a reviewer must know of how it came about.
-
-A report as plain data, ready for JSON. docs/evaluate.md lists the keys.
-"""
+"""The report on an evaluation, and its forms as text, as JSON and as tables of numbers."""
 
 import json
 from collections import Counter
@@ -22,14 +17,8 @@ from fingerclass_gui.evaluation.classification import (
     RidgeCountScores,
 )
 from fingerclass_gui.evaluation.thresholds import ThresholdSweep
-from fingerclass_gui.report.tables import (
-    AXES,
-    align_columns,
-    class_table,
-    format_table,
-    matrix_table,
-)
-from fingerclass_gui.report.wording import column_heads, counting_rule, decimal, headlines
+from fingerclass_gui.report import tables, wording
+from fingerclass_gui.report.tables import ReportTable, align_columns, format_table
 
 # Why a print is set aside.
 HIDDEN, ASSISTED = "hidden until labelled", "with an assisted label"
@@ -42,7 +31,9 @@ _Json = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """`truth` and `predictions` name the two sides, and `labels` says which labels were counted.
+    """An evaluation, with what a reviewer must know of how it came about.
+
+    `truth` and `predictions` name the two sides, and `labels` says which labels were counted.
 
     `method`, its version and digest, and `settings` are those of the verdicts, where known.
     `hashes` fix the inputs. `set_aside` counts, by reason, the prints that never made a pair.
@@ -69,9 +60,9 @@ class Report:
 
     @property
     def subtitle(self) -> str:
-        n = self.evaluation.n
-        parts = f"{self.evaluation.level.title_words} level", f"{n:,} print{'s' * (n != 1)}"
-        return " · ".join(filter(None, (*parts, self.labels)))
+        level, n = self.evaluation.level.title_words, self.evaluation.n
+        prints = "1 print" if n == 1 else f"{n:,} prints"
+        return " · ".join(filter(None, (f"{level} level", prints, self.labels)))
 
     @property
     def left_out(self) -> dict[str, int]:
@@ -82,51 +73,53 @@ class Report:
     def facts(self) -> list[tuple[str, str]]:
         """How the figures came about, as (heading, text)."""
         settings = (f"{k} {v}" for k, v in (self.settings or {}).items() if v is not None)
-        left_out = [f"{count:,} {reason}" for reason, count in self.left_out.items()]
         facts = [
             ("Truth", self.truth),
             ("Predictions", self.predictions),
             ("Labels", self.labels),
-            ("Counted", counting_rule(self.evaluation.level)),
+            ("Counted", wording.counting_rule(self.evaluation.level)),
             ("Method", self.method),
             ("Method version", self.method_version),
             ("Method digest", self.method_digest),
             ("Settings", ", ".join(settings)),
-            *((f"{name.capitalize()} hash", digest) for name, digest in self.hashes.items()),
-            *(("Left out", line) for line in left_out or ["Nothing"]),
-            *(("Note", note) for note in self.notes),
-            ("Evaluated by", f"FingerClass {__version__}"),
+            *wording.closing_facts(self.hashes, self.left_out, self.notes),
         ]
         return [(heading, text) for heading, text in facts if text]
 
 
 def to_text(report: Report) -> str:
+    """The report for a terminal: its figures, matrix, classes and record."""
     evaluation = report.evaluation
-    figures = [[h.name, h.value, h.detail.replace("\n", "; ")] for h in headlines(evaluation)]
-    if shares := evaluation.probabilities:
-        figures += [
-            ["AUC", decimal(curve.auc), class_words(curve.class_)] for curve in shares.curves
-        ]
-    heads = [[AXES], *column_heads(evaluation.level), ["Total"]]
-    matrix = [*zip_longest(*heads, fillvalue=""), *format_table(matrix_table(evaluation))[1:]]
+    figures = [headline.cells for headline in wording.headlines(evaluation)]
+    if scores := evaluation.probabilities:
+        figures += [["AUC", wording.decimal(c.auc), class_words(c.class_)] for c in scores.curves]
+    heads = [[tables.AXES], *wording.column_heads(evaluation.level), ["Total"]]
+    matrix = [
+        *zip_longest(*heads, fillvalue=""),
+        *format_table(tables.matrix_table(evaluation))[1:],
+    ]
     parts = (
         align_columns([[report.title], [report.subtitle]], str.ljust),
         align_columns(figures, str.ljust),
         align_columns(matrix, str.rjust),
-        align_columns(format_table(class_table(evaluation)), str.rjust),
+        align_columns(format_table(tables.class_table(evaluation)), str.rjust),
         align_columns(report.facts, str.ljust),
     )
     return "\n\n".join(parts) + "\n"
 
 
 def to_record(report: Report) -> _Json:
-    """`matrix` is square, so "unclassifiable" or "none" is a last class wherever something was."""
+    """The report as plain data, ready for JSON.
+
+    `matrix` is square, so "unclassifiable" or "none" is a last class wherever something was.
+    """
     evaluation, gap, agreement = report.evaluation, report.evaluation.gap, report.agreement
     strict, lenient = evaluation.accuracy, evaluation.accuracy_with_reference
     counts, last = (
         evaluation.counts,
         "none" if evaluation.level in DETAIL_LEVELS else "unclassifiable",
     )
+    scores = evaluation.probabilities
     square = _square(evaluation.classes, evaluation.matrix.tolist(), last)
     return {
         "level": evaluation.level,
@@ -138,7 +131,7 @@ def to_record(report: Report) -> _Json:
         "fingers": evaluation.fingers,
         "kappa": evaluation.kappa,
         **(_square(counts.values, counts.matrix[:-1].tolist(), last) if counts else square),
-        "counts": counts and {**_nearness(counts), "bands": square},
+        "counts": {**_count_accuracy(counts), "bands": square} if counts else None,
         "per_class": {
             score.class_: {
                 key: getattr(score, key)
@@ -146,10 +139,10 @@ def to_record(report: Report) -> _Json:
             }
             for score in evaluation.scores
         },
-        "gap": gap and {**asdict(gap), "value": gap.value},
-        "probabilities": evaluation.probabilities and _probabilities(evaluation.probabilities),
+        "gap": {**asdict(gap), "value": gap.value} if gap else None,
+        "probabilities": _probabilities(scores) if scores else None,
         "dx_thresholds": {sweep.threshold: _sweep(sweep) for sweep in report.sweeps} or None,
-        "agreement": agreement and {**asdict(agreement), "conflicts": report.conflicts},
+        "agreement": {**asdict(agreement), "conflicts": report.conflicts} if agreement else None,
         "truth": report.truth,
         "predictions": report.predictions,
         "labels": report.labels or None,
@@ -168,14 +161,74 @@ def to_json(report: Report) -> str:
     return json.dumps(to_record(report), indent=2) + "\n"
 
 
+def sheets(report: Report) -> dict[str, ReportTable]:
+    """The tables of a workbook, by the name of their sheet. The first is the matrix."""
+    evaluation = report.evaluation
+    found = {
+        "Matrix": tables.matrix_table(evaluation),
+        "Figures": _figures(report),
+        "Classes": tables.class_table(evaluation),
+    }
+    if scores := evaluation.probabilities:
+        found["ROC"] = [["Class", "False positive rate", "True positive rate"]]
+        for curve in scores.curves:
+            points = zip(curve.false_rate.tolist(), curve.true_rate.tolist(), strict=True)
+            found["ROC"] += [[class_words(curve.class_), x, y] for x, y in points]
+    if report.sweeps:
+        rows: ReportTable = [
+            ["Threshold of the published rules", "mm", "Accuracy", "With reference"]
+        ]
+        for sweep in report.sweeps:
+            curves = zip(sweep.mm, sweep.accuracy, sweep.accuracy_with_reference, strict=True)
+            rows += [[sweep.threshold, *map(float, point)] for point in curves]
+        found["Δx"] = rows
+    if report.agreement:
+        found["Agreement"] = tables.agreement_table(report.agreement)
+    return found | {"Record": [["Record", report.subtitle], *report.facts]}
+
+
+def _figures(report: Report) -> ReportTable:
+    evaluation = report.evaluation
+    accuracies = {"Accuracy": evaluation.accuracy}
+    if near := evaluation.counts.overall if evaluation.counts else None:
+        accuracies = dict(zip(("Exact", *tables.WITHIN), near.within, strict=True))
+    elif evaluation.level not in DETAIL_LEVELS:
+        accuracies["Accuracy with reference"] = evaluation.accuracy_with_reference
+    rows: ReportTable = [
+        ["Figure", "Value", "Prints", "95% interval, from", "95% interval, to"],
+        *([name, one.value, one.n, one.low, one.high] for name, one in accuracies.items()),
+        ["Cohen’s kappa", evaluation.kappa, evaluation.n],
+    ]
+    if near:
+        rows.append(["Mean difference, predicted less true", near.mean_difference, near.both])
+        rows.append(["Mean absolute difference", near.mean_absolute_difference, near.both])
+    if evaluation.fingers:
+        rows.append(["Fingers that the intervals are drawn over", evaluation.fingers])
+    if gap := evaluation.gap:
+        rows.append(["Primary accuracy", gap.primary, gap.n])
+        rows.append(["Secondary accuracy", gap.secondary, gap.n])
+        rows.append(["Gap", gap.value, gap.n])
+    if scores := evaluation.probabilities:
+        rows.append([f"Mean squared error, {scores.level}", scores.mean_squared_error, scores.n])
+        rows += [
+            [f"AUC, {class_words(curve.class_)}", curve.auc, scores.n] for curve in scores.curves
+        ]
+    if agreement := report.agreement:
+        name = f"Fleiss’ kappa of the examiners ({wording.labels_behind(agreement).lower()})"
+        rows.append([name, agreement.fleiss, agreement.n])
+        rows.append(["Conflicts open", report.conflicts])
+    return rows
+
+
 def _square(classes: Iterable[object], rows: list[list[int]], last: str) -> _Json:
+    """A matrix and its classes. The `last` column gets a row of zeros, or goes if it is empty."""
     names = [str(class_) for class_ in classes]
     if any(row[-1] for row in rows):
         return {"classes": [*names, last], "matrix": [*rows, [0] * (len(names) + 1)]}
     return {"classes": names, "matrix": [row[:-1] for row in rows]}
 
 
-def _nearness(counts: RidgeCountScores) -> _Json:
+def _count_accuracy(counts: RidgeCountScores) -> _Json:
     record = dict(vars(counts.overall))
     for margin, share in zip(MARGINS, record.pop("within"), strict=True):
         name = f"within_{margin}" if margin else "exact"
@@ -183,18 +236,18 @@ def _nearness(counts: RidgeCountScores) -> _Json:
     return record
 
 
-def _probabilities(shares: ProbabilityScores) -> _Json:
+def _probabilities(scores: ProbabilityScores) -> _Json:
     return {
-        "level": shares.level,
-        "n": shares.n,
-        "mean_squared_error": shares.mean_squared_error,
+        "level": scores.level,
+        "n": scores.n,
+        "mean_squared_error": scores.mean_squared_error,
         "roc": {
             curve.class_: {
                 "auc": curve.auc,
                 "false_positive_rate": curve.false_rate.tolist(),
                 "true_positive_rate": curve.true_rate.tolist(),
             }
-            for curve in shares.curves
+            for curve in scores.curves
         },
     }
 

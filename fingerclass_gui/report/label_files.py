@@ -34,8 +34,9 @@ def compare_files(
     notation: str | None = None,
     predictions_notation: str | None = None,
 ) -> Report:
-    """`warn` is told of each row that is not used. The default level is the finest both give.
+    """The report on a file of predictions, held against a file of true labels.
 
+    `warn` is told of each row that is not used. The default level is the finest both give.
     `notation` says what the truth's codes mean, and `predictions_notation` the predictions'.
     Raises UnreadableError if a file is unusable, or a row could mean more than one print.
     """
@@ -49,7 +50,7 @@ def compare_files(
     # A case knows its prints by their full paths, and `classify` by the ones that it was given.
     matching = match_rows(
         true_rows,
-        (t for n, file, i in targets for t in ((n, file, i), (n, _full(file), i))),
+        (t for n, file, i in targets for t in ((n, file, i), (n, _full_path(file), i))),
         lambda n: predicted[n].sha256 or on_disk(predicted[n].file),
         lambda n: predicted[n].position,
     )
@@ -61,14 +62,15 @@ def compare_files(
         warn(f"{truth}, {problem}")
     if matching.ambiguous:
         raise UnreadableError(f"{truth} is ambiguous. Give more of each path, or an index.")
-    aided = {n for n, row in matching.rows.items() if row.assisted or predicted[n].assisted}
-    own = {n for n, row in matching.rows.items() if predicted[n].rater in row.made_by}
-    only_aided = bool(aided) and len(aided) == len(matching.rows)
+    assisted = {n for n, row in matching.rows.items() if row.assisted or predicted[n].assisted}
+    own_truth = {n for n, row in matching.rows.items() if predicted[n].rater in row.made_by}
+    only_assisted = bool(assisted) and len(assisted) == len(matching.rows)
+    labels = ASSISTED_ONLY if only_assisted else BLIND
     answers = as_predictions([row.answer for row in predicted], level or Level.BASIC)
     pairs = [
         AnswerPair(predicted[n].file, row.answer, answers[n], row.finger or predicted[n].finger)
         for n, row in matching.rows.items()
-        if n not in own and (only_aided or n not in aided)
+        if n not in own_truth and (only_assisted or n not in assisted)
     ]
     files = {"truth file": Path(truth), "predictions file": Path(predictions)}
     notes += [*more_notes, *matching.notes]
@@ -78,7 +80,7 @@ def compare_files(
         evaluate(pairs, level or finest_level(pairs)),
         Path(truth).name,
         Path(predictions).name,
-        labels=ASSISTED_ONLY if only_aided else BLIND * bool(aided),
+        labels=labels if assisted else "",
         **_provenance(Path(predictions)),
         hashes={name: digest for name, path in files.items() if (digest := sha256_of(path))},
         set_aside={
@@ -86,14 +88,14 @@ def compare_files(
             "with no prediction": len(matching.unmatched),
             "in rows of the truth that disagree": len(matching.conflicting),
             "with a prediction but no usable truth": len(predicted) - len(matching.rows),
-            OWN_TRUTH: len(own),
-            ASSISTED: len(matching.rows) - len(own) - len(pairs),
+            OWN_TRUTH: len(own_truth),
+            ASSISTED: len(matching.rows) - len(own_truth) - len(pairs),
         },
         notes=tuple(notes),
     )
 
 
-def _full(file: str) -> str:
+def _full_path(file: str) -> str:
     """The full path of a file that is here. Any other stays as it is."""
     return os.path.abspath(file) if os.path.isfile(file) else file  # noqa: PTH100, PTH113
 
@@ -101,7 +103,7 @@ def _full(file: str) -> str:
 def _read(
     path: StrPath, level: Level | None, warn: _Warn, notation: str | None, argument: str
 ) -> tuple[list[LabelRow], list[RowProblem], list[str]]:
-    """Its rows, its problems, and sentences on how it was read. `argument` gave the `notation`."""
+    """A file's rows, problems, and notes on how it was read. `argument` gave the `notation`."""
     readings: list[Interpretation] = []
     try:
         rows, problems = read_labels(path, notation, readings.append)
@@ -118,7 +120,7 @@ def _read(
 
 
 def _distinct(rows: list[LabelRow]) -> list[LabelRow]:
-    """Without the rows that only repeat an earlier one, as when a file was classified twice."""
+    """The rows without those that repeat an earlier one, as when a file was classified twice."""
     kept: defaultdict[tuple[str, int, str | None], list[LabelRow]] = defaultdict(list)
     for row in rows:
         same_print = kept[row.file, row.index or 0, row.sha256]

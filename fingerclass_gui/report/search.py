@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The search experiment's figures, with what a reviewer must know of how they came about.
-
-The search experiment as text, as JSON, and as tables of numbers.
-"""
+"""The report on a search experiment, and its forms as text, as JSON and as tables of numbers."""
 
 import json
 from dataclasses import dataclass, field
@@ -12,7 +7,7 @@ from fingerclass_gui import __version__
 from fingerclass_gui.evaluation.classification import Proportion
 from fingerclass_gui.evaluation.search import StrategyResult
 from fingerclass_gui.report.tables import ReportCell, ReportTable, align_columns
-from fingerclass_gui.report.wording import UNDEFINED, percent
+from fingerclass_gui.report.wording import UNDEFINED, closing_facts, percent
 
 MEANINGS = {
     "TMR": "True match rate: the share of genuine comparisons at or above the threshold.",
@@ -29,8 +24,9 @@ MEANINGS = {
 
 @dataclass(frozen=True, eq=False)
 class SearchReport:
-    """`outcomes` has one for each strategy. `protocol` says which prints were the probes.
+    """A search experiment's figures, with what a reviewer must know of how they came about.
 
+    `outcomes` has one for each strategy. `protocol` says which prints were the probes.
     `left_out` counts, by reason, what is in no figure, and `problems` has a line for each file
     that could not be used.
     """
@@ -76,7 +72,6 @@ class SearchReport:
     def facts(self) -> list[tuple[str, str]]:
         """How the figures came about, as (heading, text)."""
         first = self.outcomes[0]
-        left_out = [f"{count:,} {reason}" for reason, count in self.left_out.items()]
         return [
             ("Prints", self.source),
             ("Protocol", self.protocol),
@@ -85,33 +80,8 @@ class SearchReport:
             ("Skipped pairs", "A mate is a false non-match, and an impostor a true non-match."),
             ("Intervals", "Drawn over whole fingers."),
             ("Template digest", self.template_version),
-            *((f"{name.capitalize()} hash", digest) for name, digest in self.hashes.items()),
-            *(("Left out", line) for line in left_out or ["Nothing"]),
-            ("Evaluated by", f"FingerClass {__version__}"),
+            *closing_facts(self.hashes, self.left_out),
         ]
-
-
-def _column(outcome: StrategyResult) -> list[str]:
-    tmr, fnmr = _complements(outcome.tmr.value, 2)
-    fmr, tnmr = _complements(outcome.fmr, 4)
-    return [
-        *(outcome.strategy.words, tmr, fmr, tnmr, fnmr, f"{1000 * outcome.seconds:,.1f} ms"),
-        *(percent(outcome.searched), percent(outcome.rank_1.value)),
-        *(_complements(outcome.eer, 2)[0], f"{outcome.skipped_mates:,}"),
-    ]
-
-
-def _complements(rate: float | None, decimals: int) -> tuple[str, str]:
-    """A rate and the rest, which add up to 100% as shown. Neither is 0% unless it is exactly so."""
-    if rate is None:
-        return UNDEFINED, UNDEFINED
-    whole = 100 * 10**decimals
-    part = min(max(round(rate * whole), rate > 0), whole - (rate < 1))
-    return f"{part / whole:.{decimals}%}", f"{(whole - part) / whole:.{decimals}%}"
-
-
-def _interval(share: Proportion) -> str:
-    return f"{percent(share.low)} to {percent(share.high)}" if share.n else UNDEFINED
 
 
 def to_text(report: SearchReport) -> str:
@@ -125,59 +95,79 @@ def to_text(report: SearchReport) -> str:
 
 def to_json(report: SearchReport) -> str:
     strategies = {
-        outcome.strategy: {key: value for key, _, value in _figures(outcome)}
+        result.strategy: {key: value for key, _, value in _figures(result)}
         | {
-            "cmc": outcome.cmc.tolist(),
-            "det": {k: v.tolist() for k, v in vars(outcome.det).items()},
+            "cmc": result.cmc.tolist(),
+            "det": {k: v.tolist() for k, v in vars(result.det).items()},
         }
-        for outcome in report.outcomes
+        for result in report.outcomes
     }
     record = {key: value for key, value in vars(report).items() if key != "outcomes"}
     record |= {"version": __version__, "strategies": strategies}
     return json.dumps(record, allow_nan=False) + "\n"
 
 
-def figures_table(report: SearchReport) -> ReportTable:
-    rows = zip(*map(_figures, report.outcomes), strict=True)
-    return [
-        ["Figure (rates are from 0 to 1)", *(each.strategy.words for each in report.outcomes)],
-        *([row[0][1], *(value for _, _, value in row)] for row in rows),
-    ]
-
-
 def sheets(report: SearchReport) -> dict[str, ReportTable]:
+    """The tables of a workbook, by the name of their sheet. The first has the figures."""
     det: ReportTable = [["Strategy", "Threshold", "FMR", "FNMR"]]
-    for outcome in report.outcomes:
-        points = zip(outcome.det.thresholds, outcome.det.fmr, outcome.det.fnmr, strict=True)
-        det += [[outcome.strategy.words, *map(float, point)] for point in points]
+    for result in report.outcomes:
+        points = zip(result.det.thresholds, result.det.fmr, result.det.fnmr, strict=True)
+        det += [[result.strategy.words, *map(float, point)] for point in points]
     ranks = enumerate(zip(*(each.cmc.tolist() for each in report.outcomes), strict=True), 1)
     names = [each.strategy.words for each in report.outcomes]
+    figures = zip(*map(_figures, report.outcomes), strict=True)
+    rows = [[row[0][1], *(value for _, _, value in row)] for row in figures]
     return {
-        "Figures": figures_table(report),
+        "Figures": [["Figure (rates are from 0 to 1)", *names], *rows],
         "DET": det,
         "CMC": [["Rank", *names], *([rank, *shares] for rank, shares in ranks)],
         "Record": [["Record", report.subtitle], *report.facts],
     }
 
 
-def _figures(outcome: StrategyResult) -> list[tuple[str, str, ReportCell]]:
+def _figures(result: StrategyResult) -> list[tuple[str, str, ReportCell]]:
     """Each figure's key, name and value."""
     return [
-        ("tmr", "TMR", outcome.tmr.value),
-        ("fmr", "FMR", outcome.fmr),
-        ("tnmr", "TNMR", outcome.tnmr),
-        ("fnmr", "FNMR", outcome.fnmr),
-        ("search_ms", "Average search time, ms", 1000 * outcome.seconds),
-        ("share_searched", "Share searched", outcome.searched),
-        ("rank_1", "Rank-1", outcome.rank_1.value),
-        ("eer", "EER", outcome.eer),
-        ("tmr_low", "TMR, 95% interval, from", outcome.tmr.low),
-        ("tmr_high", "TMR, 95% interval, to", outcome.tmr.high),
-        ("rank_1_low", "Rank-1, 95% interval, from", outcome.rank_1.low),
-        ("rank_1_high", "Rank-1, 95% interval, to", outcome.rank_1.high),
-        ("genuine", "Genuine comparisons", outcome.tmr.n),
-        ("true_matches", "True matches", outcome.tmr.right),
-        ("skipped_mates", "Mates skipped", outcome.skipped_mates),
-        ("impostors", "Impostor comparisons", outcome.impostors),
-        ("false_matches", "False matches", outcome.false_matches),
+        ("tmr", "TMR", result.tmr.value),
+        ("fmr", "FMR", result.fmr),
+        ("tnmr", "TNMR", result.tnmr),
+        ("fnmr", "FNMR", result.fnmr),
+        ("search_ms", "Average search time, ms", 1000 * result.seconds),
+        ("share_searched", "Share searched", result.searched),
+        ("rank_1", "Rank-1", result.rank_1.value),
+        ("eer", "EER", result.eer),
+        ("tmr_low", "TMR, 95% interval, from", result.tmr.low),
+        ("tmr_high", "TMR, 95% interval, to", result.tmr.high),
+        ("rank_1_low", "Rank-1, 95% interval, from", result.rank_1.low),
+        ("rank_1_high", "Rank-1, 95% interval, to", result.rank_1.high),
+        ("genuine", "Genuine comparisons", result.tmr.n),
+        ("true_matches", "True matches", result.tmr.right),
+        ("skipped_mates", "Mates skipped", result.skipped_mates),
+        ("impostors", "Impostor comparisons", result.impostors),
+        ("false_matches", "False matches", result.false_matches),
     ]
+
+
+def _column(result: StrategyResult) -> list[str]:
+    tmr, fnmr = _complements(result.tmr.value, 2)
+    fmr, tnmr = _complements(result.fmr, 4)
+    return [
+        *(result.strategy.words, tmr, fmr, tnmr, fnmr, f"{1000 * result.seconds:,.1f} ms"),
+        *(percent(result.searched), percent(result.rank_1.value)),
+        *(_complements(result.eer, 2)[0], f"{result.skipped_mates:,}"),
+    ]
+
+
+def _complements(rate: float | None, decimals: int) -> tuple[str, str]:
+    """A rate and the rest, which add up to 100% as shown. Neither is 0% unless it is exactly so."""
+    if rate is None:
+        return UNDEFINED, UNDEFINED
+    whole = 100 * 10**decimals
+    part = round(rate * whole)
+    if 0 < rate < 1:
+        part = min(max(part, 1), whole - 1)
+    return f"{part / whole:.{decimals}%}", f"{(whole - part) / whole:.{decimals}%}"
+
+
+def _interval(share: Proportion) -> str:
+    return f"{percent(share.low)} to {percent(share.high)}" if share.n else UNDEFINED

@@ -1,8 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""An evaluation's tables, and their layout as plain text.
 
-The results as tables. The first row is the heading; a share is a float, and None undefined.
-
-A report for the terminal.
+A table's first row is its heading. A share is a float from 0 to 1, and None is undefined.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,13 +8,7 @@ from collections.abc import Callable, Sequence
 from fingerclass_gui.domain.labels import class_words
 from fingerclass_gui.evaluation.agreement import Agreement
 from fingerclass_gui.evaluation.classification import Evaluation
-from fingerclass_gui.report.wording import (
-    count_difference,
-    decimal,
-    last_column,
-    percent,
-    printable,
-)
+from fingerclass_gui.report import wording
 
 ReportCell = str | int | float | None
 ReportTable = list[Sequence[ReportCell]]
@@ -27,15 +19,17 @@ PERCENTAGES = ("Precision", "Recall", "Agreement", "Exact", *WITHIN)
 
 
 def matrix_table(evaluation: Evaluation) -> ReportTable:
+    """The confusion matrix, with its totals."""
     names, matrix = [class_words(class_) for class_ in evaluation.classes], evaluation.matrix
     return [
-        [AXES, *names, last_column(evaluation.level), "Total"],
+        [AXES, *names, wording.last_column(evaluation.level), "Total"],
         *([name, *row, sum(row)] for name, row in zip(names, matrix.tolist(), strict=True)),
         ["Total", *matrix.sum(axis=0).tolist(), evaluation.n],
     ]
 
 
 def class_table(evaluation: Evaluation) -> ReportTable:
+    """A row of figures for each class, or for each band of ridge counts."""
     if counts := evaluation.counts:
         table: ReportTable = [["True count", "Prints", "None given", "Exact", *WITHIN, DIFFERENCE]]
         for band, near in zip(evaluation.classes, counts.bands, strict=True):
@@ -52,12 +46,14 @@ def class_table(evaluation: Evaluation) -> ReportTable:
 
 
 def agreement_table(agreement: Agreement) -> ReportTable:
+    """A row for each two examiners who labelled the same prints."""
     counts = any(pairing.within for pairing in agreement.pairings)
     heads = ("Exact", *WITHIN) if counts else ("Agreed", "Agreement")
     table: ReportTable = [["Examiner", "Other examiner", "Prints", *heads, "Cohen’s kappa"]]
-    for p in agreement.pairings:
-        shares = [right / p.n for right in (p.agreed, *p.within)]
-        table.append([p.first, p.second, p.n, *[p.agreed] * (not counts), *shares, p.kappa])
+    for pair in agreement.pairings:
+        shares = [right / pair.n for right in (pair.agreed, *pair.within)]
+        figures = shares if counts else [pair.agreed, *shares]
+        table.append([pair.first, pair.second, pair.n, *figures, pair.kappa])
     return table
 
 
@@ -68,14 +64,15 @@ def format_table(table: ReportTable) -> list[list[str]]:
         if isinstance(cell, str | int):
             return cell if isinstance(cell, str) else f"{cell:,}"
         if heading == DIFFERENCE:
-            return count_difference(cell)
-        return percent(cell) if heading in PERCENTAGES else decimal(cell)
+            return wording.count_difference(cell)
+        return wording.percent(cell) if heading in PERCENTAGES else wording.decimal(cell)
 
     return [[word(*each) for each in zip(row, table[0], strict=True)] for row in table]
 
 
 def align_columns(rows: Sequence[Sequence[str]], justify: Callable[[str, int], str]) -> str:
-    rows = [[printable(cell) for cell in row] for row in rows]
+    """The rows as lines of text. `justify` pads every cell but the first, which aligns left."""
+    rows = [[wording.printable(cell) for cell in row] for row in rows]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = ([row[0].ljust(first), *map(justify, row[1:], widths)] for row in rows)
     return "\n".join("  ".join(line).rstrip() for line in lines)

@@ -1,10 +1,9 @@
-"""REWRITE THIS DOCSTRING.
+"""An evaluation's figures in words, the same in the window, the terminal and the exports."""
 
-Figures in words, the same in the window, the terminal and the exports.
-"""
-
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from fingerclass_gui import __version__
 from fingerclass_gui.domain.classes import Primary, Secondary
 from fingerclass_gui.domain.fbi import RidgeCountBand, Subclass
 from fingerclass_gui.domain.labels import DETAIL_LEVELS, AnyClass, Level, class_words
@@ -12,6 +11,7 @@ from fingerclass_gui.evaluation.agreement import Agreement
 from fingerclass_gui.evaluation.classification import Evaluation, Proportion
 from fingerclass_gui.evaluation.thresholds import ThresholdSweep
 
+SOFTWARE = f"FingerClass {__version__}"
 UNDEFINED = "–"
 SWEEP_TITLES = {"upper": "Upper threshold: arch or loop", "lower": "Lower threshold: A-3 or A-2"}
 _COUNTED = {
@@ -22,66 +22,17 @@ _COUNTED = {
 
 
 class Headline(NamedTuple):
+    """A leading figure in words. `detail` has its counts, and `meaning` explains it."""
+
     name: str
     value: str
     detail: str
     meaning: str
 
-
-def percent(value: float | None) -> str:
-    """To one decimal, but never 100% or 0% unless it is exactly that."""
-    if value is None:
-        return UNDEFINED
-    return f"{min(max(value, 0.001), 0.999) if 0 < value < 1 else value:.1%}"
-
-
-def decimal(value: float | None) -> str:
-    return UNDEFINED if value is None else f"{value:z.3f}".replace("-", "−")
-
-
-def count_difference(value: float | None) -> str:
-    """A difference of counts, with its sign."""
-    return UNDEFINED if value is None else f"{value:+z.2f}".replace("-", "−")
-
-
-def counting_rule(level: Level) -> str:
-    """Which prints are in the figures of a detail, and how they are judged."""
-    if level not in DETAIL_LEVELS:
-        return ""
-    return f"{_COUNTED[level]} An answer of “can’t be told”, or of a pattern with none, is wrong."
-
-
-def last_column(level: Level) -> str:
-    return "None given" if level in DETAIL_LEVELS else "Unclassifiable"
-
-
-def column_heads(level: Level) -> list[list[str]]:
-    """Each column of a level's matrix but the total, as the short lines of a narrow heading."""
-    last = ["None", "given"] if level in DETAIL_LEVELS else ["Unclassi-", "fiable"]
-    return [*map(_column_head, level.classes), last]
-
-
-def _column_head(class_: AnyClass) -> list[str]:
-    if isinstance(class_, RidgeCountBand):
-        return [class_.span]
-    if isinstance(class_, Subclass):
-        return [class_, *class_.words.split()[:2]]
-    if isinstance(class_, Secondary):
-        return [class_, *class_.pattern.words.partition(" ")[::2]]
-    return [class_, class_.words] if isinstance(class_, Primary) else [class_words(class_)]
-
-
-def labels_behind(agreement: Agreement) -> str:
-    return "Assisted labels included" if agreement.assisted else "Blind labels only"
-
-
-def sweep_summary(sweep: ThresholdSweep) -> str:
-    now, best = (
-        f"{percent(sweep.accuracy[at])} at {sweep.mm[at]:.3f} mm" for at in (sweep.now, sweep.best)
-    )
-    if sweep.accuracy.min() == sweep.accuracy.max():
-        return f"In force: {now}. Moving it changes nothing here."
-    return f"In force: {now}. " + ("None is better." if now == best else f"Best: {best}.")
+    @property
+    def cells(self) -> list[str]:
+        """The name, value and detail, each on one line."""
+        return [self.name, self.value, self.detail.replace("\n", "; ")]
 
 
 def headlines(evaluation: Evaluation) -> list[Headline]:
@@ -91,7 +42,7 @@ def headlines(evaluation: Evaluation) -> list[Headline]:
         interval = f"95% interval {percent(share.low)} to {percent(share.high)}"
         counts = f"{share.right:,} of {share.n:,}"
         if fingers := evaluation.fingers:
-            counts += f", from {fingers:,} finger{'s' * (fingers != 1)}"
+            counts += ", from 1 finger" if fingers == 1 else f", from {fingers:,} fingers"
             interval += ", by finger"
         detail = f"{counts}\n{interval}" if share.n else ""
         return Headline(name, percent(share.value), detail, meaning)
@@ -124,18 +75,93 @@ def headlines(evaluation: Evaluation) -> list[Headline]:
     ]
     if gap := evaluation.gap:
         detail = f"{percent(gap.primary)} primary, {percent(gap.secondary)} secondary"
-        detail += f", on {gap.n:,}" * (gap.n != evaluation.n)
+        if gap.n != evaluation.n:
+            detail += f", on {gap.n:,}"
         meaning = "How much accuracy is lost by asking for the secondary class, not the primary."
         found.append(Headline("Gap", f"{100 * gap.value:.1f} points", detail, meaning))
-    if shares := evaluation.probabilities:
-        detail = f"{shares.level.capitalize()} level"
-        detail += f", on the {shares.n:,} with probabilities" * (shares.n != evaluation.n)
+    if scores := evaluation.probabilities:
+        detail = f"{scores.level.capitalize()} level"
+        if scores.n != evaluation.n:
+            detail += f", on the {scores.n:,} with probabilities"
         meaning = "Of the probabilities, against 1 for the true class and 0 for the others."
-        value = decimal(shares.mean_squared_error)
+        value = decimal(scores.mean_squared_error)
         found.append(Headline("Mean squared error", value, detail, meaning))
     return found
 
 
+def counting_rule(level: Level) -> str:
+    """Which prints are in the figures of a detail, and how they are judged."""
+    if level not in DETAIL_LEVELS:
+        return ""
+    return f"{_COUNTED[level]} An answer of “can’t be told”, or of a pattern with none, is wrong."
+
+
+def last_column(level: Level) -> str:
+    """The heading of the matrix's column for the prints that got no answer."""
+    return "None given" if level in DETAIL_LEVELS else "Unclassifiable"
+
+
+def column_heads(level: Level) -> list[list[str]]:
+    """Each column of a level's matrix but the total, as the short lines of a narrow heading."""
+    last = ["None", "given"] if level in DETAIL_LEVELS else ["Unclassi-", "fiable"]
+    return [*map(_column_head, level.classes), last]
+
+
+def _column_head(class_: AnyClass) -> list[str]:
+    if isinstance(class_, RidgeCountBand):
+        return [class_.span]
+    if isinstance(class_, Subclass):
+        return [class_, *class_.words.split()[:2]]
+    if isinstance(class_, Secondary):
+        return [class_, *class_.pattern.words.partition(" ")[::2]]
+    return [class_, class_.words] if isinstance(class_, Primary) else [class_words(class_)]
+
+
+def labels_behind(agreement: Agreement) -> str:
+    """Which labels an agreement counts."""
+    return "Assisted labels included" if agreement.assisted else "Blind labels only"
+
+
+def sweep_summary(sweep: ThresholdSweep) -> str:
+    """The accuracy at the threshold in force, and at the best one."""
+    now, best = (
+        f"{percent(sweep.accuracy[at])} at {sweep.mm[at]:.3f} mm" for at in (sweep.now, sweep.best)
+    )
+    if sweep.accuracy.min() == sweep.accuracy.max():
+        return f"In force: {now}. Moving it changes nothing here."
+    return f"In force: {now}. " + ("None is better." if now == best else f"Best: {best}.")
+
+
+def closing_facts(
+    hashes: dict[str, str], left_out: dict[str, int], notes: Sequence[str] = ()
+) -> list[tuple[str, str]]:
+    """The last lines of a report's record, as (heading, text). `left_out` counts by reason."""
+    reasons = [f"{count:,} {reason}" for reason, count in left_out.items()]
+    return [
+        *((f"{name.capitalize()} hash", digest) for name, digest in hashes.items()),
+        *(("Left out", line) for line in reasons or ["Nothing"]),
+        *(("Note", note) for note in notes),
+        ("Evaluated by", SOFTWARE),
+    ]
+
+
+def percent(value: float | None) -> str:
+    """A share as a percentage with one decimal: never 100% or 0% unless it is exactly that."""
+    if value is None:
+        return UNDEFINED
+    return f"{min(max(value, 0.001), 0.999) if 0 < value < 1 else value:.1%}"
+
+
+def decimal(value: float | None) -> str:
+    """A number with three decimals and a true minus sign."""
+    return UNDEFINED if value is None else f"{value:z.3f}".replace("-", "−")
+
+
+def count_difference(value: float | None) -> str:
+    """A difference of counts, with its sign."""
+    return UNDEFINED if value is None else f"{value:+z.2f}".replace("-", "−")
+
+
 def printable(text: str) -> str:
-    """Control characters, and the stray bytes of a file name, spelt out as escapes."""
+    """The text with control characters, and the stray bytes of a file name, as escapes."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -169,7 +169,7 @@ def test_a_card_has_its_codes_and_each_print(case, path):
 
 
 def test_a_case_bound_from_parts_has_true_contents(case, path, monkeypatch):
-    monkeypatch.setattr(merge, "PART_PAGES", 3)
+    monkeypatch.setattr(merge, "MAX_HELD_PAGES", 3)
     steps = []
     write_report(case, path, progress=lambda *step: steps.append(step))
     pages, marks = pages_of(path), bookmarks_of(path)

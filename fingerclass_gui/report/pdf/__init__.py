@@ -1,1 +1,1 @@
-"""The report on a print, a card or a case: black on white, for paper and for the record."""
+"""Every PDF, on one page layout. These modules are slow to import."""

@@ -1,22 +1,18 @@
-"""REWRITE THIS DOCSTRING.
+"""The PDF on a print, a tenprint or a case: its front, its cards, then each print's pages.
 
-A subject's ten fingers, laid out as on a card, with the codes that they give.
-
-The tables at the front of a report, which sum each card and print up and give its page.
-
-A whole report: its front, then its cards, then the pages of each print.
+It is black on white, for paper and for the record.
 """
 
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import compress
 from pathlib import Path
 
-from fingerclass_gui import __version__, saving
+from fingerclass_gui import saving
 from fingerclass_gui.domain.positions import finger_words
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.settings import Settings
@@ -26,6 +22,7 @@ from fingerclass_gui.domain.tenprint import (
     basis_words,
     finger_class_words,
 )
+from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.formats.exports import is_protected
 from fingerclass_gui.provenance import verdict_digest
 from fingerclass_gui.report.casework import HistoryEvent, ReportedPrint, UnexaminedPrint
@@ -44,7 +41,8 @@ from fingerclass_gui.report.pdf.layout import (
     PageLayout,
 )
 from fingerclass_gui.report.pdf.merge import PdfPart, merge_parts
-from fingerclass_gui.report.pdf.print_pages import history, print_pages
+from fingerclass_gui.report.pdf.print_pages import history_table, print_pages
+from fingerclass_gui.report.wording import SOFTWARE
 
 CELL, PICTURE, LINE = INSIDE / 5, 33.0, 5.0  # mm: a finger's width, and the heights within it
 HEIGHT = PICTURE + 2 * LINE + 5
@@ -62,27 +60,199 @@ PRINT_COLUMNS = {
 }
 PAGE_COLUMN = 10
 
-MAKER = f"FingerClass {__version__}"
+CAUTION = "A pattern class alone can never identify a person."
 LIMITS = (
     "This report gives pattern classes. Many people share each class, so a class alone can never"
     " identify a person. A machine’s verdict is not an examiner’s conclusion, and its confidence is"
     " an estimate from the prints that it was developed on. Scale bars stay true on paper of any"
     " size."
 )
-_Facts = Sequence[tuple[str, str]]
+_ContentsRow = tuple[tuple[str, ...], int]  # its cells, and its page from the end of the front
 
 
-def card_page(sheet: PageLayout, card: Tenprint, load: PrintLoader) -> None:
-    sheet.heading("Codes")
-    sheet.y += 0.6
+@dataclass(frozen=True)
+class CaseReport:
+    """What a report holds besides its prints.
+
+    `kind` is "Print", "Tenprint" or "Case". `facts` say whose it is, and what is left out.
+    """
+
+    kind: str
+    name: str
+    facts: Sequence[tuple[str, str]]
+    settings: Settings
+    cards: Sequence[Tenprint]
+    history: Sequence[HistoryEvent]
+    chain: str  # the case's last entry and its hash
+
+
+def write_pdf(
+    path: Path,
+    report: CaseReport,
+    prints: Iterable[ReportedPrint | UnexaminedPrint],
+    load: PrintLoader,
+    on_step: Callable[[], object],
+) -> list[str]:
+    """Write a report whole or not at all, and return any advice on fonts. Raises OSError.
+
+    `on_step` is called after each card and print, and before the file is named. It may raise.
+    """
+    if is_protected(path):
+        raise PermissionError(0, "it is a case or an image")
+    with saving.writing(path) as file, saving.scratch_folder() as scratch, ExitStack() as stack:
+        writer = _Writer(report, scratch, load, stack)
+        for card in report.cards:
+            writer.add_card(card)
+            on_step()
+        for reported in prints:
+            writer.add_print(reported)
+            on_step()
+        with writer.finish().open("rb") as whole:
+            shutil.copyfileobj(whole, file)
+        on_step()
+    return [advice] if (advice := font_advice(writer.missing_letters)) else []
+
+
+class _Writer:
+    """Sets the cards and prints as they come, and then the front, which lists them."""
+
+    def __init__(
+        self, report: CaseReport, folder: Path, load: PrintLoader, stack: ExitStack
+    ) -> None:
+        self._load, self._stack = load, stack
+        self.missing_letters: set[str] = set()
+        self._report, self._folder, self._made = report, folder, datetime.now(UTC)
+        self._title = f"{report.kind} report: {report.name}"
+        self._body = self._part("body")
+        self._cards: list[_ContentsRow] = []
+        self._prints: list[_ContentsRow] = []
+        self._counts: Counter[str] = Counter()
+        self._models: dict[str, None] = {}
+
+    def add_card(self, card: Tenprint) -> None:
+        if self._report.kind == "Tenprint":
+            return  # it goes on the first page
+        cells = card.subject, card.ncic, card.henry, str(len(card.warnings))
+        self._cards.append((cells, self._body.pages))
+        _card_page(self._section(f"Tenprint: {card.subject}"), card, self._load)
+
+    def add_print(self, reported: ReportedPrint | UnexaminedPrint) -> None:
+        entry, page = reported.entry, self._body.pages
+        layout = self._section(f"Print {entry.id}: {entry.name}")
+        if isinstance(reported, UnexaminedPrint):
+            layout.heading("This print could not be examined")
+            layout.facts([("SHA-256 on record", entry.sha256), ("Reason", reported.reason)])
+            classes = "Could not be examined", "", ""
+        else:
+            print_pages(layout, reported)
+            machine, corrected, people = reported.machine, reported.corrected, reported.people
+            concluded = people.concluded[0] if people.concluded else ""
+            classes = _verdict_words(machine), _verdict_words(corrected), concluded
+            self._models |= dict.fromkeys(filter(None, [machine.model_sha256]))
+            self._counts["Flagged for review"] += reported.verdict.needs_review
+            self._counts["Corrected by a person"] += corrected is not None
+            self._counts["Labelled by examiners"] += people.concluded is not None
+        self._prints.append(((str(entry.id), entry.name, *classes), page))
+
+    def finish(self) -> Path:
+        parts = [self._body]
+        if self._report.kind == "Print":
+            self._record(self._body.layout)
+        else:
+            if self._report.history:
+                title = "History of the case"
+                layout = self._body.begin(title, (self._title, title))
+                history_table(layout, title, self._report.history)
+            # The contents' page numbers depend on their own length, so they are set twice.
+            parts.insert(0, self._front("front", self._front("trial", 0).pages))
+        footer = f"{SOFTWARE}  ·  {self._made:%Y-%m-%d %H:%M} UTC  ·  {CAUTION}"
+        return merge_parts(parts, self._folder, self._title, footer, self._made)
+
+    def _part(self, name: str) -> PdfPart:
+        return self._stack.enter_context(
+            closing(PdfPart(self._folder / name, self.missing_letters))
+        )
+
+    def _section(self, title: str) -> PageLayout:
+        if self._report.kind == "Print":
+            return self._opening(self._body)
+        layout = self._body.begin(title, (self._title, title))
+        layout.write(title, LARGE)
+        layout.y -= 3
+        return layout
+
+    def _opening(self, part: PdfPart) -> PageLayout:
+        layout = part.begin(self._title, ("", ""))
+        layout.header, layout.y = (self._title, ""), 14
+        layout.write("FINGERPRINT CLASSIFICATION", CAPTION, 0)
+        layout.write(self._title, TITLE, 1)
+        layout.facts([("Made", f"{self._made:%Y-%m-%d %H:%M:%S} UTC"), *self._report.facts])
+        return layout
+
+    def _front(self, name: str, pages: int) -> PdfPart:
+        part = self._part(name)
+        layout = self._opening(part)
+        counts = "; ".join(f"{words.lower()}: {n:,}" for words, n in self._counts.items())
+        layout.facts([("Prints", f"{len(self._prints):,}" + (f" ({counts})" if counts else ""))])
+        if self._report.kind == "Tenprint":
+            _card_page(layout, self._report.cards[0], self._load)
+        self._record(layout)
+        _contents(layout, "Tenprints", CARD_COLUMNS, self._cards, pages)
+        _contents(layout, "Prints", PRINT_COLUMNS, self._prints, pages)
+        return part
+
+    def _record(self, layout: PageLayout) -> None:
+        settings = self._report.settings
+        limits, ppi = settings.thresholds, settings.ppi
+        resolution = f"{ppi:g} ppi, overriding the files’" if ppi else "Each print’s own"
+        layout.heading("Version and settings", 44)
+        layout.facts(
+            [
+                ("Software", f"{SOFTWARE}, which analysed each print anew for this report"),
+                ("Method", f"{settings.method}: {settings.method.words}"),
+                ("Method digest", verdict_digest(settings.method)),
+                ("Model’s SHA-256", "\n".join(self._models) or "No model was asked"),
+                ("Δx thresholds", f"{limits.dx_lower_mm:g} and {limits.dx_upper_mm:g} mm"),
+                ("Resolution", resolution),
+                ("History’s last entry", self._report.chain),
+                ("Fonts", font_advice(self.missing_letters)),
+            ]
+        )
+        layout.y += 2
+        layout.write(LIMITS, LABEL)
+
+
+def _verdict_words(verdict: Verdict | None) -> str:
+    if verdict is None:
+        return ""
+    return f"{verdict.words} (needs review)" if verdict.needs_review else verdict.words
+
+
+def _contents(
+    layout: PageLayout, title: str, columns: dict[str, int], rows: list[_ContentsRow], front: int
+) -> None:
+    """Set a table of contents without its empty columns. The front has `front` pages."""
+    if rows:
+        kept = [any(cells[at] for cells, _ in rows) for at in range(len(columns))]
+        widths = list(compress(columns.values(), kept))
+        table = [(*compress(cells, kept), str(front + page + 1)) for cells, page in rows]
+        rest = INSIDE - PAGE_COLUMN - sum(widths)
+        layout.heading(title)
+        layout.table((*compress(columns, kept), "Page"), table, [width or rest for width in widths])
+
+
+def _card_page(layout: PageLayout, card: Tenprint, load: PrintLoader) -> None:
+    """Set a subject's ten fingers as on a card, with the codes that they give."""
+    layout.heading("Codes")
+    layout.y += 0.6
     for name, code in (
         ("NCIC classification", " ".join(card.codes)),
         ("Henry primary", card.henry),
     ):
-        sheet.pdf.put(name, LEFT, sheet.y + 1.2, LABEL)
-        sheet.pdf.put(code, LEFT + 32, sheet.y, LARGE)
-        sheet.y += LARGE.leading + 0.5
-    sheet.facts(
+        layout.pdf.put(name, LEFT, layout.y + 1.2, LABEL)
+        layout.pdf.put(code, LEFT + 32, layout.y, LARGE)
+        layout.y += LARGE.leading + 0.5
+    layout.facts(
         [
             ("As one string", card.ncic),
             ("NCIC references", "\n".join(f"{code}, {why}" for code, why in card.ncic_references)),
@@ -92,48 +262,48 @@ def card_page(sheet: PageLayout, card: Tenprint, load: PrintLoader) -> None:
             ("Warnings", "\n".join(remark.text for remark in card.warnings) or "None."),
         ]
     )
-    sheet.y += 3
+    layout.y += 3
     for hand in (card.fingers[:5], card.fingers[5:]):
-        sheet.need(HEIGHT)
+        layout.reserve(HEIGHT)
         for column, finger in enumerate(hand):
-            _cell(sheet, finger, card.codes[finger.number - 1], LEFT + column * CELL, load)
-        sheet.y += HEIGHT
-    sheet.heading("Each finger", 30)
+            _finger_cell(layout, finger, card.codes[finger.number - 1], LEFT + column * CELL, load)
+        layout.y += HEIGHT
+    layout.heading("Each finger", 30)
     head = "No.", "Finger", "Code", "Class used", "Rests on", "Prints"
-    sheet.table(head, [_row(card, finger) for finger in card.fingers], (8, 21, 10, 49, 34))
-    sheet.y += 1.2
-    sheet.write(
+    layout.table(head, [_finger_row(card, finger) for finger in card.fingers], (8, 21, 10, 49, 34))
+    layout.y += 1.2
+    layout.write(
         "The codes follow the examiners’ conclusion where there is one, and otherwise the machine."
         " Each print’s own pages keep the two apart.",
         CAPTION,
     )
 
 
-def _cell(
-    sheet: PageLayout, finger: TenprintFinger, code: str, left: float, load: PrintLoader
+def _finger_cell(
+    layout: PageLayout, finger: TenprintFinger, code: str, left: float, load: PrintLoader
 ) -> None:
-    pdf, top = sheet.pdf, sheet.y
+    pdf, top = layout.pdf, layout.y
     pdf.set_draw_color(MUTED)
     pdf.set_line_width(0.2)
     pdf.rect(left, top, CELL, HEIGHT)
-    pdf.put(
-        f"{finger.number}  {finger_words(finger.number).capitalize()}", left + 1.5, top + 0.8, HEAD
-    )
+    name = finger_words(finger.number).capitalize()
+    pdf.put(f"{finger.number}  {name}", left + 1.5, top + 0.8, HEAD)
     pdf.put(code, left + CELL - 1.5, top + 0.5, STRONG, align=1)
     shown = finger.used or next(iter(finger.impressions), None)
     if shown and (loaded := load(shown.print_id)):
-        plate = PrintFigure(*loaded, complex(left + CELL / 2, top + LINE), CELL - 3, PICTURE)
-        plate.draw(pdf, most=PIXELS)
-        plate.scale_bar(pdf, brief=True)
+        figure = PrintFigure(*loaded, complex(left + CELL / 2, top + LINE), CELL - 3, PICTURE)
+        figure.draw(pdf, max_pixels=PIXELS)
+        figure.draw_scale_bar(pdf, brief=True)
         words = f"Print {shown.print_id}, {'plain' if shown.plain else 'rolled'}"
-        words += ", mirrored" * shown.mirrored
-        pdf.put(sheet.clipped(words, CELL - 2, CAPTION), left + 1.5, top + HEIGHT - 4.4, CAPTION)
+        if shown.mirrored:
+            words += ", mirrored"
+        pdf.put(layout.clipped(words, CELL - 2, CAPTION), left + 1.5, top + HEIGHT - 4.4, CAPTION)
     else:
         words = "Unreadable" if shown else finger_class_words(finger)
         pdf.put(words, left + CELL / 2, top + HEIGHT / 2 - 2, CAPTION, align=0.5)
 
 
-def _row(card: Tenprint, finger: TenprintFinger) -> list[str]:
+def _finger_row(card: Tenprint, finger: TenprintFinger) -> list[str]:
     prints = (
         f"{one.print_id}, {'plain' if one.plain else 'rolled'}: "
         + (one.pattern.words.lower() if one.pattern else "no class")
@@ -144,175 +314,3 @@ def _row(card: Tenprint, finger: TenprintFinger) -> list[str]:
         *(str(finger.number), name, card.codes[finger.number - 1], finger_class_words(finger)),
         *(basis[:1].upper() + basis[1:], "; ".join(prints)),
     ]
-
-
-@dataclass(frozen=True)
-class _ContentsRow:
-    """A row of the contents, without its page, which counts from the end of the front."""
-
-    cells: tuple[str, ...]
-    page: int
-
-
-def contents(
-    sheet: PageLayout, title: str, columns: dict[str, int], lines: list[_ContentsRow], pages: int
-) -> None:
-    """A table without the columns that are empty. `pages` lie before those that it lists."""
-    if lines:
-        kept = [any(line.cells[at] for line in lines) for at in range(len(columns))]
-        widths = list(compress(columns.values(), kept))
-        rows = [(*compress(line.cells, kept), str(pages + line.page + 1)) for line in lines]
-        rest = INSIDE - PAGE_COLUMN - sum(widths)
-        sheet.heading(title)
-        sheet.table((*compress(columns, kept), "Page"), rows, [width or rest for width in widths])
-
-
-@dataclass(frozen=True)
-class CaseReport:
-    """`kind` is "Print", "Tenprint" or "Case". `facts` say whose it is, and what is left out."""
-
-    kind: str
-    name: str
-    facts: _Facts
-    settings: Settings
-    cards: Sequence[Tenprint]
-    history: Sequence[HistoryEvent]
-    chain: str  # the case's last entry and its hash
-
-
-def write_pdf(
-    path: Path,
-    dossier: CaseReport,
-    exhibits: Iterable[ReportedPrint | UnexaminedPrint],
-    load: PrintLoader,
-    tick: Callable[[], object],
-) -> list[str]:
-    """Write it whole or not at all, and return any advice on fonts. Raises OSError.
-
-    `tick` is called after each card and print, and before the file takes its name. It may raise.
-    """
-    if is_protected(path):
-        raise PermissionError(0, "it is a case or an image")
-    with saving.writing(path) as file, saving.scratch_folder() as scratch, ExitStack() as stack:
-        maker = _Maker(dossier, scratch, load, stack)
-        for card in dossier.cards:
-            maker.add_card(card)
-            tick()
-        for exhibit in exhibits:
-            maker.add_print(exhibit)
-            tick()
-        with maker.finish().open("rb") as whole:
-            shutil.copyfileobj(whole, file)
-        tick()
-    return [advice] if (advice := font_advice(maker.lacking)) else []
-
-
-class _Maker:
-    def __init__(
-        self, dossier: CaseReport, folder: Path, load: PrintLoader, stack: ExitStack
-    ) -> None:
-        self._load, self._stack = load, stack
-        self.lacking: set[str] = set()
-        self._dossier, self._folder, self._made = dossier, folder, datetime.now(UTC)
-        self._title = f"{dossier.kind} report: {dossier.name}"
-        self._body = self._quire("body")
-        self._cards: list[_ContentsRow] = []
-        self._prints: list[_ContentsRow] = []
-        self._tally: Counter[str] = Counter()
-        self._models: dict[str, None] = {}
-
-    def add_card(self, card: Tenprint) -> None:
-        if self._dossier.kind == "Tenprint":
-            return  # it goes on the first page
-        cells = card.subject, card.ncic, card.henry, str(len(card.warnings))
-        self._cards.append(_ContentsRow(cells, self._body.pages))
-        card_page(self._section(f"Tenprint: {card.subject}"), card, self._load)
-
-    def add_print(self, exhibit: ReportedPrint | UnexaminedPrint) -> None:
-        entry, page = exhibit.entry, self._body.pages
-        sheet = self._section(f"Print {entry.id}: {entry.name}")
-        if isinstance(exhibit, UnexaminedPrint):
-            sheet.heading("This print could not be examined")
-            sheet.facts([("SHA-256 on record", entry.sha256), ("Reason", exhibit.reason)])
-            said = "Could not be examined", "", ""
-        else:
-            print_pages(sheet, exhibit)
-            machine, corrected, people = exhibit.machine, exhibit.corrected, exhibit.people
-            own, again = (
-                one.words + " (needs review)" * one.needs_review if one else ""
-                for one in (machine, corrected)
-            )
-            said = own, again, people.concluded[0] if people.concluded else ""
-            self._models |= dict.fromkeys(filter(None, [machine.model_sha256]))
-            self._tally["Flagged for review"] += exhibit.verdict.needs_review
-            self._tally["Corrected by a person"] += corrected is not None
-            self._tally["Labelled by examiners"] += people.concluded is not None
-        self._prints.append(_ContentsRow((str(entry.id), entry.name, *said), page))
-
-    def finish(self) -> Path:
-        quires = [self._body]
-        if self._dossier.kind == "Print":
-            self._record(self._body.sheet)
-        else:
-            if self._dossier.history:
-                title = "History of the case"
-                sheet = self._body.begin(title, (self._title, title))
-                history(sheet, title, self._dossier.history)
-            # The contents' page numbers depend on their own length, so they are set twice.
-            quires.insert(0, self._front("front", self._front("trial", 0).pages))
-        return merge_parts(quires, self._folder, self._title, MAKER, self._made)
-
-    def _quire(self, name: str) -> PdfPart:
-        quire = PdfPart(self._folder, name, self.lacking)
-        self._stack.callback(quire.discard)
-        return quire
-
-    def _section(self, title: str) -> PageLayout:
-        if self._dossier.kind == "Print":
-            return self._opening(self._body)
-        sheet = self._body.begin(title, (self._title, title))
-        sheet.write(title, LARGE)
-        sheet.y -= 3
-        return sheet
-
-    def _opening(self, quire: PdfPart) -> PageLayout:
-        sheet = quire.begin(self._title, ("", ""))
-        sheet.running, sheet.y = (self._title, ""), 14
-        sheet.write("FINGERPRINT CLASSIFICATION", CAPTION, 0)
-        sheet.write(self._title, TITLE, 1)
-        sheet.facts([("Made", f"{self._made:%Y-%m-%d %H:%M:%S} UTC"), *self._dossier.facts])
-        return sheet
-
-    def _front(self, name: str, pages: int) -> PdfPart:
-        quire = self._quire(name)
-        sheet = self._opening(quire)
-        counts = "; ".join(f"{words.lower()}: {n:,}" for words, n in self._tally.items())
-        sheet.facts([("Prints", f"{len(self._prints):,}" + f" ({counts})" * bool(counts))])
-        if self._dossier.kind == "Tenprint":
-            card_page(sheet, self._dossier.cards[0], self._load)
-        self._record(sheet)
-        contents(sheet, "Tenprints", CARD_COLUMNS, self._cards, pages)
-        contents(sheet, "Prints", PRINT_COLUMNS, self._prints, pages)
-        return quire
-
-    def _record(self, sheet: PageLayout) -> None:
-        settings = self._dossier.settings
-        limits, ppi = settings.thresholds, settings.ppi
-        sheet.heading("Version and settings", 44)
-        sheet.facts(
-            [
-                ("Software", f"{MAKER}, which analysed each print anew for this report"),
-                ("Method", f"{settings.method}: {settings.method.words}"),
-                ("Method digest", verdict_digest(settings.method)),
-                ("Model’s SHA-256", "\n".join(self._models) or "No model was asked"),
-                ("Δx thresholds", f"{limits.dx_lower_mm:g} and {limits.dx_upper_mm:g} mm"),
-                (
-                    "Resolution",
-                    f"{ppi:g} ppi, overriding the files’" if ppi else "Each print’s own",
-                ),
-                ("History’s last entry", self._dossier.chain),
-                ("Fonts", font_advice(self.lacking)),
-            ]
-        )
-        sheet.y += 2
-        sheet.write(LIMITS, LABEL)

@@ -1,117 +1,163 @@
-"""A report as a picture of its matrix, or as a PDF of everything."""
+"""The pages of an evaluation or of a search experiment, as a PDF or as one PNG."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Sequence
+from contextlib import closing
+from datetime import UTC, datetime
 
-import matplotlib.style
-from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.transforms import Bbox
+import numpy as np
+import pypdfium2
+from matplotlib.colors import LinearSegmentedColormap
+from PIL.PngImagePlugin import PngInfo
 
-from fingerclass_gui import __version__
+from fingerclass_gui import saving
+from fingerclass_gui.evaluation.classification import Evaluation
+from fingerclass_gui.report.charts import LineChart, cmc_chart, det_chart, roc_chart, sweep_chart
 from fingerclass_gui.report.evaluation import Report
-from fingerclass_gui.report.paper import INSIDE, MARGIN, WIDTH, Paper, family
-from fingerclass_gui.report.pdf import fonts, plots
-from fingerclass_gui.report.pdf.plots import MUTED
-from fingerclass_gui.report.tables import ReportTable, agreement_table, class_table, format_table
-from fingerclass_gui.report.wording import decimal, headlines, labels_behind, printable
+from fingerclass_gui.report.pdf.fonts import font_advice
+from fingerclass_gui.report.pdf.layout import (
+    BLACK,
+    CAPTION,
+    HEAD,
+    INSIDE,
+    LABEL,
+    LARGE,
+    LEFT,
+    MUTED,
+    POINTS_PER_MM,
+    SMALL,
+    TOP,
+    WHITE,
+    PageLayout,
+    TextStyle,
+)
+from fingerclass_gui.report.pdf.merge import PdfPart, merge_parts
+from fingerclass_gui.report.pdf.plots import BLUE, ORANGE, plot
+from fingerclass_gui.report.search import MEANINGS, SearchReport
+from fingerclass_gui.report.tables import agreement_table, class_table, format_table, matrix_table
+from fingerclass_gui.report.wording import (
+    SOFTWARE,
+    column_heads,
+    decimal,
+    headlines,
+    labels_behind,
+    printable,
+)
 
-MAKER = f"FingerClass {__version__}"
-ROLL = 60  # inches of paper for the picture, which is cut off where it ends
-FAMILIES = [family(fonts.REGULAR), "DejaVu Sans"]  # the second has the mathematical signs
-# "default" sets the user's own matplotlib settings aside. Type 42 keeps a PDF's text searchable.
-STYLE = "default", {"font.family": FAMILIES, "font.size": 8, "pdf.fonttype": 42}
+PNG_PPI = 200
+PNG_PAGE_HEIGHT = 5000.0  # mm, about the most that PDF allows; the unused part is cut off
+_SHADES = LinearSegmentedColormap.from_list("shades", [ORANGE, "white", BLUE], N=255)
+_MATRIX_KEY = (
+    "Shaded by share of the row: blue on the diagonal, where the two agree, and orange off it."
+)
 
 
-def png_of(title: str, write: Callable[[], Paper], *, cut: bool = False) -> bytes:
-    """The first page that `write` makes. With `cut`, it is a `ROLL`, cut off where it ends."""
-    with matplotlib.style.context(list(STYLE)):
-        paper, data = write(), io.BytesIO()
-        used = Bbox.from_extents(0, ROLL - paper.y - MARGIN, WIDTH, ROLL) if cut else None
-        metadata = {"Software": MAKER, "Title": printable(title)}
-        paper.pages[0].savefig(data, format="png", dpi=200, bbox_inches=used, metadata=metadata)
+def to_pdf(report: Report | SearchReport) -> bytes:
+    """Everything in the report, on numbered A4 pages. Raises OSError."""
+    with saving.scratch_folder() as folder, closing(PdfPart(folder / "pages", set())) as part:
+        layout = part.begin(report.title, ("", ""))
+        layout.header = report.title, ""
+        _summary(layout, report)
+        if isinstance(report, Report):
+            _details(layout, report)
+        return merge_parts([part], folder, report.title, SOFTWARE, datetime.now(UTC)).read_bytes()
+
+
+def to_png(report: Report | SearchReport) -> bytes:
+    """An evaluation's headline figures, matrix and record, or all of a search experiment."""
+    layout = PageLayout(set(), PNG_PAGE_HEIGHT)
+    layout.new_page()
+    _summary(layout, report)
+    unused = max(PNG_PAGE_HEIGHT - layout.y - TOP, 0) * POINTS_PER_MM
+    with closing(pypdfium2.PdfDocument(layout.to_bytes())) as pdf:
+        image = pdf[0].render(PNG_PPI / 72, crop=(0, unused, 0, 0)).to_pil()
+    info = PngInfo()
+    info.add_text("Software", SOFTWARE)
+    info.add_text("Title", printable(report.title))
+    image.save(data := io.BytesIO(), "PNG", pnginfo=info, dpi=(PNG_PPI, PNG_PPI))
     return data.getvalue()
 
 
-def pdf_of(title: str, write: Callable[[], Paper]) -> bytes:
-    """The pages that `write` makes, numbered."""
-    with matplotlib.style.context(list(STYLE)):
-        paper, data = write(), io.BytesIO()
-        with PdfPages(data, metadata={"Creator": MAKER, "Title": printable(title)}) as pdf:
-            for number, page in enumerate(paper.pages, 1):
-                foot = f"{MAKER} · page {number} of {len(paper.pages)}"
-                page.text(0.5, 0.025, foot, ha="center", size=7, color=MUTED)
-                pdf.savefig(page)
-    return data.getvalue()
+def _summary(layout: PageLayout, report: Report | SearchReport) -> None:
+    layout.write(report.title, LARGE, 0)
+    layout.write(report.subtitle, LABEL)
+    if isinstance(report, Report):
+        rows = [headline.cells for headline in headlines(report.evaluation)]
+        layout.table((), rows, (36, 24), TextStyle(9))
+        _matrix(layout, report.evaluation)
+    else:
+        _numbers(layout, report.table + report.intervals, [42])
+        _charts(layout, [det_chart(report.outcomes), cmc_chart(report.outcomes)], 74)
+    layout.heading("Record")
+    layout.facts(report.facts, SMALL)
+    layout.facts([("Fonts", font_advice(layout.missing_letters))], SMALL)
+    if isinstance(report, SearchReport):
+        layout.y += 2
+        layout.facts(list(MEANINGS.items()), CAPTION)
 
 
-def to_png(report: Report) -> bytes:
-    return png_of(report.title, lambda: _written(Paper(ROLL), report, _summary, _record), cut=True)
-
-
-def to_pdf(report: Report) -> bytes:
-    return pdf_of(report.title, lambda: _written(Paper(), report, _summary, _record, _details))
-
-
-def _written(paper: Paper, report: Report, *parts: Callable[[Paper, Report], None]) -> Paper:
-    for part in parts:
-        part(paper, report)
-    return paper
-
-
-def _summary(paper: Paper, report: Report) -> None:
+def _details(layout: PageLayout, report: Report) -> None:
     evaluation = report.evaluation
-    paper.write(report.title, size=13, weight="bold")
-    paper.write(report.subtitle, size=9.5, color=MUTED)
-    paper.rule()
-    for name, value, detail, _ in headlines(evaluation):
-        cells = name, value, detail.replace("\n", "; ")
-        paper.row(cells, (1.45, 0.95, INSIDE - 2.4), texts=3, size=9)
-    rows = len(evaluation.classes) + 1
-    left, step = (2.25, 0.3) if rows > 6 else (1.15, 0.42)
-    plots.draw_matrix(paper.axes(left, INSIDE - left, rows * step, 0.8, 0.08), evaluation)
-    key = (
-        "Shaded by share of the row: blue on the diagonal, where the two agree, and orange off it."
-    )
-    paper.row(["", key], (left, INSIDE - left), size=7, color=MUTED)
-
-
-def _record(paper: Paper, report: Report) -> None:
-    _heading(paper, "Record", 1)
-    for fact in report.facts:
-        paper.row(fact, (1.2, INSIDE - 1.2))
-    if advice := fonts.font_advice(paper.lacking):
-        paper.row(("Fonts", advice), (1.2, INSIDE - 1.2))
-
-
-def _details(paper: Paper, report: Report) -> None:
-    evaluation = report.evaluation
-    _table(paper, "Each class", class_table(evaluation), [1.1 if evaluation.counts else 2.4])
+    classes = format_table(class_table(evaluation))
+    layout.heading("Each class", len(classes) * SMALL.row_height)
+    _numbers(layout, classes, [22 if evaluation.counts else 60])
     if agreement := report.agreement:
-        _table(
-            paper,
-            "Agreement between examiners",
-            agreement_table(agreement),
-            [1.2, 1.2] if evaluation.counts else [1.6, 1.6],
-        )
+        layout.heading("Agreement between examiners")
+        _numbers(layout, format_table(agreement_table(agreement)), [30, 30])
         fleiss = f"Fleiss’ kappa {decimal(agreement.fleiss)}, on {agreement.n:,} prints."
-        paper.y += 0.06
-        paper.write(f"{fleiss} {labels_behind(agreement)}. Conflicts open: {report.conflicts:,}.")
+        layout.y += 1.2
+        layout.write(f"{fleiss} {labels_behind(agreement)}. Conflicts open: {report.conflicts:,}.")
     if evaluation.probabilities and evaluation.probabilities.curves:
-        plots.draw_curves(paper.axes(0.6, 2.7, 2.7, 0.55, 0.45), evaluation.probabilities)
-    for sweep in report.sweeps:
-        plots.draw_sweep(paper.axes(0.6, 5.2, 1.5, 0.5, 0.55), sweep)
+        _charts(layout, [roc_chart(evaluation.probabilities)], 78)
+    if report.sweeps:
+        layout.heading(
+            f"Δx thresholds of the published rules, on {report.sweeps[0].n:,} prints", 68
+        )
+        _charts(layout, [sweep_chart(sweep) for sweep in report.sweeps], 64)
 
 
-def _heading(paper: Paper, title: str, keep: float) -> None:
-    paper.y += 0.25
-    paper.need(keep)
-    paper.write(title, size=10, weight="bold")
-    paper.rule()
+def _numbers(layout: PageLayout, table: list[list[str]], text_widths: list[float]) -> None:
+    """Set a table whose first columns are text. Its numbers share the rest of the width."""
+    head, *rows = table
+    count = len(head) - len(text_widths)
+    widths = text_widths + [(INSIDE - sum(text_widths)) / count] * (count - 1)
+    layout.table(head, rows, widths, numbers=count)
 
 
-def _table(paper: Paper, title: str, table: ReportTable, texts: list[float]) -> None:
-    _heading(paper, title, 0.4 + 0.17 * min(len(table), 12))
-    numbers = len(table[0]) - len(texts)
-    widths = texts + [(INSIDE - sum(texts)) / numbers] * numbers
-    for at, row in enumerate(format_table(table)):
-        paper.row(row, widths, len(texts), color=plots.INK if at else MUTED)
+def _charts(layout: PageLayout, charts: Sequence[LineChart], height: float) -> None:
+    layout.y += 3
+    layout.insert(plot(charts, INSIDE, height), height)
+
+
+def _matrix(layout: PageLayout, evaluation: Evaluation) -> None:
+    """Draw the counts and totals, shaded by their share of the row: blue if right, else orange."""
+    pdf, matrix, size = layout.pdf, evaluation.matrix, len(evaluation.classes)
+    shades = np.sqrt(matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1))
+    shades = np.pad(np.where(np.eye(*matrix.shape), shades, -shades), (0, 1))
+    names, height = (54, 7.5) if size > 5 else (32, 10.5)  # mm
+    left, width = LEFT + names, (INSIDE - names) / (size + 2)
+    heads = [*column_heads(evaluation.level), ["Total"]]
+    head_style = TextStyle(6.5) if size > 5 else SMALL
+    layout.y += 4
+    layout.reserve(20 + (size + 1) * height)
+    pdf.put("Predicted", left + (INSIDE - names) / 2, layout.y, HEAD, align=0.5)
+    layout.y += 5.5 + max(map(len, heads)) * head_style.leading
+    pdf.put("Truth", left - 2, layout.y - 1 - HEAD.leading, HEAD, align=1)
+    for column, lines in enumerate(heads):
+        for above, line in enumerate(reversed(lines), 1):
+            top = layout.y - 1 - above * head_style.leading
+            pdf.put(line, left + (column + 0.5) * width, top, head_style, align=0.5)
+    for row, (name, *counts) in enumerate(format_table(matrix_table(evaluation))[1:]):
+        top = layout.y + (height - SMALL.leading) / 2
+        pdf.put(name, left - 2, top, SMALL, align=1)
+        for column, count in enumerate(counts):
+            shade, x = shades[row, column], left + column * width
+            fill = tuple(map(int, _SHADES((shade + 1) / 2, bytes=True)[:3]))
+            with pdf.local_context(fill_color=fill, draw_color=215, line_width=0.15):
+                pdf.rect(x, layout.y, width, height, style="DF")
+            grey = WHITE if shade > 0.75 else MUTED if count == "0" else BLACK
+            style = TextStyle(SMALL.size, row in (size, column) or column > size, grey)
+            pdf.put(count, x + width / 2, top, style, align=0.5)
+        layout.y += height
+    pdf.put(_MATRIX_KEY, left, layout.y + 1.5, CAPTION)
+    layout.y += 1.5 + CAPTION.leading

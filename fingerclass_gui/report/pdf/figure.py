@@ -1,10 +1,7 @@
-"""REWRITE THIS DOCSTRING.
+"""A print on a PDF's page, at a known enlargement, with its scale bar, marks and legend.
 
-The marks on a print and in its legend. They are black with a white edge, and differ in shape.
-
-A place is a complex number, x + iy, in mm on the page.
-
-A print on the page, at a known enlargement, with its scale bar and its marks.
+Marks are black with a white edge, and differ in shape. A place is a complex number, x + iy, in mm
+on the page. Angles are in degrees, anticlockwise.
 """
 
 import cmath
@@ -26,19 +23,127 @@ THIN, THICK, EDGE = 0.18, 0.35, 0.36  # mm: two widths of line, and what the whi
 TICK = 1.1  # mm on either side of the counting line
 DASHES = 1.4, 0.8
 
-MAX_PIXELS = 2000  # along a side: more than a printer puts into the largest plate
-VEIL = 0.42  # how far a marked print is faded towards white, so that black marks stand out
+MAX_PIXELS = 2000  # along a side: more than a printer puts into the largest figure
+FADING = 0.42  # how far a marked print is faded towards white, so that black marks stand out
 FIELD_SPACING = 4.2  # mm of paper between the strokes of the field
 BAR_LENGTHS = (1, 2, 5, 10, 20, 50, 100, 200)  # mm
-BAR_SHARE = 0.4  # of the room’s width, at most
-BAR_ROOM = 7.5  # mm below a plate
+BAR_SHARE = 0.4  # of the room’s width, at max_pixels
+BAR_ROOM = 7.5  # mm below a figure
 
 
-def towards(degrees: float, length: float) -> complex:
-    return cmath.rect(length, -math.radians(degrees))
+class PrintFigure:
+    """A print, turned, as large as fits `width` by `height` mm, with its top middle at `top`."""
+
+    def __init__(self, print_: Print, turn: float, top: complex, width: float, height: float):
+        self._print, self._frame = print_, DisplayFrame(print_.width, print_.height, turn)
+        self._scale = min(width / self._frame.width, height / self._frame.height)  # mm per pixel
+        self.width, self.height = self._frame.width * self._scale, self._frame.height * self._scale
+        self.corner, self._room = top - self.width / 2, width
+
+    @property
+    def enlargement(self) -> float:
+        return self._scale / self._print.mm_per_pixel
+
+    def place(self, point: Point) -> complex:
+        """Where a point of the turned print is on the page."""
+        return self.corner + complex(point.x + 0.5, point.y + 0.5) * self._scale
+
+    def draw(self, pdf: Pdf, *, faded: bool = False, max_pixels: int = MAX_PIXELS) -> None:
+        """Draw the print and its frame, with at most `max_pixels` along a side."""
+        image = Image.fromarray(self._print.pixels)
+        image.thumbnail((max_pixels, max_pixels))
+        size = complex(self._print.width, self._print.height) * self._scale
+        middle = self.corner + complex(self.width, self.height) / 2
+        corner = middle - size / 2
+        with pdf.rotation(self._frame.turn, middle.real, middle.imag):
+            pdf.image(image, corner.real, corner.imag, size.real, size.imag)
+        box = self.corner.real, self.corner.imag, self.width, self.height
+        if faded:
+            with pdf.local_context(fill_opacity=FADING, fill_color=WHITE):
+                pdf.rect(*box, style="F")
+        pdf.set_draw_color(MUTED)
+        pdf.set_line_width(0.15)
+        pdf.rect(*box)
+
+    def draw_scale_bar(self, pdf: Pdf, *, brief: bool = False) -> None:
+        """Draw a length on the finger, in fifths, below the figure."""
+        fitting = (mm for mm in BAR_LENGTHS if mm * self.enlargement <= BAR_SHARE * self._room)
+        mm = max(fitting, default=BAR_LENGTHS[0])
+        length, y = mm * self.enlargement, self.corner.imag + self.height + (2 if brief else 3.4)
+        words = f"{mm} mm"
+        if self._print.ppi_source not in (PpiSource.FILE, PpiSource.USER):
+            words += f", {self._print.ppi_source}"
+        if not brief:
+            words += f" ({self.enlargement:.1f} × life size on A4)"
+        spare = (self._room + self.width) / 2 - length - 1.5 - pdf.measure(words, SMALL)
+        x = self.corner.real + max(min(spare, 0), (self.width - self._room) / 2)
+        pdf.set_draw_color(BLACK)
+        pdf.set_fill_color(BLACK)
+        pdf.set_line_width(0.12)
+        for part in range(5):
+            pdf.rect(x + part * length / 5, y, length / 5, 1.2, style="D" if part % 2 else "DF")
+        pdf.put(words, x + length + 1.5, y + 0.6 - SMALL.leading / 2, SMALL)
+
+    def draw_verdict(self, pdf: Pdf, analysis: Analysis, verdict: Verdict) -> None:
+        """Draw a verdict that was reached in this figure's frame."""
+        self._field(pdf, analysis)
+        place, details = self.place, verdict.details
+        if details.followed[1:]:
+            _stroke(pdf, [[place(point) for point in details.followed]], dashed=True)
+        if count := details.count:
+            ends = place(count.start), place(count.end)
+            _stroke(pdf, _counting_line(*ends, map(place, count.crossings)), THIN)
+        if verdict.tfcp and verdict.pedestrian:
+            _stroke(pdf, _cross(place(verdict.tfcp)) + _square(place(verdict.pedestrian)))
+        self.draw_marks(pdf, (*verdict.cores, *verdict.deltas))
+
+    def draw_marks(self, pdf: Pdf, marks: Iterable[Mark]) -> None:
+        for mark in marks:
+            symbol = _core if mark.kind is Kind.CORE else _delta
+            _stroke(pdf, symbol(self.place(mark.point), mark.directions))
+
+    def _field(self, pdf: Pdf, analysis: Analysis) -> None:
+        grid = analysis.grid
+        stride = math.ceil(FIELD_SPACING / (self._scale * grid.width / grid.columns))
+        pdf.set_draw_color(BLACK)
+        pdf.set_line_width(0.14)
+        for row in range(stride // 2, grid.rows, stride):
+            for column in range(stride // 2, grid.columns, stride):
+                if analysis.foreground.mask[row, column]:
+                    at = self.place(self._frame.displayed(grid.point(complex(column, row))))
+                    half = _offset(float(analysis.orientation[row, column]) + self._frame.turn, 1)
+                    start, end = at - half, at + half
+                    pdf.line(start.real, start.imag, end.real, end.imag)
 
 
-def stroke(
+def draw_legend(pdf: Pdf, verdict: Verdict, corner: complex) -> float:
+    """Explain the symbols of this verdict, one below another. Returns their height in mm."""
+    details, line = verdict.details, (-2.6 + 0j, 2.6 + 0j)
+    count = _counting_line(*line, (-1.2, 0, 1.2))
+    direction: list[_Polyline] = [(-0.8 + 0.6j, 0.8 - 0.6j)]
+    keys: list[tuple[object, list[_Polyline], str]] = [
+        (verdict.cores, _core(0), "Core; its tail leaves by the open end"),
+        (verdict.deltas, _delta(0.3j), "Delta, with its three arms"),
+        (verdict.tfcp, _cross(0), "TFCP, the centre of the ridge area"),
+        (verdict.tfcp, _square(0), "Pedestrian point, below the TFCP"),
+        (details.count, count, f"Ridge count: {details.ridge_count}, a tick each"),
+        (details.followed, [line], "Ridge traced from the left delta"),
+        (verdict.tfcp, direction, "Direction of the ridges"),
+    ]
+    top = corner
+    for present, lines, words in keys:
+        if present:
+            at = corner + 3 + 0.5j * SMALL.leading
+            moved = [[at + point for point in each] for each in lines]
+            _stroke(
+                pdf, moved, THIN if lines in (count, direction) else THICK, dashed=lines == [line]
+            )
+            pdf.put(words, corner.real + 8, corner.imag, SMALL)
+            corner += 4.7j
+    return (corner - top).imag
+
+
+def _stroke(
     pdf: Pdf, lines: Iterable[_Polyline], width: float = THICK, *, dashed: bool = False
 ) -> None:
     points = [[(at.real, at.imag) for at in line] for line in lines]
@@ -51,144 +156,38 @@ def stroke(
     pdf.set_dash_pattern()
 
 
-def core(at: complex, directions: Iterable[float] = ()) -> list[_Polyline]:
+def _core(at: complex, directions: Iterable[float] = ()) -> list[_Polyline]:
     ring = _polygon(at, range(0, 360, 15), RADIUS)
     return [ring, *_rays(at, directions, RADIUS, 3 * RADIUS)]
 
 
-def delta(at: complex, directions: Sequence[float] = ()) -> list[_Polyline]:
+def _delta(at: complex, directions: Sequence[float] = ()) -> list[_Polyline]:
     corner = 1.35 * RADIUS
     triangle = _polygon(at, directions or (90, 210, 330), corner)
     return [triangle, *_rays(at, directions, corner, 2.5 * RADIUS)]
 
 
-def cross(at: complex) -> list[_Polyline]:
+def _cross(at: complex) -> list[_Polyline]:
     return [(at - RADIUS, at + RADIUS), (at - 1j * RADIUS, at + 1j * RADIUS)]
 
 
-def square(at: complex) -> list[_Polyline]:
+def _square(at: complex) -> list[_Polyline]:
     return [_polygon(at, (45, 135, 225, 315), RADIUS)]
 
 
-def counting_line(start: complex, end: complex, crossings: Iterable[complex]) -> list[_Polyline]:
+def _counting_line(start: complex, end: complex, crossings: Iterable[complex]) -> list[_Polyline]:
     across = cmath.rect(TICK, cmath.phase(end - start) + math.pi / 2)
     return [(start, end), *((at - across, at + across) for at in crossings)]
 
 
+def _offset(degrees: float, length: float) -> complex:
+    return cmath.rect(length, -math.radians(degrees))
+
+
 def _polygon(at: complex, angles: Iterable[float], radius: float) -> _Polyline:
-    corners = [at + towards(angle, radius) for angle in angles]
+    corners = [at + _offset(angle, radius) for angle in angles]
     return [*corners, *corners[:2]]  # past the start, so that its corner is closed
 
 
 def _rays(at: complex, angles: Iterable[float], start: float, end: float) -> list[_Polyline]:
-    return [(at + towards(angle, start), at + towards(angle, end)) for angle in angles]
-
-
-class PrintFigure:
-    """The print, turned, as large as fits `width` by `height` mm, with its top middle at `top`."""
-
-    def __init__(self, print_: Print, turn: float, top: complex, width: float, height: float):
-        self._print, self._frame = print_, DisplayFrame(print_.width, print_.height, turn)
-        self._mm = min(width / self._frame.width, height / self._frame.height)  # for each pixel
-        self.width, self.height = self._frame.width * self._mm, self._frame.height * self._mm
-        self.corner, self._room = top - self.width / 2, width
-
-    @property
-    def enlargement(self) -> float:
-        return self._mm / self._print.mm_per_pixel
-
-    def place(self, point: Point) -> complex:
-        """Where a point of the turned print is on the page."""
-        return self.corner + complex(point.x + 0.5, point.y + 0.5) * self._mm
-
-    def draw(self, pdf: Pdf, *, faded: bool = False, most: int = MAX_PIXELS) -> None:
-        image = Image.fromarray(self._print.pixels)
-        image.thumbnail((most, most))
-        size = complex(self._print.width, self._print.height) * self._mm
-        middle = self.corner + complex(self.width, self.height) / 2
-        corner = middle - size / 2
-        with pdf.rotation(self._frame.turn, middle.real, middle.imag):
-            pdf.image(image, corner.real, corner.imag, size.real, size.imag)
-        box = self.corner.real, self.corner.imag, self.width, self.height
-        if faded:
-            with pdf.local_context(fill_opacity=VEIL, fill_color=WHITE):
-                pdf.rect(*box, style="F")
-        pdf.set_draw_color(MUTED)
-        pdf.set_line_width(0.15)
-        pdf.rect(*box)
-
-    def scale_bar(self, pdf: Pdf, *, brief: bool = False) -> None:
-        """Below the plate: a length on the finger, in fifths."""
-        fitting = (mm for mm in BAR_LENGTHS if mm * self.enlargement <= BAR_SHARE * self._room)
-        mm = max(fitting, default=BAR_LENGTHS[0])
-        length, y = mm * self.enlargement, self.corner.imag + self.height + (2 if brief else 3.4)
-        known = self._print.ppi_source in (PpiSource.FILE, PpiSource.USER)
-        words = f"{mm} mm" + f", {self._print.ppi_source}" * (not known)
-        words += f" ({self.enlargement:.1f} × life size on A4)" * (not brief)
-        spare = (self._room + self.width) / 2 - length - 1.5 - pdf.measure(words, SMALL)
-        x = self.corner.real + max(min(spare, 0), (self.width - self._room) / 2)
-        pdf.set_draw_color(BLACK)
-        pdf.set_fill_color(BLACK)
-        pdf.set_line_width(0.12)
-        for part in range(5):
-            pdf.rect(x + part * length / 5, y, length / 5, 1.2, style="D" if part % 2 else "DF")
-        pdf.put(words, x + length + 1.5, y + 0.6 - SMALL.leading / 2, SMALL)
-
-    def mark(self, pdf: Pdf, analysis: Analysis, verdict: Verdict) -> None:
-        """Draw a verdict that was reached in this plate's frame."""
-        self._field(pdf, analysis)
-        place, details = self.place, verdict.details
-        if details.followed[1:]:
-            stroke(pdf, [[place(point) for point in details.followed]], dashed=True)
-        if count := details.count:
-            ends = place(count.start), place(count.end)
-            stroke(pdf, counting_line(*ends, map(place, count.crossings)), THIN)
-        if verdict.tfcp and verdict.pedestrian:
-            landmarks = (
-                cross(place(verdict.tfcp)),
-                square(place(verdict.pedestrian)),
-            )
-            stroke(pdf, [line for lines in landmarks for line in lines])
-        self.points(pdf, (*verdict.cores, *verdict.deltas))
-
-    def points(self, pdf: Pdf, marks: Iterable[Mark]) -> None:
-        for mark in marks:
-            symbol = core if mark.kind is Kind.CORE else delta
-            stroke(pdf, symbol(self.place(mark.point), mark.directions))
-
-    def _field(self, pdf: Pdf, analysis: Analysis) -> None:
-        grid = analysis.grid
-        stride = math.ceil(FIELD_SPACING / (self._mm * grid.width / grid.columns))
-        pdf.set_draw_color(BLACK)
-        pdf.set_line_width(0.14)
-        for row in range(stride // 2, grid.rows, stride):
-            for column in range(stride // 2, grid.columns, stride):
-                if analysis.foreground.mask[row, column]:
-                    at = self.place(self._frame.displayed(grid.point(complex(column, row))))
-                    half = towards(float(analysis.orientation[row, column]) + self._frame.turn, 1)
-                    start, end = at - half, at + half
-                    pdf.line(start.real, start.imag, end.real, end.imag)
-
-
-def legend(pdf: Pdf, verdict: Verdict, corner: complex) -> float:
-    """The symbols that this verdict puts on a plate, one below another. Returns their height."""
-    details, line = verdict.details, (-2.6 + 0j, 2.6 + 0j)
-    count = counting_line(*line, (-1.2, 0, 1.2))
-    keys: list[tuple[object, list[_Polyline], str]] = [
-        (verdict.cores, core(0), "Core; its tail leaves by the open end"),
-        (verdict.deltas, delta(0.3j), "Delta, with its three arms"),
-        (verdict.tfcp, cross(0), "TFCP, the centre of the ridge area"),
-        (verdict.tfcp, square(0), "Pedestrian point, below the TFCP"),
-        (details.count, count, f"Ridge count: {details.ridge_count}, a tick each"),
-        (details.followed, [line], "Ridge traced from the left delta"),
-        (verdict.tfcp, [(-0.8 + 0.6j, 0.8 - 0.6j)], "Direction of the ridges"),
-    ]
-    top = corner
-    for present, lines, words in keys:
-        if present:
-            at, fine = corner + 3 + 0.5j * SMALL.leading, lines is count or lines is keys[-1][1]
-            moved = [[at + point for point in each] for each in lines]
-            stroke(pdf, moved, THIN if fine else THICK, dashed=lines == [line])
-            pdf.put(words, corner.real + 8, corner.imag, SMALL)
-            corner += 4.7j
-    return (corner - top).imag
+    return [(at + _offset(angle, start), at + _offset(angle, end)) for angle in angles]

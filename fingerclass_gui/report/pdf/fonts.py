@@ -28,7 +28,10 @@ def fonts_for(text: str) -> list[Path]:
 
 @cache
 def font_of(letter: str) -> Path | None:
-    """Shipped fonts come first, so that a report is the same on every computer if it can be."""
+    """The first font that has the letter, if any does.
+
+    Shipped fonts come first, so that a report is the same on every computer if it can be.
+    """
     if letter in JOINERS:  # for one that follows no script of its own
         return _SYMBOLS
     return next((font for font in _fonts() if ord(letter) in _letters(font)), None)
@@ -41,15 +44,16 @@ def is_plain(text: str) -> bool:
     )
 
 
-def has_right_to_left(text: str) -> bool:
-    """Whether any of it is written from right to left."""
-    return any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
+def is_reordered(text: str) -> bool:
+    """Whether it has vowel signs or accents, and nothing that runs from right to left."""
+    marked = any(unicodedata.category(c).startswith("M") for c in text)
+    return marked and not any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
 
 
-def legible(text: str, lacking: set[str] | None = None) -> str:
+def legible(text: str, missing: set[str]) -> str:
     """Text in which every character shows. One that cannot is spelt out, as "\\u202e".
 
-    Letters that no font has are added to `lacking`.
+    Letters that no font has are added to `missing`.
     """
     if text.isascii() and text.isprintable():
         return text
@@ -58,19 +62,20 @@ def legible(text: str, lacking: set[str] | None = None) -> str:
         shows = each.isprintable() or each in JOINERS or unicodedata.category(each) == "Zs"
         if shows and not font_of(each):
             shows = False
-            if lacking is not None:
-                lacking.add(each)
+            missing.add(each)
         letters.append(each if shows else ascii(each)[1:-1])
     return "".join(letters)
 
 
-def font_advice(lacking: set[str]) -> str:
+def font_advice(missing: set[str]) -> str:
     """What to do about letters that no font has, or nothing if there are none."""
-    names = [f"{c!a} ({unicodedata.name(c, 'unnamed').lower()})" for c in sorted(lacking)]
-    some = ", ".join(names[:MAX_LETTERS_NAMED]).replace("'", "") + ", and others" * (
-        len(names) > MAX_LETTERS_NAMED
-    )
-    return bool(names) * (
+    if not missing:
+        return ""
+    names = [f"{c!a} ({unicodedata.name(c, 'unnamed').lower()})" for c in sorted(missing)]
+    some = ", ".join(names[:MAX_LETTERS_NAMED]).replace("'", "")
+    if len(names) > MAX_LETTERS_NAMED:
+        some += ", and others"
+    return (
         f"No font on this computer has {some}, so each is written as its Unicode number. Install"
         " the Noto font of that script (on Debian: fonts-noto-core or fonts-noto-cjk, and"
         " fonts-hanazono for rare Han characters), start FingerClass again and save anew."
@@ -110,7 +115,7 @@ def _shipped() -> list[Path]:
 
 @cache
 def _installed() -> list[Path]:
-    """Those with outlines. A "last resort" font has a box for every letter."""
+    """The computer's outline fonts, but no "last resort" one, which has a box for every letter."""
     paths = sorted(map(Path, findSystemFonts()), key=lambda path: ("Bold" in path.name, path))
     return [
         path

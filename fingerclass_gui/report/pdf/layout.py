@@ -1,29 +1,30 @@
-"""REWRITE THIS DOCSTRING.
+"""The page layout of every PDF: lines of text in any script, headings and tables, on fpdf2.
 
-One line of text in any script, shaped, in its direction, and searchable.
-
-A4 pages that fill from the top down. Lengths are in mm, and text is never markup.
+Lengths are in mm, and text is never markup. fpdf2's own tables and wrapping are not used: they take
+ten times as long, refuse a row that is taller than a page, and cannot choose fonts line by line.
 """
 
-import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+import io
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
+import pikepdf
 from fpdf import FPDF
 
 from fingerclass_gui.report.pdf import fonts
 
-MM_PER_POINT = 25.4 / 72
-BLACK, MUTED, RULE, WHITE = 0, 70, 170, 255  # greys that survive a photocopier
-_ALL_BUT_JOINERS = [(0, 0x200B), (0x200E, 0xFFFF)]
-_CLUSTER_SPANS = re.compile(r"/Span <</ActualText <\w+>>> BDC |EMC ")
-
-LEFT, INSIDE, TOP, BOTTOM = 20.0, 174.0, 22.0, 277.0  # the left margin leaves room for binding
+POINTS_PER_MM = 72 / 25.4
+A4_WIDTH, A4_HEIGHT = 210.0, 297.0
+LEFT, INSIDE = 20.0, 174.0  # the left margin, with room for binding, and the width of the text
+TOP, BOTTOM = 22.0, 20.0  # margins
 PAD = 0.8  # above and below a row of a table
 GUTTER = 3.0
-KEPT = 10  # lines of a row that stay on one page
+KEPT_LINES = 10  # of a row, which stay on one page
+BLACK, MUTED, RULE, WHITE = 0, 70, 170, 255  # greys that survive a photocopier
+_ALL_BUT_JOINERS = [(0, 0x200B), (0x200E, 0xFFFF)]
 _Cells = Sequence[str]
 
 
@@ -35,25 +36,170 @@ class TextStyle:
 
     @property
     def leading(self) -> float:
-        return 1.38 * self.size * MM_PER_POINT
+        """The height of a line, in mm."""
+        return 1.38 * self.size / POINTS_PER_MM
+
+    @property
+    def row_height(self) -> float:
+        """The height of a table's row of one line, in mm."""
+        return self.leading + 2 * PAD
 
 
 BODY, STRONG, LABEL = TextStyle(), TextStyle(bold=True), TextStyle(grey=MUTED)
 SMALL, CAPTION, HEAD = TextStyle(7.5), TextStyle(7.5, grey=MUTED), TextStyle(7.5, bold=True)
-TITLE, LARGE, SECTION = (
-    TextStyle(17, bold=True),
-    TextStyle(12, bold=True),
-    TextStyle(10.5, bold=True),
-)
+TITLE, LARGE, SECTION = (TextStyle(size, bold=True) for size in (17, 12, 10.5))
+
+
+class PageLayout:
+    """Pages as wide as A4 that fill from the top down.
+
+    `y` is how far down the last page is filled, and `header` stands at the top left and right of
+    each new one. Letters that no font has are added to `missing_letters`.
+    """
+
+    def __init__(self, missing_letters: set[str], page_height: float = A4_HEIGHT) -> None:
+        self.pdf, self.y, self.missing_letters = Pdf(page_height), TOP, missing_letters
+        self.header = "", ""
+        self._inserts: list[tuple[int, bytes, pikepdf.Rectangle]] = []
+
+    def new_page(self) -> None:
+        self.pdf.add_page()
+        self.y = TOP
+        if any(self.header):
+            left, right = (self.clipped(side, INSIDE / 2 - 2, CAPTION) for side in self.header)
+            self.pdf.put(left, LEFT, 11, CAPTION)
+            self.pdf.put(right, LEFT + INSIDE, 11, CAPTION, align=1)
+            self.rule(15.5)
+
+    def reserve(self, height: float) -> bool:
+        """Start a new page unless this much is left, and return whether it did."""
+        if full := self.y + height > self.pdf.h - BOTTOM:
+            self.new_page()
+        return full
+
+    def write(self, text: str, style: TextStyle = BODY, after: float = 1.2) -> None:
+        """Set a paragraph, and leave `after` mm below it."""
+        for line in self._lines(text, INSIDE, style):
+            self.reserve(style.leading)
+            self.pdf.put(line, LEFT, self.y, style)
+            self.y += style.leading
+        self.y += after
+
+    def heading(self, title: str, keep: float = 16) -> None:
+        """Set a section's title, on the same page as `keep` mm of what follows."""
+        if self.y > TOP:
+            self.y += 4
+        self.reserve(SECTION.leading + keep)
+        self.write(title, SECTION, 0.3)
+        self.rule(self.y, BLACK, 0.3)
+        self.y += 0.8
+
+    def facts(self, rows: Sequence[_Cells], style: TextStyle = BODY) -> None:
+        """Set names with their values. One without a value is left out."""
+        for row in rows:
+            if row[1]:
+                self._row(row, (32, INSIDE - 32), (replace(style, grey=MUTED), style), pad=0.35)
+
+    def table(
+        self,
+        head: _Cells,
+        rows: Sequence[_Cells],
+        widths: Sequence[float],
+        style: TextStyle = SMALL,
+        numbers: int = 0,
+    ) -> None:
+        """Set a table, with its head on every page.
+
+        The last column takes the room that `widths` leave. The last `numbers` align right.
+        """
+        widths = [*widths, INSIDE - sum(widths)]
+        self.reserve(4 * style.leading)
+        self._head(head, widths, numbers)
+        for row in rows:
+            self._row(row, widths, [style] * len(widths), head, numbers)
+            self.rule(self.y)
+
+    def insert(self, drawing: bytes, height: float) -> None:
+        """Place the first page of another PDF, across the width of the text."""
+        self.reserve(height)
+        self.y += height
+        box = LEFT, self.pdf.h - self.y, LEFT + INSIDE, self.pdf.h - self.y + height
+        place = pikepdf.Rectangle(*(mm * POINTS_PER_MM for mm in box))
+        self._inserts.append((self.pdf.page, drawing, place))
+
+    def rule(self, y: float, grey: int = RULE, width: float = 0.1) -> None:
+        self.pdf.set_draw_color(grey)
+        self.pdf.set_line_width(width)
+        self.pdf.line(LEFT, y, LEFT + INSIDE, y)
+
+    def clipped(self, text: str, width: float, style: TextStyle) -> str:
+        """The text cut to one line, for a name that stands in full elsewhere."""
+        line = fonts.legible(text[: fonts.MAX_LINE_LENGTH], self.missing_letters)
+        while self.pdf.measure(line, style) > width:
+            line = line[: int(len(line) * 0.9) - 1] + "…"
+        return line
+
+    def to_bytes(self) -> bytes:
+        """The finished PDF. Nothing can be added afterwards."""
+        if not (self._inserts or self.pdf.spellings):
+            return bytes(self.pdf.output())
+        with pikepdf.open(io.BytesIO(self.pdf.output())) as document, ExitStack() as stack:
+            _add_spellings(document, self.pdf.spellings)
+            for page, drawing, place in self._inserts:
+                source = stack.enter_context(pikepdf.open(io.BytesIO(drawing)))
+                document.pages[page - 1].add_overlay(source.pages[0], place)
+            document.save(data := io.BytesIO())
+        return data.getvalue()
+
+    def _lines(self, text: str, width: float, style: TextStyle) -> Iterator[str]:
+        for part in text.split("\n"):
+            legible = fonts.legible(part, self.missing_letters)
+            yield from fonts.wrap(legible, width, lambda line: self.pdf.measure(line, style))
+
+    def _head(self, head: _Cells, widths: Sequence[float], numbers: int) -> None:
+        if any(head):
+            self._row(head, widths, [HEAD] * len(widths), numbers=numbers)
+            self.rule(self.y, MUTED)
+
+    def _row(
+        self,
+        cells: _Cells,
+        widths: Sequence[float],
+        styles: Sequence[TextStyle],
+        head: _Cells = (),
+        numbers: int = 0,
+        pad: float = PAD,
+    ) -> None:
+        rooms = [*(width - GUTTER for width in widths[:-1]), widths[-1]]
+        columns = [list(self._lines(*cell)) for cell in zip(cells, rooms, styles, strict=True)]
+        count, leading = max(map(len, columns)), max(style.leading for style in styles)
+        if self.reserve(min(count, KEPT_LINES) * leading + 2 * pad):
+            self._head(head, widths, numbers)
+        self.y += pad
+        edges = list(accumulate(widths, initial=LEFT))
+        for start in range(0, count, KEPT_LINES):  # a cell's lines follow each other, for copying
+            height = min(count - start, KEPT_LINES) * leading
+            self.reserve(height)
+            for column, lines in enumerate(columns):
+                align = 1 if column >= len(columns) - numbers else 0
+                for n, line in enumerate(lines[start : start + KEPT_LINES]):
+                    top = self.y + n * leading
+                    self.pdf.put(line, edges[column + align], top, styles[column], align)
+            self.y += height
+        self.y += pad
 
 
 class Pdf(FPDF):
-    """A4, in mm. Its lines must have been through `fonts.legible`."""
+    """A document whose lines of text are shaped, in their direction, and searchable.
 
-    def __init__(self) -> None:
-        super().__init__()
+    Lines must have been through `fonts.legible`. `spellings` holds, by page number, the lines that
+    a reader could not copy from their glyphs alone.
+    """
+
+    def __init__(self, page_height: float) -> None:
+        super().__init__(format=(A4_WIDTH, page_height))
+        self.spellings: defaultdict[int, list[str]] = defaultdict(list)
         self._last_font: str | None = None
-        self._spelling = ""
         self.set_auto_page_break(False)
         self.alias_nb_pages("")  # or "{nb}" in a name would become the number of pages
         self.c_margin = 0
@@ -63,40 +209,37 @@ class Pdf(FPDF):
     def put(
         self, line: str, x: float, top: float, style: TextStyle = BODY, align: float = 0
     ) -> None:
-        """`align` is the share of the line that lies left of `x`."""
-        x -= align and align * self.measure(line, style)
-        if not self._choose(line, style):  # on the baseline that `cell` would take
+        """Draw one line. `align` is the share of its width that lies left of `x`."""
+        if align:
+            x -= align * self.measure(line, style)
+        if not self._set_fonts(line, style):  # on the baseline that `cell` would take
             self.text(x, top + style.leading / 2 + 0.3 * self.font_size, line)
             return
         self.set_xy(x, top)
-        self._spelling = line if _is_reordered(line) else ""
-        self.cell(h=style.leading, text=line)
-        self._spelling = ""
+        if fonts.is_reordered(line):
+            self.spellings[self.page].append(line)
+            with self.optional_content():  # only to mark the line for `_add_spellings`
+                self.cell(h=style.leading, text=line)
+        else:
+            self.cell(h=style.leading, text=line)
 
     def measure(self, line: str, style: TextStyle) -> float:
-        if self._choose(line, style):
+        """The width of a line."""
+        if self._set_fonts(line, style):
             return self.get_string_width(line)
         assert self.current_font
-        return self.current_font.get_text_width(line, style.size, None)[1] * MM_PER_POINT
+        return self.current_font.get_text_width(line, style.size, None)[1] / POINTS_PER_MM
 
     def get_fallback_font(self, char: str, style: str = "") -> str | None:
-        """A joiner stays in the font of the letter before it, or it would join nothing."""
+        """The font for a letter. A joiner keeps that of the letter before, or it joins nothing."""
         if not (char in fonts.JOINERS and self._last_font):
             self._last_font = super().get_fallback_font(char, style)
         return self._last_font
 
-    def _out(self, s: str | bytes) -> None:
-        # Readers order glyphs by their places, which scrambles Thai and Indic vowels. So the
-        # line's spelling is given whole, in place of fpdf2's for clusters: spans cannot nest.
-        if self._spelling and isinstance(s, str) and " Tj" in s:
-            spelling = self._spelling.encode("utf-16-be").hex()
-            s = f"/Span <</ActualText <FEFF{spelling}>>> BDC {_CLUSTER_SPANS.sub('', s)} EMC"
-        super()._out(s)
-
-    def _choose(self, line: str, style: TextStyle) -> bool:
+    def _set_fonts(self, line: str, style: TextStyle) -> bool:
         """Set the fonts for a line. Returns whether it is shaped, which is far slower."""
         shaped, self._last_font = not fonts.is_plain(line), None
-        self.set_font("text", "B" * style.bold, style.size)
+        self.set_font("text", "B" if style.bold else "", style.size)
         self.set_text_color(style.grey)
         if shaped:
             others = {font.stem.lower(): font for font in fonts.fonts_for(line)}
@@ -108,119 +251,28 @@ class Pdf(FPDF):
         return shaped
 
 
-def _is_reordered(line: str) -> bool:
-    """Whether it has vowel signs or accents, and nothing that runs from right to left."""
-    marked = any(unicodedata.category(c).startswith("M") for c in line)
-    return marked and not fonts.has_right_to_left(line)
+def _add_spellings(document: pikepdf.Pdf, spellings: dict[int, list[str]]) -> None:
+    """Turn each piece of optional content into a span whose ActualText is its whole line.
 
-
-class PageLayout:
-    """`y` is how far down the page is filled. `lacking` gathers the letters that no font has."""
-
-    def __init__(self, lacking: set[str]) -> None:
-        self.pdf, self.y, self.lacking = Pdf(), TOP, lacking
-        self.running: tuple[str, str] = ("", "")  # the head of each page, left and right
-
-    def new_page(self) -> None:
-        self.pdf.add_page()
-        self.y = TOP
-        if any(self.running):
-            left, right = (self.clipped(side, INSIDE / 2 - 2, CAPTION) for side in self.running)
-            self.pdf.put(left, LEFT, 11, CAPTION)
-            self.pdf.put(right, LEFT + INSIDE, 11, CAPTION, align=1)
-            self.rule(15.5)
-
-    def need(self, height: float) -> bool:
-        """Start a new page unless this much is left, and say whether it did."""
-        if full := self.y + height > BOTTOM:
-            self.new_page()
-        return full
-
-    def lines(self, text: str, width: float, style: TextStyle = BODY) -> list[str]:
-        parts = (fonts.legible(part, self.lacking) for part in text.split("\n"))
-        return [
-            line
-            for part in parts
-            for line in fonts.wrap(part, width, lambda s: self.pdf.measure(s, style))
-        ]
-
-    def clipped(self, text: str, width: float, style: TextStyle) -> str:
-        """One line, for a name that stands in full elsewhere."""
-        line = fonts.legible(text[: fonts.MAX_LINE_LENGTH], self.lacking)
-        while self.pdf.measure(line, style) > width:
-            line = line[: int(len(line) * 0.9) - 1] + "…"
-        return line
-
-    def write(self, text: str, style: TextStyle = BODY, after: float = 1.2) -> None:
-        for line in self.lines(text, INSIDE, style):
-            self.need(style.leading)
-            self.pdf.put(line, LEFT, self.y, style)
-            self.y += style.leading
-        self.y += after
-
-    def heading(self, title: str, keep: float = 16) -> None:
-        """A section's title, on the same page as `keep` mm of what follows."""
-        self.y += 4 * (self.y > TOP)
-        self.need(SECTION.leading + keep)
-        self.write(title, SECTION, 0.3)
-        self.rule(self.y, BLACK, 0.3)
-        self.y += 0.8
-
-    def facts(self, rows: Sequence[_Cells], names: float = 32) -> None:
-        """Names with their values. One without a value is left out."""
-        for row in rows:
-            if row[1]:
-                self._row(row, (names, INSIDE - names), (LABEL, BODY), pad=0.35)
-
-    def table(
-        self,
-        head: _Cells,
-        rows: Sequence[_Cells],
-        widths: Sequence[float],
-        style: TextStyle = SMALL,
-    ) -> None:
-        """The last column takes the room that `widths` leave. The head is on every page."""
-        widths = [*widths, INSIDE - sum(widths)]
-        self.need(4 * style.leading)
-        self.head(head, widths)
-        for row in rows:
-            self.row(head, row, widths, style)
-
-    def head(self, head: _Cells, widths: Sequence[float]) -> None:
-        if any(head):
-            self._row(head, widths, [HEAD] * len(widths))
-            self.rule(self.y, MUTED)
-
-    def row(
-        self, head: _Cells, row: _Cells, widths: Sequence[float], style: TextStyle = SMALL
-    ) -> None:
-        self._row(row, widths, [style] * len(widths), head)
-        self.rule(self.y)
-
-    def rule(self, y: float, grey: int = RULE, width: float = 0.1) -> None:
-        self.pdf.set_draw_color(grey)
-        self.pdf.set_line_width(width)
-        self.pdf.line(LEFT, y, LEFT + INSIDE, y)
-
-    def _row(
-        self,
-        cells: _Cells,
-        widths: Sequence[float],
-        styles: Sequence[TextStyle],
-        head: _Cells = (),
-        pad: float = PAD,
-    ) -> None:
-        rooms = [*(width - GUTTER for width in widths[:-1]), widths[-1]]
-        columns = [self.lines(*cell) for cell in zip(cells, rooms, styles, strict=True)]
-        count, leading = max(map(len, columns)), max(style.leading for style in styles)
-        if self.need(min(count, KEPT) * leading + 2 * pad):
-            self.head(head, widths)
-        self.y += pad
-        lefts = list(accumulate(widths[:-1], initial=LEFT))
-        for start in range(0, count, KEPT):  # a cell's lines follow each other, for copying
-            self.need(min(count - start, KEPT) * leading)
-            for x, lines, style in zip(lefts, columns, styles, strict=True):
-                for at, line in enumerate(lines[start : start + KEPT]):
-                    self.pdf.put(line, x, self.y + at * leading, style)
-            self.y += min(count - start, KEPT) * leading
-        self.y += pad
+    Readers order glyphs by their places, which scrambles Thai and Indic vowels, and fpdf2 can
+    spell out single clusters only. Its spans inside the line are dropped, as spans cannot nest.
+    """
+    for number, lines in spellings.items():
+        page, waiting, kept, depth = document.pages[number - 1], iter(lines), [], 0
+        for step in pikepdf.parse_content_stream(page):
+            operator = str(step.operator)
+            if operator == "BDC" and step.operands[0] == "/OC":
+                span = pikepdf.Name.Span, pikepdf.Dictionary(ActualText=next(waiting))
+                step, depth = pikepdf.ContentStreamInstruction(span, step.operator), 1
+            elif operator == "BDC" and depth:
+                depth += 1
+                continue
+            elif operator == "EMC" and depth:
+                depth -= 1
+                if depth:
+                    continue
+            kept.append(step)
+        page.Contents = document.make_stream(pikepdf.unparse_content_stream(kept))
+        page.Resources.Properties = pikepdf.Dictionary()
+    if spellings:
+        del document.Root.OCProperties

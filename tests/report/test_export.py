@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import openpyxl
+import pikepdf
 import pytest
 from PIL import Image
 
@@ -21,11 +22,10 @@ from fingerclass_gui.evaluation.classification import AnswerPair, evaluate
 from fingerclass_gui.evaluation.thresholds import threshold_sweeps
 from fingerclass_gui.report.evaluation import Report
 from fingerclass_gui.report.export import FORMATS, export
-from fingerclass_gui.report.paper import Paper
 from fingerclass_gui.report.wording import percent
 from fingerclass_gui.store.case import Case
 from tests.evaluation.test_evaluation import PAPER, PAPER_ROWS, answer
-from tests.support.pdfs import text_of
+from tests.support.pdfs import NAMES, pages_of, text_of
 
 AWKWARD = "<b>x $x$ $\\nope{$ 指\x07\udcff"
 
@@ -104,27 +104,35 @@ def test_a_picture_replaces_an_earlier_one(report, tmp_path):
     with Image.open(tmp_path / "a.png") as image:
         assert "=1+1" in image.info["Title"]
         assert 1000 < image.width < image.height < 3000
+        inked = np.flatnonzero(np.asarray(image.convert("L")).min(axis=1) < 128)
+        assert 100 < image.height - inked[-1] < 250  # it ends a margin below the record
 
 
-def test_a_pdf_has_pages(report, tmp_path):
+def test_a_pdf_has_the_figures_and_charts_as_text_on_numbered_pages(report, tmp_path):
     export(report, tmp_path / "a.pdf")
-    data = (tmp_path / "a.pdf").read_bytes()
-    assert data.startswith(b"%PDF")
-    assert data.count(b"/Type /Page ") >= 2
+    first, *_, last = pages = pages_of(tmp_path / "a.pdf")
+    assert "Accuracy 76.8% 727 of 946" in first
+    assert " ".join(map(str, [*PAPER[0], 0, sum(PAPER[0])])) in first
+    assert f"Page {len(pages)} of {len(pages)}" in last
+    for words in ("Plain arch, AUC 0.850", "Upper threshold: arch or loop", "Conflicts open: 0"):
+        assert words in " ".join(pages)
 
 
-def test_a_pdf_has_names_in_any_script(report, tmp_path):
-    export(replace(report, truth="山田 김민준", predictions="Иванова አበበ"), tmp_path / "a.pdf")
-    assert "Иванова አበበ against 山田 김민준" in text_of(tmp_path / "a.pdf")
+def test_a_pdf_has_names_in_any_script_and_no_layers(report, tmp_path):
+    export(replace(report, truth="山田 김민준", notes=NAMES), tmp_path / "a.pdf")
+    text = text_of(tmp_path / "a.pdf")
+    assert [name for name in (*NAMES, "against 山田 김민준") if name not in text] == []
+    with pikepdf.open(tmp_path / "a.pdf") as pdf:
+        assert pdf.check_pdf_syntax() == []
+        assert not any(
+            isinstance(o, pikepdf.Dictionary) and o.get("/Type") == "/OCG" for o in pdf.objects
+        )
 
 
-def test_long_text_runs_on_to_further_pages_and_is_not_markup():
-    paper = Paper(height=2)
-    paper.write("$x$" * 400)
-    texts = [text for page in paper.pages for text in page.texts]
-    assert len(paper.pages) > 1
-    assert "".join(text.get_text() for text in texts) == "$x$" * 400
-    assert not any(text.get_parse_math() for text in texts)
+def test_long_text_runs_on_to_further_pages_and_is_not_markup(report, tmp_path):
+    export(replace(report, notes=("**$x$** " * 2000,)), tmp_path / "a.pdf")
+    counts = [page.count("**$x$**") for page in pages_of(tmp_path / "a.pdf")]
+    assert max(counts) < sum(counts) == 2000
 
 
 @pytest.mark.parametrize("ending", FORMATS)
@@ -148,6 +156,6 @@ def test_nearly_all_is_not_rounded_to_all():
 def test_the_heavy_libraries_wait_until_they_are_needed():
     code = (
         "import sys, fingerclass_gui.report.export, fingerclass_gui.report.label_files\n"
-        "assert not {'matplotlib', 'openpyxl'} & set(sys.modules)"
+        "assert not {'fpdf', 'matplotlib', 'openpyxl', 'pypdfium2'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
