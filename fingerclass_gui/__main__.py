@@ -57,9 +57,9 @@ def main(words: Sequence[str] | None = None) -> int:
 def _serve(words: Sequence[str]) -> int:
     """Be one of the child processes of a frozen bundle, which has no other way to start them."""
     from fingerclass_gui.formats.images import decoder
-    from fingerclass_gui.workers import worker
+    from fingerclass_gui.workers import pool
 
-    for module in (worker, decoder):
+    for module in (pool, decoder):
         if list(words) == [module.__name__]:
             module.serve()
             return 0

@@ -1,4 +1,4 @@
-"""REWRITE THIS DOCSTRING."""
+"""From a file to its prints: its images are decoded, given a scale, and split into fingers."""
 
 import os
 from dataclasses import replace
@@ -7,10 +7,11 @@ from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.prints import Contents, Print
 from fingerclass_gui.engine.scale import with_scale
 from fingerclass_gui.engine.splitting.split import split
+from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.images.read import decode_file, decode_record, file_content
 
 
-def read_prints(path: str | os.PathLike[str], ppi: float | None = None) -> list[Print]:
+def read_prints(path: StrPath, ppi: float | None = None) -> list[Print]:
     """The prints that can be read in a file. Raises UnreadableError if there are none."""
     return decode_prints(file_content(path), os.fspath(path), ppi).images
 
@@ -22,12 +23,12 @@ def decode_images(data: bytes, file: str, ppi: float | None = None) -> Contents:
 
 
 def decode_image(data: bytes, file: str, record: int, ppi: float | None = None) -> Print:
-    """One of those images, without decoding the others. Raises UnreadableError."""
+    """The whole image numbered `record`, from 0, with its scale. Raises UnreadableError."""
     return with_scale(decode_record(data, file, record, ppi))
 
 
 def decode_prints(data: bytes, file: str, ppi: float | None = None) -> Contents:
-    """The prints in those images, numbered through the file."""
+    """The prints in a file's content, numbered through the file. Raises UnreadableError."""
     whole = decode_images(data, file, ppi)
     prints = (print_ for image in whole.images for print_ in split(image))
     numbered = [replace(print_, index=index) for index, print_ in enumerate(prints)]

@@ -67,12 +67,13 @@ def writing(path: Path, *, replace: bool = True, like: Path | None = None) -> It
 
 @contextmanager
 def writing_text(path: Path) -> Iterator[TextIO]:
-    """`writing`, in UTF-8. The stray bytes of a file's name are spelt out as escapes."""
+    """A text stream that is saved as `writing` does, in UTF-8."""
     with writing(path) as file:
         yield as_text_stream(file)
 
 
 def as_text_stream(file: BinaryIO) -> TextIO:
+    """A UTF-8 view of a file. The stray bytes of a file's name are spelt out as escapes."""
     return cast(TextIO, codecs.getwriter("utf-8")(file, "backslashreplace"))
 
 
@@ -89,12 +90,12 @@ def save_copy(source: Path, path: Path) -> None:
 
 
 @contextmanager
-def building(path: Path, *, replace: bool = True, like: Path | None = None) -> Iterator[Path]:
+def building(path: Path, *, replace: bool = True) -> Iterator[Path]:
     """A free path in a `scratch_folder`. The file made there is then saved as `writing` does.
 
     Close that file before the block ends. Other working files may be put beside it.
     """
-    with scratch_folder() as folder, writing(path, replace=replace, like=like) as file:
+    with scratch_folder() as folder, writing(path, replace=replace) as file:
         yield (draft := folder / path.name)
         with draft.open("rb") as built:
             shutil.copyfileobj(built, file)

@@ -1,1 +1,1 @@
-"""The work on many files: a job function, run here or in worker processes."""
+"""Classifying many files, or making their templates: here, in workers or on a cluster."""

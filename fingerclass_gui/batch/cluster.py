@@ -12,6 +12,7 @@ from typing import Any
 
 from fingerclass_gui.domain.errors import BatchError, UnreadableError
 from fingerclass_gui.domain.settings import AnyMethod, ModelFile
+from fingerclass_gui.formats.folders import Tell
 from fingerclass_gui.formats.images.read import InputFile
 from fingerclass_gui.provenance import program_version
 from fingerclass_gui.workers.child import use_one_thread
@@ -25,9 +26,11 @@ NO_DASK = (
     'pip install ".[cluster]" in a clone of FingerClass. The bundle cannot use a cluster.'
 )
 
+FileJob = ItemJob[InputFile, R]
+
 
 @contextmanager
-def connect(address: str, method: AnyMethod, tell: Callable[[str], object]) -> Iterator["Cluster"]:
+def connect(address: str, method: AnyMethod, tell: Tell) -> Iterator["Cluster"]:
     """A cluster that has shown that it can do the work. Raises BatchError."""
     if not address.strip():  # Dask would start a cluster of its own, or use a configured one
         raise BatchError("The scheduler's address is empty.")
@@ -47,43 +50,43 @@ def connect(address: str, method: AnyMethod, tell: Callable[[str], object]) -> I
 
 
 class Cluster:
-    def __init__(self, client: Any, method: AnyMethod, tell: Callable[[str], object]) -> None:
+    """A connection to a Dask scheduler. Making it runs an empty task, to show that it works."""
+
+    def __init__(self, client: Any, method: AnyMethod, tell: Tell) -> None:
         self._client, self._method, self._tell = client, method, tell
-        self._threads, self._counted = 0, -POLL_S
+        self._threads, self._counted_at = 0, -POLL_S
         self._model: Any = None
-        with self._failures():
+        with self._as_batch_errors():
             if isinstance(method, ModelFile):
                 # A task, unlike scattered data, is run again if the worker that holds it dies.
                 self._model = self._submit(bytes, _model_bytes(method))
             self._wait(self._start(list, []))
 
     def run(
-        self,
-        job: ItemJob[InputFile, R],
-        parcels: Iterable[InputFile],
-        if_died: ItemJob[InputFile, R],
+        self, job: FileJob[R], inputs: Iterable[InputFile], if_died: FileJob[R]
     ) -> Generator[R, None, None]:
-        """As `run_jobs`. Dask itself gives a dead worker's chunks to the others."""
+        """The job's results for each file, in order. `if_died` answers for a fatal one."""
 
-        def alone(parcel: InputFile) -> list[R]:
-            done = self._wait(self._start(job, [parcel]))
-            return done.results if done else if_died(parcel)
+        def alone(source: InputFile) -> list[R]:
+            done = self._wait(self._start(job, [source]))
+            return done.results if done else if_died(source)
 
+        # Dask itself gives a dead worker's chunks to the others.
         def submit(chunk: list[InputFile]) -> Callable[[], ChunkResults[R]]:
             future = self._start(job, chunk)
             return lambda: self._wait(future) or run_chunk(alone, chunk)
 
-        with self._failures():
+        with self._as_batch_errors():
             yield from run_in_order(
-                submit, parcels, lambda: max(1, self._workers()), lambda parcel: len(parcel.data)
+                submit, inputs, lambda: max(1, self._workers()), lambda source: len(source.data)
             )
 
-    def _start(self, job: ItemJob[InputFile, R], chunk: list[InputFile]) -> Any:
+    def _start(self, job: FileJob[R], chunk: list[InputFile]) -> Any:
         task = partial(_on_worker, program_version(self._method), self._method, job, chunk)
-        # Sealed, and with an opener that travels whole: a worker that lacks FingerClass then fails
+        # Pickled, inside a lambda that is sent by value: a worker that lacks FingerClass then fails
         # the task, where it would die on receiving it, and the scheduler does not need it at all.
-        sealed = pickle.dumps(task)
-        return self._submit(lambda model: pickle.loads(sealed)(model), self._model)
+        pickled = pickle.dumps(task)
+        return self._submit(lambda model: pickle.loads(pickled)(model), self._model)
 
     def _submit(self, function: Callable[[Any], object], argument: object) -> Any:
         with warnings.catch_warnings():
@@ -91,10 +94,10 @@ class Cluster:
             return self._client.submit(function, argument, key=f"fingerclass-{uuid.uuid4().hex}")
 
     def _wait(self, future: Any) -> ChunkResults[Any] | None:
-        """None if the task killed as many workers as the scheduler allows."""
+        """A task's results, or None if it killed as many workers as the scheduler allows."""
         from distributed import KilledWorker
 
-        manned, told = time.monotonic(), False
+        last_worker_at, told = time.monotonic(), False
         while True:
             try:
                 done: ChunkResults[Any] = future.result(POLL_S)
@@ -105,20 +108,23 @@ class Cluster:
                 if future.status == "error":
                     raise
             if self._workers():
-                manned, told = time.monotonic(), False
-            elif time.monotonic() - manned > NO_WORKERS_S:
+                last_worker_at, told = time.monotonic(), False
+            elif time.monotonic() - last_worker_at > NO_WORKERS_S:
                 raise BatchError(f"The cluster has had no workers for {NO_WORKERS_S:.0f} seconds.")
             elif not told:
                 self._tell(f"The cluster has no workers. Waiting {NO_WORKERS_S:.0f} seconds.")
                 told = True
 
     def _workers(self) -> int:
-        if time.monotonic() - self._counted >= POLL_S:
-            self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+        if time.monotonic() - self._counted_at >= POLL_S:
+            self._threads, self._counted_at = (
+                sum(self._client.nthreads().values()),
+                time.monotonic(),
+            )
         return self._threads
 
     @contextmanager
-    def _failures(self) -> Iterator[None]:
+    def _as_batch_errors(self) -> Iterator[None]:
         try:
             yield
         except (BatchError, UnreadableError) as error:
@@ -141,19 +147,13 @@ def _model_bytes(method: ModelFile) -> bytes:
 
 
 def _on_worker(
-    wanted: str,
-    method: AnyMethod,
-    job: ItemJob[InputFile, R],
-    chunk: list[InputFile],
-    model: bytes | None,
+    wanted: str, method: AnyMethod, job: FileJob[R], chunk: list[InputFile], model: bytes | None
 ) -> ChunkResults[R]:
-    """Every chunk is checked, since a worker may join at any time."""
+    """Run a chunk, if this worker's version is the `wanted` one. A worker may join at any time."""
     from fingerclass_gui.engine.models.files import register_model
 
-    if program_version(method) != wanted:
-        raise BatchError(
-            f"A worker of the cluster has {program_version(method)}, and this is {wanted}."
-        )
+    if (own := program_version(method)) != wanted:
+        raise BatchError(f"A worker of the cluster has {own}, and this is {wanted}.")
     use_one_thread()
     if model:
         assert isinstance(method, ModelFile)

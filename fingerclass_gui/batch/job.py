@@ -1,4 +1,4 @@
-"""The work on one file."""
+"""A batch worker's job: from files to results, through decoding, analysis and decision."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -14,17 +14,17 @@ from fingerclass_gui.workers.pool import read_ahead
 
 
 def classify_inputs(
-    parcels: Iterable[InputFile], settings: Settings, together: int
+    inputs: Iterable[InputFile], settings: Settings, together: int
 ) -> Iterator[list[Result]]:
     """For each file, a result for each print, then each refused image. A failure is never raised.
 
     Each stage takes `together` prints in turn, which keeps its code and tables in the cache.
     """
-    opened = (_open(parcel, settings) for parcel in parcels)
+    opened = (_open(source, settings) for source in inputs)
     files = read_ahead(opened, together, lambda file: sum(print_.pixels.size for print_ in file[0]))
-    analysed = (part for prints, rest in files for part in chain(map(_analyse, prints), [rest]))
+    analysed = (part for prints, bad in files for part in chain(map(_analyse, prints), [bad]))
     results: list[Result] = []
-    for part in read_ahead(analysed, 2 * together - 1, _weight):
+    for part in read_ahead(analysed, 2 * together - 1, _size):
         if isinstance(part, list):  # the refusals end each file
             yield [*results, *part]
             results = []
@@ -32,13 +32,14 @@ def classify_inputs(
             results.append(_decide(part, settings) if isinstance(part, Analysis) else part)
 
 
-def _open(parcel: InputFile, settings: Settings) -> tuple[list[Print], list[Result]]:
+def _open(source: InputFile, settings: Settings) -> tuple[list[Print], list[Result]]:
+    """A file's prints, and an error result for each image that cannot be read."""
     try:
-        contents = decode_prints(parcel.content(), parcel.file, settings.ppi)
+        contents = decode_prints(source.content(), source.file, settings.ppi)
     except Exception as error:
-        return [], [Result(parcel.file, error=explain_failure(error))]
+        return [], [Result(source.file, error=explain_failure(error))]
     return contents.images, [
-        Result(parcel.file, error=refused.reason, record=refused.record, index=index)
+        Result(source.file, error=refused.reason, record=refused.record, index=index)
         for index, refused in enumerate(contents.refused, len(contents.images))
     ]
 
@@ -50,7 +51,7 @@ def _analyse(print_: Print) -> Analysis | Result | list[Result]:
         return Result(print_.file, print_.source, error=explain_failure(error))
 
 
-def _weight(part: object) -> int:
+def _size(part: object) -> int:
     return part.enhanced.size if isinstance(part, Analysis) else 0
 
 

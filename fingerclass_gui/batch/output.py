@@ -1,51 +1,33 @@
-"""REWRITE THIS DOCSTRING.
+"""Where a batch's rows go: a stream, or a file on which an interrupted run can be resumed.
 
-Where a batch's rows go: a stream, or a file that an interrupted run can be resumed on.
-
-One file's results as text, made in the worker so that the parent only has to write it.
-
-Deciding what an output that was left unfinished is still good for.
-
-The record that lies beside an unfinished output, and says which files its rows are of.
-
-Its first line names the job, and each other line a file, with the length and checksum of its rows.
-Rows count only as far as both files agree, so either may be cut or damaged anywhere.
+A journal lies beside an unfinished file. Its first line names the job, and each other line an input
+file, with the length and checksum of its rows. Rows count only as far as the output and the journal
+agree, so either may be cut or damaged anywhere.
 """
 
-import io
 import itertools
 import json
 import os
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from fingerclass_gui import saving
 from fingerclass_gui.domain.errors import BatchError
 from fingerclass_gui.domain.verdict import Result, Status
-from fingerclass_gui.formats.folders import name_from_bytes, name_to_bytes, temporary_database
+from fingerclass_gui.formats.folders import Tell, name_from_bytes, name_to_bytes, temporary_database
 from fingerclass_gui.formats.results import OUTPUT_FORMATS, result_name
 
 JOURNAL_SUFFIX = ".fcresume"
 
-FileStamp = list[int] | None
-
-
-class KeptCounts(NamedTuple):
-    """How many files' rows are kept, and how many of those files had an error."""
-
-    files: int
-    failed: int
-
-
-NONE_KEPT = KeptCounts(0, 0)
+FileStamp = list[int] | None  # a file's size, time and mode, or None if it is not there
 
 
 class FileRows(NamedTuple):
-    """`errors` and `notes` are lines for a person, each starting with the name of its print."""
+    """One file's rows as `text`, with `errors` and `notes` for a person, each naming its print."""
 
     file: str
     text: str
@@ -53,21 +35,31 @@ class FileRows(NamedTuple):
     notes: tuple[str, ...]
 
 
-class StreamOutput:
-    """Every file is to do, and nothing is remembered."""
+def rows_of(output_format: str, results: list[Result]) -> list[FileRows]:
+    """One file's results as text. A worker makes it, so that the parent only has to write it."""
+    errors, notes = [], dict[str, str]()  # a note is told once for all the prints that have it
+    for result in results:
+        if result.status is Status.ERROR:
+            errors.append(f"{result_name(result)}: {result.error}")
+        for note in result.source.stored.notes if result.source else ():
+            notes.setdefault(note, f"{result_name(result)}: {note}")
+    text = "".join(map(OUTPUT_FORMATS[output_format].row, results))
+    return [FileRows(results[0].file, text, tuple(errors), tuple(notes.values()))]
 
-    kept = NONE_KEPT
 
-    def __init__(self, stream: TextIO, heading: str) -> None:
-        self._stream = stream
-        stream.write(heading)
+def journal_of(output: Path) -> Path:
+    return output.with_name(output.name + JOURNAL_SUFFIX)
 
-    def to_do(self, files: Iterable[str]) -> Iterable[str]:
-        return files
 
-    def write(self, rows: FileRows) -> None:
-        self._stream.write(rows.text)
-        self._stream.flush()
+class JournalHeader(NamedTuple):
+    """All that the rows depend on but the files. `heading` is the text before the first row."""
+
+    version: str
+    settings: list[Any]
+    heading: str
+
+    def line(self) -> bytes:
+        return _json_line(self)
 
 
 class JournalEntry(NamedTuple):
@@ -79,20 +71,15 @@ class JournalEntry(NamedTuple):
     rows: bytes
 
     def line(self) -> bytes:
-        return _json_line(
-            [self.file, self.stamp, self.failed, len(self.rows), zlib.crc32(self.rows)]
-        )
+        checksum = zlib.crc32(self.rows)
+        return _json_line([self.file, self.stamp, self.failed, len(self.rows), checksum])
 
 
-class JournalHeader(NamedTuple):
-    """All that the rows depend on but the files. `heading` is the text before the first row."""
+class KeptCounts(NamedTuple):
+    """How many files' rows are kept, and how many of those files had an error."""
 
-    edition: str
-    settings: list[Any]
-    heading: str
-
-    def line(self) -> bytes:
-        return _json_line(self)
+    files: int = 0
+    failed: int = 0
 
 
 class JournalWriter(NamedTuple):
@@ -101,8 +88,8 @@ class JournalWriter(NamedTuple):
     output: BinaryIO
     journal: BinaryIO
 
-    def begin(self, job: JournalHeader) -> None:
-        self._write(_to_utf8(job.heading), job.line())
+    def begin(self, header: JournalHeader) -> None:
+        self._write(_to_utf8(header.heading), header.line())
 
     def add(self, entry: JournalEntry) -> None:
         self._write(entry.rows, entry.line())
@@ -114,7 +101,7 @@ class JournalWriter(NamedTuple):
 
 
 class _DiskCounter:
-    """Names, each of which can be taken as many times as it was added."""
+    """A count of names that spills to the disk. Each can be taken as often as it was added."""
 
     def __init__(self) -> None:
         self._database = temporary_database("names (name PRIMARY KEY, added, taken) WITHOUT ROWID")
@@ -126,7 +113,7 @@ class _DiskCounter:
         )
 
     def take(self, name: str) -> bool:
-        """Whether there was one to take."""
+        """Take a name once, and return whether there was one to take."""
         change = "UPDATE names SET taken = taken + 1 WHERE name = ? AND taken < added"
         return bool(self._database.execute(change, (name_to_bytes(name),)).rowcount)
 
@@ -144,8 +131,25 @@ class _DiskCounter:
         self._database.close()
 
 
+class StreamOutput:
+    """An output that cannot be resumed: every file is to do."""
+
+    kept = KeptCounts()
+
+    def __init__(self, stream: TextIO, heading: str) -> None:
+        self._stream = stream
+        stream.write(heading)
+
+    def to_do(self, files: Iterable[str]) -> Iterable[str]:
+        return files
+
+    def write(self, rows: FileRows) -> None:
+        self._stream.write(rows.text)
+        self._stream.flush()
+
+
 class JournalledOutput:
-    """Rows must be written in the order in which `to_do` gave their files."""
+    """An output with a journal. Rows must be written in the order of the files from `to_do`."""
 
     def __init__(self, writer: JournalWriter, done: _DiskCounter, kept: KeptCounts) -> None:
         self._writer, self._done, self.kept = writer, done, kept
@@ -163,33 +167,37 @@ class JournalledOutput:
 
 @contextmanager
 def open_output(
-    output: Path | TextIO, job: JournalHeader, files: Iterable[str], tell: Callable[[str], object]
+    output: Path | TextIO, header: JournalHeader, files: Iterable[str], tell: Tell
 ) -> Iterator[StreamOutput | JournalledOutput]:
-    """A file's journal is removed only if the block ends well. `files` is walked only to resume."""
+    """Open an output, resuming it if the job in `header` left it unfinished.
+
+    `files` is walked only to resume. The journal is removed only if the block ends well.
+    """
     if not isinstance(output, Path):
-        yield StreamOutput(output, job.heading)
+        yield StreamOutput(output, header.heading)
         output.flush()
     elif not _can_have_journal(output):
         with saving.open_in_place(output) as stream:
-            yield StreamOutput(saving.as_text_stream(stream), job.heading)
+            yield StreamOutput(saving.as_text_stream(stream), header.heading)
     else:
         saving.check_target(output)
         output = output.resolve()
         with _locked(output), closing(_DiskCounter()) as done:
-            kept = _resume(output, job, files, done, tell)
-            with ExitStack() as stack:
-                rows = stack.enter_context(saving.open_in_place(output, append=bool(kept)))
-                journal = saving.open_in_place(journal_of(output), append=bool(kept), like=output)
-                writer = JournalWriter(rows, stack.enter_context(journal))
+            kept = _resume(output, header, files, done, tell)
+            with (
+                saving.open_in_place(output, append=bool(kept)) as rows,
+                saving.open_in_place(journal_of(output), append=bool(kept), like=output) as journal,
+            ):
+                writer = JournalWriter(rows, journal)
                 if not kept:
-                    writer.begin(job)
-                yield JournalledOutput(writer, done, kept or NONE_KEPT)
-                os.fsync(writer.output.fileno())
+                    writer.begin(header)
+                yield JournalledOutput(writer, done, kept or KeptCounts())
+                os.fsync(rows.fileno())
             journal_of(output).unlink(missing_ok=True)
 
 
 def _can_have_journal(output: Path) -> bool:
-    """Not a pipe or a device, nor a file in a folder where no other may be made."""
+    """False for a pipe or a device, and for a file in a folder where no other may be made."""
     return not saving.is_stream(output) and os.access(output.resolve().parent, os.W_OK)
 
 
@@ -210,35 +218,8 @@ def _locked(output: Path) -> Iterator[None]:
             path.unlink()
 
 
-def heading_of(listing: str) -> str:
-    stream = io.StringIO()
-    OUTPUT_FORMATS[listing](stream)
-    return stream.getvalue()
-
-
-def rows_of(listing: str, results: list[Result]) -> list[FileRows]:
-    stream = io.StringIO()
-    write, start = OUTPUT_FORMATS[listing](stream), stream.tell()
-    errors, notes = [], dict[str, str]()
-    for result in results:
-        write(result)
-        if result.status is Status.ERROR:
-            errors.append(f"{result_name(result)}: {result.error}")
-        for note in result.source.stored.notes if result.source else ():
-            notes.setdefault(
-                note, f"{result_name(result)}: {note}"
-            )  # once for all that it is true of
-    return [
-        FileRows(results[0].file, stream.getvalue()[start:], tuple(errors), tuple(notes.values()))
-    ]
-
-
 def _resume(
-    output: Path,
-    job: JournalHeader,
-    files: Iterable[str],
-    done: _DiskCounter,
-    tell: Callable[[str], object],
+    output: Path, header: JournalHeader, files: Iterable[str], done: _DiskCounter, tell: Tell
 ) -> KeptCounts | None:
     """Cut an output back to the rows that stand, and put their files in `done`.
 
@@ -247,13 +228,13 @@ def _resume(
     earlier = _read_header(output)
     if earlier is None or not any(True for _ in _read_entries(output, earlier)):
         return None
-    if earlier.line() != job.line():
-        same = earlier.edition == job.edition or earlier.settings != job.settings
-        _set_aside(output, "with other settings" if same else f"by {earlier.edition}", tell)
+    if earlier.line() != header.line():
+        same = earlier.version == header.version or earlier.settings != header.settings
+        _set_aside(output, "with other settings" if same else f"by {earlier.version}", tell)
         return None
     count = failed = changed = 0
-    output_end, journal_end = len(_to_utf8(job.heading)), len(job.line())
-    for entry in _read_entries(output, job):
+    output_end, journal_end = len(_to_utf8(header.heading)), len(header.line())
+    for entry in _read_entries(output, header):
         if _has_changed(entry):
             changed += 1
             continue
@@ -266,7 +247,7 @@ def _resume(
         done.clear()
         return None
     if changed:
-        _drop_changed(output, job, done)
+        _drop_changed(output, header, done)
     else:
         os.truncate(journal_of(output), journal_end)
         os.truncate(output, output_end)
@@ -284,18 +265,18 @@ def _has_changed(entry: JournalEntry) -> bool:
     return _stamp_of(entry.file) not in (entry.stamp, None)
 
 
-def _drop_changed(output: Path, job: JournalHeader, done: _DiskCounter) -> None:
-    """Through a copy, so that an interruption loses nothing."""
+def _drop_changed(output: Path, header: JournalHeader, done: _DiskCounter) -> None:
+    """Remove the rows of changed files, through a copy, so that an interruption loses nothing."""
     with saving.writing(journal_of(output), like=output) as journal, saving.writing(output) as rows:
         writer = JournalWriter(rows, journal)
-        writer.begin(job)
+        writer.begin(header)
         done.clear()
-        for entry in itertools.filterfalse(_has_changed, _read_entries(output, job)):
+        for entry in itertools.filterfalse(_has_changed, _read_entries(output, header)):
             writer.add(entry)
             done.add(entry.file)
 
 
-def _set_aside(output: Path, how: str, tell: Callable[[str], object]) -> None:
+def _set_aside(output: Path, how: str, tell: Tell) -> None:
     names = (output.with_stem(f"{output.stem}.unfinished-{n}") for n in itertools.count(1))
     aside = next(name for name in names if not os.path.lexists(name))
     saving.move(output, aside)
@@ -303,40 +284,23 @@ def _set_aside(output: Path, how: str, tell: Callable[[str], object]) -> None:
     tell(f"{output.name} was begun {how}, so it is begun afresh. Its rows are in {aside.name}.")
 
 
-def journal_of(output: Path) -> Path:
-    return output.with_name(output.name + JOURNAL_SUFFIX)
-
-
-def _to_utf8(text: str) -> bytes:
-    return text.encode("utf-8", "backslashreplace")
-
-
-def _stamp_of(file: str) -> FileStamp:
-    """What shows that a file has changed, or become readable. None if it is not there."""
-    try:
-        status = os.stat(file)  # noqa: PTH116 - a Path for each of a million files is slow
-    except (OSError, ValueError):
-        return None
-    return [status.st_size, status.st_mtime_ns, status.st_mode]
-
-
 def _read_header(output: Path) -> JournalHeader | None:
-    """The job that left this output unfinished, if one did."""
+    """The header of an unfinished output's journal, or None if it has no sound one."""
     try:
         with journal_of(output).open("rb") as journal, output.open("rb") as rows:
-            job = JournalHeader(*json.loads(journal.readline()))
-            heading = _to_utf8(str(job.heading))
-            return job if rows.read(len(heading)) == heading else None
+            header = JournalHeader(*json.loads(journal.readline()))
+            heading = _to_utf8(str(header.heading))
+            return header if rows.read(len(heading)) == heading else None
     except (FileNotFoundError, ValueError, TypeError):
         return None
 
 
-def _read_entries(output: Path, job: JournalHeader) -> Iterator[JournalEntry]:
+def _read_entries(output: Path, header: JournalHeader) -> Iterator[JournalEntry]:
     """The files whose rows are whole in the output, up to the first whose rows are not."""
     with journal_of(output).open("rb") as journal, output.open("rb") as rows:
         journal.readline()
         size = os.fstat(rows.fileno()).st_size
-        rows.seek(len(_to_utf8(job.heading)))
+        rows.seek(len(_to_utf8(header.heading)))
         for line in journal:
             try:
                 file, stamp, failed, length, _ = json.loads(line)
@@ -346,6 +310,19 @@ def _read_entries(output: Path, job: JournalHeader) -> Iterator[JournalEntry]:
             if entry.line() != line:
                 return
             yield entry
+
+
+def _stamp_of(file: str) -> FileStamp:
+    """What shows that a file has changed, or become readable."""
+    try:
+        status = os.stat(file)  # noqa: PTH116 - a Path for each of a million files is slow
+    except (OSError, ValueError):
+        return None
+    return [status.st_size, status.st_mtime_ns, status.st_mode]
+
+
+def _to_utf8(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")
 
 
 def _json_line(value: object) -> bytes:

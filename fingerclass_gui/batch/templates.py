@@ -42,14 +42,13 @@ class PrintTemplate:
         """What a query is given: the print itself where its pixels were kept."""
         if not self.pixels:
             return Template.from_bytes(self.template)
-        return Print(
-            unpack_pixels(self.pixels, self.pixel_hash), self.source.ppi, self.source.ppi_source
-        )
+        pixels = unpack_pixels(self.pixels, self.pixel_hash)
+        return Print(pixels, self.source.ppi, self.source.ppi_source)
 
 
 @dataclass(frozen=True)
 class FileTemplates:
-    """What came of a file. It holds `count` prints, and `problems` says why any is missing."""
+    """The templates of a file that holds `count` prints. `problems` says why any is missing."""
 
     file: str
     sha256: str = ""
@@ -69,21 +68,18 @@ def template_of(print_: Print, settings: Settings | None = None) -> Template:
 
 
 def make_print_template(print_: Print, purpose: TemplatePurpose) -> PrintTemplate:
+    """A print's template, with its class and its pixels as far as `purpose` needs them."""
     guessed = purpose is TemplatePurpose.QUERY and print_.ppi_source.is_guess
     pixels = pack_pixels(print_.pixels) if guessed or purpose is TemplatePurpose.GALLERY else b""
     quickest = Settings(Method.PUBLISHED) if purpose is TemplatePurpose.SCORES else None
-    return PrintTemplate(
-        print_.source,
-        template_of(print_, quickest).to_bytes(),
-        pixel_hash_of(print_.pixels),
-        pixels,
-    )
+    template = template_of(print_, quickest).to_bytes()
+    return PrintTemplate(print_.source, template, pixel_hash_of(print_.pixels), pixels)
 
 
 def make_file_templates(
     files: Sequence[str], purpose: TemplatePurpose, ppi: float | None, jobs: int | None
 ) -> Generator[FileTemplates, None, None]:
-    """One answer for each file, in order. A bad file is never raised."""
+    """The templates of each file, in order. A bad file gives `problems`, and raises nothing."""
     job = partial(_make_file, purpose=purpose, ppi=ppi)
     jobs = jobs or worker_count(len(files))
     return run_jobs(job, files, jobs, lambda file: [FileTemplates(file, problems=(WORKER_DIED,))])

@@ -1,1 +1,1 @@
-"""Files in and out."""
+"""The files that users bring and take away: images, transactions, labels and results."""

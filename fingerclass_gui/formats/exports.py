@@ -1,11 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Saving an export without ever replacing an original image, a case or a gallery.
-
-Keeping text in a CSV file from being run as a formula when a spreadsheet opens it.
-
-Writing ordinary picture files.
-"""
+"""Safe exports: no original is replaced, no text becomes a formula, no image keeps metadata."""
 
 import io
 import re
@@ -18,13 +11,12 @@ from fingerclass_gui.formats.folders import StrPath, is_image
 from fingerclass_gui.saving import save_bytes
 
 SOFTWARE = "FingerClass"  # how an exported PNG's Software text starts
-_STORES = (".fpcase", ".fpgallery")
-
+_DATABASE_SUFFIXES = (".fpcase", ".fpgallery")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 
 
 def save_export(path: Path, data: bytes) -> None:
-    """Write a file whole or not at all. Raises OSError, whose `strerror` says why."""
+    """Write a file whole or not at all, unless it `is_protected`. Raises OSError."""
     if is_protected(path):
         raise PermissionError(
             0, "it is a case, a gallery, a transaction, or an image that FingerClass did not make"
@@ -37,8 +29,8 @@ def is_protected(path: Path) -> bool:
     try:
         if not path.is_file():
             return False
-        if path.suffix.lower() in _STORES:  # unread: closing it would drop SQLite's locks on it
-            return True
+        if path.suffix.lower() in _DATABASE_SUFFIXES:
+            return True  # unread: closing it would drop SQLite's locks on it
         if is_image(path):
             with Image.open(path, formats=["PNG"]) as image:
                 return not str(image.info.get("Software", "")).startswith(SOFTWARE)
@@ -62,12 +54,12 @@ def looks_like_formula(value: str) -> bool:
 
 def escape_formula(value: str) -> str:
     """A CSV cell that stays text: `=1+1` becomes `'=1+1`, and most values are unchanged."""
-    # A value that only looks guarded is guarded too, so that `from_text` gives it back whole.
+    # A value that only looks escaped is escaped too, so that it can be given back whole.
     return "'" + value if looks_like_formula(value.lstrip("'")) else value
 
 
 def unescape_formula(cell: str) -> str:
-    """The value that `as_text` was given."""
+    """The value that `escape_formula` was given."""
     return cell.removeprefix("'") if looks_like_formula(cell.lstrip("'")) else cell
 
 

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Finding the image files among the paths that a user gives.
-
-Lists of names too long for memory, in SQLite's nameless databases, which spill to the disk.
-"""
+"""Finding the image files among the paths that a user gives, in natural order."""
 
 import hashlib
 import os
@@ -18,22 +13,16 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from fingerclass_gui.formats.images.file_types import SIGNATURE_BYTES, file_format
+from fingerclass_gui.formats.images import file_types
 
-IMAGE_SUFFIXES = (
-    *(".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp", ".pgm", ".wsq", ".jp2", ".j2k", ".gif"),
-    *(".webp", ".an2", ".an2k", ".eft", ".ebts", ".nist", ".lff", ".lffs", ".lfis", ".fir"),
-)
-# These hold pictures too. They are taken so that they are refused aloud, not passed over.
-_UNSUPPORTED = (".heic", ".heif", ".avif", ".jxl", ".psd", ".dcm")
-_PICTURE_SUFFIXES = frozenset(IMAGE_SUFFIXES + _UNSUPPORTED)
+_PICTURE_SUFFIXES = frozenset(file_types.IMAGE_SUFFIXES + file_types.UNSUPPORTED_SUFFIXES)
 _DIGITS = re.compile(r"(\d+)")
 # What macOS and FingerClass leave in a folder is not worth a mention.
 _SYSTEM_FILES = re.compile(r"\._.*|\.DS_Store|\..*\.lock")
 MAX_KINDS = 8  # of files passed over, in one sentence
 
 StrPath = str | os.PathLike[str]
-Tell = Callable[[str], object]
+Tell = Callable[[str], object]  # is given a sentence for the user
 
 
 def find_files(
@@ -91,9 +80,18 @@ def is_image(path: StrPath) -> bool:
         if not Path(path).is_file():
             return False
         with Path(path).open("rb") as file:
-            return file_format(file.read(SIGNATURE_BYTES)) is not None
+            return file_types.file_format(file.read(file_types.SIGNATURE_BYTES)) is not None
     except OSError:
         return False
+
+
+def sha256_of(path: Path) -> str | None:
+    """The hash of a file, or None if there is no such file that can be read."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
 
 
 def natural_key(name: str) -> bytes:
@@ -102,6 +100,22 @@ def natural_key(name: str) -> bytes:
     # A number follows a NUL, which sorts before any letter, and then its count of digits.
     parts[1::2] = [f"\0{chr(len(number))}{number}" for number in map(str, map(int, parts[1::2]))]
     return name_to_bytes("".join(parts))
+
+
+def name_to_bytes(name: str) -> bytes:
+    """A name as bytes that sort as its text does, even if it is not valid Unicode."""
+    return name.encode("utf-8", "surrogatepass")
+
+
+def name_from_bytes(name: bytes) -> str:
+    return name.decode("utf-8", "surrogatepass")
+
+
+def temporary_database(table: str) -> sqlite3.Connection:
+    """A nameless SQLite database with this table. It spills to the disk, and goes on closing."""
+    database = sqlite3.connect("", check_same_thread=False)
+    database.executescript(f"PRAGMA journal_mode = OFF; CREATE TABLE {table}")
+    return database
 
 
 def _in_words(kinds: Counter[str]) -> str:
@@ -120,7 +134,7 @@ class _Role(Enum):
 
 
 class _Folder(NamedTuple):
-    """`path` is as it was spelt, and `real` has no links. `linked` is whether a link led here."""
+    """A folder being walked: its `path` as spelt, its `real` one, and whether a link led here."""
 
     path: str
     real: str
@@ -163,7 +177,7 @@ class _Walker:
                 yield stack.pop().path, "", _Role.UNLISTED
 
     def _enter(self, parent: _Folder, path: str, name: str) -> _Folder | None:
-        """None if the folder is walked by another way."""
+        """A folder below `parent`, or None if it is walked by another way."""
         is_link = _is_link(path)
         real = os.path.realpath(path) if is_link else os.path.join(parent.real, name)  # noqa: PTH118
         if linked := is_link or parent.linked:
@@ -204,6 +218,15 @@ def _names(folder: str, ordered: bool) -> Generator[str, None, None]:
     yield from rest
 
 
+def _sorted_on_disk(keyed: Iterable[tuple[bytes, str]]) -> Iterator[str]:
+    """The names, by their keys and then by themselves, however many there are."""
+    with closing(temporary_database("names (key, name)")) as database:
+        rows = ((key, name_to_bytes(name)) for key, name in keyed)
+        database.executemany("INSERT INTO names VALUES (?, ?)", rows)
+        for (name,) in database.execute("SELECT name FROM names ORDER BY key, name"):
+            yield name_from_bytes(name)
+
+
 def _is_folder(entry: os.DirEntry[str]) -> bool:
     try:
         return entry.is_dir()
@@ -212,42 +235,9 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
 
 
 def _is_link(path: str) -> bool:
-    """Also true of a junction, on Windows."""
+    """Whether it is a symbolic link or, on Windows, a junction."""
     try:
         status = os.lstat(path)
     except OSError:
         return False
     return stat.S_ISLNK(status.st_mode) or bool(getattr(status, "st_reparse_tag", 0))
-
-
-def _sorted_on_disk(keyed: Iterable[tuple[bytes, str]]) -> Iterator[str]:
-    """The names, by their keys and then by themselves."""
-    with closing(temporary_database("names (key, name)")) as database:
-        rows = ((key, name_to_bytes(name)) for key, name in keyed)
-        database.executemany("INSERT INTO names VALUES (?, ?)", rows)
-        for (name,) in database.execute("SELECT name FROM names ORDER BY key, name"):
-            yield name_from_bytes(name)
-
-
-def name_to_bytes(name: str) -> bytes:
-    """In the order of the text, also for a file's name that is not valid Unicode."""
-    return name.encode("utf-8", "surrogatepass")
-
-
-def name_from_bytes(name: bytes) -> str:
-    return name.decode("utf-8", "surrogatepass")
-
-
-def temporary_database(table: str) -> sqlite3.Connection:
-    database = sqlite3.connect("", check_same_thread=False)
-    database.executescript(f"PRAGMA journal_mode = OFF; CREATE TABLE {table}")
-    return database
-
-
-def sha256_of(path: Path) -> str | None:
-    """The hash of a file, or None if there is no such file that can be read."""
-    with suppress(OSError, ValueError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-    return None

@@ -1,14 +1,10 @@
-"""REWRITE THIS DOCSTRING.
-
-Results as plain data, ready for JSON. docs/command-line.md lists the keys.
-
-Writing results one by one, as a table, CSV or JSON lines.
-"""
+"""A classification result as a record of plain data, and as a row of a table, CSV or JSON lines."""
 
 import csv
+import io
 import json
 from collections.abc import Callable
-from typing import Any, TextIO
+from typing import Any, NamedTuple
 
 from fingerclass_gui import __version__
 from fingerclass_gui.domain.fbi import NO_DETAILS, Details, detail_words, side_of_print
@@ -25,8 +21,7 @@ ResultRecord = dict[str, Any]
 _SOURCE_KEYS = ("width", "height", "ppi", "ppi_source", "position", "impression")
 _CLASS_KEYS = ("pattern", "primary", "secondary", "basic", "reference", "confidence")
 
-ResultWriter = Callable[[Result], object]
-
+_TABLE_LINE = "{:<40} {:>4}  {:<6}  {}\n"
 CSV_COLUMNS = (
     *("file", "index", "width", "height", "ppi", "ppi_source", "position", "status", "reason"),
     *("method", "pattern", "primary", "secondary", "basic", "reference"),
@@ -37,7 +32,7 @@ CSV_COLUMNS = (
 
 
 def to_record(result: Result) -> ResultRecord:
-    """Every key, with None where there is no value."""
+    """A result as plain data, ready for JSON. Every key is there, None where it has no value."""
     source, verdict = result.source, result.verdict
     return {
         "file": result.file,
@@ -124,28 +119,28 @@ def result_name(result: Result) -> str:
     return f"{name} ({position_words(source.position).lower()})" if source.position else name
 
 
-def _jsonl(stream: TextIO) -> ResultWriter:
-    return lambda result: stream.write(json.dumps(to_record(result)) + "\n")
+def _csv_row(result: Result) -> str:
+    record = to_record(result)
+    # A spreadsheet would run "=1+1.png" as a formula. "./=1+1.png" is text, and the same file.
+    if looks_like_formula(result.file):
+        record["file"] = "./" + result.file
+    record["reason"] = escape_formula(record["reason"] or "")
+    for key in ("needs_review", "box", "mirrored", "inverted", "stored"):
+        record[key] = None if record[key] is None else json.dumps(record[key])
+    record.update({key: " ".join(record[key]) for key in ("untold", "detail_doubts")})
+    if result.verdict:
+        record.update(core_count=len(record["cores"]), delta_count=len(record["deltas"]))
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerow(map(record.get, CSV_COLUMNS))
+    return text.getvalue()
 
 
-def _csv(stream: TextIO) -> ResultWriter:
-    rows = csv.DictWriter(stream, CSV_COLUMNS, extrasaction="ignore", lineterminator="\n")
-    rows.writeheader()
-
-    def write(result: Result) -> None:
-        record = to_record(result)
-        # A spreadsheet would run "=1+1.png" as a formula. "./=1+1.png" is text, and the same file.
-        if looks_like_formula(result.file):
-            record["file"] = "./" + result.file
-        record["reason"] = record["reason"] and escape_formula(record["reason"])
-        for key in ("needs_review", "box", "mirrored", "inverted", "stored"):
-            record[key] = None if record[key] is None else json.dumps(record[key])
-        record.update({key: " ".join(record[key]) for key in ("untold", "detail_doubts")})
-        if result.verdict:
-            record.update(core_count=len(record["cores"]), delta_count=len(record["deltas"]))
-        rows.writerow(record)
-
-    return write
+def _table_row(result: Result) -> str:
+    verdict, name = result.verdict, result_name(result)
+    if remark := _remark(result):
+        name += f": {remark}"
+    sure = confidence_words(verdict.confidence) if verdict and verdict.confidence else ""
+    review = "yes" if verdict and verdict.needs_review else ""
+    return _TABLE_LINE.format(verdict.words if verdict else "Error", sure, review, name)
 
 
 def _remark(result: Result) -> str | None:
@@ -155,27 +150,18 @@ def _remark(result: Result) -> str | None:
         return verdict.reason if verdict else result.error
     details, side = verdict.details, side_of_print(verdict.pattern, source)
     words = ", ".join(detail_words(details.subclass, side, details.ridge_count, details.tracing))
-    return words + " (?)" * bool(details.doubts)
+    return f"{words} (?)" if details.doubts else words
 
 
-def _table(stream: TextIO) -> ResultWriter:
-    line = "{:<40} {:>4}  {:<6}  {}\n".format
-    stream.write(line("Class", "Sure", "Review", "File"))
+class OutputFormat(NamedTuple):
+    """The text before the first result, and what makes the text of each."""
 
-    def write(result: Result) -> None:
-        verdict, name = result.verdict, result_name(result)
-        if remark := _remark(result):
-            name += f": {remark}"
-        sure = confidence_words(verdict.confidence) if verdict and verdict.confidence else ""
-        review = "yes" if verdict and verdict.needs_review else ""
-        stream.write(line(verdict.words if verdict else "Error", sure, review, name))
-
-    return write
+    heading: str
+    row: Callable[[Result], str]
 
 
-# Each writes its heading, if it has one, and returns the function that writes a result.
-OUTPUT_FORMATS: dict[str, Callable[[TextIO], ResultWriter]] = {
-    "table": _table,
-    "csv": _csv,
-    "jsonl": _jsonl,
+OUTPUT_FORMATS = {
+    "table": OutputFormat(_TABLE_LINE.format("Class", "Sure", "Review", "File"), _table_row),
+    "csv": OutputFormat(",".join(CSV_COLUMNS) + "\n", _csv_row),
+    "jsonl": OutputFormat("", lambda result: json.dumps(to_record(result)) + "\n"),
 }

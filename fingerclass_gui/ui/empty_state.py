@@ -11,7 +11,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
-from fingerclass_gui.formats.images.read import FORMAT_NAMES
+from fingerclass_gui.formats.images.file_types import FORMAT_NAMES
 from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.widgets import TextLabel, push_button
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QStatusTipEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from fingerclass_gui.formats.exports import save_export
-from fingerclass_gui.formats.folders import IMAGE_SUFFIXES
+from fingerclass_gui.formats.images.file_types import IMAGE_SUFFIXES
 from fingerclass_gui.ui.tasks import wait_for
 from fingerclass_gui.ui.widgets import accepted, show_message
 

@@ -1,1 +1,1 @@
-"""REWRITE THIS DOCSTRING."""
+"""Child processes, and a pool of them that works through many items."""

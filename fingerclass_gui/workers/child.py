@@ -1,14 +1,15 @@
-"""REWRITE THIS DOCSTRING.
+"""Child processes that answer over pipes, started alike from Python and from a frozen bundle.
 
-Child processes that answer over pipes, started alike from Python and from a frozen bundle.
+Python runs this file as the child's script, with the name of the module whose `serve` is to run.
 """
 
 import contextlib
+import importlib
 import os
 import subprocess
 import sys
 from functools import cache
-from types import ModuleType
+from pathlib import Path
 from typing import BinaryIO
 
 ChildProcess = subprocess.Popen[bytes]
@@ -19,15 +20,15 @@ ONE_THREAD = dict.fromkeys(
 )
 
 
-def start_child(module: ModuleType, *, quiet: bool = False) -> ChildProcess:
-    """Run a module's `serve`, on one thread. Ctrl-C does not reach it: its parent ends it.
+def start_child(module: str, *, quiet: bool = False) -> ChildProcess:
+    """Start a process that runs the named module's `serve`, on one thread, out of Ctrl-C's reach.
 
     A bundle has no interpreter but the program itself, whose `main` knows `--serve`.
     """
     frozen = getattr(sys, "frozen", False)
-    words = ["--serve", module.__name__] if frozen else ["-P", str(module.__file__)]
+    words = ["--serve"] if frozen else ["-P", __file__]
     return subprocess.Popen(
-        [sys.executable, *words],
+        [sys.executable, *words, module],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL if quiet else None,
@@ -43,7 +44,7 @@ def stop_child(child: ChildProcess) -> None:
 
 
 def parent_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """In the child: requests and answers. What a library prints cannot mix with the answers."""
+    """A child's pipes for requests and answers. What a library prints cannot get into them."""
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     if sys.platform == "linux":
@@ -57,9 +58,15 @@ def parent_pipes() -> tuple[BinaryIO, BinaryIO]:
 
 @cache
 def use_one_thread() -> None:
-    """A print is too small to share out, so keep OpenCV and BLAS to the calling thread."""
+    """Keep OpenCV and BLAS to the calling thread, since a print is too small to share out."""
     import cv2
     from threadpoolctl import threadpool_limits
 
     cv2.setNumThreads(1)
     threadpool_limits(1)
+
+
+if __name__ == "__main__":
+    if (root := str(Path(__file__).parents[2])) not in sys.path:  # a checkout that is not installed
+        sys.path.insert(0, root)
+    importlib.import_module(sys.argv[1]).serve()

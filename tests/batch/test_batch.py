@@ -15,13 +15,13 @@ from hypothesis import strategies as st
 from fingerclass_gui import api
 from fingerclass_gui.formats.folders import natural_key
 from fingerclass_gui.formats.images import decoder_client
-from fingerclass_gui.workers import pool, worker
+from fingerclass_gui.workers import pool
 from fingerclass_gui.workers.pool import run_jobs
 from tests.support.batches import ENVIRONMENT, blank
 
 
 def workers():
-    return [one for one in psutil.Process().children() if worker.__file__ in one.cmdline()]
+    return [one for one in psutil.Process().children() if pool.__name__ in one.cmdline()]
 
 
 @given(st.lists(st.text("aAb.-é0129\udc80", max_size=6), min_size=2, max_size=6))
@@ -63,7 +63,7 @@ def test_a_decoder_that_is_killed_at_work_does_not_condemn_a_good_file(tmp_path,
     dying = decoder_client._DecoderProcess()
     dying.child.kill()
     monkeypatch.setattr(
-        decoder_client, "_take", iter([dying, *[decoder_client._idle_or_new()] * 9]).__next__
+        decoder_client, "_idle_or_new", iter([dying, *[decoder_client._idle_or_new()] * 9]).__next__
     )
     monkeypatch.setattr(decoder_client, "_idle", sound := [])
     assert len(api.read_prints(blank(tmp_path / "a.png"))) == 1
@@ -72,7 +72,7 @@ def test_a_decoder_that_is_killed_at_work_does_not_condemn_a_good_file(tmp_path,
 
 
 def test_a_few_large_files_are_shared_out_and_a_few_small_ones_are_not(tmp_path, monkeypatch):
-    monkeypatch.setattr(pool, "_cores", lambda: 2)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
     small, card = str(blank(tmp_path / "a.png")), str(blank(tmp_path / "a.bmp", side=4000))
     cases = [small] * 20, [card], [card] * 2, [small] * 900
     assert [pool.with_worker_count(files)[1] for files in cases] == [1, 1, 2, 2]

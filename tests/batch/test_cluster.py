@@ -83,7 +83,7 @@ def test_a_cluster_from_its_start_to_its_loss(tmp_path_factory, monkeypatch, cap
         assert Path("there.jsonl").read_text() == Path("here.jsonl").read_text()
 
         with monkeypatch.context() as patch:
-            patch.setattr(cluster, "edition", lambda _: "FingerClass 9")
+            patch.setattr(cluster, "program_version", lambda _: "FingerClass 9")
             assert "and this is FingerClass 9" in refusal(capsys, dask.address)
 
         # A lab's model reaches workers that cannot read it, and outlives one of them.

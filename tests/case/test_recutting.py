@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from fingerclass_gui import api
+from fingerclass_gui import prints as file_prints
 from fingerclass_gui.__main__ import main
-from fingerclass_gui.batch import job
 from fingerclass_gui.case import cuts, intake, prints, verdicts
 from fingerclass_gui.case.labelling import blinding
 from fingerclass_gui.domain.cases import Edit, Filing
@@ -50,7 +50,7 @@ def rows(case):
 
 def test_a_print_is_loaded_with_neither_the_splitter_nor_the_estimator(case, tmp_path, monkeypatch):
     expected = api.read_prints(tmp_path / "plate.png")
-    monkeypatch.setattr(job, "split", None)
+    monkeypatch.setattr(file_prints, "split", None)
     monkeypatch.setattr("fingerclass_gui.engine.scale.ridge_spacing", None)
     with api.Case(case.path, writable=False) as again:
         for number, print_ in enumerate(expected, 1):
@@ -61,9 +61,9 @@ def test_a_print_is_loaded_with_neither_the_splitter_nor_the_estimator(case, tmp
 
 def test_a_file_is_decoded_once_to_add_it_and_once_to_classify_it_again(tmp_path, monkeypatch):
     calls = []
-    for name in ("decode", "decode_record"):
-        real = getattr(job, name)
-        monkeypatch.setattr(job, name, lambda *a, real=real: calls.append(a) or real(*a))
+    for name in ("decode_file", "decode_record"):
+        real = getattr(file_prints, name)
+        monkeypatch.setattr(file_prints, name, lambda *a, real=real: calls.append(a) or real(*a))
     with api.Case.create(tmp_path / "case.fpcase") as case:
         list(api.add_files(case, plate(tmp_path / "plate.png", ("LL-1", "CT-1", "RL-1"))))
         assert (len(case.state.prints), len(calls)) == (3, 1)

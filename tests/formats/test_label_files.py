@@ -221,7 +221,7 @@ def test_too_much_is_refused(read, tmp_path, monkeypatch):
         file.truncate(MAX_FILE_BYTES + 1)
     with pytest.raises(UnreadableError, match="limit"):
         read_labels(tmp_path / "huge.csv")
-    monkeypatch.setattr(workbooks, "GREATEST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(UnreadableError, match="unpacked"):
         read(workbook(one=[]))
 

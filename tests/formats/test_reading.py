@@ -4,6 +4,8 @@ import importlib.util
 import io
 import os
 import struct
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -14,6 +16,7 @@ from PIL import Image, ImageOps
 
 from fingerclass_gui import api
 from fingerclass_gui.formats.images import decoder_client
+from fingerclass_gui.workers import child
 from tests.support.prints import save, synthetic
 
 needs_wsq = pytest.mark.skipif(not importlib.util.find_spec("_wsq"), reason="wsq is not installed")
@@ -167,8 +170,8 @@ def test_a_decoder_that_dies_or_hangs_costs_one_image(tmp_path, monkeypatch, han
     broken.write_text("import time; time.sleep(60)" if hangs else "import os; os._exit(139)")
     with monkeypatch.context() as patch:
         patch.setattr(decoder_client, "_idle", [])
-        patch.setattr(decoder_client.worker, "__file__", str(broken))
-        patch.setattr(decoder_client, "PATIENCE_S", 0.3)
+        patch.setattr(child, "__file__", str(broken))
+        patch.setattr(decoder_client, "TIMEOUT_S", 0.3)
         (result,) = api.classify_files(good)
     assert result.error == "The PNG image is damaged or cut short."
     assert len(api.read_prints(good)) == 1
@@ -197,3 +200,9 @@ def test_folders_are_walked_in_natural_order_past_what_is_not_an_image(tmp_path)
     (tmp_path / "sub" / "back").symlink_to(tmp_path)
     found = [os.path.relpath(file, tmp_path) for file in api.find_files(tmp_path)]
     assert found == ["P2.png", "p10.png", "sub/p1.png"]
+
+
+@pytest.mark.parametrize(("module", "late"), [("decoder", "PIL"), ("pillow", "numpy")])
+def test_the_decoder_process_starts_without_what_it_may_not_need(module, late):
+    code = f"import sys, fingerclass_gui.formats.images.{module}; print(*sys.modules)"
+    assert late not in subprocess.check_output([sys.executable, "-c", code], text=True).split()

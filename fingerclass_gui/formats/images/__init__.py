@@ -1,4 +1,1 @@
-"""Compressed images to grey pixels, in a separate process, since a damaged one can crash a decoder.
-
-`client` is the only module for the rest of the program to call. `worker` is that process.
-"""
+"""Reading image files. `read` is the way in, and `file_types` has the table of formats."""

@@ -1,18 +1,27 @@
-"""The process that runs the decoders.
+"""The process that decodes images, so that a damaged one cannot crash the program.
 
 A request is a line of JSON and then `length` bytes of image, or none to use the last image again.
-An answer is a line of JSON and then `length` bytes of pixels.
+An answer is a line of JSON and then `length` bytes of pixels. WSQ, the FBI's wavelet format, goes
+to NIST's decoder, and every other format to Pillow.
 """
 
 import json
-import sys
-from pathlib import Path
+import re
 from typing import Any
+
+from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.formats.images import integrity
+from fingerclass_gui.formats.images.file_types import WSQ
+from fingerclass_gui.formats.limits import check_image_size
+from fingerclass_gui.workers.child import parent_pipes
+
+DecoderReply = tuple[dict[str, Any], bytes]  # facts, or a "refusal", or neither; and any pixels
+
+_WSQ_FRAME, _WSQ_BLOCK, _WSQ_COMMENT = 0xFFA2, 0xFFA3, 0xFFA8
 
 
 def serve() -> None:
-    from fingerclass_gui.workers.child import parent_pipes
-
+    """Answer requests until the parent closes its pipe."""
     requests, answers = parent_pipes()
     # Once it has freed so large a block, glibc keeps each image's memory for the next.
     bytes(16 << 20)
@@ -20,18 +29,22 @@ def serve() -> None:
     while line := requests.readline():
         request = json.loads(line)
         data = requests.read(request["length"]) or data
-        answer, pixels = _answer(request, data)
+        answer, pixels = _answer(request["format"], data, request["page"], request["decode"])
         answers.write(json.dumps({**answer, "length": len(pixels)}).encode() + b"\n")
         answers.write(pixels)
         answers.flush()
         del pixels
 
 
-def _answer(request: dict[str, Any], data: bytes) -> tuple[dict[str, Any], bytes]:
-    from fingerclass_gui.domain.errors import UnreadableError
-
+def _answer(name: str, data: bytes, page: int, decode: bool) -> DecoderReply:
     try:
-        return _read(request["format"], data, request["page"], request["decode"])
+        if name == WSQ:
+            return _read_wsq(data, decode)
+        from fingerclass_gui.formats.images import pillow
+
+        if decode:
+            return pillow.decode(name, data, page)
+        return pillow.measure(name, data, page), b""
     except UnreadableError as error:
         return {"refusal": str(error)}, b""
     except MemoryError:
@@ -40,23 +53,33 @@ def _answer(request: dict[str, Any], data: bytes) -> tuple[dict[str, Any], bytes
         return {}, b""
 
 
-def _read(name: str, data: bytes, page: int, decode: bool) -> tuple[dict[str, Any], bytes]:
-    if name == "WSQ":
-        from fingerclass_gui.formats.images import integrity, wsq
+def _read_wsq(data: bytes, decode: bool) -> DecoderReply:
+    width, height, ppi = _wsq_header(data)
+    facts = {"size": (width, height), "scale": (ppi, ppi) if ppi else None}
+    if not decode:
+        return facts, b""
+    integrity.check(WSQ, data, 0, width * height, {})
+    try:
+        import _wsq
+    except ImportError:
+        missing = "WSQ images need the Python package wsq, which is not installed."
+        raise UnreadableError(missing) from None
+    return facts, bytes(_wsq.decompress(data)[0])
 
-        width, height, ppi = wsq.read_header(data)
-        facts = {"size": (width, height), "scale": ppi and (ppi, ppi)}
-        if not decode:
-            return facts, b""
-        integrity.check_wsq(data, width * height)
-        return facts, wsq.read_pixels(data)
-    from fingerclass_gui.formats.images import pillow
 
-    return pillow.decode(name, data, page) if decode else (pillow.measure(name, data, page), b"")
-
-
-if __name__ == "__main__":
-    _root = str(Path(__file__).parents[3])
-    if _root not in sys.path:  # a checkout that is not installed
-        sys.path.insert(0, _root)
-    serve()
+def _wsq_header(data: bytes) -> tuple[int, int, float | None]:
+    """The width and height, and the resolution in ppi if NIST's comment gives one."""
+    sizes, ppi, at = set(), None, 2
+    while (marker := int.from_bytes(data[at : at + 2])) != _WSQ_BLOCK:
+        length = int.from_bytes(data[at + 2 : at + 4])
+        if not _WSQ_FRAME <= marker <= _WSQ_COMMENT or length < 2:
+            raise ValueError("not a WSQ marker")
+        body = data[at + 4 : at + 2 + length]
+        if marker == _WSQ_FRAME:
+            sizes.add((int.from_bytes(body[4:6]), int.from_bytes(body[2:4])))
+        elif marker == _WSQ_COMMENT and (stated := re.search(rb"^PPI (\d{1,5})\b", body, re.M)):
+            ppi = float(stated[1])
+        at += 2 + length
+    ((width, height),) = sizes
+    check_image_size(width, height)
+    return width, height, ppi

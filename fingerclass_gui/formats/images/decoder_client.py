@@ -1,8 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""Asking a decoder process for an image's size or pixels.
 
-Asking a decoder process for an image's size or pixels.
-
-Decoder processes: started when needed, kept while they are sound, and ended if they hang.
+Decoders are started when needed, kept while they are sound, and ended if they hang.
 """
 
 import atexit
@@ -19,14 +17,12 @@ import numpy as np
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.formats.images import decoder
+from fingerclass_gui.formats.images.decoder import DecoderReply
 from fingerclass_gui.formats.images.encoded import PpiPair
 from fingerclass_gui.formats.images.file_types import image_format
 from fingerclass_gui.workers import child
 
 TIMEOUT_S = 30.0  # and a second more for each million pixels, several times what any decoder needs
-
-DecoderReply = tuple[dict[str, Any], bytes]
-
 WATCH_S = 0.5  # between looks at whether a decoder is overdue
 
 
@@ -40,38 +36,33 @@ class DecodedImage:
     conversions: tuple[str, ...] = ()
 
 
-def count_pixels(data: bytes, page: int = 0) -> int:
-    """From the header alone. Raises UnreadableError, also if the image is past the limit."""
-    width, height = _measure(data, page)["size"]
-    return int(width * height)
-
-
-def count_frames(data: bytes) -> int:
-    """How many pictures a file other than a TIFF holds. Raises UnreadableError."""
-    return int(_measure(data, 0).get("frames", 1))
-
-
 def decode_pixels(data: bytes, page: int = 0) -> DecodedImage:
-    """Raises UnreadableError."""
+    """A page as 8-bit grey, shaped [row, column]. Raises UnreadableError."""
     answer, pixels = _request(data, page, True, TIMEOUT_S + count_pixels(data, page) / 1e6)
     width, height = answer["size"]
     if not pixels or len(pixels) != width * height:
         raise _damaged(data)
     scale = (answer["scale"][0], answer["scale"][1]) if answer["scale"] else None
     grey = np.frombuffer(pixels, np.uint8).reshape(height, width)
-    return DecodedImage(
-        grey, scale, answer.get("flipped", False), tuple(answer.get("conversions", ()))
-    )
+    conversions = tuple(answer.get("conversions", ()))
+    return DecodedImage(grey, scale, answer.get("flipped", False), conversions)
 
 
-def _measure(data: bytes, page: int) -> dict[str, Any]:
-    return _request(data, page, False, TIMEOUT_S)[0]
+def count_pixels(data: bytes, page: int = 0) -> int:
+    """A page's number of pixels, by its header. Raises UnreadableError, also past the limit."""
+    width, height = _request(data, page, False, TIMEOUT_S)[0]["size"]
+    return int(width * height)
 
 
-def _request(data: bytes, page: int, decode: bool, patience_s: float) -> DecoderReply:
+def count_frames(data: bytes) -> int:
+    """How many pictures a file other than a TIFF holds. Raises UnreadableError."""
+    return int(_request(data, 0, False, TIMEOUT_S)[0].get("frames", 1))
+
+
+def _request(data: bytes, page: int, decode: bool, timeout_s: float) -> DecoderReply:
     request = {"format": image_format(data), "page": page, "decode": decode}
     try:
-        answer, pixels = _ask_decoder(request, data, patience_s)
+        answer, pixels = _ask_decoder(request, data, timeout_s)
     except OSError as error:
         raise UnreadableError(f"The decoder cannot be started: {error.strerror}.") from error
     if "refusal" in answer:
@@ -86,24 +77,26 @@ def _damaged(data: bytes) -> UnreadableError:
 
 
 class _DecoderProcess:
+    """One decoder, with a thread that kills it when an answer is overdue."""
+
     def __init__(self) -> None:
-        self.child = child.start_child(decoder, quiet=True)
+        self.child = child.start_child(decoder.__name__, quiet=True)
         self.hung = False
-        self._held = b""
+        self._image = b""
         self._measured: dict[int, DecoderReply] = {}  # the pages of the image that it holds
         self._deadline = math.inf
         self._stopped = threading.Event()
         self._watchdog = threading.Thread(target=self._watch, name="decoder watchdog", daemon=True)
         self._watchdog.start()
 
-    def ask(self, request: dict[str, Any], data: bytes, patience_s: float) -> DecoderReply | None:
-        """None if it gave no answer."""
-        sent = b"" if data is self._held else data
+    def ask(self, request: dict[str, Any], data: bytes, timeout_s: float) -> DecoderReply | None:
+        """Its answer, or None if it gave none. An image that it holds is not sent again."""
+        sent = b"" if data is self._image else data
         if sent:
-            self._held, self._measured = data, {}
+            self._image, self._measured = data, {}
         if not request["decode"] and request["page"] in self._measured:
             return self._measured[request["page"]]
-        self._deadline = time.monotonic() + patience_s
+        self._deadline = time.monotonic() + timeout_s
         answer = self._exchange(request, sent)
         self._deadline = math.inf
         if answer and not request["decode"]:
@@ -141,15 +134,13 @@ _idle: list[_DecoderProcess] = []
 _inherited: list[_DecoderProcess] = []
 
 
-def _ask_decoder(request: dict[str, Any], data: bytes, patience_s: float) -> DecoderReply:
-    """A worker's answer and pixels. Both are empty if it took too long, or crashed twice."""
-    for take in (
-        _idle_or_new,
-        _DecoderProcess,
-    ):  # the first may have been killed through no fault of the image
+def _ask_decoder(request: dict[str, Any], data: bytes, timeout_s: float) -> DecoderReply:
+    """A decoder's answer and pixels. Both are empty if it took too long, or crashed twice."""
+    # The first may have been killed through no fault of the image.
+    for take in (_idle_or_new, _DecoderProcess):
         process, answer = take(), None
         try:
-            answer = process.ask(request, data, patience_s)
+            answer = process.ask(request, data, timeout_s)
         finally:
             # After a failure its memory may be corrupt, even if it lives.
             if answer and "size" in answer[0]:
@@ -178,11 +169,11 @@ def _stop_all() -> None:
         _idle.pop().stop()
 
 
-def _disown() -> None:
-    """A forked child must neither talk to its parent's workers nor end them."""
+def _forget_after_fork() -> None:
+    """Set the idle decoders aside: a forked child must neither talk to them nor end them."""
     _inherited.extend(_idle)
     _idle.clear()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_disown)
+    os.register_at_fork(after_in_child=_forget_after_fork)

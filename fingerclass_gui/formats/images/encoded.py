@@ -1,17 +1,13 @@
-"""REWRITE THIS DOCSTRING.
-
-An image as its file holds it, before it is decoded.
-
-Uncompressed pixels in a record, rows from the top.
-"""
+"""An image as its file holds it, before it is decoded, and the reading of uncompressed pixels."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from PIL import Image
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import NOTHING_STORED, Pixels, Stored
-from fingerclass_gui.formats.images.grey import to_eight_bits
+from fingerclass_gui.formats.images.grey import to_eight_bits, to_grey
 from fingerclass_gui.formats.limits import check_image_size
 from fingerclass_gui.formats.nist.fields import TaggedFields
 
@@ -36,8 +32,9 @@ class ImageHeader:
 
 @dataclass(frozen=True)
 class EncodedImage:
-    """`page` is a frame's number, or the offset of a TIFF's page. `features` are Type-9 records.
+    """One image of a file, with what its record says of it.
 
+    `page` is a frame's number, or the offset of a TIFF's page. `features` are Type-9 records.
     `stored` is what the other records say of the subject's fingers, and this one of its position.
     """
 
@@ -69,7 +66,7 @@ def has_raw_length(data: bytes, header: ImageHeader) -> bool:
 
 
 def read_raw(data: bytes, header: ImageHeader) -> Pixels:
-    """8-bit grey with dark ink. Raises UnreadableError."""
+    """Uncompressed rows, from the top, as 8-bit grey with dark ink. Raises UnreadableError."""
     check_image_size(header.width, header.height)
     if not (1 <= header.depth <= 16 or header.depth == _COLOUR):
         raise UnreadableError(f"Uncompressed pixels of {header.depth} bits are not read.")
@@ -92,10 +89,6 @@ def _grey(data: bytes, header: ImageHeader) -> Pixels:
     shape, depth = (header.height, header.width), header.depth
     levels = np.frombuffer(data, np.uint8)
     if depth == _COLOUR:
-        from PIL import Image
-
-        from fingerclass_gui.formats.images.grey import to_grey
-
         return np.asarray(to_grey(Image.frombytes("RGB", shape[::-1], data)))
     if len(data) == _padded_bilevel_length(header):
         rows = levels.reshape(header.height, -1)

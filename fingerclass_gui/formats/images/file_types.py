@@ -1,25 +1,54 @@
-"""Telling a file's format by its first bytes."""
+"""The formats that are read and those that are refused, and telling them by their first bytes.
+
+To add a format that Pillow reads, add a row to `IMAGE_TYPES`. Folders, file dialogs, messages and
+the decoder all follow that table.
+"""
 
 import re
+from typing import NamedTuple
 
 NIST, ISO, TIFF, WSQ = "ANSI/NIST", "ISO 19794-4", "TIFF", "WSQ"
 SIGNATURE_BYTES = 1024  # bytes that are enough to tell
 
-_PICTURES = {
-    "PNG": rb"\x89PNG",
-    "JPEG": rb"\xff\xd8\xff",
-    "JPEG 2000": rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51",
-    WSQ: rb"\xff\xa0\xff[\xa2-\xa8]",
-    TIFF: rb"II[*+]\0|MM\0[*+]",
-    "BMP": rb"BM....\0\0\0\0",
-    "PGM": rb"P[1-6]\s+[#\d]",
-    "GIF": rb"GIF8[79]a",
-    "WebP": rb"RIFF....WEBP",
+
+class FileType(NamedTuple):
+    """How a format's files start, as a regular expression, and how their names end.
+
+    Pillow reads it as `pillow_format`, with its `PIL.<plugin>ImagePlugin`. If it is `animated`,
+    each frame is an image: not so for a JPEG, whose further pictures are previews and depth maps.
+    """
+
+    signature: bytes
+    suffixes: str
+    plugin: str = ""
+    pillow_format: str = ""
+    animated: bool = False
+
+
+IMAGE_TYPES = {
+    WSQ: FileType(rb"\xff\xa0\xff[\xa2-\xa8]", ".wsq"),
+    "PNG": FileType(rb"\x89PNG", ".png", "Png", "PNG", animated=True),
+    TIFF: FileType(rb"II[*+]\0|MM\0[*+]", ".tif .tiff", "Tiff", "TIFF"),
+    "JPEG": FileType(rb"\xff\xd8\xff", ".jpg .jpeg", "Jpeg", "JPEG"),
+    "JPEG 2000": FileType(rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51", ".jp2 .j2k", "Jpeg2K", "JPEG2000"),
+    "BMP": FileType(rb"BM....\0\0\0\0", ".bmp", "Bmp", "BMP"),
+    "PGM": FileType(rb"P[1-6]\s+[#\d]", ".pgm", "Ppm", "PPM"),
+    "GIF": FileType(rb"GIF8[79]a", ".gif", "Gif", "GIF", animated=True),
+    "WebP": FileType(rb"RIFF....WEBP", ".webp", "WebP", "WEBP", animated=True),
 }
-_CONTAINERS = {NIST: rb"0?1\.0*1:\d+\x1d", ISO: rb"FIR\0"}
+_FILE_TYPES = {
+    NIST: FileType(rb"0?1\.0*1:\d+\x1d", ".an2 .an2k .eft .ebts .nist .lff .lffs .lfis"),
+    ISO: FileType(rb"FIR\0", ".fir"),
+    **IMAGE_TYPES,
+}
+IMAGE_SUFFIXES = tuple(suffix for one in _FILE_TYPES.values() for suffix in one.suffixes.split())
+FORMAT_NAMES = " or ".join(", ".join(_FILE_TYPES).rsplit(", ", 1))
+
+# Files with these endings are taken from folders, so as to be refused aloud and not passed over.
+UNSUPPORTED_SUFFIXES = (".heic", ".heif", ".avif", ".jxl", ".psd", ".dcm")
 # What people bring that is not read: how it starts, and the sentence that refuses it.
 _AS_PICTURE = "which is not read. Save it as PNG or TIFF."
-_FOREIGN = {
+_UNSUPPORTED = {
     rb"%PDF-": f"This is a PDF document, {_AS_PICTURE}",
     rb"....ftyp(hei[cxms]|hevc|mif1|avi[fs])": f"This is a HEIF or AVIF picture, {_AS_PICTURE}",
     rb"8BPS": f"This is a Photoshop document, {_AS_PICTURE}",
@@ -37,20 +66,21 @@ _FOREIGN = {
 
 def image_format(data: bytes) -> str | None:
     """The name of the image format that `data` starts as."""
-    return _first(_PICTURES, data)
+    return _first(IMAGE_TYPES, data)
 
 
 def file_format(data: bytes) -> str | None:
     """The name of the image format or container that `data` starts as."""
-    return _first(_CONTAINERS, data) or image_format(data)
+    return _first(_FILE_TYPES, data)
 
 
-def why_unsupported(data: bytes) -> str | None:
-    """A sentence that names the format, if it is a known one that is not read."""
+def why_unsupported(data: bytes) -> str:
+    """The sentence that refuses a file of no format that is read. It names the format if it can."""
     head = data[:SIGNATURE_BYTES]
-    return next((why for start, why in _FOREIGN.items() if re.match(start, head, re.S)), None)
+    named = (why for start, why in _UNSUPPORTED.items() if re.match(start, head, re.S))
+    return next(named, f"This is not a readable {FORMAT_NAMES} file.")
 
 
-def _first(formats: dict[str, bytes], data: bytes) -> str | None:
+def _first(types: dict[str, FileType], data: bytes) -> str | None:
     head = data[:SIGNATURE_BYTES]
-    return next((name for name, start in formats.items() if re.match(start, head, re.S)), None)
+    return next((name for name, one in types.items() if re.match(one.signature, head, re.S)), None)

@@ -1,29 +1,28 @@
-"""REWRITE THIS DOCSTRING.
+"""From colour, transparency or more than 8 bits to 8-bit grey that keeps the ridges' contrast.
 
-From any mode of picture to 8-bit grey that keeps the ridges' contrast.
-
-From more than 8 bits a pixel to 8. Deep images seldom say how many of their bits are used.
+NumPy is imported late, so that the decoder process starts without it.
 """
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageOps, ImageStat
 
-from fingerclass_gui.domain.prints import Pixels
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from fingerclass_gui.domain.prints import Pixels
 
 SAMPLE_PIXELS = 1_000_000  # contrast is judged on about this many
 STEP = 3  # px: over this distance ridges change, and shading does not
 CLEAR_GAIN = 1.5  # one colour replaces brightness where it has this many times the contrast
-OUTLIER_PERCENT = 0.01  # per cent at either end, such as a sensor's hot pixels
+OUTLIER_PERCENT = 0.01  # at either end, such as a sensor's hot pixels
 MIN_RANGE_USED = 0.4  # of the range of its bits: an image that uses less is stretched
 BAND_ROWS = 256  # converted at once
 
 
 def to_grey(image: Image.Image, narrowed: bool = False) -> Image.Image:
-    """`narrowed` says that only the high byte of each 16-bit sample was kept."""
+    """The image in grey. `narrowed` says that only the high byte of 16-bit samples was kept."""
     if image.mode.startswith(("I", "F")):
         import numpy as np
 
@@ -33,6 +32,32 @@ def to_grey(image: Image.Image, narrowed: bool = False) -> Image.Image:
     grey = _without_alpha(image) if image.has_transparency_data else _without_colour(image)
     # With 12 bits in 16, the high byte reaches only 15.
     return ImageOps.autocontrast(grey) if narrowed and not any(grey.histogram()[64:]) else grey
+
+
+def to_eight_bits(levels: "NDArray[Any]") -> "Pixels":
+    """The top 8 of the bits in use, which undoes a plain widening, or else a linear stretch.
+
+    Deep images seldom say how many of their bits are used.
+    """
+    import numpy as np
+
+    def finite(part: "NDArray[Any]") -> "NDArray[np.float64]":
+        return np.nan_to_num(part.astype(np.float64), posinf=0, neginf=0)
+
+    sample = finite(levels[:: max(1, levels.size // SAMPLE_PIXELS)])
+    low, high = np.percentile(sample, (OUTLIER_PERCENT, 100 - OUTLIER_PERCENT)).tolist()
+    full = 2 ** int(max(high, 0)).bit_length()
+    whole = levels.dtype.kind in "ui" and low >= 0 and full >= 256
+    if whole and high - low >= MIN_RANGE_USED * full:
+        origin, gain = 0.0, 256 / full
+    else:
+        gain = 255 / (high - low or 1)
+        origin = low - 0.5 / gain
+    pixels = np.empty(levels.shape, np.uint8)
+    for top in range(0, len(levels), BAND_ROWS):
+        band = (finite(levels[top : top + BAND_ROWS]) - origin) * gain
+        pixels[top : top + BAND_ROWS] = np.clip(band, 0, 255)
+    return pixels
 
 
 def _without_alpha(image: Image.Image) -> Image.Image:
@@ -68,25 +93,3 @@ def _sample(image: Image.Image) -> Image.Image:
 def _contrast(grey: Image.Image) -> float:
     sample = _sample(grey)
     return ImageStat.Stat(ImageChops.difference(sample, ImageChops.offset(sample, STEP, 0))).rms[0]
-
-
-def to_eight_bits(levels: NDArray[Any]) -> Pixels:
-    """The top 8 of the bits in use, which undoes a plain widening, or else a linear stretch."""
-    sample = _finite(levels[:: max(1, levels.size // SAMPLE_PIXELS)])
-    low, high = np.percentile(sample, (OUTLIER_PERCENT, 100 - OUTLIER_PERCENT)).tolist()
-    full = 2 ** int(max(high, 0)).bit_length()
-    whole = levels.dtype.kind in "ui" and low >= 0 and full >= 256
-    if whole and high - low >= MIN_RANGE_USED * full:
-        origin, gain = 0.0, 256 / full
-    else:
-        gain = 255 / (high - low or 1)
-        origin = low - 0.5 / gain
-    pixels = np.empty(levels.shape, np.uint8)
-    for top in range(0, len(levels), BAND_ROWS):
-        band = (_finite(levels[top : top + BAND_ROWS]) - origin) * gain
-        pixels[top : top + BAND_ROWS] = np.clip(band, 0, 255)
-    return pixels
-
-
-def _finite(levels: NDArray[Any]) -> NDArray[np.float64]:
-    return np.nan_to_num(levels.astype(np.float64), posinf=0, neginf=0)

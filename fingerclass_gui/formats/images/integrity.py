@@ -1,4 +1,4 @@
-"""Checks of a picture file's checksums and end markers, which its decoder does not make.
+"""Checks of an image file's checksums and end markers, which its decoder does not make.
 
 Decoders stop at the last pixel, and read zeros as pixels, so an interrupted copy would pass for a
 whole one. Each check raises ValueError, IndexError or zlib.error. Bytes after the end are allowed.
@@ -26,8 +26,30 @@ _TIFF_DEFLATE, _TIFF_JPEG = (8, 32946), 7
 _TIFF_RUN_CODED = (2, 3, 4, 5, 32773)  # fax, LZW and PackBits, which shorten any run of zeros
 
 
-def check_png(data: bytes) -> None:
-    """Every chunk's CRC as far as IEND, and the Adler sum of the pixels."""
+def check(name: str, data: bytes, frame: int, pixels: int, tiff_tags: Mapping[int, Any]) -> None:
+    """Check one frame, of so many pixels, in a file of the named format, if that can be done."""
+    match name:
+        case "PNG":
+            _check_png(data)
+        case "JPEG":
+            _check_jpeg(data)
+        case "WSQ":
+            _check_wsq(data, pixels)
+        case "JPEG 2000":
+            _check_jpeg_2000(data)
+        case "GIF":
+            _check_gif(data, frame)
+        case "WebP":
+            _check_webp(data, pixels)
+        case "TIFF":
+            _check_tiff(data, tiff_tags, pixels)
+
+
+def _check_png(data: bytes) -> None:
+    """Every chunk's CRC as far as IEND, and the Adler sum of the pixels.
+
+    Pillow, libpng and spng all pass a wrong Adler sum that lies in a chunk of its own.
+    """
     view, at, kind, pixels = memoryview(data), 8, b"", []
     while kind != b"IEND":
         end, kind = at + 8 + _number(data, at, 4), data[at + 4 : at + 8]
@@ -39,7 +61,7 @@ def check_png(data: bytes) -> None:
     _check_zlib(pixels, (_number(data, 16, 4) + 1) * _number(data, 20, 4))
 
 
-def check_jpeg(data: bytes) -> None:
+def _check_jpeg(data: bytes) -> None:
     """The end marker, and no sector of zeros in a scan whose tables would never give one."""
     first_symbols: dict[int, int] = {}  # by AC table, what its all-zero code stands for
     for marker, content, coded in _segments(data, _JPEG_END):
@@ -50,7 +72,7 @@ def check_jpeg(data: bytes) -> None:
             _check_not_zeroed(coded)
 
 
-def check_wsq(data: bytes, pixels: int) -> None:
+def _check_wsq(data: bytes, pixels: int) -> None:
     """The end marker, and no sector of zeros in an image of so many pixels."""
     # The first block starts with the image at 1/32 of its size, where a blank area repeats a code.
     allowed = pixels // 32**2
@@ -60,7 +82,7 @@ def check_wsq(data: bytes, pixels: int) -> None:
             allowed = 0
 
 
-def check_jpeg_2000(data: bytes) -> None:
+def _check_jpeg_2000(data: bytes) -> None:
     """The chain of tiles as far as the end marker, and no sector of zeros in a tile."""
     at = 0
     while not data.startswith(_J2K_START, at):  # the boxes of a JP2 file
@@ -82,7 +104,7 @@ def check_jpeg_2000(data: bytes) -> None:
         raise ValueError("no end marker")
 
 
-def check_gif(data: bytes, frame: int) -> None:
+def _check_gif(data: bytes, frame: int) -> None:
     """That a frame, counted from 0, is followed by another block or by the trailer."""
     at, frames = 13 + _palette_bytes(data[10]), 0
     while frames <= frame:
@@ -100,7 +122,7 @@ def check_gif(data: bytes, frame: int) -> None:
         raise ValueError("no trailer")
 
 
-def check_webp(data: bytes, pixels: int) -> None:
+def _check_webp(data: bytes, pixels: int) -> None:
     """No long run of zeros in a lossy image of so many pixels. Lossless coding may give any."""
     at, end = 12, min(len(data), 8 + int.from_bytes(data[4:8], "little"))
     while at < end:
@@ -111,7 +133,7 @@ def check_webp(data: bytes, pixels: int) -> None:
         at += 8 + length + length % 2
 
 
-def check_tiff(data: bytes, tags: Mapping[int, Any], pixels: int) -> None:
+def _check_tiff(data: bytes, tags: Mapping[int, Any], pixels: int) -> None:
     """Each strip or tile of the page with these tags, as far as its compression allows."""
     method = tags.get(_COMPRESSION)
     offsets, lengths = (tags.get(tag, ()) for tag in (_TILES if _TILES[0] in tags else _STRIPS))
@@ -121,7 +143,7 @@ def check_tiff(data: bytes, tags: Mapping[int, Any], pixels: int) -> None:
             _check_zlib([memoryview(data)[at : at + length]], max(pixels, tile))
         elif method == _TIFF_JPEG and length:
             tables = tags.get(_SHARED_TABLES, b"").removesuffix(b"\xff\xd9") or data[at : at + 2]
-            check_jpeg(tables + data[at + 2 : at + length])
+            _check_jpeg(tables + data[at + 2 : at + length])
         elif method in _TIFF_RUN_CODED:
             _check_not_zeroed(data[at : at + length])
 
@@ -139,7 +161,7 @@ def _check_zlib(pieces: Iterable[memoryview], pixels: int) -> None:
 
 
 def _check_not_zeroed(coded: bytes, allowed: int = 0) -> None:
-    """`allowed` is how many zeros in a row the coding itself may give."""
+    """That there is no sector of zeros. The coding itself may give `allowed` zeros in a row."""
     run = max(SECTOR, allowed + 1)
     if run <= len(coded) and bytes(run) in coded:
         raise ValueError("a sector of zeros")

@@ -38,7 +38,7 @@ def list_iso_images(data: bytes) -> ImageList:
 
 
 def _is_incits(data: bytes) -> bool:
-    """INCITS 381 has the same version, and four more bytes before the unit and the first view."""
+    """Whether it is INCITS 381, which has the same version and four more bytes before the unit."""
 
     def views_fill(at: int) -> bool:
         for _ in range(256):

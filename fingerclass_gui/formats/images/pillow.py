@@ -1,8 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""Decoding every format but WSQ, through Pillow.
 
-Every format but WSQ, through Pillow. Importing this changes Pillow's settings: worker only.
-
-Putting variants of TIFF and JPEG into a form that Pillow reads.
+Importing this changes Pillow's settings, so only the decoder process does.
 """
 
 import contextlib
@@ -18,16 +16,22 @@ from PIL import ExifTags, Image, ImageFile, ImageOps
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.formats import limits
 from fingerclass_gui.formats.images import integrity
+from fingerclass_gui.formats.images.file_types import IMAGE_TYPES
 from fingerclass_gui.formats.images.grey import to_grey
 
-_PLUGINS = {"JPEG 2000": "Jpeg2K", "PGM": "Ppm", "WebP": "WebP"}
-_FORMATS = {"JPEG 2000": "JPEG2000", "PGM": "PPM"}
-_ANIMATED = ("GIF", "WebP", "PNG")  # a JPEG's further pictures are previews and depth maps
 _MIRRORING, _SIDEWAYS = (2, 4, 5, 7), (5, 6, 7, 8)  # EXIF orientations
-_NOT_UPRIGHT = (*_MIRRORING, *_SIDEWAYS, 3)
+_UPRIGHTING: dict[Any, Image.Transpose] = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 _TAG = ExifTags.Base
 
-_TABLES, _SCAN, _LOSSLESS = 0xC4, 0xDA, 0xC3
+_TABLES, _SCAN, _LOSSLESS = 0xC4, 0xDA, 0xC3  # JPEG's markers
 _FRAMES = {*range(0xC0, 0xD0)} - {_TABLES, 0xC8, 0xCC}
 
 Image.MAX_IMAGE_PIXELS = limits.MAX_IMAGE_PIXELS
@@ -36,10 +40,12 @@ warnings.simplefilter("error", Image.DecompressionBombWarning)
 
 
 def measure(name: str, data: bytes, page: int) -> dict[str, Any]:
+    """A page's size and, for an animation's first frame, how many frames there are."""
+    animated = IMAGE_TYPES[name].animated
     # The frames of an animation share one canvas, and seeking would decode the earlier ones.
-    with _open(name, data, 0 if name in _ANIMATED else page) as image:
+    with _open(name, data, 0 if animated else page) as image:
         size, frames = image.size, 1
-        if name in _ANIMATED and not page:
+        if animated and not page:
             try:
                 frames = getattr(image, "n_frames", 1)
             except (OSError, ValueError, IndexError, EOFError):
@@ -48,8 +54,9 @@ def measure(name: str, data: bytes, page: int) -> dict[str, Any]:
 
 
 def decode(name: str, data: bytes, page: int) -> tuple[dict[str, Any], bytes]:
+    """A page's size, scale and conversions, and its upright 8-bit grey pixels, row by row."""
     with _open(name, data, page) as image:
-        _check(name, data, page, image)
+        integrity.check(name, data, page, image.width * image.height, getattr(image, "tag_v2", {}))
         narrowed = any(";16" in str(tile[3]) for tile in image.tile)
         exif = _exif(image)  # before loading a TIFF, which applies its orientation and forgets it
         orientation, scale = exif.get(_TAG.Orientation), _scale(image, exif)
@@ -57,28 +64,12 @@ def decode(name: str, data: bytes, page: int) -> tuple[dict[str, Any], bytes]:
         if name == "TIFF":
             if image.mode.startswith(("I", "F")) and exif.get(_TAG.PhotometricInterpretation) == 0:
                 grey = ImageOps.invert(grey)  # Pillow heeds white-is-zero only up to 8 bits
-        elif orientation in _NOT_UPRIGHT:
-            grey = _oriented(grey, orientation)
+        elif orientation in _UPRIGHTING:
+            grey = grey.transpose(_UPRIGHTING[orientation])
         if scale and orientation in _SIDEWAYS:
             scale = scale[1], scale[0]
         facts = {"size": grey.size, "scale": scale, "flipped": orientation in _MIRRORING}
         return {**facts, "conversions": _conversions(image, narrowed, orientation)}, grey.tobytes()
-
-
-def _check(name: str, data: bytes, page: int, image: Image.Image) -> None:
-    match name:
-        case "PNG":
-            integrity.check_png(data)
-        case "JPEG":
-            integrity.check_jpeg(data)
-        case "JPEG 2000":
-            integrity.check_jpeg_2000(data)
-        case "GIF":
-            integrity.check_gif(data, page)
-        case "WebP":
-            integrity.check_webp(data, image.width * image.height)
-        case "TIFF":
-            integrity.check_tiff(data, image.tag_v2, image.width * image.height)  # type: ignore[attr-defined]
 
 
 def _conversions(image: Image.Image, narrowed: bool, orientation: int | None) -> list[str]:
@@ -87,20 +78,20 @@ def _conversions(image: Image.Image, narrowed: bool, orientation: int | None) ->
         f"made grey from {colours}": Image.getmodebase(image.mode) != "L" or image.mode == "P",
         "reduced from more than 8 bits": narrowed or image.mode.startswith(("I", "F")),
         "made opaque": image.has_transparency_data,
-        f"set upright by its EXIF orientation, {orientation}": orientation in _NOT_UPRIGHT,
+        f"set upright by its EXIF orientation, {orientation}": orientation in _UPRIGHTING,
     }
     return [words for words, applies in done.items() if applies]
 
 
 @contextlib.contextmanager
 def _open(name: str, data: bytes, page: int) -> Iterator[ImageFile.ImageFile]:
-    importlib.import_module(f"PIL.{_PLUGINS.get(name, name.title())}ImagePlugin")
+    importlib.import_module(f"PIL.{IMAGE_TYPES[name].plugin}ImagePlugin")
     if name == "TIFF":
-        data, page = tiff_from(data, page), 0
+        data, page = _tiff_from(data, page), 0
     elif name == "JPEG":
         data = standard_jpeg(data)
     try:
-        with Image.open(io.BytesIO(data), formats=[_FORMATS.get(name, name.upper())]) as image:
+        with Image.open(io.BytesIO(data), formats=[IMAGE_TYPES[name].pillow_format]) as image:
             if page:
                 image.seek(page)
             yield image
@@ -140,15 +131,7 @@ def _scale(image: Image.Image, exif: dict[int, Any]) -> tuple[float, float] | No
     return (across, down) if 0 < across < math.inf and 0 < down < math.inf else None
 
 
-def _oriented(grey: Image.Image, orientation: int) -> Image.Image:
-    way = Image.Transpose
-    ways = (way.FLIP_LEFT_RIGHT, way.ROTATE_180, way.FLIP_TOP_BOTTOM, way.TRANSPOSE)
-    return grey.transpose(
-        (*ways, way.ROTATE_270, way.TRANSVERSE, way.ROTATE_90)[int(orientation) - 2]
-    )
-
-
-def tiff_from(data: bytes, page: int) -> bytes:
+def _tiff_from(data: bytes, page: int) -> bytes:
     """A TIFF whose first page is the one at that offset, or the file as it is for 0."""
     from PIL.TiffImagePlugin import OPEN_INFO
 
@@ -164,8 +147,8 @@ def tiff_from(data: bytes, page: int) -> bytes:
 
 
 def standard_jpeg(data: bytes) -> bytes:
-    """NIST's lossless JPEG gives its Huffman tables class 1, where the standard has class 0."""
-    segments = list(_segments(data))
+    """The JPEG with its Huffman tables in class 0, where NIST's lossless JPEG has class 1."""
+    segments = list(_jpeg_segments(data))
     if not any(marker == _LOSSLESS for marker, _ in segments):
         return data
     mended = bytearray(data)
@@ -177,7 +160,7 @@ def standard_jpeg(data: bytes) -> bytes:
 
 def unusual_jpeg(data: bytes) -> str | None:
     """The name of a JPEG's variant, if it is one that not every build of Pillow decodes."""
-    for marker, at in _segments(data):
+    for marker, at in _jpeg_segments(data):
         if marker in _FRAMES and data[at] != 8:
             return f"a {data[at]}-bit JPEG"
         if marker in _FRAMES and marker >= _LOSSLESS:
@@ -185,7 +168,7 @@ def unusual_jpeg(data: bytes) -> str | None:
     return None
 
 
-def _segments(data: bytes) -> Iterator[tuple[int, int]]:
+def _jpeg_segments(data: bytes) -> Iterator[tuple[int, int]]:
     """Each marker before the first scan, with where its content starts."""
     at = 2
     while at + 4 < len(data) and data[at] == 0xFF and data[at + 1] != _SCAN:

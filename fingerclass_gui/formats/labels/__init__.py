@@ -1,1 +1,1 @@
-"""Reading labels from the files that people keep them in. docs/label-files.md lists the forms."""
+"""Labels in the files and folders that people keep them in. `read` is the way in."""

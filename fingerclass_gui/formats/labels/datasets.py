@@ -1,8 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""Labels in a data set's folder: subfolders named for classes, or NIST SD4's text files.
 
-Images that have been sorted into folders named for their classes.
-
-The text files of NIST Special Database 4, one beside each image.
+NIST Special Database 4 has a text file beside each image:
 
     Gender: M
     Class: T
@@ -20,7 +18,8 @@ from fingerclass_gui.domain.classes import Notation, Pattern
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.label_rows import LabelRow, RowProblem
 from fingerclass_gui.domain.labels import Answer, Level
-from fingerclass_gui.formats.folders import IMAGE_SUFFIXES, files_below, find_files, sha256_of
+from fingerclass_gui.formats.folders import files_below, find_files, sha256_of
+from fingerclass_gui.formats.images.file_types import IMAGE_SUFFIXES
 from fingerclass_gui.formats.labels.rows import RowReader, hand_in
 from fingerclass_gui.formats.labels.tables import LabelItems, read_bytes, to_text
 from fingerclass_gui.formats.labels.vocabulary import is_class, known_name, name_key
@@ -29,10 +28,15 @@ _LETTERS = dict(zip("ATLRW", Pattern, strict=True))
 _CLASS = re.compile(r"^[ \t]*Class[ \t]*:(.*)", re.I | re.M)
 _HISTORY = re.compile(r"^[ \t]*History[ \t]*:[ \t]*\S+[ \t]+([a-z]+)(?!\S)", re.I | re.M)
 _SD4_NAME = re.compile(r"[fs](\d+)_\d+", re.I)
-_MAX_SD4_BYTES = 400  # bytes; a real one has about 55
+_MAX_SD4_BYTES = 400  # a real one has about 55
 
 
-def read_class_folders(folder: Path, notation: Notation | None) -> LabelItems:
+def read_folder(folder: Path, notation: Notation | None) -> LabelItems:
+    """The labels in a folder's SD4 text files if it has any, or else in its subfolders' names."""
+    return list(_read_sd4_folder(folder)) or _read_class_folders(folder, notation)
+
+
+def _read_class_folders(folder: Path, notation: Notation | None) -> LabelItems:
     """A row for each image, with its path from `folder`. Other folders may lie in between."""
     next(folder.iterdir(), None)  # raises if the folder cannot be listed
     images = [Path(file).relative_to(folder) for file in find_files(folder)]
@@ -89,14 +93,19 @@ def _hand_folders(paths: set[tuple[str, ...]]) -> set[tuple[int, str]]:
             if is_class(name) or (hand_in(name) and name_key(name).startswith(("left", "right"))):
                 beside[at].add(name)
     depths = {at for at, names in beside.items() if all(map(_may_be_hand, filter(is_class, names)))}
-    told = {
+    with_class = {
         at
         for path in paths
         if any(is_class(n) and not _may_be_hand(n) and known_name(n) != "loop" for n in path)
         for at, name in enumerate(path)
         if at in depths and _may_be_hand(name)
     }
-    return {(at, n) for at, names in beside.items() for n in names if at in told or not is_class(n)}
+    return {
+        (at, n)
+        for at, names in beside.items()
+        for n in names
+        if at in with_class or not is_class(n)
+    }
 
 
 def is_sd4(text: str) -> bool:
@@ -123,8 +132,8 @@ def read_sd4_text(where: str, text: str) -> LabelRow | RowProblem:
     return LabelRow(where, stem, None, answer, name[1] if name else None)
 
 
-def read_sd4_folder(folder: Path) -> LabelItems:
-    """Nothing, if there is no such text file in or below the folder."""
+def _read_sd4_folder(folder: Path) -> LabelItems:
+    """The labels of the SD4 text files in and below a folder, and the images that lack one."""
     paths = list(map(Path, files_below(folder)))
     texts = {path: _sd4_text(path) for path in paths if path.suffix.lower() == ".txt"}
     if not any(map(is_sd4, texts.values())):
@@ -140,7 +149,7 @@ def read_sd4_folder(folder: Path) -> LabelItems:
 
 
 def _sd4_text(path: Path) -> str:
-    """Empty if it cannot be one of these files, which `read` reports where one was expected."""
+    """A file's text, or nothing if it cannot be an SD4 text file."""
     try:
         return to_text(read_bytes(path)) if 0 < path.stat().st_size <= _MAX_SD4_BYTES else ""
     except (OSError, UnreadableError):

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-A table that says whose finger each print is. Unlike other labels, it needs no class.
-
-Whose finger a print is, by its file's name. A name that could mean two things means nothing.
-"""
+"""Whose finger each print is, by a table of subjects and fingers or by its file's name."""
 
 import re
 from collections import defaultdict
@@ -14,17 +9,10 @@ from pathlib import Path
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.search import UNKNOWN_POSITION, Finger, normalised_name, parse_position
 from fingerclass_gui.formats.folders import sha256_of
-from fingerclass_gui.formats.labels import workbooks
+from fingerclass_gui.formats.labels import tables, workbooks
 from fingerclass_gui.formats.labels.matching import FileLookup
-from fingerclass_gui.formats.labels.rows import cell_of, index_of, sha256_in
-from fingerclass_gui.formats.labels.tables import (
-    COLUMN_NAMES,
-    ParsedTable,
-    TableSchema,
-    delimited_table,
-    non_empty_text,
-    read_bytes,
-)
+from fingerclass_gui.formats.labels.rows import cell_of, index_in, sha256_in
+from fingerclass_gui.formats.labels.tables import COLUMN_NAMES, ParsedTable, TableSchema
 from fingerclass_gui.formats.labels.vocabulary import RowError, name_keys
 
 _FINGER_SCHEMA = TableSchema(
@@ -46,7 +34,7 @@ def read_fingers(path: Path, files: Iterable[str]) -> dict[str, FingersByIndex |
     Raises UnreadableError if the whole of it is unusable.
     """
     try:
-        records = _records(read_bytes(path))
+        records = _records(tables.read_bytes(path))
     except (OSError, UnreadableError) as error:
         raise UnreadableError(f"{path}: {getattr(error, 'strerror', error)}") from error
     files = list(files)
@@ -64,7 +52,7 @@ def read_fingers(path: Path, files: Iterable[str]) -> dict[str, FingersByIndex |
             if len(matches) > 1:
                 raise RowError(f'"{row["file"]}" matches more than one file.')
             for file in matches:
-                finger, index = _finger_in_row(row), index_of(cell_of(row, "index"))
+                finger, index = _finger_in_row(row), index_in(row)
                 if found.setdefault(file, {}).setdefault(index, finger) != finger:
                     raise RowError("An earlier row gives another finger.")
         except (RowError, ValueError) as error:
@@ -74,27 +62,44 @@ def read_fingers(path: Path, files: Iterable[str]) -> dict[str, FingersByIndex |
     return {file: faults.get(file) or found.get(file, missing) for file in files}
 
 
-def _sha256(row: Mapping[str, str]) -> str | None:
-    """None for a damaged hash too, so that the file of that name is told of it."""
-    with suppress(RowError):
-        return sha256_in(row)
-    return None
+def fingers_by_name(files: Iterable[str]) -> dict[str, Finger | str]:
+    """Each file's finger, or why its name gives none. A name with two meanings gives none."""
+    stems = {file: Path(file).stem for file in files}
+    found = {file: _finger_in_name(stem) for file, stem in stems.items()}
+    first: dict[str, str] = {}
+    doubts: dict[str, str] = {}
+    positions: defaultdict[str, set[int]] = defaultdict(set)
+    for file, finger in found.items():
+        if finger is None:
+            continue
+        if (twin := first.setdefault(stems[file], file)) != file:
+            doubts[finger.subject] = (
+                f"{twin} and {file} have one name, so {finger.subject} could be two fingers."
+            )
+        positions[finger.subject].add(finger.position)
+        if len(positions[finger.subject]) > 1:
+            doubts[finger.subject] = (
+                f"The names with {finger.subject} look like NIST SD4's, but there a number has "
+                "only one ending, which is the finger's position."
+            )
+    unnamed = "Its name is not a finger, an underscore and a number, as in 101_3.tif."
+    return {
+        file: doubts.get(finger.subject, finger) if finger else unnamed
+        for file, finger in found.items()
+    }
 
 
 def _records(data: bytes) -> list[tuple[str, dict[str, str]]]:
     """The rows that name a file, each with a cell for every column of its table."""
     if workbooks.is_workbook(data):
-        tables = [
-            one
-            for one in workbooks.workbook_tables(data, _FINGER_SCHEMA)
-            if isinstance(one, ParsedTable)
-        ]
+        sheets = workbooks.workbook_tables(data, _FINGER_SCHEMA)
+        found = [one for one in sheets if isinstance(one, ParsedTable)]
     else:
-        tables = [delimited_table(non_empty_text(data), _FINGER_SCHEMA)]
-    if not tables:
+        found = [tables.delimited_table(tables.non_empty_text(data), _FINGER_SCHEMA)]
+    if not found:
         raise UnreadableError("Its table is on a hidden sheet, so it was not read.")
     records = []
-    for table in tables:
+    for table in found:
         for where, row, too_long in table.records:
             if too_long:
                 raise UnreadableError(f"There are more cells in {where} than in the header.")
@@ -103,8 +108,15 @@ def _records(data: bytes) -> list[tuple[str, dict[str, str]]]:
     return records
 
 
+def _sha256(row: Mapping[str, str]) -> str | None:
+    """A row's hash, or None if it has none or a damaged one, which its file is then told of."""
+    with suppress(RowError):
+        return sha256_in(row)
+    return None
+
+
 def _finger_in_row(row: Mapping[str, str]) -> Finger:
-    """A position, where there is one, is what tells a subject's fingers apart."""
+    """A row's finger. A position, where there is one, tells a subject's fingers apart."""
     whose = "subject" if "subject" in row else "finger"
     if not (subject := cell_of(row, whose)):
         raise RowError(f"The {whose} is blank.")
@@ -129,33 +141,6 @@ def _near_namesakes(found: Mapping[str, FingersByIndex]) -> dict[str, str]:
         file: f'"{subject}" and "{min(others)}" may be one subject. Spell them alike, or apart.'
         for file, subject in claims
         if (others := spellings[normalised_name(subject)] - {subject})
-    }
-
-
-def fingers_by_name(files: Iterable[str]) -> dict[str, Finger | str]:
-    """Each file's finger, or a sentence on why its name does not give one."""
-    stems = {file: Path(file).stem for file in files}
-    found = {file: _finger_in_name(stem) for file, stem in stems.items()}
-    first: dict[str, str] = {}
-    doubts: dict[str, str] = {}
-    positions: defaultdict[str, set[int]] = defaultdict(set)
-    for file, finger in found.items():
-        if finger is None:
-            continue
-        if (twin := first.setdefault(stems[file], file)) != file:
-            doubts[finger.subject] = (
-                f"{twin} and {file} have one name, so {finger.subject} could be two fingers."
-            )
-        positions[finger.subject].add(finger.position)
-        if len(positions[finger.subject]) > 1:
-            doubts[finger.subject] = (
-                f"The names with {finger.subject} look like NIST SD4's, but there a number has "
-                "only one ending, which is the finger's position."
-            )
-    unnamed = "Its name is not a finger, an underscore and a number, as in 101_3.tif."
-    return {
-        file: doubts.get(finger.subject, finger) if finger else unnamed
-        for file, finger in found.items()
     }
 
 

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Finding the print that each row of a label file is about.
-
-Looking files up by their contents, or by the end of their paths.
-"""
+"""Finding the print that each row of a label file is about, by its file's hash or path."""
 
 import posixpath
 import re
@@ -54,7 +49,7 @@ def match_rows(
     sha256_of: Callable[[K], str | None] = lambda _: None,
     position_of: Callable[[K], int | None] = lambda _: None,
 ) -> RowMatches[K]:
-    """A target is a print's key, a path of its file, and its index in that file.
+    """Match rows to targets. A target is a print's key, its file's path and its index in that file.
 
     A row matches the file that has its `sha256`. Where either hash is not known, it matches the
     file whose path ends with its `file`, with or without the extension.
@@ -146,7 +141,7 @@ class PathEndings(Generic[K]):
                         self._any_case[folded].setdefault(index, {})[key] = path
 
     def find(self, name: str) -> PrintsByIndex[K]:
-        """Letter case is ignored unless some path has the name exactly."""
+        """The targets whose paths end so. Case is ignored unless some path has the name exactly."""
         name = self._names[name]
         return self._exact.get(name) or self._any_case.get(name.casefold(), {})
 
@@ -176,7 +171,7 @@ class FileLookup(Generic[K]):
         self._named: dict[str, dict[str | None, PrintsByIndex[K]]] = {}
 
     def find(self, name: str, sha256: str | None) -> PrintsByIndex[K]:
-        """Contents win: a name only chooses among copies, or among files of unknown contents."""
+        """The targets of a row. Its name only chooses among copies, or files of unknown hash."""
         if not sha256:
             return self.by_name.find(name)
         if name not in self._named:

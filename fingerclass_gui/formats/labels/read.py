@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Telling what kind of thing a path holds, and handing it to the reader for that kind.
-
-The JSON lines that `fingerclass classify` writes.
-"""
+"""Reading labels from a path: a table, a workbook, JSON lines, or a data set's folders."""
 
 import json
 import re
@@ -17,22 +12,11 @@ from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.label_rows import Interpretation, LabelRow, RowProblem
 from fingerclass_gui.domain.labels import DETAIL_LEVELS
 from fingerclass_gui.formats.folders import StrPath, is_image
-from fingerclass_gui.formats.labels import datasets, workbooks
+from fingerclass_gui.formats.labels import datasets, tables, workbooks
 from fingerclass_gui.formats.labels.rows import RowReader
-from fingerclass_gui.formats.labels.tables import (
-    CLASS_COLUMNS,
-    LABEL_SCHEMA,
-    LabelItems,
-    ParsedTable,
-    check_rows,
-    delimited_table,
-    non_empty_text,
-    read_bytes,
-)
-from fingerclass_gui.formats.labels.workbooks import workbook_tables
+from fingerclass_gui.formats.labels.tables import CLASS_COLUMNS, LabelItems, ParsedTable, check_rows
 
 _CLASSIFY_TABLE = re.compile(r"\s*Class +Sure +Review +File\s")
-
 _JSONL_KEYS = (
     *("file", "index", "sha256", "status", "reference", "finger", *CLASS_COLUMNS, *DETAIL_LEVELS),
     *("hand", "side", "position", "impression", "mirrored"),
@@ -47,7 +31,7 @@ def read_labels(
     """The usable rows of a file or folder of labels, and why each of the others is not usable.
 
     `notation` names the `Notation` of its classes, which is otherwise settled from all of them.
-    `tell` is given the `Interpretation` of each column whose codes mean something else in other notations.
+    `tell` is told how each column was read whose codes mean something else in other notations.
     Raises UnreadableError if the whole of it is unusable, and NotationError if it is ambiguous.
     """
     path, chosen = Path(path), Notation(notation) if notation else None
@@ -55,7 +39,7 @@ def read_labels(
     rows: list[LabelRow] = []
     problems: list[RowProblem] = []
     try:
-        for found in _folder(path, chosen) if path.is_dir() else _file(path, chosen):
+        for found in _read_path(path, chosen):
             if isinstance(found, LabelRow):
                 rows.append(found)
             elif isinstance(found, Interpretation):
@@ -72,32 +56,40 @@ def read_labels(
     return rows, problems
 
 
-def _folder(folder: Path, notation: Notation | None) -> LabelItems:
-    return list(datasets.read_sd4_folder(folder)) or datasets.read_class_folders(folder, notation)
-
-
-def _file(path: Path, notation: Notation | None) -> LabelItems:
-    data = read_bytes(path)
-    if workbooks.is_workbook(data):
-        return _read_workbook(data, notation)
-    if is_image(path):
+def _read_path(path: Path, notation: Notation | None) -> LabelItems:
+    if path.is_dir():
+        yield from datasets.read_folder(path, notation)
+    elif workbooks.is_workbook(data := tables.read_bytes(path)):
+        for table in workbooks.workbook_tables(data, tables.LABEL_SCHEMA):
+            yield from _read_table(table, notation) if isinstance(table, ParsedTable) else [table]
+    elif is_image(path):
         raise UnreadableError("The file is an image. Choose a table of labels, or a folder.")
-    text = non_empty_text(data)
-    if re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return _read_jsonl(text, notation)
-    if _CLASSIFY_TABLE.match(text):
+    elif re.match(r'\s*(\[\s*)?\{\s*"', text := tables.non_empty_text(data)):
+        yield from _read_jsonl(text, notation)
+    elif _CLASSIFY_TABLE.match(text):
         raise UnreadableError(
             "This is the table that classify shows on screen. "
             "Run classify again with --format csv or --format jsonl."
         )
-    return (
-        [datasets.read_sd4_text(path.name, text)]
-        if datasets.is_sd4(text)
-        else _read_delimited(text, notation)
-    )
+    elif datasets.is_sd4(text):
+        yield datasets.read_sd4_text(path.name, text)
+    else:
+        yield from _read_table(tables.delimited_table(text, tables.LABEL_SCHEMA), notation)
+
+
+def _read_table(table: ParsedTable, notation: Notation | None) -> LabelItems:
+    reader = RowReader([record for _, record, _ in table.records], notation)
+    yield from reader.readings
+    for where, record, too_long in table.records:
+        if too_long:
+            sentence = "It has more cells than the header. Quote any value that holds a separator."
+            yield RowProblem(where, sentence)
+        else:
+            yield reader.read(where, record)
 
 
 def _read_jsonl(text: str, notation: Notation | None) -> LabelItems:
+    """The labels in the JSON lines that `fingerclass classify` writes."""
     check_rows(text.count("\n"))
     lines = [(n, _parse_line(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     records = [parsed[0] for _, parsed in lines if parsed]
@@ -140,23 +132,3 @@ def _with_probabilities(row: LabelRow, given: Any) -> LabelRow | RowProblem:
         return RowProblem(row.where, "Its probabilities are not numbers from 0 to 1, by pattern.")
     shares = {Pattern(name): float(share) for name, share in given.items()}
     return replace(row, answer=replace(row.answer, probabilities=shares))
-
-
-def _read_table(table: ParsedTable, notation: Notation | None) -> LabelItems:
-    reader = RowReader([record for _, record, _ in table.records], notation)
-    yield from reader.readings
-    for where, record, too_long in table.records:
-        if too_long:
-            sentence = "It has more cells than the header. Quote any value that holds a separator."
-            yield RowProblem(where, sentence)
-        else:
-            yield reader.read(where, record)
-
-
-def _read_delimited(text: str, notation: Notation | None) -> LabelItems:
-    return _read_table(delimited_table(text, LABEL_SCHEMA), notation)
-
-
-def _read_workbook(data: bytes, notation: Notation | None) -> LabelItems:
-    for table in workbook_tables(data, LABEL_SCHEMA):
-        yield from _read_table(table, notation) if isinstance(table, ParsedTable) else [table]

@@ -1,54 +1,21 @@
-"""REWRITE THIS DOCSTRING.
-
-Reading one row, whose cells are known by their columns.
-
-The ways in which people write a subclass, a ridge count, a tracing and a hand.
-
-Making one answer of several that are given for the same print.
-"""
+"""Reading one row of labels: its class, the FBI's details, its hand, and whether they agree."""
 
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from fingerclass_gui.domain import fbi, labels
 from fingerclass_gui.domain.classes import Basic, Notation, Pattern
-from fingerclass_gui.domain.fbi import (
-    LEFT_HAND,
-    MAX_RIDGE_COUNT,
-    RIGHT_HAND,
-    Side,
-    Subclass,
-    Tracing,
-)
+from fingerclass_gui.domain.fbi import MAX_RIDGE_COUNT, Side, Subclass, Tracing
 from fingerclass_gui.domain.label_rows import LabelRow, RowProblem
-from fingerclass_gui.domain.labels import (
-    CANNOT_TELL,
-    CLASS_LEVELS,
-    DETAIL_LEVELS,
-    Answer,
-    AnyClass,
-    DetailValue,
-    Level,
-    at_level,
-    class_words,
-    level_of,
-)
+from fingerclass_gui.domain.labels import DETAIL_LEVELS, Answer, AnyClass, DetailValue, Level
 from fingerclass_gui.domain.positions import CONTACTLESS
+from fingerclass_gui.formats.labels import vocabulary
 from fingerclass_gui.formats.labels.tables import CLASS_COLUMNS
-from fingerclass_gui.formats.labels.vocabulary import (
-    BLANK,
-    CANNOT_CLASSIFY,
-    WHORL_TYPES,
-    ClassMeaning,
-    RowError,
-    Vocabulary,
-    is_class,
-    name_key,
-    name_keys,
-)
+from fingerclass_gui.formats.labels.vocabulary import ClassMeaning, RowError, is_class, name_key
 
-RowCells = Mapping[str, str]
+RowCells = Mapping[str, str]  # by the name of the column
 
 _SIDES = {side.value: side for side in Side}
 
@@ -61,9 +28,9 @@ _SHORT = {
     "D, double": Subclass.DOUBLE_LOOP,
 }
 _SUBCLASSES = (
-    WHORL_TYPES
-    | {name: subclass for names, subclass in _SHORT.items() for name in name_keys(names)}
-    | {name_key(class_words(subclass)): subclass for subclass in Subclass}
+    vocabulary.WHORL_TYPES
+    | {name: subclass for names, subclass in _SHORT.items() for name in vocabulary.name_keys(names)}
+    | {name_key(labels.class_words(subclass)): subclass for subclass in Subclass}
 )
 _PLAIN: dict[AnyClass | None, Subclass] = {
     Basic.ARCH: Subclass.PLAIN_ARCH,
@@ -77,26 +44,27 @@ _TRACED = {
 _TRACINGS = {
     before + name + after: tracing
     for names, tracing in _TRACED.items()
-    for name in name_keys(names)
+    for name in vocabulary.name_keys(names)
     for before in ("", name_key(tracing))
     for after in ("", "tracing", "trace")
 }
 _UNTOLD = (
-    *CANNOT_CLASSIFY,
-    *name_keys(f"{CANNOT_TELL}, cannot be told, can't tell, cannot tell, ?, unknown, unclear"),
-    *name_keys("undetermined, indeterminate, not countable, not traceable"),
+    *vocabulary.CANNOT_CLASSIFY,
+    *vocabulary.name_keys(
+        f"{labels.CANNOT_TELL}, cannot be told, can't tell, cannot tell, ?, unknown, unclear"
+    ),
+    *vocabulary.name_keys("undetermined, indeterminate, not countable, not traceable"),
 )
 _COUNT = re.compile(r"'?\+?(\d{1,9})(?:[.,]0{1,2})?\s*(?:ridges?)?", re.IGNORECASE)
 _HAND = re.compile(
     r"(?:hand)?(l|left|r|right)(?:h|hand)?"
     r"(?:(?:thumb|index|fore|middle|ring|little|pinky|[1-5timrl])(?:finger)?)?"
 )
-
 _FINEST_FIRST = list(Level)
 
 
 class RowReader:
-    """It is given every row first, since a name can depend on the rest of its column.
+    """Reads rows. It is given them all first, since a name can depend on the rest of its column.
 
     `columns` names, for messages, the class columns, where they are not the `CLASS_COLUMNS`.
     `readings` say how each was read. Raises NotationError.
@@ -119,34 +87,37 @@ class RowReader:
         # A reference is written as the class beside it is, unless a column gives its level.
         references = {r.get("reference", "") for r in records if not _reference_level(r)}
         self._columns = {
-            name: Vocabulary(cells | references, columns[name], CLASS_COLUMNS.get(name), notation)
+            name: vocabulary.Vocabulary(
+                cells | references, columns[name], CLASS_COLUMNS.get(name), notation
+            )
             for name, cells in used.items()
         }
         self._references = {
-            level: Vocabulary(
+            level: vocabulary.Vocabulary(
                 (r.get("reference", "") for r in records if _reference_level(r) is level),
                 "the reference column",
                 level,
             )
-            for level in CLASS_LEVELS
+            for level in labels.CLASS_LEVELS
         }
         # A column of the FBI's eight patterns has loops too, and can stand in for a class column.
         classless = (r for r in records if not any(cell_of(r, column) for column in used))
         named = {record.get(Level.SUBCLASS, "") for record in classless}
-        self._subclasses = Vocabulary(named, "the subclass column", None, notation)
+        self._subclasses = vocabulary.Vocabulary(named, "the subclass column", None, notation)
         vocabularies = (*self._columns.values(), self._subclasses)
         self.readings = [one.reading for one in vocabularies if one.reading]
 
     def read(self, where: str, record: RowCells) -> LabelRow | RowProblem:
+        """A row's label, or why it cannot be used. `where` places it for the user, as "row 12"."""
         try:
             if not (file := record.get("file")):
                 raise RowError("It names no file.")
-            if name_key(record.get("set_aside", "")) == "true":
+            if _is_true(record, "set_aside"):
                 raise RowError("It is marked as set aside, for another label of the same print.")
-            if name_key(record.get("recut", "")) == "true":
+            if _is_true(record, "recut"):
                 raise RowError("Its print was mirrored or boxed anew, and is not the file's own.")
-            index, finger = index_of(cell_of(record, "index")), cell_of(record, "finger")
-            assisted = name_key(record.get("assisted", "")) == "true"
+            index, finger = index_in(record), cell_of(record, "finger")
+            assisted = _is_true(record, "assisted")
             stated, reference = self._answer(record)
             meanings = self._meanings(record)
             answer, unread = self._detailed(stated, meanings, record)
@@ -175,8 +146,8 @@ class RowReader:
     def _answer(self, record: RowCells) -> tuple[Answer | None, ClassMeaning | None]:
         """The class, if a cell names one, and what its reference means."""
         given = {
-            column: vocabulary.answer(text)
-            for column, vocabulary in self._columns.items()
+            column: words.answer(text)
+            for column, words in self._columns.items()
             if (text := cell_of(record, column))
         }
         if name_key(status := record.get("status", "")) in ("unclassifiable", "error"):
@@ -193,7 +164,7 @@ class RowReader:
     def _detailed(
         self, answer: Answer | None, meanings: list[ClassMeaning], record: RowCells
     ) -> tuple[Answer, tuple[str, ...]]:
-        """A detail that cannot be used costs the row only that detail, and a sentence says why."""
+        """The answer with the row's details, and a sentence on each that cannot be used."""
         details: dict[Level, DetailValue] = {}
         if name_key(record.get("status", "")) == "classified":  # classify's empty cell is an answer
             details = {level: None for level in DETAIL_LEVELS if level in record}
@@ -218,7 +189,7 @@ class RowReader:
             if not answer.admits(level, detail):
                 del details[level]
                 if detail:  # an arch is often given a count of 0
-                    name = class_words(answer.class_)
+                    name = labels.class_words(answer.class_)
                     unread.append(f'Its {level.words} does not go with "{name}".')
         return answer.detailed(details), tuple(unread)
 
@@ -232,9 +203,23 @@ class RowReader:
             raise RowError(f"Its reference cannot be used. {error}") from None
 
 
-def _reference_level(record: RowCells) -> Level | None:
-    name = name_key(record.get("reference_level", ""))
-    return Level(name) if name in CLASS_LEVELS else None
+def finest_answer(answers: Sequence[Answer]) -> Answer:
+    """The answer that says most. Raises RowError if another contradicts it."""
+    best = min(answers, key=lambda one: (one.class_ is None, _FINEST_FIRST.index(one.level)))
+    for other in answers:
+        # Someone who cannot tell the secondary class may still tell the pattern.
+        if not refines(best, other) and (other.class_ or best.level.gives(other.level)):
+            first, second = labels.class_words(best.class_), labels.class_words(other.class_)
+            raise RowError(f'"{first}" and "{second}" contradict each other.')
+    return best
+
+
+def refines(fine: Answer, coarse: Answer) -> bool:
+    """Whether an answer says what another does, perhaps with more detail."""
+    return (
+        fine.level.gives(coarse.level)
+        and labels.at_level(fine.class_, coarse.level) == coarse.class_
+    )
 
 
 def side_among(sides: Sequence[Side | None], answer: Answer) -> Side | None:
@@ -245,11 +230,38 @@ def side_among(sides: Sequence[Side | None], answer: Answer) -> Side | None:
     return given.pop() if given and answer.class_ is Basic.LOOP else None
 
 
+def cell_of(record: RowCells, column: str) -> str:
+    """A cell's text, or "" if it is absent or says no more than "n/a"."""
+    text = record.get(column, "")
+    return "" if name_key(text) in vocabulary.BLANK else text
+
+
+def index_in(record: RowCells) -> int | None:
+    """The index that a row gives for its print in its file. Raises RowError."""
+    text = cell_of(record, "index")
+    if (index := _whole_number(text)) is None and text:
+        raise RowError(f'The index "{text}" is not a whole number from 0 up.')
+    return index
+
+
+def sha256_in(record: RowCells) -> str | None:
+    """The hash that a row gives for its file. Raises RowError."""
+    if (text := cell_of(record, "sha256")) and not re.fullmatch(r"[0-9a-fA-F]{64}", text):
+        raise RowError(f'The sha256 "{text}" is not 64 hexadecimal digits. Mend or empty it.')
+    return text.lower() or None
+
+
+def hand_in(text: str) -> int | None:
+    """The position of the thumb of the hand in "left", "RH", "right index" or "L2", if any."""
+    if not (found := _HAND.fullmatch(name_key(text))):
+        return None
+    return (fbi.LEFT_HAND if found[1].startswith("l") else fbi.RIGHT_HAND)[0]
+
+
 def _position(record: RowCells) -> int | None:
     """A finger of the row's hand. None if that is not given, or the image may be a mirror image."""
     impression, position = cell_of(record, "impression"), cell_of(record, "position")
-    turned_back = name_key(record.get("mirrored", "")) == "true"
-    if _whole_number(impression) in CONTACTLESS and not turned_back:
+    if _whole_number(impression) in CONTACTLESS and not _is_true(record, "mirrored"):
         return None
     classified = name_key(record.get("status", "")) == "classified"
     if classified and record.get("basic") == Basic.LOOP and record.get("side") == "":
@@ -262,51 +274,9 @@ def _position(record: RowCells) -> int | None:
     return named or (hand_in(finger) if name_key(finger).startswith(("left", "right")) else None)
 
 
-def sha256_in(record: RowCells) -> str | None:
-    """The hash that a row gives for its file. Raises RowError."""
-    if (text := cell_of(record, "sha256")) and not re.fullmatch(r"[0-9a-fA-F]{64}", text):
-        raise RowError(f'The sha256 "{text}" is not 64 hexadecimal digits. Mend or empty it.')
-    return text.lower() or None
-
-
-def _with_implied(answer: Answer | None, details: Mapping[Level, DetailValue]) -> Answer | None:
-    """A subclass is a class too. A tracing or a count gives one only where there is no other."""
-    spare = () if answer else (Level.TRACING, Level.RIDGE_COUNT)
-    classes = (_implied_class(details.get(level)) for level in (Level.SUBCLASS, *spare))
-    if not (class_ := next(filter(None, classes), None)):
-        return answer
-    called_for = Answer(level_of(class_), class_)
-    return (
-        replace(finest_answer([answer, called_for]), reference=answer.reference)
-        if answer
-        else called_for
-    )
-
-
-def cell_of(record: RowCells, column: str) -> str:
-    text = record.get(column, "")
-    return "" if name_key(text) in BLANK else text
-
-
-def index_of(text: str) -> int | None:
-    if not text:
-        return None
-    if (index := _whole_number(text)) is None:
-        raise RowError(f'The index "{text}" is not a whole number from 0 up.')
-    return index
-
-
-def _whole_number(text: str) -> int | None:
-    """From "7", "07" or "7.0", as spreadsheets and data frames write it."""
-    whole = re.fullmatch(r"'?\+?(\d{1,9})(?:[.,]0{1,2})?", text)
-    return int(whole[1]) if whole else None
-
-
-def hand_in(text: str) -> int | None:
-    """The position of the thumb of the hand in "left", "RH", "right index" or "L2", if any."""
-    if not (found := _HAND.fullmatch(name_key(text))):
-        return None
-    return (LEFT_HAND if found[1].startswith("l") else RIGHT_HAND)[0]
+def _reference_level(record: RowCells) -> Level | None:
+    name = name_key(record.get("reference_level", ""))
+    return Level(name) if name in labels.CLASS_LEVELS else None
 
 
 def _read_detail(level: Level, text: str, class_: AnyClass | None) -> DetailValue:
@@ -323,31 +293,39 @@ def _read_detail(level: Level, text: str, class_: AnyClass | None) -> DetailValu
         if name in _TRACINGS:
             return _TRACINGS[name]
         raise RowError(f'"{text}" is not a tracing. Write inner, meeting or outer, or I, M or O.')
-    if name == "plain" and (basic := at_level(class_, Level.BASIC)) in _PLAIN:
+    if name == "plain" and (basic := labels.at_level(class_, Level.BASIC)) in _PLAIN:
         return _PLAIN[basic]
     if name in _SUBCLASSES:
         return _SUBCLASSES[name]
     raise RowError(f'"{text}" is not a subclass. Write {", ".join(Subclass)}, or their words.')
 
 
+def _with_implied(answer: Answer | None, details: Mapping[Level, DetailValue]) -> Answer | None:
+    """The answer with the class that its subclass implies or, if it has none, another detail."""
+    spare = () if answer else (Level.TRACING, Level.RIDGE_COUNT)
+    classes = (_implied_class(details.get(level)) for level in (Level.SUBCLASS, *spare))
+    if not (class_ := next(filter(None, classes), None)):
+        return answer
+    called_for = Answer(labels.level_of(class_), class_)
+    if answer is None:
+        return called_for
+    return replace(finest_answer([answer, called_for]), reference=answer.reference)
+
+
 def _implied_class(detail: DetailValue) -> AnyClass | None:
     """The class that a print must have, to have this detail."""
     if isinstance(detail, Subclass):
         return detail.pattern
-    return Pattern.WHORL if isinstance(detail, Tracing) else Basic.LOOP if detail else None
+    if isinstance(detail, Tracing):
+        return Pattern.WHORL
+    return Basic.LOOP if detail else None
 
 
-def refines(fine: Answer, coarse: Answer) -> bool:
-    """Whether an answer says what another does, perhaps with more detail."""
-    return fine.level.gives(coarse.level) and at_level(fine.class_, coarse.level) == coarse.class_
+def _is_true(record: RowCells, column: str) -> bool:
+    return name_key(record.get(column, "")) == "true"
 
 
-def finest_answer(answers: Sequence[Answer]) -> Answer:
-    """The answer that says most. Raises RowError if another contradicts it."""
-    best = min(answers, key=lambda one: (one.class_ is None, _FINEST_FIRST.index(one.level)))
-    for other in answers:
-        # Someone who cannot tell the secondary class may still tell the pattern.
-        if not refines(best, other) and (other.class_ or best.level.gives(other.level)):
-            first, second = class_words(best.class_), class_words(other.class_)
-            raise RowError(f'"{first}" and "{second}" contradict each other.')
-    return best
+def _whole_number(text: str) -> int | None:
+    """From "7", "07" or "7.0", as spreadsheets and data frames write it."""
+    whole = re.fullmatch(r"'?\+?(\d{1,9})(?:[.,]0{1,2})?", text)
+    return int(whole[1]) if whole else None

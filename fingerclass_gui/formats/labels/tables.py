@@ -1,13 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Finding the header in a grid of cells, and reading the rows below it.
-
-Recognising the header of a table of labels.
-
-Labels in text with commas, semicolons, tabs or bars between the cells.
-
-The bytes and the text of a label file, within the limits on its size.
-"""
+"""Tables of labels: the headings of their columns, finding the header, and reading CSV text."""
 
 import csv
 import io
@@ -23,7 +14,8 @@ from fingerclass_gui.formats.exports import unescape_formula
 from fingerclass_gui.formats.labels.vocabulary import name_key, name_keys
 from fingerclass_gui.formats.limits import MAX_FILE_BYTES, check_limit
 
-MAX_ROWS_ABOVE_HEADER = 100  # at most, not counting empty ones
+MAX_ROWS_ABOVE_HEADER = 100  # not counting empty ones
+MAX_ROWS = 500_000
 
 GridRow = tuple[str, Sequence[str]]  # where it is, and its cells
 
@@ -76,18 +68,9 @@ CLASS_COLUMNS: dict[str, Level | None] = {
     "class": None,
 }
 
-_END = "end"
-
-MAX_ROWS = 500_000
+_SENTINEL = "end"
 
 LabelItems = Iterable[LabelRow | RowProblem | Interpretation]
-
-
-class ParsedTable(NamedTuple):
-    """Each of `records` has its place, its cells by column, and whether it has too many."""
-
-    columns: dict[str, int]
-    records: list[tuple[str, dict[str, str], bool]]
 
 
 class TableSchema(NamedTuple):
@@ -98,35 +81,6 @@ class TableSchema(NamedTuple):
     advice: str
 
 
-def find_table(lines: Iterable[GridRow], layout: TableSchema, *, even: bool) -> ParsedTable | None:
-    """None if it has no header. With `even`, no row should be longer than the header."""
-    filled = (line for line in lines if any(map(trimmed, line[1])))
-    for _, (_, header) in zip(range(MAX_ROWS_ABOVE_HEADER + 1), filled, strict=False):
-        if columns := find_columns(header, layout):
-            return _table(filled, header, columns, even)
-    return None
-
-
-def _table(
-    lines: Iterable[GridRow], header: Sequence[str], columns: dict[str, int], even: bool
-) -> ParsedTable:
-    def pick(cells: Sequence[str]) -> dict[str, str]:
-        return {
-            name: trimmed(cells[place]) for name, place in columns.items() if place < len(cells)
-        }
-
-    headings, records = pick(header), []
-    for count, (where, cells) in enumerate(lines, 1):
-        check_rows(count)
-        if (record := pick(cells)) != headings:  # tables joined end to end repeat their header
-            records.append((where, record, even and any(map(trimmed, cells[len(header) :]))))
-    return ParsedTable(columns, records)
-
-
-def trimmed(cell: str) -> str:
-    return unescape_formula(cell.strip().strip("\u200b\ufeff").strip())
-
-
 LABEL_SCHEMA = TableSchema(
     COLUMN_NAMES,
     (*CLASS_COLUMNS, *DETAIL_LEVELS),
@@ -135,54 +89,36 @@ LABEL_SCHEMA = TableSchema(
 )
 
 
-def find_columns(cells: Sequence[str], layout: TableSchema = LABEL_SCHEMA) -> dict[str, int] | None:
-    """The place of each known column, or None if the row is not a header."""
-    headings = [name_key(cell) for cell in cells]
-    places: dict[str, list[int]] = {}
-    for column, groups in layout.names.items():
-        for group in groups:
-            if found := [place for place, heading in enumerate(headings) if heading in group]:
-                places.setdefault(column, found)
-    if "file" not in places or places.keys().isdisjoint(layout.needs):
-        return None
-    for column, (first, *others) in places.items():
-        if others:
-            raise UnreadableError(
-                f'Both "{cells[first].strip()}" and "{cells[others[0]].strip()}" could be the '
-                f"{column} column. Rename or remove one of them."
-            )
-    return {column: found[0] for column, found in places.items()}
+class ParsedTable(NamedTuple):
+    """A table's columns by name, and each row's place, cells, and whether it has too many."""
+
+    columns: dict[str, int]
+    records: list[tuple[str, dict[str, str], bool]]
 
 
-def delimited_table(text: str, layout: TableSchema) -> ParsedTable:
-    """The separator is the one that makes a header, so a `sep=;` line is passed like a title."""
+def delimited_table(text: str, schema: TableSchema) -> ParsedTable:
+    """The table in text with commas, semicolons, tabs or bars. Raises UnreadableError.
+
+    The separator is the one that makes a header, so a `sep=;` line is passed like a title.
+    """
     check_rows(max(text.count("\n"), text.count("\r")) - 1)
-    refusal = UnreadableError(layout.advice)
+    refusal = UnreadableError(schema.advice)
     for separator in ",;\t|":
         try:
-            if (
-                found := find_table(_delimited_rows(text, separator), layout, even=True)
-            ) is not None:
-                return found
+            if table := find_table(_delimited_rows(text, separator), schema, even=True):
+                return table
         except UnreadableError as error:  # it may read well with another separator
             refusal = error
     raise refusal
 
 
-def _delimited_rows(text: str, separator: str) -> Iterator[GridRow]:
-    # An open quotation mark swallows the rows after it. It shows by swallowing this last one too.
-    source = chain(io.StringIO(text, newline=""), [_END])
-    rows = csv.reader(source, delimiter=separator, skipinitialspace=True)
-    number, last = 0, [""]
-    try:
-        for number, (cells, last) in enumerate(pairwise(rows), 1):  # noqa: B007 - read below
-            yield f"row {number}", cells
-    except csv.Error as error:
-        raise UnreadableError(
-            f"A cell near line {rows.line_num} is too long. A quotation mark may be left open."
-        ) from error
-    if last != [_END]:
-        raise UnreadableError(f"Row {number + 1} opens a quotation mark that is never closed.")
+def find_table(lines: Iterable[GridRow], schema: TableSchema, *, even: bool) -> ParsedTable | None:
+    """The table below the first header, or None. With `even`, longer rows than that are marked."""
+    filled = (line for line in lines if any(map(_trimmed, line[1])))
+    for _, header in islice(filled, MAX_ROWS_ABOVE_HEADER + 1):
+        if columns := _find_columns(header, schema):
+            return _table(filled, header, columns, even)
+    return None
 
 
 def check_rows(count: int) -> None:
@@ -190,6 +126,7 @@ def check_rows(count: int) -> None:
 
 
 def read_bytes(path: Path) -> bytes:
+    """A label file's content. Raises OSError, and UnreadableError past the limit."""
     check_limit(path.stat().st_size, MAX_FILE_BYTES, "bytes")
     with path.open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to check beforehand
@@ -197,12 +134,19 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def non_empty_text(data: bytes) -> str:
+    if not (text := to_text(data)) or text.isspace():
+        raise UnreadableError("The file is empty.")
+    return text
+
+
 def to_text(data: bytes) -> str:
+    """Bytes as text, in the encoding that chardet finds. Raises UnreadableError."""
     import chardet
 
     # Lines of plain ASCII say nothing of the encoding, and would outweigh a few accented names.
-    telling = (line for line in io.BytesIO(data) if not line.isascii() or b"\0" in line)
-    sample = b"".join(islice(telling, 10_000))
+    non_ascii = (line for line in io.BytesIO(data) if not line.isascii() or b"\0" in line)
+    sample = b"".join(islice(non_ascii, 10_000))
     found = chardet.detect(
         sample, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(sample) + 1
     )
@@ -214,7 +158,56 @@ def to_text(data: bytes) -> str:
         ) from error
 
 
-def non_empty_text(data: bytes) -> str:
-    if not (text := to_text(data)) or text.isspace():
-        raise UnreadableError("The file is empty.")
-    return text
+def _find_columns(cells: Sequence[str], schema: TableSchema) -> dict[str, int] | None:
+    """The place of each known column, or None if the row is not a header."""
+    headings = [name_key(cell) for cell in cells]
+    places: dict[str, list[int]] = {}
+    for column, groups in schema.names.items():
+        for group in groups:
+            if found := [place for place, heading in enumerate(headings) if heading in group]:
+                places.setdefault(column, found)
+    if "file" not in places or places.keys().isdisjoint(schema.needs):
+        return None
+    for column, (first, *others) in places.items():
+        if others:
+            raise UnreadableError(
+                f'Both "{cells[first].strip()}" and "{cells[others[0]].strip()}" could be the '
+                f"{column} column. Rename or remove one of them."
+            )
+    return {column: found[0] for column, found in places.items()}
+
+
+def _table(
+    lines: Iterable[GridRow], header: Sequence[str], columns: dict[str, int], even: bool
+) -> ParsedTable:
+    def pick(cells: Sequence[str]) -> dict[str, str]:
+        return {
+            name: _trimmed(cells[place]) for name, place in columns.items() if place < len(cells)
+        }
+
+    headings, records = pick(header), []
+    for count, (where, cells) in enumerate(lines, 1):
+        check_rows(count)
+        if (record := pick(cells)) != headings:  # tables joined end to end repeat their header
+            records.append((where, record, even and any(map(_trimmed, cells[len(header) :]))))
+    return ParsedTable(columns, records)
+
+
+def _trimmed(cell: str) -> str:
+    return unescape_formula(cell.strip().strip("\u200b\ufeff").strip())
+
+
+def _delimited_rows(text: str, separator: str) -> Iterator[GridRow]:
+    # An open quotation mark swallows the rows after it. It shows by swallowing this last one too.
+    source = chain(io.StringIO(text, newline=""), [_SENTINEL])
+    rows = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    number, last = 0, [""]
+    try:
+        for number, (cells, last) in enumerate(pairwise(rows), 1):  # noqa: B007 - read below
+            yield f"row {number}", cells
+    except csv.Error as error:
+        raise UnreadableError(
+            f"A cell near line {rows.line_num} is too long. A quotation mark may be left open."
+        ) from error
+    if last != [_SENTINEL]:
+        raise UnreadableError(f"Row {number + 1} opens a quotation mark that is never closed.")

@@ -33,7 +33,7 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"  # also the wrapper of a workbook with a passwo
 
 
 def is_workbook(data: bytes) -> bool:
-    """Raises UnreadableError for one of a kind that cannot be read."""
+    """Whether the content is an XLSX workbook's. Raises UnreadableError for XLS or a password."""
     if data.startswith(_OLD_EXCEL):
         raise UnreadableError(
             "The workbook is in the old XLS format or has a password. Save it as plain XLSX or CSV."
@@ -41,15 +41,15 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def workbook_tables(data: bytes, layout: TableSchema) -> list[ParsedTable | RowProblem]:
-    """Every sheet that has a header is read, but a hidden one is only reported."""
+def workbook_tables(data: bytes, schema: TableSchema) -> list[ParsedTable | RowProblem]:
+    """The table of each sheet that has a header, or a problem if it is hidden."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = sum(part.file_size for part in archive.infolist())
         check_limit(size, MAX_UNPACKED_BYTES, "bytes when unpacked")
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # of features it would not save
-            return _sheets(data, layout)
+            return _sheets(data, schema)
     except UnreadableError:
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part makes its parsers raise
@@ -112,7 +112,7 @@ class _CheckedArchive(zipfile.ZipFile):
         raise expat.ExpatError("A workbook declares no entities.")
 
 
-def _sheets(data: bytes, layout: TableSchema) -> list[ParsedTable | RowProblem]:
+def _sheets(data: bytes, schema: TableSchema) -> list[ParsedTable | RowProblem]:
     from openpyxl.reader.excel import ExcelReader
 
     found: list[ParsedTable | RowProblem] = []
@@ -123,18 +123,18 @@ def _sheets(data: bytes, layout: TableSchema) -> list[ParsedTable | RowProblem]:
         several, counter = len(book.worksheets) > 1, count(1)
         for sheet in book.worksheets:
             name = f'sheet "{sheet.title}"'
-            lines = _lines(sheet, f"{name}, " if several else "", counter)
-            if table := find_table(lines, layout, even=False):
+            lines = _sheet_rows(sheet, f"{name}, " if several else "", counter)
+            if table := find_table(lines, schema, even=False):
                 shown = sheet.sheet_state == "visible"
                 found.append(
                     table if shown else RowProblem(name, "It is hidden, so it was not read.")
                 )
     if not found:
-        raise UnreadableError(layout.advice)
+        raise UnreadableError(schema.advice)
     return found
 
 
-def _lines(sheet: Any, prefix: str, counter: Iterator[int]) -> Iterator[GridRow]:
+def _sheet_rows(sheet: Any, prefix: str, counter: Iterator[int]) -> Iterator[GridRow]:
     """The rows that have a value. `counter` numbers the rows of the whole workbook."""
     from openpyxl.cell.read_only import EMPTY_CELL
 
@@ -144,12 +144,12 @@ def _lines(sheet: Any, prefix: str, counter: Iterator[int]) -> Iterator[GridRow]
         check_limit(next(counter), _MAX_ROWS, "rows, counting empty ones")
         if cells is not previous:  # every missing row is one and the same tuple
             previous = cells
-            texts = ["" if cell is EMPTY_CELL else _text(cell) for cell in cells]
+            texts = ["" if cell is EMPTY_CELL else _shown_text(cell) for cell in cells]
             if any(texts):
                 yield f"{prefix}row {number}", texts
 
 
-def _text(cell: Any) -> str:
+def _shown_text(cell: Any) -> str:
     """A cell as it is shown: the file 0012 is stored as the number 12, with the format 0000."""
     value = cell.value
     if type(value) in (int, float) and value % 1 == 0:

@@ -6,16 +6,9 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from fingerclass_gui.domain import labels
 from fingerclass_gui.domain.cases import CasePrint
-from fingerclass_gui.domain.labels import (
-    CLASS_LEVELS,
-    DETAIL_LEVELS,
-    Answer,
-    Label,
-    Level,
-    at_level,
-    level_of,
-)
+from fingerclass_gui.domain.labels import CLASS_LEVELS, DETAIL_LEVELS, Answer, Label, Level
 from fingerclass_gui.formats.exports import escape_formula
 
 COLUMNS = (
@@ -29,8 +22,9 @@ COLUMNS = (
 
 
 class ExportedLabel(NamedTuple):
-    """`set_aside`: another label of this rater for this print is the one to be read back.
+    """A label to write, with its print.
 
+    `set_aside`: another label of this rater for this print is the one to be read back.
     `recut`: the file and index alone no longer give the print that was labelled.
     """
 
@@ -41,14 +35,12 @@ class ExportedLabel(NamedTuple):
 
 
 def labels_to_csv(rows: Iterable[ExportedLabel]) -> bytes:
-    """UTF-8, with the byte order mark that Excel needs to tell so."""
+    """The labels as CSV in UTF-8, with the byte order mark that Excel needs to tell so."""
     text = io.StringIO()
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
     for row in rows:
-        writer.writerow(
-            {column: escape_formula(cell or "") for column, cell in _cells(*row).items()}
-        )
+        writer.writerow({name: escape_formula(cell or "") for name, cell in _cells(*row).items()})
     return text.getvalue().encode("utf-8-sig", "backslashreplace")
 
 
@@ -68,11 +60,11 @@ def _cells(print_: CasePrint, label: Label, set_aside: bool, recut: bool) -> dic
         "role": label.rater.role,
         "rater": label.rater.name,
         "level": answer.level,
-        **{level.value: at_level(answer.class_, level) for level in CLASS_LEVELS},
+        **{level.value: labels.at_level(answer.class_, level) for level in CLASS_LEVELS},
         answer.level.value: answer.class_ or "cannot classify",
         **{level.value: _detail(answer, level) for level in answer.details},
         "reference": answer.reference,
-        "reference_level": level_of(answer.reference) if answer.reference else None,
+        "reference_level": labels.level_of(answer.reference) if answer.reference else None,
         "finger": label.finger,
         "reason": label.reason,
         "note": label.note,

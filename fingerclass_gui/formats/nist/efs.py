@@ -14,18 +14,9 @@ from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.positions import PLAIN_THUMBS, current_impression, finger_of, is_latent
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.formats.exports import SOFTWARE, encode_image
+from fingerclass_gui.formats.nist import fields
 from fingerclass_gui.formats.nist.features import UNITS_PER_INCH, reversal_code
-from fingerclass_gui.formats.nist.fields import (
-    IDC,
-    FieldItem,
-    Subfields,
-    ascii_name,
-    ascii_text,
-    encode_record,
-    encode_transaction,
-    subfield,
-    timestamp,
-)
+from fingerclass_gui.formats.nist.fields import FieldItem, Subfields, ascii_text, subfield
 
 FLOW_SPACING = 41  # hundredths of a mm: the standard's default, and its coarsest
 ORIENTATION_UNCERTAINTY = 15  # degrees: the standard's default
@@ -53,12 +44,13 @@ class FieldOrigin(NamedTuple):
 
 @dataclass(frozen=True)
 class EfsMarkup:
-    """Places are in the print's own pixels. `turn`, anticlockwise, would set it upright, give
-    or take `turn_uncertainty` degrees. `fingers` are any subfields of 9.302 from its file.
+    """What is to be written of a print in its Type-9 record. Places are in its own pixels.
 
-    `patterns` has its class, then any references; with none it cannot be classified. `count` is the
-    places of its core and its delta among their kind, from 1, and the ridges between. `flow` gives
-    the ridges' angle at a point, or None off the `area`. `scarred` stands in place of any class.
+    `turn`, anticlockwise, would set it upright, give or take `turn_uncertainty` degrees. `fingers`
+    are any subfields of 9.302 from its file. `patterns` has its class, then any references; with
+    none it cannot be classified. `scarred` stands in place of any class. `count` is the places of
+    its core and its delta among their kind, from 1, and the ridges between. `flow` gives the
+    ridges' angle at a point, or None off the `area`.
     """
 
     marks: Sequence[Mark]
@@ -77,11 +69,12 @@ class EfsMarkup:
 
 
 def to_transaction(print_: Print, markup: EfsMarkup, original_sha256: str) -> bytes:
+    """A transaction of a Type-9 record and the print as PNG, in a Type-13 or Type-14 record."""
     ppi, now = round(print_.ppi), datetime.now(UTC)  # the record holds a whole number
     impression = current_impression(print_.impression)
     position = 0 if print_.position in _SEVERAL_FINGERS else print_.position or 0
     finger, latent = PLAIN_THUMBS.get(position, position), is_latent(impression)
-    shared = {2: subfield(IDC), 3: subfield(impression)}
+    shared = {2: subfield(fields.IDC), 3: subfield(impression)}
     features = {**shared, 4: subfield("U"), **_places(print_, markup, ppi)}
     features |= {
         301: subfield(180 - (180 + round(markup.turn)) % 360, markup.turn_uncertainty),
@@ -99,21 +92,18 @@ def to_transaction(print_: Print, markup: EfsMarkup, original_sha256: str) -> by
         if features.get(origin.field)
     ]
     picture = encode_image(print_.pixels, "PNG", dpi=(ppi, ppi))
-    size: tuple[FieldItem, ...] = (
-        print_.width,
-        print_.height,
-        1,
-        ppi,
-        ppi,
-        "PNG",
-        8,
-        finger if latent else position,
-    )
     image = {
         **shared,
         4: subfield(SOFTWARE),
         5: subfield(f"{now:%Y%m%d}"),
-        **{number: subfield(value) for number, value in enumerate(size, 6)},
+        6: subfield(print_.width),
+        7: subfield(print_.height),
+        8: subfield(1),  # the next two are in pixels per inch
+        9: subfield(ppi),
+        10: subfield(ppi),
+        11: subfield("PNG"),
+        12: subfield(8),
+        13: subfield(finger if latent else position),
         20: subfield(
             f"Capture date unknown; .005 is the export's. Original SHA-256: {original_sha256}"
         ),
@@ -127,8 +117,10 @@ def to_transaction(print_: Print, markup: EfsMarkup, original_sha256: str) -> by
         elif own in print_.stored.amputated:
             image[18] = subfield(own, "XX")
     kind = 13 if latent else 14
-    return encode_transaction(
-        {9: encode_record(9, features), kind: encode_record(kind, image, picture)}, SOFTWARE, now
+    return fields.encode_transaction(
+        {9: fields.encode_record(9, features), kind: fields.encode_record(kind, image, picture)},
+        SOFTWARE,
+        now,
     )
 
 
@@ -191,18 +183,19 @@ def _classes(markup: EfsMarkup) -> Subfields:
 
 
 def _origin(origin: FieldOrigin, name: str, at: datetime) -> list[FieldItem]:
-    """A name is not split into surname and given name, since only its owner knows where."""
-    vendor = SOFTWARE if origin.algorithm else None
-    algorithm = (
-        origin.algorithm and ascii_text(f"{__version__} {origin.algorithm}")[:MAX_NAME_LENGTH]
-    )
-    people = ascii_name(name)[:MAX_NAME_LENGTH], None, None
+    """A subfield of 9.350. The name is not split, since only its owner knows the surname."""
+    vendor = algorithm = None
+    if origin.algorithm:
+        vendor = SOFTWARE
+        algorithm = ascii_text(f"{__version__} {origin.algorithm}")[:MAX_NAME_LENGTH]
+    person = fields.ascii_name(name)[:MAX_NAME_LENGTH], None, None
+    note = ascii_text(origin.note)[:MAX_NOTE_LENGTH]
     return [
         f"9.{origin.field}",
         origin.method,
         vendor,
         algorithm,
-        *people,
-        timestamp(at),
-        ascii_text(origin.note)[:MAX_NOTE_LENGTH],
+        *person,
+        fields.timestamp(at),
+        note,
     ]

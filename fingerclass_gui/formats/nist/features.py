@@ -50,7 +50,8 @@ def stored_features(
             if inside and not any(_same(mark, earlier) for earlier in marks):
                 marks.append(mark)
         codes += _codes(fields)
-        doubts += [_REVERSED[code]] if (code := fields.text(315)) in _REVERSED else []
+        if (code := fields.text(315)) in _REVERSED:
+            doubts.append(_REVERSED[code])
     areas = tuple(area for fields in records if (area := _area(fields, size, scale)))
     fingers = {finger for area in areas for finger, *_ in area.fingers}
     if position not in _BY_HAND and len(fingers) == 1:
@@ -60,8 +61,8 @@ def stored_features(
     either = (("PA", "TA") if code == "AU" else (code,) for code in codes)
     found = (_PATTERNS.get(code) for each in either for code in each)
     patterns = tuple(dict.fromkeys(pattern for pattern in found if pattern))
-    stored = Stored(tuple(marks), patterns, doubts=tuple(doubts[:1]), areas=areas)
     first = next((code for code in codes if code in _PATTERNS or code in _COARSE), "")
+    stored = Stored(tuple(marks), patterns, doubts=tuple(doubts[:1]), areas=areas)
     stored = replace(stored, coarse_class=_COARSE.get(first))
     tones = {fields.text(314) for fields in records if 300 in fields.values or fields.text(314)}
     if not (reversals := tones & _TONAL_REVERSALS.keys()):

@@ -1,11 +1,7 @@
-"""REWRITE THIS DOCSTRING.
+"""The fields of tagged records, with their subfields and items: reading them, and writing them.
 
-The fields of a tagged record, with their subfields and items.
-
-Tagged records and a transaction of them, as bytes.
-
-All text is 7-bit ASCII. Any other character set must be declared in field 1.015, and NIST's own
-reader refuses a transaction that does so.
+All text is written as 7-bit ASCII. Any other character set must be declared in field 1.015, and
+NIST's own reader refuses a transaction that does so.
 """
 
 import itertools
@@ -66,16 +62,6 @@ class TaggedFields:
         return value if math.isfinite(value) else None
 
 
-def signed_number(item: str) -> int | None:
-    """As `whole`, for a number that may have a sign."""
-    return int(item) if re.fullmatch(r"[-+]?\d{1,9}", item) else None
-
-
-def whole_number(item: str) -> int | None:
-    """The number in an item, or None if it holds anything else."""
-    return int(item) if re.fullmatch(r"\d{1,9}", item) else None
-
-
 def parse_fields(record: bytes) -> TaggedFields:
     """The fields of a record without its closing separator. One that is malformed is left out."""
     values: dict[int, bytes] = {}
@@ -87,28 +73,18 @@ def parse_fields(record: bytes) -> TaggedFields:
     return TaggedFields(values)
 
 
-def subfield(*items: FieldItem) -> Subfields:
-    """A field of a single subfield."""
-    return [items]
+def whole_number(item: str) -> int | None:
+    """The number in an item, or None if it holds anything else."""
+    return int(item) if re.fullmatch(r"\d{1,9}", item) else None
 
 
-def encode_record(kind: int, values: FieldValues, image: bytes = b"") -> bytes:
-    """Fields from number 2 on. One without subfields is left out."""
-    fields = [
-        f"{kind}.{number:03}:".encode() + "\x1e".join(map(_joined_items, rows)).encode()
-        for number, rows in sorted(values.items())
-        if rows
-    ]
-    rest = b"\x1d".join([b"", *fields, *[f"{kind}.999:".encode() + image] * bool(image)]) + b"\x1c"
-    tag = f"{kind}.001:"
-    length = bare = len(tag) + len(rest)
-    while length != bare + len(str(length)):  # the length counts its own digits
-        length = bare + len(str(length))
-    return f"{tag}{length}".encode() + rest
+def signed_number(item: str) -> int | None:
+    """The number in an item, which may have a sign, or None if it holds anything else."""
+    return int(item) if re.fullmatch(r"[-+]?\d{1,9}", item) else None
 
 
 def encode_transaction(records: Mapping[int, bytes], agency: str, at: datetime) -> bytes:
-    """Records by type, behind their Type-1. `at` is in UTC."""
+    """A transaction of these records, given by type, behind their Type-1. `at` is in UTC."""
     head: FieldValues = {
         2: subfield(_VERSION),
         3: [(1, len(records)), *((kind, IDC) for kind in records)],
@@ -124,6 +100,28 @@ def encode_transaction(records: Mapping[int, bytes], agency: str, at: datetime) 
     return encode_record(1, head) + b"".join(records.values())
 
 
+def encode_record(kind: int, values: FieldValues, image: bytes = b"") -> bytes:
+    """A tagged record of type `kind`, from its fields 2 and up. Empty ones are left out."""
+    fields = [
+        f"{kind}.{number:03}:".encode() + "\x1e".join(map(_joined_items, rows)).encode()
+        for number, rows in sorted(values.items())
+        if rows
+    ]
+    if image:
+        fields.append(f"{kind}.{_IMAGE}:".encode() + image)
+    rest = b"\x1d".join([b"", *fields]) + b"\x1c"
+    tag = f"{kind}.001:"
+    length = bare = len(tag) + len(rest)
+    while length != bare + len(str(length)):  # the length counts its own digits
+        length = bare + len(str(length))
+    return f"{tag}{length}".encode() + rest
+
+
+def subfield(*items: FieldItem) -> Subfields:
+    """A field of a single subfield."""
+    return [items]
+
+
 def timestamp(at: datetime) -> str:
     return f"{at:%Y%m%d%H%M%S}Z"
 
@@ -137,7 +135,7 @@ def ascii_text(text: str) -> str:
 
 
 def ascii_name(name: str) -> str:
-    """As `ascii_text`, but a name in another script is kept whole, in Punycode (RFC 3492)."""
+    """A name as `ascii_text` gives it, or in Punycode (RFC 3492) if that would lose letters."""
     plain = ascii_text(name)
     return (
         plain if plain.count("?") == name.count("?") else f"xn--{name.encode('punycode').decode()}"
@@ -151,6 +149,6 @@ def _unaccented(character: str) -> str:
 
 
 def _joined_items(items: Sequence[FieldItem]) -> str:
-    """The separators are control characters, so no text can hold one."""
+    """A subfield as text. The separators are control characters, so no item can hold one."""
     texts = ("" if item is None else ascii_text(str(item)) for item in items)
     return "\x1f".join("".join(" " if c < " " else c for c in text) for text in texts)

@@ -1,8 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""Reading a transaction: its records, and its finger images with what the records say of them.
 
-A transaction's finger images, each with what the other records say of it.
-
-Cutting a transaction into records, and finding the next one after a damaged one.
+After a damaged record, reading goes on at the next one that can be found.
 """
 
 import itertools
@@ -21,7 +19,7 @@ from fingerclass_gui.formats.images.file_types import image_format
 from fingerclass_gui.formats.limits import MAX_RECORDS, check_limit
 from fingerclass_gui.formats.nist.fields import TaggedFields, parse_fields, whole_number
 
-_READ = (3, 4, 5, 6, 7, 13, 14)
+_IMAGE_TYPES = (3, 4, 5, 6, 7, 13, 14)
 _HALF_SCALE, _BILEVEL = (3, 5), (5, 6)
 _REFUSED = {15: "a palm print", 16: "a user-defined test image", 19: "a footprint"}
 _PASSED_OVER = {
@@ -35,9 +33,9 @@ _FINGER_STATES = {2: 84, 14: 18}
 _MAX_FEATURE_SETS = 20  # for one image
 _UNUSED = 255
 
-BINARY_TYPES = range(3, 9)
+_BINARY_TYPES = range(3, 9)
 # Length, IDC, impression, six positions, whether scanned at another scale, size and compression.
-BINARY_HEADER = struct.Struct(">IBB6sBHHB")
+_BINARY_HEADER = struct.Struct(">IBB6sBHHB")
 
 _CLOSE = b"\x1c"
 _LENGTH = re.compile(rb"(\d{1,2})\.0{0,8}1:(\d{1,20})[\x1d\x1c]")
@@ -52,7 +50,7 @@ RecordId = tuple[int, int | None]  # a record's type and IDC, as the Type-1 reco
 
 def list_nist_images(data: bytes) -> ImageList:
     """Each image of friction ridges. Raises UnreadableError if there is none."""
-    head, records = read_transaction(data)
+    head, records = _read_records(data)
     texts = [
         (one.type, parse_fields(one.body)) for one in records if one.body and one.type in (2, 9)
     ]
@@ -65,7 +63,7 @@ def list_nist_images(data: bytes) -> ImageList:
     images: ImageList = []
     for place, record in enumerate(records):
         fields = tagged.get(place)
-        if record.type not in (*_READ, *_REFUSED):
+        if record.type not in (*_IMAGE_TYPES, *_REFUSED):
             continue
         if fields and not fields.image and 18 in fields.values:
             continue  # it is there only to say that a finger is missing
@@ -85,7 +83,7 @@ def list_nist_images(data: bytes) -> ImageList:
 
 @dataclass(frozen=True)
 class NistRecord:
-    """`body` has no closing separator, and is None where the record is damaged or missing."""
+    """One record. `body` has no closing separator, and is None if it is damaged or missing."""
 
     type: int
     idc: int | None
@@ -96,11 +94,10 @@ def _image(record: NistRecord, fields: TaggedFields | None, head: TaggedFields) 
     name = f"The Type-{record.type} record"
     if record.type in _REFUSED:
         raise UnreadableError(f"{name} holds {_REFUSED[record.type]}, which is not read.")
-    if record.body is None or (
-        record.type in BINARY_TYPES and len(record.body) < BINARY_HEADER.size
-    ):
+    header_size = _BINARY_HEADER.size if record.type in _BINARY_TYPES else 0
+    if record.body is None or len(record.body) < header_size:
         raise UnreadableError(f"{name} is damaged or cut short.")
-    image = _tagged(fields) if fields else _binary(record.type, record.body, head)
+    image = _tagged_image(fields) if fields else _binary_image(record.type, record.body, head)
     assert image.header
     if not image.data:
         raise UnreadableError(f"{name} holds no image.")
@@ -116,7 +113,7 @@ def _image(record: NistRecord, fields: TaggedFields | None, head: TaggedFields) 
     return image
 
 
-def _tagged(fields: TaggedFields) -> EncodedImage:
+def _tagged_image(fields: TaggedFields) -> EncodedImage:
     header = ImageHeader(
         fields.whole(6) or 0,
         fields.whole(7) or 0,
@@ -132,8 +129,8 @@ def _tagged(fields: TaggedFields) -> EncodedImage:
     return EncodedImage(fields.image, 0, header, position, impression, stored, sha256=sha256)
 
 
-def _binary(kind: int, body: bytes, head: TaggedFields) -> EncodedImage:
-    _, _, impression, positions, native, width, height, method = BINARY_HEADER.unpack_from(body)
+def _binary_image(kind: int, body: bytes, head: TaggedFields) -> EncodedImage:
+    _, _, impression, positions, native, width, height, method = _BINARY_HEADER.unpack_from(body)
     share = 0.5 if kind in _HALF_SCALE else 1.0
     ppi = STANDARD_PPI * share
     if native or kind == 7:
@@ -143,11 +140,11 @@ def _binary(kind: int, body: bytes, head: TaggedFields) -> EncodedImage:
     scale = scale_of(1, ppi, ppi)
     header = ImageHeader(width, height, 1 if bilevel else 8, bool(method), scale, bilevel, bilevel)
     position, stored = _position([code for code in positions if code != _UNUSED])
-    return EncodedImage(body[BINARY_HEADER.size :], 0, header, position, impression, stored)
+    return EncodedImage(body[_BINARY_HEADER.size :], 0, header, position, impression, stored)
 
 
 def _position(candidates: list[int | None]) -> tuple[int | None, Stored]:
-    """Unknown (0) where a record offers several fingers, so that none is taken as certain."""
+    """A record's finger: unknown (0) where it offers several, which are then `candidates`."""
     if len(set(candidates)) > 1 and all(code in range(11) for code in candidates):
         return 0, Stored(candidates=tuple(dict.fromkeys(filter(None, candidates))))
     return candidates[0] if candidates else None, Stored()
@@ -173,7 +170,7 @@ def _why_no_images(records: list[NistRecord]) -> str:
     return f"The transaction holds no finger image{', only ' + others if others else ''}."
 
 
-def read_transaction(data: bytes) -> tuple[TaggedFields, list[NistRecord]]:
+def _read_records(data: bytes) -> tuple[TaggedFields, list[NistRecord]]:
     """The Type-1 record's fields, and the other records. Raises UnreadableError."""
     end = _end(data, 0, 1)
     head = parse_fields(data[: end - 1] if end else b"")
@@ -188,7 +185,7 @@ def read_transaction(data: bytes) -> tuple[TaggedFields, list[NistRecord]]:
 
 
 def _walk(data: bytes, at: int, listed: list[RecordId]) -> Iterator[NistRecord]:
-    landmarks = itertools.islice(_RECORD_START.finditer(data), _MAX_RECORD_STARTS)
+    starts = itertools.islice(_RECORD_START.finditer(data), _MAX_RECORD_STARTS)
     while listed or _LENGTH.match(data, at) or _is_image_header(data, at):
         # Records beyond the list are read too: a binary one is most likely a Type-4.
         (kind, idc), *listed = listed or [(4, None)]
@@ -197,10 +194,10 @@ def _walk(data: bytes, at: int, listed: list[RecordId]) -> Iterator[NistRecord]:
         end = _end(data, at, kind)
         start, lost = end, 0
         if end is None or (listed and not _starts(data, end, listed[0])):
-            start, lost = _resume(data, at, listed, landmarks)
+            start, lost = _next_record(data, at, listed, starts)
             if start and end and (start < end or (start > end and not lost)):
                 end = None  # the next record is intact, so it is this one's length that is wrong
-        closing = kind not in BINARY_TYPES
+        closing = kind not in _BINARY_TYPES
         yield NistRecord(kind, idc, data[at : end - closing] if end else None)
         yield from (NistRecord(*missing, None) for missing in listed[:lost])
         if start is None:
@@ -210,7 +207,7 @@ def _walk(data: bytes, at: int, listed: list[RecordId]) -> Iterator[NistRecord]:
 
 def _end(data: bytes, at: int, kind: int) -> int | None:
     """Where the record at `at` ends, if its length can be right."""
-    if kind in BINARY_TYPES:
+    if kind in _BINARY_TYPES:
         end = at + int.from_bytes(data[at : at + 4])
         return end if at + 5 <= end <= len(data) else None
     tag = _LENGTH.match(data, at)
@@ -222,33 +219,33 @@ def _starts(data: bytes, at: int, listed: RecordId) -> bool:
     kind, idc = listed
     if _LENGTH.match(data, at):
         return True
-    if kind not in BINARY_TYPES or _end(data, at, kind) is None:
+    if kind not in _BINARY_TYPES or _end(data, at, kind) is None:
         return False
     return data[at + 4] == idc or _is_image_header(data, at)
 
 
 def _is_image_header(data: bytes, at: int) -> bool:
-    body = at + BINARY_HEADER.size
+    body = at + _BINARY_HEADER.size
     if body > len(data):
         return False
-    length, *_, width, height, _ = BINARY_HEADER.unpack_from(data, at)
-    raw = length - BINARY_HEADER.size == width * height > 0
+    length, *_, width, height, _ = _BINARY_HEADER.unpack_from(data, at)
+    raw = length - _BINARY_HEADER.size == width * height > 0
     return raw or image_format(data[body : body + 16]) is not None
 
 
-def _resume(
-    data: bytes, after: int, listed: list[RecordId], landmarks: Iterator[re.Match[bytes]]
+def _next_record(
+    data: bytes, after: int, listed: list[RecordId], starts: Iterator[re.Match[bytes]]
 ) -> tuple[int | None, int]:
     """Where one of the listed records next starts, and how many of them lie before it."""
     places = {one: place for place, one in reversed(list(enumerate(listed)))}
-    for landmark in landmarks if listed else ():
-        if landmark[1]:
-            at = landmark.start() - len(landmark[1])
-            wanted = [(int(landmark[1]), int(landmark[2]))] if _LENGTH.match(data, at) else []
+    for start in starts if listed else ():
+        if start[1]:
+            at = start.start() - len(start[1])
+            wanted = [(int(start[1]), int(start[2]))] if _LENGTH.match(data, at) else []
         else:
-            at = landmark.end() - BINARY_HEADER.size
+            at = start.end() - _BINARY_HEADER.size
             found = at > after and _is_image_header(data, at)
-            wanted = [(kind, data[at + 4]) for kind in BINARY_TYPES if found]
+            wanted = [(kind, data[at + 4]) for kind in _BINARY_TYPES if found]
         if at > after and (matches := [places[one] for one in wanted if one in places]):
             return at, min(matches)
     return None, len(listed)
