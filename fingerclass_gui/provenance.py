@@ -1,11 +1,7 @@
-"""REWRITE THIS DOCSTRING.
-
-Digests of the code and model files that make what is stored: verdicts, templates and indexes.
+"""Digests of the code and model files that make what is stored: verdicts, templates and indexes.
 
 What is stored under another digest is made again. Each is computed once, when first asked for,
 from the source files, which the bundle therefore carries too.
-
-Which program gives a method's verdicts. Rows from two editions are never put together.
 """
 
 import hashlib
@@ -76,5 +72,5 @@ def _is_source(path: Path) -> bool:
 
 
 def program_version(method: AnyMethod) -> str:
-    """The version, and the digest of the code and the method's model."""
+    """The version, and the digest of the code and the method's model. A batch never mixes two."""
     return f"FingerClass {__version__} ({verdict_digest(method)})"
