@@ -48,6 +48,7 @@ def rows_of(output_format: str, results: list[Result]) -> list[FileRows]:
 
 
 def journal_of(output: Path) -> Path:
+    """The path of the journal that lies beside an unfinished output."""
     return output.with_name(output.name + JOURNAL_SUFFIX)
 
 

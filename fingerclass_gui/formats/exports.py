@@ -49,6 +49,7 @@ def same_file(output: Path, given: StrPath) -> bool:
 
 
 def looks_like_formula(value: str) -> bool:
+    """Whether a spreadsheet would run this cell."""
     return bool(_FORMULA.match(value))
 
 

@@ -39,6 +39,7 @@ def start_child(module: str, *, quiet: bool = False) -> ChildProcess:
 
 
 def stop_child(child: ChildProcess) -> None:
+    """Kill a child, close its pipes and wait for its end."""
     with contextlib.suppress(OSError), child:
         child.kill()
 

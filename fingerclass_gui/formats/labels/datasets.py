@@ -109,6 +109,7 @@ def _hand_folders(paths: set[tuple[str, ...]]) -> set[tuple[int, str]]:
 
 
 def is_sd4(text: str) -> bool:
+    """Whether the text is that of one of SD4's files."""
     lines = [line for line in text[:_MAX_SD4_BYTES].splitlines() if line.strip()]
     return all(re.match(r"\s*\w+\s*:", line) for line in lines) and bool(_CLASS.search(text))
 

@@ -135,6 +135,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def non_empty_text(data: bytes) -> str:
+    """A label file's text. Raises UnreadableError if it is blank."""
     if not (text := to_text(data)) or text.isspace():
         raise UnreadableError("The file is empty.")
     return text

@@ -35,7 +35,7 @@ class ClassMeaning(NamedTuple):
 
     @property
     def words(self) -> str:
-        """As in the middle of a sentence."""
+        """Its name, as it is written in the middle of a sentence."""
         if self.side:
             return f"{self.side} loop"
         broad = {ARCH: "any arch", LOOP: "any loop"}
