@@ -217,7 +217,7 @@ def test_missing_verdicts_are_asked_for_once(reader, case):
     reader.waits_for("2 prints")
     assert reader.results.figures.shown["MEAN SQUARED ERROR"] == "0.000"
     assert reader.results.curves.isVisible()
-    assert reader.results.curves.lines[0].name == "Plain arch, AUC 1.000"
+    assert reader.results.curves.chart.curves[0].name == "Plain arch, AUC 1.000"
 
 
 def test_two_examiners_agree_adjudicate_and_export(reader, case, tmp_path):

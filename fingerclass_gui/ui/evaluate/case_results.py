@@ -18,6 +18,7 @@ from fingerclass_gui.case.comparison import COARSER, UNSETTLED
 from fingerclass_gui.domain.labels import DETAIL_LEVELS, Level
 from fingerclass_gui.evaluation.agreement import Agreement
 from fingerclass_gui.evaluation.thresholds import ThresholdSweep
+from fingerclass_gui.report.charts import sweep_chart
 from fingerclass_gui.report.evaluation import ASSISTED_ONLY, MIXED, OWN_TRUTH, Report
 from fingerclass_gui.report.tables import agreement_table
 from fingerclass_gui.report.wording import (
@@ -27,7 +28,7 @@ from fingerclass_gui.report.wording import (
     labels_behind,
     sweep_summary,
 )
-from fingerclass_gui.ui.chart import ChartView, PlotLine
+from fingerclass_gui.ui.chart import ChartView
 from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.evaluate.results import EvaluationView, HeadlineCard
 from fingerclass_gui.ui.tables import FigureTableView
@@ -131,7 +132,7 @@ class CaseResultsView(EvaluationView):
 class ThresholdsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.charts = {name: ChartView("Δx threshold, mm", "Accuracy") for name in SWEEP_TITLES}
+        self.charts = {name: ChartView() for name in SWEEP_TITLES}
         self.summaries = {name: TextLabel() for name in SWEEP_TITLES}
         self._basis = TextLabel(tone="muted")
         layout = QGridLayout(self)
@@ -146,9 +147,7 @@ class ThresholdsView(QWidget):
 
     def show_sweeps(self, sweeps: Sequence[ThresholdSweep]) -> None:
         for sweep in sweeps:
-            strict = PlotLine("Accuracy", sweep.mm, sweep.accuracy, 0)
-            lenient = PlotLine("With reference", sweep.mm, sweep.accuracy_with_reference, 1)
-            self.charts[sweep.threshold].plot([strict, lenient], sweep.now_mm)
+            self.charts[sweep.threshold].show_chart(sweep_chart(sweep))
             self.summaries[sweep.threshold].say(sweep_summary(sweep))
             self._basis.say(f"Δx decides {sweep.decided:,} of the {sweep.n:,} prints.")
 

@@ -23,13 +23,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fingerclass_gui.domain.labels import DETAIL_LEVELS, class_words
+from fingerclass_gui.domain.labels import DETAIL_LEVELS
 from fingerclass_gui.evaluation.classification import Evaluation, ProbabilityScores
+from fingerclass_gui.report.charts import roc_chart
 from fingerclass_gui.report.evaluation import Report
 from fingerclass_gui.report.export import FORMATS, export
 from fingerclass_gui.report.tables import class_table
-from fingerclass_gui.report.wording import Headline, counting_rule, decimal, headlines
-from fingerclass_gui.ui.chart import ChartView, PlotLine
+from fingerclass_gui.report.wording import Headline, counting_rule, headlines
+from fingerclass_gui.ui.chart import ChartView
 from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.evaluate.matrix import MatrixView
 from fingerclass_gui.ui.file_dialogs import FileDialogs
@@ -58,7 +59,7 @@ class EvaluationView(QWidget):
         super().__init__()
         self.figures, self.matrix = HeadlinePanel(), MatrixView()
         self.classes = FigureTableView("Figures for each class")
-        self.curves = ChartView("False positive rate", "True positive rate", unit=True)
+        self.curves = ChartView()
         self.pages, self._tabs = QStackedWidget(), QActionGroup(self)
         self.hint = TextLabel(tone="muted", scale=0.9)
         self.hint.setWordWrap(True)
@@ -140,12 +141,7 @@ class EvaluationView(QWidget):
         elif not shares.curves:
             page.show_notice("Only one class", "A curve needs prints of two true classes.")
         else:
-            lines = []
-            for curve in shares.curves:
-                name = f"{class_words(curve.class_)}, AUC {decimal(curve.auc)}"
-                style = shares.level.classes.index(curve.class_)
-                lines.append(PlotLine(name, curve.false_rate, curve.true_rate, style))
-            self.curves.plot(lines)
+            self.curves.show_chart(roc_chart(shares))
             page.show_content()
 
     def _turn(self) -> None:

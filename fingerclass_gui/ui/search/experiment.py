@@ -8,7 +8,6 @@ The bar that says which prints the experiment is run on, and how.
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
@@ -31,9 +30,10 @@ from fingerclass_gui.gallery.experiment import (
     experiment_on_gallery,
 )
 from fingerclass_gui.matching.matcher import MATCH_THRESHOLD
+from fingerclass_gui.report.charts import cmc_chart, det_chart
 from fingerclass_gui.report.export import SEARCH_FORMATS, export
 from fingerclass_gui.report.search import MEANINGS, SearchReport
-from fingerclass_gui.ui.chart import ChartView, DetChartView, PlotLine
+from fingerclass_gui.ui.chart import ChartView
 from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.icons import icon
@@ -84,8 +84,8 @@ class ExperimentPage(QWidget):
         self.protocol = ProtocolBar(galleries, files, self.run)
         self.title, self.subtitle = TextLabel(scale=1.2, bold=True), TextLabel(tone="muted")
         self.facts = TextLabel(tone="muted", scale=0.9)
-        self.table, self.det = FigureTableView("The strategies’ figures"), DetChartView()
-        self.cmc = ChartView("Rank", "Probes whose finger is found")
+        self.table, self.det = FigureTableView("The strategies’ figures"), ChartView()
+        self.cmc = ChartView()
         self.page = NoticeStack(self._results(), self.run)
         self._forget()
         galleries.more_hidden.connect(self._forget)
@@ -122,13 +122,8 @@ class ExperimentPage(QWidget):
         )
         self.facts.setText("  ".join(shown))
         self._show_table(report)
-        dets, cmcs = [], []
-        for style, outcome in enumerate(report.outcomes):
-            name = outcome.strategy.words.removesuffix(" partition")
-            dets.append(PlotLine(name, outcome.det.fmr, outcome.det.fnmr, style))
-            cmcs.append(PlotLine(name, np.arange(1.0, len(outcome.cmc) + 1), outcome.cmc, style))
-        self.det.plot(dets)
-        self.cmc.plot(cmcs)
+        self.det.show_chart(det_chart(report.outcomes))
+        self.cmc.show_chart(cmc_chart(report.outcomes))
         self.page.show_content()
 
     def _show_table(self, report: SearchReport) -> None:
@@ -157,7 +152,8 @@ class ExperimentPage(QWidget):
         self.title.setWordWrap(True)
         heading.addWidget(self.title, 1)
         heading.addWidget(self.subtitle)
-        for name, chart in (("DET CURVES", self.det), ("CMC CURVES", self.cmc)):
+        det_title = "DET CURVES, MARKED AT THE THRESHOLD"
+        for name, chart in ((det_title, self.det), ("CMC CURVES", self.cmc)):
             charts.addLayout(column := QVBoxLayout(), 1)
             column.addWidget(TextLabel(name, "muted", 0.85, bold=True))
             column.addWidget(chart, 1)

@@ -18,7 +18,7 @@ def test_the_experiment_gives_the_table_and_curves_and_exports_them(launch, enro
     assert [row[0] for row in cells] == [strategy.words for strategy in Strategy]
     assert cells[0][1] == "100.00%"
     assert [row[6] for row in cells[:2]] == ["100.0%", "33.3%"]
-    assert len(page.det.lines) == len(page.cmc.lines) == 4
+    assert len(page.det.chart.curves) == len(page.cmc.chart.curves) == 4
     assert not page.grab().isNull()
 
     QTest.keyClicks(page.protocol.source, "T")
