@@ -1,15 +1,13 @@
-"""REWRITE THIS DOCSTRING.
+"""The classes of a print at four levels, and the notations in which label files write them.
 
-The classes of a print, at four levels, each with its stable code and its words.
-
-The systems of codes in which classes are written. One code can mean different things in two.
+A class's value is its stable code, and its `words` are what an examiner reads.
 """
 
 from enum import StrEnum
 
 
 class Basic(StrEnum):
-    """The coarsest level."""
+    """The three coarsest classes."""
 
     ARCH = "arch"
     LOOP = "loop"
@@ -99,7 +97,10 @@ _MEANING = {
 
 
 class Notation(StrEnum):
-    """Its value is what a user types to choose it."""
+    """A system of class codes. One code can mean different things in two of them.
+
+    Its value is what a user types to choose it.
+    """
 
     PATTERNS = "patterns"
     PRIMARY = "primary"
@@ -110,7 +111,7 @@ class Notation(StrEnum):
 
     @property
     def words(self) -> str:
-        """As in the middle of a sentence."""
+        """Its description, for the middle of a sentence."""
         return {
             "patterns": "NIST’s patterns, with left and right loops",
             "primary": "the published primary classes",

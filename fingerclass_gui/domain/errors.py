@@ -1,19 +1,14 @@
-"""REWRITE THIS DOCSTRING.
-
-Why a batch cannot go on.
-
-Failures whose messages are meant for the user.
-"""
+"""The failures whose messages are sentences for the user."""
 
 from fingerclass_gui.domain.classes import Notation
 
 
 class BatchError(Exception):
-    """The message is a sentence for the user. An output that was begun can be resumed."""
+    """A batch cannot go on. An output that was begun can be resumed."""
 
 
 class UnreadableError(Exception):
-    """A file cannot be used. The message is a sentence for the user that names the cause."""
+    """A file cannot be used. The message names the cause."""
 
 
 class CaseError(Exception):
@@ -21,7 +16,7 @@ class CaseError(Exception):
 
 
 class TrainingError(Exception):
-    """No model can be fitted. The message is a sentence for the user that says what is needed."""
+    """No model can be fitted. The message says what is needed."""
 
 
 class NotationError(UnreadableError):

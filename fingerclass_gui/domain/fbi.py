@@ -1,10 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""What the FBI's rules say beyond a pattern: subclass, ulnar or radial, ridge count and tracing.
 
-What the FBI's rules say of a print beyond its pattern, with the codes of ANSI/NIST 9.307.
-
-Ridge counts in bands of three, which keep a confusion matrix of them readable.
-
-The FBI's details of a pattern, in the few words that follow its name.
+The codes are those of ANSI/NIST field 9.307.
 """
 
 from dataclasses import dataclass
@@ -17,9 +13,7 @@ from fingerclass_gui.domain.prints import PrintMetadata
 from fingerclass_gui.domain.rules import Step
 
 RIGHT_HAND, LEFT_HAND = (1, 2, 3, 4, 5, 11, 13, 16), (6, 7, 8, 9, 10, 12, 14, 17)
-
 MAX_RIDGE_COUNT = 49  # the most that an NCIC code can hold
-_BAND_WIDTH = 3  # ridges
 
 
 class Subclass(StrEnum):
@@ -67,7 +61,10 @@ class Side(StrEnum):
 
 
 def side_of(pattern: Pattern | None, position: int | None) -> Side | None:
-    """None unless it is a loop on a known hand. The print must not be a mirror image."""
+    """Whether a loop on this finger is ulnar or radial. The print must not be a mirror image.
+
+    None for any other pattern, or if the position does not tell the hand.
+    """
     if pattern not in (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP):
         return None
     if position not in (*RIGHT_HAND, *LEFT_HAND):
@@ -77,7 +74,7 @@ def side_of(pattern: Pattern | None, position: int | None) -> Side | None:
 
 
 def side_of_print(pattern: Pattern | None, source: PrintMetadata) -> Side | None:
-    """As `side_of`, and None where the file suggests a mirror image that nobody turned back."""
+    """Ulnar or radial by the print's own position; None also if it may be a mirror image."""
     warned = source.stored.maybe_mirrored
     if (warned or source.impression in CONTACTLESS) and not source.region.mirrored:
         return None
@@ -125,6 +122,8 @@ NO_DETAILS = Details()
 
 
 class RidgeCountBand(StrEnum):
+    """Ridge counts in bands of three, which keep a confusion matrix of them readable."""
+
     TO_3 = "0-3"
     TO_6 = "4-6"
     TO_9 = "7-9"
@@ -144,7 +143,7 @@ class RidgeCountBand(StrEnum):
         return f"{self.span} ridges"
 
 
-_BANDS = tuple(RidgeCountBand)
+_BANDS, _BAND_WIDTH = tuple(RidgeCountBand), 3
 
 
 def ridge_count_band(count: int) -> RidgeCountBand:
@@ -152,18 +151,14 @@ def ridge_count_band(count: int) -> RidgeCountBand:
 
 
 def ridge_count_words(count: int) -> str:
-    return f"{count} ridge{'s' * (count != 1)}"
+    return "1 ridge" if count == 1 else f"{count} ridges"
 
 
 def detail_words(
     subclass: Subclass | None, side: Side | None, count: int | None, tracing: Tracing | None
 ) -> list[str]:
-    """Those that are known, in lower case. An arch's subclass would only repeat its pattern."""
+    """The known details, in lower case. An arch's subclass is left out: it repeats the pattern."""
     kind = subclass.words if subclass and subclass.pattern is Pattern.WHORL else None
-    parts = (
-        kind,
-        side,
-        None if count is None else ridge_count_words(count),
-        tracing and tracing.words,
-    )
+    ridges = None if count is None else ridge_count_words(count)
+    parts = kind, side, ridges, tracing.words if tracing else None
     return [part.lower() for part in parts if part]

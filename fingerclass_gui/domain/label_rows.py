@@ -11,8 +11,9 @@ from fingerclass_gui.domain.prints import PrintMetadata
 
 @dataclass(frozen=True)
 class LabelRow:
-    """`where` places it for the user, such as "row 12". `index` is None if the file gave none.
+    """A label file's answer for the print at `index` (None if not given) in the image `file`.
 
+    `where` places it for the user, such as "row 12".
     `implied`: it gave no class but the one that its details call for.
     `unread` are sentences on the details that it gave and that could not be used.
     `sha256` is the hash of the image's file, where that is known.
@@ -37,7 +38,7 @@ class LabelRow:
     made_by: tuple[str, ...] = ()
 
     def on_finger(self, position: int | None) -> "LabelRow":
-        """With ulnar and radial loops as left or right ones, if the position tells the hand."""
+        """The row with its ulnar and radial loops as left or right, if the position has a hand."""
         if not (self.side or self.reference_side):
             return self
         loops = {side_of(one, position): one for one in (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP)}

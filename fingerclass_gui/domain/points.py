@@ -1,18 +1,14 @@
-"""REWRITE THIS DOCSTRING.
-
-Places on a print.
+"""Points on a print, its cores and deltas, and where they are displayed once it is turned.
 
 Coordinates are pixels of the image as displayed, x right and y down, with (0, 0) at the centre of
 the top-left pixel. Angles are degrees, anticlockwise on screen, 0 pointing right.
-
-The frame in which a print is displayed once it has been turned.
 """
 
 import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-SAME_POINT_PX = 0.75  # px: under the least nudge, and over what turning the frame rounds off
+SAME_POINT_PX = 0.75  # under the smallest nudge, and over what turning the frame rounds off
 
 
 @dataclass(frozen=True)
@@ -96,6 +92,7 @@ class DisplayFrame:
         )
 
     def displayed_mark(self, mark: Mark) -> Mark:
+        """A mark of the image, with its position and directions as they are on the canvas."""
         place = self.displayed(mark.point)
         directions = tuple((angle + self.turn) % 360 for angle in mark.directions)
         return replace(mark, x=place.x, y=place.y, directions=directions)

@@ -1,4 +1,4 @@
-"""ANSI/NIST's codes for finger positions and impression types, in words."""
+"""ANSI/NIST's codes for finger positions and impression types, and their words."""
 
 _FINGERS = ("thumb", "index finger", "middle finger", "ring finger", "little finger")
 _POSITIONS = {
@@ -19,7 +19,7 @@ _POSITIONS = {
     **dict.fromkeys(range(60, 80), "Foot"),
 }
 TEN_FINGERS = range(1, 11)
-PLAIN_THUMBS = {11: 1, 12: 6}
+PLAIN_THUMBS = {11: 1, 12: 6}  # the finger that each plain thumb's position is of
 LATENT, PLAIN_CONTACTLESS, OTHER_IMPRESSION, UNKNOWN_IMPRESSION = 4, 24, 28, 29
 CONTACTLESS = frozenset([*range(24, 28), 41, 42])  # impressions that may be mirror images
 _LATENTS = frozenset([*range(4, 8), *range(12, 16), *range(32, 40)])  # of fingers, palms and feet
@@ -31,7 +31,7 @@ _IMPRESSIONS = {
     **dict.fromkeys(CONTACTLESS, "contactless"),
 }
 _PLAIN_AND_ROLLED = (0, 1), (2, 3), (20, 21), (22, 23), (24, 25), (26, 27), (42, 41)
-_CURRENT = {
+_CODES_SINCE_2015: dict[int | None, int] = {
     **{code: code for code in (8, 24, 25, OTHER_IMPRESSION, 41, 42)},
     **{code: 0 for code, words in _IMPRESSIONS.items() if words == "plain"},
     **{code: 1 for code, words in _IMPRESSIONS.items() if words == "rolled"},
@@ -42,12 +42,12 @@ _CURRENT = {
 
 
 def position_words(code: int | None) -> str:
-    """Such as "Left middle finger", or nothing where there is no code."""
+    """A position's name, such as "Left middle finger", or "" where there is no code."""
     return "" if code is None else _POSITIONS.get(code, f"Position {code}")
 
 
 def impression_words(code: int | None) -> str:
-    """Such as "rolled", or nothing where the code does not say how a finger was taken."""
+    """How a finger was taken, such as "rolled", or "" where the code does not say."""
     return "" if code is None else _IMPRESSIONS.get(code, "")
 
 
@@ -61,7 +61,7 @@ def as_plain_or_rolled(
 
 def current_impression(code: int | None) -> int:
     """The code of ANSI/NIST-ITL's 2015 update, which retired many, for an impression."""
-    return UNKNOWN_IMPRESSION if code is None else _CURRENT.get(code, UNKNOWN_IMPRESSION)
+    return _CODES_SINCE_2015.get(code, UNKNOWN_IMPRESSION)
 
 
 def is_latent(impression: int | None) -> bool:
@@ -74,5 +74,5 @@ def finger_of(position: int | None) -> int | None:
 
 
 def finger_words(finger: int) -> str:
-    """Such as "left middle", to stand inside a sentence."""
+    """A finger's name for the middle of a sentence, such as "left middle"."""
     return position_words(finger).lower().removesuffix(" finger")

@@ -1,11 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Where a print lies in its file, and how it is presented. The original is never changed.
-
-One finger's impression, and its scale.
-
-What a file holds: the images that could be read, and why the others could not.
-"""
+"""A print: its pixels, where it lies in its file, and what the file says of it."""
 
 import math
 from dataclasses import dataclass, field, fields
@@ -17,7 +10,7 @@ from fingerclass_gui.domain.classes import Basic, Pattern, Primary
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, PpiSource, checked_ppi
 
-Pixels = NDArray[np.uint8]
+Pixels = NDArray[np.uint8]  # grey levels, indexed [y, x]
 
 
 @dataclass(frozen=True)
@@ -36,7 +29,10 @@ class Box:
 
 @dataclass(frozen=True)
 class Region:
-    """The image at `record` in the file, cut to `box` (None for all of it), then mirrored."""
+    """Where a print lies in its file, and how it is presented. The original is never changed.
+
+    It is the image at `record` in the file, cut to `box` (None for all of it), then mirrored.
+    """
 
     record: int = 0
     box: Box | None = None
@@ -156,7 +152,7 @@ class Print:
 
     @property
     def stored_orientation(self) -> float | None:
-        """That area's orientation on the print as it is cut, from -180 to 180 degrees."""
+        """The stored area's orientation on the print as it is cut, from -180 to 180 degrees."""
         area, box = self.stored_area, self.region.box
         if area is None or area.orientation is None:
             return None

@@ -1,13 +1,10 @@
-"""REWRITE THIS DOCSTRING.
-
-How a long job says where it has got to.
-"""
+"""The callbacks by which a long job says how far it has got."""
 
 from collections.abc import Callable
 
 Progress = Callable[[int, int], object]  # is told the steps done, and the steps in all
 
-# Called with the share done, from 0 to 1, and what is being done. It may raise, to cancel.
+# Training's is told the share done, from 0 to 1, and what is being done. It may raise, to cancel.
 TrainingProgress = Callable[[float, str], None]
 
 
@@ -16,11 +13,4 @@ def no_progress(done: int, total: int) -> None:
 
 
 def no_training_progress(share: float, doing: str) -> None:
-    """The progress that shows nothing."""
-
-
-def progress_part(
-    progress: TrainingProgress, start: float, end: float, doing: str
-) -> TrainingProgress:
-    """The progress of one part of a job."""
-    return lambda share, _: progress(start + share * (end - start), doing)
+    """The progress of a training that nobody is shown."""

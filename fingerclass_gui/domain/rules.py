@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-A tree of rules as data, so that one definition both decides and is drawn.
-
-What the deciding code records as it runs.
-"""
+"""Rule trees as data, so that one definition both decides and is drawn, and the trace of a walk."""
 
 import operator
 from dataclasses import dataclass
@@ -85,7 +80,7 @@ def with_unit(value: float, unit: str, spec: str = "g") -> str:
 
 
 class ShapeKind(StrEnum):
-    """How a shape's points are to be read."""
+    """How the points of a `TraceShape` are to be drawn."""
 
     SPOTS = "spots"  # separate places
     LINE = "line"  # a measured line between two points
@@ -106,7 +101,7 @@ class TraceShape:
 
 @dataclass(frozen=True)
 class Step:
-    """One rule, as it was applied.
+    """One step of a verdict's trace: a rule as it was applied, or a model as it was asked.
 
     `value`, `threshold` and `margin` share `unit`. `margin` is how far the value could move before
     the outcome changed; a count has none. `outcome` is the condition that held, and `branch` its

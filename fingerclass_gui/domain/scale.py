@@ -1,13 +1,10 @@
-"""REWRITE THIS DOCSTRING.
-
-Resolutions, in pixels per inch.
-"""
+"""A print's resolution, in pixels per inch: its limits, and where it came from."""
 
 from enum import StrEnum
 
 MM_PER_INCH = 25.4
 STANDARD_PPI = 500.0
-# Below the least, ridges are under two pixels apart and cannot be told from each other.
+# Below the minimum, ridges are under two pixels apart and cannot be told from each other.
 MIN_PPI = 100.0
 MAX_PPI = 5000.0
 

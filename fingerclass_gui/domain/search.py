@@ -1,21 +1,15 @@
-"""REWRITE THIS DOCSTRING.
-
-The words of a gallery: whose finger a print is, and what is kept about it.
-
-The words of a search: minutiae, matches and strategies.
-"""
+"""The terms of searching: a gallery's fingers and prints, minutiae, matches and strategies."""
 
 import re
 import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 
-from fingerclass_gui.domain.positions import position_words
+from fingerclass_gui.domain.positions import PLAIN_THUMBS, position_words
 from fingerclass_gui.domain.scale import PpiSource
 
 UNKNOWN_POSITION = 0
 GALLERY_POSITIONS = (UNKNOWN_POSITION, *range(1, 11), 16, 17)  # ANSI/NIST's codes for one finger
-_PLAIN_THUMBS = {11: 1, 12: 6}
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,15 +75,15 @@ def normalised_name(name: str) -> str:
 
 
 def gallery_position(code: int | None) -> int:
-    """The finger that a print's position code names, or UNKNOWN. A plain thumb is that thumb."""
-    code = _PLAIN_THUMBS.get(code or UNKNOWN_POSITION, code or UNKNOWN_POSITION)
+    """The one finger that a position code names, or 0 for unknown. A plain thumb is that thumb."""
+    code = PLAIN_THUMBS.get(code or UNKNOWN_POSITION, code or UNKNOWN_POSITION)
     return code if code in GALLERY_POSITIONS else UNKNOWN_POSITION
 
 
 def parse_position(text: str) -> int:
     """A finger's position from its code, or from words such as "left index". Raises ValueError."""
     words = text.casefold().replace("-", " ").replace("_", " ").removesuffix("finger").split()
-    for code in (*GALLERY_POSITIONS, *_PLAIN_THUMBS):
+    for code in (*GALLERY_POSITIONS, *PLAIN_THUMBS):
         named = position_words(code).casefold().removesuffix("finger").split()
         if words in (named, [str(code)], [f"{code:02}"]):
             return gallery_position(code)
@@ -115,7 +109,7 @@ class Minutia:
 class Match:
     """How alike two prints are, from 0 up. It is no probability, and never an identification.
 
-    Each of `pairs` holds the places of two paired minutiae in their templates, the probe's first.
+    Each of `pairs` holds the indices of two paired minutiae in their templates, the probe's first.
     Turning the probe anticlockwise by `turn` degrees lines it up with the other print.
     """
 

@@ -79,5 +79,5 @@ class Settings:
 
 
 def methods_of(settings: Settings) -> tuple[AnyMethod, ...]:
-    """Every shipped method, and the model that these settings choose, if they do."""
+    """Every shipped method, and then the trained model that these settings choose, if any."""
     return tuple(dict.fromkeys([*Method, settings.method]))

@@ -1,15 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-One of a subject's ten fingers: its impressions, and what is known of each.
-
-A subject's ten fingers, with the codes that they are filed and searched under.
-
-A finger's two characters in the NCIC fingerprint classification.
-
-The Henry primary, from the whorls among ten fingers.
-
-What looks wrong on a card. A slap is taken in one press, so it shows the true order.
-"""
+"""A subject's ten fingers, their NCIC code and Henry primary, and what looks wrong on the card."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -18,9 +7,10 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from fingerclass_gui.domain import fbi
 from fingerclass_gui.domain.cases import FingerCondition
 from fingerclass_gui.domain.classes import Pattern
-from fingerclass_gui.domain.fbi import Side, Subclass, Tracing, detail_words, side_of
+from fingerclass_gui.domain.fbi import MAX_RIDGE_COUNT, Side, Subclass, Tracing
 from fingerclass_gui.domain.positions import finger_words
 
 _UNKNOWN = "?"  # stands for a character that can't be told, and is no part of any real code
@@ -34,7 +24,6 @@ _NCIC_WHORLS = {
 _NCIC_ARCHES = {Pattern.PLAIN_ARCH: "AA", Pattern.TENTED_ARCH: "TT"}
 _NCIC_CONDITIONS = {FingerCondition.MISSING: "XX", FingerCondition.SCARRED: "SR"}
 
-IsWhorl = bool | None  # None where it can't be told
 _WHORL_VALUES = 16, 8, 4, 2, 1  # of a whorl on fingers 1 and 2, 3 and 4, and so on
 
 
@@ -82,8 +71,9 @@ class Impression:
 
 @dataclass(frozen=True)
 class TenprintFinger:
-    """`number` runs from 1, the right thumb, to 10. A `hidden` finger has no impressions.
+    """One of a subject's ten fingers, with its impressions. A `hidden` finger has none.
 
+    `number` runs from 1, the right thumb, to 10.
     `amputated` and `has_scar` are what its file says, whatever its `condition` has come to be.
     """
 
@@ -107,14 +97,15 @@ class TenprintFinger:
 
     @property
     def used(self) -> Impression | None:
-        """What it is classified by: the rolled impression, or the plain if that has no class."""
+        """The impression it is classified by: the rolled one, or the plain if that has no class."""
         if self.condition is not FingerCondition.PRESENT:
             return None
         rolled = self.claims(plain=False)
         return self.best(plain=not any(one.pattern or one.unsettled for one in rolled))
 
     def side(self, impression: Impression) -> Side | None:
-        return None if impression.maybe_mirrored else side_of(impression.pattern, self.number)
+        """Whether one of its loops is ulnar or radial. None if that may be a mirror image."""
+        return None if impression.maybe_mirrored else fbi.side_of(impression.pattern, self.number)
 
     @property
     def opposite(self) -> int:
@@ -122,8 +113,8 @@ class TenprintFinger:
         return (self.number + 4) % 10 + 1
 
 
-class TenprintRemark(NamedTuple):
-    """Sentences on the `fingers` with these numbers."""
+class Remark(NamedTuple):
+    """A note on a tenprint: sentences on the `fingers` with these numbers."""
 
     fingers: tuple[int, ...]
     text: str
@@ -131,8 +122,9 @@ class TenprintRemark(NamedTuple):
 
 @dataclass(frozen=True)
 class Tenprint:
-    """`fingers` are all ten, in order. `key` stands for the subject in the case's history.
+    """A subject's ten `fingers`, in order, with the codes that they are filed and searched under.
 
+    `key` stands for the subject in the case's history.
     `unplaced` are the subject's prints that are of none of the ten, by id. In a code, "?" stands
     for what can't be told, and `untold` says why.
     """
@@ -161,9 +153,10 @@ class Tenprint:
         """For each finger whose reference class has another code: the whole code, and words."""
         found = []
         for n, finger in enumerate(self.fingers):
-            code, reference = _ncic_reference_code(finger), finger.used and finger.used.reference
-            if code and reference and code != self.codes[n]:
-                words = f"{finger_words(finger.number)} as a {reference.words.lower()}"
+            if not (used := finger.used) or not used.reference or used.reference == used.pattern:
+                continue
+            if (code := _reference_code(finger, used)) != self.codes[n]:
+                words = f"{finger_words(finger.number)} as a {used.reference.words.lower()}"
                 found.append(("".join([*self.codes[:n], code, *self.codes[n + 1 :]]), words))
         return found
 
@@ -177,31 +170,25 @@ class Tenprint:
         return self._primaries[1:]
 
     @property
-    def untold(self) -> list[TenprintRemark]:
+    def untold(self) -> list[Remark]:
         """Why each question mark is there. Fingers with one reason share a remark."""
         reasons: dict[str, list[int]] = {}
         for finger in self.fingers:
             if why := _ncic_code(finger).why:
                 reasons.setdefault(why, []).append(finger.number)
-        return [
-            TenprintRemark(
-                tuple(numbers), f"{', '.join(map(finger_words, numbers)).capitalize()}: {why}."
-            )
-            for why, numbers in reasons.items()
-        ]
+        return [_remark_on(numbers, f"{why}.") for why, numbers in reasons.items()]
 
     @property
-    def unsure(self) -> list[TenprintRemark]:
+    def unsure(self) -> list[Remark]:
         """The doubts on any subclass, count or tracing that is in the NCIC code."""
         doubted = ((f.number, f.used.doubts) for f in self.fingers if f.used and f.used.doubts)
-        return [
-            TenprintRemark((n,), f"{finger_words(n).capitalize()}: {' '.join(doubts)}")
-            for n, doubts in doubted
-        ]
+        return [_remark_on([number], " ".join(doubts)) for number, doubts in doubted]
 
     @property
-    def warnings(self) -> list[TenprintRemark]:
-        return _card_warnings(self.fingers)
+    def warnings(self) -> list[Remark]:
+        """What looks wrong on the card: finger by finger, and then against the slaps."""
+        own = [remark for finger in self.fingers for remark in _finger_warnings(finger)]
+        return [*own, *_slap_warnings(self.fingers)]
 
     @cached_property
     def _primaries(self) -> list[str]:
@@ -209,19 +196,21 @@ class Tenprint:
 
 
 def finger_class_words(finger: TenprintFinger, impression: Impression | None = None) -> str:
-    """Such as "Left loop, ulnar, 12 ridges", of a finger or of one of its impressions."""
+    """The class of a finger or of one of its impressions, as "Left loop, ulnar, 12 ridges"."""
     if not (one := impression or finger.used):
         if finger.condition is not FingerCondition.PRESENT:
             return finger.condition.capitalize()
-        return (
-            "Hidden from you" if finger.hidden else "No class" if finger.impressions else "No print"
-        )
+        if finger.hidden:
+            return "Hidden from you"
+        return "No class" if finger.impressions else "No print"
     if not one.pattern:
         return "No class"
-    parts = detail_words(one.subclass, finger.side(one), one.ridge_count, one.tracing)
-    named = one.subclass is not None and one.pattern is Pattern.WHORL
-    parts += [f"referenced to {one.reference.words.lower()}"] if one.reference else []
-    return ", ".join([one.pattern.words] * (not named) + parts).capitalize()
+    parts = fbi.detail_words(one.subclass, finger.side(one), one.ridge_count, one.tracing)
+    if one.subclass is None or one.pattern is not Pattern.WHORL:  # a whorl's subclass names it
+        parts.insert(0, one.pattern.words)
+    if one.reference:
+        parts.append(f"referenced to {one.reference.words.lower()}")
+    return ", ".join(parts).capitalize()
 
 
 def basis_words(finger: TenprintFinger) -> str:
@@ -229,66 +218,70 @@ def basis_words(finger: TenprintFinger) -> str:
     if not (used := finger.used):
         return ""
     words = f"{'plain' if used.plain else 'rolled'}, by {used.by}"
-    doubt = "needs review" if used.needs_review else "unsure" * bool(used.doubts)
+    doubt = "unsure" if used.doubts else ""
+    if used.needs_review:
+        doubt = "needs review"
     return "; ".join(filter(None, (words, used.borrowed, doubt)))
 
 
-class _NcicCode(NamedTuple):
-    """`why` gives the reason for any question mark in `text`."""
+def _remark_on(numbers: Sequence[int], text: str) -> Remark:
+    return Remark(tuple(numbers), f"{', '.join(map(finger_words, numbers)).capitalize()}: {text}")
+
+
+class _Code(NamedTuple):
+    """A finger's two NCIC characters, and `why` any of them is a question mark."""
 
     text: str
     why: str = ""
 
 
-def _ncic_code(finger: TenprintFinger) -> _NcicCode:
+def _ncic_code(finger: TenprintFinger) -> _Code:
     if finger.condition in _NCIC_CONDITIONS:
-        return _NcicCode(_NCIC_CONDITIONS[finger.condition])
+        return _Code(_NCIC_CONDITIONS[finger.condition])
     if finger.used:
         return _impression_code(finger, finger.used)
     if finger.hidden:
-        return _unknown_code("it is hidden from you")
+        return _unknown("it is hidden from you")
     if unsettled := [one.unsettled for one in finger.impressions if one.unsettled]:
-        return _unknown_code(unsettled[0])
+        return _unknown(unsettled[0])
     if any(one.pattern for one in finger.impressions):
-        return _unknown_code("the prints that claim it differ in class")
-    return _unknown_code("its print has no class" if finger.impressions else "it has no print")
+        return _unknown("the prints that claim it differ in class")
+    return _unknown("its print has no class" if finger.impressions else "it has no print")
 
 
-def _ncic_reference_code(finger: TenprintFinger) -> str | None:
-    """Its code as its reference class. Only a tented arch has a count for that."""
-    if not (used := finger.used) or used.reference in (None, used.pattern):
-        return None
+def _reference_code(finger: TenprintFinger, used: Impression) -> str:
+    """An impression's code as its reference class. Only a tented arch has a count for that."""
     count = used.ridge_count if used.pattern is Pattern.TENTED_ARCH else None
     bare = replace(used, pattern=used.reference, subclass=None, ridge_count=count, tracing=None)
     return _impression_code(finger, bare).text
 
 
-def _impression_code(finger: TenprintFinger, used: Impression) -> _NcicCode:
+def _impression_code(finger: TenprintFinger, used: Impression) -> _Code:
     if used.pattern in _NCIC_ARCHES:
-        return _NcicCode(_NCIC_ARCHES[used.pattern])
+        return _Code(_NCIC_ARCHES[used.pattern])
     if used.pattern is Pattern.WHORL:
         kind = _NCIC_WHORLS.get(used.subclass) if used.subclass else None
-        lacks = " and ".join(["kind"] * (not kind) + ["tracing"] * (not used.tracing))
-        why = lacks and f"the whorl’s {lacks} can’t be told"
-        return _NcicCode(f"{kind or _UNKNOWN}{used.tracing or _UNKNOWN}", why)
+        lacks = [name for name, known in (("kind", kind), ("tracing", used.tracing)) if not known]
+        why = f"the whorl’s {' and '.join(lacks)} can’t be told" if lacks else ""
+        return _Code(f"{kind or _UNKNOWN}{used.tracing or _UNKNOWN}", why)
     side, count = finger.side(used), used.ridge_count
     if side is None:
-        return _unknown_code("the print may be a mirror image, so ulnar can’t be told from radial")
+        return _unknown("the print may be a mirror image, so ulnar can’t be told from radial")
     if count is None:
-        return _unknown_code(f"the {side} loop has no ridge count")
-    if not 0 < count < NCIC_RADIAL_OFFSET:
-        return _unknown_code(
-            f"the {side} loop counts {count}, and the code holds 1 to {NCIC_RADIAL_OFFSET - 1}"
+        return _unknown(f"the {side} loop has no ridge count")
+    if not 1 <= count <= MAX_RIDGE_COUNT:
+        return _unknown(
+            f"the {side} loop counts {count}, and the code holds 1 to {MAX_RIDGE_COUNT}"
         )
-    return _NcicCode(f"{count + NCIC_RADIAL_OFFSET * (side is Side.RADIAL):02}")
+    return _Code(f"{count + NCIC_RADIAL_OFFSET if side is Side.RADIAL else count:02}")
 
 
-def _unknown_code(why: str) -> _NcicCode:
-    return _NcicCode(2 * _UNKNOWN, why)
+def _unknown(why: str) -> _Code:
+    return _Code(2 * _UNKNOWN, why)
 
 
-def henry_primary(whorls: Sequence[IsWhorl]) -> str:
-    """Such as "29/19", for ten fingers in order. A half with an untold finger is "?"."""
+def henry_primary(whorls: Sequence[bool | None]) -> str:
+    """The primary of ten fingers in order, such as "29/19". A half with a None in it is "?"."""
     return "/".join(
         _UNKNOWN if None in half else str(1 + sum(itertools.compress(_WHORL_VALUES, half)))
         for half in (whorls[1::2], whorls[::2])
@@ -303,23 +296,23 @@ def _henry_primaries(fingers: Sequence[TenprintFinger]) -> list[str]:
     """
     gone = [finger for finger in fingers if finger.condition is not FingerCondition.PRESENT]
     missing = sum(finger.condition is FingerCondition.MISSING for finger in gone)
-    free = [one for one in gone if one.condition is FingerCondition.SCARRED or missing == 1]
+    unknowable = [one for one in gone if one.condition is FingerCondition.SCARRED or missing == 1]
     found: dict[str, None] = {}
     for choice in itertools.product(*map(_whorl_options, fingers)):
         whorls = list(choice)
         for finger in gone:
             whorls[finger.number - 1] = choice[finger.opposite - 1]
         found.setdefault(henry_primary(whorls))
-        for guesses in itertools.product((True, False), repeat=len(free)):
-            for finger, guess in zip(free, guesses, strict=True):
+        for guesses in itertools.product((True, False), repeat=len(unknowable)):
+            for finger, guess in zip(unknowable, guesses, strict=True):
                 whorls[finger.number - 1] = guess
             found.setdefault(henry_primary(whorls))
     first, *others = found
     return [first, *sorted(others, key=_filing_order)]
 
 
-def _whorl_options(finger: TenprintFinger) -> list[IsWhorl]:
-    """Whether it is a whorl, then the same of its reference if that differs."""
+def _whorl_options(finger: TenprintFinger) -> list[bool | None]:
+    """Whether it is a whorl (None if unknown), then the same of its reference if that differs."""
     if finger.condition is not FingerCondition.PRESENT:
         return [True]  # which only an opposite finger that is gone as well takes over
     if not (used := finger.used):
@@ -332,47 +325,40 @@ def _filing_order(code: str) -> list[str]:
     return [half.zfill(2) for half in reversed(code.split("/"))]
 
 
-def _card_warnings(fingers: Sequence[TenprintFinger]) -> list[TenprintRemark]:
-    return [
-        *(one for finger in fingers for one in _finger_warnings(finger)),
-        *_slap_warnings(fingers),
-    ]
-
-
-def _finger_warnings(finger: TenprintFinger) -> Iterator[TenprintRemark]:
+def _finger_warnings(finger: TenprintFinger) -> Iterator[Remark]:
     name, about = finger_words(finger.number), (finger.number,)
-    for plain, kind in enumerate(("rolled", "plain")):
-        if (claims := finger.claims(plain=bool(plain)))[1:]:
+    for kind in ("rolled", "plain"):
+        if len(claims := finger.claims(plain=kind == "plain")) > 1:
             names = "; ".join(one.name for one in claims)
-            yield TenprintRemark(about, f"{len(claims)} {kind} prints claim the {name}: {names}.")
+            yield Remark(about, f"{len(claims)} {kind} prints claim the {name}: {names}.")
     for one in finger.impressions:
         if one.reason and (finger.used or finger.condition is FingerCondition.SCARRED):
             said = f"{one.by} could not classify the {'plain' if one.plain else 'rolled'} {name}"
             outcome = "Another print of it is used" if finger.used else "It is coded as scarred"
-            yield TenprintRemark(about, f"{said} ({one.reason}). {outcome}.")
+            yield Remark(about, f"{said} ({one.reason}). {outcome}.")
     if finger.condition is FingerCondition.MISSING and finger.impressions:
-        yield TenprintRemark(about, f"The {name} is marked missing, but has a print.")
+        yield Remark(about, f"The {name} is marked missing, but has a print.")
     if finger.amputated and finger.condition is FingerCondition.PRESENT and finger.impressions:
-        yield TenprintRemark(
-            about, f"The file says that the {name} is a partial print, after amputation."
-        )
+        yield Remark(about, f"The file says that the {name} is a partial print, after amputation.")
     if finger.has_scar and (finger.used or finger.condition is FingerCondition.SCARRED):
         outcome = "Its class is used" if finger.used else "It is coded as scarred"
-        yield TenprintRemark(about, f"The file says that the {name} has a scar. {outcome}.")
+        yield Remark(about, f"The file says that the {name} has a scar. {outcome}.")
     if finger.used and finger.used.mirrored:
-        yield TenprintRemark(about, f"The {name} was mirrored, and is coded as it shows now.")
+        yield Remark(about, f"The {name} was mirrored, and is coded as it shows now.")
 
 
-def _slap_warnings(fingers: Sequence[TenprintFinger]) -> Iterator[TenprintRemark]:
+def _slap_warnings(fingers: Sequence[TenprintFinger]) -> Iterator[Remark]:
+    """Rolled fingers that differ from their slaps. A slap is one press, so its order is true."""
     present = [finger for finger in fingers if finger.condition is FingerCondition.PRESENT]
     rolled = {f.number: one for f in present if (one := f.best(plain=False))}
     slaps = {f.number: one for f in present if (one := f.best(plain=True))}
-    odd = [n for n in rolled if n in slaps and rolled[n].pattern != slaps[n].pattern]
+    differing = [n for n in rolled if n in slaps and rolled[n].pattern != slaps[n].pattern]
     # Only a slap that its own rolled finger does not account for can belong to another.
-    spare = [n for n in slaps if n in odd or n not in rolled]
-    for n in odd:
-        text = f"The rolled {finger_words(n)} is {_a_pattern(rolled[n])}, but its slap is {_a_pattern(slaps[n])}."
-        fits = [m for m in spare if slaps[m].pattern == rolled[n].pattern]
+    unexplained = [n for n in slaps if n in differing or n not in rolled]
+    for n in differing:
+        of_rolled, of_slap = _pattern_words(rolled[n]), _pattern_words(slaps[n])
+        text = f"The rolled {finger_words(n)} is a {of_rolled}, but its slap is a {of_slap}."
+        fits = [m for m in unexplained if slaps[m].pattern == rolled[n].pattern]
         swaps = [m for m in fits if m in rolled and rolled[m].pattern == slaps[n].pattern]
         if swaps:
             text += f" It was probably swapped with the {_either(swaps)}."
@@ -380,12 +366,12 @@ def _slap_warnings(fingers: Sequence[TenprintFinger]) -> Iterator[TenprintRemark
             text += f" It fits the slap of the {_either(fits)}."
         if not swaps and rolled[n].patterns & slaps[n].patterns:
             text += " A reference class allows for the difference."
-        yield TenprintRemark((n,), text)
+        yield Remark((n,), text)
 
 
-def _a_pattern(impression: Impression) -> str:
+def _pattern_words(impression: Impression) -> str:
     assert impression.pattern
-    return f"a {impression.pattern.words.lower()}"
+    return impression.pattern.words.lower()
 
 
 def _either(numbers: Sequence[int]) -> str:

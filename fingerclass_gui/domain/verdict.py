@@ -1,4 +1,4 @@
-"""A method's answer for one print."""
+"""A method's answer for one print, and the result of classifying a print in a file."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -89,12 +89,12 @@ class Result:
         return self.verdict.status if self.verdict else Status.ERROR
 
 
-def sufficiency_words(look: Step) -> str:
-    """Whether a model's look was sure enough to need no further one."""
-    bar = confidence_words(look.threshold)
-    return f"short of {bar}" if look.branch else f"and {bar} is enough"
+def sufficiency_words(step: Step) -> str:
+    """Whether a model's step was sure enough to be the last, such as "short of 90%"."""
+    threshold = confidence_words(step.threshold)
+    return f"short of {threshold}" if step.branch else f"and {threshold} is enough"
 
 
 def confidence_words(share: float) -> str:
-    """A confidence as it is shown. No evidence is worth "100%"."""
+    """A confidence from 0 to 1 as a percentage. No evidence is worth "100%"."""
     return ">99%" if share >= 0.995 else f"{share:.0%}"

@@ -1,1 +1,1 @@
-"""REWRITE THIS DOCSTRING."""
+"""Synthetic prints whose ridge flow, singular points and class are known."""

@@ -1,14 +1,8 @@
-"""REWRITE THIS DOCSTRING.
+"""`generate`, which makes a synthetic print, and the layout of points and outline for each class.
 
-Synthetic prints whose orientation field, singular points and class are known.
-
-Where each class has its cores and deltas, and how much of the finger touched.
-
-Lengths are px at 500 ppi, and angles radians. Places are as in `field`: complex, from the middle of
-the image, imaginary axis up. The ranges were set by eye against rolled and flat prints, then
+Lengths are px at 500 ppi, and angles radians. Places are complex, from the middle of the image,
+with the imaginary axis up. The ranges were set by eye against rolled and flat prints, then
 narrowed to keep well clear of the published rules' thresholds (Δx of 15 and 30 px).
-
-The edge of the area where the finger touched.
 """
 
 import cmath
@@ -33,7 +27,7 @@ _OUTSIDE = 28.0  # px: three ridges, so that a hidden delta's centre leaves no t
 
 FingerOutline = NDArray[np.float32]
 
-_CORNERS = 180  # sides of about 8 px, too short to see
+_OUTLINE_CORNERS = 180  # sides of about 8 px, too short to see
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +81,7 @@ class FingerLayout:
 
 def random_layout(secondary: Secondary, rng: Generator) -> FingerLayout:
     """A random layout whose visible points give `secondary`, none of them near the edge."""
-    build, points = _RECIPES[secondary]
+    build, points = _LAYOUTS[secondary]
     while True:  # the ranges are such that most draws pass
         layout = build(rng)
         depths = [depth_at(layout.outline, m.x, m.y) for m in singular_points(layout.flow)]
@@ -198,7 +192,7 @@ def _whorl_without_delta(rng: Generator) -> FingerLayout:
 
 
 # For each class, its builder and the number of points that must be visible.
-_RECIPES: dict[Secondary, tuple[Callable[[Generator], FingerLayout], int]] = {
+_LAYOUTS: dict[Secondary, tuple[Callable[[Generator], FingerLayout], int]] = {
     Secondary.A_1: (_plain_arch, 0),
     Secondary.A_2: (lambda rng: _tented_arch(rng, aside=(21, 24)), 2),
     Secondary.A_3: (lambda rng: _tented_arch(rng, aside=(0, 4)), 2),
@@ -213,11 +207,9 @@ _RECIPES: dict[Secondary, tuple[Callable[[Generator], FingerLayout], int]] = {
 """A closed polygon: rows of (x, y) in image pixels."""
 
 
-def finger_outline(
-    rng: np.random.Generator, half_width: float, half_height: float
-) -> FingerOutline:
+def finger_outline(rng: Generator, half_width: float, half_height: float) -> FingerOutline:
     """A fingertip about the middle of the image: round above, blunt below. Sizes are px."""
-    turn = np.linspace(0, 2 * np.pi, _CORNERS, endpoint=False)
+    turn = np.linspace(0, 2 * np.pi, _OUTLINE_CORNERS, endpoint=False)
     across, up = np.cos(turn), np.sin(turn)
     # A superellipse: power 2 is an ellipse, and higher powers are squarer.
     power = np.where(up > 0, rng.uniform(2.2, 2.6), rng.uniform(3.0, 4.0))

@@ -1,17 +1,12 @@
-"""REWRITE THIS DOCSTRING.
+"""From a ridge flow to a grey image: the ridges are grown, then inked, pressed and scanned.
 
-The square that synthetic prints are drawn on, and random textures that fill it.
-
-Ridges, grown from scattered seeds by repeated Gabor filtering (the idea of Cappelli's SFinGe).
-
-Each pass spreads the ridges by about one period. Minutiae are not placed: they form where two
-patches meet out of step, and where the flow fans out.
-
-Ridges as they print: inked unevenly, pressed on paper and scanned.
+Ridges grow from scattered seeds by repeated Gabor filtering (the idea of Cappelli's SFinGe), about
+one period a pass. Minutiae are not placed: they form where two patches meet out of step, and where
+the flow fans out.
 
 Ink is left wherever the skin's relief, plus the local pressure, is above zero. Relief runs from −1
-in a furrow to 1 on a crest, and the weights here are in that unit unless they say otherwise. They
-were set by eye against inked cards. `noise` runs from 0, clean, to 1, poor.
+in a furrow to 1 on a crest, and the weights are in that unit unless they say otherwise. They were
+set by eye against inked cards. `noise` runs from 0, clean, to 1, poor.
 """
 
 import cv2
@@ -21,7 +16,7 @@ from numpy.typing import NDArray
 SIZE = 512  # px: 26 mm, room for a rolled finger
 PPI = 500
 
-Plane = NDArray[np.float32]
+Plane = NDArray[np.float32]  # one value a pixel, indexed [y, x]
 
 _PERIOD = 0.46 / 25.4 * PPI  # px: an adult's mean of 0.46 mm from ridge to ridge
 _DRAFT = 352  # px: growing at this size is twice as fast, and leaves 6 px to a period
@@ -41,24 +36,6 @@ _FADE = 24.0  # px: pressure falls away over the last two or three ridges
 _PORE_SHARE = 0.016  # of crest pixels: a pore to every millimetre or so of ridge
 
 
-def blur(plane: Plane, sigma: float) -> Plane:
-    """Smooth with a Gaussian of `sigma` px."""
-    return np.asarray(cv2.GaussianBlur(plane, (0, 0), sigma), np.float32)
-
-
-def resize(plane: Plane, size: int) -> Plane:
-    """Resample to `size` px square."""
-    return np.asarray(cv2.resize(plane, (size, size), interpolation=cv2.INTER_CUBIC), np.float32)
-
-
-def smooth_noise(rng: np.random.Generator, scale: float) -> Plane:
-    """Smooth noise of mean 0 and deviation 1, whose blotches are about `scale` px across."""
-    # Two blurred cells to a blotch, so that the lattice does not show.
-    cells = min(SIZE, round(2 * SIZE / scale))
-    coarse = blur(rng.standard_normal((cells, cells), dtype=np.float32), 0.8)
-    return resize((coarse - coarse.mean()) / coarse.std(), SIZE)
-
-
 def grow_ridges(orientation: Plane, rng: np.random.Generator) -> Plane:
     """Ridges that follow `orientation` (degrees): near 1 on a crest and near −1 in a furrow."""
     period = _periods(rng)
@@ -66,7 +43,7 @@ def grow_ridges(orientation: Plane, rng: np.random.Generator) -> Plane:
     rows, columns = rng.integers(0, _DRAFT, (2, _SEEDS))
     ridges[rows, columns] = rng.choice([-8.0, 8.0], _SEEDS)  # strong, to outlast the first blur
     ridges = _grow(ridges, orientation, period, _DRAFT_PASSES)
-    return blur(_grow(resize(ridges, SIZE), orientation, period, _FINAL_PASSES), 0.9)
+    return blur(_grow(_resize(ridges, SIZE), orientation, period, _FINAL_PASSES), 0.9)
 
 
 def _periods(rng: np.random.Generator) -> Plane:
@@ -81,8 +58,8 @@ def _periods(rng: np.random.Generator) -> Plane:
 def _grow(ridges: Plane, orientation: Plane, period: Plane, passes: int) -> Plane:
     size = len(ridges)
     doubled = np.radians(2 * orientation)
-    angle = np.arctan2(resize(np.sin(doubled), size), resize(np.cos(doubled), size)) / 2
-    period = resize(period, size) * (size / SIZE)
+    angle = np.arctan2(_resize(np.sin(doubled), size), _resize(np.cos(doubled), size)) / 2
+    period = _resize(period, size) * (size / SIZE)
     dx, dy = period * np.cos(angle), -period * np.sin(angle)
     along, across = _taps(dx, dy, _ALONG), _taps(-dy, dx, _ACROSS)
     for _ in range(passes):
@@ -156,3 +133,21 @@ def _creases(noise: float, rng: np.random.Generator) -> Plane:
         points = np.rint(np.stack([path.real, path.imag], axis=1)).astype(np.int32)
         cv2.polylines(lines, [points], False, (rng.uniform(2, 4.5),))
     return np.asarray(blur(lines, 1.1) * np.clip(1 + 0.4 * smooth_noise(rng, 20), 0, 2), np.float32)
+
+
+def blur(plane: Plane, sigma: float) -> Plane:
+    """Smooth with a Gaussian of `sigma` px."""
+    return np.asarray(cv2.GaussianBlur(plane, (0, 0), sigma), np.float32)
+
+
+def _resize(plane: Plane, size: int) -> Plane:
+    """Resample to `size` px square."""
+    return np.asarray(cv2._resize(plane, (size, size), interpolation=cv2.INTER_CUBIC), np.float32)
+
+
+def smooth_noise(rng: np.random.Generator, scale: float) -> Plane:
+    """Smooth noise of mean 0 and deviation 1, whose blotches are about `scale` px across."""
+    # Two blurred cells to a blotch, so that the lattice does not show.
+    cells = min(SIZE, round(2 * SIZE / scale))
+    coarse = blur(rng.standard_normal((cells, cells), dtype=np.float32), 0.8)
+    return _resize((coarse - coarse.mean()) / coarse.std(), SIZE)

@@ -1,1 +1,1 @@
-"""Fitting models to labelled prints, and making prints whose field, points and class are known."""
+"""Fitting the learned models: a user's own classifier, and everything that ships."""

@@ -4,31 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import nn
 
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.domain.progress import TrainingProgress
-from fingerclass_gui.engine.models import archive
-from fingerclass_gui.engine.models.network import ConvLayer, ConvNetwork
 from fingerclass_gui.engine.paper import SIDE, equalised, non_local_means, resized
-from fingerclass_gui.training.torch_layers import ConvShape, ConvStack, fast_arithmetic, to_array
+from fingerclass_gui.training import torch_layers
+from fingerclass_gui.training.torch_layers import ConvShape, ConvStack, fit_image_network
 
-SHAPES = (
-    ConvShape(32, kernel=5),
-    ConvShape(16, kernel=3),
-)  # and a last layer, which is not rectified
-LAST_KERNEL = 3
+SHAPES = (ConvShape(32, kernel=5), ConvShape(16, kernel=3))
+LAST_KERNEL = 3  # of a third layer, which is not rectified
 IMPULSE_SHARES = (0.0, 0.1, 0.2, 0.3, 0.4)  # of the pixels, turned black or white
 PATCH = 32  # px: six ridge periods
 BATCH = 32
 STEPS = 2500
-RATE = 4e-3  # Adam's, falling to nothing
+RATE = 4e-3
 
 
 def with_impulses(image: Pixels, share: float, rng: np.random.Generator) -> Pixels:
+    """The image with a `share` of its pixels turned black or white: salt-and-pepper noise."""
     draw = rng.random(image.shape)
-    return np.where(draw < share, 255 * (draw < share / 2), image).astype(np.uint8)
+    return np.where(draw < share, np.where(draw < share / 2, 255, 0), image).astype(np.uint8)
 
 
 def train_denoiser(
@@ -46,21 +42,14 @@ def train_denoiser(
 
     stack = ConvStack(1, SHAPES, normalised=False)
     last = nn.Conv2d(SHAPES[-1].channels, 1, LAST_KERNEL, padding=LAST_KERNEL // 2)
-    adam = torch.optim.Adam([*stack.modules.parameters(), *last.parameters()])
-    for step in range(steps):
+
+    def loss(step: int) -> torch.Tensor:
         progress(step / steps, "Denoiser")
         corners = rng.integers((len(images), SIDE - PATCH, SIDE - PATCH), size=(BATCH, 3))
         patches = np.stack([images[i, :, y : y + PATCH, x : x + PATCH] for i, y, x in corners])
         given, wanted = torch.from_numpy(patches).chunk(2, dim=1)
-        with fast_arithmetic():
+        with torch_layers.fast_arithmetic():
             answer = last(stack(given))
-        adam.zero_grad()
-        torch.autograd.backward(nn.functional.mse_loss(answer.float(), wanted))
-        adam.param_groups[0]["lr"] = RATE * (1 - step / steps)
-        adam.step()
+        return nn.functional.mse_loss(answer.float(), wanted)
 
-    network = ConvNetwork(
-        [*stack.layers(), ConvLayer(to_array(last.weight), to_array(last.bias), rectified=False)]
-    )
-    arrays: dict[str, NDArray[np.float16]] = {}
-    return archive.pack({"kind": "denoiser", "layers": network.stored("denoiser", arrays)}, arrays)
+    return fit_image_network("denoiser", stack, last, loss, steps, RATE)

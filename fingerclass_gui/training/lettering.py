@@ -1,12 +1,8 @@
 """Training the network that finds lettering, on words drawn over prints and over paper.
 
-    python -m fingerclass_gui.training.lettering DATA FONTS OUTPUT
-
-DATA holds `sd4-train` and `flat`, and FONTS any TrueType or OpenType files.
 All images here are at 250 ppi.
 """
 
-import argparse
 import string
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,24 +16,17 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 from torch import nn
 
-from fingerclass_gui import saving
 from fingerclass_gui.domain.classes import Secondary
 from fingerclass_gui.domain.prints import Pixels
+from fingerclass_gui.domain.progress import TrainingProgress
 from fingerclass_gui.engine.blind_picture import LETTERING_STRIDE, lettering_input
-from fingerclass_gui.engine.models import archive
-from fingerclass_gui.engine.models.network import ConvLayer, ConvNetwork
 from fingerclass_gui.engine.ridges.grid import Real, blur
 from fingerclass_gui.formats.images.read import read_images
 from fingerclass_gui.synthetic.generator import generate
-from fingerclass_gui.training.torch_layers import ConvShape, ConvStack, to_array
+from fingerclass_gui.training.torch_layers import ConvShape, ConvStack, fit_image_network
 
-SHAPES = (
-    ConvShape(12, 4, 2),
-    ConvShape(24, 4, 2),
-    ConvShape(24),
-    ConvShape(40, 4, 2),
-    *[ConvShape(40)] * 3,
-)
+SHAPES = (ConvShape(12, 4, 2), ConvShape(24, 4, 2), ConvShape(24), ConvShape(40, 4, 2))
+DEEP_SHAPES = (ConvShape(40),) * 3
 PATCH = 96  # px
 SHEET = 192  # px: the side of a sheet of words, from which patches are cut
 SHEETS = 2000
@@ -45,7 +34,7 @@ FONT_SIZES = (5, 90)  # px
 SD4_ROWS = slice(120, 480)  # of a frame's 512: real captions lie above, and nobody has marked them
 BATCH = 32
 STEPS = 7000
-RATE = 5e-3  # Adam's, falling to nothing
+RATE = 5e-3
 ALPHABETS = (
     *[string.ascii_uppercase] * 3,
     *["eeettaaooiinnsshhrrdlcumwfgypbvk"] * 3,
@@ -54,27 +43,38 @@ ALPHABETS = (
 )
 
 
-def train_lettering(prints: Sequence[Pixels], fonts: Sequence[Path], steps: int = STEPS) -> bytes:
+def train_lettering(
+    prints: Sequence[Pixels],
+    fonts: Sequence[Path],
+    seed: int,
+    progress: TrainingProgress,
+    steps: int = STEPS,
+) -> bytes:
     """The model file of a network that gives the log odds of lettering."""
-    rng = np.random.default_rng(0)
-    torch.manual_seed(0)
+    rng = np.random.default_rng(seed)
+    torch.manual_seed(seed)
     sheets = [_sheet(fonts[int(rng.integers(len(fonts)))], rng) for _ in range(SHEETS)]
-    stack, last = ConvStack(1, SHAPES), nn.Conv2d(SHAPES[-1].channels, 1, 1)
-    adam = torch.optim.Adam([*stack.modules.parameters(), *last.parameters()])
-    for step in range(steps):
+    stack, last = ConvStack(1, SHAPES + DEEP_SHAPES), nn.Conv2d(DEEP_SHAPES[-1].channels, 1, 1)
+
+    def loss(step: int) -> torch.Tensor:
+        progress(step / steps, "Lettering")
         images, words = zip(*(_example(prints, sheets, rng) for _ in range(BATCH)), strict=True)
         given, wanted = (torch.from_numpy(np.stack(part)[:, None]) for part in (images, words))
-        loss = nn.functional.binary_cross_entropy_with_logits(last(stack(given)), wanted)
-        adam.zero_grad()
-        torch.autograd.backward(loss)
-        adam.param_groups[0]["lr"] = RATE * (1 - step / steps)
-        adam.step()
-    network = ConvNetwork(
-        [*stack.layers(), ConvLayer(to_array(last.weight), to_array(last.bias), rectified=False)]
-    )
-    arrays: dict[str, NDArray[np.float16]] = {}
-    header = {"kind": "lettering", "layers": network.stored("lettering", arrays)}
-    return archive.pack(header, arrays)
+        return nn.functional.binary_cross_entropy_with_logits(last(stack(given)), wanted)
+
+    return fit_image_network("lettering", stack, last, loss, steps, RATE)
+
+
+def background_prints(data: Path) -> list[Pixels]:
+    """Three in four of the rolled prints, two impressions of each flat one, and generated ones."""
+    rolled = [path for i, path in enumerate(sorted(data.glob("sd4-train/*.wsq"))) if i % 4]
+    images = [read_images(path)[0].pixels[SD4_ROWS] for path in rolled]
+    images += [read_images(path)[0].pixels for path in sorted(data.glob("flat/*/*_[15].*"))]
+    images += [generate(code, seed).pixels for code in Secondary for seed in (101, 102)]
+    return [
+        np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
+        for image in images
+    ]
 
 
 def _sheet(font_file: Path, rng: Generator) -> Pixels:
@@ -82,7 +82,7 @@ def _sheet(font_file: Path, rng: Generator) -> Pixels:
     size = np.exp(rng.uniform(*np.log(FONT_SIZES)) if rng.random() < 0.6 else rng.uniform(2.5, 3.5))
     font, side = ImageFont.truetype(font_file, 2 * size), 2 * SHEET
     ink, boxes = Image.new("L", (side, side)), Image.new("L", (side, side))
-    pen, boxer = ImageDraw.Draw(ink), ImageDraw.Draw(boxes)
+    pen, box_pen = ImageDraw.Draw(ink), ImageDraw.Draw(boxes)
     leading, gaps = (rng.uniform(0.95, 1.6), 0) if rng.random() < 0.35 else (rng.uniform(2, 5), 0.3)
     alphabet, bold = list(ALPHABETS[rng.integers(len(ALPHABETS))]), int(size * rng.uniform(0, 0.07))
     for y in np.arange(-size * rng.random(), side, 2 * size * leading):
@@ -91,7 +91,7 @@ def _sheet(font_file: Path, rng: Generator) -> Pixels:
             word = "".join(rng.choice(alphabet, rng.integers(1, 10 if size < 35 else 3)))
             if rng.random() >= gaps:
                 pen.text((x, y), word, 255, font, stroke_width=bold)
-                boxer.rectangle(pen.textbbox((x, y), word, font, stroke_width=bold), 255)
+                box_pen.rectangle(pen.textbbox((x, y), word, font, stroke_width=bold), 255)
             x += font.getlength(word) + 2 * size * rng.uniform(0.3, 0.6 + 5 * gaps)
     drawn = np.asarray(ink)
     near = cv2.distanceTransform((drawn < 64).view("u1"), cv2.DIST_L2, 3) < 18
@@ -115,29 +115,29 @@ def _noise(scale: float, rng: Generator) -> Real:
     return np.asarray(cv2.resize(coarse, (PATCH, PATCH), interpolation=cv2.INTER_CUBIC))
 
 
-def _ground(prints: Sequence[Pixels], chance: float, rng: Generator) -> Real:
+def _background(prints: Sequence[Pixels], chance: float, rng: Generator) -> Real:
     """Paper or, with this chance, a print that may be patchy or bilevel. Rules may cross it."""
     paper = np.full((PATCH, PATCH), rng.uniform(170, 255), np.float32)
-    ground = paper
+    image = paper
     if rng.random() < chance:
         zoom = np.exp(rng.normal(0.05, 0.22))
-        ground = _patch(prints[int(rng.integers(len(prints)))], zoom, rng.uniform(0, 360), rng)
+        image = _patch(prints[int(rng.integers(len(prints)))], zoom, rng.uniform(0, 360), rng)
         if rng.random() < 0.3:
-            middle = ground.mean() + rng.uniform(-0.9, 0.5) * ground.std()
-            grain = _noise(rng.uniform(1.5, 6), rng) * rng.uniform(0, 0.7) * ground.std()
-            ground = np.clip(150 + (ground + grain - middle) * rng.uniform(2, 9), 0, 255)
+            middle = image.mean() + rng.uniform(-0.9, 0.5) * image.std()
+            grain = _noise(rng.uniform(1.5, 6), rng) * rng.uniform(0, 0.7) * image.std()
+            image = np.clip(150 + (image + grain - middle) * rng.uniform(2, 9), 0, 255)
         if rng.random() < 0.4:
             shown = np.clip(_noise(rng.uniform(25, 90), rng) * rng.uniform(1, 12) + 1, 0, 1)
-            ground = paper + shown * (ground - paper) * rng.uniform(0.4, 1)
+            image = paper + shown * (image - paper) * rng.uniform(0.4, 1)
     if rng.random() < 0.25:
-        ground = ground + _noise(rng.uniform(1.5, 12), rng) * rng.uniform(2, 18)
-    ground = np.ascontiguousarray(ground, np.float32)
+        image = image + _noise(rng.uniform(1.5, 12), rng) * rng.uniform(2, 18)
+    image = np.ascontiguousarray(image, np.float32)
     for _ in range(rng.choice([0, 0, 0, 1, 1, 2])):
         at, way = rng.uniform(0, PATCH, 2), rng.normal(0, 200, 2)
         start, end = (at - way).astype(int).tolist(), (at + way).astype(int).tolist()
         grey = rng.uniform(0, 90) if rng.random() < 0.75 else 240
-        cv2.line(ground, start, end, (grey,), int(rng.choice([1, 1, 2, 3, 4, 12])))
-    return ground
+        cv2.line(image, start, end, (grey,), int(rng.choice([1, 1, 2, 3, 4, 12])))
+    return image
 
 
 def _example(
@@ -146,12 +146,12 @@ def _example(
     """The network's input for one patch, and the share of each answer's square that is words."""
     words: NDArray[Any] = np.zeros((PATCH, PATCH), np.float32)
     if rng.random() < 0.38:
-        image = _ground(prints, 0.9, rng)
+        image = _background(prints, 0.9, rng)
     else:
         degrees = 90 * rng.choice([0, 0, 0, 1, 2, 3]) + rng.normal(0, rng.choice([0, 3, 30]))
         sheet = np.pad(sheets[int(rng.integers(len(sheets)))], ((1, 1), (1, 1), (0, 0)))
         ink, words = cv2.split(_patch(sheet, rng.uniform(0.85, 1.2), degrees, rng) / 255)
-        image = _ground(prints, 0.25 if words.mean() > 0.6 else 0.8, rng)  # pages are of paper
+        image = _background(prints, 0.25 if words.mean() > 0.6 else 0.8, rng)  # pages are of paper
         if rng.random() < 0.2:  # a label stuck on
             image = image + words * (240 - image)
         if rng.random() < 0.3:  # uneven ink
@@ -168,31 +168,3 @@ def _example(
         image = -image
     share = cv2.resize(words, (PATCH // LETTERING_STRIDE,) * 2, interpolation=cv2.INTER_AREA)
     return lettering_input(image.astype(np.float32)), np.asarray(share, np.float32)
-
-
-def _prints(data: Path) -> list[Pixels]:
-    """Three in four of the rolled prints, two impressions of each flat one, and generated ones."""
-    rolled = [path for i, path in enumerate(sorted(data.glob("sd4-train/*.wsq"))) if i % 4]
-    images = [read_images(path)[0].pixels[SD4_ROWS] for path in rolled]
-    images += [read_images(path)[0].pixels for path in sorted(data.glob("flat/*/*_[15].*"))]
-    images += [generate(code, seed).pixels for code in Secondary for seed in (101, 102)]
-    return [
-        np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
-        for image in images
-    ]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("data", "fonts", "output"):
-        parser.add_argument(name, type=Path)
-    parser.add_argument("--steps", type=int, default=STEPS)
-    given = parser.parse_args()
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
-    fonts = sorted(given.fonts.rglob("*.[ot]tf"))
-    saving.save_bytes(given.output, train_lettering(_prints(given.data), fonts, given.steps))
-
-
-if __name__ == "__main__":
-    main()

@@ -3,7 +3,6 @@
 import argparse
 import csv
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -21,23 +20,18 @@ from fingerclass_gui.training.classifier.dataset import FULL, read_corpus, read_
 from fingerclass_gui.training.classifier.fitting import require_package
 from fingerclass_gui.training.classifier.shipped import ShippedClassifiers
 
-NAMES = (*SHIPPED_NAMES, "denoiser", "matcher")
+NAMES = (*SHIPPED_NAMES, "denoiser", "matcher", "lettering")
 
 
-def rebuild(
-    data: Path,
-    names: Sequence[str],
-    output: Path,
-    work: Path,
-    seed: int,
-    progress: TrainingProgress,
-) -> None:
-    """Write each model to `output`, and its out-of-fold probabilities to `work` as NAME.csv."""
+def rebuild(given: argparse.Namespace, work: Path, progress: TrainingProgress) -> None:
+    """Write the models that the command line names, and out-of-fold probabilities to `work`."""
+    data, names, seed = given.data, given.models, given.seed
     for package in ("torch", "sklearn"):
         require_package(package, "shipped")
     import torch
 
     from fingerclass_gui.training.denoiser import train_denoiser
+    from fingerclass_gui.training.lettering import background_prints, train_lettering
     from fingerclass_gui.training.matcher.dataset import read_fingers
     from fingerclass_gui.training.matcher.networks import MatcherSteps, train_matcher
 
@@ -45,30 +39,38 @@ def rebuild(
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     full = [row["file"] for row in read_label_rows(data / FULL.name)]
-    for folder in (output, work):
+    for folder in (given.output, work):
         folder.mkdir(parents=True, exist_ok=True)
+
+    def save(name: str, content: bytes) -> None:
+        saving.save_bytes(given.output / f"{name}{SUFFIX}", content)
+
     if "denoiser" in names:
         prints = [read_images(data / FULL.name / name)[0].pixels for name in full]
-        saving.save_bytes(output / f"denoiser{SUFFIX}", train_denoiser(prints, seed, progress))
+        save("denoiser", train_denoiser(prints, seed, progress))
     if "matcher" in names:
         fingers = read_fingers(data, seed, progress)
-        matcher = train_matcher(fingers, seed, MatcherSteps(), progress)
-        saving.save_bytes(output / f"matcher{SUFFIX}", matcher)
+        save("matcher", train_matcher(fingers, seed, MatcherSteps(), progress))
+    if "lettering" in names:
+        save("lettering", train_lettering(background_prints(data), given.fonts, seed, progress))
     if classifiers := [name for name in names if name in SHIPPED_NAMES]:
         progress(0, "Reading the prints")
-        recipe = ShippedClassifiers(read_corpus(data), seed, work, progress)
+        shipped = ShippedClassifiers(read_corpus(data), seed, work, progress)
         for name in classifiers:
-            model, beliefs = recipe.build(name)
-            saving.save_bytes(output / f"{name}{SUFFIX}", files.to_bytes(model))
+            model, held_out = shipped.build(name)
+            save(name, files.to_bytes(model))
             with saving.writing_text(work / f"{name}.csv") as file:
-                rows = ([one, *row] for one, row in zip(full, beliefs.round(6), strict=True))
+                rows = ([one, *row] for one, row in zip(full, held_out.round(6), strict=True))
                 csv.writer(file).writerows([["file", *PATTERNS], *rows])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the shipped models from their data.")
-    parser.add_argument("data", type=Path, help="holds sd4-train, sd4-small and sd4-crops")
+    parser.add_argument("data", type=Path, help="holds sd4-train, sd4-small, sd4-crops and flat")
     parser.add_argument("models", nargs="*", help=f"any of {', '.join(NAMES)}; by default all")
+    parser.add_argument(
+        "--fonts", type=Path, help="TrueType or OpenType files; without them, no lettering is built"
+    )
     parser.add_argument(
         "--output", type=Path, default=SHIPPED_FOLDER, help="by default the shipped folder"
     )
@@ -81,20 +83,21 @@ def main() -> None:
         parser.error(f"there is no model called {unknown[0]}")
     if given.seed < 0:
         parser.error("the seed must be 0 or more")
+    if not given.models:
+        given.models = [name for name in NAMES if given.fonts or name != "lettering"]
+    given.fonts = sorted(given.fonts.rglob("*.[ot]tf")) if given.fonts else []
+    if "lettering" in given.models and not given.fonts:
+        parser.error("lettering needs --fonts, a folder of TrueType or OpenType files")
 
     shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
-    with (
-        saving.scratch_folder() as scratch,
-        tqdm(total=1, bar_format=shape, miniters=0) as bar,
-    ):
+    with saving.scratch_folder() as scratch, tqdm(total=1, bar_format=shape, miniters=0) as bar:
 
         def show(share: float, doing: str) -> None:
             bar.set_description_str(doing, refresh=False)
             bar.update(share - bar.n)
 
-        work = given.work or scratch
         try:
-            rebuild(given.data, given.models or NAMES, given.output, work, given.seed, show)
+            rebuild(given, given.work or scratch, show)
         except (TrainingError, UnreadableError, OSError) as error:
             sys.exit(str(error))
 

@@ -1,12 +1,7 @@
-"""REWRITE THIS DOCSTRING.
-
-Write one sample print of each class: `python -m fingerclass_gui.training.samples FOLDER`.
-
-Write a picture of each type of whorl: `python -m fingerclass_gui.training.samples`.
-"""
+"""Write the shipped synthetic prints: `python -m fingerclass_gui.training.samples FOLDER`."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,26 +12,18 @@ from PIL.PngImagePlugin import PngInfo
 from fingerclass_gui import saving
 from fingerclass_gui.domain.classes import Secondary
 from fingerclass_gui.domain.fbi import Subclass
-from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.formats.exports import encode_image
 from fingerclass_gui.synthetic.flow import FlowModel, orientation
 from fingerclass_gui.synthetic.generator import DEFAULT_NOISE, depth_map, finger_outline, generate
 from fingerclass_gui.synthetic.rendering import PPI, grow_ridges, ink_ridges
 
 # Picked by eye for clear pattern areas, and to show both round and twin-core whorls.
-SEEDS = dict.fromkeys(Secondary, 0) | {
-    Secondary.A_1: 1,
-    Secondary.A_2: 1,
-    Secondary.CT_1: 2,
-    Secondary.CT_2: 2,
-    Secondary.RL_1: 1,
-    Secondary.RL_2: 1,
-}
+SEEDS = dict(zip(Secondary, (1, 1, 0, 2, 2, 0, 0, 0, 1, 1), strict=True))  # from A-1 to RL-2
 
 GUIDE_NOISE = 0.1  # clean enough for every ridge to be followed
 TWIST, HAIRPIN = -0.55, 0.35  # radians; they draw a whorl's two cores out into loops
 GUIDE_GREYS = 16  # keeps the files small
-# The cores and the deltas, placed as in `field` and by eye against the FBI's definitions.
+# The cores and the deltas, as x + yj px from the middle, y up: by eye, to the FBI's definitions.
 WHORL_POINTS = {
     Subclass.PLAIN_WHORL: ((0j, 0j), (-140 - 105j, 140 - 105j)),
     Subclass.CENTRAL_POCKET: ((15 + 65j, 15 + 65j), (-5 - 5j, 135 - 135j)),
@@ -45,10 +32,8 @@ WHORL_POINTS = {
 }
 
 
-def write_samples(folder: Path) -> list[Path]:
-    """Write the ten samples into `folder` as 8-bit grey PNG, and return their paths."""
-    folder.mkdir(parents=True, exist_ok=True)
-    paths = []
+def write_samples(folder: Path) -> Iterator[Path]:
+    """Write one print of each secondary class as an 8-bit grey PNG, and yield its path."""
     for secondary, seed in SEEDS.items():
         made = generate(secondary, seed)
         text = PngInfo()
@@ -58,33 +43,12 @@ def write_samples(folder: Path) -> list[Path]:
             f"Class {secondary} ({secondary.words}), seed {seed}, noise {DEFAULT_NOISE}.",
         )
         path = folder / f"synthetic-{secondary}-{secondary.pattern.replace('_', '-')}.png"
-        saving.save_bytes(
-            path, encode_image(made.pixels, "PNG", dpi=(made.ppi, made.ppi), pnginfo=text)
-        )
-        paths.append(path)
-    return paths
+        saving.save_bytes(path, encode_image(made.pixels, "PNG", dpi=(PPI, PPI), pnginfo=text))
+        yield path
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(
-        prog="python -m fingerclass_gui.training.samples",
-        description="Write one synthetic print of each secondary class.",
-    )
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="made if it is missing")
-    folder = parser.parse_args(arguments).folder
-    try:
-        paths = write_samples(folder)
-    except OSError as error:
-        parser.exit(1, f"Could not write the samples to {folder}: {error.strerror or error}\n")
-    print(*paths, sep="\n")
-
-
-if __name__ == "__main__":
-    main()
-
-
-def write_guide_pictures(folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
+def write_guide_pictures(folder: Path) -> Iterator[Path]:
+    """Write the labelling guide's picture of each kind of whorl, and yield its path."""
     for subclass, (cores, deltas) in WHORL_POINTS.items():
         rng = np.random.default_rng(0)
         flow = FlowModel(cores, deltas, sum(cores) / len(cores), -245, 0.25, 185, stretch=1.15)
@@ -93,9 +57,27 @@ def write_guide_pictures(folder: Path) -> None:
         depth = depth_map(finger_outline(rng, 215, 236))
         pixels = ink_ridges(grow_ridges(orientation(flow), rng), depth, GUIDE_NOISE, rng)
         picture = Image.fromarray(pixels).quantize(GUIDE_GREYS)
-        with saving.writing(folder / f"synthetic-{subclass}.png") as file:
+        with saving.writing(path := folder / f"synthetic-{subclass}.png") as file:
             picture.save(file, "PNG", dpi=(PPI, PPI), optimize=True)
+        yield path
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m fingerclass_gui.training.samples",
+        description="Write one synthetic print of each secondary class.",
+    )
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="made if it is missing")
+    parser.add_argument("--whorls", action="store_true", help="write the guide's whorls instead")
+    given = parser.parse_args(arguments)
+    folder, write = given.folder, write_guide_pictures if given.whorls else write_samples
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = list(write(folder))
+    except OSError as error:
+        parser.exit(1, f"Could not write the samples to {folder}: {error.strerror or error}\n")
+    print(*paths, sep="\n")
 
 
 if __name__ == "__main__":
-    write_guide_pictures(SAMPLES.with_name("guide"))
+    main()

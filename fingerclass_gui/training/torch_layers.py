@@ -1,13 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""What the trainers share in PyTorch: the engine's convolutional networks, and two ways to fit."""
 
-The engine's networks in PyTorch, to train them, and back again.
-
-Muon (Jordan and others, 2024): momentum, made orthogonal before each step.
-
-For the same number of steps it leaves these networks a lower held-out loss than Adam does.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
@@ -15,6 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from fingerclass_gui.engine.models import archive
 from fingerclass_gui.engine.models.network import ConvLayer, ConvNetwork, padding
 from fingerclass_gui.engine.ridges.grid import Real
 
@@ -24,6 +18,8 @@ ROUNDS = 5
 
 
 class ConvShape(NamedTuple):
+    """A convolution's output channels, and its kernel's side and stride in samples."""
+
     channels: int
     kernel: int = 3
     stride: int = 1
@@ -66,7 +62,7 @@ class ConvStack:
         return batch
 
     def layers(self) -> list[ConvLayer]:
-        """For the engine, with each batch normalisation folded into its convolution."""
+        """The engine's layers, with each batch normalisation folded into its convolution."""
         layers = []
         for convolution, norm, residual in self._layers():
             if isinstance(norm, nn.BatchNorm2d):
@@ -79,6 +75,30 @@ class ConvStack:
         return list(zip(self.convolutions, self._norms, self._residual, strict=True))
 
 
+def fit_image_network(
+    kind: str,
+    stack: ConvStack,
+    last: nn.Conv2d,
+    loss: Callable[[int], torch.Tensor],
+    steps: int,
+    rate: float,
+) -> bytes:
+    """Fit a stack and an unrectified last layer to each step's `loss`, and return the model file.
+
+    The optimiser is Adam, whose `rate` falls to nothing.
+    """
+    adam = torch.optim.Adam([*stack.modules.parameters(), *last.parameters()])
+    for step in range(steps):
+        adam.zero_grad()
+        torch.autograd.backward(loss(step))
+        adam.param_groups[0]["lr"] = rate * (1 - step / steps)
+        adam.step()
+    output = ConvLayer(to_array(last.weight), to_array(last.bias), rectified=False)
+    arrays: dict[str, np.typing.NDArray[np.float16]] = {}
+    layers = ConvNetwork([*stack.layers(), output]).stored(kind, arrays)
+    return archive.pack({"kind": kind, "layers": layers}, arrays)
+
+
 def to_array(tensor: Any) -> Real:
     return np.array(tensor.detach().float().numpy(), np.float32, order="C")
 
@@ -88,13 +108,22 @@ def set_weights(module: nn.Module, weights: Real, bias: Real) -> None:
 
 
 def fast_arithmetic() -> AbstractContextManager[Any]:
-    """bfloat16 where the processor has it, which halves the time. Elsewhere it is far slower."""
+    """A context that computes in bfloat16 where the processor has it, which halves the time.
+
+    Elsewhere bfloat16 is far slower, so it is not used.
+    """
     native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
     context: AbstractContextManager[Any] = torch.autocast("cpu", torch.bfloat16, enabled=native)
     return context
 
 
 class Muon:
+    """The Muon optimiser (Jordan and others, 2024): momentum, made orthogonal before each step.
+
+    For the same number of steps it leaves these networks a lower held-out loss than Adam does.
+    PyTorch's own takes only matrices, and no convolution.
+    """
+
     def __init__(self, weights: Sequence[torch.Tensor], decay: float) -> None:
         self._decay = decay
         self._weights = [(weight, torch.zeros_like(weight)) for weight in weights]

@@ -23,7 +23,7 @@ def folder(state):
 
 @pytest.fixture
 def run(state):
-    def run(code, start="from fingerclass_gui.installation import log\nlog.keep_log()\n"):
+    def run(code, start="from fingerclass_gui.diagnostics import log\nlog.start_logging()\n"):
         environment = os.environ | {"XDG_STATE_HOME": str(state)}
         command = [sys.executable, "-c", start + code]
         return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
@@ -63,7 +63,7 @@ def test_a_command_that_fails_unexpectedly_is_logged(run, folder):
 def test_a_flood_is_logged_once_and_the_log_has_a_limit(run, folder):
     run(
         "import threading\n"
-        "for n in range(2500): log.note('x' * 1000)\n"
+        "for n in range(2500): log.log_event('x' * 1000)\n"
         "for n in range(20): threading.Thread(target=lambda: 1 / 0).start()"
     )
     files = list(folder.glob("fingerclass.log*"))
@@ -80,5 +80,5 @@ def test_a_native_crash_leaves_a_trace(run, folder):
 
 def test_the_program_runs_where_no_log_can_be_kept(run, state):
     state.write_text("a file where the folder should be")
-    done = run("log.note('started')\nprint('ran')")
+    done = run("log.log_event('started')\nprint('ran')")
     assert (done.returncode, done.stdout, done.stderr) == (0, "ran\n", "")

@@ -31,15 +31,15 @@ def test_the_engines_forest_votes_as_scikit_learns_does():
 def test_calibration_recovers_the_true_gain():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(3000, 5))
-    labels = [rng.choice(5, p=belief) for belief in softmax(3 * scores)]
-    lessons = [TrainingPrint(None, PATTERNS[label], (), "") for label in labels]
-    assert calibrate(scores, lessons).gain == pytest.approx(3, rel=0.1)
+    labels = [rng.choice(5, p=row) for row in softmax(3 * scores)]
+    prints = [TrainingPrint(None, PATTERNS[label], (), "") for label in labels]
+    assert calibrate(scores, prints).gain == pytest.approx(3, rel=0.1)
 
 
 def test_ten_right_answers_do_not_make_a_model_certain():
-    lessons = [TrainingPrint(None, pattern, (), "") for pattern in PATTERNS * 2]
+    prints = [TrainingPrint(None, pattern, (), "") for pattern in PATTERNS * 2]
     scores = np.tile(np.eye(5), (2, 1)) * 5
-    assert softmax(calibrate(scores, lessons).gain * scores).max() < 0.95
+    assert softmax(calibrate(scores, prints).gain * scores).max() < 0.95
 
 
 def test_a_warped_flow_still_runs_along_the_warped_ridges(monkeypatch):
@@ -52,10 +52,10 @@ def test_a_warped_flow_still_runs_along_the_warped_ridges(monkeypatch):
     monkeypatch.setattr(
         augmentation, "flow_at", lambda _, places: sampled.append(places) or np.ones_like(places)
     )
-    lesson = TrainingPrint(ModelInput(np.ones((9, 9), np.complex64), 0j), api.Pattern.WHORL, (), "")
-    augment = augmentation.Augmenter(SampleWindow(32, 2.0), [lesson], np.random.default_rng(0))
+    print_ = TrainingPrint(ModelInput(np.ones((9, 9), np.complex64), 0j), api.Pattern.WHORL, (), "")
+    augment = augmentation.Augmenter(SampleWindow(32, 2.0), [print_], np.random.default_rng(0))
     for _ in range(5):
-        flow = augment(lesson)
+        flow = augment(print_)
         by_y, by_x = np.gradient(sampled[-1].imag)
         assert np.abs(np.angle(flow / (by_y - 1j * by_x) ** 2)).max() < 0.02
 
@@ -68,7 +68,7 @@ def test_the_focus_is_at_the_core():
 
 @needs_torch
 def test_the_recipe_builds_every_shipped_model_and_repeats_itself(tmp_path):
-    lessons = [
+    prints = [
         TrainingPrint(
             model_input_of(analysis(code, seed)),
             api.Secondary(code).pattern,
@@ -81,13 +81,13 @@ def test_the_recipe_builds_every_shipped_model_and_repeats_itself(tmp_path):
     ]
     (tmp_path / "again").mkdir()
     recipe, again = (
-        ShippedClassifiers(lessons, 0, work, no_training_progress, 2)
+        ShippedClassifiers(prints, 0, work, no_training_progress, 2)
         for work in (tmp_path, tmp_path / "again")
     )
     for name in SHIPPED_NAMES:
-        model, beliefs = recipe.build(name)
+        model, probabilities = recipe.build(name)
         assert files.from_bytes(files.to_bytes(model), name).kind == name
-        assert beliefs.sum(axis=1) == pytest.approx(np.ones(10))
+        assert probabilities.sum(axis=1) == pytest.approx(np.ones(10))
     assert files.to_bytes(recipe.build("auto")[0]) == files.to_bytes(again.build("auto")[0])
 
 

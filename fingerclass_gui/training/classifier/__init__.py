@@ -1,1 +1,1 @@
-"""Fitting the learned classifiers. PyTorch and scikit-learn are imported only when needed."""
+"""Fitting the pattern classifiers. Only `network` imports PyTorch."""

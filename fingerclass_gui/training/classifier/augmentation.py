@@ -1,4 +1,4 @@
-"""Other impressions that a finger might have left: tilted, stretched, smudged or laid flat."""
+"""Random changes to a print's ridge flow, as if it were tilted, stretched, smudged or laid flat."""
 
 import cmath
 import math
@@ -32,66 +32,69 @@ SMUDGE_SIGMA = 7.0  # cells
 GRAIN_SIGMA = 1.6  # cells: as in the flow itself
 WEAR_SHARE = 0.75  # of views of a binary print: given the faults of a real one
 WEAR_SIGMA = 3.5  # cells: what the flow does on a smaller scale counts as a fault
-WEAR_STOCK = 600  # real prints whose faults are kept
-STOCK = 64  # random fields, made once: drawing new ones would cost more than the network does
+WEAR_PRINTS = 600  # real prints whose faults are kept
+FIELDS = 64  # random fields, made once: drawing new ones would cost more than the network does
 
 
 class Augmenter:
-    """Draws random views through one window. `lessons` lend their faults to binary prints."""
+    """Gives a random view of a print through `window`, as a network's input channels.
+
+    The grey ones among `prints` lend their faults to the views of binary prints.
+    """
 
     def __init__(
-        self, window: SampleWindow, lessons: Sequence[TrainingPrint], rng: np.random.Generator
+        self, window: SampleWindow, prints: Sequence[TrainingPrint], rng: np.random.Generator
     ) -> None:
         self._window, self._rng = window, rng
-        self._grain = [self._noise(GRAIN_SIGMA) for _ in range(STOCK)]
-        self._clouds = [self._noise(SMUDGE_SIGMA) for _ in range(STOCK)]
-        self._bends = [self._bend() for _ in range(STOCK)]
-        grey = [lesson for lesson in lessons if not lesson.collection.binary]
-        lenders = rng.permutation(len(grey))[: WEAR_STOCK if len(grey) < len(lessons) else 0]
-        self._wear = [_wear(grey[i].subject.flow, window.size) for i in lenders]
+        self._grain = [self._noise(GRAIN_SIGMA) for _ in range(FIELDS)]
+        self._clouds = [self._noise(SMUDGE_SIGMA) for _ in range(FIELDS)]
+        self._bends = [self._bend() for _ in range(FIELDS)]
+        grey = [print_ for print_ in prints if not print_.collection.binary]
+        lenders = rng.permutation(len(grey))[: WEAR_PRINTS if len(grey) < len(prints) else 0]
+        self._wear = [_wear(grey[i].model_input.flow, window.size) for i in lenders]
 
-    def __call__(self, lesson: TrainingPrint) -> Real:
-        rng, subject, offsets = self._rng, lesson.subject, self._window.offsets
-        spin = cmath.rect(1, math.radians(rng.normal(0, TILT_SPREAD)))
-        scale = spin * math.exp(rng.normal(0, ZOOM_SPREAD))
+    def __call__(self, print_: TrainingPrint) -> Real:
+        rng, model_input, offsets = self._rng, print_.model_input, self._window.offsets
+        turn = cmath.rect(1, math.radians(rng.normal(0, TILT_SPREAD)))
+        scale = turn * math.exp(rng.normal(0, ZOOM_SPREAD))
         squeeze = self._normal(SQUEEZE_SPREAD)
-        bend, bend_by_z, bend_by_conjugate = self._bends[rng.integers(STOCK)]
-        touch = self._touch(lesson, spin)
-        middle = (subject.centre if touch is None else touch) + self._normal(SHIFT)
+        bend, bend_by_z, bend_by_conjugate = self._bends[rng.integers(FIELDS)]
+        centre = self._flat_centre(print_, turn)
+        middle = (model_input.centre if centre is None else centre) + self._normal(SHIFT)
         places = middle + scale * (offsets + squeeze * offsets.conj() + bend)
 
         # A direction goes back through the warp's derivative; this is that, at twice the angle.
-        flow = flow_at(subject, places) * spin.conjugate() ** 2
+        flow = flow_at(model_input, places) * turn.conjugate() ** 2
         a, b = (1 + bend_by_z).conj(), squeeze + bend_by_conjugate
         flow = a * a * flow - 2 * a * b * np.abs(flow) + b * b * flow.conj()
 
-        if lesson.collection.binary and self._wear and rng.random() < WEAR_SHARE:
+        if print_.collection.binary and self._wear and rng.random() < WEAR_SHARE:
             flow *= np.rot90(self._wear[rng.integers(len(self._wear))], int(rng.integers(4)))
-        if touch is not None:
-            flow *= self._oval(np.asarray((places - touch) / spin, np.complex64))
+        if centre is not None:
+            flow *= self._oval(np.asarray((places - centre) / turn, np.complex64))
         if rng.random() < SMUDGE_SHARE:
             flow = self._smudged(flow)
         return flow_channels(flow * rng.uniform(*GAIN))
 
-    def _touch(self, lesson: TrainingPrint, spin: complex) -> complex | None:
+    def _flat_centre(self, print_: TrainingPrint, turn: complex) -> complex | None:
         """The middle of a flat impression, or None to leave the print whole."""
-        rng, rolled = self._rng, np.count_nonzero(lesson.subject.flow.real) > ROLLED_CELLS
+        rng, rolled = self._rng, np.count_nonzero(print_.model_input.flow.real) > ROLLED_CELLS
         if rng.random() >= (FLAT_SHARE if rolled else FLAT_SHARE**2):
             return None
         rise = rng.uniform(0, TIP_RISE) if rng.random() < TIP_SHARE else 0.0
-        return lesson.focus + self._normal(FLAT_SHIFT) - 1j * spin * rise
+        return print_.focus + self._normal(FLAT_SHIFT) - 1j * turn * rise
 
     def _oval(self, offsets: FlowField) -> Real:
         """1 inside a ragged oval, fading to 0 over a few cells."""
         across = offsets.real / self._rng.uniform(*FLAT_HALF_WIDTH)
         down = offsets.imag / self._rng.uniform(*FLAT_HALF_HEIGHT)
-        reach = across * across + down * down + 0.1 * self._cut(self._clouds).real
+        reach = across * across + down * down + 0.1 * self._crop(self._clouds).real
         return np.asarray(np.clip((1.1 - reach) * 6, 0, 1), np.float32)
 
     def _smudged(self, flow: FlowField) -> FlowField:
         """Fade the flow in patches, and let noise of up to a quarter of its length take over."""
-        kept = np.clip(self._rng.uniform(0.7, 1.4) + 0.4 * self._cut(self._clouds).real, 0.05, 1)
-        noise = self._cut(self._grain) * (np.abs(flow) * self._rng.uniform(0.03, 0.25))
+        kept = np.clip(self._rng.uniform(0.7, 1.4) + 0.4 * self._crop(self._clouds).real, 0.05, 1)
+        noise = self._crop(self._grain) * (np.abs(flow) * self._rng.uniform(0.03, 0.25))
         return np.asarray(flow * kept + noise, np.complex64)
 
     def _normal(self, spread: float) -> complex:
@@ -103,14 +106,14 @@ class Augmenter:
         smooth = blur(white, sigma_cells / self._window.step)
         return np.asarray(smooth / smooth.real.std(), np.complex64)
 
-    def _cut(self, stock: list[FlowField]) -> FlowField:
+    def _crop(self, fields: list[FlowField]) -> FlowField:
         size = self._window.size
         row, column = self._rng.integers(size, size=2)
-        return stock[self._rng.integers(len(stock))][row : row + size, column : column + size]
+        return fields[self._rng.integers(len(fields))][row : row + size, column : column + size]
 
     def _bend(self) -> tuple[FlowField, FlowField, FlowField]:
         """A smooth displacement, and its derivatives by z and by z's conjugate."""
-        bend = self._cut([self._noise(BEND_SIGMA)])
+        bend = self._crop([self._noise(BEND_SIGMA)])
         by_y, by_x = map(np.asarray, np.gradient(bend, self._window.step))
         gain = BEND_SLOPE / float(np.abs([by_x, by_y]).mean())
         by_x, by_y = by_x * gain / 2, by_y * gain / 2

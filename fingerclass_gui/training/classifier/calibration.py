@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-From held-out scores to honest probabilities, and the thresholds that go with them.
-
-From trained members and their calibration to a model.
-"""
+"""Calibration: from held-out scores to honest probabilities and their thresholds."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +10,7 @@ from fingerclass_gui.engine.models.ensemble import CascadeStage, Ensemble, Ensem
 from fingerclass_gui.engine.models.heads import PATTERNS, softmax
 from fingerclass_gui.training.classifier.dataset import TrainingPrint, labels_of, references_of
 
-PatternScores = NDArray[np.float64]
+PatternScores = NDArray[np.float64]  # shaped [print, pattern]
 
 GAINS = np.geomspace(0.1, 10, 201)  # tried in turn: steps of 2%
 UNFLAGGED_RIGHT = 0.99  # the share of prints not flagged that must be right, with reference
@@ -34,32 +29,39 @@ STAGE_TITLES = {
 
 
 class Calibration(NamedTuple):
-    """Probabilities are the softmax of the scores times `gain`."""
+    """How scores become probabilities, by the softmax of scores times `gain`, and then verdicts.
+
+    A best probability under `review_below` needs review. A runner-up from `reference_from` upwards
+    is named as the reference.
+    """
 
     gain: float
     review_below: float
     reference_from: float
 
 
-def calibrate(scores: PatternScores, lessons: Sequence[TrainingPrint]) -> Calibration:
-    """`scores` has a row for each lesson, from a model that had not seen its finger."""
-    first = np.eye(len(PATTERNS), dtype=bool)[labels_of(lessons)]
-    accepted = first | references_of(lessons)
+UNCALIBRATED = Calibration(gain=1.0, review_below=0.0, reference_from=1.0)
+
+
+def calibrate(scores: PatternScores, prints: Sequence[TrainingPrint]) -> Calibration:
+    """The calibration that fits the scores of models that had not seen each print's finger."""
+    first = np.eye(len(PATTERNS), dtype=bool)[labels_of(prints)]
+    accepted = first | references_of(prints)
     gain = _gain(scores, first)
-    beliefs = softmax(gain * scores)
-    return Calibration(gain, _review_below(beliefs, accepted), _reference_from(beliefs, accepted))
+    shares = softmax(gain * scores)
+    return Calibration(gain, _review_below(shares, accepted), _reference_from(shares, accepted))
 
 
 def _gain(scores: PatternScores, first: NDArray[np.bool_]) -> float:
-    """The likeliest, against Platt's softened labels: n right of n does not mean certainty."""
+    """The likeliest gain, against Platt's softened labels: n right of n is not certainty."""
     targets = (first * len(first) + 1 / len(PATTERNS)) / (len(first) + 1)
     losses = [-(targets * np.log(softmax(gain * scores) + 1e-12)).sum() for gain in GAINS]
     return round(float(GAINS[np.argmin(losses)]), 3)
 
 
-def _review_below(beliefs: PatternScores, accepted: NDArray[np.bool_]) -> float:
+def _review_below(shares: PatternScores, accepted: NDArray[np.bool_]) -> float:
     least, most_for_share, most = REVIEW_BOUNDS
-    sure, right = beliefs.max(axis=1), accepted[np.arange(len(beliefs)), beliefs.argmax(axis=1)]
+    sure, right = shares.max(axis=1), accepted[np.arange(len(shares)), shares.argmax(axis=1)]
     start = float(np.clip(np.quantile(sure, FLAGGED_SHARE), least, most_for_share))
     for level in np.arange(round(start, 2), most, 0.01):
         if right[sure >= level].sum() >= UNFLAGGED_RIGHT * (sure >= level).sum():
@@ -67,18 +69,15 @@ def _review_below(beliefs: PatternScores, accepted: NDArray[np.bool_]) -> float:
     return most
 
 
-def _reference_from(beliefs: PatternScores, accepted: NDArray[np.bool_]) -> float:
+def _reference_from(shares: PatternScores, accepted: NDArray[np.bool_]) -> float:
     """The level at which naming the runner-up best matches the labels' own second class (F1)."""
-    rows, order = np.arange(len(beliefs)), np.argsort(-beliefs, axis=1)
+    rows, order = np.arange(len(shares)), np.argsort(-shares, axis=1)
     if (accepted.sum(axis=1) > 1).sum() < MIN_REFERENCES:
         return USUAL_REFERENCE_FROM
     hit = accepted[rows, order[:, 1]]
-    named = beliefs[rows, order[:, 1]] >= REFERENCE_LEVELS[:, None]
+    named = shares[rows, order[:, 1]] >= REFERENCE_LEVELS[:, None]
     matches = (named & hit).sum(axis=1) / (named.sum(axis=1) + hit.sum() + 1e-9)
     return round(float(REFERENCE_LEVELS[matches.argmax()]), 2)
-
-
-UNCALIBRATED = Calibration(gain=1.0, review_below=0.0, reference_from=1.0)
 
 
 def single_stage_model(

@@ -1,14 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""The labelled prints that a classifier learns from: a user's examples, or the shipped corpus.
 
-Labelled prints: as a caller gives them, and as a model learns from them.
-
-From a caller's examples to lessons, and whether there are enough of them.
-
-Splitting prints for validation, never parting the impressions of one finger.
-
-The prints from which the shipped models learn. The test, flat and points sets are never read.
-
-Where a print's pattern is, so that training can cut a rolled print down round it.
+The corpus never includes the test, flat or points sets.
 """
 
 import csv
@@ -26,22 +18,18 @@ from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.errors import TrainingError, UnreadableError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.progress import TrainingProgress
-from fingerclass_gui.engine.models.ensemble import (
-    LENGTH_FLOOR,
-    ModelInput,
-    levelled_flow,
-    model_input_of,
-)
+from fingerclass_gui.engine.models import ensemble
+from fingerclass_gui.engine.models.ensemble import ModelInput, model_input_of
 from fingerclass_gui.engine.models.heads import PATTERNS
 from fingerclass_gui.engine.pipeline import analyse
-from fingerclass_gui.engine.ridges.grid import FlowField, blur
+from fingerclass_gui.engine.ridges.grid import blur
 from fingerclass_gui.formats.images.read import read_images
 from fingerclass_gui.synthetic.generator import generate
 
 MIN_FINGERS = 10  # two for each fold of the validation
-MIN_FINGERS_PER_PATTERN = 2  # fingers: one to learn from while the other is held out
+MIN_FINGERS_PER_PATTERN = 2  # one to learn from while the other is held out
 # A mirror makes either loop from the other, so they count together.
-_PATTERN_GROUPS = {
+_GROUPS = {
     "plain arch": [Pattern.PLAIN_ARCH],
     "tented arch": [Pattern.TENTED_ARCH],
     "loop (left or right)": [Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP],
@@ -59,7 +47,7 @@ _POSSIBLE_REFERENCES = {
 }
 
 FOCUS_SIGMA = 4.0  # double cells: takes in three ridges on each side of a core
-FOCUS_EDGE_POWER = 4  # a power: ridges also bend at a print's edge, which must not count
+EDGE_POWER = 4  # ridges also bend at a print's edge, which must not count
 
 
 @dataclass(frozen=True)
@@ -81,11 +69,22 @@ class PrintCollection:
     binary: bool = False
 
 
+# The full-size prints are few, but the only ones like those to be judged: each counts double.
+FULL = PrintCollection("sd4-train", share=0.15)
+SMALL = PrintCollection("sd4-small", share=0.27)
+CROPS = PrintCollection("sd4-crops", share=0.56, binary=True)
+GENERATED = PrintCollection("generated", share=0.02)
+PPI = {FULL: 500.0, SMALL: 500 * 224 / 512, CROPS: 342.0}
+
+
 @dataclass(frozen=True, eq=False)
 class TrainingPrint:
-    """`references` holds the print's second class, or the candidates for it if it is not known."""
+    """An analysed print with its label. Prints with one `finger` are never parted by a fold.
 
-    subject: ModelInput
+    `references` holds its second class, or the candidates for that if it is not known.
+    """
+
+    model_input: ModelInput
     pattern: Pattern
     references: tuple[Pattern, ...]
     finger: str
@@ -93,44 +92,56 @@ class TrainingPrint:
 
     @cached_property
     def focus(self) -> complex:
-        return _find_focus(self.subject.flow)
+        """The cell, as x + yj, where the ridges curve most as over a core. An arch has one too."""
+        flow = ensemble.levelled_flow(self.model_input.flow[::2, ::2])
+        smooth, length, inside = (
+            blur(values, FOCUS_SIGMA, cv2.BORDER_CONSTANT)
+            for values in (flow, np.abs(flow), (flow != 0).astype(np.float32))
+        )
+        by_y, by_x = np.gradient(smooth / (length + ensemble.LENGTH_FLOOR * inside + 1e-3))
+        # Round a core the field varies as z, and round a delta as its conjugate: this is d/dz.
+        likeness = np.abs(by_x - 1j * by_y) * inside**EDGE_POWER
+        row, column = divmod(int(likeness.argmax()), likeness.shape[1])
+        return 2 * complex(column, row)
 
 
-def labels_of(lessons: Sequence[TrainingPrint]) -> NDArray[np.intp]:
-    return np.array([PATTERNS.index(lesson.pattern) for lesson in lessons], np.intp)
+def labels_of(prints: Sequence[TrainingPrint]) -> NDArray[np.intp]:
+    """Each print's pattern, as its index in `PATTERNS`."""
+    return np.array([PATTERNS.index(print_.pattern) for print_ in prints], np.intp)
 
 
-def references_of(lessons: Sequence[TrainingPrint]) -> NDArray[np.bool_]:
-    """A row for each lesson and a column for each pattern."""
-    return np.array([[p in lesson.references for p in PATTERNS] for lesson in lessons])
+def references_of(prints: Sequence[TrainingPrint]) -> NDArray[np.bool_]:
+    """Whether each pattern is among each print's references, shaped [print, pattern]."""
+    return np.array([[p in print_.references for p in PATTERNS] for print_ in prints])
 
 
 def finger_key(example: TrainingExample, index: int) -> str:
+    """What an example shares with the other impressions of its finger, and with no others."""
     return f"finger {example.finger}" if example.finger else f"print {index}"
 
 
 def analyse_examples(
     examples: Sequence[TrainingExample], progress: TrainingProgress
 ) -> tuple[dict[int, TrainingPrint], list[str]]:
-    """The lesson of each usable example, by its index, and a note on each of the others."""
-    lessons, notes = {}, []
+    """Each usable example, analysed, by its index; and a note on each of the others."""
+    prints, notes = {}, []
     for index, example in enumerate(examples):
         progress(index / len(examples), "Reading the prints")
         name = f"Print {index + 1}"
         try:
             print_ = example.load()
             name += f" ({print_.file})" if print_.file else ""
-            subject = model_input_of(analyse(print_))
+            model_input = model_input_of(analyse(print_))
         except (UnreadableError, OSError) as error:
             notes.append(f"{name} was skipped. {error}")
             continue
-        if subject is None:
+        if model_input is None:
             notes.append(f"{name} was skipped. No ridges were found in it.")
             continue
         references = (Pattern(example.reference),) if example.reference else ()
         finger = finger_key(example, index)
-        lessons[index] = TrainingPrint(subject, Pattern(example.pattern), references, finger)
-    return lessons, notes
+        prints[index] = TrainingPrint(model_input, Pattern(example.pattern), references, finger)
+    return prints, notes
 
 
 def check_enough(labels: Iterable[tuple[str, Pattern]], skipped: int = 0) -> None:
@@ -142,9 +153,7 @@ def check_enough(labels: Iterable[tuple[str, Pattern]], skipped: int = 0) -> Non
             f"Training needs labelled prints of at least {MIN_FINGERS} fingers, "
             f"and has {counts.total()}.{after}"
         )
-    fingers = {
-        name: sum(counts[pattern] for pattern in group) for name, group in _PATTERN_GROUPS.items()
-    }
+    fingers = {name: sum(counts[pattern] for pattern in group) for name, group in _GROUPS.items()}
     if short := [f"{name} has {n}" for name, n in fingers.items() if n < MIN_FINGERS_PER_PATTERN]:
         raise TrainingError(
             f"Training needs at least {MIN_FINGERS_PER_PATTERN} fingers of each pattern, "
@@ -152,26 +161,18 @@ def check_enough(labels: Iterable[tuple[str, Pattern]], skipped: int = 0) -> Non
         )
 
 
-def assign_folds(lessons: Sequence[TrainingPrint], folds: int, seed: int) -> NDArray[np.intp]:
-    """Each lesson's fold. Fingers are shuffled, then dealt out one pattern after another."""
-    patterns = {lesson.finger: PATTERNS.index(lesson.pattern) for lesson in lessons}
+def assign_folds(prints: Sequence[TrainingPrint], folds: int, seed: int) -> NDArray[np.intp]:
+    """Each print's fold. Fingers are shuffled, then dealt out one pattern after another."""
+    patterns = {print_.finger: PATTERNS.index(print_.pattern) for print_ in prints}
     fingers = list(patterns)
     shuffled = [fingers[i] for i in np.random.default_rng(seed).permutation(len(fingers))]
-    fold = {
-        finger: i % folds for i, finger in enumerate(sorted(shuffled, key=patterns.__getitem__))
-    }
-    return np.array([fold[lesson.finger] for lesson in lessons], np.intp)
-
-
-# The full-size prints are few, but the only ones like those to be judged: each counts double.
-FULL = PrintCollection("sd4-train", share=0.15)
-SMALL = PrintCollection("sd4-small", share=0.27)
-CROPS = PrintCollection("sd4-crops", share=0.56, binary=True)
-GENERATED = PrintCollection("generated", share=0.02)
-PPI = {FULL: 500.0, SMALL: 500 * 224 / 512, CROPS: 342.0}
+    shuffled.sort(key=patterns.__getitem__)
+    fold = {finger: i % folds for i, finger in enumerate(shuffled)}
+    return np.array([fold[print_.finger] for print_ in prints], np.intp)
 
 
 def read_label_rows(folder: Path) -> list[dict[str, str]]:
+    """The rows of a collection's labels.csv. Raises TrainingError."""
     try:
         return list(csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()))
     except OSError as error:
@@ -179,16 +180,15 @@ def read_label_rows(folder: Path) -> list[dict[str, str]]:
 
 
 def read_corpus(data: Path) -> list[TrainingPrint]:
-    """The full-size prints come first, in the order of their labels."""
-    lessons = [lesson for collection in PPI for lesson in _read_collection(data, collection)]
+    """The shipped models' prints. The full-size ones come first, in the order of their labels."""
+    prints = [print_ for collection in PPI for print_ in _read_collection(data, collection)]
     for secondary in Secondary:
         for seed in GENERATED_SEEDS:
-            subject = model_input_of(analyse(Print(generate(secondary, seed).pixels)))
-            assert subject
-            lessons.append(
-                TrainingPrint(subject, secondary.pattern, (), f"{secondary} {seed}", GENERATED)
-            )
-    return lessons
+            model_input = model_input_of(analyse(Print(generate(secondary, seed).pixels)))
+            assert model_input
+            finger = f"{secondary} {seed}"
+            prints.append(TrainingPrint(model_input, secondary.pattern, (), finger, GENERATED))
+    return prints
 
 
 def _read_collection(data: Path, collection: PrintCollection) -> Iterator[TrainingPrint]:
@@ -198,23 +198,8 @@ def _read_collection(data: Path, collection: PrintCollection) -> Iterator[Traini
         references = _POSSIBLE_REFERENCES[pattern] if row.get("ambiguous") == "1" else ()
         if row.get("reference"):
             references = (Pattern(row["reference"]),)
-        if subject := model_input_of(
-            analyse(read_images(folder / row["file"], PPI[collection])[0])
-        ):
-            yield TrainingPrint(subject, pattern, references, row["finger"], collection)
+        print_ = read_images(folder / row["file"], PPI[collection])[0]
+        if model_input := model_input_of(analyse(print_)):
+            yield TrainingPrint(model_input, pattern, references, row["finger"], collection)
         elif collection is FULL:
             raise TrainingError(f"No print was found in {row['file']}.")
-
-
-def _find_focus(flow: FlowField) -> complex:
-    """The place where the ridges curve most as they do over a core. An arch has one too."""
-    flow = levelled_flow(flow[::2, ::2])
-    smooth, length, inside = (
-        blur(values, FOCUS_SIGMA, cv2.BORDER_CONSTANT)
-        for values in (flow, np.abs(flow), (flow != 0).astype(np.float32))
-    )
-    by_y, by_x = np.gradient(smooth / (length + LENGTH_FLOOR * inside + 1e-3))
-    # Round a core the field varies as z, and round a delta as its conjugate: this is d/dz.
-    likeness = np.abs(by_x - 1j * by_y) * inside**FOCUS_EDGE_POWER
-    row, column = divmod(int(likeness.argmax()), likeness.shape[1])
-    return 2 * complex(column, row)

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Fitting a model to one's own labelled prints, starting from the shipped network.
-
-The packages that only training needs.
-"""
+"""Fitting a model to a user's labelled prints, starting from the shipped network."""
 
 import importlib.util
 import time
@@ -16,38 +11,32 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.errors import TrainingError
-from fingerclass_gui.domain.progress import TrainingProgress, no_training_progress, progress_part
+from fingerclass_gui.domain.progress import TrainingProgress, no_training_progress
 from fingerclass_gui.domain.settings import TRAINABLE_METHODS
 from fingerclass_gui.engine.models import files
 from fingerclass_gui.engine.models.ensemble import Ensemble, EnsembleMember
 from fingerclass_gui.engine.models.heads import PATTERNS, softmax
+from fingerclass_gui.training.classifier import dataset
 from fingerclass_gui.training.classifier.calibration import calibrate, single_stage_model
-from fingerclass_gui.training.classifier.dataset import (
-    TrainingExample,
-    TrainingPrint,
-    analyse_examples,
-    assign_folds,
-    check_enough,
-    finger_key,
-)
+from fingerclass_gui.training.classifier.dataset import TrainingExample, TrainingPrint
 from fingerclass_gui.training.classifier.heads import FITTERS, feature_table
 
 KINDS = tuple(kind.value for kind in TRAINABLE_METHODS)
 PACKAGES = {"forest": "sklearn", "svm": "sklearn", "cnn": "torch"}
 FOLDS = 5
-STEPS_A_PRINT = 0.3  # some twenty views of each
+STEPS_PER_PRINT = 0.3  # some twenty views of each
 STEPS = (40, 600)  # the least and the most: from seconds to under a minute a fold
-READ, MEASURED = 0.15, 0.3  # shares of the progress
+READ, MEASURED = 0.15, 0.3  # the progress at which these stages end
 SEEN_BEFORE = (
     "The model starts from the shipped network, which learned from NIST Special Database 4. "
     "If these prints are from there, the validation flatters it."
 )
 
-# Fits a member to the lessons that are marked.
+# Fits a member to the prints that are marked.
 _Learner = Callable[[NDArray[np.bool_], TrainingProgress], EnsembleMember]
 
 # Each one's name, and what to install for it. Only PyTorch is an extra.
-_PACKAGES = {"torch": ("PyTorch", '".[train]"'), "sklearn": ("scikit-learn", ".")}
+_INSTALL_HINTS = {"torch": ("PyTorch", '".[train]"'), "sklearn": ("scikit-learn", ".")}
 
 
 class HeldOut(NamedTuple):
@@ -59,7 +48,7 @@ class HeldOut(NamedTuple):
 
 @dataclass(frozen=True)
 class FittedModel:
-    """`model` learned from every usable example; `validation` holds each of them once."""
+    """A `model` fitted to every usable example, and a `validation` that has each of them once."""
 
     model: Ensemble
     validation: tuple[HeldOut, ...]
@@ -89,32 +78,31 @@ def fit(
         raise TrainingError(f"The seed must be 0 or more, not {seed}.")
     if kind in PACKAGES:
         require_package(PACKAGES[kind], kind)
-    check_enough((finger_key(example, i), example.pattern) for i, example in enumerate(examples))
-    usable, notes = analyse_examples(
-        examples, progress_part(progress, 0, READ, "Reading the prints")
-    )
-    lessons = list(usable.values())
-    check_enough(((lesson.finger, lesson.pattern) for lesson in lessons), skipped=len(notes))
 
-    learn = _learner(
-        kind, lessons, seed, progress_part(progress, READ, MEASURED, "Measuring the prints")
-    )
-    folds, scores = assign_folds(lessons, FOLDS, seed), np.zeros((len(lessons), len(PATTERNS)))
-    marks = np.linspace(MEASURED, 1, FOLDS + 2).tolist()
+    def part(start: float, end: float, doing: str) -> TrainingProgress:
+        return lambda share, _: progress(start + share * (end - start), doing)
+
+    dataset.check_enough((dataset.finger_key(e, i), e.pattern) for i, e in enumerate(examples))
+    usable, notes = dataset.analyse_examples(examples, part(0, READ, "Reading the prints"))
+    prints = list(usable.values())
+    dataset.check_enough(((one.finger, one.pattern) for one in prints), skipped=len(notes))
+
+    learn = _learner(kind, prints, seed, part(READ, MEASURED, "Measuring the prints"))
+    folds = dataset.assign_folds(prints, FOLDS, seed)
+    scores = np.zeros((len(prints), len(PATTERNS)))
+    ends = np.linspace(MEASURED, 1, FOLDS + 2).tolist()
     for fold in range(FOLDS):
-        part = progress_part(
-            progress, marks[fold], marks[fold + 1], f"Validating, {fold + 1} of {FOLDS}"
-        )
-        member = learn(folds != fold, part)
+        validating = part(ends[fold], ends[fold + 1], f"Validating, {fold + 1} of {FOLDS}")
+        member = learn(folds != fold, validating)
         for i in np.flatnonzero(folds == fold):
-            part(1, "")
-            scores[i] = member.scores(lessons[i].subject)
-    member = learn(folds >= 0, progress_part(progress, marks[-2], 1, "Fitting the model"))
-    calibration = calibrate(scores, lessons)
-    beliefs = softmax(calibration.gain * scores).tolist()
+            validating(1, "")  # a chance to cancel
+            scores[i] = member.scores(prints[i].model_input)
+    member = learn(folds >= 0, part(ends[-2], 1, "Fitting the model"))
+    calibration = calibrate(scores, prints)
+    probabilities = softmax(calibration.gain * scores).tolist()
     validation = tuple(
-        HeldOut(index, dict(zip(PATTERNS, belief, strict=True)))
-        for index, belief in zip(usable, beliefs, strict=True)
+        HeldOut(index, dict(zip(PATTERNS, row, strict=True)))
+        for index, row in zip(usable, probabilities, strict=True)
     )
 
     if unnamed := sum(not examples[index].finger for index in usable):
@@ -128,17 +116,17 @@ def fit(
 
 
 def _learner(
-    kind: str, lessons: list[TrainingPrint], seed: int, progress: TrainingProgress
+    kind: str, prints: list[TrainingPrint], seed: int, progress: TrainingProgress
 ) -> _Learner:
     (start,) = files.load_model("cnn").members
     if kind == "cnn":
         from fingerclass_gui.training.classifier.network import train_member
 
-        steps = int(np.clip(STEPS_A_PRINT * len(lessons), *STEPS))
+        steps = int(np.clip(STEPS_PER_PRINT * len(prints), *STEPS))
         return lambda marked, part: train_member(
-            [lessons[i] for i in np.flatnonzero(marked)], steps, [seed], part, start
+            [prints[i] for i in np.flatnonzero(marked)], steps, [seed], part, start
         )
-    table = feature_table(start.encoder, lessons, [seed], progress)
+    table = feature_table(start.encoder, prints, [seed], progress)
     return lambda marked, part: EnsembleMember(
         start.encoder, FITTERS[kind](table.rows_of(marked), seed, part)
     )
@@ -147,7 +135,7 @@ def _learner(
 def require_package(module: str, kind: str) -> None:
     """Raise TrainingError, before any work is done, if a package is not installed."""
     if importlib.util.find_spec(module) is None:
-        name, target = _PACKAGES[module]
+        name, target = _INSTALL_HINTS[module]
         raise TrainingError(
             f"Training a {kind} model needs {name}, which is not installed. "
             f"To add it, run pip install {target} in a clone of FingerClass."

@@ -1,4 +1,4 @@
-"""Fitting the forest, the support vector machine and the neighbours to a network's features."""
+"""Fitting the forest, the support vector machine and k-NN to a network's features."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -7,15 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.progress import TrainingProgress
+from fingerclass_gui.engine.models import heads
 from fingerclass_gui.engine.models.ensemble import Encoder, sampled_view
-from fingerclass_gui.engine.models.heads import (
-    MIRRORED_PATTERNS,
-    PATTERNS,
-    ForestHead,
-    Head,
-    KnnHead,
-    SvmHead,
-)
+from fingerclass_gui.engine.models.heads import PATTERNS, ForestHead, Head, KnnHead, SvmHead
 from fingerclass_gui.engine.models.network import as_stored
 from fingerclass_gui.engine.ridges.grid import Real
 from fingerclass_gui.training.classifier.augmentation import Augmenter
@@ -23,15 +17,15 @@ from fingerclass_gui.training.classifier.dataset import TrainingPrint, labels_of
 
 TREES = 200  # as many as the learning paper found enough
 TREES_AT_ONCE = 20  # between reports of progress
-MIN_LEAF_ROWS = 5  # at least: a leaf then holds shares, and not one print's label
+MIN_LEAF_ROWS = 5  # a leaf then holds shares, and not one print's label
 SVM_C = 1.0  # as published
-MAX_NEIGHBOURS = 25  # at most; a small table asks the square root of its length
+MAX_NEIGHBOURS = 25  # a small table asks the square root of its length
 MIN_ROWS = 2000  # few prints are each seen in several random views, up to this many rows
 MAX_VIEWS = 8
 
 
 class FeatureTable(NamedTuple):
-    """A row for each view and each mirror image. `owners` says which lesson a row is of."""
+    """Features and labels, a row for each view and mirror image. `owners` are the rows' prints."""
 
     features: Real
     labels: NDArray[np.intp]
@@ -43,23 +37,20 @@ class FeatureTable(NamedTuple):
 
 
 def feature_table(
-    encoder: Encoder,
-    lessons: Sequence[TrainingPrint],
-    seed: Sequence[int],
-    progress: TrainingProgress,
+    encoder: Encoder, prints: Sequence[TrainingPrint], seed: list[int], progress: TrainingProgress
 ) -> FeatureTable:
     """The features of random views. Where there are several of a print, the first is as it is."""
-    augment = Augmenter(encoder.window, lessons, np.random.default_rng(seed))
-    views = min(max(MIN_ROWS // (2 * len(lessons)), 1), MAX_VIEWS)
+    augment = Augmenter(encoder.window, prints, np.random.default_rng(seed))
+    views = min(max(MIN_ROWS // (2 * len(prints)), 1), MAX_VIEWS)
     features: list[Real] = []
-    for i, lesson in enumerate(lessons):
-        progress(i / len(lessons), "Measuring the prints")
-        seen = [sampled_view(lesson.subject, encoder.window)] if views > 1 else []
-        seen += [augment(lesson) for _ in range(views - len(seen))]
+    for i, print_ in enumerate(prints):
+        progress(i / len(prints), "Measuring the prints")
+        seen = [sampled_view(print_.model_input, encoder.window)] if views > 1 else []
+        seen += [augment(print_) for _ in range(views - len(seen))]
         features += map(encoder, seen)
-    labels = labels_of(lessons).repeat(views)
-    both_ways = np.column_stack([labels, np.take(MIRRORED_PATTERNS, labels)]).ravel()
-    owners = np.arange(len(lessons)).repeat(2 * views)
+    labels = labels_of(prints).repeat(views)
+    both_ways = np.column_stack([labels, np.take(heads.MIRRORED_PATTERNS, labels)]).ravel()
+    owners = np.arange(len(prints)).repeat(2 * views)
     return FeatureTable(as_stored(np.concatenate(features)), both_ways, owners)
 
 
@@ -67,13 +58,10 @@ def fit_forest(table: FeatureTable, seed: int, progress: TrainingProgress) -> Fo
     from sklearn.ensemble import RandomForestClassifier
 
     state = int(np.random.default_rng(seed).integers(1 << 31))
-    forest = RandomForestClassifier(
-        min_samples_leaf=MIN_LEAF_ROWS, random_state=state, warm_start=True
-    )
+    forest = RandomForestClassifier(random_state=state, warm_start=True)
     for count in range(TREES_AT_ONCE, TREES + 1, TREES_AT_ONCE):
-        forest.set_params(n_estimators=count).fit(
-            table.features, table.labels, _balancing_weights(table)
-        )
+        forest.set_params(n_estimators=count, min_samples_leaf=MIN_LEAF_ROWS)
+        forest.fit(table.features, table.labels, _balancing_weights(table))
         progress(count / TREES, "Growing the forest")
     return forest_of(forest)
 
@@ -95,6 +83,7 @@ def forest_of(forest: Any) -> ForestHead:
 
 
 def fit_svm(table: FeatureTable, seed: int, progress: TrainingProgress) -> SvmHead:
+    """One radial-basis machine for each pattern against the rest."""
     from sklearn.svm import SVC
 
     # Two rows drawn at random then have a kernel of about 1 / e.

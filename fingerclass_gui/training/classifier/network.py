@@ -1,4 +1,4 @@
-"""Training a network to tell the five patterns apart."""
+"""Training a convolutional network to tell the five patterns apart."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,26 +9,15 @@ from numpy.typing import NDArray
 from torch import nn
 
 from fingerclass_gui.domain.progress import TrainingProgress
-from fingerclass_gui.engine.models.ensemble import (
-    CHANNELS,
-    Encoder,
-    EnsembleMember,
-    SampleWindow,
-    mirrored_view,
-)
+from fingerclass_gui.engine.models import ensemble
+from fingerclass_gui.engine.models.ensemble import Encoder, EnsembleMember, SampleWindow
 from fingerclass_gui.engine.models.heads import MIRRORED_PATTERNS, PATTERNS, LinearHead
 from fingerclass_gui.engine.models.network import ConvNetwork
 from fingerclass_gui.engine.ridges.grid import Real
+from fingerclass_gui.training import torch_layers
 from fingerclass_gui.training.classifier.augmentation import Augmenter
 from fingerclass_gui.training.classifier.dataset import TrainingPrint, labels_of, references_of
-from fingerclass_gui.training.torch_layers import (
-    ConvShape,
-    ConvStack,
-    Muon,
-    fast_arithmetic,
-    set_weights,
-    to_array,
-)
+from fingerclass_gui.training.torch_layers import ConvShape, ConvStack, Muon, to_array
 
 WINDOW = SampleWindow(size=64, step=2.0)  # 26 mm a side: a whole rolled print
 SHAPES = (
@@ -48,7 +37,7 @@ MIN_PRIOR = 0.01  # for a class that a collection lacks
 
 
 def train_member(
-    lessons: Sequence[TrainingPrint],
+    prints: Sequence[TrainingPrint],
     steps: int,
     seed: Sequence[int],
     progress: TrainingProgress,
@@ -58,24 +47,22 @@ def train_member(
     rng = np.random.default_rng(seed)
     torch.manual_seed(int(rng.integers(1 << 62)))
     window = start.encoder.window if start else WINDOW
-    stack, last = _copied(start) if start else _new()
+    stack, last = _copy_of(start) if start else _new_network()
     inner = [] if start else [convolution.weight for convolution in stack.convolutions[1:]]
     everything = [*stack.modules.parameters(), *last.parameters()]
     rest = [weight for weight in everything if all(weight is not other for other in inner)]
-    muon, adam = (
-        Muon(inner, MUON_DECAY),
-        torch.optim.AdamW(rest, weight_decay=ADAM_DECAY, fused=True),
-    )
+    muon = Muon(inner, MUON_DECAY)
+    adam = torch.optim.AdamW(rest, weight_decay=ADAM_DECAY, fused=True)
 
-    augment, chances = Augmenter(window, lessons, rng), _chances(lessons)
-    truths = [torch.from_numpy(f(lessons)) for f in (labels_of, references_of, _priors)]
+    augment, chances = Augmenter(window, prints, rng), _sampling_weights(prints)
+    truths = [torch.from_numpy(f(prints)) for f in (labels_of, references_of, _priors)]
     half = BATCH // 2
     for step in range(steps):
         progress(step / steps, "Training the network")
-        chosen = rng.choice(len(lessons), BATCH, p=chances)
-        views = np.stack([augment(lessons[i]) for i in chosen])
-        views[:half] = mirrored_view(views[:half])
-        with fast_arithmetic():
+        chosen = rng.choice(len(prints), BATCH, p=chances)
+        views = np.stack([augment(prints[i]) for i in chosen])
+        views[:half] = ensemble.mirrored_view(views[:half])
+        with torch_layers.fast_arithmetic():
             maps = last(stack(torch.from_numpy(views).permute(0, 3, 1, 2))).float().flatten(2)
         scores = (maps[:, :-1] * maps[:, -1:].softmax(2)).sum(2)
         scores = torch.cat([scores[:half, MIRRORED_PATTERNS], scores[half:]])
@@ -92,35 +79,36 @@ def train_member(
     return EnsembleMember(encoder, LinearHead(weights[:-1], bias[:-1]))
 
 
-def _new() -> tuple[ConvStack, nn.Conv2d]:
-    """The last layer gives each place a score for each pattern, and then one for attention."""
-    return ConvStack(CHANNELS, SHAPES), nn.Conv2d(SHAPES[-1].channels, len(PATTERNS) + 1, 1)
+def _new_network() -> tuple[ConvStack, nn.Conv2d]:
+    """The stack, and a last layer that scores each place for each pattern and for attention."""
+    stack = ConvStack(ensemble.CHANNELS, SHAPES)
+    return stack, nn.Conv2d(SHAPES[-1].channels, len(PATTERNS) + 1, 1)
 
 
-def _copied(member: EnsembleMember) -> tuple[ConvStack, nn.Conv2d]:
+def _copy_of(member: EnsembleMember) -> tuple[ConvStack, nn.Conv2d]:
     encoder, head = member.encoder, member.head
     assert isinstance(head, LinearHead)
     last = nn.Conv2d(encoder.network.channels, len(PATTERNS) + 1, 1)
     weights = np.vstack([head.weights, encoder.attention])
-    set_weights(last, weights[..., None, None], np.pad(head.bias, (0, 1)))
+    torch_layers.set_weights(last, weights[..., None, None], np.pad(head.bias, (0, 1)))
     return ConvStack.of(encoder.network), last
 
 
-def _chances(lessons: Sequence[TrainingPrint]) -> NDArray[np.float64]:
-    sizes = Counter(lesson.collection for lesson in lessons)
-    chances = np.array([lesson.collection.share / sizes[lesson.collection] for lesson in lessons])
+def _sampling_weights(prints: Sequence[TrainingPrint]) -> NDArray[np.float64]:
+    sizes = Counter(print_.collection for print_ in prints)
+    chances = np.array([print_.collection.share / sizes[print_.collection] for print_ in prints])
     return np.asarray(chances / chances.sum())
 
 
-def _priors(lessons: Sequence[TrainingPrint]) -> Real:
-    """For each lesson, the logarithm of each pattern's share in its collection.
+def _priors(prints: Sequence[TrainingPrint]) -> Real:
+    """For each print, the logarithm of each pattern's share in its collection.
 
     Added to the scores in training, it explains away a collection's mix of classes, so that the
     network gains nothing by recognising which collection a print is from.
     """
-    labels, priors = labels_of(lessons), np.zeros((len(lessons), len(PATTERNS)), np.float32)
-    for collection in {lesson.collection for lesson in lessons}:
-        within = np.array([lesson.collection == collection for lesson in lessons])
+    labels, priors = labels_of(prints), np.zeros((len(prints), len(PATTERNS)), np.float32)
+    for collection in {print_.collection for print_ in prints}:
+        within = np.array([print_.collection == collection for print_ in prints])
         shares = np.bincount(labels[within], minlength=len(PATTERNS)) / within.sum()
         priors[within] = np.log((shares + shares[MIRRORED_PATTERNS]) / 2 + MIN_PRIOR)
     return priors

@@ -1,1 +1,1 @@
-"""Training the matcher: its descriptor, and the judge that scores a comparison."""
+"""Training the matcher's networks: the descriptor, the judge and the signature."""

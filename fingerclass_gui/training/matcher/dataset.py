@@ -1,10 +1,7 @@
-"""REWRITE THIS DOCSTRING.
+"""What the matcher learns from: views of rolled prints, and which of their minutiae are the same.
 
-The prints from which the matcher learns, each retaken several times. No flat print is read.
-
-A print as it might have come out another time: stretched, cropped, smudged or dry.
-
-Which minutiae of a finger's views are the same one.
+A view is a print as it was taken, or a simulated impression of it. No flat print is read.
+Positions are complex, x + yj in px at 500 ppi, and directions are complex of length 1.
 """
 
 from collections import defaultdict
@@ -45,53 +42,65 @@ SPLINE_REACH = 55.0  # px from a pair, within which the spline is trusted
 
 @dataclass(eq=False)
 class MinutiaeView:
-    """`places` and `ways` are those of the template's minutiae on the original print."""
+    """A view's template, with its minutiae's `positions` and `directions` on the original print.
+
+    `patches` are the descriptor's input, shaped [minutia, sample, channel].
+    """
 
     template: Template
-    around: NDArray[np.float16]
-    places: Complex
-    ways: Complex
+    patches: NDArray[np.float16]
+    positions: Complex
+    directions: Complex
 
 
-# A finger's two impressions, each as the original and then its retakes.
+# A finger's two impressions, each as the original and then its simulated views.
 FingerViews = tuple[list[MinutiaeView], list[MinutiaeView]]
+# Two views of a finger, and the indices in each of the minutiae that they share.
+MatedMinutiae = tuple[MinutiaeView, MinutiaeView, Indices, Indices]
 
 
 def read_fingers(data: Path, seed: int, progress: TrainingProgress) -> list[FingerViews]:
-    rows = [(kind, row) for kind in AUGMENTED_VIEWS for row in read_label_rows(data / kind.name)]
+    """The views of each finger in the data folder that has two usable impressions."""
+    rows = [
+        (source, row) for source in AUGMENTED_VIEWS for row in read_label_rows(data / source.name)
+    ]
     fingers, rng = defaultdict(list), np.random.default_rng(seed)
-    for done, (kind, row) in enumerate(rows):
+    for done, (source, row) in enumerate(rows):
         progress(done / len(rows), "Retaking the prints")
-        pixels = read_images(data / kind.name / row["file"], PPI[kind])[0].pixels
-        scale = STANDARD_PPI / PPI[kind]
+        pixels = read_images(data / source.name / row["file"], PPI[source])[0].pixels
+        scale = STANDARD_PPI / PPI[source]
         pixels = np.asarray(cv2.resize(pixels, None, fx=scale, fy=scale), np.uint8)
-        if views := views_of(pixels, AUGMENTED_VIEWS[kind], rng):
+        if views := views_of(pixels, AUGMENTED_VIEWS[source], rng):
             fingers[row["finger"]].append(views)
     return [(pair[0], pair[1]) for pair in fingers.values() if len(pair) == 2]
 
 
-def views_of(pixels: Pixels, retakes: int, rng: np.random.Generator) -> list[MinutiaeView]:
-    """The original and its retakes, less those with too few minutiae; none without the first."""
-    views = [
-        _view(pixels, None),
-        *(_view(*simulate_impression(pixels, rng)) for _ in range(retakes)),
-    ]
-    usable = [view for view in views if len(view.places) >= MIN_MINUTIAE]
+def views_of(pixels: Pixels, count: int, rng: np.random.Generator) -> list[MinutiaeView]:
+    """The original and `count` simulated views, less any with too few minutiae.
+
+    If the original has too few, there are none.
+    """
+    views = [_view(pixels, None)]
+    views += [_view(*simulate_impression(pixels, rng)) for _ in range(count)]
+    usable = [view for view in views if len(view.positions) >= MIN_MINUTIAE]
     return usable if views[0] in usable else []
 
 
 def _view(pixels: Pixels, origins: Complex | None) -> MinutiaeView:
-    template, around = bare_template(analyse(Print(pixels)))
-    places, ways = template.points["place"] + template.head["origin"], template.points["way"]
+    template, patches = bare_template(analyse(Print(pixels)))
+    positions, directions = (
+        template.points["place"] + template.head["origin"],
+        template.points["way"],
+    )
     if origins is not None:
-        ends = np.round([places, places + DIRECTION_STEP * ways])
-        places, ahead = origins[ends.imag.astype(int), ends.real.astype(int)]
-        ways = np.sign(ahead - places)
-    return MinutiaeView(template, around.astype(np.float16), places, ways)
+        ends = np.round([positions, positions + DIRECTION_STEP * directions])
+        positions, ahead = origins[ends.imag.astype(int), ends.real.astype(int)]
+        directions = np.sign(ahead - positions)
+    return MinutiaeView(template, patches.astype(np.float16), positions, directions)
 
 
 def synthetic_fingers(rng: np.random.Generator, seeds: range) -> list[FingerViews]:
-    """Drawn fingers. Those of a class have nearly one flow, as twins do, and other minutiae."""
+    """Generated fingers. Those of a class have nearly one flow, as twins do, and other minutiae."""
     fingers = []
     for secondary, seed in product(Secondary, seeds):
         noises = rng.uniform(0, 0.8, 2).tolist()
@@ -102,34 +111,37 @@ def synthetic_fingers(rng: np.random.Generator, seeds: range) -> list[FingerView
 
 
 def simulate_impression(pixels: Pixels, rng: np.random.Generator) -> tuple[Pixels, Complex]:
-    """The new image, at 500 ppi like the old, and where on the old each of its pixels lies."""
-    y, x = np.indices((HEIGHT, WIDTH), np.float32)
-    here = (x - WIDTH / 2) + 1j * (y - HEIGHT / 2)
+    """A print as it might have come out another time: stretched, cropped, smudged or dry.
 
-    def cloud(scale: float) -> Plane:
+    Returns the new image, and the position on the old one of each of its pixels.
+    """
+    y, x = np.indices((HEIGHT, WIDTH), np.float32)
+    offsets = (x - WIDTH / 2) + 1j * (y - HEIGHT / 2)
+
+    def blotches(scale: float) -> Plane:
         return smooth_noise(rng, scale)[:HEIGHT, :WIDTH]
 
-    def somewhat(deviation: float) -> complex:
+    def jitter(deviation: float) -> complex:
         return complex(*rng.normal(0, deviation, 2))
 
     turn = complex(np.exp(rng.normal(0.03, 0.03) + 1j * rng.normal(0, 0.25)))
-    middle = complex(*pixels.shape[::-1]) / 2 + somewhat(pixels.shape[0] / 12)
-    there = middle + turn * here + somewhat(0.025) * here.conj()
-    there += rng.uniform(0, 5) * (cloud(170) + 1j * cloud(170))
+    middle = complex(*pixels.shape[::-1]) / 2 + jitter(pixels.shape[0] / 12)
+    origins = middle + turn * offsets + jitter(0.025) * offsets.conj()
+    origins += rng.uniform(0, 5) * (blotches(170) + 1j * blotches(170))
     ink = np.asarray(1 - pixels / 255, np.float32)
     relief = ink - blur(ink, 6)
     relief /= np.sqrt(blur(relief * relief, 12)) + 0.02
-    relief = np.asarray(cv2.remap(relief, there.real, there.imag, cv2.INTER_LINEAR))
+    relief = np.asarray(cv2.remap(relief, origins.real, origins.imag, cv2.INTER_LINEAR))
 
     noise = rng.uniform(0, 1) ** 1.5
-    pressure = rng.normal(0, 0.45) + 0.7 * noise * cloud(90)
-    rough = noise * (0.6 * cloud(5) + 0.5 * cloud(12)) * np.exp(0.5 * cloud(110))
+    pressure = rng.normal(0, 0.45) + 0.7 * noise * blotches(90)
+    rough = noise * (0.6 * blotches(5) + 0.5 * blotches(12)) * np.exp(0.5 * blotches(110))
     cover = 0.5 + 0.5 * np.tanh(1.5 * (relief + pressure + rough - _creases(noise, rng)))
     across, down = rng.uniform(95, 190), rng.uniform(120, 230)
-    reach = np.hypot(here.real / across, here.imag / down) + 0.06 * cloud(90)
-    inside = cv2.remap(np.ones_like(ink), there.real, there.imag, cv2.INTER_LINEAR)
+    reach = np.hypot(offsets.real / across, offsets.imag / down) + 0.06 * blotches(90)
+    inside = cv2.remap(np.ones_like(ink), origins.real, origins.imag, cv2.INTER_LINEAR)
     grey = 235 - 200 * cover * np.clip(10 * (1 - reach), 0, 1) * inside
-    return blur(grey.astype(np.float32), 0.7).astype(np.uint8), there.astype(np.complex64)
+    return blur(grey.astype(np.float32), 0.7).astype(np.uint8), origins.astype(np.complex64)
 
 
 def _creases(noise: float, rng: np.random.Generator) -> Plane:
@@ -141,39 +153,36 @@ def _creases(noise: float, rng: np.random.Generator) -> Plane:
     return blur(lines, 1.2)
 
 
-MatedMinutiae = tuple[MinutiaeView, MinutiaeView, Indices, Indices]
-
-
 def mates_within_impressions(finger: FingerViews) -> Iterator[MatedMinutiae]:
-    """Known exactly, since the retakes' distortion is."""
+    """The mates among the views of each impression, known exactly from their distortions."""
     for views in finger:
         for one, other in combinations(views, 2):
             yield one, other, *_nearest(one, other)
 
 
 def mates_between_impressions(finger: FingerViews) -> Iterator[MatedMinutiae]:
-    """Found by matching the two originals, which must have their descriptors."""
+    """The mates across two impressions, found by matching the originals. Needs descriptors."""
     first, second = finger[0][0], finger[1][0]
     found = align_one(first.template, second.template)
-    theirs = np.flatnonzero(found.paired[0])
-    if len(theirs) < MIN_PAIRS or found.whole[0, 0] < MIN_SUPPORT:
+    paired = np.flatnonzero(found.paired[0])
+    if len(paired) < MIN_PAIRS or found.whole[0, 0] < MIN_SUPPORT:
         return
-    guides, targets = second.places[theirs], first.places[found.partners[0, theirs]]
+    guides, targets = second.positions[paired], first.positions[found.partners[0, paired]]
     spline = RBFInterpolator(_columns(guides), targets, smoothing=SMOOTHING)
     for one, other in product(*finger):
-        places = spline(_columns(other.places))
-        ways = np.sign(spline(_columns(other.places + other.ways)) - places)
-        ways *= np.abs(other.places[:, None] - guides).min(axis=1) < SPLINE_REACH
-        yield one, other, *_nearest(one, replace(other, places=places, ways=ways))
+        positions = spline(_columns(other.positions))
+        directions = np.sign(spline(_columns(other.positions + other.directions)) - positions)
+        directions *= np.abs(other.positions[:, None] - guides).min(axis=1) < SPLINE_REACH
+        yield one, other, *_nearest(one, replace(other, positions=positions, directions=directions))
 
 
 def _nearest(one: MinutiaeView, other: MinutiaeView) -> tuple[Indices, Indices]:
-    apart = np.abs(one.places[:, None] - other.places)
-    apart[np.abs(one.ways[:, None] - other.ways) > MAX_ANGLE] = np.inf
+    apart = np.abs(one.positions[:, None] - other.positions)
+    apart[np.abs(one.directions[:, None] - other.directions) > MAX_ANGLE] = np.inf
     mutual = (apart == apart.min(axis=0)) & (apart == apart.min(axis=1, keepdims=True))
     rows, columns = np.nonzero(mutual & (apart < MAX_DISTANCE))
     return rows, columns
 
 
-def _columns(places: NDArray[np.complex64]) -> NDArray[np.float32]:
-    return np.stack([places.real, places.imag], axis=1)
+def _columns(positions: NDArray[np.complex64]) -> NDArray[np.float32]:
+    return np.stack([positions.real, positions.imag], axis=1)

@@ -1,17 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The matcher's networks, from rolled prints to a model file.
-
-Training the descriptor to tell a minutia's mate from all the others in a batch.
-
-Training the judge to give the log odds that a comparison is of one finger.
-
-Training the signature to be alike for two impressions of a finger, and for no others.
-
-Four fingers from one: a mirror image, or ink and paper swapped, is as good as another finger.
-
-Stacks of matrices as PyTorch modules: making them, fitting them, and taking their weights.
-"""
+"""Training the matcher's descriptor, judge and signature, from views of fingers to a model file."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -24,28 +11,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits, normalize, rel
 
 from fingerclass_gui.domain.progress import TrainingProgress
 from fingerclass_gui.engine.ridges.grid import Real
+from fingerclass_gui.matching import template
 from fingerclass_gui.matching.alignment import align
 from fingerclass_gui.matching.matcher import FEATURE_GROUPS, POOLING_SCALE, seed_support
 from fingerclass_gui.matching.minutiae import MAX_MINUTIAE
 from fingerclass_gui.matching.networks import Perceptron, networks_to_bytes, run_perceptron
-from fingerclass_gui.matching.template import (
-    DESCRIPTOR_LENGTH,
-    FAR_SAMPLES,
-    INPUT_CHANNELS,
-    NEAR_SAMPLES,
-    SIGNATURE_GAIN,
-    SIGNATURE_LENGTH,
-    WAVE_CHANNELS,
-    fill_descriptors,
-)
+from fingerclass_gui.matching.template import DESCRIPTOR_LENGTH, SIGNATURE_LENGTH, WAVE_CHANNELS
 from fingerclass_gui.matching.template_array import TemplateArray
-from fingerclass_gui.training.matcher.dataset import (
-    FingerViews,
-    MatedMinutiae,
-    mates_between_impressions,
-    mates_within_impressions,
-    synthetic_fingers,
-)
+from fingerclass_gui.training.matcher import dataset
+from fingerclass_gui.training.matcher.dataset import FingerViews, MatedMinutiae
 from fingerclass_gui.training.torch_layers import Muon, fast_arithmetic
 
 # One finger in so many is kept for the judge, which must learn how far to trust descriptors of
@@ -54,18 +28,17 @@ JUDGE_EVERY = 4
 FIRST_SEED = 1000  # far from those of the samples and the tests
 
 DESCRIPTOR_WIDTHS = (512, 384)
-DESCRIPTOR_BATCH = 256  # pairs of each variant
+DESCRIPTOR_BATCH = 256  # pairs of each _variant
 DESCRIPTOR_TEMPERATURE = 0.07
 
 JUDGE_WIDTHS = {"theirs": 24, "ours": 8, "flow": 8}
-MAX_ITEMS = {"theirs": MAX_MINUTIAE, "ours": MAX_MINUTIAE, "flow": 225}  # at most
+MAX_ITEMS = {"theirs": MAX_MINUTIAE, "ours": MAX_MINUTIAE, "flow": 225}
 JUDGE_HIDDEN = 48
 MATES, NON_MATES = 4, 1000  # compared with each view
-HARDEST, OTHERS = 14, 8  # strangers are kept: the best supported, and some to stand for the rest
-ODDS = 30.0  # strangers to a mate, so that the judge is best where false matches are rare
+HARDEST, OTHERS = 14, 8  # non-mates kept: the best supported, and some to stand for the rest
+ODDS = 30.0  # non-mates to a mate, so that the judge is best where false matches are rare
 JUDGE_BATCH = 256
 JUDGE_RATE, JUDGE_DECAY = 0.01, 0.02
-
 JudgeExamples = dict[str, torch.Tensor]
 
 SIGNATURE_WIDTH = 768
@@ -73,15 +46,19 @@ SIGNATURE_BATCH = 256  # fingers
 SIGNATURE_TEMPERATURE = 0.05
 SIGNATURE_DROPOUT = 0.3  # of the minutiae, so that no finger is known by a few of them
 
+# Four fingers from one: a mirror image, or ink and paper swapped, is as good as another finger.
 VARIANTS = 4
-
-_PLACES = np.arange(len(FAR_SAMPLES) * INPUT_CHANNELS).reshape(-1, INPUT_CHANNELS)
-_MIRRORED = _PLACES[np.abs(FAR_SAMPLES[:, None] - FAR_SAMPLES.conj()).argmin(axis=1)]
+_FAR, _NEAR = template.FAR_SAMPLES, template.NEAR_SAMPLES
+_ORDER = np.arange(len(_FAR) * template.INPUT_CHANNELS).reshape(len(_FAR), -1)
+_MIRRORED = _ORDER[np.abs(_FAR[:, None] - _FAR.conj()).argmin(1)]
+_MIRRORED[:, WAVE_CHANNELS] = _ORDER[np.abs(_NEAR[:, None] - _NEAR.conj()).argmin(1), WAVE_CHANNELS]
 
 MUON_RATE, BIAS_RATE, MUON_DECAY = 0.02, 0.002, 0.05
 
 
 class MatcherSteps(NamedTuple):
+    """How many steps each network is trained for, and how many fingers are generated."""
+
     first_descriptor: int = 400
     descriptor: int = 2000
     judge: int = 6000
@@ -92,81 +69,83 @@ class MatcherSteps(NamedTuple):
 def train_matcher(
     fingers: Sequence[FingerViews], seed: int, steps: MatcherSteps, progress: TrainingProgress
 ) -> bytes:
+    """The matcher's model file, trained on these fingers."""
+
     def doing(words: str) -> Callable[[float], None]:
         return lambda share: progress(share, words)
 
     rng = np.random.default_rng(seed)
     torch.manual_seed(seed)
     fitted = [finger for place, finger in enumerate(fingers) if place % JUDGE_EVERY]
-    # A first descriptor, from retakes alone, finds the mates between true impressions.
-    mates = (mates for finger in fitted for mates in mates_within_impressions(finger))
-    _describe_all(
-        train_descriptor(mates, steps.first_descriptor, doing("A first descriptor")), fingers
-    )
-    mates = (mates for finger in fitted for mates in mates_between_impressions(finger))
-    descriptor = train_descriptor(mates, steps.descriptor, doing("The descriptor"))
+    # A first descriptor, from simulated views alone, finds the mates between true impressions.
+    mates = (mates for finger in fitted for mates in dataset.mates_within_impressions(finger))
+    descriptor = _train_descriptor(mates, steps.first_descriptor, doing("A first descriptor"))
+    _describe_all(descriptor, fingers)
+    mates = (mates for finger in fitted for mates in dataset.mates_between_impressions(finger))
+    descriptor = _train_descriptor(mates, steps.descriptor, doing("The descriptor"))
     # Without look-alikes, the judge would take a like flow for a like finger.
-    drawn = synthetic_fingers(rng, range(FIRST_SEED, FIRST_SEED + steps.look_alikes))
-    _describe_all(descriptor, [*fingers, *drawn])
-    trials = judge_examples([*fingers[::JUDGE_EVERY], *drawn], rng, doing("Trials for the judge"))
-    judge = train_judge(trials, steps.judge, doing("The judge"))
-    signature = train_signature(fingers, descriptor, steps.signature, rng, doing("The signature"))
+    twins = dataset.synthetic_fingers(rng, range(FIRST_SEED, FIRST_SEED + steps.look_alikes))
+    _describe_all(descriptor, [*fingers, *twins])
+    trials = _judge_examples([*fingers[::JUDGE_EVERY], *twins], rng, doing("Trials for the judge"))
+    judge = _train_judge(trials, steps.judge, doing("The judge"))
+    signature = _train_signature(fingers, descriptor, steps.signature, rng, doing("The signature"))
     return networks_to_bytes({"descriptor": descriptor, "signature": signature, **judge})
 
 
 def _describe_all(descriptor: Perceptron, fingers: Sequence[FingerViews]) -> None:
     for first, second in fingers:
         for view in first + second:
-            fill_descriptors(view.template, view.around.astype(np.float32), descriptor)
+            template.fill_descriptors(view.template, view.patches.astype(np.float32), descriptor)
 
 
-def train_descriptor(
+def _train_descriptor(
     mates: Iterable[MatedMinutiae], steps: int, progress: Callable[[float], None]
 ) -> Perceptron:
-    around, pairs = _gathered(mates)
-    layers = _perceptron(around[0].numel(), *DESCRIPTOR_WIDTHS, DESCRIPTOR_LENGTH)
+    """A descriptor that tells a minutia's mate from all the others in a batch."""
+    patches, pairs = _patches_and_pairs(mates)
+    layers = _perceptron(patches[0].numel(), *DESCRIPTOR_WIDTHS, DESCRIPTOR_LENGTH)
 
-    def likeness() -> torch.Tensor:
+    def similarity() -> torch.Tensor:
         chosen = torch.randint(pairs.shape[1], (VARIANTS, DESCRIPTOR_BATCH))
-        batch = [variant(around[pairs[:, some]], number) for number, some in enumerate(chosen)]
+        batch = [_variant(patches[pairs[:, some]], number) for number, some in enumerate(chosen)]
         with fast_arithmetic():
-            ones, others = torch.nn.functional.normalize(layers(torch.hstack(batch)), dim=2)
+            ones, others = normalize(layers(torch.hstack(batch)), dim=2)
             return ones @ others.T / DESCRIPTOR_TEMPERATURE
 
-    return _fit_contrastive(layers, likeness, steps, progress)
+    return _fit_contrastive(layers, similarity, steps, progress)
 
 
-def _gathered(mates: Iterable[MatedMinutiae]) -> tuple[torch.Tensor, torch.Tensor]:
-    """Every minutia's surroundings once, and each pair both ways round, as places among them."""
+def _patches_and_pairs(mates: Iterable[MatedMinutiae]) -> tuple[torch.Tensor, torch.Tensor]:
+    """Every minutia's patch once, and each mated pair both ways round, as indices into them."""
     starts, arrays, pairs, count = {}, [], [], 0
-    for one, other, ours, theirs in mates:
+    for one, other, in_one, in_other in mates:
         for view in (one, other):
             if view not in starts:
-                starts[view], count = count, count + len(view.around)
-                arrays.append(view.around)
-        pairs.append(np.array([starts[one] + ours, starts[other] + theirs]))
+                starts[view], count = count, count + len(view.patches)
+                arrays.append(view.patches)
+        pairs.append(np.array([starts[one] + in_one, starts[other] + in_other]))
     joined = np.hstack(pairs)
     return torch.from_numpy(np.vstack(arrays)), torch.tensor(np.hstack([joined, joined[::-1]]))
 
 
-def judge_examples(
+def _judge_examples(
     fingers: Sequence[FingerViews], rng: np.random.Generator, progress: Callable[[float], None]
 ) -> JudgeExamples:
-    """Compare each view with its finger's other impression, and with strangers."""
+    """The features of each view against its finger's other impression, and against non-mates."""
     views = [(n, i, view) for n, finger in enumerate(fingers) for i in (0, 1) for view in finger[i]]
     finger, impression = np.array([view[:2] for view in views]).T
-    shelf, kept = TemplateArray(view.template for *_, view in views), defaultdict(list)
+    templates, kept = TemplateArray(view.template for *_, view in views), defaultdict(list)
     shares = np.r_[np.ones(HARDEST), np.full(OTHERS, (NON_MATES - HARDEST) / OTHERS)] / NON_MATES
     for row, (*_, view) in enumerate(views):
         progress(row / len(views))
         mated = (finger == finger[row]) & (impression != impression[row])
         mates = rng.permutation(np.flatnonzero(mated))[:MATES]
-        strangers = rng.choice(np.flatnonzero(finger != finger[row]), NON_MATES)
-        strangers = strangers[np.argsort(-seed_support(view.template, shelf, strangers))]
-        rows = np.r_[mates, strangers[:HARDEST], rng.choice(strangers[HARDEST:], OTHERS)]
+        others = rng.choice(np.flatnonzero(finger != finger[row]), NON_MATES)
+        others = others[np.argsort(-seed_support(view.template, templates, others))]
+        rows = np.r_[mates, others[:HARDEST], rng.choice(others[HARDEST:], OTHERS)]
         weights = np.r_[np.full(len(mates), 1 / len(mates)), ODDS * shares]
-        for some, tray in shelf.trays(rows):
-            found = align(view.template, tray)
+        for some, batch in templates.trays(rows):
+            found = align(view.template, batch)
             for name in FEATURE_GROUPS:
                 kept[name].append(_padded(getattr(found, name), MAX_ITEMS[name]))
             for name, values in ("whole", found.whole), ("weight", weights[some]):
@@ -179,24 +158,23 @@ def _padded(items: Real, count: int) -> np.typing.NDArray[np.float16]:
     return np.pad(items.astype(np.float16), ((0, 0), (0, count - items.shape[1]), (0, 0)))
 
 
-def train_judge(
-    trials: JudgeExamples, steps: int, progress: Callable[[float], None]
+def _train_judge(
+    examples: JudgeExamples, steps: int, progress: Callable[[float], None]
 ) -> dict[str, Perceptron]:
-    """The network computes what `matcher.judge` does."""
-    parts = {
-        name: _perceptron(trials[name].shape[2], JUDGE_WIDTHS[name]) for name in FEATURE_GROUPS
-    }
-    parts["verdict"] = _perceptron(
-        trials["whole"].shape[1] + sum(JUDGE_WIDTHS.values()), JUDGE_HIDDEN, 1
-    )
-    adam = torch.optim.AdamW(
-        torch.nn.ModuleDict(parts).parameters(), JUDGE_RATE, weight_decay=JUDGE_DECAY
-    )
+    """The judge's networks, which give the log odds that a comparison is of one finger.
+
+    This must compute what the matcher's scoring does.
+    """
+    parts = {g: _perceptron(examples[g].shape[2], JUDGE_WIDTHS[g]) for g in FEATURE_GROUPS}
+    inputs = examples["whole"].shape[1] + sum(JUDGE_WIDTHS.values())
+    parts["verdict"] = _perceptron(inputs, JUDGE_HIDDEN, 1)
+    weights = torch.nn.ModuleDict(parts).parameters()
+    adam = torch.optim.AdamW(weights, JUDGE_RATE, weight_decay=JUDGE_DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(adam, JUDGE_RATE, steps)
     for step in range(steps):
         progress(step / steps)
-        chosen = torch.randint(len(trials["mated"]), (JUDGE_BATCH,))
-        batch = {name: values[chosen].float() for name, values in trials.items()}
+        chosen = torch.randint(len(examples["mated"]), (JUDGE_BATCH,))
+        batch = {name: values[chosen].float() for name, values in examples.items()}
         sums = [
             ((POOLING_SCALE * batch[name][:, None, :, 0]) @ relu(parts[name](batch[name])))[:, 0]
             for name in FEATURE_GROUPS
@@ -209,25 +187,27 @@ def train_judge(
     return {name: _weights_of(part) for name, part in parts.items()}
 
 
-def train_signature(
+def _train_signature(
     fingers: Sequence[FingerViews],
     descriptor: Perceptron,
     steps: int,
     rng: np.random.Generator,
     progress: Callable[[float], None],
 ) -> Perceptron:
-    """The network computes what `template.signature_of` does."""
+    """A network whose sum over a print's minutiae is alike only for impressions of one finger.
+
+    This must compute what a template's signature does.
+    """
     views = [view for finger in fingers for impression in finger for view in impression]
-    table = SIGNATURE_GAIN * torch.hstack(
-        [_variant_descriptors(view.around, descriptor) for view in views]
-    )
+    table = torch.hstack([_variant_descriptors(view, descriptor) for view in views])
+    table *= template.SIGNATURE_GAIN
     quality = torch.tensor(np.concatenate([view.template.points["quality"] for view in views]))
-    ends = np.cumsum([0, *(len(view.around) for view in views)])
+    ends = np.cumsum([0, *(len(view.patches) for view in views)])
     sizes = np.array([[len(impression) for impression in finger] for finger in fingers])
     firsts = sizes.cumsum().reshape(-1, 2) - sizes
     layers = _perceptron(DESCRIPTOR_LENGTH, SIGNATURE_WIDTH, SIGNATURE_LENGTH)
 
-    def likeness() -> torch.Tensor:
+    def similarity() -> torch.Tensor:
         chosen = rng.permutation(len(fingers))[:SIGNATURE_BATCH]
         picked = rng.permuted(firsts[chosen] + rng.integers(sizes[chosen]), axis=1).ravel()
         spans = [np.arange(ends[view], ends[view + 1]) for view in picked]
@@ -236,38 +216,29 @@ def train_signature(
         owners = torch.repeat_interleave(torch.tensor([len(span) for span in spans]))
         with fast_arithmetic():
             each = layers(table[owners // 2 % VARIANTS, rows]).float() * quality[rows, None]
-        sums = normalize(
-            torch.zeros(len(picked), SIGNATURE_LENGTH).index_add(0, owners, each), dim=1
-        )
+        sums = normalize(torch.zeros(len(picked), SIGNATURE_LENGTH).index_add(0, owners, each))
         return sums[::2] @ sums[1::2].T / SIGNATURE_TEMPERATURE
 
-    return _fit_contrastive(layers, likeness, steps, progress)
+    return _fit_contrastive(layers, similarity, steps, progress)
 
 
-def _variant_descriptors(
-    around: np.typing.NDArray[np.float16], descriptor: Perceptron
-) -> torch.Tensor:
-    batch = torch.stack([variant(torch.tensor(around), number) for number in range(VARIANTS)])
+def _variant_descriptors(view: dataset.MinutiaeView, descriptor: Perceptron) -> torch.Tensor:
+    batch = torch.stack([_variant(torch.tensor(view.patches), n) for n in range(VARIANTS)])
     return normalize(torch.tensor(run_perceptron(descriptor, batch.numpy())), dim=2)
 
 
-_MIRRORED[:, WAVE_CHANNELS] = _PLACES[
-    np.abs(NEAR_SAMPLES[:, None] - NEAR_SAMPLES.conj()).argmin(axis=1), WAVE_CHANNELS
-]
-
-
-def variant(around: torch.Tensor, number: int) -> torch.Tensor:
-    """Surroundings, as [..., spot, measure], in one of their variants and flattened."""
+def _variant(patches: torch.Tensor, number: int) -> torch.Tensor:
+    """Patches, shaped [..., sample, channel], in one of their variants and flattened."""
     mirrored, inverted = divmod(number, 2)
-    signs = torch.ones(_PLACES.shape)
+    signs = torch.ones(_ORDER.shape)
     signs[:, 1::2] *= (-1) ** mirrored  # the imaginary parts
     signs[:, WAVE_CHANNELS] *= (-1) ** inverted
-    flat = around.flatten(-2)
+    flat = patches.flatten(-2)
     return (flat[..., _MIRRORED.ravel()] if mirrored else flat) * signs.flatten()
 
 
 def _perceptron(*widths: int) -> torch.nn.Sequential:
-    """It computes what `network.run` does."""
+    """Linear layers, rectified but for the last, as `run_perceptron` computes them."""
     layers = [(torch.nn.Linear(*sizes), torch.nn.ReLU()) for sizes in pairwise(widths)]
     return torch.nn.Sequential(*[part for layer in layers for part in layer][:-1])
 
@@ -279,16 +250,16 @@ def _weights_of(layers: torch.nn.Sequential) -> Perceptron:
 
 def _fit_contrastive(
     layers: torch.nn.Sequential,
-    likeness: Callable[[], torch.Tensor],
+    similarity: Callable[[], torch.Tensor],
     steps: int,
     progress: Callable[[float], None],
 ) -> Perceptron:
-    """Fit until the diagonal of each batch's `likeness`, a square of logits, stands out."""
+    """Fit until the diagonal of each batch's `similarity`, a square of logits, stands out."""
     muon = Muon([weight for weight in layers.parameters() if weight.ndim == 2], MUON_DECAY)
     adam = torch.optim.Adam([bias for bias in layers.parameters() if bias.ndim == 1], BIAS_RATE)
     for step in range(steps):
         progress(step / steps)
-        logits = likeness().float()
+        logits = similarity().float()
         torch.nn.functional.cross_entropy(logits, torch.arange(len(logits))).backward()
         muon.step(MUON_RATE * min(1, 2 * (1 - step / steps)))
         adam.step()
