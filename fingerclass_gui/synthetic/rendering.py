@@ -142,7 +142,7 @@ def blur(plane: Plane, sigma: float) -> Plane:
 
 def _resize(plane: Plane, size: int) -> Plane:
     """Resample to `size` px square."""
-    return np.asarray(cv2._resize(plane, (size, size), interpolation=cv2.INTER_CUBIC), np.float32)
+    return np.asarray(cv2.resize(plane, (size, size), interpolation=cv2.INTER_CUBIC), np.float32)
 
 
 def smooth_noise(rng: np.random.Generator, scale: float) -> Plane:

@@ -165,3 +165,9 @@ def test_a_folder_that_cannot_be_made_is_reported(tmp_path, capsys):
     with pytest.raises(SystemExit, match="1"):
         samples.main([str(tmp_path / "file")])
     assert "Could not write" in capsys.readouterr().err
+
+
+def test_the_command_writes_the_guides_whorls(tmp_path, capsys):
+    samples.main([str(tmp_path / "new"), "--whorls"])
+    written = {Path(line).name for line in capsys.readouterr().out.splitlines()}
+    assert written == {path.name for path in SHIPPED.with_name("guide").glob("synthetic-*.png")}

@@ -16,7 +16,7 @@ from fingerclass_gui.training.classifier.dataset import FULL, TrainingPrint
 from fingerclass_gui.training.classifier.heads import forest_of
 from fingerclass_gui.training.classifier.shipped import ShippedClassifiers
 from tests.support.prints import analysis, synthetic
-from tests.training.test_training import CODES, needs_torch
+from tests.training.test_fitting import CODES, needs_torch
 
 
 def test_the_engines_forest_votes_as_scikit_learns_does():
@@ -44,7 +44,7 @@ def test_ten_right_answers_do_not_make_a_model_certain():
 
 def test_a_warped_flow_still_runs_along_the_warped_ridges(monkeypatch):
     """The ridges are level, so in a view they are the contours of the row that was sampled."""
-    monkeypatch.setattr(augmentation, "channels", lambda flow: flow)
+    monkeypatch.setattr(augmentation, "flow_channels", lambda flow: flow)
     for name in ("FLAT_SHARE", "SMUDGE_SHARE"):
         monkeypatch.setattr(augmentation, name, 0)
     monkeypatch.setattr(augmentation, "SQUEEZE_SPREAD", 0.15)
