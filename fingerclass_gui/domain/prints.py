@@ -161,9 +161,8 @@ class Print:
 
     @property
     def source(self) -> PrintMetadata:
-        return PrintMetadata(
-            **{field.name: getattr(self, field.name) for field in fields(PrintMetadata)}
-        )
+        """Everything about the print but its pixels."""
+        return PrintMetadata(*(getattr(self, field.name) for field in fields(PrintMetadata)))
 
 
 def _lies_on(box: Box, area: Box) -> bool:

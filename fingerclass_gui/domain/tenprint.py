@@ -270,9 +270,8 @@ def _impression_code(finger: TenprintFinger, used: Impression) -> _Code:
     if count is None:
         return _unknown(f"the {side} loop has no ridge count")
     if not 1 <= count <= MAX_RIDGE_COUNT:
-        return _unknown(
-            f"the {side} loop counts {count}, and the code holds 1 to {MAX_RIDGE_COUNT}"
-        )
+        limit = f"the code holds 1 to {MAX_RIDGE_COUNT}"
+        return _unknown(f"the {side} loop counts {count}, and {limit}")
     return _Code(f"{count + NCIC_RADIAL_OFFSET if side is Side.RADIAL else count:02}")
 
 

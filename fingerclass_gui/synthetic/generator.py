@@ -1,4 +1,4 @@
-"""`generate`, which makes a synthetic print, and the layout of points and outline for each class.
+"""Generating a print of a class: where its cores and deltas lie, and how much of it touched.
 
 Lengths are px at 500 ppi, and angles radians. Places are complex, from the middle of the image,
 with the imaginary axis up. The ranges were set by eye against rolled and flat prints, then
@@ -24,10 +24,9 @@ DEFAULT_NOISE = 0.3  # a well-taken inked print
 
 _INSIDE = 52.0  # px: nearly six ridges round a visible point, enough for a detector to see it
 _OUTSIDE = 28.0  # px: three ridges, so that a hidden delta's centre leaves no trace
-
-FingerOutline = NDArray[np.float32]
-
 _OUTLINE_CORNERS = 180  # sides of about 8 px, too short to see
+
+FingerOutline = NDArray[np.float32]  # a closed polygon: rows of (x, y) in image pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +121,7 @@ def _flat(rng: Generator) -> FingerOutline:
 
 
 def _base(rng: Generator) -> float:
+    """The height of the joint's crease."""
     return rng.uniform(-255, -235)
 
 
@@ -204,7 +204,6 @@ _LAYOUTS: dict[Secondary, tuple[Callable[[Generator], FingerLayout], int]] = {
     Secondary.RL_1: (_loop_with_delta, 2),
     Secondary.RL_2: (_loop_without_delta, 1),
 }
-"""A closed polygon: rows of (x, y) in image pixels."""
 
 
 def finger_outline(rng: Generator, half_width: float, half_height: float) -> FingerOutline:

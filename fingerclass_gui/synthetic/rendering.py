@@ -50,9 +50,8 @@ def _periods(rng: np.random.Generator) -> Plane:
     """The period in px: it wanders by 4%, and widens towards the joint as on a real finger."""
     down = np.linspace(0, 1, SIZE, dtype=np.float32)[:, None]
     trend = 0.94 + 0.26 * down**3
-    return np.asarray(
-        _PERIOD * rng.uniform(0.96, 1.04) * trend * (1 + 0.04 * smooth_noise(rng, 120)), np.float32
-    )
+    period = _PERIOD * rng.uniform(0.96, 1.04) * trend
+    return np.asarray(period * (1 + 0.04 * smooth_noise(rng, 120)), np.float32)
 
 
 def _grow(ridges: Plane, orientation: Plane, period: Plane, passes: int) -> Plane:
@@ -94,9 +93,8 @@ def ink_ridges(
     contact = np.clip(depth / (_FADE * np.exp(0.3 * smooth_noise(rng, 45))), 0, 1)
     weight = smooth_noise(rng, 110) + 0.4 * smooth_noise(rng, 30)
     pressure = 0.12 + (0.06 + 0.18 * noise) * weight - 1.0 * (1 - contact) ** 2
-    roughness = (0.10 + 0.22 * noise) * smooth_noise(rng, 3) + (0.10 + 0.16 * noise) * smooth_noise(
-        rng, 7
-    )
+    fine, coarse = smooth_noise(rng, 3), smooth_noise(rng, 7)
+    roughness = (0.10 + 0.22 * noise) * fine + (0.10 + 0.16 * noise) * coarse
     ridges = _wobble(ridges, rng)
     relief = ridges - _pores(ridges, rng) - _creases(noise, rng) + roughness
     cover = 0.5 + 0.5 * np.tanh(2.0 * (relief + pressure))

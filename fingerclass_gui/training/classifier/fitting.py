@@ -22,7 +22,7 @@ from fingerclass_gui.training.classifier.dataset import TrainingExample, Trainin
 from fingerclass_gui.training.classifier.heads import FITTERS, feature_table
 
 KINDS = tuple(kind.value for kind in TRAINABLE_METHODS)
-PACKAGES = {"forest": "sklearn", "svm": "sklearn", "cnn": "torch"}
+PACKAGES = {"forest": "sklearn", "svm": "sklearn", "cnn": "torch"}  # that each kind needs
 FOLDS = 5
 STEPS_PER_PRINT = 0.3  # some twenty views of each
 STEPS = (40, 600)  # the least and the most: from seconds to under a minute a fold
@@ -35,7 +35,7 @@ SEEN_BEFORE = (
 # Fits a member to the prints that are marked.
 _Learner = Callable[[NDArray[np.bool_], TrainingProgress], EnsembleMember]
 
-# Each one's name, and what to install for it. Only PyTorch is an extra.
+# Each package's name, and what to install for it. Only PyTorch is an extra.
 _INSTALL_HINTS = {"torch": ("PyTorch", '".[train]"'), "sklearn": ("scikit-learn", ".")}
 
 

@@ -88,10 +88,8 @@ def views_of(pixels: Pixels, count: int, rng: np.random.Generator) -> list[Minut
 
 def _view(pixels: Pixels, origins: Complex | None) -> MinutiaeView:
     template, patches = bare_template(analyse(Print(pixels)))
-    positions, directions = (
-        template.points["place"] + template.head["origin"],
-        template.points["way"],
-    )
+    positions = template.points["place"] + template.head["origin"]
+    directions = template.points["way"]
     if origins is not None:
         ends = np.round([positions, positions + DIRECTION_STEP * directions])
         positions, ahead = origins[ends.imag.astype(int), ends.real.astype(int)]

@@ -28,7 +28,7 @@ JUDGE_EVERY = 4
 FIRST_SEED = 1000  # far from those of the samples and the tests
 
 DESCRIPTOR_WIDTHS = (512, 384)
-DESCRIPTOR_BATCH = 256  # pairs of each _variant
+DESCRIPTOR_BATCH = 256  # pairs of each variant
 DESCRIPTOR_TEMPERATURE = 0.07
 
 JUDGE_WIDTHS = {"theirs": 24, "ours": 8, "flow": 8}
@@ -70,25 +70,21 @@ def train_matcher(
     fingers: Sequence[FingerViews], seed: int, steps: MatcherSteps, progress: TrainingProgress
 ) -> bytes:
     """The matcher's model file, trained on these fingers."""
-
-    def doing(words: str) -> Callable[[float], None]:
-        return lambda share: progress(share, words)
-
     rng = np.random.default_rng(seed)
     torch.manual_seed(seed)
     fitted = [finger for place, finger in enumerate(fingers) if place % JUDGE_EVERY]
     # A first descriptor, from simulated views alone, finds the mates between true impressions.
     mates = (mates for finger in fitted for mates in dataset.mates_within_impressions(finger))
-    descriptor = _train_descriptor(mates, steps.first_descriptor, doing("A first descriptor"))
+    descriptor = _train_descriptor(mates, steps.first_descriptor, progress, "A first descriptor")
     _describe_all(descriptor, fingers)
     mates = (mates for finger in fitted for mates in dataset.mates_between_impressions(finger))
-    descriptor = _train_descriptor(mates, steps.descriptor, doing("The descriptor"))
+    descriptor = _train_descriptor(mates, steps.descriptor, progress, "The descriptor")
     # Without look-alikes, the judge would take a like flow for a like finger.
     twins = dataset.synthetic_fingers(rng, range(FIRST_SEED, FIRST_SEED + steps.look_alikes))
     _describe_all(descriptor, [*fingers, *twins])
-    trials = _judge_examples([*fingers[::JUDGE_EVERY], *twins], rng, doing("Trials for the judge"))
-    judge = _train_judge(trials, steps.judge, doing("The judge"))
-    signature = _train_signature(fingers, descriptor, steps.signature, rng, doing("The signature"))
+    trials = _judge_examples([*fingers[::JUDGE_EVERY], *twins], rng, progress)
+    judge = _train_judge(trials, steps.judge, progress)
+    signature = _train_signature(fingers, descriptor, steps.signature, rng, progress)
     return networks_to_bytes({"descriptor": descriptor, "signature": signature, **judge})
 
 
@@ -99,7 +95,7 @@ def _describe_all(descriptor: Perceptron, fingers: Sequence[FingerViews]) -> Non
 
 
 def _train_descriptor(
-    mates: Iterable[MatedMinutiae], steps: int, progress: Callable[[float], None]
+    mates: Iterable[MatedMinutiae], steps: int, progress: TrainingProgress, title: str
 ) -> Perceptron:
     """A descriptor that tells a minutia's mate from all the others in a batch."""
     patches, pairs = _patches_and_pairs(mates)
@@ -112,7 +108,7 @@ def _train_descriptor(
             ones, others = normalize(layers(torch.hstack(batch)), dim=2)
             return ones @ others.T / DESCRIPTOR_TEMPERATURE
 
-    return _fit_contrastive(layers, similarity, steps, progress)
+    return _fit_contrastive(layers, similarity, steps, progress, title)
 
 
 def _patches_and_pairs(mates: Iterable[MatedMinutiae]) -> tuple[torch.Tensor, torch.Tensor]:
@@ -129,7 +125,7 @@ def _patches_and_pairs(mates: Iterable[MatedMinutiae]) -> tuple[torch.Tensor, to
 
 
 def _judge_examples(
-    fingers: Sequence[FingerViews], rng: np.random.Generator, progress: Callable[[float], None]
+    fingers: Sequence[FingerViews], rng: np.random.Generator, progress: TrainingProgress
 ) -> JudgeExamples:
     """The features of each view against its finger's other impression, and against non-mates."""
     views = [(n, i, view) for n, finger in enumerate(fingers) for i in (0, 1) for view in finger[i]]
@@ -137,7 +133,7 @@ def _judge_examples(
     templates, kept = TemplateArray(view.template for *_, view in views), defaultdict(list)
     shares = np.r_[np.ones(HARDEST), np.full(OTHERS, (NON_MATES - HARDEST) / OTHERS)] / NON_MATES
     for row, (*_, view) in enumerate(views):
-        progress(row / len(views))
+        progress(row / len(views), "Trials for the judge")
         mated = (finger == finger[row]) & (impression != impression[row])
         mates = rng.permutation(np.flatnonzero(mated))[:MATES]
         others = rng.choice(np.flatnonzero(finger != finger[row]), NON_MATES)
@@ -159,7 +155,7 @@ def _padded(items: Real, count: int) -> np.typing.NDArray[np.float16]:
 
 
 def _train_judge(
-    examples: JudgeExamples, steps: int, progress: Callable[[float], None]
+    examples: JudgeExamples, steps: int, progress: TrainingProgress
 ) -> dict[str, Perceptron]:
     """The judge's networks, which give the log odds that a comparison is of one finger.
 
@@ -172,7 +168,7 @@ def _train_judge(
     adam = torch.optim.AdamW(weights, JUDGE_RATE, weight_decay=JUDGE_DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(adam, JUDGE_RATE, steps)
     for step in range(steps):
-        progress(step / steps)
+        progress(step / steps, "The judge")
         chosen = torch.randint(len(examples["mated"]), (JUDGE_BATCH,))
         batch = {name: values[chosen].float() for name, values in examples.items()}
         sums = [
@@ -192,7 +188,7 @@ def _train_signature(
     descriptor: Perceptron,
     steps: int,
     rng: np.random.Generator,
-    progress: Callable[[float], None],
+    progress: TrainingProgress,
 ) -> Perceptron:
     """A network whose sum over a print's minutiae is alike only for impressions of one finger.
 
@@ -219,7 +215,7 @@ def _train_signature(
         sums = normalize(torch.zeros(len(picked), SIGNATURE_LENGTH).index_add(0, owners, each))
         return sums[::2] @ sums[1::2].T / SIGNATURE_TEMPERATURE
 
-    return _fit_contrastive(layers, similarity, steps, progress)
+    return _fit_contrastive(layers, similarity, steps, progress, "The signature")
 
 
 def _variant_descriptors(view: dataset.MinutiaeView, descriptor: Perceptron) -> torch.Tensor:
@@ -252,13 +248,14 @@ def _fit_contrastive(
     layers: torch.nn.Sequential,
     similarity: Callable[[], torch.Tensor],
     steps: int,
-    progress: Callable[[float], None],
+    progress: TrainingProgress,
+    title: str,
 ) -> Perceptron:
     """Fit until the diagonal of each batch's `similarity`, a square of logits, stands out."""
     muon = Muon([weight for weight in layers.parameters() if weight.ndim == 2], MUON_DECAY)
     adam = torch.optim.Adam([bias for bias in layers.parameters() if bias.ndim == 1], BIAS_RATE)
     for step in range(steps):
-        progress(step / steps)
+        progress(step / steps, title)
         logits = similarity().float()
         torch.nn.functional.cross_entropy(logits, torch.arange(len(logits))).backward()
         muon.step(MUON_RATE * min(1, 2 * (1 - step / steps)))
