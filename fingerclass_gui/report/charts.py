@@ -98,7 +98,7 @@ def det_chart(results: Sequence[StrategyResult]) -> LineChart:
 
     def placed(rates: ArrayLike) -> _Points:
         scaled = np.multiply(rates, 10.0**decades)
-        return np.where(scaled < 1, scaled, 1 + np.log10(scaled.clip(1)))
+        return np.asarray(np.minimum(scaled, 1) + np.log10(scaled.clip(1)))
 
     def axis(label: str, count: int) -> ChartAxis:
         rates = [0, *10.0 ** np.arange(-count, 1)]

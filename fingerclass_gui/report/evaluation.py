@@ -34,7 +34,6 @@ class Report:
     """An evaluation, with what a reviewer must know of how it came about.
 
     `truth` and `predictions` name the two sides, and `labels` says which labels were counted.
-
     `method`, its version and digest, and `settings` are those of the verdicts, where known.
     `hashes` fix the inputs. `set_aside` counts, by reason, the prints that never made a pair.
     """
@@ -94,14 +93,11 @@ def to_text(report: Report) -> str:
     if scores := evaluation.probabilities:
         figures += [["AUC", wording.decimal(c.auc), class_words(c.class_)] for c in scores.curves]
     heads = [[tables.AXES], *wording.column_heads(evaluation.level), ["Total"]]
-    matrix = [
-        *zip_longest(*heads, fillvalue=""),
-        *format_table(tables.matrix_table(evaluation))[1:],
-    ]
+    _, *counts = format_table(tables.matrix_table(evaluation))
     parts = (
         align_columns([[report.title], [report.subtitle]], str.ljust),
         align_columns(figures, str.ljust),
-        align_columns(matrix, str.rjust),
+        align_columns([*zip_longest(*heads, fillvalue=""), *counts], str.rjust),
         align_columns(format_table(tables.class_table(evaluation)), str.rjust),
         align_columns(report.facts, str.ljust),
     )
@@ -115,11 +111,8 @@ def to_record(report: Report) -> _Json:
     """
     evaluation, gap, agreement = report.evaluation, report.evaluation.gap, report.agreement
     strict, lenient = evaluation.accuracy, evaluation.accuracy_with_reference
-    counts, last = (
-        evaluation.counts,
-        "none" if evaluation.level in DETAIL_LEVELS else "unclassifiable",
-    )
-    scores = evaluation.probabilities
+    counts, scores = evaluation.counts, evaluation.probabilities
+    last = "none" if evaluation.level in DETAIL_LEVELS else "unclassifiable"
     square = _square(evaluation.classes, evaluation.matrix.tolist(), last)
     return {
         "level": evaluation.level,
@@ -175,13 +168,10 @@ def sheets(report: Report) -> dict[str, ReportTable]:
             points = zip(curve.false_rate.tolist(), curve.true_rate.tolist(), strict=True)
             found["ROC"] += [[class_words(curve.class_), x, y] for x, y in points]
     if report.sweeps:
-        rows: ReportTable = [
-            ["Threshold of the published rules", "mm", "Accuracy", "With reference"]
-        ]
+        found["Δx"] = [["Threshold of the published rules", "mm", "Accuracy", "With reference"]]
         for sweep in report.sweeps:
             curves = zip(sweep.mm, sweep.accuracy, sweep.accuracy_with_reference, strict=True)
-            rows += [[sweep.threshold, *map(float, point)] for point in curves]
-        found["Δx"] = rows
+            found["Δx"] += [[sweep.threshold, *map(float, point)] for point in curves]
     if report.agreement:
         found["Agreement"] = tables.agreement_table(report.agreement)
     return found | {"Record": [["Record", report.subtitle], *report.facts]}
@@ -210,9 +200,7 @@ def _figures(report: Report) -> ReportTable:
         rows.append(["Gap", gap.value, gap.n])
     if scores := evaluation.probabilities:
         rows.append([f"Mean squared error, {scores.level}", scores.mean_squared_error, scores.n])
-        rows += [
-            [f"AUC, {class_words(curve.class_)}", curve.auc, scores.n] for curve in scores.curves
-        ]
+        rows += [[f"AUC, {class_words(roc.class_)}", roc.auc, scores.n] for roc in scores.curves]
     if agreement := report.agreement:
         name = f"Fleiss’ kappa of the examiners ({wording.labels_behind(agreement).lower()})"
         rows.append([name, agreement.fleiss, agreement.n])

@@ -96,10 +96,7 @@ def to_text(report: SearchReport) -> str:
 def to_json(report: SearchReport) -> str:
     strategies = {
         result.strategy: {key: value for key, _, value in _figures(result)}
-        | {
-            "cmc": result.cmc.tolist(),
-            "det": {k: v.tolist() for k, v in vars(result.det).items()},
-        }
+        | {"cmc": result.cmc.tolist(), "det": {k: v.tolist() for k, v in vars(result.det).items()}}
         for result in report.outcomes
     }
     record = {key: value for key, value in vars(report).items() if key != "outcomes"}

@@ -117,4 +117,4 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 def _thinned(curve: Curve, chart: LineChart) -> NDArray[np.float64]:
     """A curve without the points too close to tell apart, which Qt is slow to draw."""
     steps = (curve.points * _RESOLUTION / np.ptp([chart.x.limits, chart.y.limits], axis=1)).round()
-    return curve.points[np.diff(steps, axis=0, prepend=np.inf).any(axis=1)]
+    return curve.points[np.flatnonzero(np.diff(steps, axis=0, prepend=np.inf).any(axis=1))]

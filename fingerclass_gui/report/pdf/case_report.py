@@ -44,9 +44,9 @@ from fingerclass_gui.report.pdf.merge import PdfPart, merge_parts
 from fingerclass_gui.report.pdf.print_pages import history_table, print_pages
 from fingerclass_gui.report.wording import SOFTWARE
 
-CELL, PICTURE, LINE = INSIDE / 5, 33.0, 5.0  # mm: a finger's width, and the heights within it
-HEIGHT = PICTURE + 2 * LINE + 5
-PIXELS = 420  # along a side of a finger’s picture, which gives over 300 to the inch
+CELL_WIDTH, PICTURE, LINE = INSIDE / 5, 33.0, 5.0  # mm; the last two are heights in a cell
+CELL_HEIGHT = PICTURE + 2 * LINE + 5
+CELL_PIXELS = 420  # along a side of a finger’s picture, which gives over 300 to the inch
 PrintLoader = Callable[[int], tuple[Print, float] | None]  # a print and its turn, if it can be read
 
 # By heading, the width in mm. The name takes what is left.
@@ -264,10 +264,12 @@ def _card_page(layout: PageLayout, card: Tenprint, load: PrintLoader) -> None:
     )
     layout.y += 3
     for hand in (card.fingers[:5], card.fingers[5:]):
-        layout.reserve(HEIGHT)
+        layout.reserve(CELL_HEIGHT)
         for column, finger in enumerate(hand):
-            _finger_cell(layout, finger, card.codes[finger.number - 1], LEFT + column * CELL, load)
-        layout.y += HEIGHT
+            _finger_cell(
+                layout, finger, card.codes[finger.number - 1], LEFT + column * CELL_WIDTH, load
+            )
+        layout.y += CELL_HEIGHT
     layout.heading("Each finger", 30)
     head = "No.", "Finger", "Code", "Class used", "Rests on", "Prints"
     layout.table(head, [_finger_row(card, finger) for finger in card.fingers], (8, 21, 10, 49, 34))
@@ -285,22 +287,29 @@ def _finger_cell(
     pdf, top = layout.pdf, layout.y
     pdf.set_draw_color(MUTED)
     pdf.set_line_width(0.2)
-    pdf.rect(left, top, CELL, HEIGHT)
+    pdf.rect(left, top, CELL_WIDTH, CELL_HEIGHT)
     name = finger_words(finger.number).capitalize()
     pdf.put(f"{finger.number}  {name}", left + 1.5, top + 0.8, HEAD)
-    pdf.put(code, left + CELL - 1.5, top + 0.5, STRONG, align=1)
+    pdf.put(code, left + CELL_WIDTH - 1.5, top + 0.5, STRONG, align=1)
     shown = finger.used or next(iter(finger.impressions), None)
     if shown and (loaded := load(shown.print_id)):
-        figure = PrintFigure(*loaded, complex(left + CELL / 2, top + LINE), CELL - 3, PICTURE)
-        figure.draw(pdf, max_pixels=PIXELS)
+        figure = PrintFigure(
+            *loaded, complex(left + CELL_WIDTH / 2, top + LINE), CELL_WIDTH - 3, PICTURE
+        )
+        figure.draw(pdf, max_pixels=CELL_PIXELS)
         figure.draw_scale_bar(pdf, brief=True)
         words = f"Print {shown.print_id}, {'plain' if shown.plain else 'rolled'}"
         if shown.mirrored:
             words += ", mirrored"
-        pdf.put(layout.clipped(words, CELL - 2, CAPTION), left + 1.5, top + HEIGHT - 4.4, CAPTION)
+        pdf.put(
+            layout.clipped(words, CELL_WIDTH - 2, CAPTION),
+            left + 1.5,
+            top + CELL_HEIGHT - 4.4,
+            CAPTION,
+        )
     else:
         words = "Unreadable" if shown else finger_class_words(finger)
-        pdf.put(words, left + CELL / 2, top + HEIGHT / 2 - 2, CAPTION, align=0.5)
+        pdf.put(words, left + CELL_WIDTH / 2, top + CELL_HEIGHT / 2 - 2, CAPTION, align=0.5)
 
 
 def _finger_row(card: Tenprint, finger: TenprintFinger) -> list[str]:

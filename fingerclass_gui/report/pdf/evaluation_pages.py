@@ -12,11 +12,13 @@ from PIL.PngImagePlugin import PngInfo
 
 from fingerclass_gui import saving
 from fingerclass_gui.evaluation.classification import Evaluation
+from fingerclass_gui.report import wording
 from fingerclass_gui.report.charts import LineChart, cmc_chart, det_chart, roc_chart, sweep_chart
 from fingerclass_gui.report.evaluation import Report
 from fingerclass_gui.report.pdf.fonts import font_advice
 from fingerclass_gui.report.pdf.layout import (
     BLACK,
+    BOTTOM,
     CAPTION,
     HEAD,
     INSIDE,
@@ -26,7 +28,6 @@ from fingerclass_gui.report.pdf.layout import (
     MUTED,
     POINTS_PER_MM,
     SMALL,
-    TOP,
     WHITE,
     PageLayout,
     TextStyle,
@@ -35,14 +36,7 @@ from fingerclass_gui.report.pdf.merge import PdfPart, merge_parts
 from fingerclass_gui.report.pdf.plots import BLUE, ORANGE, plot
 from fingerclass_gui.report.search import MEANINGS, SearchReport
 from fingerclass_gui.report.tables import agreement_table, class_table, format_table, matrix_table
-from fingerclass_gui.report.wording import (
-    SOFTWARE,
-    column_heads,
-    decimal,
-    headlines,
-    labels_behind,
-    printable,
-)
+from fingerclass_gui.report.wording import SOFTWARE
 
 PNG_PPI = 200
 PNG_PAGE_HEIGHT = 5000.0  # mm, about the most that PDF allows; the unused part is cut off
@@ -68,12 +62,12 @@ def to_png(report: Report | SearchReport) -> bytes:
     layout = PageLayout(set(), PNG_PAGE_HEIGHT)
     layout.new_page()
     _summary(layout, report)
-    unused = max(PNG_PAGE_HEIGHT - layout.y - TOP, 0) * POINTS_PER_MM
+    unused = PNG_PAGE_HEIGHT - layout.y - BOTTOM if layout.pdf.page == 1 else 0
     with closing(pypdfium2.PdfDocument(layout.to_bytes())) as pdf:
-        image = pdf[0].render(PNG_PPI / 72, crop=(0, unused, 0, 0)).to_pil()
+        image = pdf[0].render(PNG_PPI / 72, crop=(0, unused * POINTS_PER_MM, 0, 0)).to_pil()
     info = PngInfo()
     info.add_text("Software", SOFTWARE)
-    info.add_text("Title", printable(report.title))
+    info.add_text("Title", wording.printable(report.title))
     image.save(data := io.BytesIO(), "PNG", pnginfo=info, dpi=(PNG_PPI, PNG_PPI))
     return data.getvalue()
 
@@ -82,7 +76,7 @@ def _summary(layout: PageLayout, report: Report | SearchReport) -> None:
     layout.write(report.title, LARGE, 0)
     layout.write(report.subtitle, LABEL)
     if isinstance(report, Report):
-        rows = [headline.cells for headline in headlines(report.evaluation)]
+        rows = [headline.cells for headline in wording.headlines(report.evaluation)]
         layout.table((), rows, (36, 24), TextStyle(9))
         _matrix(layout, report.evaluation)
     else:
@@ -104,9 +98,10 @@ def _details(layout: PageLayout, report: Report) -> None:
     if agreement := report.agreement:
         layout.heading("Agreement between examiners")
         _numbers(layout, format_table(agreement_table(agreement)), [30, 30])
-        fleiss = f"Fleiss’ kappa {decimal(agreement.fleiss)}, on {agreement.n:,} prints."
+        fleiss = f"Fleiss’ kappa {wording.decimal(agreement.fleiss)}, on {agreement.n:,} prints."
+        conflicts = f"Conflicts open: {report.conflicts:,}."
         layout.y += 1.2
-        layout.write(f"{fleiss} {labels_behind(agreement)}. Conflicts open: {report.conflicts:,}.")
+        layout.write(f"{fleiss} {wording.labels_behind(agreement)}. {conflicts}")
     if evaluation.probabilities and evaluation.probabilities.curves:
         _charts(layout, [roc_chart(evaluation.probabilities)], 78)
     if report.sweeps:
@@ -136,7 +131,7 @@ def _matrix(layout: PageLayout, evaluation: Evaluation) -> None:
     shades = np.pad(np.where(np.eye(*matrix.shape), shades, -shades), (0, 1))
     names, height = (54, 7.5) if size > 5 else (32, 10.5)  # mm
     left, width = LEFT + names, (INSIDE - names) / (size + 2)
-    heads = [*column_heads(evaluation.level), ["Total"]]
+    heads = [*wording.column_heads(evaluation.level), ["Total"]]
     head_style = TextStyle(6.5) if size > 5 else SMALL
     layout.y += 4
     layout.reserve(20 + (size + 1) * height)
