@@ -40,7 +40,7 @@ def run_window(paths: Sequence[str], settings: Settings) -> int:
 
 
 class _AfterFirstPaint(QObject):
-    """Opening a case waits on the disk, and the window should not wait with it."""
+    """Calls `then` once the window is painted, so that opening a case does not delay that."""
 
     def __init__(self, window: QMainWindow, then: Callable[[], None]) -> None:
         super().__init__(window)

@@ -1,49 +1,33 @@
-"""REWRITE THIS DOCSTRING.
-
-What stands in a view's place while it has nothing to show: why, and what to do next.
-
-What stands in the canvas's place when there is no print to show.
-"""
+"""What a view shows while it has nothing else to show: why, and what to do next."""
 
 from collections.abc import Iterable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QStackedWidget, QWidget
 
 from fingerclass_gui.formats.images.file_types import FORMAT_NAMES
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.widgets import TextLabel, push_button
+from fingerclass_gui.ui.layouts import hbox, holding, stretch, vbox
+from fingerclass_gui.ui.widgets import TextLabel, push_button, section_title
 
-MAX_RECENT_OFFERED = 4  # recent cases offered
+MAX_RECENT_OFFERED = 4
 
 
 class NoticeStack(QStackedWidget):
-    """`content`, or a notice with a button for some of `commands`."""
+    """Shows `content`, or in its place a notice with buttons for some of `commands`."""
 
     def __init__(self, content: QWidget, *commands: QAction) -> None:
         super().__init__()
-        self.heading, self.advice = TextLabel(scale=1.45, bold=True), TextLabel(tone="muted")
-        self._buttons = {command: push_button(command) for command in commands}
-        notice, column, row = QWidget(), QVBoxLayout(), QHBoxLayout()
-        column.setSpacing(12)
-        column.addStretch(2)
+        self.heading = TextLabel(scale=1.45, bold=True, wrap=True)
+        self.advice = TextLabel(tone="muted", wrap=True)
         for text in (self.heading, self.advice):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            text.setWordWrap(True)
-            column.addWidget(text)
-        row.addStretch()
-        for button in self._buttons.values():
-            row.addWidget(button)
-        row.addStretch()
-        column.addLayout(row)
-        column.addStretch(3)
-        layout = QHBoxLayout(notice)
-        layout.addStretch(1)
-        layout.addLayout(column, 2)
-        layout.addStretch(1)
+        self._buttons = {command: push_button(command) for command in commands}
+        row = hbox(stretch(), *self._buttons.values(), stretch())
+        column = vbox(stretch(2), self.heading, self.advice, row, stretch(3), spacing=12)
         self.addWidget(content)
-        self.addWidget(notice)
+        self.addWidget(holding(hbox(stretch(1), (column, 2), stretch(1))))
 
     def show_content(self) -> None:
         self.setCurrentIndex(0)
@@ -57,29 +41,29 @@ class NoticeStack(QStackedWidget):
 
 
 class WelcomePage(QWidget):
+    """What Inspect shows in place of the canvas while there is no print on it."""
+
     def __init__(self) -> None:
         super().__init__()
         self._emblem = QLabel()
         self.heading = TextLabel(scale=1.7, bold=True)
         self.detail = TextLabel(tone="muted", scale=1.1)
-        self._starts, self._hidden, self.recent = QWidget(), QWidget(), QWidget()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(20, 0, 20, 30)
-        layout.setSpacing(12)
-        layout.addStretch()
-        for label in (self._emblem, self.heading, self.detail):
+        labels = self._emblem, self.heading, self.detail
+        for label in labels:
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
             label.setWordWrap(True)
-            layout.addWidget(label)
-        self._recent_title = TextLabel("RECENT CASES", "muted", 0.85, bold=True)
-        self._rows = QHBoxLayout(self._starts), QHBoxLayout(self._hidden), QVBoxLayout(self.recent)
-        for group in (self._starts, self._hidden, self.recent):
-            layout.addWidget(group, alignment=Qt.AlignmentFlag.AlignHCenter)
+        self._recent_title = section_title("RECENT CASES")
+        self._rows = hbox(), hbox(), vbox()
         self._rows[2].addWidget(self._recent_title, alignment=Qt.AlignmentFlag.AlignHCenter)
-        layout.addStretch()
+        self._starts, self._hidden, self.recent = groups = [holding(row) for row in self._rows]
+        layout = vbox(stretch(), *labels, *groups, stretch(), margins=(20, 0, 20, 30), spacing=12)
+        for group in groups:
+            layout.setAlignment(group, Qt.AlignmentFlag.AlignHCenter)
+        self.setLayout(layout)
         self.invite(has_prints=False)
 
     def offer(self, starts: Iterable[QAction], when_hidden: Iterable[QAction]) -> None:
+        """Add buttons: some for an empty window, and some for a print that is hidden."""
         for row, commands in zip(self._rows, (starts, when_hidden), strict=False):
             for command in commands:
                 row.addWidget(push_button(command))

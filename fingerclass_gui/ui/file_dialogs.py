@@ -4,22 +4,20 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QStatusTipEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from fingerclass_gui.formats.exports import save_export
 from fingerclass_gui.formats.images.file_types import IMAGE_SUFFIXES
 from fingerclass_gui.ui.tasks import wait_for
-from fingerclass_gui.ui.widgets import accepted, show_message
+from fingerclass_gui.ui.widgets import accepted, show_message, show_status
 
-IMAGE_FILTER = (
-    "Images (" + " ".join(f"*{suffix} *{suffix.upper()}" for suffix in IMAGE_SUFFIXES) + ")"
-)
+_PATTERNS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in IMAGE_SUFFIXES)
+IMAGE_FILTER = f"Images ({_PATTERNS})"
 _MODE = QFileDialog.FileMode
 
 
 class FileDialogs:
-    """Every dialog starts in the folder where the last one ended."""
+    """The file dialogs. Each starts in the folder where the last one ended."""
 
     def __init__(self, parent: QWidget, memory: QSettings) -> None:
         self._parent, self.memory = parent, memory
@@ -64,7 +62,7 @@ class FileDialogs:
     def export(self, name: str, data: bytes) -> Path | None:
         """Ask where to save, and save there. Returns the path if that was done."""
         path = self.new("Export", name)
-        return path and self._write(path, lambda path: save_export(path, data))
+        return self._write(path, lambda path: save_export(path, data)) if path else None
 
     def export_as(
         self, stem: str, formats: Mapping[str, str], write: Callable[[Path], None]
@@ -73,11 +71,11 @@ class FileDialogs:
         last = f".{self.memory.value('results_format')}"
         name = stem + (last if last in formats else next(iter(formats)))
 
-        def patiently(path: Path) -> None:
+        def write_in_background(path: Path) -> None:
             wait_for(self._parent, "Writing…", lambda _: write(path))
 
         path = self.new("Export Results", name, formats=formats)
-        if path and self._write(path, patiently):
+        if path and self._write(path, write_in_background):
             self.memory.setValue("results_format", path.suffix.lower()[1:])
 
     def _write(self, path: Path, write: Callable[[Path], None]) -> Path | None:
@@ -87,7 +85,7 @@ class FileDialogs:
             cause = getattr(error, "strerror", None) or error
             show_message(self._parent, "Not exported", f"{path} was not written: {cause}.")
             return None
-        QApplication.sendEvent(self._parent, QStatusTipEvent(f"Exported {path}"))
+        show_status(self._parent, f"Exported {path}")
         return path
 
     def _ask(

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
 
+from fingerclass_gui.ui.layouts import ToolBar
 from fingerclass_gui.ui.widgets import Menus, action
 
 
 class WorkspaceSwitcher(QObject):
-    """Every workspace has the menus of `first` and `last`, before and after its own."""
+    """The workspaces' tabs. Each workspace's menus go between those of `first` and `last`."""
 
     switched = Signal()
 
@@ -19,9 +20,10 @@ class WorkspaceSwitcher(QObject):
         super().__init__(window)
         self._window, self._first, self._last = window, first, last
         self._stack, self._group = QStackedWidget(), QActionGroup(self)
-        self._parts: dict[QWidget, tuple[QAction, QToolBar, Menus]] = {}
+        self._parts: dict[QWidget, tuple[QAction, ToolBar, Menus]] = {}
         self._menus: dict[str, QMenu] = {}
-        self._tabs = self._toolbar("Workspaces")
+        self._tabs = ToolBar("Workspaces")
+        window.addToolBar(self._tabs)
         self._tabs.setObjectName("tabs")
         after, before = partial(self._step, 1), partial(self._step, -1)
         self._steps = [
@@ -36,16 +38,17 @@ class WorkspaceSwitcher(QObject):
         return self._stack.currentWidget()
 
     def add_tab(self, title: str, key: str, show: Callable[[], object]) -> None:
-        """`show` switches to the workspace, which it may first have to make and `add`."""
+        """Add a tab that calls `show`, which makes its workspace if need be, and switches to it."""
         tip = f"Go to the {title} workspace"
         tab = self._group.addAction(action(self._window, title, key, tip, show, checked=False))
         self._tabs.addAction(tab)
 
-    def add(self, workspace: QWidget, title: str, menus: Menus) -> QToolBar:
+    def add(self, workspace: QWidget, title: str, menus: Menus) -> ToolBar:
         """Add a page under the tab of this title, and return its toolbar to be filled."""
         tab = next(tab for tab in self._group.actions() if tab.text() == title)
         self._stack.addWidget(workspace)
-        bar = self._toolbar(title)
+        bar = ToolBar(title)
+        self._window.addToolBar(bar)
         bar.hide()
         self._parts[workspace] = tab, bar, menus
         return bar
@@ -76,14 +79,7 @@ class WorkspaceSwitcher(QObject):
         self.switched.emit()
 
     def _step(self, by: int) -> None:
-        """It stops at the ends: merely passing a tenprint card would count as seeing it."""
+        """Go to a neighbouring tab, but never round: passing a tenprint counts as seeing it."""
         tabs = self._group.actions()
         if 0 <= (place := tabs.index(self._group.checkedAction()) + by) < len(tabs):
             tabs[place].trigger()
-
-    def _toolbar(self, title: str) -> QToolBar:
-        bar = self._window.addToolBar(title)
-        bar.setMovable(False)
-        bar.setIconSize(QSize(18, 18))
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        return bar

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-A plain table of words and figures.
-
-A list of two-line rows. Only those in sight are worded, so its length costs nothing.
-"""
+"""Tables and lists: a table of figures, a list of two-line rows, and the parts that lists share."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
@@ -20,48 +15,150 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from fingerclass_gui.report.tables import ReportTable, format_table
 from fingerclass_gui.ui import theme
+from fingerclass_gui.ui.theme import paint_text
 from fingerclass_gui.ui.widgets import ModelIndex, plain_tip
 
-Align = Qt.AlignmentFlag
-
 T = TypeVar("T")
+
 _Align, _Role = Qt.AlignmentFlag, Qt.ItemDataRole
-ELIDE = Qt.TextElideMode.ElideMiddle  # names and indexes differ at their ends
+PaintCell = Callable[[QPainter, QStyleOptionViewItem, ModelIndex], None]
 
 
-def _rule(painter: QPainter, rect: QRect) -> None:
-    painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, QColor(theme.current().line))
+class ListModel(QAbstractListModel, Generic[T]):
+    """A model of `items`. `text` words one for screen readers, and `tip` for its tooltip."""
+
+    def __init__(self, text: Callable[[T], str], tip: Callable[[T], str]) -> None:
+        super().__init__()
+        self.items: Sequence[T] = ()
+        self._text, self._tip = text, tip
+
+    def set_items(self, items: Sequence[T]) -> None:
+        self.beginResetModel()
+        self.items = items
+        self.endResetModel()
+
+    def rowCount(self, parent: ModelIndex | None = None) -> int:
+        return 0 if parent and parent.isValid() else len(self.items)
+
+    def data(self, index: ModelIndex, role: int = _Role.DisplayRole) -> str | None:
+        if role == _Role.ToolTipRole:
+            return plain_tip(self._tip(self.items[index.row()]))
+        return self._text(self.items[index.row()]) if role == _Role.DisplayRole else None
 
 
-class _RuledDelegate(QStyledItemDelegate):
-    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
-        size = super().sizeHint(option, index)
-        return QSize(min(size.width() + 30, 320), size.height())
+class PaintingDelegate(QStyledItemDelegate):
+    """Paints each cell with a function, and restores the painter's state afterwards."""
+
+    def __init__(self, parent: QObject, paint_cell: PaintCell) -> None:
+        super().__init__(parent)
+        self._paint_cell = paint_cell
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
-        super().paint(painter, option, index)
-        _rule(painter, option.rect)
+        painter.save()
+        self._paint_cell(painter, option, index)
+        painter.restore()
 
 
-class _RuledHeader(QHeaderView):
-    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        model, role = self.model(), Qt.ItemDataRole.TextAlignmentRole
-        painter.fillRect(rect, QColor(theme.current().panel))
-        painter.setFont(theme.font(0.85, bold=True))
-        painter.setPen(QColor(theme.current().muted))
-        words, side = (model.headerData(section, self.orientation(), r) for r in (0, role))
-        painter.drawText(rect.adjusted(3, 0, -3, 0), side, words.upper())
-        _rule(painter, rect)
+class LongListView(QTableView):
+    """A list as a table of one column: a QListView would ask its model about every row."""
+
+    def __init__(self, name: str, model: QAbstractListModel) -> None:
+        super().__init__(showGrid=False)
+        self.setModel(model)
+        self.setItemDelegate(PaintingDelegate(self, self.paint_row))
+        self.setAccessibleName(name)
+        self.setFrameShape(QTableView.Shape.NoFrame)
+        self.setTabKeyNavigation(False)
+        self.horizontalHeader().hide()
+        self.verticalHeader().hide()
+
+    @property
+    def selected_rows(self) -> list[int]:
+        spans = self.selectionModel().selection().toList()
+        return [row for span in spans for row in range(span.top(), span.bottom() + 1)]
+
+    def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
+        """Paint a row's background. Subclasses go on to paint its contents."""
+        colours, rect = theme.current(), option.rect
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(rect, QColor(colours.tint))
+            painter.fillRect(rect.left(), rect.top(), 3, rect.height(), QColor(colours.accent))
+
+
+class TwoLineRow(NamedTuple):
+    """A title over a line of detail. `number` stands before the title, and `figure` after it."""
+
+    title: str
+    detail: str
+    number: str = ""
+    figure: str = ""
+
+    def __str__(self) -> str:
+        return " · ".join(filter(None, (self.number, self.title, self.detail, self.figure)))
+
+
+class TwoLineList(LongListView, Generic[T]):
+    """A list whose items `row_of` words. Only those in sight are, so its length costs nothing."""
+
+    chosen = Signal(object)  # the item that the user has moved to
+
+    def __init__(self, name: str, row_of: Callable[[T], TwoLineRow]) -> None:
+        def text(item: T) -> str:
+            return str(row_of(item))
+
+        self._model, self._row_of = ListModel(text, text), row_of
+        super().__init__(name, self._model)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 12)
+        self.selectionModel().selectionChanged.connect(self._selection_changed)
+
+    @property
+    def items(self) -> Sequence[T]:
+        return self._model.items
+
+    @property
+    def selected(self) -> list[T]:
+        return [self.items[row] for row in self.selected_rows]
+
+    def list_(self, items: Sequence[T]) -> None:
+        self._model.set_items(items)
+
+    def step(self, by: int) -> None:
+        if self.items:
+            at = min(max(self.currentIndex().row() + by, 0), len(self.items) - 1)
+            self.setCurrentIndex(self._model.index(at))
+
+    def choose_none(self) -> None:
+        self.clearSelection()
+        self.setCurrentIndex(QModelIndex())
+
+    def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
+        super().paint_row(painter, option, index)
+        row, colours = self._row_of(self.items[index.row()]), theme.current()
+        em, room = option.fontMetrics.height(), option.rect.adjusted(12, 5, -10, -5)
+        lines = room.adjusted(round(1.7 * em), 0, 0, 0) if row.number else room
+        title = lines.adjusted(0, 0, -3 * em, 0) if row.figure else lines
+        elide = Qt.TextElideMode.ElideMiddle  # names and indexes differ at their ends
+        for text, box, side, colour, font in (
+            (row.number, room, _Align.AlignTop, colours.muted, theme.font()),
+            (row.title, title, _Align.AlignTop, colours.text, theme.font(bold=True)),
+            (row.figure, room, _Align.AlignTop | _Align.AlignRight, colours.text, theme.font()),
+            (row.detail, lines, _Align.AlignBottom, colours.muted, theme.font(0.9)),
+        ):
+            paint_text(painter, box, text, colour, font, side | Qt.TextFlag.TextSingleLine, elide)
+
+    def _selection_changed(self) -> None:
+        if len(selected := self.selected) == 1:
+            self.chosen.emit(selected[0])
 
 
 class FigureTableView(QTableWidget):
-    """The first `texts` columns hold words, and the rest figures."""
+    """A read-only table. Its first `text_columns` hold words, and the rest figures."""
 
-    def __init__(self, name: str, texts: int = 1) -> None:
+    def __init__(self, name: str, text_columns: int = 1) -> None:
         super().__init__()
-        self._texts = texts
+        self._text_columns = text_columns
         self.setAccessibleName(name)
         self.setHorizontalHeader(_RuledHeader(Qt.Orientation.Horizontal))
         self.setItemDelegate(_RuledDelegate(self))
@@ -76,16 +173,17 @@ class FigureTableView(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(row)
         self.verticalHeader().hide()
 
-    def show_table(self, table: ReportTable) -> None:
-        rows, mode = format_table(table), QHeaderView.ResizeMode
+    def show_table(self, rows: Sequence[Sequence[str]]) -> None:
+        """Show these rows, the first of which holds the headings."""
+        mode = QHeaderView.ResizeMode
         self.setRowCount(len(rows) - 1)
         self.setColumnCount(len(rows[0]))
         for column, cells in enumerate(zip(*rows, strict=True)):
-            words = column < self._texts
-            side = Align.AlignLeft if words else Align.AlignRight
+            words = column < self._text_columns
+            side = _Align.AlignLeft if words else _Align.AlignRight
             for row, cell in enumerate(cells):
                 item = QTableWidgetItem(cell)
-                item.setTextAlignment(side | Align.AlignVCenter)
+                item.setTextAlignment(side | _Align.AlignVCenter)
                 if row:
                     self.setItem(row - 1, column, item)
                 else:
@@ -94,100 +192,25 @@ class FigureTableView(QTableWidget):
             self.horizontalHeader().setSectionResizeMode(column, fit)
 
 
-class TwoLineRow(NamedTuple):
-    """`number` stands before the `title`, and `figure` after it."""
-
-    title: str
-    detail: str
-    number: str = ""
-    figure: str = ""
-
-    def __str__(self) -> str:
-        return " · ".join(filter(None, (self.number, self.title, self.detail, self.figure)))
-
-
-class _TwoLineModel(QAbstractListModel):
-    def __init__(self, parent: QObject, row: Callable[[int], TwoLineRow]) -> None:
-        super().__init__(parent)
-        self.row, self.count = row, 0
-
-    def rowCount(self, parent: ModelIndex | None = None) -> int:
-        return 0 if parent and parent.isValid() else self.count
-
-    def data(self, index: ModelIndex, role: int = _Role.DisplayRole) -> str | None:
-        if role == _Role.ToolTipRole:
-            return plain_tip(str(self.row(index.row())))
-        return str(self.row(index.row())) if role == _Role.DisplayRole else None
-
-
-class _TwoLineDelegate(QStyledItemDelegate):
-    def __init__(self, model: _TwoLineModel) -> None:
-        super().__init__(model)
-        self._model = model
+class _RuledDelegate(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
+        size = super().sizeHint(option, index)
+        return QSize(min(size.width() + 30, 320), size.height())
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
-        row, colours, rect = self._model.row(index.row()), theme.current(), option.rect
-        em = option.fontMetrics.height()
-        painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(rect, QColor(colours.tint))
-            painter.fillRect(rect.left(), rect.top(), 3, rect.height(), QColor(colours.accent))
-        room = rect.adjusted(12, 5, -10, -5)
-        lines = room.adjusted(round(1.7 * em) * bool(row.number), 0, 0, 0)
-        title = lines.adjusted(0, 0, -3 * em * bool(row.figure), 0)
-        for text, box, side, colour, font in (
-            (row.number, room, _Align.AlignTop, colours.muted, theme.font()),
-            (row.title, title, _Align.AlignTop, colours.text, theme.font(bold=True)),
-            (row.figure, room, _Align.AlignTop | _Align.AlignRight, colours.text, theme.font()),
-            (row.detail, lines, _Align.AlignBottom, colours.muted, theme.font(0.9)),
-        ):
-            painter.setFont(font)
-            painter.setPen(QColor(colour))
-            short = painter.fontMetrics().elidedText(text, ELIDE, box.width())
-            painter.drawText(box, side | Qt.TextFlag.TextSingleLine, short)
-        painter.restore()
+        super().paint(painter, option, index)
+        _underline(painter, option.rect)
 
 
-class TwoLineList(QTableView, Generic[T]):
-    """A table of one column, since a QListView asks its model about every row to lay itself out."""
+class _RuledHeader(QHeaderView):
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        model, role = self.model(), Qt.ItemDataRole.TextAlignmentRole
+        painter.fillRect(rect, QColor(theme.current().panel))
+        words, side = (model.headerData(section, self.orientation(), r) for r in (0, role))
+        room, font = rect.adjusted(3, 0, -3, 0), theme.font(0.85, bold=True)
+        paint_text(painter, room, words.upper(), theme.current().muted, font, side)
+        _underline(painter, rect)
 
-    chosen = Signal(object)  # the item that the user has moved to
 
-    def __init__(self, name: str, word: Callable[[T], TwoLineRow]) -> None:
-        super().__init__()
-        self.items: Sequence[T] = ()
-        self._model = _TwoLineModel(self, lambda at: word(self.items[at]))
-        self.setModel(self._model)
-        self.setItemDelegate(_TwoLineDelegate(self._model))
-        self.setAccessibleName(name)
-        self.setFrameShape(QTableView.Shape.NoFrame)
-        self.setShowGrid(False)
-        self.setTabKeyNavigation(False)
-        self.horizontalHeader().setStretchLastSection(True)
-        self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 12)
-        self.horizontalHeader().hide()
-        self.verticalHeader().hide()
-        self.selectionModel().selectionChanged.connect(self._selected)
-
-    @property
-    def selected(self) -> list[T]:
-        spans = self.selectionModel().selection().toList()
-        return [item for span in spans for item in self.items[span.top() : span.bottom() + 1]]
-
-    def list_(self, items: Sequence[T]) -> None:
-        self._model.beginResetModel()
-        self.items, self._model.count = items, len(items)
-        self._model.endResetModel()
-
-    def step(self, by: int) -> None:
-        if self.items:
-            at = min(max(self.currentIndex().row() + by, 0), len(self.items) - 1)
-            self.setCurrentIndex(self._model.index(at))
-
-    def choose_none(self) -> None:
-        self.clearSelection()
-        self.setCurrentIndex(QModelIndex())
-
-    def _selected(self) -> None:
-        if len(selected := self.selected) == 1:
-            self.chosen.emit(selected[0])
+def _underline(painter: QPainter, rect: QRect) -> None:
+    painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, QColor(theme.current().line))

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
-CANVAS_BACKGROUND = (
-    "#2a2c30"  # behind the print, in both themes, so that its greys always look the same
-)
+CANVAS_BACKGROUND = "#2a2c30"  # the same in both themes, so that a print's greys look the same
 
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours of a theme, as "#rrggbb". `tint` is the background of what is selected."""
+
     window: str
     panel: str
     line: str
@@ -124,3 +124,18 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
     result.setPointSizeF(result.pointSizeF() * scale)
     result.setBold(bold)
     return result
+
+
+def paint_text(
+    painter: QPainter,
+    rect: QRect | QRectF,
+    text: str,
+    colour: str,
+    font: QFont,
+    flags: int = Qt.AlignmentFlag.AlignLeft,
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideNone,
+) -> None:
+    """Draw text in a rectangle. The painter keeps the font and the pen."""
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(rect, flags, painter.fontMetrics().elidedText(text, elide, int(rect.width())))

@@ -1,37 +1,19 @@
-"""REWRITE THIS DOCSTRING.
-
-Small parts that every panel uses. Text in them is always plain, never markup.
-
-A check box that stands for a checkable command.
-
-One line of text that ends in an ellipsis where it does not fit.
-
-Text to read and to copy.
-"""
+"""Labels, commands, buttons and message boxes. Text in them is always plain, never markup."""
 
 import html
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from itertools import pairwise
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import (
-    QAction,
-    QFontDatabase,
-    QIcon,
-    QKeySequence,
-    QPainter,
-    QPaintEvent,
-    QStatusTipEvent,
-)
+from PySide6.QtGui import QAction, QFontDatabase, QIcon, QKeySequence, QStatusTipEvent
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
+    QComboBox,
     QDialog,
     QDialogButtonBox,
     QLabel,
-    QLayout,
     QMessageBox,
     QPlainTextEdit,
     QPushButton,
@@ -41,9 +23,9 @@ from PySide6.QtWidgets import (
 )
 
 from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
-from fingerclass_gui.ui import theme
+from fingerclass_gui.ui import icons, theme
 
-MAX_MESSAGE_LINES = 14  # lines; the whole of a longer one is behind a button
+MAX_MESSAGE_LINES = 14  # the whole of a longer one is behind a button
 Menus = dict[str, list[list[QAction]]]  # by title, the groups between separators
 ModelIndex = QModelIndex | QPersistentModelIndex
 
@@ -52,9 +34,15 @@ class TextLabel(QLabel):
     """A label in one of the theme's tones: muted, accent, good, warning or bad."""
 
     def __init__(
-        self, text: str = "", tone: str = "", scale: float = 1.0, *, bold: bool = False
+        self,
+        text: str = "",
+        tone: str = "",
+        scale: float = 1.0,
+        *,
+        bold: bool = False,
+        wrap: bool = False,
     ) -> None:
-        super().__init__()
+        super().__init__(wordWrap=wrap)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setFont(theme.font(scale, bold=bold))
         self.setText(text)
@@ -69,6 +57,29 @@ class TextLabel(QLabel):
             self.style().polish(self)
 
 
+def section_title(text: str = "") -> TextLabel:
+    """The small, muted heading of a section."""
+    return TextLabel(text, "muted", 0.85, bold=True)
+
+
+def describe(widget: QWidget, words: str) -> None:
+    """Give a control these words as its tooltip, and as its name for screen readers."""
+    widget.setToolTip(words)
+    widget.setAccessibleName(words)
+
+
+def combo_box(items: Iterable[str], current: int = 0) -> QComboBox:
+    box = QComboBox()
+    box.addItems(list(items))
+    box.setCurrentIndex(current)
+    return box
+
+
+def counted(count: int, noun: str) -> str:
+    """A number with its noun, such as "1 print" or "1,200 prints"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def action(
     owner: QWidget,
     text: str,
@@ -76,17 +87,21 @@ def action(
     tip: str,
     slot: Callable[[], object] | None = None,
     *,
-    icon: QIcon | None = None,
+    icon: QIcon | str | None = None,
     checked: bool | None = None,
 ) -> QAction:
-    """A command with its shortcuts (several are joined by "; ") and its tooltip."""
+    """A command that runs `slot` and reports its failures.
+
+    Several shortcuts in `keys` are joined by "; ". `icon` may be the name of a line icon. The
+    command can be ticked if `checked` is given.
+    """
     command = QAction(text, owner)
     command.setShortcuts(QKeySequence.listFromString(keys))
     shortcut = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     command.setToolTip(f"{tip} ({shortcut})")
     command.setStatusTip(tip)
     if icon:
-        command.setIcon(icon)
+        command.setIcon(icons.icon(icon) if isinstance(icon, str) else icon)
     if checked is not None:
         command.setCheckable(True)
         command.setChecked(checked)
@@ -97,7 +112,7 @@ def action(
 
 @contextmanager
 def reporting_errors(owner: QWidget) -> Iterator[None]:
-    """Tell the user of a case or a file that fails. A cancelled job needs no word."""
+    """Show an error of a case or a file in a message box. A cancelled job needs no word."""
     try:
         yield
     except (CaseError, TrainingError, UnreadableError) as error:
@@ -133,21 +148,6 @@ def push_button(command: QAction) -> QPushButton:
     return result
 
 
-def tab_as_laid_out(owner: QWidget) -> None:
-    """Make Tab follow the layout, where controls were not added in the order that they show."""
-    for before, after in pairwise(_tab_stops(owner.layout())):
-        QWidget.setTabOrder(before, after)
-
-
-def _tab_stops(layout: QLayout | None) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))) if layout else ():
-        widget = item.widget()
-        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-            yield widget
-        else:
-            yield from _tab_stops(widget.layout() if widget else item.layout())
-
-
 def toolbar_spacer() -> QWidget:
     """A gap in a toolbar that takes up the free room."""
     gap = QWidget()
@@ -160,13 +160,16 @@ def plain_tip(text: str) -> str:
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
 
 
-def ok_or_cancel(dialog: QDialog) -> QDialogButtonBox:
-    """The two buttons that close a dialog, to be placed in it."""
-    kind = QDialogButtonBox.StandardButton
-    buttons = QDialogButtonBox(kind.Ok | kind.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    return buttons
+class OkCancelButtons(QDialogButtonBox):
+    """The two buttons that close a dialog. `ok_text` replaces the word on the first."""
+
+    def __init__(self, dialog: QDialog, ok_text: str = "") -> None:
+        super().__init__(self.StandardButton.Ok | self.StandardButton.Cancel)
+        self.accepted.connect(dialog.accept)
+        self.rejected.connect(dialog.reject)
+        self.ok = self.button(self.StandardButton.Ok)
+        if ok_text:
+            self.ok.setText(ok_text)
 
 
 def accepted(dialog: QDialog) -> bool:
@@ -207,7 +210,7 @@ def _message_box(
 ) -> int:
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    if (lines := text.splitlines())[MAX_MESSAGE_LINES:]:
+    if len(lines := text.splitlines()) > MAX_MESSAGE_LINES:
         box.setText("\n".join([*lines[:MAX_MESSAGE_LINES], "…"]))
         box.setDetailedText(text)
     box.setDefaultButton(default)
@@ -225,25 +228,8 @@ def check_box(command: QAction) -> QCheckBox:
     return box
 
 
-class ElidedLabel(TextLabel):
-    """Its tooltip has the whole text."""
-
-    def write(self, words: str) -> None:
-        self.setText(words)
-        self.setToolTip(plain_tip(words))
-
-    @property
-    def shown(self) -> str:
-        room = self.contentsRect().width()
-        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, room)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            flags = self.alignment() | Qt.TextFlag.TextSingleLine
-            painter.drawText(self.contentsRect(), flags, self.shown)
-
-
 def text_page(name: str, text: str = "") -> QPlainTextEdit:
+    """Read-only text in a fixed-width font. `name` is for screen readers."""
     result = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
     result.setAccessibleName(name)
     result.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

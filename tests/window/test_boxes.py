@@ -89,7 +89,7 @@ def test_a_box_is_moved_resized_and_turned_with_the_mouse(two):
     first, other = box_of(two), box_of(two, 2)
 
     def work(dialog):
-        view, boxing = dialog.view, dialog.boxing
+        view, boxing = dialog.view, dialog.editor
         drag_on(view, api.Point(first.x, first.y), api.Point(first.x + 40, first.y + 20))
         corner = corners(boxing.box)[2]
         drag_on(view, corner, api.Point(corner.x + 60, corner.y - 30))

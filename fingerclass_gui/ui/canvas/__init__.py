@@ -1,1 +1,1 @@
-"""The print with its overlays, and the controls round it."""
+"""The zoomable view of a print, the symbols drawn over it, and what the mouse does there."""

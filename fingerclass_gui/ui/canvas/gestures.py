@@ -1,11 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-What the mouse and the arrow keys do on the canvas.
-
-What the canvas says of, and offers for, the place under the pointer.
-
-What a click near a count's line does.
-"""
+"""What the mouse and the arrow keys do on the canvases of Inspect and Label."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -18,24 +11,27 @@ from PySide6.QtWidgets import QMenu
 
 from fingerclass_gui.domain.points import Kind, Point
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, Overlay
-from fingerclass_gui.ui.canvas.view import DRAG_THRESHOLD, PICK_RADIUS, ImageView, wheel_factor
+from fingerclass_gui.ui.canvas.view import (
+    ARROWS,
+    DRAG_THRESHOLD,
+    PAN_STEP,
+    ImageView,
+    picked,
+    wheel_factor,
+)
 from fingerclass_gui.ui.widgets import guarded, reporting_errors
 from fingerclass_gui.viewmodels.inspection import Inspection
 from fingerclass_gui.viewmodels.marks import MarkEditor, line_length, position_on_line
 
 MIN_AXIS_LENGTH = 20  # screen pixels: a shorter drag gives no usable direction
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 NEAR_LINE = 12  # screen pixels from the line
 NEAR_TICK = 3  # screen pixels along it: ridges are 9 apart at 100%, so one can be added between two
 
 
 class Tool(Enum):
+    """What the left button does on the canvas."""
+
     MOVE = auto()
     CORE = auto()
     DELTA = auto()
@@ -53,7 +49,11 @@ class _Drag(Enum):
 
 
 class Gestures(QObject):
-    """A tool that adds, turns or crops is used once, and then `finished` says to go to MOVE."""
+    """Turns a canvas's mouse and key events into edits of its print.
+
+    A tool that adds, turns or crops is used once, and then `finished` says to go back to MOVE.
+    `hovered` carries words for the status bar.
+    """
 
     finished = Signal()
     hovered = Signal(str)
@@ -64,34 +64,34 @@ class Gestures(QObject):
         self._canvas = canvas
         self._tool = Tool.MOVE
         self._drag: _Drag | None = None
-        self._last = self._grip = QPointF()
-        self._slipping, self._from = False, Point(0, 0)
+        self._last = self._grab_offset = QPointF()
+        self._within_click, self._measure_from = False, Point(0, 0)
         canvas.installEventFilter(self)
         canvas.viewport().installEventFilter(self)
 
     def use(self, tool: Tool) -> None:
-        self._tool, self._canvas.guide_is_box = tool, tool is Tool.CROP
+        self._tool, self._canvas.rubber_band_is_box = tool, tool is Tool.CROP
         if isinstance(marking := self._canvas.marking, Inspection) and marking.measured:
             marking.measure()
         self._show_cursor(over_point=False)
 
     def cancel(self) -> None:
         """Give up the drag in progress, and put back what it moved."""
-        drag, self._drag, self._canvas.guide = self._drag, None, None
+        drag, self._drag = self._drag, None
+        self._canvas.rubber_band = None
         if drag and self._canvas.marking:
             self._canvas.marking.abandon()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         handled = isinstance(event, QMouseEvent | QWheelEvent | QContextMenuEvent)
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            handled = event.key() in _ARROWS
+            handled = event.key() in ARROWS
         if handled and self._canvas.marking:
             with reporting_errors(self._canvas):
                 self._handle(self._canvas.marking, event)
         return handled
 
     def _handle(self, marking: MarkEditor, event: QEvent) -> None:
-        kind = QEvent.Type
         if isinstance(event, QKeyEvent):
             self._key(marking, event)
         elif isinstance(event, QWheelEvent):
@@ -100,23 +100,23 @@ class Gestures(QObject):
             self._menu(marking, event)
         elif not isinstance(event, QMouseEvent):
             return
-        elif event.type() == kind.MouseMove:
+        elif event.type() == QEvent.Type.MouseMove:
             self._move(marking, event.position())
-        elif event.type() == kind.MouseButtonRelease:
+        elif event.type() == QEvent.Type.MouseButtonRelease:
             self._release(marking)
         elif event.button() != Qt.MouseButton.RightButton and not self._drag:
             self._press(marking, event)
 
     def _press(self, marking: MarkEditor, event: QMouseEvent) -> None:
         at = self._last = event.position()
-        self._slipping = True
+        self._within_click = True
         if event.button() != Qt.MouseButton.LeftButton:
             self._drag = _Drag.PAN
         elif self._tool in (Tool.UPRIGHT, Tool.CROP):
-            self._drag, self._canvas.guide = _Drag.AXIS, (at, at)
+            self._drag, self._canvas.rubber_band = _Drag.AXIS, (at, at)
         elif self._tool is Tool.MEASURE:
             self._drag = _Drag.MEASURE
-            self._from = self._canvas.image_point(at)
+            self._measure_from = self._canvas.image_point(at)
         elif self._tool is Tool.TICK:
             if change := _tick_edit_at(self._canvas, at):
                 change.make()
@@ -129,21 +129,21 @@ class Gestures(QObject):
             marking.select(number := self._point_near(marking, at))
             self._drag = _Drag.PAN if number is None else _Drag.POINT
             if number is not None:
-                self._grip = self._on_screen(marking, number) - at
+                self._grab_offset = self._canvas.on_screen(marking.marks[number]) - at
 
     def _move(self, marking: MarkEditor, at: QPointF) -> None:
         canvas = self._canvas
-        self._slipping &= QLineF(self._last, at).length() <= DRAG_THRESHOLD
-        if self._drag is _Drag.POINT and not self._slipping:
-            marking.drag_to(canvas.image_point(at + self._grip))
-        elif self._drag is _Drag.PAN and not self._slipping:
+        self._within_click &= QLineF(self._last, at).length() <= DRAG_THRESHOLD
+        if self._drag is _Drag.POINT and not self._within_click:
+            marking.drag_to(canvas.image_point(at + self._grab_offset))
+        elif self._drag is _Drag.PAN and not self._within_click:
             canvas.pan_by(self._last.x() - at.x(), self._last.y() - at.y())
             self._last = at
-        elif self._drag is _Drag.MEASURE and not self._slipping:
+        elif self._drag is _Drag.MEASURE and not self._within_click:
             assert isinstance(marking, Inspection)
-            marking.measure(self._from, canvas.image_point(at))
-        elif canvas.guide:
-            canvas.guide = canvas.guide[0], at
+            marking.measure(self._measure_from, canvas.image_point(at))
+        elif canvas.rubber_band:
+            canvas.rubber_band = canvas.rubber_band[0], at
             canvas.viewport().update()
         point, number = canvas.image_point(at), self._point_near(marking, at)
         self._show_cursor(over_point=number is not None)
@@ -156,41 +156,35 @@ class Gestures(QObject):
         drag, self._drag = self._drag, None
         if drag is _Drag.POINT:
             marking.drop()
-        elif guide := self._canvas.guide:
-            self._canvas.guide = None
+        elif rubber_band := self._canvas.rubber_band:
+            self._canvas.rubber_band = None
             self._canvas.viewport().update()
-            if (axis := QLineF(*guide)).length() >= MIN_AXIS_LENGTH:
+            if (axis := QLineF(*rubber_band)).length() >= MIN_AXIS_LENGTH:
                 cropping = self._tool is Tool.CROP
                 self.finished.emit()  # first, since a crop takes the print and its tools away
                 if cropping:
-                    self.cropped.emit(*map(self._canvas.image_point, guide))
+                    self.cropped.emit(*map(self._canvas.image_point, rubber_band))
                 else:
                     marking.turn_by(90 - axis.angle())
 
     def _key(self, marking: MarkEditor, event: QKeyEvent) -> None:
-        arrow = _ARROWS[Qt.Key(event.key())]
+        right, down = ARROWS[event.key()]
         step = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
         if marking.selected is None:
-            self._canvas.pan_by(arrow[0] * 40, arrow[1] * 40)
+            self._canvas.pan_by(right * PAN_STEP, down * PAN_STEP)
         else:
-            marking.nudge(arrow[0] * step, arrow[1] * step)
+            marking.nudge(right * step, down * step)
 
     def _menu(self, marking: MarkEditor, event: QContextMenuEvent) -> None:
         at = QPointF(event.pos())
         marking.select(self._point_near(marking, at))
         _context_menu(self._canvas, marking, at).popup(event.globalPos())
 
-    def _on_screen(self, marking: MarkEditor, number: int) -> QPointF:
-        return self._canvas.screen_point(marking.frame.displayed(marking.marks[number].point))
-
     def _point_near(self, marking: MarkEditor, at: QPointF) -> int | None:
-        distances = {
-            number: QLineF(at, self._on_screen(marking, number)).length()
-            for number, mark in enumerate(marking.marks)
-            if OVERLAY_OF[mark.kind] in self._canvas.overlays
-        }
-        nearest = min(distances, key=distances.__getitem__, default=None)
-        return nearest if nearest is not None and distances[nearest] <= PICK_RADIUS else None
+        canvas, marks = self._canvas, marking.marks
+        shown = [n for n, mark in enumerate(marks) if OVERLAY_OF[mark.kind] in canvas.overlays]
+        nearest = picked(at, (canvas.on_screen(marks[number]) for number in shown))
+        return None if nearest is None else shown[nearest]
 
     def _show_cursor(self, over_point: bool) -> None:
         shape = Qt.CursorShape
@@ -227,16 +221,18 @@ class _TickEdit(NamedTuple):
 
 
 def _tick_edit_at(canvas: ImageView, at: QPointF) -> _TickEdit | None:
-    """Removing the crossing at a place on the screen, or adding one. None away from the line."""
+    """The edit that removes or adds a crossing here. None away from the ridge count's line."""
     inspection, point, zoom = canvas.marking, canvas.image_point(at), canvas.zoom
     if not isinstance(inspection, Inspection) or Overlay.RIDGES not in canvas.overlays:
         return None
     if not (count := inspection.verdict.details.count):
         return None
-    far, aside = position_on_line(count, point)
-    if aside * zoom > NEAR_LINE or not 0 < far < line_length(count):
+    along, aside = position_on_line(count, point)
+    if aside * zoom > NEAR_LINE or not 0 < along < line_length(count):
         return None
-    gaps = [abs(position_on_line(count, crossing)[0] - far) * zoom for crossing in count.crossings]
+    gaps = [
+        abs(position_on_line(count, crossing)[0] - along) * zoom for crossing in count.crossings
+    ]
     if gaps and min(gaps) <= NEAR_TICK:
         remove = partial(inspection.remove_crossing, gaps.index(min(gaps)))
         return _TickEdit("Remove this crossing", remove)

@@ -1,20 +1,11 @@
-"""REWRITE THIS DOCSTRING.
-
-The symbols drawn on a print. Sizes are in screen pixels, so they stay the same at any zoom.
+"""The symbols drawn on a print. Sizes are in screen pixels, so they stay the same at any zoom.
 
 Each differs in shape as well as colour, and has a dark edge that shows on any grey.
-
-A count's line with its ticks, and the ridge that a whorl's tracing followed.
-
-Minutiae drawn over a print, the same size on the screen at any zoom.
-
-An ending is a ring and a fork a square, each with a tail. Paired ones are larger, and filled.
-
-The overlays' symbols, as a legend shows them.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import Enum
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -35,7 +26,6 @@ MEASURE_COLOUR = QColor("white")
 PAIRED_COLOUR = QColor("#ffb52e")
 PAIRED_FILL = QColor(255, 181, 46, 110)  # thin enough to see the ridge through
 MINUTIA_RADIUS, PAIRED_RADIUS, MINUTIA_TAIL = 3.6, 5.2, 9.0  # screen pixels
-MINUTIA_SWATCH = 20.0  # screen pixels that a legend's square stands for
 
 
 class Overlay(Enum):
@@ -63,6 +53,7 @@ OVERLAY_OF = {Kind.CORE: Overlay.CORES, Kind.DELTA: Overlay.DELTAS}
 def stroke(
     painter: QPainter, path: QPainterPath, colour: QColor, width: float, *, dashed: bool = False
 ) -> None:
+    """Draw a path with a dark edge."""
     for shade, thickness in ((EDGE, width + 1.6), (colour, width)):
         pen = QPen(shade, thickness, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
         if dashed:
@@ -78,11 +69,6 @@ def polyline(*points: QPointF, closed: bool = False) -> QPainterPath:
     return path
 
 
-def paint_selection(painter: QPainter, at: QPointF) -> None:
-    """Show which point the arrow keys move."""
-    stroke(painter, circle(at, 2 * RADIUS), QColor("white"), 1.2)
-
-
 def circle(centre: QPointF, radius: float) -> QPainterPath:
     path = QPainterPath()
     path.addEllipse(centre, radius, radius)
@@ -90,13 +76,32 @@ def circle(centre: QPointF, radius: float) -> QPainterPath:
 
 
 def towards(start: QPointF, degrees: float, length: float) -> QPointF:
+    """The point at `length` from `start`, in a direction anticlockwise from the right."""
     angle = math.radians(degrees)
     return start + QPointF(math.cos(angle), -math.sin(angle)) * length
 
 
-def mark_symbol(kind: Kind, at: QPointF, directions: Iterable[float] = ()) -> QPainterPath:
+def cross(at: QPointF) -> QPainterPath:
+    path = polyline(towards(at, 0, RADIUS), towards(at, 180, RADIUS))
+    path.addPath(polyline(towards(at, 90, RADIUS), towards(at, 270, RADIUS)))
+    return path
+
+
+def square(at: QPointF) -> QPainterPath:
+    return polyline(*(towards(at, angle, RADIUS) for angle in (45, 135, 225, 315)), closed=True)
+
+
+def ticked_line(start: QPointF, end: QPointF, crossings: Sequence[QPointF]) -> QPainterPath:
+    path = polyline(start, end)
+    across = towards(QPointF(), QLineF(start, end).angle() + 90, TICK_HALF_LENGTH)
+    for at in crossings:
+        path.moveTo(at - across)
+        path.lineTo(at + across)
+    return path
+
+
+def mark_symbol(kind: Kind, at: QPointF, directions: Sequence[float] = ()) -> QPainterPath:
     """A ring for a core, or a triangle for a delta, with a tail for each direction."""
-    directions = list(directions)
     if kind is Kind.CORE:
         path, start, end = circle(at, RADIUS), RADIUS, 3 * RADIUS
     else:
@@ -117,14 +122,16 @@ def stored_symbol(kind: Kind, at: QPointF) -> QPainterPath:
     return path
 
 
-def cross(at: QPointF) -> QPainterPath:
-    path = polyline(towards(at, 0, RADIUS), towards(at, 180, RADIUS))
-    path.addPath(polyline(towards(at, 90, RADIUS), towards(at, 270, RADIUS)))
-    return path
+def paint_mark(
+    painter: QPainter, kind: Kind, at: QPointF, width: float, *, dashed: bool = False
+) -> None:
+    """Paint a core or a delta in its own colour, without directions."""
+    stroke(painter, mark_symbol(kind, at), OVERLAY_OF[kind].colour, width, dashed=dashed)
 
 
-def square(at: QPointF) -> QPainterPath:
-    return polyline(*(towards(at, angle, RADIUS) for angle in (45, 135, 225, 315)), closed=True)
+def paint_selection(painter: QPainter, at: QPointF) -> None:
+    """Paint the ring round the point that the arrow keys move."""
+    stroke(painter, circle(at, 2 * RADIUS), QColor("white"), 1.2)
 
 
 def paint_tag(painter: QPainter, at: QPointF, away: QPointF, text: str, colour: QColor) -> None:
@@ -144,30 +151,33 @@ def paint_tag(painter: QPainter, at: QPointF, away: QPointF, text: str, colour: 
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def ticked_line(start: QPointF, end: QPointF, crossings: Sequence[QPointF]) -> QPainterPath:
-    path, across = (
-        polyline(start, end),
-        towards(QPointF(), QLineF(start, end).angle() + 90, TICK_HALF_LENGTH),
-    )
-    for at in crossings:
-        path.moveTo(at - across)
-        path.lineTo(at + across)
-    return path
-
-
 def paint_tracing(painter: QPainter, points: Sequence[QPointF]) -> None:
-    """It ends in a dot, where the tracing stopped."""
+    """Paint the ridge that a whorl's tracing followed, with a dot where it stopped."""
     stroke(painter, polyline(*points), Overlay.RIDGES.colour, 1.8)
     stroke(painter, circle(points[-1], 2), Overlay.RIDGES.colour, 3)
+
+
+def rule_line_ends(marks: Sequence[Mark]) -> Sequence[Mark]:
+    """The ends of the FBI rules' line: a whorl's deltas, a loop's core and delta, or nothing."""
+    deltas = [mark for mark in marks if mark.kind is Kind.DELTA]
+    if len(deltas) == 2:
+        return deltas
+    return marks if len(marks) == 2 and deltas else ()
+
+
+def paint_rule_line(painter: QPainter, start: QPointF, end: QPointF) -> None:
+    stroke(painter, polyline(start, end), OVERLAY_OF[Kind.DELTA].colour, 1.0)
 
 
 def paint_minutiae(
     painter: QPainter, minutiae: Iterable[Minutia], to_screen: QTransform, *, paired: bool = False
 ) -> None:
-    """`to_screen` takes the print's pixels to the screen: `turning(frame) * view.to_screen()`."""
-    radius, colour = (
-        (PAIRED_RADIUS, PAIRED_COLOUR) if paired else (MINUTIA_RADIUS, Overlay.MINUTIAE.colour)
-    )
+    """Paint endings as rings and bifurcations as squares. Paired ones are larger, and filled.
+
+    `to_screen` maps the unturned print's pixels to the screen.
+    """
+    radius = PAIRED_RADIUS if paired else MINUTIA_RADIUS
+    colour = PAIRED_COLOUR if paired else Overlay.MINUTIAE.colour
     for minutia in minutiae:
         place = QPointF(minutia.x, minutia.y)
         ray = to_screen.map(QLineF(place, towards(place, minutia.direction, 1)))
@@ -177,35 +187,21 @@ def paint_minutiae(
             painter.fillPath(path, PAIRED_FILL)
 
 
-def paint_minutia_swatch(
-    painter: QPainter, rect: QRectF, *, fork: bool = False, paired: bool = False
-) -> None:
-    """A minutia's symbol, for a legend: `icons.drawn(minutia_swatch)`."""
-    painter.save()
-    ground = QPainterPath()
-    ground.addRoundedRect(rect, 4, 4)
-    painter.fillPath(ground, QColor(CANVAS_BACKGROUND))
-    painter.translate(rect.center())
-    painter.scale(rect.width() / MINUTIA_SWATCH, rect.width() / MINUTIA_SWATCH)
-    paint_minutiae(painter, [Minutia(-3, 3, 45, fork, 1)], QTransform(), paired=paired)
-    painter.restore()
-
-
 def _minutia_symbol(at: QPointF, direction: float, radius: float, *, fork: bool) -> QPainterPath:
     corners = (towards(at, direction + angle, 1.3 * radius) for angle in (45, 135, 225, 315))
     path = polyline(*corners, closed=True) if fork else circle(at, radius)
-    path.addPath(
-        polyline(towards(at, direction, radius), towards(at, direction, radius + MINUTIA_TAIL))
-    )
+    tail = (towards(at, direction, length) for length in (radius, radius + MINUTIA_TAIL))
+    path.addPath(polyline(*tail))
     return path
 
 
 def paint_swatch(overlay: Overlay, painter: QPainter, rect: QRectF) -> None:
-    """An overlay's symbol, for the legend."""
+    """Paint an overlay's symbol for a legend."""
     if overlay is Overlay.MINUTIAE:
         paint_minutia_swatch(painter, rect)
         return
     at = QPointF()
+    ticks = QPointF(-5, 0), at, QPointF(5, 0)
     slant = polyline(QPointF(-8, 7), QPointF(8, -7))
     strokes = QPainterPath()
     for shift in (-5, 0, 5):
@@ -219,29 +215,26 @@ def paint_swatch(overlay: Overlay, painter: QPainter, rect: QRectF) -> None:
         Overlay.OUTLINE: circle(at, RADIUS),
         Overlay.GEOMETRY: slant,
         Overlay.STORED: QTransform.fromScale(0.6, 0.6).map(stored_symbol(Kind.CORE, at)),
-        Overlay.RIDGES: ticked_line(
-            QPointF(-10, 0), QPointF(10, 0), (QPointF(-5, 0), at, QPointF(5, 0))
-        ),
+        Overlay.RIDGES: ticked_line(QPointF(-10, 0), QPointF(10, 0), ticks),
     }[overlay]
+    with _swatch(painter, rect, 26):
+        stroke(painter, path, overlay.colour, 2.2, dashed=overlay is Overlay.OUTLINE)
+
+
+def paint_minutia_swatch(painter: QPainter, rect: QRectF, *, paired: bool = False) -> None:
+    """Paint a minutia's symbol for a legend."""
+    with _swatch(painter, rect, 20):
+        paint_minutiae(painter, [Minutia(-3, 3, 45, False, 1)], QTransform(), paired=paired)
+
+
+@contextmanager
+def _swatch(painter: QPainter, rect: QRectF, side: float) -> Iterator[None]:
+    """Paint a dark square, and make it `side` units wide with the origin at its centre."""
     painter.save()
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(CANVAS_BACKGROUND))
     painter.drawRoundedRect(rect, 4, 4)
     painter.translate(rect.center())
-    painter.scale(rect.width() / 26, rect.width() / 26)
-    stroke(painter, path, overlay.colour, 2.2, dashed=overlay is Overlay.OUTLINE)
+    painter.scale(rect.width() / side, rect.width() / side)
+    yield
     painter.restore()
-
-
-def rule_line_ends(marks: Sequence[Mark]) -> Sequence[Mark]:
-    """A whorl's two deltas, or a loop's core and delta. Other marks give no line."""
-    deltas = [mark for mark in marks if mark.kind is Kind.DELTA]
-    if len(deltas) == 2:
-        return deltas
-    return marks if len(marks) == 2 and deltas else ()
-
-
-def paint_rule_line(painter: QPainter, start: QPointF, end: QPointF) -> None:
-    line = QPainterPath(start)
-    line.lineTo(end)
-    stroke(painter, line, OVERLAY_OF[Kind.DELTA].colour, 1.0)

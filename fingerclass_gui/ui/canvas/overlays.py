@@ -1,20 +1,10 @@
-"""REWRITE THIS DOCSTRING.
-
-Painting a print's points, landmarks and deciding geometry over it.
-
-The overlays that no edit of a point changes: the field, the outline and the minutiae.
-
-They are drawn once for each view, so that dragging a point does not redraw them.
-
-The orientation field as short strokes, thinned to suit the zoom.
-"""
+"""Painting Inspect's overlays: the points, the deciding geometry, the field and the minutiae."""
 
 import math
 from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
@@ -24,36 +14,19 @@ from fingerclass_gui.domain.rules import ShapeKind, Step, TraceShape
 from fingerclass_gui.domain.search import Minutia
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.ui.canvas import glyphs
-from fingerclass_gui.ui.canvas.glyphs import (
-    MEASURE_COLOUR,
-    MINUTIA_RADIUS,
-    MINUTIA_TAIL,
-    OVERLAY_OF,
-    RADIUS,
-    Overlay,
-    paint_minutiae,
-    paint_tag,
-    paint_tracing,
-    polyline,
-    stroke,
-    ticked_line,
-)
+from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, RADIUS, Overlay, polyline, stroke
 from fingerclass_gui.ui.canvas.view import display_transform
 from fingerclass_gui.viewmodels.inspection import Inspection
 
 DECIDING_FIGURES = (ShapeKind.LINE, ShapeKind.GUIDE, ShapeKind.ANGLE, ShapeKind.PATH)
-ESTIMATE_RULE = (
-    "between"  # the rule whose rough number of ridges would vie with the count beside it
-)
+ESTIMATE_RULE = "between"  # its rough number of ridges would vie with the count beside it
 ARC_RADIUS = 46.0  # screen pixels
 FEW_SPOTS = 4  # cores and deltas: more are crossings, which lie too close for wide rings
 BARBS = (150, -150)  # degrees from an arrow's heading
 
 CACHED = frozenset({Overlay.FIELD, Overlay.OUTLINE, Overlay.MINUTIAE})
 HEADINGS = 72  # a minutia's tail is then within half a screen pixel of its true end
-STAMP_RADIUS = math.ceil(
-    MINUTIA_RADIUS + MINUTIA_TAIL + 2
-)  # screen pixels from a minutia to the edge of its symbol
+STAMP_RADIUS = math.ceil(glyphs.MINUTIA_RADIUS + glyphs.MINUTIA_TAIL + 2)  # screen pixels
 
 MIN_STROKE_SPACING = 17  # screen pixels between strokes
 MAX_STROKE_LENGTH = 26  # screen pixels
@@ -62,7 +35,7 @@ COHERENCE_BANDS = ((0.0, 0.25), (0.35, 0.5), (0.6, 0.9))
 
 
 class OverlayPainter:
-    """One painting of the overlays. `to_screen` maps the displayed image to the screen."""
+    """Paints the overlays that an edit changes. `to_screen` maps the displayed image."""
 
     def __init__(self, painter: QPainter, inspection: Inspection, to_screen: QTransform) -> None:
         self._painter, self._inspection, self._to_screen = painter, inspection, to_screen
@@ -72,32 +45,28 @@ class OverlayPainter:
         """Paint the overlays that are switched on. A step pointed at stands out from them."""
         inspection, painter = self._inspection, self._painter
         self._landmarks(shown)
-        for mark in inspection.print.stored.marks if Overlay.STORED in shown else ():
-            stroke(
-                painter,
-                glyphs.stored_symbol(mark.kind, self._mark_at(mark)),
-                Overlay.STORED.colour,
-                1.6,
-            )
+        if Overlay.STORED in shown:
+            for mark in inspection.print.stored.marks:
+                symbol = glyphs.stored_symbol(mark.kind, self._mark_at(mark))
+                stroke(painter, symbol, Overlay.STORED.colour, 1.6)
         painter.setOpacity(1.0)
         if pointed_at:
             for shape in pointed_at.geometry:
                 self._shape(shape, 3.2)
         elif Overlay.GEOMETRY in shown:
             counted = Overlay.RIDGES in shown and inspection.verdict.details.count
-            steps = (
-                s for s in inspection.verdict.trace if not (counted and s.rule == ESTIMATE_RULE)
-            )
+            steps = list(inspection.verdict.trace)
+            if counted:
+                steps = [step for step in steps if step.rule != ESTIMATE_RULE]
             used = (shape for step in steps for shape in step.geometry)
             for shape in dict.fromkeys(shape for shape in used if shape.figure in DECIDING_FIGURES):
                 self._shape(shape, 1.6)
         if Overlay.RIDGES in shown and not pointed_at:
             self._details(inspection.verdict.details)
         if measured := inspection.measured:
-            words = (
-                f"{inspection.measured_mm:.2f} mm · {ridge_count_words(len(measured.crossings))}"
-            )
-            self._count(measured, display_transform(self._frame), words, MEASURE_COLOUR)
+            ridges = ridge_count_words(len(measured.crossings))
+            words = f"{inspection.measured_mm:.2f} mm · {ridges}"
+            self._count(measured, display_transform(self._frame), words, glyphs.MEASURE_COLOUR)
         self._marks(shown)
 
     def _at(self, point: Point) -> QPointF:
@@ -108,17 +77,18 @@ class OverlayPainter:
             words = ridge_count_words(len(details.count.crossings))
             self._count(details.count, QTransform(), words, Overlay.RIDGES.colour)
         if details.followed:
-            paint_tracing(self._painter, [self._at(point) for point in details.followed])
+            glyphs.paint_tracing(self._painter, [self._at(point) for point in details.followed])
 
     def _count(self, count: Count, to_displayed: QTransform, words: str, colour: QColor) -> None:
-        """Its words go below it, since those of the deciding geometry go above."""
+        """Paint a count's line, with its words below, since those of the geometry go above."""
         places, onto = (count.start, count.end, *count.crossings), to_displayed * self._to_screen
         start, end, *crossings = (onto.map(QPointF(at.x, at.y)) for at in places)
-        stroke(self._painter, ticked_line(start, end, crossings), colour, 1.6)
+        stroke(self._painter, glyphs.ticked_line(start, end, crossings), colour, 1.6)
         if start != end:
             anchor, away = _label_place(start, end)
-            words += " (unsure)" * bool(count.doubt)
-            paint_tag(self._painter, anchor, away if away.y() > 0 else -away, words, colour)
+            if count.doubt:
+                words += " (unsure)"
+            glyphs.paint_tag(self._painter, anchor, away if away.y() > 0 else -away, words, colour)
 
     def _landmarks(self, shown: set[Overlay]) -> None:
         tfcp, pedestrian = self._inspection.verdict.tfcp, self._inspection.verdict.pedestrian
@@ -138,8 +108,7 @@ class OverlayPainter:
         inspection, painter = self._inspection, self._painter
         for mark in inspection.analysis.marks:
             if mark not in inspection.marks and OVERLAY_OF[mark.kind] in shown:
-                ghost = glyphs.mark_symbol(mark.kind, self._mark_at(mark))
-                stroke(painter, ghost, OVERLAY_OF[mark.kind].colour, 1.1, dashed=True)
+                glyphs.paint_mark(painter, mark.kind, self._mark_at(mark), 1.1, dashed=True)
         for number, mark in enumerate(inspection.marks):
             if OVERLAY_OF[mark.kind] not in shown:
                 continue
@@ -150,9 +119,10 @@ class OverlayPainter:
                 stroke(painter, glyphs.circle(at, 1.2), colour, 2.4)
             if number == inspection.selected:
                 glyphs.paint_selection(painter, at)
-            twins = [m for m in inspection.marks[:number] if m.kind is mark.kind]
-            if hidden := sum(QLineF(at, self._mark_at(m)).length() < RADIUS for m in twins):
-                paint_tag(painter, at + QPointF(RADIUS, 0), QPointF(1, 0), f"×{hidden + 1}", colour)
+            earlier = (self._mark_at(m) for m in inspection.marks[:number] if m.kind is mark.kind)
+            if covered := sum(QLineF(at, other).length() < RADIUS for other in earlier):
+                beside = at + QPointF(RADIUS, 0)
+                glyphs.paint_tag(painter, beside, QPointF(1, 0), f"×{covered + 1}", colour)
 
     def _mark_at(self, mark: Mark) -> QPointF:
         return self._at(self._frame.displayed(mark.point))
@@ -167,7 +137,7 @@ class OverlayPainter:
                 many = len(points) > FEW_SPOTS
                 for point in points:
                     spot = glyphs.circle(point, RADIUS * (0.45 if many else 2.4))
-                    stroke(painter, spot, colour, width / (1 + many))
+                    stroke(painter, spot, colour, width / 2 if many else width)
             case ShapeKind.OUTLINE:
                 stroke(painter, polyline(*points, closed=True), colour, width)
             case ShapeKind.GUIDE:
@@ -184,10 +154,8 @@ class OverlayPainter:
             case ShapeKind.ANGLE:
                 start = QLineF(points[0], points[1]).angle()
                 sweep = (QLineF(points[0], points[2]).angle() - start) % 180
-                box = QRectF(
-                    points[0] - QPointF(ARC_RADIUS, ARC_RADIUS),
-                    points[0] + QPointF(ARC_RADIUS, ARC_RADIUS),
-                )
+                corner = QPointF(ARC_RADIUS, ARC_RADIUS)
+                box = QRectF(points[0] - corner, points[0] + corner)
                 arc = QPainterPath()
                 arc.arcMoveTo(box, start)
                 arc.arcTo(box, start, sweep)
@@ -195,7 +163,7 @@ class OverlayPainter:
                 away = glyphs.towards(QPointF(), start + sweep / 2, 1)
                 anchor = points[0] + away * ARC_RADIUS
         if shape.label:
-            paint_tag(painter, anchor, away, shape.label, colour)
+            glyphs.paint_tag(painter, anchor, away, shape.label, colour)
 
 
 def _label_place(start: QPointF, end: QPointF) -> tuple[QPointF, QPointF]:
@@ -208,6 +176,11 @@ def _label_place(start: QPointF, end: QPointF) -> tuple[QPointF, QPointF]:
 
 
 class CachedOverlays:
+    """The overlays that no edit of a point changes: the field, the outline and the minutiae.
+
+    They are drawn once for each view, so that dragging a point does not redraw them.
+    """
+
     def __init__(self, inspection: Inspection) -> None:
         self._inspection = inspection
         self._outline = QPolygonF([QPointF(at.x, at.y) for at in inspection.analysis.outline])
@@ -217,7 +190,7 @@ class CachedOverlays:
     def paint(
         self, painter: QPainter, shown: set[Overlay], to_screen: QTransform, area: QRect
     ) -> None:
-        """`to_screen` maps the unturned image."""
+        """Paint those that are switched on. `to_screen` maps the unturned image."""
         if not (wanted := CACHED & shown):
             return
         analysis, minutiae = self._inspection.analysis, self._inspection.minutiae
@@ -227,7 +200,7 @@ class CachedOverlays:
             with QPainter(self._layer) as own:
                 own.setRenderHint(QPainter.RenderHint.Antialiasing)
                 if Overlay.FIELD in wanted:
-                    paint_field(own, analysis, to_screen, QRectF(area))
+                    _paint_field(own, analysis, to_screen, QRectF(area))
                 if Overlay.OUTLINE in wanted and analysis.outline:
                     outline = polyline(*to_screen.map(self._outline).toList(), closed=True)
                     stroke(own, outline, Overlay.OUTLINE.colour, 1, dashed=True)
@@ -239,7 +212,7 @@ class CachedOverlays:
 def _stamp_minutiae(
     painter: QPainter, minutiae: Iterable[Minutia], to_screen: QTransform, density: float
 ) -> None:
-    """Copying a symbol takes a tenth of the time of drawing it."""
+    """Paint minutiae by copying their symbols, which takes a tenth of the time of drawing."""
     turn = math.degrees(math.atan2(-to_screen.m12(), to_screen.m11()))
     to_corner = to_screen * QTransform.fromTranslate(-STAMP_RADIUS, -STAMP_RADIUS)
     for one in minutiae:
@@ -253,7 +226,7 @@ def _stamp(heading: int, fork: bool, density: float) -> QPixmap:
     with QPainter(stamp) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         minutia = Minutia(STAMP_RADIUS, STAMP_RADIUS, heading * 360 / HEADINGS, fork, 1)
-        paint_minutiae(painter, [minutia], QTransform())
+        glyphs.paint_minutiae(painter, [minutia], QTransform())
     return stamp
 
 
@@ -267,7 +240,10 @@ def _blank(size: QSize, density: float) -> QPixmap:
 def field_strokes(
     analysis: Analysis, to_screen: QTransform, visible: QRectF
 ) -> tuple[np.typing.NDArray[np.float64], np.typing.NDArray[np.float32]]:
-    """Rows of x1, y1, x2, y2 on the screen, and the coherence at each."""
+    """The orientation field's strokes in view, thinned to suit the zoom.
+
+    Returns rows of x1, y1, x2, y2 on the screen, and the coherence at each.
+    """
     grid, t = analysis.grid, to_screen
     across, down = grid.width / grid.columns, grid.height / grid.rows
     spacing = math.hypot(t.m11(), t.m12()) * across
@@ -293,18 +269,13 @@ def field_strokes(
     return ends.view(np.float64), analysis.coherence[rows, columns]
 
 
-def paint_field(
+def _paint_field(
     painter: QPainter, analysis: Analysis, to_screen: QTransform, visible: QRectF
 ) -> None:
     strokes, coherence = field_strokes(analysis, to_screen, visible)
     band = np.digitize(coherence, [least for least, _ in COHERENCE_BANDS]) - 1
     for number, (_, opacity) in enumerate(COHERENCE_BANDS):
-        chosen = strokes[band == number]
-        if len(chosen):
-            lines = PrimitiveArray(QLineF, 4)
-            lines.resize(len(chosen))
-            lines.ndarray()[:] = chosen
-            colour = QColor(Overlay.FIELD.colour)
-            colour.setAlphaF(opacity)
-            painter.setPen(QPen(colour, 1.5))
-            painter.drawLines(*lines.drawargs())
+        colour = QColor(Overlay.FIELD.colour)
+        colour.setAlphaF(opacity)
+        painter.setPen(QPen(colour, 1.5))
+        painter.drawLines([QLineF(*ends) for ends in strokes[band == number].tolist()])

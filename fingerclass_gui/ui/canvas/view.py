@@ -1,13 +1,7 @@
-"""REWRITE THIS DOCSTRING.
+"""The view that zooms, pans and turns a print. Every canvas in the window derives from it."""
 
-A picture of a print that is zoomed, panned and turned. Subclasses draw over it.
-
-A whole image that is zoomed and panned. Subclasses say what a drag with the left button does.
-
-The commands that zoom a picture, with the same keys wherever one shows.
-"""
-
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import pyqtgraph as pg
@@ -15,11 +9,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPainter, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from fingerclass_gui.domain.points import DisplayFrame, Point
+from fingerclass_gui.domain.points import DisplayFrame, Mark, Point
 from fingerclass_gui.domain.prints import Pixels, Print
+from fingerclass_gui.domain.search import Minutia
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas.glyphs import DEFAULT_OVERLAYS, Overlay, paint_tag
-from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.widgets import action
 from fingerclass_gui.viewmodels.marks import MarkEditor
 from fingerclass_gui.viewmodels.undo import UndoStack
@@ -37,8 +31,22 @@ WHEEL_NOTCH = 120  # eighths of a degree, in which Qt gives the wheel's turn
 PICK_RADIUS = 14  # screen pixels within which a point is picked up
 DRAG_THRESHOLD = 3  # screen pixels that a click may slip without being a drag
 
+PAN_STEP = 40  # screen pixels that an arrow key pans
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
 
 class ImageView(pg.GraphicsView):  # type: ignore[misc]
+    """A picture of a print, which stays fitted to the view until it is zoomed or panned.
+
+    "Image" points are pixels of the print as it is displayed, after its turn. "Screen" points are
+    pixels of the viewport.
+    """
+
     zoomed = Signal(float)
 
     def __init__(self) -> None:
@@ -56,8 +64,8 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
         self.box.addItem(self._image)
         self.marking: MarkEditor | None = None
         self.overlays = set(DEFAULT_OVERLAYS)
-        self.guide: tuple[QPointF, QPointF] | None = None
-        self.guide_is_box = False
+        self.rubber_band: tuple[QPointF, QPointF] | None = None  # the ends of a tool's drag
+        self.rubber_band_is_box = False
         self._frame: DisplayFrame | None = None
         self._fitted = True
         self.box.sigResized.connect(self._resized)
@@ -65,7 +73,7 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
         self.box.sigTransformChanged.connect(self._transformed)
 
     def follow(self, marking: MarkEditor | None, *, keep_view: bool = False) -> None:
-        """Take up a print. `show_pixels` then gives its picture."""
+        """Follow this print's edits, or clear the view. `show_pixels` then gives its picture."""
         self.marking = marking
         self._fitted |= not keep_view
         if marking:
@@ -76,7 +84,7 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
 
     def show_pixels(self, pixels: Pixels) -> None:
         """Show a picture, of any size, that covers the print."""
-        # Thinning averages the pixels to floats, which need levels, and both slow a small picture.
+        # Downsampling makes floats, which need levels, and both slow a small picture.
         large = max(pixels.shape) > DOWNSAMPLE_FROM
         self._image.setLevels((0, 255) if large else None, update=False)
         self._image.setImage(pixels, autoLevels=False, autoDownsample=large)
@@ -122,12 +130,17 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
     def screen_point(self, point: Point) -> QPointF:
         return self.to_screen().map(QPointF(point.x, point.y))
 
+    def on_screen(self, place: Point | Mark | Minutia) -> QPointF:
+        """Where a place on the unturned print lies in the viewport."""
+        assert self.marking
+        return self.screen_point(self.marking.frame.displayed(Point(place.x, place.y)))
+
     def image_point(self, position: QPointF) -> Point:
         at = self.to_screen().inverted()[0].map(position)
         return Point(at.x(), at.y())
 
     def warn_if_mirrored(self, painter: QPainter) -> None:
-        """Say so over the picture, where no switch can hide it."""
+        """Paint a warning over a mirrored print, where no switch can hide it."""
         if self.marking and self.marking.print.region.mirrored:
             painter.save()
             painter.setOpacity(1.0)
@@ -141,9 +154,8 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
         frame = self._frame = self.marking.frame
         rows, columns = self._image.image.shape[:2]
         cover = QTransform.fromScale(frame.image_width / columns, frame.image_height / rows)
-        self._image.setTransform(
-            cover * QTransform.fromTranslate(-0.5, -0.5) * display_transform(frame)
-        )
+        centred = cover * QTransform.fromTranslate(-0.5, -0.5)
+        self._image.setTransform(centred * display_transform(frame))
         self.viewport().update()
         if self._fitted:
             self.fit()
@@ -162,16 +174,9 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
         self.zoomed.emit(zoom)
 
 
-def display_transform(frame: DisplayFrame) -> QTransform:
-    """`Frame.displayed` as a transform."""
-    origin, right, down = (frame.displayed(Point(*p)) for p in ((0, 0), (1, 0), (0, 1)))
-    return QTransform(
-        *(right.x - origin.x, right.y - origin.y, down.x - origin.x, down.y - origin.y),
-        *(origin.x, origin.y),
-    )
-
-
 class DragView(ImageView):
+    """A view that handles the mouse itself. Subclasses say what a left drag does, and `draw`."""
+
     dropped = Signal()
 
     def __init__(self, image: Print) -> None:
@@ -179,36 +184,36 @@ class DragView(ImageView):
         self.setAccessibleName("Whole image")
         self._drag: DragHandler | None = None
         self._last: QPointF | None = None  # where the pointer was, while a button is down
-        self._slipping = False
+        self._within_click = False
         self.follow(MarkEditor(image, UndoStack()))
         self.show_pixels(image.pixels)
 
-    def begin(self, at: QPointF) -> DragHandler | None:
+    def begin_drag(self, at: QPointF) -> DragHandler | None:
         """What a drag from this place on the screen does. None pans."""
-        raise NotImplementedError
+        return None
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
 
-    def give_up(self) -> bool:
+    def cancel_drag(self) -> bool:
         """Stop following the pointer, and return whether a drag was in progress."""
         drag, self._drag, self._last = self._drag, None, None
         return drag is not None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._last is None:
-            self._last, self._slipping = event.position(), True
+            self._last, self._within_click = event.position(), True
             left = event.button() == Qt.MouseButton.LeftButton
-            self._drag = self.begin(event.position()) if left else None
+            self._drag = self.begin_drag(event.position()) if left else None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at, last = event.position(), self._last
-        if last is None or (self._slipping and QLineF(last, at).length() <= DRAG_THRESHOLD):
+        if last is None or (self._within_click and QLineF(last, at).length() <= DRAG_THRESHOLD):
             return
-        self._last, self._slipping = at, False
+        self._last, self._within_click = at, False
         if self._drag:
             self._drag(self.image_point(at))
             self.viewport().update()
@@ -216,14 +221,14 @@ class DragView(ImageView):
             self.pan_by(last.x() - at.x(), last.y() - at.y())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.give_up():
+        if self.cancel_drag():
             self.dropped.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(wheel_factor(event), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The dialog takes the keys."""
+        """Leave the keys to the dialog."""
         event.ignore()
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
@@ -234,6 +239,22 @@ class DragView(ImageView):
         painter.restore()
 
 
+def display_transform(frame: DisplayFrame) -> QTransform:
+    """The transform from the unturned print to the print as it is displayed."""
+    origin, right, down = (frame.displayed(Point(*p)) for p in ((0, 0), (1, 0), (0, 1)))
+    return QTransform(
+        *(right.x - origin.x, right.y - origin.y, down.x - origin.x, down.y - origin.y),
+        *(origin.x, origin.y),
+    )
+
+
+def picked(at: QPointF, spots: Iterable[QPointF]) -> int | None:
+    """The index of the spot nearest to `at`, if it lies within `PICK_RADIUS`."""
+    distances = [QLineF(at, spot).length() for spot in spots]
+    nearest = min(distances, default=math.inf)
+    return distances.index(nearest) if nearest <= PICK_RADIUS else None
+
+
 def zoom_commands(
     owner: QWidget, zoom_by: Callable[[float], None], fit: Callable[[], None]
 ) -> list[QAction]:
@@ -241,9 +262,10 @@ def zoom_commands(
     return [
         action(owner, "Zoom In", "+; =; Ctrl++", "Zoom in", partial(zoom_by, ZOOM_STEP)),
         action(owner, "Zoom Out", "-; Ctrl+-", "Zoom out", partial(zoom_by, 1 / ZOOM_STEP)),
-        action(owner, "Fit", "F; Ctrl+0", "Fit the picture in view", fit, icon=icon("fit")),
+        action(owner, "Fit", "F; Ctrl+0", "Fit the picture in view", fit, icon="fit"),
     ]
 
 
 def wheel_factor(event: QWheelEvent) -> float:
+    """The factor by which this turn of the wheel zooms."""
     return float(ZOOM_STEP ** (event.angleDelta().y() / WHEEL_NOTCH))

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The dialog in which the boxes of an image are moved, resized, turned, added and removed.
-
-Every print's box on the whole image, with handles on the selected one.
-"""
+"""The dialog in which the boxes of an image are moved, resized, turned, added and removed."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,7 +12,7 @@ from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.prints import Box, Print
 from fingerclass_gui.engine.splitting.cutting import corners
 from fingerclass_gui.ui.canvas import glyphs
-from fingerclass_gui.ui.canvas.view import PICK_RADIUS, DragHandler, DragView
+from fingerclass_gui.ui.canvas.view import DragHandler, DragView, picked
 from fingerclass_gui.ui.dialogs.whole_image import (
     SELECTED_COLOUR,
     UNSELECTED_COLOUR,
@@ -47,19 +42,19 @@ KNOB_DISTANCE = 24  # screen pixels from a box's top to the knob that turns it
 
 
 class BoxesDialog(WholeImageDialog):
-    def __init__(self, parent: QWidget, image: Print, boxing: BoxEditor) -> None:
-        view = BoxView(image, boxing)
+    def __init__(self, parent: QWidget, image: Print, editor: BoxEditor) -> None:
+        view = BoxView(image, editor)
         super().__init__(parent, "Adjust Boxes", view, HINT)
-        self.view, self.boxing, make = view, boxing, self._command
+        self.view, self.editor, make = view, editor, self._command
         self.ok.setText("Apply")
-        self.undo = make("Undo", "Ctrl+Z", "Take back the last change", partial(boxing.go, -1))
-        self.redo = make("Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", partial(boxing.go, 1))
-        self.remove = make("Remove Box", "Del; Backspace", "Remove this print’s box", boxing.remove)
+        self.undo = make("Undo", "Ctrl+Z", "Take back the last change", partial(editor.go, -1))
+        self.redo = make("Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", partial(editor.go, 1))
+        self.remove = make("Remove Box", "Del; Backspace", "Remove this print’s box", editor.remove)
         self.draw = action(self, "Draw Box", "D", "Drag round a print to add it", checked=False)
         add = make("Add Box", "A", "Add a box in the middle of the view", self._add)
-        walk = [
-            make("Next Box", "N; J", "Select the next box", partial(self._walk, 1)),
-            make("Previous Box", "P; K", "Select the one before", partial(self._walk, -1)),
+        selects = [
+            make("Next Box", "N; J", "Select the next box", partial(self._select, 1)),
+            make("Previous Box", "P; K", "Select the one before", partial(self._select, -1)),
         ]
         small, large = [], []
         for text, key, field, amount in (step for pair in _STEPS for step in pair):
@@ -67,7 +62,7 @@ class BoxesDialog(WholeImageDialog):
             small.append(make(text, key, tip, partial(step, amount)))
             keys = _SHIFTED.get(key, f"Shift+{key}")
             large.append(make(f"{text} × 10", keys, tip, partial(step, 10 * amount)))
-        edits = [[self.undo, self.redo], [self.draw, add, self.remove], walk]
+        edits = [[self.undo, self.redo], [self.draw, add, self.remove], selects]
         self.set_menus({"&Edit": edits, "&Box": [small, large]})
         for command, name in zip(edits[0] + edits[1], _ICONS, strict=True):
             command.setIcon(icon(name))
@@ -78,23 +73,23 @@ class BoxesDialog(WholeImageDialog):
         self.bottom.addWidget(self.facts)
         self.draw.toggled.connect(self._set_drawing)
         view.dropped.connect(lambda: self.draw.setChecked(False))
-        boxing.listeners.append(self._refresh)
+        editor.listeners.append(self._refresh)
         self._refresh()
 
     def reject(self) -> None:
         """Esc gives up a drag, or the drawing of a box, before it gives up the dialog."""
-        if self.view.give_up() or self.draw.isChecked():
+        if self.view.cancel_drag() or self.draw.isChecked():
             self.draw.setChecked(False)
-            self.boxing.go(0)
+            self.editor.go(0)
         else:
             super().reject()
 
     def _command(self, text: str, keys: str, tip: str, do: Callable[[], None]) -> QAction:
         def run() -> None:
-            if self.view.give_up():
-                self.boxing.go(0)
+            if self.view.cancel_drag():
+                self.editor.go(0)
             do()
-            self.boxing.settle()
+            self.editor.settle()
 
         return action(self, text, keys, tip, run)
 
@@ -105,80 +100,78 @@ class BoxesDialog(WholeImageDialog):
 
     def _add(self) -> None:
         at = self.view.image_point(QPointF(self.view.viewport().rect().center()))
-        box, (width, height) = self.boxing.box, self.boxing.size
-        self.boxing.add(Box(at.x, at.y, min(box.width, width // 2), min(box.height, height)))
+        box, (width, height) = self.editor.box, self.editor.size
+        self.editor.add(Box(at.x, at.y, min(box.width, width // 2), min(box.height, height)))
 
-    def _walk(self, by: int) -> None:
-        self.boxing.select(self.boxing.selected + by)
+    def _select(self, by: int) -> None:
+        self.editor.select(self.editor.selected + by)
 
     def _step(self, field: str, amount: int) -> None:
-        box = self.boxing.box
-        self.boxing.change(replace(box, **{field: getattr(box, field) + amount}))
+        box = self.editor.box
+        self.editor.change(replace(box, **{field: getattr(box, field) + amount}))
 
     def _refresh(self) -> None:
-        boxing, box = self.boxing, self.boxing.box
-        self.undo.setEnabled(boxing.can_undo)
-        self.redo.setEnabled(boxing.can_redo)
-        self.remove.setEnabled(len(boxing.drafts) > 1)
+        editor, box = self.editor, self.editor.box
+        self.undo.setEnabled(editor.can_undo)
+        self.redo.setEnabled(editor.can_redo)
+        self.remove.setEnabled(len(editor.drafts) > 1)
         self.facts.setText(
-            f"Box {boxing.selected + 1} of {len(boxing.drafts)}  ·  {box.width} × {box.height} px"
+            f"Box {editor.selected + 1} of {len(editor.drafts)}  ·  {box.width} × {box.height} px"
             f" at x {box.x:.0f}, y {box.y:.0f}  ·  turned {round(box.turn, 1):g}°"
         )
 
 
 class BoxView(DragView):
-    """While `drawing`, the next drag makes a new box."""
+    """Every print's box, with handles on the selected one. While `drawing`, a drag adds a box."""
 
-    def __init__(self, image: Print, boxing: BoxEditor) -> None:
-        self.boxing, self.drawing = boxing, False
+    def __init__(self, image: Print, editor: BoxEditor) -> None:
+        self.editor, self.drawing = editor, False
         super().__init__(image)
-        boxing.listeners.append(self.viewport().update)
-        self.dropped.connect(boxing.settle)
+        editor.listeners.append(self.viewport().update)
+        self.dropped.connect(editor.settle)
 
     def extent(self) -> QRectF:
         """The image and every box, with room for a knob, since a box may reach past the edge."""
-        points = [QPointF(p.x, p.y) for one in self.boxing.drafts for p in corners(one.box)]
+        points = [QPointF(p.x, p.y) for one in self.editor.drafts for p in corners(one.box)]
         whole = super().extent().united(QPolygonF(points).boundingRect())
         room = max(whole.height(), whole.width() / 2) * 0.04
         return whole.adjusted(-room, -room, room, room)
 
     def knob(self) -> QPointF:
-        box = self.boxing.box
+        """Where the handle that turns the selected box lies on the screen."""
+        box = self.editor.box
         left, right, *_ = self._corners(box)
         return glyphs.towards((left + right) / 2, 90 - box.turn, KNOB_DISTANCE)
 
-    def begin(self, at: QPointF) -> DragHandler | None:
-        boxing, point = self.boxing, self.image_point(at)
+    def begin_drag(self, at: QPointF) -> DragHandler | None:
+        editor, point = self.editor, self.image_point(at)
         if self.drawing:
-            return partial(self._draw_box, point, len(boxing.drafts))
-        reaches = [QLineF(at, spot).length() for spot in (*self._corners(boxing.box), self.knob())]
-        if min(reaches) <= PICK_RADIUS:
-            handle = reaches.index(min(reaches))
-            return boxing.aim if handle == 4 else partial(boxing.stretch, boxing.box, handle)
-        if (number := boxing.box_at(point)) is None:
+            return partial(self._draw_box, point, len(editor.drafts))
+        if (handle := picked(at, [*self._corners(editor.box), self.knob()])) is not None:
+            return editor.aim if handle == 4 else partial(editor.stretch, editor.box, handle)
+        if (number := editor.box_at(point)) is None:
             return None
-        boxing.select(number)
-        return partial(self._move_box, boxing.box, point)
+        editor.select(number)
+        return partial(self._move_box, editor.box, point)
 
     def draw(self, painter: QPainter) -> None:
-        boxing = self.boxing
-        for number, draft in enumerate(boxing.drafts):
-            colour = SELECTED_COLOUR if number == boxing.selected else UNSELECTED_COLOUR
+        editor = self.editor
+        for number, draft in enumerate(editor.drafts):
+            colour = SELECTED_COLOUR if number == editor.selected else UNSELECTED_COLOUR
             points = self._corners(draft.box)
             glyphs.stroke(painter, glyphs.polyline(*points, closed=True), colour, 2)
             glyphs.stroke(painter, glyphs.polyline(*points[:2]), colour, 4)  # its top
             room = round(QLineF(*points[2:]).length())
             # A title that is wider than its box would cover its neighbours'.
             fits = painter.fontMetrics().horizontalAdvance(draft.title) + 10 < room
-            if draft.title and (fits or number == boxing.selected):
+            if draft.title and (fits or number == editor.selected):
                 foot = (points[2] + points[3]) / 2
                 glyphs.paint_tag(painter, foot, QPointF(0, -1), draft.title, colour)
-        left, right, *_ = points = self._corners(boxing.box)
+        left, right, *_ = points = self._corners(editor.box)
         for point in points:
             glyphs.stroke(painter, glyphs.square(point), SELECTED_COLOUR, 2)
-        glyphs.stroke(
-            painter, glyphs.polyline((left + right) / 2, self.knob()), SELECTED_COLOUR, 1.3
-        )
+        stalk = glyphs.polyline((left + right) / 2, self.knob())
+        glyphs.stroke(painter, stalk, SELECTED_COLOUR, 1.3)
         glyphs.stroke(painter, glyphs.circle(self.knob(), 6), SELECTED_COLOUR, 2)
 
     def _corners(self, box: Box) -> list[QPointF]:
@@ -186,9 +179,12 @@ class BoxView(DragView):
 
     def _move_box(self, box: Box, start: Point, to: Point) -> None:
         right, down = round(to.x - start.x), round(to.y - start.y)
-        self.boxing.change(replace(box, x=box.x + right, y=box.y + down))
+        self.editor.change(replace(box, x=box.x + right, y=box.y + down))
 
     def _draw_box(self, start: Point, count: int, to: Point) -> None:
         size = round(abs(to.x - start.x)), round(abs(to.y - start.y))
         box = Box((start.x + to.x) / 2, (start.y + to.y) / 2, *size)
-        (self.boxing.add if len(self.boxing.drafts) == count else self.boxing.change)(box)
+        if len(self.editor.drafts) == count:
+            self.editor.add(box)
+        else:
+            self.editor.change(box)

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The About box.
-
-Running the self-test, and showing its record.
-"""
+"""The Help menu's dialogs: the About box and the self-test."""
 
 from PySide6.QtWidgets import (
     QDialog,
@@ -12,7 +7,6 @@ from PySide6.QtWidgets import (
     QInputDialog,
     QLabel,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -21,6 +15,7 @@ from fingerclass_gui.diagnostics.about import as_text, installation_facts, licen
 from fingerclass_gui.diagnostics.log import log_file
 from fingerclass_gui.diagnostics.selftest import SelftestRecord, run_selftest
 from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.layouts import vbox
 from fingerclass_gui.ui.tasks import wait_for
 from fingerclass_gui.ui.widgets import TextLabel, accepted, copy_or_close, text_page
 
@@ -56,6 +51,7 @@ class AboutDialog(QDialog):
 
 
 def show_selftest(window: QWidget, files: FileDialogs) -> None:
+    """Ask for a name, run the self-test, and show its record."""
     who, agreed = QInputDialog.getText(window, "Self-Test", QUESTION)
     if agreed:
         record = wait_for(window, "Checking…", lambda progress: run_selftest(who, progress))
@@ -74,14 +70,9 @@ class SelfTestDialog(QDialog):
         advice = "Save the record, and have it signed."
         if record.failed:
             advice = "Do not use this installation for casework. Install FingerClass again."
-        self._advice = TextLabel(advice, "muted")
-        self._advice.setWordWrap(True)
-        column = QVBoxLayout(self)
-        column.addWidget(
-            TextLabel(record.result, "bad" if record.failed else "good", 1.3, bold=True)
-        )
-        for part in (self._advice, text_page("The record", record.to_text()), below):
-            column.addWidget(part)
+        self._advice = TextLabel(advice, "muted", wrap=True)
+        result = TextLabel(record.result, "bad" if record.failed else "good", 1.3, bold=True)
+        self.setLayout(vbox(result, self._advice, text_page("The record", record.to_text()), below))
 
     def _save(self) -> None:
         moment = self._record.time[:19].replace(":", "")

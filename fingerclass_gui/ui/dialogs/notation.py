@@ -4,38 +4,32 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from typing import TypeVar
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QRadioButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QRadioButton, QWidget
 
 from fingerclass_gui.domain.classes import Notation
 from fingerclass_gui.domain.errors import NotationError
 from fingerclass_gui.domain.label_rows import Interpretation
-from fingerclass_gui.ui.widgets import TextLabel, accepted
+from fingerclass_gui.ui.layouts import vbox
+from fingerclass_gui.ui.widgets import OkCancelButtons, TextLabel, accepted
 
 T = TypeVar("T")
 
 
 class NotationDialog(QDialog):
-    """No reading is chosen at first, so that Enter cannot take one unread."""
+    """Offers each possible notation. None is chosen at first, so Enter cannot take one unread."""
 
     def __init__(self, parent: QWidget, error: NotationError) -> None:
         super().__init__(parent)
         self.setWindowTitle("What do these labels mean?")
-        standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        buttons.button(standard.Ok).setEnabled(False)
-        question = TextLabel(f"{error.question} Which is meant?")
-        question.setWordWrap(True)
-        layout = QVBoxLayout(self)
-        layout.addWidget(question)
+        buttons = OkCancelButtons(self)
+        buttons.ok.setEnabled(False)
         self.choices: dict[Notation, QRadioButton] = {}
         for notation, words in error.choices.items():
             choice = QRadioButton(f"{words}\nAs in {notation.words}".replace("&", "&&"))
-            choice.toggled.connect(lambda: buttons.button(standard.Ok).setEnabled(True))
-            layout.addWidget(choice)
+            choice.toggled.connect(lambda: buttons.ok.setEnabled(True))
             self.choices[notation] = choice
-        layout.addWidget(buttons)
+        question = TextLabel(f"{error.question} Which is meant?", wrap=True)
+        self.setLayout(vbox(question, *self.choices.values(), buttons))
 
 
 def read_asking_notation(

@@ -6,18 +6,11 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QHBoxLayout,
-    QLabel,
-    QListView,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QLabel, QListView, QWidget
 
 from fingerclass_gui.case.labelling.packages import PackageDraft, PackageItem
-from fingerclass_gui.ui.widgets import ModelIndex, TextLabel, confirm, ok_or_cancel
+from fingerclass_gui.ui.layouts import hbox, stretch, vbox
+from fingerclass_gui.ui.widgets import ModelIndex, OkCancelButtons, TextLabel, confirm
 
 THUMBNAIL = QSize(132, 132)
 TILE = QSize(156, 184)
@@ -33,7 +26,7 @@ _ROLE = Qt.ItemDataRole
 
 
 class PackagePreview(QDialog):
-    """`chosen` holds the numbers of the prints to send. The names of `hidden` prints never show."""
+    """Leaves in `chosen` the ids of the prints to send. No name of a `hidden` print shows."""
 
     def __init__(self, parent: QWidget, draft: PackageDraft, hidden: Container[int]) -> None:
         super().__init__(parent)
@@ -49,30 +42,16 @@ class PackagePreview(QDialog):
         self.view.setIconSize(THUMBNAIL)
         self.view.setGridSize(TILE)
         self.view.setModel(self._pictures)
-        self._summary, self._name, self._remark = (
-            TextLabel(scale=1.15, bold=True),
-            TextLabel(),
-            TextLabel(),
-        )
+        self._summary = TextLabel(scale=1.15, bold=True)
+        self._name, self._remark = TextLabel(wrap=True), TextLabel(wrap=True)
         self._large = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self._large.setFixedSize(LARGE)
-        buttons = ok_or_cancel(self)
-        self._export = buttons.button(QDialogButtonBox.StandardButton.Ok)
-        self._export.setText("Export")
-
-        side, middle, layout = QVBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        side.addWidget(self._large)
         for text in (self._name, self._remark):
-            text.setWordWrap(True)
             text.setFixedWidth(LARGE.width())
-            side.addWidget(text)
-        side.addStretch()
-        middle.addWidget(self.view, 1)
-        middle.addLayout(side)
-        layout.addWidget(self._summary)
-        layout.addWidget(TextLabel(HELP, "muted"))
-        layout.addLayout(middle, 1)
-        layout.addWidget(buttons)
+        buttons = OkCancelButtons(self, "Export")
+        self._export = buttons.ok
+        middle = hbox((self.view, 1), vbox(self._large, self._name, self._remark, stretch()))
+        self.setLayout(vbox(self._summary, TextLabel(HELP, "muted"), (middle, 1), buttons))
         self.resize(1180, 680)
 
         self._pictures.dataChanged.connect(self._count)
@@ -100,7 +79,7 @@ class _PictureModel(QAbstractListModel):
         self._dialog, self._draft, self._hidden = dialog, draft, hidden
         self.items = sorted(draft.items.values(), key=lambda item: not item.held_back)
         self.chosen = draft.recognised
-        self._thumbnail = lru_cache(THUMBNAILS_KEPT)(self._icon)
+        self._thumbnail = lru_cache(THUMBNAILS_KEPT)(lambda one: QIcon(self.pixmap(one, THUMBNAIL)))
 
     def name(self, item: PackageItem) -> str:
         return f"Print {item.print_id}" if item.print_id in self._hidden else item.name
@@ -109,11 +88,8 @@ class _PictureModel(QAbstractListModel):
         pixmap = QPixmap()
         if item.ppi is None or not pixmap.loadFromData(self._draft.picture(item.print_id)):
             return pixmap
-        whole, smooth = (
-            Qt.AspectRatioMode.KeepAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        return pixmap.scaled(size, whole, smooth)
+        smooth = Qt.TransformationMode.SmoothTransformation
+        return pixmap.scaled(size, Qt.AspectRatioMode.KeepAspectRatio, smooth)
 
     def rowCount(self, parent: ModelIndex = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.items)
@@ -151,6 +127,3 @@ class _PictureModel(QAbstractListModel):
             self.chosen.add(item.print_id)
         self.dataChanged.emit(index, index)
         return True
-
-    def _icon(self, item: PackageItem) -> QIcon:
-        return QIcon(self.pixmap(item, THUMBNAIL))

@@ -1,15 +1,10 @@
-"""REWRITE THIS DOCSTRING.
-
-The dialog that sets the scale of one print or of many.
-
-Finding the scale from a ruler in the picture.
-"""
+"""The dialogs that set a print's scale: by typing it, or by measuring a ruler in the picture."""
 
 import math
 
 from PySide6.QtCore import QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QWidget
 
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.prints import Print
@@ -17,7 +12,8 @@ from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI, MM_PER_INCH, checked_
 from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.view import PICK_RADIUS, DragHandler, DragView
 from fingerclass_gui.ui.dialogs.whole_image import SELECTED_COLOUR, WholeImageDialog
-from fingerclass_gui.ui.widgets import TextLabel, ok_or_cancel, tab_as_laid_out
+from fingerclass_gui.ui.layouts import form, tab_as_laid_out
+from fingerclass_gui.ui.widgets import OkCancelButtons, TextLabel, combo_box, describe
 
 Scopes = dict[str, list[int]]  # print ids, by the words for them; the first is the default
 
@@ -26,21 +22,6 @@ RULER_HINT = (
     "correct it. The wheel zooms, and the right button pans."
 )
 MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "inches": MM_PER_INCH}
-
-
-class ScopeBox(QComboBox):
-    """Which prints a change is for."""
-
-    def __init__(self, scopes: Scopes, words: str = "Which prints get this scale") -> None:
-        super().__init__()
-        self._scopes = scopes
-        self.addItems(list(scopes))
-        self.setToolTip(words)
-        self.setAccessibleName(words)
-
-    @property
-    def prints(self) -> list[int]:
-        return self._scopes[self.currentText()]
 
 
 class ScaleDialog(QDialog):
@@ -52,51 +33,15 @@ class ScaleDialog(QDialog):
         self.ppi.setValue(ppi)
         self.ppi.setToolTip("Pixels per inch of the finger itself")
         self.scope = ScopeBox(scopes)
-        form = QFormLayout(self)
-        form.setSpacing(10)
-        form.addRow("&Resolution", self.ppi)
-        form.addRow("&For", self.scope)
-        form.addRow(TextLabel("Their verdicts are made again. Undo takes it back.", "muted"))
-        form.addRow(ok_or_cancel(self))
+        note = TextLabel("Their verdicts are made again. Undo takes it back.", "muted")
+        fields = ("&Resolution", self.ppi), ("&For", self.scope)
+        self.setLayout(form(*fields, note, OkCancelButtons(self), spacing=10))
         self.ppi.setFocus()
         self.ppi.selectAll()
 
 
-class RulerView(DragView):
-    measured = Signal()
-
-    def __init__(self, image: Print) -> None:
-        self.ends: tuple[Point, Point] | None = None
-        super().__init__(image)
-        self.viewport().setCursor(Qt.CursorShape.CrossCursor)
-
-    @property
-    def pixels(self) -> float:
-        return math.dist(*((end.x, end.y) for end in self.ends)) if self.ends else 0.0
-
-    def begin(self, at: QPointF) -> DragHandler:
-        fixed = self.image_point(at)
-        for end, other in (self.ends, self.ends[::-1]) if self.ends else ():
-            if QLineF(at, self.screen_point(end)).length() <= PICK_RADIUS:
-                fixed = other
-
-        def reach(point: Point) -> None:
-            self.ends = fixed, point
-            self.measured.emit()
-
-        return reach
-
-    def draw(self, painter: QPainter) -> None:
-        if self.ends:
-            start, end = map(self.screen_point, self.ends)
-            path, across = glyphs.polyline(start, end), QLineF(start, end).angle() + 90
-            for at in (start, end):
-                path.addPath(glyphs.polyline(*(glyphs.towards(at, across, r) for r in (-10, 10))))
-            glyphs.stroke(painter, path, SELECTED_COLOUR, 2.2)
-
-
 class RulerDialog(WholeImageDialog):
-    """`ppi` is the scale found, once there is a credible one."""
+    """Finds the scale from a line and its length. `ppi` is None until it is credible."""
 
     def __init__(self, parent: QWidget, image: Print, scopes: Scopes) -> None:
         view = RulerView(image)
@@ -105,11 +50,9 @@ class RulerDialog(WholeImageDialog):
         self.view, self.scope, self.outcome = view, ScopeBox(scopes), TextLabel()
         self.ppi: float | None = None
         self.length = QDoubleSpinBox(decimals=2, minimum=0.01, maximum=1000, value=10)
-        self.unit = QComboBox()
-        self.unit.addItems(list(MM_PER_UNIT))
-        for widget, name in ((self.length, "The line’s true length"), (self.unit, "Its unit")):
-            widget.setToolTip(name)
-            widget.setAccessibleName(name)
+        self.unit = combo_box(MM_PER_UNIT)
+        describe(self.length, "The line’s true length")
+        describe(self.unit, "Its unit")
         for part in (TextLabel("Length"), self.length, self.unit, TextLabel("  For"), self.scope):
             self.bottom.addWidget(part)
         self.bottom.addWidget(self.outcome, 1)
@@ -135,3 +78,52 @@ class RulerDialog(WholeImageDialog):
         except ValueError as error:
             self.outcome.say(f"{words} {error}" if pixels else "No line yet.", "warning")
         self.ok.setEnabled(self.ppi is not None)
+
+
+class RulerView(DragView):
+    """The image with the line that is dragged along its ruler."""
+
+    measured = Signal()
+
+    def __init__(self, image: Print) -> None:
+        self.ends: tuple[Point, Point] | None = None
+        super().__init__(image)
+        self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+
+    @property
+    def pixels(self) -> float:
+        return math.dist(*((end.x, end.y) for end in self.ends)) if self.ends else 0.0
+
+    def begin_drag(self, at: QPointF) -> DragHandler:
+        fixed = self.image_point(at)
+        for end, other in (self.ends, self.ends[::-1]) if self.ends else ():
+            if QLineF(at, self.screen_point(end)).length() <= PICK_RADIUS:
+                fixed = other
+
+        def move_end(point: Point) -> None:
+            self.ends = fixed, point
+            self.measured.emit()
+
+        return move_end
+
+    def draw(self, painter: QPainter) -> None:
+        if self.ends:
+            start, end = map(self.screen_point, self.ends)
+            path, across = glyphs.polyline(start, end), QLineF(start, end).angle() + 90
+            for at in (start, end):
+                path.addPath(glyphs.polyline(*(glyphs.towards(at, across, r) for r in (-10, 10))))
+            glyphs.stroke(painter, path, SELECTED_COLOUR, 2.2)
+
+
+class ScopeBox(QComboBox):
+    """A choice of the prints that a change is for."""
+
+    def __init__(self, scopes: Scopes, words: str = "Which prints get this scale") -> None:
+        super().__init__()
+        self._scopes = scopes
+        self.addItems(list(scopes))
+        describe(self, words)
+
+    @property
+    def prints(self) -> list[int]:
+        return self._scopes[self.currentText()]

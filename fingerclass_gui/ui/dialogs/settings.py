@@ -1,4 +1,4 @@
-"""The dialog for the thresholds and the resolution."""
+"""The dialog for a case's method, Δx thresholds and resolution."""
 
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -6,7 +6,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
-    QFormLayout,
     QPushButton,
     QWidget,
 )
@@ -16,7 +15,8 @@ from fingerclass_gui.domain.settings import AnyMethod, Settings, Thresholds, met
 from fingerclass_gui.engine.models.archive import SUFFIX
 from fingerclass_gui.engine.models.files import model_file
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.widgets import TextLabel, guarded, ok_or_cancel
+from fingerclass_gui.ui.layouts import form
+from fingerclass_gui.ui.widgets import OkCancelButtons, TextLabel, guarded
 
 
 class SettingsDialog(QDialog):
@@ -35,27 +35,28 @@ class SettingsDialog(QDialog):
         self.ppi.setAccessibleName("Resolution")
         self.ppi.setEnabled(False)
         self._problem = TextLabel(tone="bad")
-        self.buttons = ok_or_cancel(self)
+        self.buttons = OkCancelButtons(self)
         restore = self.buttons.addButton(QDialogButtonBox.StandardButton.RestoreDefaults)
-        form = QFormLayout(self)
-        form.setSpacing(10)
-        form.addRow("Method", self.method)
-        form.addRow("", self.browse)
-        form.addRow("A-3 (delta under the core) when Δx is below", self.dx_lower)
-        form.addRow("Published rules: a loop when Δx is above", self.dx_upper)
-        form.addRow(self.override, self.ppi)
         self.override.setToolTip("But a print whose own scale you set keeps it")
-        form.addRow(
-            TextLabel("These hold for every print of this case, and are kept in it.", "muted")
+        layout = form(
+            ("Method", self.method),
+            ("", self.browse),
+            ("A-3 (delta under the core) when Δx is below", self.dx_lower),
+            ("Published rules: a loop when Δx is above", self.dx_upper),
+            (self.override, self.ppi),
+            TextLabel("These hold for every print of this case, and are kept in it.", "muted"),
+            self._problem,
+            self.buttons,
+            spacing=10,
         )
-        form.addRow(self._problem)
-        form.addRow(self.buttons)
+        self.setLayout(layout)
         self._problem.say("")
         self.override.toggled.connect(self.ppi.setEnabled)
-        restore.clicked.connect(self._restore)
+        restore.clicked.connect(lambda: self._show(Settings()))
         self._show(settings)
 
     def settings(self) -> Settings:
+        """The settings as they are filled in. Raises ValueError if they do not fit together."""
         thresholds = Thresholds(self.dx_lower.value(), self.dx_upper.value())
         ppi = self.ppi.value() if self.override.isChecked() else None
         return Settings(self._methods[self.method.currentIndex()], thresholds, ppi)
@@ -67,9 +68,6 @@ class SettingsDialog(QDialog):
             self._problem.say(str(error))
         else:
             super().accept()
-
-    def _restore(self) -> None:
-        self._show(Settings())
 
     def _choose_model(self) -> None:
         if path := self._files.existing("Use a Model File", f"Models (*{SUFFIX});;All files (*)"):

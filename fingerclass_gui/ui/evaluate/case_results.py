@@ -1,17 +1,10 @@
-"""REWRITE THIS DOCSTRING.
-
-A case's report on screen, and what to do next wherever a view of it is empty.
-
-Accuracy against each Δx threshold of the published rules.
-
-How far the examiners agree, and the conflicts that are still open.
-"""
+"""A case's results: the evaluation, the Δx thresholds and the examiners' agreement."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from fingerclass_gui.case import comparison
 from fingerclass_gui.case.comparison import COARSER, UNSETTLED
@@ -20,7 +13,7 @@ from fingerclass_gui.evaluation.agreement import Agreement
 from fingerclass_gui.evaluation.thresholds import ThresholdSweep
 from fingerclass_gui.report.charts import sweep_chart
 from fingerclass_gui.report.evaluation import ASSISTED_ONLY, MIXED, OWN_TRUTH, Report
-from fingerclass_gui.report.tables import agreement_table
+from fingerclass_gui.report.tables import agreement_table, format_table
 from fingerclass_gui.report.wording import (
     SWEEP_TITLES,
     Headline,
@@ -31,10 +24,15 @@ from fingerclass_gui.report.wording import (
 from fingerclass_gui.ui.chart import ChartView
 from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.evaluate.results import EvaluationView, HeadlineCard
+from fingerclass_gui.ui.layouts import hbox, stretch, vbox
 from fingerclass_gui.ui.tables import FigureTableView
 from fingerclass_gui.ui.widgets import TextLabel, push_button
 
 WAITING = "No verdicts yet", "The results will show here as the prints are classified."
+
+NO_SWEEP = "It decides those with one core and one delta. Label some loops or tented arches."
+NO_AGREEMENT = "Agreement shows once two examiners have labelled the same prints at this level."
+NO_PAIRS = "No print has both a true class and an answer. Label more, or choose again above."
 
 THRESHOLDS_HINT = (
     "The published rules against this truth, with one threshold moved at a time. "
@@ -49,15 +47,15 @@ AGREEMENT_HINT = (
 
 
 class CaseResultsView(EvaluationView):
+    """Adds a case's own pages to the evaluation, and says what to do next where one is empty."""
+
     def __init__(self, label: QAction, adjudicate: QAction, classify: QAction) -> None:
         super().__init__(label, adjudicate, classify)
         self._label, self._adjudicate, self._classify = label, adjudicate, classify
         self.thresholds = ThresholdsView()
         self.agreement = AgreementView(adjudicate)
-        self._sweeps, self._raters = (
-            NoticeStack(self.thresholds, classify),
-            NoticeStack(self.agreement, label),
-        )
+        self._sweeps = NoticeStack(self.thresholds, classify)
+        self._raters = NoticeStack(self.agreement, label)
         tip = "Show accuracy against the Δx thresholds"
         self.add_page(self._sweeps, "Δx Thresholds", "X", tip, THRESHOLDS_HINT)
         tip = "Show how far the examiners agree"
@@ -74,8 +72,8 @@ class CaseResultsView(EvaluationView):
         n, level, figures = report.evaluation.n, report.evaluation.level, self.figures
         self.show_evaluation(report.evaluation, report.left_out)
         if n:
-            aided = report.labels in (MIXED, ASSISTED_ONLY)
-            figures.title.say(f"{report.labels} · {figures.title.text()}", "warning" * aided)
+            tone = "warning" if report.labels in (MIXED, ASSISTED_ONLY) else ""
+            figures.title.say(f"{report.labels} · {figures.title.text()}", tone)
         else:
             self._explain(report.left_out, level)
         figures.notes.say("\n".join(report.notes))
@@ -85,25 +83,18 @@ class CaseResultsView(EvaluationView):
             self.thresholds.show_sweeps(report.sweeps)
             self._sweeps.show_content()
         elif level in DETAIL_LEVELS:
-            self._sweeps.show_notice(
-                f"Δx decides no {level.words}", "Choose a level of class above."
-            )
+            advice = "Choose a level of class above."
+            self._sweeps.show_notice(f"Δx decides no {level.words}", advice)
         elif lacks_published:
             self._sweeps.show_notice(*WAITING, self._classify)
         else:
-            advice = (
-                "It decides those with one core and one delta. Label some loops or tented arches."
-            )
-            self._sweeps.show_notice("Δx decides none of these prints", advice)
+            self._sweeps.show_notice("Δx decides none of these prints", NO_SWEEP)
 
         if report.agreement:
             self.agreement.show_agreement(report.agreement, report.conflicts)
             self._raters.show_content()
         else:
-            advice = (
-                "Agreement shows once two examiners have labelled the same prints at this level."
-            )
-            self._raters.show_notice("No second opinion yet", advice, self._label)
+            self._raters.show_notice("No second opinion yet", NO_AGREEMENT, self._label)
 
     def _explain(self, left_out: dict[str, int], level: Level) -> None:
         if comparison.NO_VERDICT in left_out:
@@ -123,21 +114,17 @@ class CaseResultsView(EvaluationView):
             advice = f"Label the prints in the FBI’s terms, or import a file with a {level} column."
             self.show_notice(f"No {level.words} to compare yet", advice, self._label)
         else:
-            advice = (
-                "No print has both a true class and an answer. Label more, or choose again above."
-            )
-            self.show_notice("Nothing to compare yet", advice, self._label)
+            self.show_notice("Nothing to compare yet", NO_PAIRS, self._label)
 
 
 class ThresholdsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.charts = {name: ChartView() for name in SWEEP_TITLES}
-        self.summaries = {name: TextLabel() for name in SWEEP_TITLES}
+        self.summaries = {name: TextLabel(wrap=True) for name in SWEEP_TITLES}
         self._basis = TextLabel(tone="muted")
         layout = QGridLayout(self)
         for column, (name, title) in enumerate(SWEEP_TITLES.items()):
-            self.summaries[name].setWordWrap(True)
             layout.addWidget(TextLabel(title, scale=1.1, bold=True), 0, column)
             layout.addWidget(self.summaries[name], 1, column)
             layout.addWidget(self.charts[name], 2, column)
@@ -156,26 +143,19 @@ class AgreementView(QWidget):
     def __init__(self, adjudicate: QAction) -> None:
         super().__init__()
         self.fleiss, self.conflicts = HeadlineCard(1.9), HeadlineCard(1.9)
-        self.table = FigureTableView("Agreement of each two examiners", texts=2)
+        self.table = FigureTableView("Agreement of each two examiners", text_columns=2)
         self._adjudicate = push_button(adjudicate)
-        top = QHBoxLayout()
-        top.setSpacing(10)
-        top.addWidget(self.fleiss, 3)
-        top.addWidget(self.conflicts, 3)
-        top.addWidget(self._adjudicate, 0, Qt.AlignmentFlag.AlignVCenter)
-        top.addStretch(1)
-        layout = QVBoxLayout(self)
-        layout.addLayout(top)
-        layout.addWidget(self.table, 1)
+        top = hbox((self.fleiss, 3), (self.conflicts, 3), self._adjudicate, stretch(1), spacing=10)
+        top.setAlignment(self._adjudicate, Qt.AlignmentFlag.AlignVCenter)
+        self.setLayout(vbox(top, (self.table, 1)))
 
     def show_agreement(self, agreement: Agreement, conflicts: int) -> None:
         basis = f"{labels_behind(agreement)}, on {agreement.n:,} labelled twice or more"
         meaning = "The agreement of all the examiners together."
-        self.fleiss.show_headline(
-            Headline("Fleiss’ kappa", decimal(agreement.fleiss), basis, meaning)
-        )
+        kappa = Headline("Fleiss’ kappa", decimal(agreement.fleiss), basis, meaning)
+        self.fleiss.show_headline(kappa)
         detail = "Not in the adjudicated truth until settled" if conflicts else "Nothing to settle"
         meaning = "Prints on which examiners differ at this level, and nobody has ruled."
         self.conflicts.show_headline(Headline("Conflicts open", f"{conflicts:,}", detail, meaning))
         self._adjudicate.setVisible(conflicts > 0)
-        self.table.show_table(agreement_table(agreement))
+        self.table.show_table(format_table(agreement_table(agreement)))

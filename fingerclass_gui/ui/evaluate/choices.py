@@ -1,14 +1,9 @@
-"""REWRITE THIS DOCSTRING.
-
-The bar that says what is compared with what, at which level, on which labels.
-
-The dialog that says whose labels make the adjudicated truth.
-"""
+"""Choosing what Evaluate compares with what, at which level, and whose labels make the truth."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import (
     QComboBox,
@@ -16,28 +11,73 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QRadioButton,
-    QToolBar,
-    QVBoxLayout,
     QWidget,
 )
 
 from fingerclass_gui.case.comparison import AnswerSource, source_name
 from fingerclass_gui.domain.labels import COMPARED_LEVELS, DETAIL_LEVELS, Level
-from fingerclass_gui.ui.widgets import TextLabel, action, check_box, ok_or_cancel
+from fingerclass_gui.ui.layouts import ToolBar, vbox
+from fingerclass_gui.ui.widgets import OkCancelButtons, TextLabel, action, check_box, describe
 
 _FIRST = """A label given after a ruling, or after anyone has seen the figures, does not \
 change the truth of a print that has two opinions. It is scored against that truth."""
 
 
+class ChoicesBar(ToolBar):
+    """The bar above the results. `level` is None until the user chooses one."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        make = partial(action, self)
+        self.level: Level | None = None
+        self.predicted, self.truth = SourceBox("What is evaluated"), SourceBox("The truth")
+        for words, box in (("Compare", self.predicted), ("against", self.truth)):
+            text = TextLabel(words)
+            text.setContentsMargins(6, 0, 6, 0)
+            self.addWidget(text)
+            self.addWidget(box)
+            box.activated.connect(self.changed)
+        self._levels = QActionGroup(self)
+        for number, level in enumerate(COMPARED_LEVELS, 1):
+            tip = f"Compare at the {level} level, with {len(level.classes)} classes"
+            if level in DETAIL_LEVELS:
+                tip = f"Compare the FBI’s {level.words}, wherever the truth has one"
+            words, choose = level.words.title(), partial(self._choose, level)
+            self._levels.addAction(make(words, f"Ctrl+{number}", tip, choose, checked=False))
+        self.add_groups(self._levels.actions())
+        self.addSeparator()
+        tip = "Also count the labels given after a verdict was seen"
+        self.assisted = make("Include Assisted", "A", tip, self.changed.emit, checked=False)
+        self.addWidget(check_box(self.assisted))
+        self.commands = [
+            make("Choose What to Compare", "P", "Choose what is evaluated", self.predicted.open),
+            make("Choose the Truth", "T", "Choose the truth", self.truth.open),
+            *self._levels.actions(),
+            self.assisted,
+        ]
+
+    def show_level(self, level: Level) -> None:
+        self._levels.actions()[COMPARED_LEVELS.index(level)].setChecked(True)
+
+    def forget(self) -> None:
+        self.level = self.predicted.chosen = self.truth.chosen = None
+        self.assisted.setChecked(False)
+
+    def _choose(self, level: Level) -> None:
+        self.level = level
+        self.changed.emit()
+
+
 class SourceBox(QComboBox):
-    """`chosen` is None until the user chooses."""
+    """A choice among sources of answers. `chosen` is None until the user chooses."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self.chosen: AnswerSource | None = None
         self._sources: list[AnswerSource] = []
-        self.setAccessibleName(name)
-        self.setToolTip(name)
+        describe(self, name)
         self.setMinimumContentsLength(17)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.activated.connect(self._choose)
@@ -58,61 +98,8 @@ class SourceBox(QComboBox):
         self.chosen = self._sources[at]
 
 
-class ChoicesBar(QToolBar):
-    """`level` is None until the user chooses one."""
-
-    changed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.setIconSize(QSize(18, 18))
-        self.level: Level | None = None
-        self.predicted, self.truth = SourceBox("What is evaluated"), SourceBox("The truth")
-        for words, box in (("Compare", self.predicted), ("against", self.truth)):
-            text = TextLabel(words)
-            text.setContentsMargins(6, 0, 6, 0)
-            self.addWidget(text)
-            self.addWidget(box)
-            box.activated.connect(self.changed)
-        self.addSeparator()
-        self._levels = QActionGroup(self)
-        for number, level in enumerate(COMPARED_LEVELS, 1):
-            tip = f"Compare at the {level} level, with {len(level.classes)} classes"
-            if level in DETAIL_LEVELS:
-                tip = f"Compare the FBI’s {level.words}, wherever the truth has one"
-            words, choose = level.words.title(), partial(self._choose, level)
-            self._levels.addAction(
-                action(self, words, f"Ctrl+{number}", tip, choose, checked=False)
-            )
-        self.addActions(self._levels.actions())
-        self.addSeparator()
-        tip = "Also count the labels given after a verdict was seen"
-        self.assisted = action(self, "Include Assisted", "A", tip, self.changed.emit, checked=False)
-        self.addWidget(check_box(self.assisted))
-        self.commands = [
-            action(
-                self, "Choose What to Compare", "P", "Choose what is evaluated", self.predicted.open
-            ),
-            action(self, "Choose the Truth", "T", "Choose the truth", self.truth.open),
-            *self._levels.actions(),
-            self.assisted,
-        ]
-
-    def show_level(self, level: Level) -> None:
-        self._levels.actions()[COMPARED_LEVELS.index(level)].setChecked(True)
-
-    def forget(self) -> None:
-        self.level = self.predicted.chosen = self.truth.chosen = None
-        self.assisted.setChecked(False)
-
-    def _choose(self, level: Level) -> None:
-        self.level = level
-        self.changed.emit()
-
-
 class TruthPanelDialog(QDialog):
-    """`panel` is the examiners who are named now, or None if the case chooses."""
+    """Asks whose labels make the truth. `panel` names them, or is None for the first to label."""
 
     def __init__(self, parent: QWidget, examiners: list[str], panel: list[str] | None) -> None:
         super().__init__(parent)
@@ -127,12 +114,10 @@ class TruthPanelDialog(QDialog):
             item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
         self.names.setEnabled(False)
         self.named.toggled.connect(self.names.setEnabled)
-        (self.first if panel is None else self.named).setChecked(True)
-        explanation = TextLabel(_FIRST, "muted")
-        explanation.setWordWrap(True)
-        column = QVBoxLayout(self)
-        for widget in (self.first, explanation, self.named, self.names, ok_or_cancel(self)):
-            column.addWidget(widget)
+        self.first.setChecked(panel is None)
+        self.named.setChecked(panel is not None)
+        explanation = TextLabel(_FIRST, "muted", wrap=True)
+        self.setLayout(vbox(self.first, explanation, self.named, self.names, OkCancelButtons(self)))
 
     @property
     def panel(self) -> list[str] | None:

@@ -1,8 +1,1 @@
-"""REWRITE THIS DOCSTRING.
-
-The Inspect workspace and its commands.
-
-The list of open prints, and the background work that fills it.
-
-The verdict and its trace.
-"""
+"""The Inspect workspace: the print list, the canvas, the verdict, and their commands."""

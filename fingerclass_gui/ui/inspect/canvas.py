@@ -1,27 +1,10 @@
-"""REWRITE THIS DOCSTRING.
-
-The canvas between its row of stages and its legend, whose entries are the overlays' switches.
-
-The Inspect canvas: one stage of the print under its overlays.
-
-Brightness, contrast and inversion. They change the view, never the analysis.
-"""
+"""Inspect's canvas, with its row of stages, its legend of overlays, and its tone controls."""
 
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QPainter, QPainterPath
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFormLayout,
-    QFrame,
-    QHBoxLayout,
-    QPushButton,
-    QSizePolicy,
-    QSlider,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QFrame, QPushButton, QSizePolicy, QSlider, QWidget
 
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.domain.rules import Step
@@ -35,7 +18,8 @@ from fingerclass_gui.ui.canvas.glyphs import (
 )
 from fingerclass_gui.ui.canvas.overlays import CachedOverlays, OverlayPainter
 from fingerclass_gui.ui.canvas.view import ImageView, display_transform, zoom_commands
-from fingerclass_gui.ui.icons import icon, painted_icon
+from fingerclass_gui.ui.icons import painted_icon
+from fingerclass_gui.ui.layouts import form, hbox, stretch, vbox
 from fingerclass_gui.ui.widgets import TextLabel, action, tool_button
 from fingerclass_gui.viewmodels.inspection import Inspection
 from fingerclass_gui.viewmodels.stages import (
@@ -46,12 +30,12 @@ from fingerclass_gui.viewmodels.stages import (
     tone_curve,
 )
 
-MIN_SWITCH_WIDTH = (
-    28  # px: where the legend lacks room, a switch keeps its symbol and cuts its name
-)
+MIN_SWITCH_WIDTH = 28  # px: short of room, a switch keeps its symbol and cuts its name
 
 
 class CanvasPanel(QWidget):
+    """The canvas between its stages and its legend, whose entries switch the overlays."""
+
     def __init__(self) -> None:
         super().__init__()
         canvas = self.canvas = InspectCanvas()
@@ -63,36 +47,18 @@ class CanvasPanel(QWidget):
         canvas.zoomed.connect(self._show_zoom)
         self._make_actions()
 
-        top, legend = QHBoxLayout(), QHBoxLayout()
-        for command in (*self.stages.values(), self.paper):
-            top.addWidget(tool_button(command))
-        top.addStretch()
-        top.addWidget(self._zoom)
-        top.addSpacing(4)
         self._adjust_button = tool_button(self.adjust)
-        top.addWidget(tool_button(self.fit))
-        top.addWidget(self._adjust_button)
-        legend.addStretch()
-        self._legend = {
-            overlay: tool_button(command) for overlay, command in self.every_switch.items()
-        }
+        self._legend = {one: tool_button(switch) for one, switch in self.every_switch.items()}
         for switch in self._legend.values():
-            legend.addWidget(switch)
             switch.setIconSize(QSize(16, 16))
             switch.setFont(theme.font(0.9))
             switch.setStyleSheet("QToolButton { padding: 4px 0 4px 2px; }")
             switch.setMinimumWidth(MIN_SWITCH_WIDTH)
-        legend.addStretch()
-        for row in (top, legend):
-            row.setContentsMargins(6, 5, 6, 5)
-            row.setSpacing(3)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(top)
-        layout.addWidget(self._caption)
-        layout.addWidget(canvas, 1)
-        layout.addLayout(legend)
+        row = partial(hbox, margins=(6, 5, 6, 5), spacing=3)
+        stages = map(tool_button, (*self.stages.values(), self.paper))
+        top = row(*stages, stretch(), self._zoom, 4, tool_button(self.fit), self._adjust_button)
+        legend = row(stretch(), *self._legend.values(), stretch())
+        self.setLayout(vbox(top, self._caption, (canvas, 1), legend, margins=0, spacing=0))
         self._show_stage(AnalysisStage.ORIGINAL)
 
     def inspect(self, inspection: Inspection | None) -> None:
@@ -108,38 +74,32 @@ class CanvasPanel(QWidget):
             command = make(stage.title, f"Ctrl+{number}", stage.meaning, show, checked=first)
             self.stages[stage] = group.addAction(command)
         tip = "Step through the stages of the learning paper’s recipe"
-        paper = make(
-            "Paper", f"Ctrl+{len(AnalysisStage) + 1}", tip, self._next_paper_stage, checked=False
-        )
-        self.paper = group.addAction(paper)
+        key = f"Ctrl+{len(AnalysisStage) + 1}"
+        self.paper = group.addAction(make("Paper", key, tip, self._next_paper_stage, checked=False))
         self.every_switch: dict[Overlay, QAction] = {}
         for overlay in Overlay:
             symbol, tip = painted_icon(partial(paint_swatch, overlay)), f"Show {overlay.meaning}"
-            command = make(
-                overlay.title, overlay.key, tip, icon=symbol, checked=overlay in DEFAULT_OVERLAYS
-            )
+            on = overlay in DEFAULT_OVERLAYS
+            command = make(overlay.title, overlay.key, tip, icon=symbol, checked=on)
             command.setIconVisibleInMenu(False)
             command.toggled.connect(partial(canvas.switch, overlay))
             self.every_switch[overlay] = command
         # Only these are remembered: minutiae take time to find, so they are off at every start.
-        self.switches = {
-            o: switch for o, switch in self.every_switch.items() if o in DEFAULT_OVERLAYS
-        }
+        self.switches = {one: self.every_switch[one] for one in DEFAULT_OVERLAYS}
         self._hidden = set(DEFAULT_OVERLAYS)
-        self.bare = make(
-            "Hide or Show All", "H", "Hide the overlays, or bring them back", self._bare
-        )
+        tip = "Hide the overlays, or bring them back"
+        self.bare = make("Hide or Show All", "H", tip, self._toggle_all)
         *steps, self.fit = zoom_commands(self, canvas.zoom_by, canvas.fit)
         actual = make("Actual Pixels", "0", "Zoom to 100%", lambda: canvas.zoom_by(1 / canvas.zoom))
         self.zooms = [*steps, actual, self.fit]
         tip = "Brightness, contrast and inversion, for viewing"
-        self.adjust = make("Adjust…", "B", tip, self._show_tones, icon=icon("tone"))
+        self.adjust = make("Adjust…", "B", tip, self._show_tones, icon="tone")
         tip = "Swap light and dark on the screen alone: the verdict does not change"
         self.invert = make("Invert View Only", "I", tip, checked=False)
         self.invert.toggled.connect(self.tones.invert.setChecked)
         self.tones.invert.toggled.connect(self.invert.setChecked)
 
-    def _bare(self) -> None:
+    def _toggle_all(self) -> None:
         shown = set(self.canvas.overlays)
         for overlay, switch in self.every_switch.items():
             switch.setChecked(not shown and overlay in self._hidden)
@@ -149,9 +109,8 @@ class CanvasPanel(QWidget):
         stage = self.canvas.stage
         number = (PAPER_STAGES.index(stage) + 1) % len(PAPER_STAGES) if stage in PAPER_STAGES else 0
         self._show_stage(stage := PAPER_STAGES[number])
-        self._caption.say(
-            f"{stage.meaning} ({number + 1} of {len(PAPER_STAGES)}; press again for the next)"
-        )
+        place = f"{number + 1} of {len(PAPER_STAGES)}"
+        self._caption.say(f"{stage.meaning} ({place}; press again for the next)")
 
     def _show_stage(self, stage: AnyStage) -> None:
         self.canvas.show_stage(stage)
@@ -168,18 +127,20 @@ class CanvasPanel(QWidget):
 
 
 class InspectCanvas(ImageView):
+    """One stage of a print under its overlays. The step `pointed_at` stands out from them."""
+
     def __init__(self) -> None:
         self.inspection: Inspection | None = None
         super().__init__()
         self.stage: AnyStage = AnalysisStage.ORIGINAL
         self.pointed_at: Step | None = None
         self._tones = tone_curve(0, 0, invert=False)
-        self._backdrop: CachedOverlays | None = None
+        self._cached: CachedOverlays | None = None
 
     def inspect(self, inspection: Inspection | None) -> None:
         same_print = self.inspection and inspection and self.inspection.entry is inspection.entry
         self.inspection, self.pointed_at = inspection, None
-        self._backdrop = CachedOverlays(inspection) if inspection else None
+        self._cached = CachedOverlays(inspection) if inspection else None
         self.follow(inspection, keep_view=bool(same_print))
         self._show_picture()
 
@@ -192,7 +153,10 @@ class InspectCanvas(ImageView):
         self._show_picture()
 
     def switch(self, overlay: Overlay, on: bool) -> None:
-        (self.overlays.add if on else self.overlays.discard)(overlay)
+        if on:
+            self.overlays.add(overlay)
+        else:
+            self.overlays.discard(overlay)
         self.viewport().update()
 
     def point_at(self, step: Step | None) -> None:
@@ -204,7 +168,7 @@ class InspectCanvas(ImageView):
         super().marking_changed()
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        if not (self.inspection and self._backdrop):
+        if not (self.inspection and self._cached):
             return
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -212,13 +176,13 @@ class InspectCanvas(ImageView):
         painter.setOpacity(0.35 if self.pointed_at else 1.0)
         to_screen = self.to_screen()
         unturned = display_transform(self.inspection.frame) * to_screen
-        self._backdrop.paint(painter, self.overlays, unturned, self.viewport().rect())
+        self._cached.paint(painter, self.overlays, unturned, self.viewport().rect())
         overlays = OverlayPainter(painter, self.inspection, to_screen)
         overlays.paint(self.overlays, self.pointed_at)
-        if self.guide:
+        if self.rubber_band:
             box = QPainterPath()
-            box.addRect(QRectF(*self.guide))
-            path = box if self.guide_is_box else polyline(*self.guide)
+            box.addRect(QRectF(*self.rubber_band))
+            path = box if self.rubber_band_is_box else polyline(*self.rubber_band)
             stroke(painter, path, Overlay.GEOMETRY.colour, 2)
         self.warn_if_mirrored(painter)
         painter.restore()
@@ -232,38 +196,41 @@ class InspectCanvas(ImageView):
 
 
 class TonePopup(QFrame):
+    """Brightness, contrast and inversion. They change the view, never the analysis."""
+
     def __init__(self, canvas: InspectCanvas, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self._canvas = canvas
-        form = QFormLayout(self)
-        self.brightness, self.contrast = (self._slider(form, n) for n in ("Brightness", "Contrast"))
+        self.brightness, self.contrast = self._slider("Brightness"), self._slider("Contrast")
         self.invert = QCheckBox("Invert")
         self.invert.toggled.connect(self._apply)
         reset = QPushButton("Reset")
         reset.clicked.connect(self.reset)
-        form.addRow(self.invert, reset)
-        form.addRow(TextLabel("For viewing only: the verdict does not change.", "muted"))
+        note = TextLabel("For viewing only: the verdict does not change.", "muted")
+        sliders = ("Brightness", self.brightness), ("Contrast", self.contrast)
+        self.setLayout(form(*sliders, (self.invert, reset), note))
 
     @property
     def words(self) -> str:
         """The adjustments in force, or nothing if there are none."""
         sliders = (self.brightness, self.contrast)
         parts = [f"{s.accessibleName().lower()} {s.value():+d}" for s in sliders if s.value()]
-        return ", ".join(parts + ["view inverted"] * self.invert.isChecked())
+        if self.invert.isChecked():
+            parts.append("view inverted")
+        return ", ".join(parts)
 
     def reset(self) -> None:
         self.brightness.setValue(0)
         self.contrast.setValue(0)
         self.invert.setChecked(False)
 
-    def _slider(self, form: QFormLayout, name: str) -> QSlider:
+    def _slider(self, name: str) -> QSlider:
         slider = QSlider(Qt.Orientation.Horizontal)
         slider.setRange(-100, 100)
         slider.setSingleStep(5)
         slider.setAccessibleName(name)
         slider.valueChanged.connect(self._apply)
-        form.addRow(name, slider)
         return slider
 
     def _apply(self) -> None:

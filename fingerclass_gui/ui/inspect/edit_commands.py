@@ -26,7 +26,7 @@ _COUNTING_TOOLS = (
     (Tool.TICK, "Tick Ridges", "Shift+C", "Click on the count’s line to add or remove a crossing"),
     (Tool.MEASURE, "Measure", "M", "Drag between any two points to count ridges and measure"),
 )
-_NEEDS = {Tool.CORE: Overlay.CORES, Tool.DELTA: Overlay.DELTAS, Tool.TICK: Overlay.RIDGES}
+_OVERLAY_NEEDED = {Tool.CORE: Overlay.CORES, Tool.DELTA: Overlay.DELTAS, Tool.TICK: Overlay.RIDGES}
 _TURNS = (
     ("Turn 1° Anticlockwise", "[", 1),
     ("Turn 1° Clockwise", "]", -1),
@@ -89,7 +89,7 @@ class EditCommands(QObject):
 
     @property
     def _history(self) -> UndoStack | None:
-        """The chosen print's, even while it is not on show: a new cut may be what keeps it off."""
+        """The chosen print's undo stack, even while a new cut keeps that print off the canvas."""
         inspection, entry = self._workspace.inspection, self._workspace.prints.current
         if inspection:
             return inspection.history
@@ -127,8 +127,8 @@ class EditCommands(QObject):
         self._workspace.gestures.cancel()
         self._workspace.gestures.use(tool)
         self._workspace.gestures.hovered.emit("" if tool is Tool.MOVE else tip)
-        if tool in _NEEDS:
-            self._reveal(_NEEDS[tool])
+        if tool in _OVERLAY_NEEDED:
+            self._reveal(_OVERLAY_NEEDED[tool])
 
     def _reveal(self, overlay: Overlay) -> None:
         self._workspace.viewer.switches[overlay].setChecked(True)

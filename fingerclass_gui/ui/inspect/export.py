@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The commands that export the annotated view and the trace.
-
-The annotated view as a PNG that explains itself: a legend and a caption go below it.
-"""
+"""Exporting the print on show: its annotated view as a PNG, and its trace as JSON."""
 
 import json
 from pathlib import PureWindowsPath
@@ -18,7 +13,6 @@ from fingerclass_gui.provenance import program_version
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas.glyphs import Overlay, paint_swatch
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.inspect.canvas import InspectCanvas
 from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
 from fingerclass_gui.ui.widgets import action
@@ -36,11 +30,10 @@ class ExportCommands(QObject):
         super().__init__(workspace)
         self._workspace, self._files = workspace, files
         tip = "Save the annotated view as a PNG"
-        self.view = action(workspace, "Export View…", "Ctrl+E", tip, self._view)
+        self.view = action(workspace, "Export View…", "Ctrl+E", tip, self._view, icon="picture")
         tip = "Save the verdict, points and trace as JSON"
-        self.trace = action(workspace, "Export Trace…", "Ctrl+Shift+E", tip, self._trace)
-        self.view.setIcon(icon("picture"))
-        self.trace.setIcon(icon("trace"))
+        keys = "Ctrl+Shift+E"
+        self.trace = action(workspace, "Export Trace…", keys, tip, self._trace, icon="trace")
         workspace.changed.connect(self._refresh)
         self._refresh()
 
@@ -57,8 +50,12 @@ class ExportCommands(QObject):
             self._save(inspection.entry, "trace.json", data)
 
     def _save(self, entry: PrintRow, ending: str, data: bytes) -> None:
-        page = f"-{entry.index + 1}" * bool(entry.index) + "-mirrored" * entry.mirrored
-        if path := self._files.export(f"{PureWindowsPath(entry.file).stem}{page}-{ending}", data):
+        name = PureWindowsPath(entry.file).stem
+        if entry.index:
+            name += f"-{entry.index + 1}"
+        if entry.mirrored:
+            name += "-mirrored"
+        if path := self._files.export(f"{name}-{ending}", data):
             self._workspace.gestures.hovered.emit(f"Exported {path}")
 
     def _refresh(self) -> None:
@@ -67,6 +64,7 @@ class ExportCommands(QObject):
 
 
 def annotated_png(canvas: InspectCanvas, inspection: Inspection, adjustments: str) -> bytes:
+    """The view as a PNG, with a legend and a caption. `adjustments` words the tones in force."""
     view, caption = canvas.viewport().rect(), _caption(canvas, inspection, adjustments)
     flags = Qt.TextFlag.TextWordWrap
     room = QRect(MARGIN, view.height() + 2 * MARGIN + SWATCH_SIZE, view.width() - 2 * MARGIN, 0)
@@ -110,8 +108,8 @@ def _caption(canvas: InspectCanvas, inspection: Inspection, adjustments: str) ->
         if verdict:
             notes = " ".join([verdict.reason or "", *verdict.doubts]).strip()
             details = details_line(verdict, print_)
-            parts = [f"{title}: {verdict.words}.", notes and f"Needs review: {notes}"]
-            parts += [details and f"{details}.", *verdict.details.doubts]
+            parts = [f"{title}: {verdict.words}.", f"Needs review: {notes}" if notes else ""]
+            parts += [f"{details}." if details else "", *verdict.details.doubts]
             parts += untold_of(verdict, print_)
             lines.append(" ".join(filter(None, parts)))
     if inspection.ticked and inspection.verdict.details.count:

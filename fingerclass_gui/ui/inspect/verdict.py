@@ -1,30 +1,11 @@
-"""REWRITE THIS DOCSTRING.
-
-The verdict, the machine's beside it once the print is edited, the doubts, and the trace.
-
-A verdict at a glance: the class in words, its code, how sure it is, and any call for review.
-
-Under the card: the steps to the FBI's details, what is unsure or untold, and commands.
-
-Every method's answer side by side. Choosing one shows its verdict and its trace.
-
-A model's part of the trace: its probabilities, each look that it took, and which decided.
-"""
+"""The panel beside Inspect's canvas: the verdict, its FBI details, each method, and the trace."""
 
 from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QGridLayout,
-    QHBoxLayout,
-    QPushButton,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.rules import DECISION_STEP, MODEL_STEP, Step
@@ -32,12 +13,13 @@ from fingerclass_gui.domain.settings import AnyMethod, Method, methods_of
 from fingerclass_gui.domain.verdict import Verdict, confidence_words, sufficiency_words
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.inspect.trace import TraceView
+from fingerclass_gui.ui.layouts import PanelWidget, hbox, stretch, tab_as_laid_out, vbox
 from fingerclass_gui.ui.widgets import (
     TextLabel,
     action,
     guarded,
     plain_tip,
-    tab_as_laid_out,
+    section_title,
     tool_button,
 )
 from fingerclass_gui.viewmodels.captions import details_line, untold_of
@@ -58,49 +40,30 @@ TICKS_DROPPED = "The ridges were counted afresh. Undo brings your ticks back."
 METHOD_COLUMNS = 4
 FILL_DELAY_MS = 80  # the other methods wait for a drag to rest
 
-BAR_HEIGHT = 4  # px high
-BAR_GAP = 6
+BAR_HEIGHT, BAR_GAP = 4, 6  # pixels
 
 
-class VerdictPanel(QWidget):
+class VerdictPanel(PanelWidget):
+    """The verdict of the print on show, with the machine's beside it once it is edited."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("panel")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._inspection: Inspection | None = None
         self.edited, self.machine = VerdictCard(), VerdictCard()
-        self.notes = TextLabel()
-        self.notes.setWordWrap(True)
+        self.notes = TextLabel(wrap=True)
         self.methods, self.evidence = MethodStrip(), ModelSection()
         self.details, self.trace = DetailsSection(), TraceView("Rule trace")
-        self._title = TextLabel(tone="muted", scale=0.85, bold=True)
+        self._title = section_title()
 
-        cards = QHBoxLayout()
-        cards.addWidget(self.edited, 1)
-        cards.addWidget(self.machine, 1)
-        top = QVBoxLayout()
-        top.setContentsMargins(10, 10, 10, 2)
-        top.setSpacing(6)
-        top.addLayout(cards)
-        top.addWidget(self.notes)
-        middle = QVBoxLayout()
-        middle.setContentsMargins(10, 7, 10, 5)
-        middle.setSpacing(6)
-        middle.addWidget(self.methods)
-        middle.addWidget(self.evidence)
-        middle.addWidget(self._title)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(top)
-        layout.addWidget(self.details)
-        layout.addLayout(middle)
-        layout.addWidget(self.trace, 1)
+        cards = hbox((self.edited, 1), (self.machine, 1))
+        top = vbox(cards, self.notes, margins=(10, 10, 10, 2), spacing=6)
+        middle = vbox(self.methods, self.evidence, self._title, margins=(10, 7, 10, 5), spacing=6)
+        self.setLayout(vbox(top, self.details, middle, (self.trace, 1), margins=0, spacing=0))
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 56)
         self.refresh()
 
     def inspect(self, inspection: Inspection | None) -> None:
-        """Take up a print. `refresh` then shows it as it stands."""
+        """Follow this print. `refresh` then shows it as it stands."""
         self._inspection = inspection
         self.methods.inspect(inspection)
 
@@ -131,28 +94,21 @@ class VerdictPanel(QWidget):
 
 
 class VerdictCard(QFrame):
+    """A verdict at a glance: its class, its code, its confidence, and any call for review."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.owner = TextLabel(tone="muted", scale=0.85, bold=True)
+        self.owner = section_title()
         self.heading = TextLabel(scale=1.55, bold=True)
-        self.details = TextLabel(scale=1.1, bold=True)
-        self.details.setWordWrap(True)
-        self.code = TextLabel(tone="accent")
-        self.code.setWordWrap(True)
+        self.details = TextLabel(scale=1.1, bold=True, wrap=True)
+        self.code = TextLabel(tone="accent", wrap=True)
         self.status = TextLabel(bold=True)
-        self.sureness = TextLabel(tone="muted", scale=0.9)
-        self.sureness.setToolTip(CONFIDENCE_TIP)
-        top = QHBoxLayout()
-        top.addWidget(self.owner, 1)
-        top.addWidget(self.sureness)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(11, 9, 9, 9)
-        layout.setSpacing(3)
-        layout.addLayout(top)
-        for part in (self.heading, self.details, self.code, self.status):
-            layout.addWidget(part)
-        layout.addStretch()
+        self.confidence = TextLabel(tone="muted", scale=0.9)
+        self.confidence.setToolTip(CONFIDENCE_TIP)
+        top = hbox((self.owner, 1), self.confidence)
+        lines = self.heading, self.details, self.code, self.status
+        self.setLayout(vbox(top, *lines, stretch(), margins=(11, 9, 9, 9), spacing=3))
 
     def show_verdict(self, owner: str, verdict: Verdict, details: str) -> None:
         secondary = verdict.secondary
@@ -160,9 +116,8 @@ class VerdictCard(QFrame):
         self.heading.say(secondary.pattern.words if secondary else "No class")
         self.details.say(details)
         self.code.say(f"{secondary} · {secondary.detail}" if secondary else "Unclassifiable")
-        self.sureness.say(
-            f"{confidence_words(verdict.confidence)} sure" if verdict.confidence else ""
-        )
+        share = verdict.confidence
+        self.confidence.say(f"{confidence_words(share)} sure" if share else "")
         if verdict.needs_review:
             self.status.say("⚑ Needs review", "warning")
         elif verdict.details.doubts:
@@ -171,37 +126,18 @@ class VerdictCard(QFrame):
             self.status.say("✓ No doubt raised", "good")
 
 
-class _DetailSteps(TraceView):
-    def sizeHint(self) -> QSize:
-        return QSize(0, sum(map(self.sizeHintForRow, range(min(len(self.rows), MAX_DETAIL_STEPS)))))
-
-    def minimumSizeHint(self) -> QSize:
-        """Qt's would leave a gap under a single step."""
-        return QSize(0, 0)
-
-
 class DetailsSection(QWidget):
+    """The steps to the FBI's details, and what is unsure or cannot be told."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.steps, self.untold = (
-            _DetailSteps("FBI details’ trace"),
-            TextLabel(tone="muted", scale=0.95),
-        )
-        self.doubts = TextLabel(tone="warning", scale=0.95)
+        self.steps = _DetailSteps("FBI details’ trace")
+        self.doubts = TextLabel(tone="warning", scale=0.95, wrap=True)
+        self.untold = TextLabel(tone="muted", scale=0.95, wrap=True)
         for text in (self.doubts, self.untold):
-            text.setWordWrap(True)
             text.setContentsMargins(10, 0, 10, 0)
-        self._head = QHBoxLayout()
-        self._head.setContentsMargins(10, 0, 6, 0)
-        self._head.setSpacing(0)
-        self._head.addWidget(TextLabel("FBI RULES", "muted", 0.85, bold=True), 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.addLayout(self._head)
-        layout.addWidget(self.steps)
-        layout.addWidget(self.doubts)
-        layout.addWidget(self.untold)
+        self._head = hbox((section_title("FBI RULES"), 1), margins=(10, 0, 6, 0), spacing=0)
+        self.setLayout(vbox(self._head, self.steps, self.doubts, self.untold, margins=0, spacing=2))
 
     def offer(self, commands: Iterable[QAction]) -> None:
         for command in commands:
@@ -220,32 +156,25 @@ class DetailsSection(QWidget):
         doubts = inspection.verdict.details.doubts if inspection else ()
         self.doubts.say("\n".join(f"• {doubt}" for doubt in doubts))
         notes = untold_of(inspection.verdict, inspection.print) if inspection else []
-        dropped = inspection and inspection.ticks_dropped and inspection.verdict.details.count
-        self.untold.say("\n".join([TICKS_DROPPED] * bool(dropped) + notes))
+        if inspection and inspection.ticks_dropped and inspection.verdict.details.count:
+            notes = [TICKS_DROPPED, *notes]
+        self.untold.say("\n".join(notes))
 
 
-class _MethodTile(QPushButton):
-    def __init__(self, command: QAction) -> None:
-        super().__init__()
-        self.setObjectName("tile")
-        self.setCheckable(True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.method, self.answer = (
-            TextLabel(tone="muted", scale=0.85),
-            TextLabel(scale=0.9, bold=True),
-        )
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(5, 2, 0, 2)
-        layout.setSpacing(0)
-        layout.addWidget(self.method)
-        layout.addWidget(self.answer)
-        self.setFixedHeight(2 * self.fontMetrics().height() + 3)
-        self.clicked.connect(command.trigger)
+class _DetailSteps(TraceView):
+    def sizeHint(self) -> QSize:
+        return QSize(0, sum(map(self.sizeHintForRow, range(min(len(self.rows), MAX_DETAIL_STEPS)))))
+
+    def minimumSizeHint(self) -> QSize:
+        """Nothing, since Qt's minimum would leave a gap under a single step."""
+        return QSize(0, 0)
 
 
 class MethodStrip(QWidget):
-    """`viewed` carries the choice from print to print. It is None for the case's own method."""
+    """Every method's answer side by side. Choosing one shows its verdict and its trace.
+
+    `viewed` carries the choice from print to print. It is None for the case's own method.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -257,25 +186,22 @@ class MethodStrip(QWidget):
         group, grid = QActionGroup(self), QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
-        grid.addWidget(TextLabel("METHODS", "muted", 0.85, bold=True), 0, 0, 1, METHOD_COLUMNS)
-        names = [
-            *((method.value, method.words) for method in Method),
-            ("Model file", "the case’s model"),
-        ]
+        grid.addWidget(section_title("METHODS"), 0, 0, 1, METHOD_COLUMNS)
+        names = [(method.value, method.words) for method in Method]
+        names.append(("Model file", "the case’s model"))
         for number, (name, words) in enumerate(names):
             tip, view = f"Show the verdict of {words}", partial(self._view, number)
-            self.commands.append(
-                group.addAction(action(self, name, f"Alt+{number + 1}", tip, view, checked=False))
-            )
-            self.tiles.append(_MethodTile(self.commands[-1]))
+            command = action(self, name, f"Alt+{number + 1}", tip, view, checked=False)
+            self.commands.append(group.addAction(command))
+            self.tiles.append(_MethodTile(command))
             grid.addWidget(self.tiles[-1], *divmod(METHOD_COLUMNS + number, METHOD_COLUMNS))
-        self._later = QTimer(self, singleShot=True, interval=FILL_DELAY_MS)
-        self._later.timeout.connect(guarded(self, self.fill))
+        self._fill_timer = QTimer(self, singleShot=True, interval=FILL_DELAY_MS)
+        self._fill_timer.timeout.connect(guarded(self, self.fill))
         self.inspect(None)
 
     def inspect(self, inspection: Inspection | None) -> None:
-        """Take up a print. The answers stay blank until `fill`."""
-        self._later.stop()
+        """Follow this print. The answers stay blank until `fill`."""
+        self._fill_timer.stop()
         self._inspection = inspection
         self._methods = methods_of(inspection.settings) if inspection else ()
         self.setVisible(inspection is not None)
@@ -285,8 +211,8 @@ class MethodStrip(QWidget):
             tile.method.setText(str(self._methods[number]) if command.isVisible() else "")
             tile.answer.setText("")
         if inspection:
-            inspection.listeners.append(self._later.start)
-            self._mark(inspection)
+            inspection.listeners.append(self._fill_timer.start)
+            self._check_viewed(inspection)
 
     def fill(self) -> None:
         if inspection := self._inspection:
@@ -294,7 +220,7 @@ class MethodStrip(QWidget):
                 verdict = inspection.by(method)
                 differs = verdict.pattern is not inspection.verdict.pattern
                 words = verdict.pattern.words if verdict.pattern else "No class"
-                tile.answer.say("≠ " * differs + words, "warning" if differs else "")
+                tile.answer.say(f"≠ {words}" if differs else words, "warning" if differs else "")
                 tile.setToolTip(plain_tip(f"{method}: {method.words}\n{verdict.words}"))
                 tile.setAccessibleName(f"{method}: {verdict.words}")
 
@@ -302,14 +228,53 @@ class MethodStrip(QWidget):
         if inspection := self._inspection:
             inspection.view(method := self._methods[number])
             self.viewed = None if method == inspection.settings.method else method
-            self._mark(inspection)
+            self._check_viewed(inspection)
             self.fill()
 
-    def _mark(self, inspection: Inspection) -> None:
+    def _check_viewed(self, inspection: Inspection) -> None:
         chosen = self._methods.index(inspection.viewed)
         self.commands[chosen].setChecked(True)
         for number, tile in enumerate(self.tiles):
             tile.setChecked(number == chosen)
+
+
+class _MethodTile(QPushButton):
+    def __init__(self, command: QAction) -> None:
+        super().__init__()
+        self.setObjectName("tile")
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.method = TextLabel(tone="muted", scale=0.85)
+        self.answer = TextLabel(scale=0.9, bold=True)
+        self.setLayout(vbox(self.method, self.answer, margins=(5, 2, 0, 2), spacing=0))
+        self.setFixedHeight(2 * self.fontMetrics().height() + 3)
+        self.clicked.connect(command.trigger)
+
+
+class ModelSection(QWidget):
+    """A model's part of the trace: its probabilities, each look it took, and which decided."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bars = _ProbabilityBars()
+        self.looks = TextLabel(tone="muted", scale=0.9, wrap=True)
+        self.decision = TextLabel(bold=True, scale=0.95, wrap=True)
+        title = section_title("MODEL")
+        self.setLayout(vbox(title, self._bars, self.looks, self.decision, margins=0, spacing=2))
+
+    def show_verdict(self, verdict: Verdict | None) -> None:
+        trace = verdict.trace if verdict else ()
+        looks = [step for step in trace if step.rule == MODEL_STEP]
+        self.setVisible(bool(looks))
+        if looks and (shares := looks[-1].probabilities or {}) != self._bars.shares:
+            self._bars.shares = shares
+            spoken = (f"{one.words} {confidence_words(share)}" for one, share in shares.items())
+            self._bars.setAccessibleName(", ".join(spoken))
+            self._bars.update()
+        self.looks.setText("\n".join(map(_look_words, looks)))
+        self.looks.setToolTip(plain_tip("\n".join(step.question for step in looks)))
+        self.decision.setText("".join(step.outcome for step in trace if step.rule == DECISION_STEP))
 
 
 class _ProbabilityBars(QWidget):
@@ -320,6 +285,7 @@ class _ProbabilityBars(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, width = theme.current(), (self.width() + BAR_GAP) / len(Pattern)
+        top = (self.height() - BAR_HEIGHT) / 2
         with QPainter(self) as painter:
             for column, (pattern, share) in enumerate(self.shares.items()):
                 cell = QRectF(column * width, 0, width - BAR_GAP, self.height())
@@ -329,44 +295,10 @@ class _ProbabilityBars(QWidget):
                 painter.drawText(cell, Qt.TextFlag.TextDontClip, pattern.words)
                 painter.setFont(theme.font(0.9, bold=best))
                 painter.drawText(cell, Qt.AlignmentFlag.AlignBottom, confidence_words(share))
-                bar = QRectF(
-                    cell.left(), (self.height() - BAR_HEIGHT) / 2, cell.width(), BAR_HEIGHT
-                )
+                bar = QRectF(cell.left(), top, cell.width(), BAR_HEIGHT)
                 painter.fillRect(bar, QColor(colours.line))
                 bar.setWidth(bar.width() * share)
                 painter.fillRect(bar, QColor(colours.accent))
-
-
-class ModelSection(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self._bars = _ProbabilityBars()
-        self.looks, self.decision = (
-            TextLabel(tone="muted", scale=0.9),
-            TextLabel(bold=True, scale=0.95),
-        )
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.addWidget(TextLabel("MODEL", "muted", 0.85, bold=True))
-        layout.addWidget(self._bars)
-        for text in (self.looks, self.decision):
-            text.setWordWrap(True)
-            layout.addWidget(text)
-
-    def show_verdict(self, verdict: Verdict | None) -> None:
-        trace = verdict.trace if verdict else ()
-        looks = [step for step in trace if step.rule == MODEL_STEP]
-        self.setVisible(bool(looks))
-        if looks and (shares := looks[-1].probabilities or {}) != self._bars.shares:
-            self._bars.shares = shares
-            self._bars.setAccessibleName(
-                ", ".join(f"{p.words} {confidence_words(s)}" for p, s in shares.items())
-            )
-            self._bars.update()
-        self.looks.setText("\n".join(map(_look_words, looks)))
-        self.looks.setToolTip(plain_tip("\n".join(step.question for step in looks)))
-        self.decision.setText("".join(step.outcome for step in trace if step.rule == DECISION_STEP))
 
 
 def _look_words(step: Step) -> str:

@@ -1,1 +1,1 @@
-"""The Label workspace."""
+"""The Label workspace: blind, assisted and adjudication sessions."""

@@ -46,17 +46,11 @@ class LabelCommands:
         tip = "Show what lies outside the ridge area; this is recorded"
         self._outside = make("Show Outside", "O", tip, bench.uncover)
         core = make("Mark Core", "C", "Add a core; arrows move it", partial(canvas.mark, Kind.CORE))
-        delta = make(
-            "Mark Delta", "D", "Add a delta; arrows move it", partial(canvas.mark, Kind.DELTA)
-        )
-        on = self._on_marking
+        tip = "Add a delta; arrows move it"
+        delta = make("Mark Delta", "D", tip, partial(canvas.mark, Kind.DELTA))
+        on, tip = self._on_marking, "Choose the mark that the arrows move"
         points = [
-            make(
-                "Select Next Mark",
-                "M",
-                "Choose the mark that the arrows move",
-                on(MarkEditor.select_next),
-            ),
+            make("Select Next Mark", "M", tip, on(MarkEditor.select_next)),
             make("Delete Mark", "Del", "Delete the selected mark", on(MarkEditor.delete)),
         ]
         zooms = zoom_commands(bench, canvas.zoom_by, canvas.fit)
@@ -79,9 +73,7 @@ class LabelCommands:
             "&View": [[self._outside], view],
         }
         shown = (why, skip, back, undo, core, delta, self._outside, guide)
-        choices = [
-            (one.shortcut().toString(), one.text().rstrip("…"), one.trigger) for one in shown
-        ]
+        choices = [(c.shortcut().toString(), c.text().rstrip("…"), c.trigger) for c in shown]
         self._keys = Keypad(choices, columns=2)
         bench.side.list_keys(self._keys)
         self._session: Session | None = None
@@ -97,9 +89,10 @@ class LabelCommands:
         self._name_keys()
 
     def _name_keys(self) -> None:
-        """While a whorl's tracing is asked for, I, M and O are its answers and nothing else."""
+        """Name the keys for what is asked. For a tracing, I, M and O are answers and no more."""
         session, question = self._session, self._bench.question
-        level, asked = session.level if session else Level.PATTERN, question and question.level
+        level = session.level if session else Level.PATTERN
+        asked = question.level if question else None
         answers = {key: one.words for key, one in keypad.TRACING_KEYS.items()}
         if asked is Level.RIDGE_COUNT:
             answers = {digit: f"Type {digit}" for digit in keypad.DIGITS}

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The guide to the classes, with a synthetic picture of each.
-
-What the guide says of each class, and of the FBI's patterns, count and tracing.
-"""
+"""The guide to the classes, with a definition and a synthetic picture of each."""
 
 from pathlib import Path
 
@@ -34,7 +29,7 @@ PICTURE_WIDTH = 176
 LEGEND = "These prints are synthetic. A ring is a core, and a triangle a delta."
 _RULED = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP, Subclass.PLAIN_WHORL, Subclass.CENTRAL_POCKET
 
-DEFINITIONS = {
+DEFINITIONS: dict[AnyClass, str] = {
     Secondary.A_1: "Ridges cross from side to side with a gentle rise.",
     Secondary.A_2: "A sharp rise, with its delta a little to one side.",
     Secondary.A_3: "A sharp rise, with its delta straight below.",
@@ -90,16 +85,14 @@ class GuideDialog(QDialog):
         for key in ("G", "F1"):
             QShortcut(key, self, self.close)
         keys = {class_: key for key, class_ in listed_classes(level).items()}
-        signs: list[tuple[AnyClass, str]] = [
-            *(FBI_DEFINITIONS if level.details else DEFINITIONS).items()
-        ]
-        layout, grid, columns = QHBoxLayout(self), QGridLayout(), len(signs) // 2
+        definitions = FBI_DEFINITIONS if level.details else DEFINITIONS
+        layout, grid, columns = QHBoxLayout(self), QGridLayout(), len(definitions) // 2
         layout.addLayout(grid)
         grid.setHorizontalSpacing(16)
-        for number, (shown, sign) in enumerate(signs):
+        for number, (shown, definition) in enumerate(definitions.items()):
             class_ = shown if level.details else at_level(shown, level)
             assert class_
-            picture, words = QLabel(), _wrapped(sign, PICTURE_WIDTH + 24)
+            picture, words = QLabel(), _wrapped(definition, PICTURE_WIDTH + 24)
             ruled = class_ in _RULED and bool(level.details)
             picture.setPixmap(_picture(_file(shown), self.devicePixelRatio(), ruled=ruled))
             title = TextLabel(f"[{keys[class_]}]  {_name(class_)}", bold=True)
@@ -128,8 +121,7 @@ def _name(class_: AnyClass) -> str:
 
 
 def _wrapped(words: str, width: int) -> TextLabel:
-    text = TextLabel(words, "muted", 0.95)
-    text.setWordWrap(True)
+    text = TextLabel(words, "muted", 0.95, wrap=True)
     text.setFixedWidth(width)
     return text
 
@@ -154,6 +146,5 @@ def _picture(file: Path, density: float, *, ruled: bool) -> QPixmap:
         if ruled and (ends := rule_line_ends(marks)):
             paint_rule_line(painter, *(QPointF(mark.x, mark.y) * scale for mark in ends))
         for mark in marks:
-            symbol = glyphs.mark_symbol(mark.kind, QPointF(mark.x, mark.y) * scale)
-            glyphs.stroke(painter, symbol, glyphs.OVERLAY_OF[mark.kind].colour, 1.6)
+            glyphs.paint_mark(painter, mark.kind, QPointF(mark.x, mark.y) * scale, 1.6)
     return picture

@@ -1,24 +1,16 @@
-"""REWRITE THIS DOCSTRING.
-
-Which key gives which class, at each level.
-
-A column of choices, each beside its key. A click does what the key does.
-
-The keypad for each thing that a session can ask.
-
-What a session in the FBI's terms asks after the pattern: a loop's count, a whorl's tracing.
-"""
+"""Which key gives which answer at each level, and the keypads that show them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from fingerclass_gui.domain.classes import Pattern, Primary, Secondary
 from fingerclass_gui.domain.fbi import MAX_RIDGE_COUNT, Subclass, Tracing
 from fingerclass_gui.domain.labels import CANNOT_TELL, SCARRED_REASON, AnyClass, Level, class_words
+from fingerclass_gui.ui.layouts import hbox
 from fingerclass_gui.ui.widgets import TextLabel
 
 SESSION_LEVELS = Level.PATTERN, Level.PRIMARY, Level.SECONDARY, Level.SUBCLASS, Level.FBI
@@ -68,12 +60,11 @@ def words_for(class_: AnyClass, level: Level) -> str:
 
 
 def class_for(key: str, level: Level) -> AnyClass | None:
-    """A digit also picks from the list. At the secondary level a letter gives the primary."""
+    """The class that a key gives. Digits go down the list; a letter may give only a primary."""
     if level is Level.SECONDARY:
         return (SECONDARY_KEYS | PRIMARY_KEYS).get(key)
-    return (
-        dict(zip(DIGITS, listed_classes(level).values(), strict=False)) | listed_classes(level)
-    ).get(key)
+    listed = listed_classes(level)
+    return (dict(zip(DIGITS, listed.values(), strict=False)) | listed).get(key)
 
 
 def reference_for(key: str, level: Level) -> AnyClass | None:
@@ -82,11 +73,13 @@ def reference_for(key: str, level: Level) -> AnyClass | None:
 
 
 class Keypad(QWidget):
+    """A grid of choices, each a key, its words and its action. A click does what the key does."""
+
     def __init__(
         self,
         choices: Iterable[tuple[str, str, Callable[[], object]]],
         columns: int = 1,
-        height: int = 24,
+        height: int = SHORT_ROW,
     ) -> None:
         super().__init__()
         grid = self._grid = QGridLayout(self)
@@ -101,11 +94,9 @@ class Keypad(QWidget):
             choice.clicked.connect(lambda _=False, choose=choose: choose())
             cap = TextLabel(key, scale=0.9, bold=True)
             cap.setObjectName("cap")
-            row = QHBoxLayout(choice)
-            row.setContentsMargins(4, 0, 0, 0)
-            row.setSpacing(7)
-            row.addWidget(cap, alignment=Qt.AlignmentFlag.AlignVCenter)
-            row.addWidget(TextLabel(words, scale=1.15 if height > 30 else 1.0), 1)
+            label = TextLabel(words, scale=1.15 if height > 30 else 1.0)
+            choice.setLayout(row := hbox(cap, (label, 1), margins=(4, 0, 0, 0), spacing=7))
+            row.setAlignment(cap, Qt.AlignmentFlag.AlignVCenter)
             grid.addWidget(choice, *divmod(number, columns))
 
     def add_below(self, other: QWidget) -> None:
@@ -113,7 +104,7 @@ class Keypad(QWidget):
 
 
 def keypads(press: Callable[[str], object]) -> dict[Level | None, Keypad]:
-    """By the level that is asked for. The reasons for "cannot classify" are under None."""
+    """A keypad for each level that can be asked for, and under None the reasons for no class."""
 
     def pad(choices: dict[str, str], columns: int = 1) -> Keypad:
         listed = [(key, words, partial(press, key)) for key, words in choices.items()]
@@ -135,7 +126,7 @@ def keypads(press: Callable[[str], object]) -> dict[Level | None, Keypad]:
 
 @dataclass
 class DetailQuestion:
-    """`class_` has been chosen, and is not a label until `level` is answered too."""
+    """A ridge count or a tracing that is asked for, without which `class_` is no label yet."""
 
     class_: AnyClass
     level: Level
@@ -149,11 +140,12 @@ class DetailQuestion:
         return f"{class_words(self.class_)}\n{asked}"
 
     def type(self, digit: str) -> None:
-        """One digit too many starts the number again."""
+        """Add a digit to the count. One digit too many starts the number again."""
         self.typed = (self.typed if len(self.typed) < _MAX_COUNT_DIGITS else "") + digit
 
 
 def question_for(class_: AnyClass, level: Level) -> DetailQuestion | None:
+    """What a session at this level still asks once a class is chosen, if anything."""
     pattern = class_.pattern if isinstance(class_, Subclass) else class_
     asked = (one for one in level.details if one is not Level.SUBCLASS and one.applies_to(pattern))
     return next((DetailQuestion(class_, one) for one in asked), None)

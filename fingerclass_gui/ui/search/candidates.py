@@ -4,13 +4,21 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QProgressBar
 
 from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Strategy
 from fingerclass_gui.gallery.query import CAVEAT, Candidate
-from fingerclass_gui.ui.search.gallery import counted, enrolled_finger_words
+from fingerclass_gui.ui.layouts import PanelWidget, hbox, holding, vbox
+from fingerclass_gui.ui.search.gallery import enrolled_finger_words
 from fingerclass_gui.ui.tables import TwoLineList, TwoLineRow
-from fingerclass_gui.ui.widgets import TextLabel, action, push_button, tool_button
+from fingerclass_gui.ui.widgets import (
+    TextLabel,
+    action,
+    counted,
+    push_button,
+    section_title,
+    tool_button,
+)
 from fingerclass_gui.viewmodels.search import QueryResult
 
 STRATEGY_TIPS = {
@@ -21,13 +29,11 @@ STRATEGY_TIPS = {
 }
 
 
-class CandidatesPanel(QWidget):
+class CandidatesPanel(PanelWidget):
     chosen = Signal(object, str)  # an Enrolled, and which candidate and impression it is
 
     def __init__(self, rest: QAction, stop: QAction) -> None:
         super().__init__()
-        self.setObjectName("panel")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._impression = 0
         self.strategies = QComboBox()
         self.strategies.setToolTip("Which part of the gallery is searched")
@@ -36,7 +42,8 @@ class CandidatesPanel(QWidget):
             self.strategies.addItem(strategy.words)
             self.strategies.setItemData(at, STRATEGY_TIPS[strategy], Qt.ItemDataRole.ToolTipRole)
         self.strategies.setCurrentIndex(list(Strategy).index(DEFAULT_STRATEGY))
-        self.status, self.notes = TextLabel(), TextLabel(tone="muted", scale=0.9)
+        self.status = TextLabel(wrap=True)
+        self.notes = TextLabel(tone="muted", scale=0.9, wrap=True)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of the search")
         self.rows = TwoLineList("Candidates", _row)
@@ -45,19 +52,16 @@ class CandidatesPanel(QWidget):
         make = partial(action, self)
         tip = "Show another impression of this finger"
         self.impression = make("Next Impression", "I", tip, self._next_impression)
+        step = self.rows.step
         self.commands = [
-            make("Next Candidate", "J; PgDown", "Show the next one", partial(self.rows.step, 1)),
-            make(
-                "Previous Candidate", "K; PgUp", "Show the one before", partial(self.rows.step, -1)
-            ),
+            make("Next Candidate", "J; PgDown", "Show the next one", partial(step, 1)),
+            make("Previous Candidate", "K; PgUp", "Show the one before", partial(step, -1)),
             self.impression,
         ]
-        self.choose_strategy = make(
-            "Choose the Strategy", "S", self.strategies.toolTip(), self._open
-        )
+        tip = self.strategies.toolTip()
+        self.choose_strategy = make("Choose the Strategy", "S", tip, self._open)
         self._rest, self._stop = push_button(rest), tool_button(stop)
-        self._caveat = TextLabel(tone="muted", scale=0.9)
-        self._heads, self._foot = QWidget(), QWidget()
+        self._caveat = TextLabel(tone="muted", scale=0.9, wrap=True)
         self._lay_out()
         self.say("")
 
@@ -106,43 +110,25 @@ class CandidatesPanel(QWidget):
     def _choose(self, candidate: Candidate, impression: int = 0) -> None:
         self._impression, count = impression, len(candidate.impressions)
         self.impression.setEnabled(count > 1)
-        which = f", impression {impression + 1} of {count}" * (count > 1)
-        self.chosen.emit(
-            candidate.impressions[impression].print, f"Candidate {candidate.rank}{which}"
-        )
+        role = f"Candidate {candidate.rank}"
+        if count > 1:
+            role += f", impression {impression + 1} of {count}"
+        self.chosen.emit(candidate.impressions[impression].print, role)
 
     def _lay_out(self) -> None:
-        for text in (self.status, self.notes, self._caveat):
-            text.setWordWrap(True)
-        top, running = QVBoxLayout(), QHBoxLayout()
-        top.setContentsMargins(10, 8, 10, 6)
-        top.setSpacing(6)
         title = TextLabel("Strategy", bold=True)
         title.setFixedHeight(title.sizeHint().height())
-        for part in (title, self.strategies, self.status, self.notes):
-            top.addWidget(part)
-        top.addWidget(self._rest)
-        running.addWidget(self.progress, 1)
-        running.addWidget(self._stop)
-        top.addLayout(running)
-        heads, foot = QHBoxLayout(self._heads), QVBoxLayout(self._foot)
-        heads.setContentsMargins(12, 6, 10, 4)
-        heads.addWidget(TextLabel("CANDIDATES", "muted", 0.85, bold=True), 1)
-        heads.addWidget(TextLabel("SCORE", "muted", 0.85, bold=True))
-        foot.addWidget(push_button(self.impression))
-        foot.addWidget(self._caveat)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(top)
-        layout.addWidget(self._heads)
-        layout.addWidget(self.rows, 1)
-        layout.addWidget(self._foot)
+        running = hbox((self.progress, 1), self._stop)
+        parts = title, self.strategies, self.status, self.notes, self._rest, running
+        top = vbox(*parts, margins=(10, 8, 10, 6), spacing=6)
+        heads = (section_title("CANDIDATES"), 1), section_title("SCORE")
+        self._heads = holding(hbox(*heads, margins=(12, 6, 10, 4)))
+        self._foot = holding(vbox(push_button(self.impression), self._caveat))
+        self.setLayout(vbox(top, self._heads, (self.rows, 1), self._foot, margins=0, spacing=0))
 
 
 def _row(candidate: Candidate) -> TwoLineRow:
     count = counted(len(candidate.impressions), "impression")
     detail = " · ".join([*enrolled_finger_words(candidate.impressions[0].print), count])
-    return TwoLineRow(
-        candidate.finger.subject, detail, str(candidate.rank), f"{candidate.score:.1f}"
-    )
+    score = f"{candidate.score:.1f}"
+    return TwoLineRow(candidate.finger.subject, detail, str(candidate.rank), score)

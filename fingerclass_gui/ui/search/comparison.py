@@ -1,53 +1,46 @@
-"""REWRITE THIS DOCSTRING.
+"""The probe beside a candidate, under their minutiae. Linked views show the same skin."""
 
-The probe beside a candidate. Both views show the same skin, at the same size.
-
-One of the two prints that are compared, under its minutiae.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from fingerclass_gui.case.cuts import normalise_angle
 from fingerclass_gui.domain.cases import Edit
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.search import Match, Minutia
-from fingerclass_gui.ui.canvas.glyphs import (
-    PAIRED_COLOUR,
-    circle,
-    paint_minutia_swatch,
-    paint_minutiae,
-    paint_tag,
-    stroke,
+from fingerclass_gui.ui.canvas import glyphs
+from fingerclass_gui.ui.canvas.view import (
+    ARROWS,
+    PAN_STEP,
+    PICK_RADIUS,
+    DragView,
+    display_transform,
+    picked,
+    zoom_commands,
 )
-from fingerclass_gui.ui.canvas.view import PICK_RADIUS, DragView, display_transform, zoom_commands
-from fingerclass_gui.ui.icons import icon, painted_icon
+from fingerclass_gui.ui.icons import painted_icon
+from fingerclass_gui.ui.layouts import hbox, stretch
 from fingerclass_gui.ui.theme import CANVAS_BACKGROUND
-from fingerclass_gui.ui.widgets import ElidedLabel, TextLabel, action, tool_button
+from fingerclass_gui.ui.widgets import TextLabel, action, plain_tip, tool_button
 from fingerclass_gui.viewmodels.marks import MarkEditor
 from fingerclass_gui.viewmodels.search import Alignment, SearchPrint, align
 from fingerclass_gui.viewmodels.undo import UndoStack
 
 LEGEND = "○ ending   □ fork"
 
-HALO = QColor("white")
-PAN_STEP = 40  # screen pixels that an arrow key pans
-_ARROWS: Mapping[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-PAN_STEP, 0),
-    Qt.Key.Key_Right: (PAN_STEP, 0),
-    Qt.Key.Key_Up: (0, -PAN_STEP),
-    Qt.Key.Key_Down: (0, PAN_STEP),
-}
+HIGHLIGHT_COLOUR = QColor("white")
 
 
 class MinutiaeView(DragView):
-    """`paired` lists places in `minutiae`, pair by pair, and `lit` is the pair that stands out."""
+    """One of the two prints. `paired` has an index into `minutiae` for each pair, in order.
+
+    `lit` is the number of the pair that is highlighted.
+    """
 
     moved = Signal()  # zoomed, panned or fitted, other than by `look_at`
     pointed = Signal(object)  # the number of a pair, or None
@@ -65,7 +58,7 @@ class MinutiaeView(DragView):
         self.clear("")
 
     def show_print(self, print_: Print, minutiae: Sequence[Minutia], turn: float) -> None:
-        """The view is kept if the print is the one on show."""
+        """Show a print turned by `turn` degrees. The zoom is kept if it is on show already."""
         same = bool(self.marking and self.marking.print.pixels is print_.pixels)
         self.minutiae, self.paired, self.lit, self.notice = minutiae, (), None, ""
         self.follow(MarkEditor(print_, UndoStack(Edit(turn=turn))), keep_view=same)
@@ -82,10 +75,6 @@ class MinutiaeView(DragView):
         assert self.marking
         return self.marking.frame.on_image(self.image_point(self.box.sceneBoundingRect().center()))
 
-    def on_screen(self, place: Point | Minutia) -> QPointF:
-        assert self.marking
-        return self.screen_point(self.marking.frame.displayed(Point(place.x, place.y)))
-
     def look_at(self, place: Point | Minutia, zoom: float) -> None:
         super().zoom_by(zoom / self.zoom)
         away = self.on_screen(place) - self.box.sceneBoundingRect().center()
@@ -99,24 +88,17 @@ class MinutiaeView(DragView):
         super().pan_by(right, down)
         self.moved.emit()
 
-    def begin(self, at: QPointF) -> None:
-        """Every drag pans."""
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        distances = [
-            QLineF(event.position(), self.on_screen(self.minutiae[at])).length()
-            for at in self.paired
-        ]
-        nearest = min(distances, default=np.inf)
-        self.pointed.emit(distances.index(nearest) if nearest <= PICK_RADIUS else None)
+        spots = (self.on_screen(self.minutiae[at]) for at in self.paired)
+        self.pointed.emit(picked(event.position(), spots))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS:
-            self.pan_by(*_ARROWS[event.key()])
+        if arrow := ARROWS.get(event.key()):
+            self.pan_by(arrow[0] * PAN_STEP, arrow[1] * PAN_STEP)
         else:
             event.ignore()
 
@@ -129,29 +111,26 @@ class MinutiaeView(DragView):
         to_screen = display_transform(self.marking.frame) * self.to_screen()
         if self.shows_unpaired:
             others = (each for at, each in enumerate(self.minutiae) if at not in self.paired)
-            paint_minutiae(painter, others, to_screen)
+            glyphs.paint_minutiae(painter, others, to_screen)
         if self.shows_paired:
             paired = (self.minutiae[at] for at in self.paired)
-            paint_minutiae(painter, paired, to_screen, paired=True)
+            glyphs.paint_minutiae(painter, paired, to_screen, paired=True)
         if self.lit is not None:
             at = self.on_screen(self.minutiae[self.paired[self.lit]])
-            stroke(painter, circle(at, 1.2 * PICK_RADIUS), HALO, 2.4)
-            above = at - QPointF(0, PICK_RADIUS)
-            paint_tag(painter, above, QPointF(0, -1), f"Pair {self.lit + 1}", PAIRED_COLOUR)
+            glyphs.stroke(painter, glyphs.circle(at, 1.2 * PICK_RADIUS), HIGHLIGHT_COLOUR, 2.4)
+            above, words = at - QPointF(0, PICK_RADIUS), f"Pair {self.lit + 1}"
+            glyphs.paint_tag(painter, above, QPointF(0, -1), words, glyphs.PAIRED_COLOUR)
         self.warn_if_mirrored(painter)
 
 
 class SideBySideView(QWidget):
+    """The two prints with their captions, and the commands that zoom, link and turn them."""
+
     def __init__(self) -> None:
         super().__init__()
         self.probe, self.candidate = self._sides = MinutiaeView("Probe"), MinutiaeView("Candidate")
-        self.captions = {
-            side: [
-                ElidedLabel(bold=True),
-                *(ElidedLabel(tone="muted", scale=0.9) for _ in range(2)),
-            ]
-            for side in self._sides
-        }
+        small = partial(ElidedLabel, tone="muted", scale=0.9)
+        self.captions = {side: [ElidedLabel(bold=True), small(), small()] for side in self._sides}
         self._probe: SearchPrint | None = None
         self._shown: tuple[SearchPrint, Match | None, str] | None = None
         self._alignment: Alignment | None = None
@@ -160,7 +139,7 @@ class SideBySideView(QWidget):
         self._lay_out()
         for side in self._sides:
             side.moved.connect(partial(self._lead, side))
-            side.pointed.connect(self._light)
+            side.pointed.connect(self._highlight)
             side.box.sigResized.connect(self._follow, Qt.ConnectionType.QueuedConnection)
 
     def show_probe(self, probe: SearchPrint | None, notice: str = "") -> None:
@@ -175,14 +154,15 @@ class SideBySideView(QWidget):
         role: str = "",
         notice: str = "",
     ) -> None:
-        """Without a `match`, the print is only looked at, and its view is its own."""
+        """Show a print beside the probe, or `notice`. Without a `match`, its view is its own."""
         self._shown = (other, match, role) if other else None
         probe, pairs = self._probe, match.pairs if match else ()
         self._alignment = align(probe, other, match) if probe and other and match else None
         turn, facts = 0.0, []
         if probe and match:
             facts = [f"score {match.score:.1f}", f"{len(pairs)} paired"]
-            turn = (probe.turn - match.turn) * bool(pairs) * self.upright.isChecked()
+            if pairs and self.upright.isChecked():
+                turn = probe.turn - match.turn
         self._show(self.candidate, other, turn, role or "Candidate", notice, *facts)
         for at, side in enumerate(self._sides):
             side.paired, side.lit = [pair[at] for pair in pairs], None
@@ -194,23 +174,21 @@ class SideBySideView(QWidget):
     def _show(
         self,
         side: MinutiaeView,
-        exhibit: SearchPrint | None,
+        shown: SearchPrint | None,
         turn: float,
         role: str,
         notice: str,
         *facts: str,
     ) -> None:
-        if exhibit:
-            side.show_print(exhibit.print, exhibit.template.minutiae, turn)
-            degrees = round(normalise_angle(turn))
-            turned = [f"turned {abs(degrees)}° {'left' if degrees > 0 else 'right'}"] * bool(
-                degrees
-            )
-            facts = *facts, f"{len(side.minutiae)} minutiae", *turned
+        if shown:
+            side.show_print(shown.print, shown.template.minutiae, turn)
+            facts += (f"{len(side.minutiae)} minutiae",)
+            if degrees := round(normalise_angle(turn)):
+                facts += (f"turned {abs(degrees)}° {'left' if degrees > 0 else 'right'}",)
         else:
             side.clear(notice)
-        title = f"{role}:  {exhibit.name}" if exhibit else role
-        lines = title, " · ".join(facts), " · ".join(exhibit.facts if exhibit else ())
+        title = f"{role}:  {shown.name}" if shown else role
+        lines = title, " · ".join(facts), " · ".join(shown.facts if shown else ())
         for caption, words in zip(self.captions[side], lines, strict=True):
             caption.write(words)
 
@@ -225,16 +203,16 @@ class SideBySideView(QWidget):
             other = self.candidate if leads else self.probe
             other.look_at(alignment(self._leader.middle), self._leader.zoom / alignment.scale)
 
-    def _light(self, pair: int | None) -> None:
+    def _highlight(self, pair: int | None) -> None:
         for side in self._sides:
             if side.lit != pair:
                 side.lit = pair
                 side.viewport().update()
 
     def _step(self, by: int) -> None:
-        """Light the next pair, and bring it into view."""
+        """Highlight the next or the previous pair, and bring it into view."""
         lit = self.probe.lit
-        self._light(pair := (min(by, 0) if lit is None else lit + by) % len(self.probe.paired))
+        self._highlight(pair := (min(by, 0) if lit is None else lit + by) % len(self.probe.paired))
         for side in self._sides:
             minutia = side.minutiae[side.paired[pair]]
             if not side.box.sceneBoundingRect().contains(side.on_screen(minutia)):
@@ -264,7 +242,7 @@ class SideBySideView(QWidget):
             side.shows_paired, side.shows_unpaired = (s.isChecked() for s in self.switches)
             side.viewport().update()
 
-    def _bare(self) -> None:
+    def _toggle_all(self) -> None:
         shown = any(switch.isChecked() for switch in self.switches)
         for switch in self.switches:
             switch.setChecked(not shown)
@@ -276,17 +254,17 @@ class SideBySideView(QWidget):
             ("1", "Paired", True, "Show the minutiae that the matcher paired"),
             ("2", "Unpaired", False, "Show the other minutiae"),
         ):
-            symbol = painted_icon(partial(paint_minutia_swatch, paired=paired))
+            symbol = painted_icon(partial(glyphs.paint_minutia_swatch, paired=paired))
             self.switches.append(switch := make(title, key, tip, icon=symbol, checked=True))
             switch.setIconVisibleInMenu(False)
             switch.toggled.connect(self._switch)
-        self.bare = make("Hide or Show All", "H", "Hide the minutiae, or show them", self._bare)
-        tip = "Zoom and pan both views together, on the same skin"
-        self.linked = make("Link", "L", tip, self._follow, icon=icon("link"), checked=True)
-        tip = "Turn the candidate to lie as the probe does"
-        self.upright = make(
-            "Turn to Probe", "U", tip, self._turn, icon=icon("upright"), checked=True
+        self.toggle_all = make(
+            "Hide or Show All", "H", "Hide the minutiae, or show them", self._toggle_all
         )
+        tip = "Zoom and pan both views together, on the same skin"
+        self.linked = make("Link", "L", tip, self._follow, icon="link", checked=True)
+        tip = "Turn the candidate to lie as the probe does"
+        self.upright = make("Turn to Probe", "U", tip, self._turn, icon="upright", checked=True)
         self.steps = [
             make("Next Pair", "N", "Point at the next pair of minutiae", partial(self._step, 1)),
             make("Previous Pair", "P", "Point at the pair before", partial(self._step, -1)),
@@ -294,27 +272,39 @@ class SideBySideView(QWidget):
         self.zooms = zoom_commands(self, self._zoom, self._fit)
 
     def _lay_out(self) -> None:
-        grid, legend = QGridLayout(self), QHBoxLayout()
+        grid = QGridLayout(self)
         grid.setContentsMargins(0, 6, 0, 0)
-        grid.setHorizontalSpacing(0)
-        grid.setVerticalSpacing(0)
+        grid.setSpacing(0)
         for column, side in enumerate(self._sides):
             for row, text in enumerate(self.captions[side]):
-                text.setContentsMargins(10, 0, 6, 5 * (row == 2))
+                text.setContentsMargins(10, 0, 6, 5 if row == 2 else 0)
                 text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 grid.addWidget(text, row, column)
             side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             side.setStyleSheet(f"QGraphicsView {{ border: 2px solid {CANVAS_BACKGROUND} }}")
             grid.addWidget(side, 3, column)
             grid.setColumnStretch(column, 1)
-        legend.setContentsMargins(6, 5, 6, 5)
-        legend.setSpacing(3)
-        for command in self.switches:
-            legend.addWidget(switch := tool_button(command))
+        switches = [tool_button(command) for command in self.switches]
+        for switch in switches:
             switch.setIconSize(QSize(20, 20))
-        legend.addSpacing(8)
-        legend.addWidget(TextLabel(LEGEND, "muted"))
-        legend.addStretch()
-        for command in (self.linked, self.upright, self.zooms[-1]):
-            legend.addWidget(tool_button(command))
-        grid.addLayout(legend, 4, 0, 1, 2)
+        tools = map(tool_button, (self.linked, self.upright, self.zooms[-1]))
+        parts = *switches, 8, TextLabel(LEGEND, "muted"), stretch(), *tools
+        grid.addLayout(hbox(*parts, margins=(6, 5, 6, 5), spacing=3), 4, 0, 1, 2)
+
+
+class ElidedLabel(TextLabel):
+    """One line of text with an ellipsis where it does not fit. Its tooltip has the whole."""
+
+    def write(self, words: str) -> None:
+        self.setText(words)
+        self.setToolTip(plain_tip(words))
+
+    @property
+    def shown(self) -> str:
+        room = self.contentsRect().width()
+        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, room)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            flags = self.alignment() | Qt.TextFlag.TextSingleLine
+            painter.drawText(self.contentsRect(), flags, self.shown)

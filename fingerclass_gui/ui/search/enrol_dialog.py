@@ -1,28 +1,16 @@
-"""REWRITE THIS DOCSTRING.
-
-Asking whose fingers some prints are.
-
-A field for the resolution of some files.
-"""
+"""The dialog that asks whose fingers some prints are, before they are enrolled."""
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QLineEdit,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QLineEdit, QSpinBox, QWidget
 
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI, STANDARD_PPI
 from fingerclass_gui.domain.search import GALLERY_POSITIONS, Finger
 from fingerclass_gui.gallery.naming import BY_NAME, ByLabels, Naming
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.widgets import TextLabel, ok_or_cancel
+from fingerclass_gui.ui.layouts import form
+from fingerclass_gui.ui.widgets import OkCancelButtons, TextLabel, combo_box
 
 BY_NAMES, BY_TABLE = "The file names", "A table…"
 HINTS = {
@@ -36,35 +24,30 @@ SCALE_TIP = "Pixels per inch, overriding the files’ own. A wrong resolution lo
 
 
 class EnrolDialog(QDialog):
-    """`sets` are the prints to choose from. Only those `from_files` can be named in bulk."""
+    """Offers the `sets` of prints. Only those `from_files` can be named in bulk."""
 
     def __init__(self, parent: QWidget, sets: Sequence[str], *, from_files: bool) -> None:
         super().__init__(parent)
         self.setWindowTitle("Enrol Prints")
-        self.sets, self.whose, self.position = QComboBox(), QComboBox(), QComboBox()
-        self.subject, self._hint = (
-            QLineEdit(placeholderText="A name or a number"),
-            TextLabel(tone="muted"),
-        )
-        self.scale = ScaleField()
-        self.sets.addItems(list(sets))
-        self.whose.addItems(list(HINTS))
-        self.position.addItems(["Each print’s own", *map(position_words, GALLERY_POSITIONS[1:])])
-        self._hint.setWordWrap(True)
+        self.sets, self.whose = combo_box(sets), combo_box(HINTS)
+        self.position = combo_box(["Each print’s own", *map(position_words, GALLERY_POSITIONS[1:])])
+        self.subject, self.scale = QLineEdit(placeholderText="A name or a number"), ScaleField()
+        self._hint = TextLabel(tone="muted", wrap=True)
         self._hint.setMinimumSize(400, 3 * self.fontMetrics().height())
-        buttons = ok_or_cancel(self)
-        self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
-        self.ok.setText("Enrol")
-        form = QFormLayout(self)
-        form.addRow("&Prints", self.sets)
-        form.addRow("&Whose", self.whose)
-        form.addRow("&Subject", self.subject)
-        form.addRow("&Finger", self.position)
-        form.addRow("&Resolution", self.scale)
-        form.addRow(self._hint)
-        form.addRow(buttons)
-        form.setRowVisible(self.whose, from_files)
-        form.setRowVisible(self.scale, from_files)
+        buttons = OkCancelButtons(self, "Enrol")
+        self.ok = buttons.ok
+        layout = form(
+            ("&Prints", self.sets),
+            ("&Whose", self.whose),
+            ("&Subject", self.subject),
+            ("&Finger", self.position),
+            ("&Resolution", self.scale),
+            self._hint,
+            buttons,
+        )
+        self.setLayout(layout)
+        layout.setRowVisible(self.whose, from_files)
+        layout.setRowVisible(self.scale, from_files)
         self.sets.setEnabled(len(sets) > 1)
         self.whose.currentIndexChanged.connect(self._refresh)
         self.subject.textChanged.connect(self._refresh)
@@ -73,9 +56,8 @@ class EnrolDialog(QDialog):
 
     @property
     def finger(self) -> Finger:
-        return Finger(
-            " ".join(self.subject.text().split()), GALLERY_POSITIONS[self.position.currentIndex()]
-        )
+        subject = " ".join(self.subject.text().split())
+        return Finger(subject, GALLERY_POSITIONS[self.position.currentIndex()])
 
     def naming(self, files: FileDialogs) -> Naming | None:
         whose = self.whose.currentText()
@@ -90,7 +72,7 @@ class EnrolDialog(QDialog):
 
 
 def naming_by(choice: str, files: FileDialogs) -> Naming | None:
-    """For BY_TABLE the table is asked for, and the answer is None if none is chosen."""
+    """How fingers are named under this choice. It asks for a table, and gives None on Cancel."""
     if choice == BY_NAMES:
         return BY_NAME
     path = files.existing("A Table of Fingers", TABLE_FILTER)
@@ -98,7 +80,7 @@ def naming_by(choice: str, files: FileDialogs) -> Naming | None:
 
 
 class ScaleField(QSpinBox):
-    """Its lowest value leaves each file its own."""
+    """A field for the resolution of some files. Its lowest value leaves each file its own."""
 
     def __init__(self) -> None:
         super().__init__(minimum=int(MIN_PPI) - 1, maximum=int(MAX_PPI), singleStep=50)

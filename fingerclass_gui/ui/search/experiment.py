@@ -1,25 +1,10 @@
-"""REWRITE THIS DOCSTRING.
-
-The search experiment's page: the paper's table for the four strategies, and their curves.
-
-The bar that says which prints the experiment is run on, and how.
-"""
+"""The search experiment's page: the paper's table for the four strategies, and their curves."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDoubleSpinBox,
-    QHBoxLayout,
-    QHeaderView,
-    QSpinBox,
-    QToolBar,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QSpinBox, QWidget
 
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.progress import Progress
@@ -36,7 +21,7 @@ from fingerclass_gui.report.search import MEANINGS, SearchReport
 from fingerclass_gui.ui.chart import ChartView
 from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.layouts import PanelWidget, ToolBar, hbox, holding, vbox
 from fingerclass_gui.ui.search.enrol_dialog import BY_NAMES, BY_TABLE, HINTS, ScaleField, naming_by
 from fingerclass_gui.ui.search.gallery import GalleryController
 from fingerclass_gui.ui.tables import FigureTableView
@@ -44,10 +29,11 @@ from fingerclass_gui.ui.tasks import wait_for
 from fingerclass_gui.ui.widgets import (
     TextLabel,
     action,
+    combo_box,
     plain_tip,
+    section_title,
     show_message,
     show_status,
-    toolbar_spacer,
 )
 
 ADVICE = (
@@ -64,39 +50,32 @@ FOLDER, GALLERY, BOTH = SOURCES = (
 NO_GALLERY = "No gallery is open. Open one (Ctrl+G), or run the experiment on a folder of prints."
 
 
-class ExperimentPage(QWidget):
-    """`settle` stops any other search, which would spoil the timings."""
+class ExperimentPage(PanelWidget):
+    """Runs and shows the experiment. `settle` stops other searches, which would spoil timings."""
 
     def __init__(
         self, galleries: GalleryController, files: FileDialogs, settle: Callable[[], None]
     ) -> None:
         super().__init__()
-        self.setObjectName("panel")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._files, self._settle = files, settle
         self.report: SearchReport | None = None
         tip = "Search for every probe by each strategy"
-        self.run = action(self, "Run Experiment…", "Ctrl+R", tip, self._run, icon=icon("search"))
+        self.run = action(self, "Run Experiment…", "Ctrl+R", tip, self._run, icon="search")
         tip = "Save the results as PDF, XLSX, CSV, JSON or PNG"
-        self.export = action(
-            self, "Export Results…", "Ctrl+E", tip, self._export, icon=icon("file")
-        )
+        self.export = action(self, "Export Results…", "Ctrl+E", tip, self._export, icon="file")
         self.protocol = ProtocolBar(galleries, files, self.run)
-        self.title, self.subtitle = TextLabel(scale=1.2, bold=True), TextLabel(tone="muted")
-        self.facts = TextLabel(tone="muted", scale=0.9)
+        self.title = TextLabel(scale=1.2, bold=True, wrap=True)
+        self.subtitle = TextLabel(tone="muted")
+        self.facts = TextLabel(tone="muted", scale=0.9, wrap=True)
         self.table, self.det = FigureTableView("The strategies’ figures"), ChartView()
         self.cmc = ChartView()
         self.page = NoticeStack(self._results(), self.run)
         self._forget()
         galleries.more_hidden.connect(self._forget)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.protocol)
-        layout.addWidget(self.page, 1)
+        self.setLayout(vbox(self.protocol, (self.page, 1), margins=0, spacing=0))
 
     def _forget(self) -> None:
-        """Figures that were drawn from a print could give its class away once it is hidden."""
+        """Take the figures down: they could give away the class of a print that is now hidden."""
         self.report = None
         self.export.setEnabled(False)
         self.page.show_notice("What do classes gain and lose?", ADVICE, self.run)
@@ -117,10 +96,8 @@ class ExperimentPage(QWidget):
         self.export.setEnabled(True)
         self.title.setText(report.title)
         self.subtitle.setText(report.subtitle)
-        shown = (
-            f"{head}: {text.rstrip('.')}." for head, text in report.facts if head in _SHOWN_FACTS
-        )
-        self.facts.setText("  ".join(shown))
+        shown = [(head, text) for head, text in report.facts if head in _SHOWN_FACTS]
+        self.facts.setText("  ".join(f"{head}: {text.rstrip('.')}." for head, text in shown))
         self._show_table(report)
         self.det.show_chart(det_chart(report.outcomes))
         self.cmc.show_chart(cmc_chart(report.outcomes))
@@ -135,9 +112,8 @@ class ExperimentPage(QWidget):
                 item.setToolTip(plain_tip(MEANINGS[head]))
             if len(head) > len("Share searched"):
                 header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
-                header.resizeSection(
-                    column, round(1.5 * self.fontMetrics().horizontalAdvance(head))
-                )
+                width = self.fontMetrics().horizontalAdvance(head)
+                header.resizeSection(column, round(1.5 * width))
         for head, *intervals in report.intervals:
             column = 1 + heads.index(head.partition(",")[0])
             for row, interval in enumerate(intervals):
@@ -147,35 +123,20 @@ class ExperimentPage(QWidget):
         table.setFixedHeight(header.height() + table.verticalHeader().length())
 
     def _results(self) -> QWidget:
-        content, heading, charts = QWidget(), QHBoxLayout(), QHBoxLayout()
-        self.facts.setWordWrap(True)
-        self.title.setWordWrap(True)
-        heading.addWidget(self.title, 1)
-        heading.addWidget(self.subtitle)
-        det_title = "DET CURVES, MARKED AT THE THRESHOLD"
-        for name, chart in ((det_title, self.det), ("CMC CURVES", self.cmc)):
-            charts.addLayout(column := QVBoxLayout(), 1)
-            column.addWidget(TextLabel(name, "muted", 0.85, bold=True))
-            column.addWidget(chart, 1)
-        layout = QVBoxLayout(content)
-        layout.setContentsMargins(16, 10, 16, 8)
-        layout.addLayout(heading)
-        layout.addWidget(self.table)
-        layout.addSpacing(6)
-        layout.addLayout(charts, 1)
-        layout.addWidget(self.facts)
-        return content
+        heading = hbox((self.title, 1), self.subtitle)
+        det = vbox(section_title("DET CURVES"), (self.det, 1))
+        cmc = vbox(section_title("CMC CURVES"), (self.cmc, 1))
+        parts = heading, self.table, 6, (hbox((det, 1), (cmc, 1)), 1), self.facts
+        return holding(vbox(*parts, margins=(16, 10, 16, 8)))
 
 
-class ProtocolBar(QToolBar):
+class ProtocolBar(ToolBar):
+    """The bar that says which prints the experiment is run on, and how."""
+
     def __init__(self, galleries: GalleryController, files: FileDialogs, run: QAction) -> None:
         super().__init__()
         self._galleries, self._files = galleries, files
-        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.setIconSize(QSize(18, 18))
-        self.source, self.naming = QComboBox(), QComboBox()
-        self.source.addItems(list(SOURCES))
-        self.naming.addItems([BY_NAMES, BY_TABLE])
+        self.source, self.naming = combo_box(SOURCES), combo_box([BY_NAMES, BY_TABLE])
         self.enrolled = QSpinBox(minimum=1, value=DEFAULT_ENROLLED)
         self.threshold = QDoubleSpinBox(minimum=0.1, maximum=10_000)
         self.threshold.setValue(MATCH_THRESHOLD)
@@ -193,8 +154,7 @@ class ProtocolBar(QToolBar):
             part.setAccessibleName(words)
             self.addWidget(text)
             self.addWidget(part)
-        self.addWidget(toolbar_spacer())
-        self.addAction(run)
+        self.add_at_right(run)
         self.source.currentTextChanged.connect(self._refresh)
 
     def ask(self) -> Callable[[Progress], SearchReport] | None:
@@ -209,15 +169,15 @@ class ProtocolBar(QToolBar):
         if source != FOLDER and not gallery:
             raise CaseError(NO_GALLERY)
         if source == GALLERY and gallery:
-            return lambda tell: on_gallery(gallery, progress=tell)
+            return lambda progress: on_gallery(gallery, progress=progress)
         paths = self._files.folder("A Folder of Prints")
         if not paths or not (naming := naming_by(self.naming.currentText(), self._files)):
             return None
         remarks = wait_for(self, "Finding the images…", lambda _: passed_over(paths))
         show_status(self, "".join(remarks))
         if source == BOTH and gallery:
-            return lambda tell: on_gallery(gallery, paths, naming, progress=tell)
-        return lambda tell: on_files(paths, naming, enrolled=enrolled, progress=tell)
+            return lambda progress: on_gallery(gallery, paths, naming, progress=progress)
+        return lambda progress: on_files(paths, naming, enrolled=enrolled, progress=progress)
 
     def _refresh(self, source: str) -> None:
         self.naming.setEnabled(source != GALLERY)

@@ -12,12 +12,11 @@ from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.cases import CaseController
 from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.search.experiment import ExperimentPage
 from fingerclass_gui.ui.search.gallery import GalleryController
 from fingerclass_gui.ui.search.query_page import ProbeCommands, QueryPage
 from fingerclass_gui.ui.switcher import WorkspaceSwitcher
-from fingerclass_gui.ui.widgets import Menus, action, toolbar_spacer
+from fingerclass_gui.ui.widgets import Menus, action
 
 ADVICE = (
     "A gallery holds enrolled prints, by subject and finger. Make one or open one, and you can "
@@ -26,7 +25,7 @@ ADVICE = (
 
 
 class SearchWorkspace(QObject):
-    """Of Inspect's list, `current` gives the chosen print's id, and `selected` all that are."""
+    """Joins the two pages. `current` and `selected` give print ids from Inspect's list."""
 
     def __init__(
         self,
@@ -56,15 +55,15 @@ class SearchWorkspace(QObject):
 
     def show(self, gallery: Path | None = None) -> None:
         """Come to the front with this gallery. The first time, that of the last run will do."""
-        self._turn_to(self.page if gallery else self._last)
+        self._show_page(self.page if gallery else self._last)
         if gallery:
             self.galleries.open(gallery)
         else:
             self.galleries.recall()
 
     def receive(self, paths: Sequence[str]) -> None:
-        """One file that is dropped is a probe, and any more are to be enrolled."""
-        if paths[1:] or Path(paths[0]).is_dir():
+        """Take dropped files: a single one is a probe, and more are to be enrolled."""
+        if len(paths) > 1 or Path(paths[0]).is_dir():
             self.galleries.enrol(paths)
         else:
             self.probes.open(Path(paths[0]))
@@ -80,13 +79,13 @@ class SearchWorkspace(QObject):
             ("Candidates", "Ctrl+1", "Search the gallery for one print", self.page),
             ("Experiment", "Ctrl+2", "Measure the four strategies on your prints", experiment),
         ):
-            turn = partial(self._turn_to, page)
+            turn = partial(self._show_page, page)
             self._pages.addAction(make(title, key, tip, turn, checked=page is self.page))
         tip = "Erase the selected prints from the gallery, for good"
-        self.remove = make("Remove from Gallery…", "Del", tip, self._remove, icon=icon("delete"))
+        self.remove = make("Remove from Gallery…", "Del", tip, self._remove, icon="delete")
         self.remove.setIconText("Remove")
         tip = "Save the candidate list as CSV"
-        self.export = make("Export Candidates…", "Ctrl+E", tip, self._export, icon=icon("trace"))
+        self.export = make("Export Candidates…", "Ctrl+E", tip, self._export, icon="trace")
         self.export.setIconText("Export")
         find = make("Filter", "Ctrl+F", "Filter the gallery’s list", bench.listing.filter.setFocus)
         pages, files = self._pages.actions(), [galleries.new, galleries.open_one, galleries.close]
@@ -96,15 +95,12 @@ class SearchWorkspace(QObject):
             "&Gallery": [files, galleries.enrols, [find, self.remove]],
             "&Search": [self.probes.commands, searches, results.commands],
             "&View": [pages, views.zooms, [views.linked, views.upright]],
-            "&Overlays": [[*views.switches, views.bare], views.steps],
+            "&Overlays": [[*views.switches, views.toggle_all], views.steps],
         }
         bar = self._switcher.add(self.page, "Search", menus)
         probes = [*self.probes.commands[:2], self.probes.scale, bench.again]
-        for group in (pages, [galleries.enrols[0], self.remove], probes):
-            bar.addSeparator()
-            bar.addActions(group)
-        bar.addWidget(toolbar_spacer())
-        bar.addAction(self.export)
+        bar.add_groups(pages, [galleries.enrols[0], self.remove], probes)
+        bar.add_at_right(self.export)
         menus = {
             "&File": [[experiment.export]],
             "&Gallery": [files],
@@ -112,14 +108,12 @@ class SearchWorkspace(QObject):
             "&View": [pages],
         }
         bar = self._switcher.add(experiment, "Search", menus)
-        bar.addSeparator()
-        bar.addActions(pages)
-        bar.addWidget(toolbar_spacer())
-        bar.addAction(experiment.export)
+        bar.add_groups(pages)
+        bar.add_at_right(experiment.export)
 
-    def _turn_to(self, page: QWidget) -> None:
+    def _show_page(self, page: QWidget) -> None:
         self._last = page
-        self._pages.actions()[page is self.experiment].setChecked(True)
+        self._pages.actions()[0 if page is self.page else 1].setChecked(True)
         self._switcher.switch(page)
         page.setFocus()
 

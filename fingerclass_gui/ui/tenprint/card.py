@@ -1,13 +1,7 @@
-"""REWRITE THIS DOCSTRING.
-
-The boxes of a card: the right hand, the left hand, and the slaps beneath.
-
-One box of the card: a finger's rolled or plain print, with its class.
-
-Beside the card: its codes, the others to search, its warnings, and what can't be told.
-"""
+"""A tenprint card on screen: a box for each finger and slap, and the panel of its codes."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -20,15 +14,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
 )
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QFrame,
-    QHBoxLayout,
-    QScrollArea,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
 from fingerclass_gui.domain.cases import FingerCondition
 from fingerclass_gui.domain.positions import TEN_FINGERS, finger_words
@@ -42,17 +28,61 @@ from fingerclass_gui.domain.tenprint import (
 from fingerclass_gui.engine.splitting.slaps_and_cards import CARD_PLAIN_ROW
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas.glyphs import Overlay
-from fingerclass_gui.ui.widgets import TextLabel, plain_tip, tool_button
+from fingerclass_gui.ui.layouts import ScrollingPanel, hbox, stretch, vbox
+from fingerclass_gui.ui.theme import paint_text
+from fingerclass_gui.ui.widgets import TextLabel, plain_tip, section_title, tool_button
 
 _SLAPS = ("LEFT FOUR FINGERS", 4), ("LEFT, RIGHT THUMB", 2), ("RIGHT FOUR FINGERS", 4)
 GAP = 6
 
 MARGIN = 6
 _SHORT = (" tracing", ""), ("loop whorl", "loop"), ("referenced to", "ref.")
-_ALIGN = Qt.AlignmentFlag
+_ALIGN, _ELIDE = Qt.AlignmentFlag, Qt.TextElideMode.ElideRight
+
+
+class CardView(QWidget):
+    """The boxes of a card: the right hand, the left hand, and the slaps beneath."""
+
+    selected = Signal()
+    opened = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rolled = {number: FingerTile(number, plain=False) for number in TEN_FINGERS}
+        self.slaps = {number: FingerTile(number, plain=True) for number in CARD_PLAIN_ROW}
+        self.tiles = [*self.rolled.values(), *self.slaps.values()]
+        for tile in self.tiles:
+            tile.toggled.connect(self.selected)
+            tile.opened.connect(self.opened)
+        cells = [(tile, 1) for tile in self.tiles]
+        row = partial(hbox, spacing=GAP)
+        right, left, slaps = row(*cells[:5]), row(*cells[5:10]), row(*cells[10:])
+        titles = row(*((section_title(words), fingers) for words, fingers in _SLAPS))
+        self.setLayout(vbox((right, 10), (left, 10), titles, (slaps, 7), margins=10, spacing=GAP))
+        self.tiles[0].setChecked(True)
+
+    @property
+    def current(self) -> "FingerTile":
+        return next((tile for tile in self.tiles if tile.isChecked()), self.tiles[0])
+
+    def show_card(self, card: Tenprint) -> None:
+        flagged = {number for remark in card.warnings for number in remark.fingers}
+        for tile in self.tiles:
+            finger, code = card.fingers[tile.number - 1], card.codes[tile.number - 1]
+            tile.show_finger(finger, code, flagged=tile.number in flagged)
+
+    def show_pictures(self, pictures: Mapping[int, QImage]) -> None:
+        """Give the boxes their pictures, which are keyed by print id."""
+        for tile in self.tiles:
+            picture = pictures.get(tile.impression.print_id) if tile.impression else None
+            if picture is not tile.picture:
+                tile.picture = picture
+                tile.update()
 
 
 class FingerTile(QAbstractButton):
+    """One box of the card: a finger's rolled or plain print, with its class."""
+
     opened = Signal()
 
     def __init__(self, number: int, *, plain: bool) -> None:
@@ -60,31 +90,31 @@ class FingerTile(QAbstractButton):
         self.number, self.plain = number, plain
         self.impression: Impression | None = None
         self.picture: QImage | None = None
-        self.code = self.words = self.basis = self._instead = ""
+        self.code = self.words = self.basis = self._placeholder = ""
         self.flagged = False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def show_finger(self, finger: TenprintFinger, code: str, *, flagged: bool) -> None:
-        """A rolled box speaks for the finger, even where the slap has stood in."""
+        """Show a finger. A rolled box speaks for it, even where the slap has stood in."""
         claims = finger.claims(plain=self.plain)
         if not claims and not self.plain and finger.used:
             claims = [finger.used]
         self.impression, self.flagged = next(iter(claims), None), flagged
         kind = "slap" if self.plain else "rolled print"
-        self._instead = "Hidden from you" if finger.hidden else f"No {kind}"
+        self._placeholder = "Hidden from you" if finger.hidden else f"No {kind}"
         if finger.condition is not FingerCondition.PRESENT:
-            self._instead = finger.condition.capitalize()
+            self._placeholder = finger.condition.capitalize()
         if self.plain:
             self.words = claims[0].pattern.words if claims and claims[0].pattern else ""
         else:
             self.code, self.basis = code, basis_words(finger).capitalize()
-            self.words = _shortened(finger_class_words(finger)) * bool(finger.impressions)
+            self.words = _shortened(finger_class_words(finger)) if finger.impressions else ""
         title = f"{finger_words(self.number).capitalize()}, {kind}"
         lines = [f"{one.name}: {finger_class_words(finger, one)}, by {one.by}" for one in claims]
         lines += [self.basis, *(claims[0].doubts if claims else ())]
         self.setToolTip(plain_tip("\n".join(filter(None, (title, *lines)))))
-        said = title, self.code, self.words or self._instead, "warning" * flagged
+        said = title, self.code, self.words or self._placeholder, "warning" if flagged else ""
         self.setAccessibleName(", ".join(filter(None, said)))
         self.update()
 
@@ -105,26 +135,31 @@ class FingerTile(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.setPen(QPen(QColor(edge if marked else colours.line), 1 + marked))
+            painter.setPen(QPen(QColor(edge if marked else colours.line), 2 if marked else 1))
             painter.setBrush(QColor(colours.tint if self.isChecked() else colours.panel))
             painter.drawRoundedRect(box, 6, 6)
             self._paint_picture(painter, QRectF(head.bottomLeft(), foot.topRight()))
-            name = (
-                finger_words(self.number).split()[-1] if self.plain else finger_words(self.number)
-            )
-            title = "⚑ " * self.flagged + f"{self.number} {name.capitalize()}"
-            _write(painter, head, title, colours.warning if self.flagged else colours.muted, 0.95)
-            _write(painter, head, self.code, colours.text, 1.2, bold=True, side=_ALIGN.AlignRight)
+            name = finger_words(self.number)
+            title = f"{self.number} {(name.split()[-1] if self.plain else name).capitalize()}"
+            if self.flagged:
+                title = f"⚑ {title}"
+            tone = colours.warning if self.flagged else colours.muted
             foot.setHeight(line)
-            _write(painter, foot, self.words, colours.text, 0.9, bold=True)
-            _write(painter, foot.translated(0, line), self.basis, colours.muted, 0.85)
+            left, right, font = _ALIGN.AlignLeft, _ALIGN.AlignRight, theme.font
+            for rect, text, colour, style, side in (
+                (head, title, tone, font(0.95), left),
+                (head, self.code, colours.text, font(1.2, bold=True), right),
+                (foot, self.words, colours.text, font(0.9, bold=True), left),
+                (foot.translated(0, line), self.basis, colours.muted, font(0.85), left),
+            ):
+                paint_text(painter, rect, text, colour, style, side | _ALIGN.AlignVCenter, _ELIDE)
 
     def _paint_picture(self, painter: QPainter, room: QRectF) -> None:
         room = room.adjusted(0, 1, 0, -3)
         painter.fillRect(room, QColor(theme.CANVAS_BACKGROUND))
         if not self.impression:
             painter.setPen(QColor(theme.DARK.muted))
-            painter.drawText(room, _ALIGN.AlignCenter | Qt.TextFlag.TextWordWrap, self._instead)
+            painter.drawText(room, _ALIGN.AlignCenter | Qt.TextFlag.TextWordWrap, self._placeholder)
         elif self.picture:
             density, keep = self.devicePixelRatioF(), Qt.AspectRatioMode.KeepAspectRatio
             smooth = Qt.TransformationMode.SmoothTransformation
@@ -132,85 +167,22 @@ class FingerTile(QAbstractButton):
             place = QRectF(room.topLeft(), fitted.size() / density)
             place.moveCenter(room.center())
             painter.drawImage(place, fitted)
-        one = self.impression
-        banners = ["SLAP"] * (one.plain > self.plain) + ["MIRRORED"] * one.mirrored if one else []
+        banners = []
+        if self.impression and self.impression.plain and not self.plain:
+            banners.append("SLAP")
+        if self.impression and self.impression.mirrored:
+            banners.append("MIRRORED")
         if banners:
             band = QRectF(room.left(), room.top(), room.width(), self.fontMetrics().height())
             painter.fillRect(band, QColor(theme.CANVAS_BACKGROUND))
-            yellow = Overlay.GEOMETRY.colour.name()
-            _write(
-                painter, band, ", ".join(banners), yellow, 0.85, bold=True, side=_ALIGN.AlignHCenter
-            )
-
-
-class CardView(QWidget):
-    selected = Signal()
-    opened = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.rolled = {number: FingerTile(number, plain=False) for number in TEN_FINGERS}
-        self.slaps = {number: FingerTile(number, plain=True) for number in CARD_PLAIN_ROW}
-        self.tiles = [*self.rolled.values(), *self.slaps.values()]
-        right, left, titles, slaps = rows = [QHBoxLayout() for _ in range(4)]
-        for row, tiles in (
-            (right, self.tiles[:5]),
-            (left, self.tiles[5:10]),
-            (slaps, self.tiles[10:]),
-        ):
-            for tile in tiles:
-                row.addWidget(tile, 1)
-                tile.toggled.connect(self.selected)
-                tile.opened.connect(self.opened)
-        for words, fingers in _SLAPS:
-            titles.addWidget(TextLabel(words, "muted", 0.85, bold=True), fingers)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(10, 10, 10, 10)
-        layout.setSpacing(GAP)
-        for row, share in zip(rows, (10, 10, 0, 7), strict=True):
-            row.setSpacing(GAP)
-            layout.addLayout(row, share)
-        self.tiles[0].setChecked(True)
-
-    @property
-    def current(self) -> FingerTile:
-        return next((tile for tile in self.tiles if tile.isChecked()), self.tiles[0])
-
-    def show_card(self, card: Tenprint) -> None:
-        flagged = {number for remark in card.warnings for number in remark.fingers}
-        for tile in self.tiles:
-            finger, code = card.fingers[tile.number - 1], card.codes[tile.number - 1]
-            tile.show_finger(finger, code, flagged=tile.number in flagged)
-
-    def show_pictures(self, pictures: Mapping[int, QImage]) -> None:
-        """They are by print."""
-        for tile in self.tiles:
-            picture = pictures.get(tile.impression.print_id) if tile.impression else None
-            if picture is not tile.picture:
-                tile.picture = picture
-                tile.update()
+            yellow, font = Overlay.GEOMETRY.colour.name(), theme.font(0.85, bold=True)
+            paint_text(painter, band, ", ".join(banners), yellow, font, _ALIGN.AlignCenter, _ELIDE)
 
 
 def _shortened(words: str) -> str:
     for long, short in _SHORT:
         words = words.replace(long, short)
     return words
-
-
-def _write(
-    painter: QPainter,
-    rect: QRectF,
-    text: str,
-    colour: str,
-    scale: float,
-    *,
-    bold: bool = False,
-    side: Qt.AlignmentFlag = _ALIGN.AlignLeft,
-) -> None:
-    painter.setFont(theme.font(scale, bold=bold))
-    painter.setPen(QColor(colour))
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(rect.width()))
-    painter.drawText(rect, side | _ALIGN.AlignVCenter, text)
 
 
 class _CodeCard(QFrame):
@@ -223,38 +195,21 @@ class _CodeCard(QFrame):
         self.code.setFont(font)
         self.code.setAccessibleDescription(title)
         self.code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        head = QHBoxLayout()
-        head.addWidget(TextLabel(title, "muted", 0.85, bold=True), 1)
-        head.addWidget(copier := tool_button(copy))
-        copier.setAccessibleName(copy.text())
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(11, 4, 6, 9)
-        layout.setSpacing(2)
-        layout.addLayout(head)
-        layout.addWidget(self.code)
-        layout.addWidget(self.others)
+        button = tool_button(copy)
+        button.setAccessibleName(copy.text())
+        head = hbox((section_title(title), 1), button)
+        self.setLayout(vbox(head, self.code, self.others, margins=(11, 4, 6, 9), spacing=2))
 
 
-class CodesPanel(QScrollArea):
+class CodesPanel(ScrollingPanel):
+    """The card's codes, the others to search, its warnings, and what cannot be told."""
+
     def __init__(self, copy_ncic: QAction, copy_henry: QAction) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAccessibleName("The card’s codes and warnings")
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.ncic, self.henry = (
-            _CodeCard("NCIC FPC", copy_ncic),
-            _CodeCard("HENRY PRIMARY", copy_henry),
-        )
+        self.ncic = _CodeCard("NCIC FPC", copy_ncic)
+        self.henry = _CodeCard("HENRY PRIMARY", copy_henry)
         self.warnings, self.notes = _paragraph("warning"), _paragraph("muted")
-        panel = QWidget()
-        panel.setObjectName("panel")
-        layout = QVBoxLayout(panel)
-        layout.setContentsMargins(10, 10, 10, 10)
-        layout.setSpacing(10)
-        for part in (self.ncic, self.henry, self.warnings, self.notes):
-            layout.addWidget(part)
-        layout.addStretch()
-        self.setWidget(panel)
+        parts = self.ncic, self.henry, self.warnings, self.notes, stretch()
+        super().__init__("The card’s codes and warnings", vbox(*parts, margins=10, spacing=10))
         self.setFixedWidth(self.ncic.code.fontMetrics().horizontalAdvance("M" * 20) + 64)
 
     def show_card(self, card: Tenprint) -> None:
@@ -263,12 +218,11 @@ class CodesPanel(QScrollArea):
         self.ncic.others.say("\n".join(["Also search:", *others] if others else []))
         self.henry.code.say(card.henry)
         primaries = ", ".join(card.henry_references)
-        self.henry.others.say(primaries and f"Also search: {primaries}")
+        self.henry.others.say(f"Also search: {primaries}" if primaries else "")
+        compared = sum(bool(f.best(plain=False) and f.best(plain=True)) for f in card.fingers)
         if card.warnings:
             self.warnings.say("\n\n".join(f"⚑ {one.text}" for one in card.warnings), "warning")
-        elif compared := sum(
-            bool(f.best(plain=False) and f.best(plain=True)) for f in card.fingers
-        ):
+        elif compared:
             self.warnings.say(f"✓ Rolled and slap agree on {compared} of 10 fingers", "good")
         else:
             self.warnings.say("No finger has both a rolled print and a slap to compare.", "muted")
@@ -281,7 +235,6 @@ class CodesPanel(QScrollArea):
 
 
 def _paragraph(tone: str) -> TextLabel:
-    text = TextLabel(tone=tone)
-    text.setWordWrap(True)
+    text = TextLabel(tone=tone, wrap=True)
     text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return text

@@ -1,0 +1,126 @@
+"""Layouts written as one expression, and the containers that the workspaces share."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from PySide6 import QtWidgets
+from PySide6.QtCore import QMargins, QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QLayout, QSizePolicy, QWidget
+
+# A widget or a layout, alone or with its stretch factor; a gap in pixels; or a `stretch()`.
+LayoutPart = QWidget | QLayout | tuple[QWidget | QLayout | None, int] | int
+Margins = tuple[int, int, int, int] | int | None  # left, top, right, bottom; None is Qt's default
+
+
+def hbox(*parts: LayoutPart, margins: Margins = None, spacing: int = -1) -> QBoxLayout:
+    """A layout of the parts from left to right."""
+    return _fill(QtWidgets.QHBoxLayout(), parts, margins, spacing)
+
+
+def vbox(*parts: LayoutPart, margins: Margins = None, spacing: int = -1) -> QBoxLayout:
+    """A layout of the parts from top to bottom."""
+    return _fill(QtWidgets.QVBoxLayout(), parts, margins, spacing)
+
+
+def stretch(factor: int = 0) -> LayoutPart:
+    """Empty space that grows, for `hbox` and `vbox`."""
+    return None, factor
+
+
+def _fill(
+    box: QBoxLayout, parts: Iterable[LayoutPart], margins: Margins, spacing: int
+) -> QBoxLayout:
+    if margins is not None:
+        sides = QMargins(*margins) if isinstance(margins, tuple) else QMargins() + margins
+        box.setContentsMargins(sides)
+    box.setSpacing(spacing)
+    for part in parts:
+        item, factor = part if isinstance(part, tuple) else (part, 0)
+        if isinstance(item, QWidget):
+            box.addWidget(item, factor)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, factor)
+        elif item is None:
+            box.addStretch(factor)
+        else:
+            box.addSpacing(item)
+    return box
+
+
+def form(
+    *rows: QWidget | tuple[str | QWidget, QWidget | QLayout], spacing: int = -1
+) -> QFormLayout:
+    """A form whose rows are each a label and its field, or one widget of the full width."""
+    layout = QFormLayout()
+    layout.setSpacing(spacing)
+    for row in rows:
+        if isinstance(row, tuple):
+            layout.addRow(*row)  # type: ignore[arg-type]
+        else:
+            layout.addRow(row)
+    return layout
+
+
+def holding(layout: QLayout) -> QWidget:
+    """A plain widget with this layout."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def tab_as_laid_out(owner: QWidget) -> None:
+    """Make Tab follow the layout, where controls were not added in the order that they show."""
+    for before, after in pairwise(_tab_stops(owner.layout())):
+        QWidget.setTabOrder(before, after)
+
+
+def _tab_stops(layout: QLayout | None) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))) if layout else ():
+        widget = item.widget()
+        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield widget
+        else:
+            yield from _tab_stops(widget.layout() if widget else item.layout())
+
+
+class PanelWidget(QWidget):
+    """A widget whose background is the theme's panel colour."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+
+
+class ScrollingPanel(QtWidgets.QScrollArea):
+    """A panel that scrolls up and down. `name` is for screen readers."""
+
+    def __init__(self, name: str, layout: QLayout) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName(name)
+        self.setFrameShape(QtWidgets.QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        panel = PanelWidget()
+        panel.setLayout(layout)
+        self.setWidget(panel)
+
+
+class ToolBar(QtWidgets.QToolBar):
+    """A fixed toolbar with small icons, and the commands' names beside them."""
+
+    def __init__(self, title: str = "") -> None:
+        super().__init__(title, movable=False, iconSize=QSize(18, 18))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+    def add_groups(self, *groups: Iterable[QAction]) -> None:
+        """Add each group of commands after a separator."""
+        for group in groups:
+            self.addSeparator()
+            self.addActions(list(group))
+
+    def add_at_right(self, *commands: QAction) -> None:
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        self.addActions(commands)
