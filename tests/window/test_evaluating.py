@@ -189,7 +189,7 @@ def test_it_does_no_work_while_it_is_not_shown(reader, case, monkeypatch):
     label(case, A, {1: S.LL_1})
     reader.workspace.hide()
     with monkeypatch.context() as patch:
-        patch.setattr(module, "survey", None)
+        patch.setattr(module, "run_comparison", None)
         label(case, A, {2: S.LL_1})
         start_blind(case, A, [5])
         reader.qtbot.wait(60)
@@ -263,7 +263,7 @@ def test_the_view_stands_alone_and_ten_classes_fit(qtbot, themed):
 
 
 def test_a_large_case_is_worked_out_on_a_thread(reader, case, monkeypatch, tmp_path):
-    monkeypatch.setattr(module, "AT_ONCE", 0)
+    monkeypatch.setattr(module, "MAX_PRINTS_UNTHREADED", 0)
     label(case, IMPORT, {1: Pattern.WHORL, 2: Pattern.LEFT_LOOP})
     reader.waits_for("Imported labels · 2 prints")
     reader.press("Ctrl+3", "Ctrl+4")

@@ -112,11 +112,11 @@ def test_an_error_that_keeps_coming_cannot_lock_the_user_out(watched, monkeypatc
         QTimer.singleShot(0, watched.window, fail)
         return dialogs(watched)
 
-    monkeypatch.setattr(errors, "ECHO_S", 60)
+    monkeypatch.setattr(errors, "REPEAT_S", 60)
     after_failing()[0].reject()
     assert not after_failing()
     assert "failed unexpectedly" in watched.window.statusBar().currentMessage()
-    monkeypatch.setattr(errors, "ECHO_S", 0)
+    monkeypatch.setattr(errors, "REPEAT_S", 0)
     (dialog,) = after_failing()
     dialog.silence.click()
     dialog.reject()
