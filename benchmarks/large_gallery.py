@@ -57,20 +57,21 @@ def measure(real: list[Impression], fillers: list[Template], size: int) -> None:
     fingers += [f"filler {n}" for n in range(size - len(enrolled))]
     templates = islice(chain((each.template for each in enrolled), cycle(fillers)), len(fingers))
     names, numbers = np.unique(fingers, return_inverse=True)
-    shelf, names_of = TemplateArray(templates, numbers.tolist()), names[numbers]
+    array, names_of = TemplateArray(templates, numbers.tolist()), names[numbers]
     mates = [np.flatnonzero(names_of == probe.finger) for probe in probes]
     # No strategy can pass what the full matcher makes of every mate.
-    best = [match_scores(p.template, shelf, rows) for p, rows in zip(probes, mates, strict=True)]
+    best = [match_scores(p.template, array, rows) for p, rows in zip(probes, mates, strict=True)]
     print(
-        f"{len(shelf):,} templates; TMR of all mates {np.mean(np.hstack(best) >= MATCH_THRESHOLD):.2%}"
+        f"{len(array):,} templates; TMR of all mates "
+        f"{np.mean(np.hstack(best) >= MATCH_THRESHOLD):.2%}"
     )
     for strategy in Strategy:
-        step = 1 if strategy is Strategy.LIKELY else math.ceil(len(shelf) / SAMPLED_ABOVE)
+        step = 1 if strategy is Strategy.LIKELY else math.ceil(len(array) / SAMPLED_ABOVE)
         tally = SearchTally(strategy, numbers, MATCH_THRESHOLD)
         for probe in probes[::step]:
             mated = names_of == probe.finger
             start = time.process_time()
-            found = search(probe.template, shelf, strategy)
+            found = search(probe.template, array, strategy)
             spent = time.process_time() - start
             tally.add(found.rows, found.scores, mated, ~mated, spent, found.share)
         got = tally.outcome()

@@ -81,19 +81,19 @@ def held_out(folder: Path) -> None:
     analyses = [analyse(print_) for print_ in prints]
     for name in SHIPPED_NAMES:
         model = load_model(name)
-        judgements = [model.judge(analysis) for analysis in analyses]
-        report(f"{name}, {folder.name}", rows, [one.looks[-1] for one in judgements])
+        predictions = [model.predict(analysis) for analysis in analyses]
+        report(f"{name}, {folder.name}", rows, [one.stages[-1] for one in predictions])
         start = time.process_time()
-        looks = [len(model.judge(analysis).looks) for analysis in analyses]
+        looks = [len(model.predict(analysis).stages) for analysis in analyses]
         print(f"  {(time.process_time() - start) * 1000 / len(rows):.2f} ms a print")
         print("  given a second look", share(count > 1 for count in looks))
 
-    judge = load_model("auto").judge
+    predict = load_model("auto").predict
     for degrees in (-TILT, TILT):
-        answers = (judge(analyse(tilted(print_, degrees))).pattern for print_ in prints)
+        answers = (predict(analyse(tilted(print_, degrees))).pattern for print_ in prints)
         print(f"auto, tilted {degrees}°", share(map(right, rows, answers)))
-    upright = (judge(analysis).pattern for analysis in analyses)
-    flipped = (judge(analyse(Print(one.pixels[:, ::-1].copy()))).pattern for one in prints)
+    upright = (predict(analysis).pattern for analysis in analyses)
+    flipped = (predict(analyse(Print(one.pixels[:, ::-1].copy()))).pattern for one in prints)
     print(
         "auto, mirrored",
         share(MIRRORED.get(a, a) is b for a, b in zip(upright, flipped, strict=True)),
@@ -101,9 +101,9 @@ def held_out(folder: Path) -> None:
 
 
 def flat(folder: Path) -> None:
-    fingers, judge = defaultdict(list), load_model("auto").judge
+    fingers, predict = defaultdict(list), load_model("auto").predict
     for path in sorted(folder.iterdir()):
-        fingers[path.name.rpartition("_")[0]].append(judge(analyse(read_images(path)[0])))
+        fingers[path.name.rpartition("_")[0]].append(predict(analyse(read_images(path)[0])))
     pairs = [pair for one in fingers.values() for pair in itertools.combinations(one, 2)]
     same = [(a.pattern.primary is b.pattern.primary, a.doubtful or b.doubtful) for a, b in pairs]
     print(f"auto, {folder.name}")

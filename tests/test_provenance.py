@@ -60,7 +60,7 @@ def refuse_every_print(copy):
     """Raise the least area of clear ridges past that of any finger."""
     path = copy / "fingerclass_gui/engine/rules/checks.py"
     source = path.read_text("utf-8")
-    constant = "\nLEAST_RIDGE_AREA_MM2 = "
+    constant = "\nMIN_RIDGE_AREA_MM2 = "
     assert constant in source
     path.write_text(source.replace(constant, f"{constant}1000 * "), "utf-8")
 

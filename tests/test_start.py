@@ -28,6 +28,17 @@ def test_the_window_starts_without_the_libraries_of_later_jobs():
     later = {"sklearn", "scipy", "matplotlib", "openpyxl", "fpdf", "pikepdf", "chardet", "dask"}
     assert "PySide6" in loaded
     assert not later.intersection(loaded)
+    assert "skimage" not in loaded
+
+
+def test_classify_does_not_import_scikit_image():
+    code = (
+        "import sys; from fingerclass_gui import api;"
+        "assert all(result.verdict for result in api.classify_files(api.SAMPLES));"
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert "skimage" not in loaded
 
 
 def test_evaluate_offers_every_level_that_can_be_compared():

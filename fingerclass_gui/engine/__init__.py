@@ -1,1 +1,1 @@
-"""Arrays in, verdicts out. `analysis` lists the image stages, and `decision` the rest."""
+"""From a print's pixels to its verdict. Start with `pipeline`, which calls every stage."""

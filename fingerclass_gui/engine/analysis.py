@@ -9,12 +9,7 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import Print
-from fingerclass_gui.engine.points.curvature import (
-    SharpestBend,
-    SharpestKink,
-    find_sharpest_bend,
-    find_sharpest_kink,
-)
+from fingerclass_gui.engine.points import curvature
 from fingerclass_gui.engine.points.poincare import Singularity, strength_and_directions
 from fingerclass_gui.engine.ridges.grid import FlowField, Grid, Real
 from fingerclass_gui.engine.ridges.masks import convex_hull, depth
@@ -28,11 +23,12 @@ np.empty(16 << 20, np.uint8)
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """The result of each stage. Every array covers the whole print, at its own resolution.
+    """The result of each image stage. Every array covers the whole print.
 
-    `enhanced` is at 500 ppi. `poincare` lies between the cells of `grid`, in half turns; the other
-    arrays lie on them. `tfcp`, the centre of the foreground, is None if there is none. `flow` is
-    zero off the foreground; `field` also covers its bays if the core was found in one.
+    `enhanced` is the ridges at 500 ppi, and the rest are per cell of `grid`. `flow` is each cell's
+    own orientation, zero off the foreground, and `field` is that smoothed; it covers the
+    foreground's convex hull if the core was found only there. `poincare` lies between the cells, in
+    half turns. `tfcp` is the centre of the foreground, or None if there is none.
     """
 
     print: Print
@@ -53,15 +49,19 @@ class Analysis:
 
     @cached_property
     def outline(self) -> tuple[Point, ...]:
+        """The foreground's edge, as a polygon on the image."""
         return tuple(self.grid.point(place) for place in self.foreground.outline)
 
     @cached_property
-    def summit(self) -> SharpestBend:
-        return find_sharpest_bend(self.field, depth(convex_hull(self.foreground.mask)), self.grid)
+    def summit(self) -> curvature.SharpestBend:
+        """Where the ridges bend most."""
+        inside = depth(convex_hull(self.foreground.mask))
+        return curvature.find_sharpest_bend(self.field, inside, self.grid)
 
     @cached_property
-    def tent(self) -> SharpestKink:
-        return find_sharpest_kink(self.field, self.foreground.depth, self.grid)
+    def tent(self) -> curvature.SharpestKink:
+        """Where the ridges kink most."""
+        return curvature.find_sharpest_kink(self.field, self.foreground.depth, self.grid)
 
     def mark_at(self, kind: Kind, point: Point, others: Iterable[Mark] = ()) -> Mark:
         """A mark placed by a person, with the directions that the ridges show there."""

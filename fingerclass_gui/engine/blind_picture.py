@@ -1,16 +1,10 @@
-"""REWRITE THIS DOCSTRING.
+"""The picture for blind labelling: a print's ridge area, with lettering and all else masked.
 
-The picture for blind labelling: a print's ridge area, with lettering and all else masked.
-
-The area is wider than the foreground: an examiner can read faint parts that the engine cannot.
-
-Where an image shows type or handwriting, on paper or across ridges. A small network finds it.
-
-No verdict depends on this: it serves only to hide text from an examiner who labels blind.
+The area is wider than the foreground: an examiner can read faint parts that the engine cannot. A
+small network finds type and handwriting, on paper or across ridges. No verdict depends on it.
 """
 
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -18,26 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.prints import Pixels, Print
-from fingerclass_gui.engine.models import archive
-from fingerclass_gui.engine.models.network import ConvNetwork, read_network
+from fingerclass_gui.engine.models.network import shipped_network
+from fingerclass_gui.engine.ridges import grid, masks
 from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges, enhance
-from fingerclass_gui.engine.ridges.grid import (
-    CELL_MM,
-    FlowField,
-    Mask,
-    Real,
-    blur,
-    grid_over,
-    working_image,
-)
-from fingerclass_gui.engine.ridges.masks import (
-    closed,
-    components_touching,
-    dilated,
-    filled,
-    opened,
-    outer_contours,
-)
+from fingerclass_gui.engine.ridges.grid import CELL_MM, FlowField, Mask, Real, blur
 from fingerclass_gui.engine.ridges.orientation import local_flow
 
 SURE_ODDS = 1.8  # log odds: a word has a cell above this,
@@ -60,8 +38,8 @@ PARALLEL_RADIUS = 3  # cells: three ridges abreast
 BAR_SIGMA = 6.0  # cells
 BAR_COHERENCE = 0.99  # of the directions over that distance, and then over the whole piece
 BAR_RADIUS = 5  # cells
-LEAST_BARS_MM2 = 20.0  # ridges bend more within such an area
-LEAST_BAR_CONTRAST = 10.0  # grey levels: a scanner's streaks are as straight, but have less
+MIN_BARS_MM2 = 20.0  # ridges bend more within such an area
+MIN_BAR_CONTRAST = 10.0  # grey levels: a scanner's streaks are as straight, but have less
 BAR_REACH = 18  # cells: the wide bars and the ends of a code
 
 PINHOLE_RADIUS = 2  # cells
@@ -81,8 +59,6 @@ PATTERN_MM = 1.6  # from dot to dot: over three ridges, so that neither is taken
 
 LOOKS_LIKE_TEXT = "It looks like text, not a print."
 NO_RIDGES = "No ridges were found in it."
-
-LETTERING_MODEL = archive.SHIPPED_FOLDER / f"lettering{archive.SUFFIX}"
 LETTERING_STRIDE = 8  # px at 250 ppi, from one of the network's answers to the next
 LEVELLING_SIGMA = 4.0  # px at a quarter of 250 ppi
 MIN_DEVIATION = 4.0  # grey levels: keeps blank paper from being amplified
@@ -92,7 +68,7 @@ DENSITY_GAIN = 60  # so that densities span about as many levels as greys do
 
 @dataclass(frozen=True, eq=False)
 class BlindPicture:
-    """`pixels` is the print's size. Its mask is dotted, or cross-hatched where it `hides_ridges`.
+    """A masked print. The mask is dotted, or cross-hatched where it `hides_ridges`.
 
     `why_no_print` is empty if a print was recognised. If none was, only lettering is masked, and
     the picture is for a person to check before anyone labels it.
@@ -112,28 +88,26 @@ class _Texture(NamedTuple):
 
 
 def blind_picture(print_: Print) -> BlindPicture:
-    """Raises UnreadableError if the image is larger than any page."""
-    image = working_image(print_, grid_over(print_))
+    """The print with all but its ridges masked. Raises UnreadableError if larger than any page."""
+    image = grid.working_image(print_, grid.grid_over(print_))
     image *= np.clip(USUAL_RANGE / (np.ptp(image) + 1), 1, MAX_GAIN)
-    lettering, enhanced = _lettering(lettering_odds(image)), enhance(image)
+    lettering, enhanced = _lettering(image), enhance(image)
     flow = local_flow(enhanced.ridges)
     lettering |= _bar_codes(flow, enhanced.contrast)
     texture = _texture(enhanced, flow, lettering)
-    least = max(MIN_RIDGES_MM2, RIDGES_PER_LETTERING * _mm2(lettering))
-    area = _area(texture)
-    if _mm2(texture.parallel & area) < least:
-        why = LOOKS_LIKE_TEXT if _mm2(lettering) > _mm2(texture.fine) / 2 else NO_RIDGES
+    area, lettering_mm2 = _area(texture), masks.area_mm2(lettering)
+    needed_mm2 = max(MIN_RIDGES_MM2, RIDGES_PER_LETTERING * lettering_mm2)
+    if masks.area_mm2(texture.parallel & area) < needed_mm2:
+        why = LOOKS_LIKE_TEXT if lettering_mm2 > masks.area_mm2(texture.fine) / 2 else NO_RIDGES
         return BlindPicture(_masked(print_, 1 - lettering, lettering), bool(lettering.any()), why)
-    shown = dilated(area, MARGIN) & (1 - lettering)
+    shown = masks.dilated(area, MARGIN) & (1 - lettering)
     # What was taken for lettering may be creased skin, or lie on ridges, where it meets the area.
-    doubtful = components_touching(lettering, dilated(area, 1)) | dilated(
-        texture.parallel, PARALLEL_RADIUS
-    )
-    hidden = doubtful & (1 - shown)
-    large = [
-        one for one in outer_contours(hidden) if cv2.contourArea(one) * CELL_MM**2 > MIN_HIDDEN_MM2
-    ]
-    return BlindPicture(_masked(print_, shown, hidden & filled(large, hidden.shape)), bool(large))
+    hidden = masks.components_touching(lettering, masks.dilated(area, 1))
+    hidden = (hidden | masks.dilated(texture.parallel, PARALLEL_RADIUS)) & (1 - shown)
+    contours = masks.outer_contours(hidden)
+    large = [one for one in contours if cv2.contourArea(one) * CELL_MM**2 > MIN_HIDDEN_MM2]
+    hidden &= masks.filled(large, hidden.shape)
+    return BlindPicture(_masked(print_, shown, hidden), bool(large))
 
 
 def wholly_masked(print_: Print) -> Pixels:
@@ -141,94 +115,19 @@ def wholly_masked(print_: Print) -> Pixels:
     return _masked(print_, np.zeros((1, 1), np.uint8), np.ones((1, 1), np.uint8))
 
 
-def _lettering(odds: Real) -> Mask:
-    words = components_touching((odds > EDGE_ODDS).view("u1"), (odds > SURE_ODDS).view("u1"))
-    return closed(dilated(words, WORD_MARGIN), WORD_GAP_RADIUS)
-
-
-def _bar_codes(flow: FlowField, contrast: Real) -> Mask:
-    """Where lines are too straight for ridges. A card's bar code names its subject as text does."""
-    directions = flow / (np.abs(flow) + 1e-6)
-    straight = np.abs(blur(directions, BAR_SIGMA)) > BAR_COHERENCE
-    cells = opened((straight & (np.abs(flow) > BAR_COHERENCE)).view("u1"), BAR_RADIUS)
-    count, found = cv2.connectedComponents(cells)
-    numbers = np.asarray(found, np.int32)
-    sizes, across, down, inks = (
-        np.bincount(numbers.ravel(), weights.ravel(), count)
-        for weights in (cells, directions.real, directions.imag, contrast)
-    )
-    bars = (sizes * CELL_MM**2 > LEAST_BARS_MM2) & (np.hypot(across, down) > BAR_COHERENCE * sizes)
-    bars &= inks > LEAST_BAR_CONTRAST * sizes
-    return dilated(bars[numbers].view("u1"), BAR_REACH)
-
-
-def _texture(enhanced: EnhancedRidges, flow: FlowField, lettering: Mask) -> _Texture:
-    contrast, purity = enhanced.contrast, enhanced.purity
-    inked = (contrast > MIN_CONTRAST) & (lettering == 0)
-    if (pure := inked & (purity > FINE_PURITY)).any():
-        inked &= contrast > MIN_CONTRAST_SHARE * np.percentile(contrast[pure], USUAL_PERCENTILE)
-    square = np.ones((EVEN_SIDE, EVEN_SIDE), np.uint8)
-    even = cv2.erode(contrast, square) > MIN_EVENNESS * cv2.dilate(contrast, square)
-    coherence = np.abs(blur(flow, PARALLEL_SIGMA))
-    faint = inked & (purity > FAINT_PURITY)
-    aligned = faint & even & (coherence > MIN_COHERENCE)
-    parallel = opened(aligned.view("u1"), PARALLEL_RADIUS)
-    return _Texture(faint.view("u1"), (inked & pure).view("u1") | parallel, parallel)
-
-
-def _area(texture: _Texture) -> Mask:
-    """The convex outline of each group of ridges: a smudge with ridges round it is finger too."""
-    fine = opened(closed(texture.fine, PINHOLE_RADIUS), SPUR_RADIUS)
-    body = components_touching(fine, texture.parallel) | texture.parallel
-    count, groups = cv2.connectedComponents(dilated(body, GROUP_RADIUS))
-    outlines: list[list[cv2.typing.MatLike]] = [[] for _ in range(count)]
-    for piece in outer_contours(body):
-        column, row = piece[0, 0]
-        outlines[groups[row, column]].append(piece)
-    area = np.zeros_like(body)
-    for group in outlines[1:]:
-        if sum(map(cv2.contourArea, group)) * CELL_MM**2 >= MIN_RIDGES_MM2:
-            cv2.fillConvexPoly(area, cv2.convexHull(np.concatenate(group)), (1,))
-    faint = opened(closed(texture.faint, PINHOLE_RADIUS), FAINT_RADIUS) & dilated(area, FAINT_REACH)
-    return filled(outer_contours(components_touching(area | faint, area)), area.shape)
-
-
-def _mm2(mask: Mask) -> float:
-    return int(np.count_nonzero(mask)) * CELL_MM**2
-
-
-def _masked(print_: Print, shown: Mask, hatched: Mask) -> Pixels:
-    """The print where it is `shown`, and else a pattern that takes nothing from its pixels."""
-    step = max(6, round(PATTERN_MM / print_.mm_per_pixel))
-    rows, columns = np.indices((step, step))
-    thick = max(1, round(step / 12))
-    dots = np.where((rows < 2 * thick) & (columns < 2 * thick), DOT, BLANK)
-    lines = ((rows + columns) % step < thick) | ((rows - columns) % step < thick)
-    height, width = print_.pixels.shape
-
-    def tiled(tile: NDArray[np.int_]) -> Pixels:
-        return np.tile(tile.astype(np.uint8), (height // step + 1, width // step + 1))[
-            :height, :width
-        ]
-
-    def per_pixel(cells: Mask) -> NDArray[np.bool_]:
-        return np.asarray(cv2.resize(cells * 255, (width, height)) > 127)
-
-    mask = np.where(per_pixel(hatched), tiled(np.where(lines, HATCH, HATCH_GROUND)), tiled(dots))
-    return np.where(per_pixel(shown), print_.pixels, mask)
-
-
-def lettering_odds(image: Real) -> Real:
-    """The log odds that each cell of a working image lies in a word."""
+def _lettering(image: Real) -> Mask:
+    """The cells of a grey image at 500 ppi that lie in words."""
     rows, columns = image.shape[0] // 2, image.shape[1] // 2
     half = cv2.resize(image, (columns, rows), interpolation=cv2.INTER_AREA)
     padded = np.pad(half, ((0, -rows % LETTERING_STRIDE), (0, -columns % LETTERING_STRIDE)), "edge")
     # Black type on a dark print stands out only in optical density, and pale type only in grey.
     views = padded, DENSITY_GAIN * np.log(padded.clip(0) + DENSITY_FLOOR)
     inputs = (lettering_input(np.asarray(view, np.float32))[None, None] for view in views)
-    odds = np.maximum(*(_lettering_network()(one)[0, 0] for one in inputs))
-    cells = cv2.resize(odds, (padded.shape[1] // 2, padded.shape[0] // 2))
-    return np.asarray(cells[: rows // 2, : columns // 2], np.float32)
+    odds = np.maximum(*(shipped_network("lettering")(one)[0, 0] for one in inputs))
+    odds = cv2.resize(odds, (padded.shape[1] // 2, padded.shape[0] // 2))
+    odds = odds[: rows // 2, : columns // 2]
+    words = masks.components_touching((odds > EDGE_ODDS).view("u1"), (odds > SURE_ODDS).view("u1"))
+    return masks.closed(masks.dilated(words, WORD_MARGIN), WORD_GAP_RADIUS)
 
 
 def lettering_input(image: Real) -> Real:
@@ -242,7 +141,69 @@ def lettering_input(image: Real) -> Real:
     return np.asarray(detail / (np.sqrt(local_mean(detail**2)) + MIN_DEVIATION), np.float32)
 
 
-@cache
-def _lettering_network() -> ConvNetwork:
-    with archive.unpacked(archive.read_bytes(LETTERING_MODEL)) as (header, arrays):
-        return read_network("lettering", header["layers"], arrays, channels=1)
+def _bar_codes(flow: FlowField, contrast: Real) -> Mask:
+    """Where lines are too straight for ridges. A card's bar code names its subject as text does."""
+    directions = flow / (np.abs(flow) + 1e-6)
+    straight = np.abs(blur(directions, BAR_SIGMA)) > BAR_COHERENCE
+    cells = masks.opened((straight & (np.abs(flow) > BAR_COHERENCE)).view("u1"), BAR_RADIUS)
+    count, found = cv2.connectedComponents(cells)
+    numbers = np.asarray(found, np.int32)
+    sizes, across, down, inks = (
+        np.bincount(numbers.ravel(), weights.ravel(), count)
+        for weights in (cells, directions.real, directions.imag, contrast)
+    )
+    bars = (sizes * CELL_MM**2 > MIN_BARS_MM2) & (np.hypot(across, down) > BAR_COHERENCE * sizes)
+    bars &= inks > MIN_BAR_CONTRAST * sizes
+    return masks.dilated(bars[numbers].view("u1"), BAR_REACH)
+
+
+def _texture(enhanced: EnhancedRidges, flow: FlowField, lettering: Mask) -> _Texture:
+    contrast, purity = enhanced.contrast, enhanced.purity
+    inked = (contrast > MIN_CONTRAST) & (lettering == 0)
+    if (pure := inked & (purity > FINE_PURITY)).any():
+        inked &= contrast > MIN_CONTRAST_SHARE * np.percentile(contrast[pure], USUAL_PERCENTILE)
+    square = np.ones((EVEN_SIDE, EVEN_SIDE), np.uint8)
+    even = cv2.erode(contrast, square) > MIN_EVENNESS * cv2.dilate(contrast, square)
+    coherence = np.abs(blur(flow, PARALLEL_SIGMA))
+    faint = inked & (purity > FAINT_PURITY)
+    aligned = faint & even & (coherence > MIN_COHERENCE)
+    parallel = masks.opened(aligned.view("u1"), PARALLEL_RADIUS)
+    return _Texture(faint.view("u1"), (inked & pure).view("u1") | parallel, parallel)
+
+
+def _area(texture: _Texture) -> Mask:
+    """The convex outline of each group of ridges: a smudge with ridges round it is finger too."""
+    fine = masks.opened(masks.closed(texture.fine, PINHOLE_RADIUS), SPUR_RADIUS)
+    body = masks.components_touching(fine, texture.parallel) | texture.parallel
+    count, groups = cv2.connectedComponents(masks.dilated(body, GROUP_RADIUS))
+    outlines: list[list[cv2.typing.MatLike]] = [[] for _ in range(count)]
+    for piece in masks.outer_contours(body):
+        column, row = piece[0, 0]
+        outlines[groups[row, column]].append(piece)
+    area = np.zeros_like(body)
+    for group in outlines[1:]:
+        if sum(map(cv2.contourArea, group)) * CELL_MM**2 >= MIN_RIDGES_MM2:
+            cv2.fillConvexPoly(area, cv2.convexHull(np.concatenate(group)), (1,))
+    faint = masks.opened(masks.closed(texture.faint, PINHOLE_RADIUS), FAINT_RADIUS)
+    faint &= masks.dilated(area, FAINT_REACH)
+    return masks.without_holes(masks.components_touching(area | faint, area))
+
+
+def _masked(print_: Print, shown: Mask, hatched: Mask) -> Pixels:
+    """The print where it is `shown`, and else a pattern that takes nothing from its pixels."""
+    step = max(6, round(PATTERN_MM / print_.mm_per_pixel))
+    rows, columns = np.indices((step, step))
+    thick = max(1, round(step / 12))
+    dots = np.where((rows < 2 * thick) & (columns < 2 * thick), DOT, BLANK)
+    lines = ((rows + columns) % step < thick) | ((rows - columns) % step < thick)
+    height, width = print_.pixels.shape
+
+    def tiled(tile: NDArray[np.int_]) -> Pixels:
+        repeats = height // step + 1, width // step + 1
+        return np.tile(tile.astype(np.uint8), repeats)[:height, :width]
+
+    def per_pixel(cells: Mask) -> NDArray[np.bool_]:
+        return np.asarray(cv2.resize(cells * 255, (width, height)) > 127)
+
+    mask = np.where(per_pixel(hatched), tiled(np.where(lines, HATCH, HATCH_GROUND)), tiled(dots))
+    return np.where(per_pixel(shown), print_.pixels, mask)

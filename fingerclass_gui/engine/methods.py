@@ -1,257 +1,222 @@
-"""REWRITE THIS DOCSTRING.
-
-The verdict of a method that is rules alone.
-
-The verdict of a model alone, and of `auto`: its model and the flow rules together.
-
-What a model says of a print, as steps of a trace.
-"""
+"""The methods of classification: rules alone, a model alone, and `auto`, which weighs both."""
 
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from fingerclass_gui.domain.classes import Pattern, Secondary
-from fingerclass_gui.domain.points import Kind
+from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.domain.rules import DECISION_STEP, MODEL_STEP, Refusal, Rule, Step
 from fingerclass_gui.domain.settings import AnyMethod, Method, Settings, Thresholds, methods_of
 from fingerclass_gui.domain.verdict import Verdict, confidence_words
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.models.ensemble import Ensemble, Prediction, StagePrediction
 from fingerclass_gui.engine.models.files import model_of
-from fingerclass_gui.engine.rules.checks import check_tree, run_checks
-from fingerclass_gui.engine.rules.doubts import (
-    CLEAR_STRENGTH,
-    FLOW_CONFIDENCE,
-    PUBLISHED_CONFIDENCE,
-    flow_doubts,
-    published_doubts,
-)
-from fingerclass_gui.engine.rules.flow import flow_tree
+from fingerclass_gui.engine.rules.checks import CHECK_MEASURES, check_tree
+from fingerclass_gui.engine.rules.doubts import CLEAR_STRENGTH, Doubt, rule_doubts
+from fingerclass_gui.engine.rules.flow import FLOW_MEASURES, flow_tree
 from fingerclass_gui.engine.rules.landmarks import Landmarks, landmarks_of
-from fingerclass_gui.engine.rules.published import published_tree, secondary_for
-from fingerclass_gui.engine.rules.walk import walk
+from fingerclass_gui.engine.rules.published import PUBLISHED_MEASURES, published_tree, secondary_for
+from fingerclass_gui.engine.rules.walk import Measures, walk
 
 RULE_METHODS = (Method.PUBLISHED, Method.FLOW)
 
 # No model looks at the points, so dragging one must not ask it again.
-_predictions: WeakKeyDictionary[Analysis, dict[tuple[str, int, float], Prediction]] = (
-    WeakKeyDictionary()
-)
+_predictions: WeakKeyDictionary[Analysis, dict[object, Prediction]] = WeakKeyDictionary()
 
 
-def by_method(scene: Landmarks, settings: Settings) -> Verdict:
-    match settings.method:
-        case Method.AUTO:
-            return by_auto(scene, settings.thresholds)
-        case Method.PUBLISHED | Method.FLOW as method:
-            return by_rules(scene, method, settings.thresholds)
-        case method:
-            return by_model(scene, method, settings.thresholds)
+def by_method(landmarks: Landmarks, settings: Settings) -> Verdict:
+    """The verdict of the settings' method, as yet without the FBI's details."""
+    if settings.method is Method.AUTO:
+        return _by_auto(landmarks, settings.thresholds)
+    verdict = _by_rules(landmarks, settings.method, settings.thresholds)
+    if settings.method in RULE_METHODS or verdict.reason:
+        return verdict
+    verdict = _with_prediction(landmarks, verdict)
+    if landmarks.edited:
+        doubt = "This method does not see your points. Flow and auto do."
+        verdict = replace(verdict, doubts=(*verdict.doubts, doubt))
+    return _decided(verdict, "The model decides.")
 
 
 def tree_of(verdict: Verdict) -> Rule:
     """The rules that the first steps of a verdict's trace walked."""
-    match verdict.method:
-        case Method.AUTO | Method.PUBLISHED | Method.FLOW as method:
-            return _tree_for(method, verdict.thresholds)
-    return check_tree(has_points=bool(verdict.cores or verdict.deltas))
-
-
-def _tree_for(method: Method, thresholds: Thresholds) -> Rule:
-    return published_tree(thresholds) if method is Method.PUBLISHED else flow_tree()
-
-
-def by_rules(scene: Landmarks, method: Method, thresholds: Thresholds) -> Verdict:
-    leaf, trace = walk(_tree_for(method, thresholds), scene)
-    if isinstance(leaf, Pattern):
-        leaf = secondary_for(leaf, scene, thresholds)
-    if not isinstance(leaf, Secondary):
-        return _without_class(scene, method, thresholds, leaf, trace)
-    if method is Method.PUBLISHED:
-        found, undoubted = published_doubts(scene, leaf, trace), PUBLISHED_CONFIDENCE
-    else:
-        found, undoubted = flow_doubts(scene, leaf, trace), FLOW_CONFIDENCE
-    confidence = min((doubt.share_right for doubt in found), default=undoubted)
-    return replace(
-        _without_class(scene, method, thresholds, None, trace),
-        secondary=leaf,
-        reference=next((doubt.reference for doubt in found if doubt.reference), None),
-        # The shares behind it were measured on detected points, and say nothing of a person's.
-        confidence=None if scene.edited else confidence,
-        doubts=tuple(doubt.sentence for doubt in found),
-    )
-
-
-def _without_class(
-    scene: Landmarks,
-    method: AnyMethod,
-    thresholds: Thresholds,
-    refusal: Refusal | None,
-    trace: tuple[Step, ...],
-) -> Verdict:
-    """A verdict that holds the scene and the steps so far."""
-    return Verdict(
-        method=method,
-        thresholds=thresholds,
-        secondary=None,
-        reason=refusal.reason if refusal else None,
-        reference=None,
-        confidence=None,
-        doubts=(),
-        cores=scene.cores,
-        deltas=scene.deltas,
-        tfcp=scene.tfcp,
-        pedestrian=scene.pedestrian,
-        trace=trace,
-    )
-
-
-def by_model(scene: Landmarks, method: AnyMethod, thresholds: Thresholds) -> Verdict:
-    refusal, trace = run_checks(scene)
-    checked = _without_class(scene, method, thresholds, refusal, trace)
-    if refusal:
-        return checked
-    judged = _with_prediction(scene, checked)
-    blind_to_edits = ("This method does not see your points. Flow and auto do.",) * scene.edited
-    return _with_decision_step(
-        replace(judged, doubts=judged.doubts + blind_to_edits), "The model decides."
-    )
-
-
-def by_auto(scene: Landmarks, thresholds: Thresholds) -> Verdict:
-    ruled = replace(by_rules(scene, Method.FLOW, thresholds), method=Method.AUTO)
-    if ruled.pattern is None:
-        return ruled
-    judged = _with_prediction(scene, ruled)
-    assert judged.pattern
-    if scene.edited:
-        return _on_edited_points(scene, ruled, judged)
-    theirs, ours = judged.pattern.words.lower(), ruled.pattern.words.lower()
-    if judged.pattern is ruled.pattern:
-        return _with_decision_step(judged, "The model decides, and the rules agree.")
-    if _is_plainly_a_whorl(scene):
-        doubts = (*ruled.doubts, f"The model says {theirs}, against two clear cores and deltas.")
-        own = replace(ruled, trace=judged.trace, model_sha256=judged.model_sha256)
-        own = replace(own, doubts=doubts, reference=judged.pattern)
-        return _with_decision_step(
-            own, "The rules decide: two clear cores and deltas make a whorl."
-        )
-    # Otherwise the rules never mended the model's class in cross-validation, but find its errors.
-    if judged.primary is not ruled.primary and not ruled.doubts:
-        doubts = (*judged.doubts, f"The rules say {ours}, and raise no doubt of their own.")
-        judged = replace(judged, doubts=doubts, reference=ruled.pattern)
-    unsuspected = judged.primary is not ruled.primary and not judged.doubts
-    if unsuspected and _agrees_once_turned(scene, ruled.pattern):
-        doubts = (*judged.doubts, f"Turned, it looks like a {ours}. Is the print upright?")
-        judged = replace(judged, doubts=doubts, reference=ruled.pattern)
-    return _with_decision_step(judged, f"The model decides, against the rules’ {ours}.")
-
-
-def _on_edited_points(scene: Landmarks, ruled: Verdict, judged: Verdict) -> Verdict:
-    """The choice between the rules' verdict and the model's. Any disagreement is a doubt."""
-    assert ruled.pattern
-    assert judged.pattern
-    own = replace(ruled, trace=judged.trace, model_sha256=judged.model_sha256)
-    if judged.pattern is ruled.pattern:
-        return _with_decision_step(
-            own, "The rules decide on the edited points, and the model agrees."
-        )
-    theirs, ours = judged.pattern.words.lower(), ruled.pattern.words.lower()
-    if _leaves_the_model_deciding(scene, ruled, judged.pattern):
-        doubts = (*judged.doubts, f"The rules say {ours}, on your points as on the detected ones.")
-        kept = replace(judged, doubts=doubts, reference=ruled.pattern, confidence=None)
-        return _with_decision_step(kept, f"The model still decides, against the rules’ {ours}.")
-    doubts = (*own.doubts, f"The model, which does not see your points, says {theirs}.")
-    own = replace(own, doubts=doubts, reference=judged.pattern)
-    return _with_decision_step(own, "The rules decide on the edited points; the model disagrees.")
-
-
-def _leaves_the_model_deciding(scene: Landmarks, ruled: Verdict, pattern: Pattern) -> bool:
-    """Whether an edit adds nothing to the rules' case, which the model's `pattern` had outweighed.
-
-    The rules must give the pattern that they gave before, and either the points were only nudged
-    or the rules themselves name the model's pattern as their reference.
-    """
-    if _is_plainly_a_whorl(scene) or not (scene.only_nudged or ruled.reference is pattern):
-        return False
-    unedited = landmarks_of(scene.analysis, scene.analysis.marks, scene.frame.turn)
-    return by_rules(unedited, Method.FLOW, ruled.thresholds).pattern is ruled.pattern
-
-
-def _is_plainly_a_whorl(scene: Landmarks) -> bool:
-    """Two loops side by side are too rare for the model to have learnt that they are a whorl."""
-    clear = [m.kind for m in map(scene.in_flow, scene.marks) if (m.strength or 0) >= CLEAR_STRENGTH]
-    return all(clear.count(kind) >= 2 for kind in Kind)
-
-
-def _agrees_once_turned(scene: Landmarks, pattern: Pattern) -> bool:
-    """The rules hardly care which way is up, and the model does. Its first look is enough."""
-    model = model_of(Method.AUTO)
-    quick = replace(model, stages=model.stages[:1])
-    turned = (
-        cached_prediction(quick, scene.analysis, scene.frame.turn + turn) for turn in (90, 180, -90)
-    )
-    return any(one.pattern.primary is pattern.primary and not one.doubtful for one in turned)
-
-
-def _with_prediction(scene: Landmarks, so_far: Verdict) -> Verdict:
-    """A verdict with its class, doubts and further steps from its method's model."""
-    model = model_of(so_far.method)
-    judgement = cached_prediction(model, scene.analysis, scene.frame.turn)
-    probabilities = _rounded(judgement.probabilities)
-    confidence = probabilities[judgement.pattern]
-    return replace(
-        so_far,
-        secondary=secondary_for(judgement.pattern, scene, so_far.thresholds),
-        reason=None,
-        reference=judgement.reference,
-        confidence=confidence,
-        doubts=(f"The model is only {confidence_words(confidence)} sure.",) * judgement.doubtful,
-        trace=(*so_far.trace, *map(_stage_step, judgement.looks)),
-        probabilities=probabilities,
-        model_sha256=model.sha256,
-    )
-
-
-def _with_decision_step(verdict: Verdict, outcome: str) -> Verdict:
-    """With a last step that says which decided. Its value is the model's share for the class."""
-    shares: dict[Pattern, float] = verdict.trace[-1].probabilities or {}
-    assert verdict.pattern
-    value = shares[verdict.pattern]
-    step = Step(DECISION_STEP, None, "Which decides?", value, "", 0, None, outcome, 0, ())
-    return replace(verdict, trace=(*verdict.trace, step))
-
-
-def cached_prediction(model: Ensemble, analysis: Analysis, turn: float) -> Prediction:
-    known = _predictions.setdefault(analysis, {})
-    if (key := (model.sha256, len(model.stages), turn)) not in known:
-        known[key] = model.judge(analysis, turn)
-    return known[key]
+    return _rules_of(verdict.method, verdict.thresholds, verdict.cores + verdict.deltas)[0]
 
 
 def predict_ahead(analysis: Analysis, settings: Settings) -> None:
     """Ask every model now, so that its verdict is at hand later. Safe on any thread."""
     for method in methods_of(settings):
         if method not in RULE_METHODS:
-            cached_prediction(model_of(method), analysis, 0.0)
+            _prediction(model_of(method), analysis, 0.0)
 
 
-def _rounded(probabilities: dict[Pattern, float]) -> dict[Pattern, float]:
-    return {pattern: round(share, 6) for pattern, share in probabilities.items()}
+def _rules_of(
+    method: AnyMethod, thresholds: Thresholds, marks: tuple[Mark, ...]
+) -> tuple[Rule, Measures]:
+    """A method's tree, and what it measures. A model alone has only the checks."""
+    if method is Method.PUBLISHED:
+        return published_tree(thresholds), PUBLISHED_MEASURES
+    if method in (Method.FLOW, Method.AUTO):
+        return flow_tree(), FLOW_MEASURES
+    return check_tree(has_points=bool(marks)), CHECK_MEASURES
 
 
-def _stage_step(look: StagePrediction) -> Step:
-    value, threshold = round(look.confidence, 6), round(look.threshold, 6)
+def _by_rules(landmarks: Landmarks, method: AnyMethod, thresholds: Thresholds) -> Verdict:
+    """The verdict of a method's tree. Checks alone give no class, only a reason if they fail."""
+    leaf, trace = walk(*_rules_of(method, thresholds, landmarks.marks), landmarks)
+    confidence = None
+    doubts: list[Doubt] = []
+    if isinstance(leaf, Pattern):
+        leaf = secondary_for(leaf, landmarks, thresholds)
+    if isinstance(leaf, Secondary):
+        doubts, confidence = rule_doubts(method, landmarks, leaf.pattern, trace)
+    return Verdict(
+        method=method,
+        thresholds=thresholds,
+        secondary=leaf if isinstance(leaf, Secondary) else None,
+        reason=leaf.reason if isinstance(leaf, Refusal) else None,
+        reference=next((doubt.reference for doubt in doubts if doubt.reference), None),
+        # The shares behind it were measured on detected points, and say nothing of a person's.
+        confidence=None if landmarks.edited else confidence,
+        doubts=tuple(doubt.sentence for doubt in doubts),
+        cores=landmarks.cores,
+        deltas=landmarks.deltas,
+        tfcp=landmarks.tfcp,
+        pedestrian=landmarks.pedestrian,
+        trace=trace,
+    )
+
+
+def _by_auto(landmarks: Landmarks, thresholds: Thresholds) -> Verdict:
+    """The model's verdict, checked by the flow rules, which decide only a clear whorl."""
+    rules = _by_rules(landmarks, Method.AUTO, thresholds)
+    if rules.pattern is None:
+        return rules
+    model = _with_prediction(landmarks, rules)
+    assert model.pattern
+    rules = replace(rules, trace=model.trace, model_sha256=model.model_sha256)
+    if landmarks.edited:
+        return _on_edited_points(landmarks, rules, model)
+    assert rules.pattern
+    model_says, rules_say = model.pattern.words.lower(), rules.pattern.words.lower()
+    if model.pattern is rules.pattern:
+        return _decided(model, "The model decides, and the rules agree.")
+    if _is_plainly_a_whorl(landmarks):
+        doubt = f"The model says {model_says}, against two clear cores and deltas."
+        outcome = "The rules decide: two clear cores and deltas make a whorl."
+        return _decided(_doubted(rules, doubt, model), outcome)
+    # Otherwise the rules never mended the model's class in cross-validation, but find its errors.
+    if model.primary is not rules.primary:
+        if not rules.doubts:
+            doubt = f"The rules say {rules_say}, and raise no doubt of their own."
+            model = _doubted(model, doubt, rules)
+        elif not model.doubts and _agrees_once_turned(landmarks, rules.pattern):
+            doubt = f"Turned, it looks like a {rules_say}. Is the print upright?"
+            model = _doubted(model, doubt, rules)
+    return _decided(model, f"The model decides, against the rules’ {rules_say}.")
+
+
+def _on_edited_points(landmarks: Landmarks, rules: Verdict, model: Verdict) -> Verdict:
+    """The choice between the rules' verdict and the model's. Any disagreement is a doubt."""
+    assert rules.pattern
+    assert model.pattern
+    if model.pattern is rules.pattern:
+        return _decided(rules, "The rules decide on the edited points, and the model agrees.")
+    model_says, rules_say = model.pattern.words.lower(), rules.pattern.words.lower()
+    if _leaves_the_model_deciding(landmarks, rules, model.pattern):
+        doubt = f"The rules say {rules_say}, on your points as on the detected ones."
+        model = replace(_doubted(model, doubt, rules), confidence=None)
+        return _decided(model, f"The model still decides, against the rules’ {rules_say}.")
+    doubt = f"The model, which does not see your points, says {model_says}."
+    outcome = "The rules decide on the edited points; the model disagrees."
+    return _decided(_doubted(rules, doubt, model), outcome)
+
+
+def _leaves_the_model_deciding(landmarks: Landmarks, rules: Verdict, pattern: Pattern) -> bool:
+    """Whether an edit adds nothing to the rules' case, which the model's `pattern` had outweighed.
+
+    The rules must give the pattern that they gave before, and either the points were only nudged
+    or the rules themselves name the model's pattern as their reference.
+    """
+    if _is_plainly_a_whorl(landmarks) or not (landmarks.only_nudged or rules.reference is pattern):
+        return False
+    unedited = landmarks_of(landmarks.analysis, landmarks.analysis.marks, landmarks.frame.turn)
+    return _by_rules(unedited, Method.FLOW, rules.thresholds).pattern is rules.pattern
+
+
+def _is_plainly_a_whorl(landmarks: Landmarks) -> bool:
+    """Whether two cores and two deltas are clear. The model has seen too few double loops."""
+    marks = map(landmarks.fitted_mark, landmarks.marks)
+    clear = [mark.kind for mark in marks if (mark.strength or 0) >= CLEAR_STRENGTH]
+    return all(clear.count(kind) >= 2 for kind in Kind)
+
+
+def _agrees_once_turned(landmarks: Landmarks, pattern: Pattern) -> bool:
+    """Whether the model's first stage is sure of the pattern after some quarter turns.
+
+    The rules hardly care which way is up, and the model does.
+    """
+    model, turn = model_of(Method.AUTO), landmarks.frame.turn
+    quick = replace(model, stages=model.stages[:1])
+    turned = (_prediction(quick, landmarks.analysis, turn + more) for more in (90, 180, -90))
+    return any(one.pattern.primary is pattern.primary and not one.doubtful for one in turned)
+
+
+def _with_prediction(landmarks: Landmarks, verdict: Verdict) -> Verdict:
+    """The verdict with its class, doubts and further steps from its method's model."""
+    model = model_of(verdict.method)
+    prediction = _prediction(model, landmarks.analysis, landmarks.frame.turn)
+    probabilities = _rounded(prediction.probabilities)
+    confidence = probabilities[prediction.pattern]
+    doubt = f"The model is only {confidence_words(confidence)} sure."
+    return replace(
+        verdict,
+        secondary=secondary_for(prediction.pattern, landmarks, verdict.thresholds),
+        reference=prediction.reference,
+        confidence=confidence,
+        doubts=(doubt,) if prediction.doubtful else (),
+        trace=(*verdict.trace, *map(_stage_step, prediction.stages)),
+        probabilities=probabilities,
+        model_sha256=model.sha256,
+    )
+
+
+def _prediction(model: Ensemble, analysis: Analysis, turn: float) -> Prediction:
+    known = _predictions.setdefault(analysis, {})
+    if (key := (model.sha256, len(model.stages), turn)) not in known:
+        known[key] = model.predict(analysis, turn)
+    return known[key]
+
+
+def _doubted(verdict: Verdict, doubt: str, rival: Verdict) -> Verdict:
+    """The verdict with one more doubt, and the rival's pattern as its reference."""
+    return replace(verdict, doubts=(*verdict.doubts, doubt), reference=rival.pattern)
+
+
+def _decided(verdict: Verdict, outcome: str) -> Verdict:
+    """The verdict with a last step that says which decided, and the model's share for its class."""
+    assert verdict.pattern
+    value = (verdict.trace[-1].probabilities or {})[verdict.pattern]
+    step = Step(DECISION_STEP, None, "Which decides?", value, "", 0, None, outcome, 0, ())
+    return replace(verdict, trace=(*verdict.trace, step))
+
+
+def _stage_step(stage: StagePrediction) -> Step:
+    value, threshold = round(stage.confidence, 6), round(stage.threshold, 6)
     return Step(
         rule=MODEL_STEP,
         algorithm=None,
-        question=f"{look.name}. Which pattern does it see, and how surely?",
+        question=f"{stage.name}. Which pattern does it see, and how surely?",
         value=value,
         unit="",
         threshold=threshold,
         margin=round(abs(value - threshold), 6),
-        outcome=f"{look.name.partition(':')[0]}: {look.pattern.words.lower()}",
-        branch=int(not look.settled),
+        outcome=f"{stage.name.partition(':')[0]}: {stage.pattern.words.lower()}",
+        branch=int(not stage.settled),
         geometry=(),
-        probabilities=_rounded(look.probabilities),
+        probabilities=_rounded(stage.probabilities),
     )
+
+
+def _rounded(probabilities: dict[Pattern, float]) -> dict[Pattern, float]:
+    return {pattern: round(share, 6) for pattern, share in probabilities.items()}

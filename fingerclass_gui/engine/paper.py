@@ -1,83 +1,84 @@
-"""REWRITE THIS DOCSTRING.
+"""The recipe of "Fingerprints Classification through Image Analysis and Machine Learning".
 
-The recipe of "Fingerprints Classification through Image Analysis and Machine Learning".
-
-The paper's steps 1 to 3, from a print to its edges. Sizes that it leaves open are ours.
-
-The paper's steps 4 to 6: block orientation, the Poincaré index, and the vector of both.
-
-A picture of each of the paper's steps.
+Its steps 1 to 3 take a print to its edges, and steps 4 to 6 take those to a feature vector. Sizes
+that it leaves open are ours. No verdict depends on it. scikit-image is imported inside the steps,
+because it is slow to import and the window needs `STAGE_NAMES` at its start.
 """
 
 import cmath
-from functools import cache
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.prints import Pixels
-from fingerclass_gui.engine.models import archive
-from fingerclass_gui.engine.models.network import ConvNetwork, read_network
+from fingerclass_gui.engine.models.network import shipped_network
 from fingerclass_gui.engine.ridges.grid import Real
 
-__all__ = ["feature_vector", "paper_stages", "preprocessed", "resized"]
-
 SIDE = 256  # px, as published: whatever the print's scale and shape
-FILTER_STRENGTH = 20.0  # grey levels: less leaves the grain that equalising brings out
+FILTER_STRENGTH = 16.0  # grey levels: less leaves the grain that equalising brings out
 FILTER_PATCH = 5  # px: one ridge period at this size
-FILTER_REACH = 11  # px: the next ridge on either side
+FILTER_REACH = 5  # px: the next ridge on either side
+SMOOTHING_SIGMA = 0.7  # px
 CANNY_THRESHOLDS = (60, 180)  # of the Sobel gradient, in the 1 to 3 ratio that Canny advises
 MIN_EDGE = 8  # px: a shorter edge is a pore or a speck
-DENOISER = archive.SHIPPED_FOLDER / f"denoiser{archive.SUFFIX}"
 
 BLOCK = 16  # px: three ridge periods of the resized image
 CORE, DELTA, WHORL = 1, -1, 2  # Poincaré indices, in half turns
 MAX_POINTS = {CORE: 2, DELTA: 2, WHORL: 1}  # how many of each a finger can have
 # The eight neighbours as (row, column), anticlockwise on screen as angles are.
 _RING = [(0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1)]
-_MARKERS = {
-    CORE: cv2.MARKER_SQUARE,
-    DELTA: cv2.MARKER_TRIANGLE_UP,
-    WHORL: cv2.MARKER_DIAMOND,
-}
+_MARKERS = {CORE: cv2.MARKER_SQUARE, DELTA: cv2.MARKER_TRIANGLE_UP, WHORL: cv2.MARKER_DIAMOND}
 
 
 def resized(pixels: Pixels) -> Pixels:
-    how = cv2.INTER_AREA if min(pixels.shape) >= SIDE else cv2.INTER_LINEAR
-    return np.asarray(cv2.resize(pixels, (SIDE, SIDE), interpolation=how))
+    from skimage.transform import resize
+
+    return _grey(resize(pixels, (SIDE, SIDE), preserve_range=True))
 
 
 def equalised(image: Pixels) -> Pixels:
-    return np.asarray(cv2.equalizeHist(image))
+    from skimage.exposure import equalize_hist
+
+    return _grey(255 * equalize_hist(image))
 
 
 def non_local_means(image: Pixels) -> Pixels:
-    """Non-local means (Buades, Coll and Morel, 2005)."""
-    return np.asarray(
-        cv2.fastNlMeansDenoising(image, None, FILTER_STRENGTH, FILTER_PATCH, FILTER_REACH)
+    from skimage.restoration import denoise_nl_means
+
+    return _grey(
+        denoise_nl_means(image, FILTER_PATCH, FILTER_REACH, FILTER_STRENGTH, preserve_range=True)
     )
 
 
 def denoised(image: Pixels) -> Pixels:
-    """The three-layer network's answer. It works on grey levels from -1 to 1."""
-    levels = _denoiser()((image / 127.5 - 1).astype(np.float32)[None, None])[0, 0]
-    return np.asarray(np.clip(np.rint((levels + 1) * 127.5), 0, 255), np.uint8)
+    """The output of the three-layer network, which works on grey levels from -1 to 1."""
+    levels = shipped_network("denoiser")((image / 127.5 - 1).astype(np.float32)[None, None])
+    return _grey((levels[0, 0] + 1) * 127.5)
 
 
 def smoothed(image: Pixels) -> Pixels:
-    return np.asarray(cv2.GaussianBlur(image, (3, 3), 0))
+    from skimage.filters import gaussian
+
+    return _grey(gaussian(image, SMOOTHING_SIGMA, preserve_range=True))
 
 
 def edges(image: Pixels) -> Pixels:
-    return np.asarray(cv2.Canny(image, *CANNY_THRESHOLDS))
+    from skimage.feature import canny
+
+    return _grey(255 * canny(image, 0, *CANNY_THRESHOLDS, mode="nearest"))
 
 
 def without_specks(image: Pixels) -> Pixels:
-    """An area opening, which drops specks. A closing would fuse edges: they lie 2 px apart."""
-    _, pieces, statistics, _ = cv2.connectedComponentsWithStats(image)
-    lengths = statistics[:, cv2.CC_STAT_AREA][pieces.astype(np.intp)]
-    return np.asarray(image * (lengths >= MIN_EDGE), np.uint8)
+    """The edges after an area opening. A closing would fuse them: they lie 2 px apart."""
+    from skimage.morphology import remove_small_objects
+
+    return _grey(255 * remove_small_objects(image > 0, connectivity=2, max_size=MIN_EDGE - 1))
+
+
+def _grey(levels: NDArray[Any]) -> Pixels:
+    return np.asarray(np.rint(levels).clip(0, 255), np.uint8)
 
 
 STEPS = {
@@ -91,6 +92,9 @@ STEPS = {
 }
 
 
+STAGE_NAMES = (*STEPS, "Block orientation", "Poincaré points")
+
+
 def preprocessed(pixels: Pixels) -> Pixels:
     """The image from which the paper measures its features."""
     for step in STEPS.values():
@@ -98,21 +102,12 @@ def preprocessed(pixels: Pixels) -> Pixels:
     return pixels
 
 
-@cache
-def _denoiser() -> ConvNetwork:
-    with archive.unpacked(archive.read_bytes(DENOISER)) as (header, arrays):
-        return read_network("denoiser", header["layers"], arrays, channels=1)
-
-
 def block_orientation(image: Pixels) -> Real:
     """Each block's ridge orientation in radians from 0 to π, anticlockwise on screen."""
-    gx = cv2.Sobel(image, cv2.CV_32F, 1, 0)
-    gy = -cv2.Sobel(image, cv2.CV_32F, 0, 1)
-    size = image.shape[1] // BLOCK, image.shape[0] // BLOCK
-    sines, cosines = (
-        cv2.resize(values, size, interpolation=cv2.INTER_AREA)
-        for values in (2 * gx * gy, gx * gx - gy * gy)
-    )
+    from skimage import filters, measure
+
+    gx, gy = filters.sobel_v(image), -filters.sobel_h(image)
+    sines, cosines = (measure.block_reduce(one, BLOCK) for one in (2 * gx * gy, gx**2 - gy**2))
     return np.asarray((np.arctan2(sines, cosines) / 2 + np.pi / 2) % np.pi, np.float32)
 
 
@@ -126,9 +121,11 @@ def poincare(orientation: Real) -> NDArray[np.int8]:
 
 def singular_points(index: NDArray[np.int8], kind: int) -> list[complex]:
     """Each patch of blocks with one index, as column + i row, the most central first."""
-    centres = cv2.connectedComponentsWithStats((index == kind).view(np.uint8))[3][1:]
+    from skimage.measure import label, regionprops
+
+    centres = (complex(*patch.centroid[::-1]) for patch in regionprops(label(index == kind)))
     middle = complex(index.shape[1] - 1, index.shape[0] - 1) / 2
-    return sorted((complex(x, y) for x, y in centres), key=lambda place: abs(place - middle))
+    return sorted(centres, key=lambda place: abs(place - middle))
 
 
 def feature_vector(image: Pixels) -> Real:
@@ -148,11 +145,8 @@ def feature_vector(image: Pixels) -> Real:
     return np.array(values, np.float32)
 
 
-STAGE_NAMES = (*STEPS, "Block orientation", "Poincaré points")
-
-
 def paper_stages(pixels: Pixels) -> dict[str, Pixels]:
-    """Each stage by its name, in order. All are 256 x 256 and span the whole print."""
+    """A picture of each stage by its name, in order. Each is of the whole print, at 256 x 256."""
     stages = {}
     for name, step in STEPS.items():
         stages[name] = pixels = step(pixels)

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The scale of a print whose file gives no credible one, judged from its ridge spacing.
-
-The distance from ridge to ridge, read from the spectra of an image's busiest tiles.
-"""
+"""Estimating a print's scale from its ridge spacing, where its file gives no credible one."""
 
 from dataclasses import replace
 from functools import cache
@@ -11,7 +6,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from fingerclass_gui.domain.prints import Pixels, Print
 from fingerclass_gui.domain.scale import MIN_PPI, MM_PER_INCH, STANDARD_PPI, PpiSource
@@ -19,7 +13,7 @@ from fingerclass_gui.engine.ridges.grid import Real
 
 COARSE_PPI = 300  # the most that a book plate is estimated at
 ADULT_PERIOD_MM = 0.48  # an adult's; fingers differ by a quarter either way
-USUAL_MM = (0.35, 0.60)  # a glance that finds this needs no second look
+USUAL_MM = (0.35, 0.60)  # a rough estimate in this range needs no full one
 # A scale is kept while it makes the ridges this far apart. 500 ppi is by far the likeliest, so it
 # is kept for the finest ridges of all; cameras and editors write 180, 240 or 300 on any picture.
 SCANNER_MM = (0.28, 0.68)
@@ -35,7 +29,7 @@ USUAL_SCALES = ((250, 370, 300.0), (370, 680, STANDARD_PPI), (680, 1400, 1000.0)
 
 # Each is a tile's side in samples, and the pixels to a sample. Together they span 2 to 64 px.
 TILINGS = ((32, 1), (64, 1), (64, 2), (64, 4))
-ROUGH_TILING = (48, 1)  # five ridges at 500 ppi
+ROUGH_TILING = (48, 1)  # for a quick estimate, of periods up to 13 px: five ridges at 500 ppi
 TILES = 40  # enough to cover a finger: ridges are wider at its base than at its tip
 ROUGH_TILES = 5
 CANDIDATES = 600  # tiles ranked, at most: about ten on each finger of a card
@@ -55,10 +49,10 @@ def with_scale(print_: Print) -> Print:
     """The print at the scale that its ridges show, where its own is plainly wrong."""
     if print_.ppi_source is PpiSource.USER:
         return print_
-    tagged = print_.ppi_source is PpiSource.FILE
-    rough = rough_period(print_.pixels) if tagged and not _is_small(print_) else None
-    if rough and USUAL_MM[0] <= rough * print_.mm_per_pixel <= USUAL_MM[1]:
-        return print_
+    if print_.ppi_source is PpiSource.FILE and not _is_small(print_):
+        rough = _spacing(print_.pixels, *ROUGH_TILING, ROUGH_TILES)
+        if rough and USUAL_MM[0] <= rough.period * print_.mm_per_pixel <= USUAL_MM[1]:
+            return print_
     if (spacing := ridge_spacing(print_.pixels)) is None:
         return print_
     period, (finest, widest) = spacing.period, _credible_mm(print_)
@@ -98,14 +92,14 @@ def _is_small(print_: Print) -> bool:
 
 
 class RidgeSpacing(NamedTuple):
-    """A `period` in pixels, and the share of the tiles' power that bears it out."""
+    """A ridge `period` in pixels, and the share of the tiles' power that bears it out."""
 
     period: float
     support: float
 
 
 def ridge_spacing(pixels: Pixels) -> RidgeSpacing | None:
-    """The usual distance from ridge to ridge in pixels, or None if the image shows none."""
+    """The usual distance from ridge to ridge, from the spectra of the busiest tiles, or None."""
     found = [spacing for view in TILINGS if (spacing := _spacing(pixels, *view, TILES))]
     best = max(found, key=lambda spacing: spacing.support, default=None)
     if best is None:
@@ -113,12 +107,6 @@ def ridge_spacing(pixels: Pixels) -> RidgeSpacing | None:
     # Thin furrows between flat ridges have a strong overtone, at half the period.
     doubles = (s for s in found if OCTAVE[0] < s.period / best.period < OCTAVE[1])
     return next((s for s in doubles if s.support > OVERTONE * best.support), best)
-
-
-def rough_period(pixels: Pixels) -> float | None:
-    """A rough period from a few tiles, in a fraction of the time. None if it is over 13 px."""
-    spacing = _spacing(pixels, *ROUGH_TILING, ROUGH_TILES)
-    return spacing.period if spacing else None
 
 
 def _spacing(pixels: Pixels, side: int, step: int, count: int) -> RidgeSpacing | None:
@@ -166,10 +154,8 @@ def _busiest_tiles(pixels: Pixels, side: int, step: int, count: int) -> Real:
 
 
 @cache
-def _tables(side: int) -> tuple[Real, NDArray[np.float32]]:
+def _tables(side: int) -> tuple[Real, Real]:
     """A taper for a tile, and the cycles to a tile at each place in its spectrum."""
     taper, cycles = np.hanning(side), np.fft.fftfreq(side) * side
-    return (
-        np.outer(taper, taper).astype(np.float32),
-        np.hypot(cycles, cycles[:, None]).astype(np.float32),
-    )
+    tables = np.array([np.outer(taper, taper), np.hypot(cycles, cycles[:, None])], np.float32)
+    return tables[0], tables[1]

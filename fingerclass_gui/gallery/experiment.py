@@ -189,7 +189,7 @@ class _Experiment:
             rows_of.setdefault(finger.subject, []).append(row)
         unsure = done = 0
 
-        def tell(_: float) -> None:
+        def tell(*_: int) -> None:
             self.progress(done, len(probes))
 
         for done, ((finger, own_row), template) in enumerate(zip(probes, templates, strict=True)):

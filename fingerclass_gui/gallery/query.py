@@ -24,7 +24,6 @@ from fingerclass_gui.matching.template import Template
 from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.store.gallery import Gallery
 
-PROGRESS_STEPS = 1000  # in which a search's progress is told
 MIN_SCORE = 0.05  # a lower one would read 0.0
 # Times a guessed ppi. The matcher bears a ppi that is 10% too low or 15% too high.
 OTHER_SCALES = (0.62, 0.79, 1.25, 1.52)
@@ -102,12 +101,9 @@ def query(
     row = None if without is None else loaded.prints.index(gallery.find(without))
     attempts: list[_Attempt] = []
 
-    def tell(part: float) -> None:
-        progress(round(part * PROGRESS_STEPS), PROGRESS_STEPS)
-
     for ppi, template in _probe_templates(probe, make):
         start = time.perf_counter()
-        found = search(template, loaded.array, strategy, without=row, progress=tell)
+        found = search(template, loaded.array, strategy, without=row, progress=progress)
         attempts.append(_Attempt(ppi, template, found, time.perf_counter() - start))
         if attempts[0].found.scores.max(initial=0) >= MATCH_THRESHOLD:
             break

@@ -1,1 +1,1 @@
-"""Templates, the matcher, and the ways of searching many templates."""
+"""Comparing prints by their minutiae: templates, the matcher, and searching many at once."""

@@ -1,34 +1,26 @@
-"""REWRITE THIS DOCSTRING.
+"""Laying candidate templates over a probe, and measuring what agrees and what does not.
 
-Laying each template over the probe, and measuring what agrees and what does not.
-
-The first pairs: minutiae with like surroundings, which also lie alike to one another.
-
-How the skin lies in the probe, compared with another print.
+Seeds, which are pairs of minutiae with like descriptors, give a first warp; the warp pairs the
+rest. Arrays have a row for each candidate. Positions are x + iy in pixels at 500 ppi.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.engine.ridges.grid import Complex, Indices, Real
+from fingerclass_gui.engine.ridges.grid import Complex, Indices, Real, unit_vectors
 from fingerclass_gui.matching.template import INT8_ONE, Template, read_map
-from fingerclass_gui.matching.template_array import (
-    MIN_SLOTS,
-    TemplateArray,
-    TemplateBatch,
-    take_along_last,
-)
+from fingerclass_gui.matching.template_array import MIN_SLOTS, TemplateArray, TemplateBatch
 
-# A pair costs 1 for each of these, and is dropped at GREATEST_COST.
+# A pair costs 1 for each of these, and is dropped at MAX_COST.
 FIRM_MISS, LOOSE_MISS = 9.0, 20.0  # px, near the seeds and far from them
 DIRECTION_MISS = 0.4  # radians
 DESCRIPTOR_MISS = 0.3  # of the descriptors' cosine, below 1
 MAX_COST = 5.0
 
 SEEDS = MIN_SLOTS  # pairs tried for each template
-CHANCE_SIMILARITY = 0.25  # a likeness of descriptors that says nothing
+CHANCE_SIMILARITY = 0.25  # a cosine between descriptors that says nothing
 SLACK = 12.0  # px by which two neighbours' offset may differ between impressions
 STRETCH = 0.25  # of their distance, on top of that: skin stretches
 TWIST = 0.6  # radians by which two pairs' turns may differ
@@ -38,201 +30,200 @@ DRAG_REACH = 45.0  # px over which a pair's own error drags the skin round it
 INERTIA = 0.05  # the weight of a pair that drags the skin halfway
 
 
-class AffineWarp(NamedTuple):
-    """Each row's affine map: ours = to + turn z + shear z*, where z = theirs - from_."""
-
-    from_: Complex
-    to: Complex
-    turn: Complex
-    shear: Complex
-
-    def forward(self, theirs: Complex) -> Complex:
-        z = theirs - self.from_
-        return np.asarray(self.to + self.turn * z + self.shear * z.conj())
-
-    def back(self, ours: Complex) -> Complex:
-        z, scale = ours - self.to, 1 / np.maximum(_square(self.turn) - _square(self.shear), 0.1)
-        return np.asarray(self.from_ + self.turn.conj() * scale * z - self.shear * scale * z.conj())
-
-    def ways(self, theirs: Complex) -> Complex:
-        turned = self.turn * theirs + self.shear * theirs.conj()
-        return np.asarray(turned * (1 / (np.abs(turned) + 1e-6)))
-
-
-class TemplateAlignment(NamedTuple):
-    """The first four are measures for the judge, as [row, item, measure]; see `compare`.
-
-    `partners` holds, for each of a row's minutiae, the probe's minutia that is `paired` with it.
-    """
-
-    theirs: Real
-    ours: Real
-    flow: Real
-    whole: Real
-    partners: Indices
-    paired: NDArray[np.bool_]
-    warp: AffineWarp
-
-
-def align(probe: Template, tray: TemplateBatch) -> TemplateAlignment:
-    """An item's first measure is its quality, and it counts for nothing where that is zero."""
-    places, ways, quality = (probe.points[name] for name in ("place", "way", "quality"))
-    alike = descriptor_similarity(probe, tray)
-    seeds = find_seeds(probe, tray, alike)
-    warp = fit_warp(seeds.theirs, seeds.ours, seeds.turns, seeds.weights)
-    fallen, firmness = _elastic_warp(tray.places, seeds, warp)
-    turned = warp.ways(tray.ways)
-
-    costs = _costs(fallen, turned, LOOSE_MISS + (FIRM_MISS - LOOSE_MISS) * firmness, places, ways)
-    costs -= alike * np.float32(1 / DESCRIPTOR_MISS)
-    partners, least = costs.argmin(axis=2), costs.min(axis=1)
-    cost = take_along_last(costs, partners[..., None])[..., 0]
-    paired = (cost < MAX_COST) & (cost <= take_along_last(least, partners)) & (tray.quality > 0)
-    likenesses = take_along_last(alike, partners[..., None])[..., 0]
-    misses = (places[partners] - fallen) * turned.conj()
-    weights = paired * (MAX_COST - cost) + 1e-6 * tray.quality
-    warp = fit_warp(tray.places, places[partners], ways[partners] * tray.ways.conj(), weights)
-
-    of_pairs = (
-        np.ones_like(cost),
-        likenesses - CHANCE_SIMILARITY,
-        np.abs(misses.real) / FIRM_MISS,
-        np.abs(misses.imag) / FIRM_MISS,
-        np.abs(ways[partners] - turned) / DIRECTION_MISS,
-        np.abs(places[partners] - warp.forward(tray.places)) / LOOSE_MISS,
-        quality[partners],
-    )
-    under = np.abs(read_map(probe.head["chart"], fallen)[0])
-    theirs = [tray.quality, under, firmness, *(measure * paired for measure in of_pairs)]
-    over = np.abs(read_map(tray.charts, warp.back(places), tray.rows)[0])
-    ours = [quality, over, np.maximum(1 - least / MAX_COST, 0), _remoteness(places, warp)]
-    whole = [np.cbrt(seeds.support), seeds.weights.max(axis=1), seeds.weights.sum(axis=1)]
-    whole += [5 * np.abs(np.abs(warp.turn[:, 0]) - 1), 5 * np.abs(warp.shear[:, 0])]
-    flow = _table(_flow(probe, tray, warp))
-    return TemplateAlignment(
-        _table(theirs), _table(ours), flow, _table(whole), partners, paired, warp
-    )
-
-
-def align_one(probe: Template, other: Template) -> TemplateAlignment:
-    """The same for one template, which is the only row."""
-    return align(probe, next(TemplateArray([other]).trays(np.arange(1)))[1])
-
-
-def _table(measures: list[Real]) -> Real:
-    table = np.empty((*measures[-1].shape, len(measures)), np.float32)
-    for place, measure in enumerate(measures):
-        table[..., place] = measure
-    return table
-
-
-def _costs(
-    theirs: Complex, their_ways: Complex, miss: Real, ours: Complex, our_ways: Complex
-) -> Real:
-    """Every pair's cost but for its likeness, with the squares multiplied out into one product."""
-    scale, way_scale = 1 / (miss * miss), np.float32(2 / DIRECTION_MISS**2)
-    alone = np.abs(theirs) ** 2 * scale + way_scale + np.float32(1 / DESCRIPTOR_MISS)
-    pulls, way_pulls = -2 * scale * theirs, -way_scale * their_ways
-    left = [alone, scale, pulls.real, pulls.imag, way_pulls.real, way_pulls.imag]
-    right = [np.ones_like(ours.real), np.abs(ours) ** 2, ours.real, ours.imag]
-    product = np.stack(left).reshape(6, -1).T @ np.stack([*right, our_ways.real, our_ways.imag])
-    return np.asarray(product).reshape(*theirs.shape, -1)
-
-
-def _flow(probe: Template, tray: TemplateBatch, warp: AffineWarp) -> list[Real]:
-    places, ours, our_periods = probe.survey
-    theirs, their_periods = read_map(tray.charts, warp.back(places), tray.rows)
-    our_quality, their_quality = np.abs(ours), np.abs(theirs)
-    turn = warp.turn * (1 / (np.abs(warp.turn) + 1e-6))
-    agreement = (theirs * (turn * turn) * ours.conj()).real / (our_quality * their_quality + 1e-6)
-    spacing = np.minimum(np.abs(their_periods - our_periods), 2)
-    disagreement = np.sqrt(np.maximum(1 - agreement, 0))
-    return [their_quality, our_quality, disagreement, spacing, _remoteness(places, warp)]
-
-
-def _remoteness(places: Complex, warp: AffineWarp) -> Real:
-    """The distance from the middle of the pairs, in hundreds of pixels."""
-    return np.asarray(np.abs(places - warp.to) * np.float32(0.01))
-
-
 class SeedPairs(NamedTuple):
-    """As [row, pair]. `turns` take the row's directions to the probe's.
+    """The first pairs of minutiae: their positions on each print, as [candidate, pair].
 
-    `weights` are zero but for the pairs that agree with the best supported one. `support` is how
-    strongly a row's pairs bear each other out.
+    `turns` take the candidate's directions to the probe's. `weights` are zero but for the pairs
+    that agree with the best supported one. `support` is how strongly they bear each other out.
     """
 
-    theirs: Complex
-    ours: Complex
+    candidate: Complex
+    probe: Complex
     turns: Complex
     weights: Real
     support: Real
 
 
-def descriptor_similarity(probe: Template, tray: TemplateBatch) -> Real:
-    """The cosine between descriptors, as [row, their minutia, our minutia]."""
-    ours = probe.points["descriptor"] / np.float32(INT8_ONE**2)
-    flat = tray.descriptors.reshape(-1, ours.shape[1]) @ ours.T
-    return np.asarray(flat).reshape(*tray.places.shape, -1)
+class AffineWarp(NamedTuple):
+    """Each candidate's map: probe = target + turn z + shear z*, where z = candidate - source."""
+
+    source: Complex
+    target: Complex
+    turn: Complex
+    shear: Complex
+
+    def forward(self, candidate: Complex) -> Complex:
+        z = candidate - self.source
+        return np.asarray(self.target + self.turn * z + self.shear * z.conj())
+
+    def back(self, probe: Complex) -> Complex:
+        turn2, shear2 = (part.real**2 + part.imag**2 for part in (self.turn, self.shear))
+        z, scale = probe - self.target, 1 / np.maximum(turn2 - shear2, 0.1)
+        return self.source + self.turn.conj() * scale * z - self.shear * scale * z.conj()
+
+    def directions(self, candidate: Complex) -> Complex:
+        return unit_vectors(self.turn * candidate + self.shear * candidate.conj())
 
 
-def find_seeds(probe: Template, tray: TemplateBatch, alike: Real) -> SeedPairs:
-    partners = alike.argmax(axis=2)
-    values = take_along_last(alike, partners[..., None])[..., 0]
-    best = np.argpartition(-values, SEEDS - 1)[:, :SEEDS]
-    values, partners = (
-        np.maximum(take_along_last(values, best) - CHANCE_SIMILARITY, 0),
-        take_along_last(partners, best),
+class TemplateAlignment(NamedTuple):
+    """How each candidate lies on the probe.
+
+    `partners` holds, as [candidate, minutia], the probe's minutia that is `paired` with each.
+    `features` are named as in the model file. "theirs" (the candidate's minutiae), "ours" (the
+    probe's) and "flow" (the probe's map) are [candidate, item, feature], and an item's first
+    feature is its weight. "whole" is [candidate, feature].
+    """
+
+    features: dict[str, Real]
+    partners: Indices
+    paired: NDArray[np.bool_]
+    warp: AffineWarp
+
+
+def align(probe: Template, batch: TemplateBatch) -> TemplateAlignment:
+    """The alignment of each candidate in a batch with the probe."""
+    positions, directions = probe.points["position"], probe.points["direction"]
+    similarity = descriptor_similarity(probe, batch)
+    seeds = find_seeds(probe, batch, similarity)
+    warp = _fit_warp(seeds.candidate, seeds.probe, seeds.turns, seeds.weights)
+    warped, firmness = _elastic_warp(batch.positions, seeds, warp)
+    turned = warp.directions(batch.directions)
+
+    costs = _costs(probe, warped, turned, LOOSE_MISS + (FIRM_MISS - LOOSE_MISS) * firmness)
+    costs -= similarity * np.float32(1 / DESCRIPTOR_MISS)
+    partners, lowest = costs.argmin(axis=2), costs.min(axis=1)
+    cost = _take(costs, partners[..., None])[..., 0]
+    paired = (cost < MAX_COST) & (cost <= _take(lowest, partners)) & (batch.quality > 0)
+    misses = (positions[partners] - warped) * turned.conj()
+    weights = paired * (MAX_COST - cost) + 1e-6 * batch.quality
+    turns = directions[partners] * batch.directions.conj()
+    warp = _fit_warp(batch.positions, positions[partners], turns, weights)
+
+    of_pairs = (
+        np.ones_like(cost),
+        _take(similarity, partners[..., None])[..., 0] - CHANCE_SIMILARITY,
+        np.abs(misses.real) / FIRM_MISS,
+        np.abs(misses.imag) / FIRM_MISS,
+        np.abs(directions[partners] - turned) / DIRECTION_MISS,
+        np.abs(positions[partners] - warp.forward(batch.positions)) / LOOSE_MISS,
+        probe.points["quality"][partners],
     )
-    theirs, ours = take_along_last(tray.places, best), probe.points["place"][partners]
-    turns = probe.points["way"][partners] * take_along_last(tray.ways, best).conj()
+    under = np.abs(read_map(probe.head["orientation_map"], warped)[0])
+    of_candidate = [batch.quality, under, firmness, *(feature * paired for feature in of_pairs)]
+    over = np.abs(read_map(batch.maps, warp.back(positions), batch.rows)[0])
+    closeness = np.maximum(1 - lowest / MAX_COST, 0)
+    of_probe = [probe.points["quality"], over, closeness, _remoteness(positions, warp)]
+    whole = [np.cbrt(seeds.support), seeds.weights.max(axis=1), seeds.weights.sum(axis=1)]
+    whole += [5 * np.abs(np.abs(warp.turn[:, 0]) - 1), 5 * np.abs(warp.shear[:, 0])]
+    of_flow = _flow_features(probe, batch, warp)
+    groups = {"theirs": of_candidate, "ours": of_probe, "flow": of_flow, "whole": whole}
+    features = {name: _stacked(group) for name, group in groups.items()}
+    return TemplateAlignment(features, partners, paired, warp)
 
-    fits = _compatibility(theirs, ours, turns) * values[:, None]
+
+def align_one(probe: Template, candidate: Template) -> TemplateAlignment:
+    """The alignment of one candidate with the probe, as the only row."""
+    return align(probe, next(TemplateArray([candidate]).batches(np.arange(1)))[1])
+
+
+def descriptor_similarity(probe: Template, batch: TemplateBatch) -> Real:
+    """The cosines of descriptors, as [candidate, its minutia, probe minutia]. Padding gives 0."""
+    of_probe = probe.points["descriptor"] / np.float32(INT8_ONE**2)
+    flat = batch.descriptors.reshape(-1, of_probe.shape[1]) @ of_probe.T
+    return np.asarray(flat).reshape(*batch.positions.shape, -1)
+
+
+def find_seeds(probe: Template, batch: TemplateBatch, similarity: Real) -> SeedPairs:
+    """Each candidate's most similar pairs, weighted by how they agree with one another."""
+    partners = similarity.argmax(axis=2)
+    values = _take(similarity, partners[..., None])[..., 0]
+    best = np.argpartition(-values, SEEDS - 1)[:, :SEEDS]
+    values, partners = np.maximum(_take(values, best) - CHANCE_SIMILARITY, 0), _take(partners, best)
+    on_candidate, on_probe = _take(batch.positions, best), probe.points["position"][partners]
+    turns = probe.points["direction"][partners] * _take(batch.directions, best).conj()
+    fits = _compatibility(on_candidate, on_probe, turns) * values[:, None]
     support = (fits @ (values + fits.sum(axis=2))[..., None])[..., 0] * values + values**3
     rows, anchors = np.arange(len(best)), support.argmax(axis=1)
     weights = fits[rows, anchors]
     weights[rows, anchors] = values[rows, anchors] + 1e-6
-    return SeedPairs(theirs, ours, turns, weights, support[rows, anchors])
+    return SeedPairs(on_candidate, on_probe, turns, weights, support[rows, anchors])
 
 
-def _compatibility(theirs: Complex, ours: Complex, turns: Complex) -> Real:
+def _compatibility(candidate: Complex, probe: Complex, turns: Complex) -> Real:
     """From 0 to 1, how well each two pairs can both be right."""
-    offsets = ours[:, None] - ours[:, :, None]
+    offsets = probe[:, None] - probe[:, :, None]
     lengths = np.abs(offsets)
     between = turns[:, None] + turns[:, :, None]
-    misses = np.abs((theirs[:, None] - theirs[:, :, None]) * between * 0.5 - offsets)
+    misses = np.abs((candidate[:, None] - candidate[:, :, None]) * between * 0.5 - offsets)
     misses /= SLACK + STRETCH * lengths
     twists = 4 - np.abs(between) ** 2
     return np.asarray(np.maximum(1 - misses**2 - twists / TWIST**2, 0) * (lengths > 0))
 
 
-def fit_warp(theirs: Complex, ours: Complex, turns: Complex, weights: Real) -> AffineWarp:
-    """Weighted least squares, drawn towards the plain turn that the pairs' directions show."""
+def _fit_warp(candidate: Complex, probe: Complex, turns: Complex, weights: Real) -> AffineWarp:
+    """The warp by weighted least squares, drawn towards the turn that the directions show."""
     weights = weights / (weights.sum(axis=1, keepdims=True) + 1e-12)
 
     def mean(values: Complex) -> Complex:
         return np.asarray((values * weights).sum(axis=1, keepdims=True))
 
-    from_, to = mean(theirs), mean(ours)
-    theirs, ours = theirs - from_, ours - to
-    spread = mean(theirs * theirs.conj()).real + STIFFNESS**2
-    turn = (mean(ours * theirs.conj()) + STIFFNESS**2 * mean(turns)) / spread
-    return AffineWarp(from_, to, turn, mean((ours - turn * theirs) * theirs) / spread)
+    source, target = mean(candidate), mean(probe)
+    candidate, probe = candidate - source, probe - target
+    spread = mean(candidate * candidate.conj()).real + STIFFNESS**2
+    turn = (mean(probe * candidate.conj()) + STIFFNESS**2 * mean(turns)) / spread
+    return AffineWarp(source, target, turn, mean((probe - turn * candidate) * candidate) / spread)
 
 
-def _elastic_warp(theirs: Complex, seeds: SeedPairs, warp: AffineWarp) -> tuple[Complex, Real]:
-    """Where places fall in the probe, the skin bending to meet the seeds; and how firmly, 0 to 1.
+def _elastic_warp(candidate: Complex, seeds: SeedPairs, warp: AffineWarp) -> tuple[Complex, Real]:
+    """Where positions fall in the probe as the skin bends to the seeds; and how firmly, 0 to 1.
 
     A seed does not drag its own minutia, or every seed would seem to fit.
     """
-    apart = np.abs(theirs[..., None] - seeds.theirs[:, None])
+    apart = np.abs(candidate[..., None] - seeds.candidate[:, None])
     pull = 1 / (1 + apart * apart * np.float32(DRAG_REACH**-2))
     pull *= pull * (apart > 0)
-    errors = (seeds.ours - warp.forward(seeds.theirs)) * seeds.weights
+    errors = (seeds.probe - warp.forward(seeds.candidate)) * seeds.weights
     sums = pull @ np.stack([errors.real, errors.imag, seeds.weights], axis=2)
     share = 1 / (sums[..., 2] + INERTIA)
-    return warp.forward(theirs) + (sums[..., 0] + 1j * sums[..., 1]) * share, sums[..., 2] * share
+    drag = (sums[..., 0] + 1j * sums[..., 1]) * share
+    return warp.forward(candidate) + drag, sums[..., 2] * share
 
 
-def _square(values: Complex) -> Real:
-    return np.asarray(values.real**2 + values.imag**2)
+def _costs(probe: Template, positions: Complex, directions: Complex, miss: Real) -> Real:
+    """Every pair's cost but for its descriptors, with the squares multiplied out into a product."""
+    scale, angle_scale = 1 / (miss * miss), np.float32(2 / DIRECTION_MISS**2)
+    alone = np.abs(positions) ** 2 * scale + angle_scale + np.float32(1 / DESCRIPTOR_MISS)
+    pulls, angle_pulls = -2 * scale * positions, -angle_scale * directions
+    left = [alone, scale, pulls.real, pulls.imag, angle_pulls.real, angle_pulls.imag]
+    at, along = probe.points["position"], probe.points["direction"]
+    right = [np.ones_like(at.real), np.abs(at) ** 2, at.real, at.imag, along.real, along.imag]
+    product = np.stack(left).reshape(6, -1).T @ np.stack(right)
+    return np.asarray(product).reshape(*positions.shape, -1)
+
+
+def _flow_features(probe: Template, batch: TemplateBatch, warp: AffineWarp) -> list[Real]:
+    positions, probe_flow, probe_periods = probe.survey
+    flow, periods = read_map(batch.maps, warp.back(positions), batch.rows)
+    probe_quality, quality, turn = np.abs(probe_flow), np.abs(flow), unit_vectors(warp.turn)
+    agreement = (flow * (turn * turn) * probe_flow.conj()).real / (probe_quality * quality + 1e-6)
+    spacing = np.minimum(np.abs(periods - probe_periods), 2)
+    disagreement = np.sqrt(np.maximum(1 - agreement, 0))
+    return [quality, probe_quality, disagreement, spacing, _remoteness(positions, warp)]
+
+
+def _remoteness(positions: Complex, warp: AffineWarp) -> Real:
+    """The distance from the middle of the pairs, in hundreds of pixels."""
+    return np.asarray(np.abs(positions - warp.target) * np.float32(0.01))
+
+
+def _stacked(features: list[Real]) -> Real:
+    table = np.empty((*features[-1].shape, len(features)), np.float32)
+    for column, feature in enumerate(features):
+        table[..., column] = feature
+    return table
+
+
+def _take(values: NDArray[Any], index: Indices) -> NDArray[Any]:
+    """numpy's `take_along_axis` for the last axis, made faster as one flat look-up."""
+    starts = np.arange(0, values.size, values.shape[-1]).reshape(*values.shape[:-1], 1)
+    return np.asarray(values.take(index + starts))

@@ -1,12 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""Finding minutiae: where the ridges end and fork, once they are Gabor-filtered and thinned.
 
-Finding where the thinned ridges end and fork.
-
-A print's ridges, cleaned for finding minutiae, with their flow, spacing and quality.
-
-Gabor enhancement (Hong, Wan and Jain, 1998): each cell is filtered along its own ridges.
-
-Thinning ridges to lines one pixel wide (Guo and Hall, 1989), by table look-up.
+Positions are x + iy in pixels at 500 ppi, and directions are complex numbers of length 1.
 """
 
 from dataclasses import dataclass
@@ -19,7 +13,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from fingerclass_gui.engine.analysis import Analysis
-from fingerclass_gui.engine.ridges.grid import CELL, Complex, FlowField, Mask, Real, blur, per_cell
+from fingerclass_gui.engine.ridges import grid
+from fingerclass_gui.engine.ridges.grid import CELL, Complex, FlowField, Indices, Mask, Real, blur
 from fingerclass_gui.engine.ridges.masks import depth
 
 MAX_MINUTIAE = 96  # a rolled print has about this many good ones
@@ -38,7 +33,6 @@ COARSE_SHARE = 0.2
 PERIOD_SIGMA = 3.0  # cells
 QUALITY_SIGMA = 2.0  # cells
 
-Waves = NDArray[np.complex64]
 
 ORIENTATIONS = 32  # orientations in the bank
 PERIODS = np.geomspace(5.5, 14, 7)  # px
@@ -56,94 +50,35 @@ BRANCHES = (np.roll(_BITS, 1, axis=1) > _BITS).sum(axis=1).astype(np.uint8)
 
 
 class MinutiaArrays(NamedTuple):
-    """`places` are x + iy in pixels at 500 ppi, and `ways` their directions, of length 1."""
+    """A print's minutiae, with an item for each in every array. `quality` is from 0 to 1."""
 
-    places: Complex
-    ways: Complex
-    forks: NDArray[np.bool_]
+    positions: Complex
+    directions: Complex
+    bifurcations: NDArray[np.bool_]
     quality: Real
 
 
 @dataclass(frozen=True, eq=False)
 class RidgeMap:
-    """`waves` per pixel at 500 ppi; the rest per cell.
+    """A print's cleaned ridges: `waves` per pixel at 500 ppi, and the rest per cell.
 
     `field` has length 1 and `period` is in pixels. `quality`, from 0 to 1, is zero off `mask`.
     """
 
-    waves: Waves
+    waves: Complex
     field: FlowField
     period: Real
     quality: Real
     mask: Mask
 
 
-def find_minutiae(ridges: RidgeMap) -> MinutiaArrays:
-    """The best minutiae, best first."""
-    lines = thinned((ridges.waves.real > 0).view(np.uint8))
-    branches = cv2.LUT(_neighbour_codes(lines), BRANCHES * (BRANCHES != 2)) * lines
-    y, x = np.divmod(np.flatnonzero(branches.view(np.bool_)), lines.shape[1])
-    quality = (ridges.quality * (depth(ridges.mask) > MARGIN))[y // CELL, x // CELL]
-    good = np.argsort(-quality, kind="stable")[
-        : min(np.sum(quality > MIN_QUALITY), 8 * MAX_MINUTIAE)
-    ]
-    x, y, quality = x[good], y[good], quality[good]
-    forks = branches[y, x] > 2
-    places = _where_waves_vanish(ridges, np.asarray(x + 1j * y, np.complex64))
-    ways = np.sqrt(ridges.field[y // CELL, x // CELL])
-
-    turns = _extra_ridges(ridges, places, ways)
-    kept = np.flatnonzero((turns != 0) & _among_ridges(ridges, places))
-    close = np.abs(places[kept] - places[kept, None]) < MIN_MINUTIA_GAP
-    kept = kept[~np.tril(close, -1).any(axis=1)][:MAX_MINUTIAE]
-    ways = (ways * np.sign(turns)).astype(np.complex64)
-    return MinutiaArrays(places[kept].astype(np.complex64), ways[kept], forks[kept], quality[kept])
-
-
-def waves_at(ridges: RidgeMap, places: Complex, ways: Complex) -> Complex:
-    """The waves at some places, with their phase growing clockwise of `ways` throughout."""
-    y, x = _pixels(ridges, places)
-    waves = ridges.waves[y, x]
-    own = np.exp(1j * np.pi / ORIENTATIONS * np.arange(ORIENTATIONS))[
-        _orientation_index(ridges.field[y // CELL, x // CELL])
-    ]
-    return np.where((own * ways.conj()).real < 0, waves.conj(), waves)
-
-
-def _where_waves_vanish(ridges: RidgeMap, places: Complex) -> Complex:
-    """Pressure turns an ending into a fork half a ridge away, but does not move this point."""
-    heights = np.abs(ridges.waves[_pixels(ridges, places[:, None] + _HALF_A_RIDGE)])
-    return np.asarray(places + _HALF_A_RIDGE[heights.argmin(axis=1)])
-
-
-def _extra_ridges(ridges: RidgeMap, places: Complex, ways: Complex) -> NDArray[np.float32]:
-    """How many more ridges leave a ring ahead than enter it behind.
-
-    A true minutia adds one. A break, a bridge or a spur adds none, so this also weeds them out.
-    """
-    waves = waves_at(ridges, places[:, None] + _RING, ways[:, None])
-    steps = np.angle(np.roll(waves, -1, axis=1) * waves.conj())
-    return np.asarray(np.rint(steps.sum(axis=1) / (2 * np.pi)))
-
-
-def _among_ridges(ridges: RidgeMap, places: Complex) -> NDArray[np.bool_]:
-    """Whether the ridges go on nearly all the way round. They do not at the edge of a gap."""
-    around = np.abs(ridges.waves[_pixels(ridges, places[:, None] + _WIDE_RING)])
-    return np.asarray(np.sort(around, axis=1)[:, len(_RING) // 6] > MIN_HEIGHT)
-
-
-def _pixels(ridges: RidgeMap, places: Complex) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    height, width = ridges.waves.shape
-    x = np.rint(places.real).astype(np.intp).clip(0, width - 1)
-    return np.rint(places.imag).astype(np.intp).clip(0, height - 1), x
-
-
 def map_ridges(analysis: Analysis) -> RidgeMap:
+    """An analysed print's ridges, cleaned for finding minutiae."""
     mask, ridges = analysis.foreground.mask, analysis.enhanced
     flow = analysis.flow * np.abs(analysis.flow)
     field = blur(flow, FINE_SIGMA) + COARSE_SHARE * blur(flow, COARSE_SIGMA)
     period = _period(ridges, np.abs(flow))
-    waves = gabor(ridges, field, period, mask)
+    waves = _gabor(ridges, field, period, mask)
     # Half of it is how well the cells agree, and half how clear each is, which spares the core.
     agreeing, clear = blur(analysis.flow, QUALITY_SIGMA), blur(np.abs(analysis.flow), QUALITY_SIGMA)
     quality = (np.abs(agreeing) + clear) / 2
@@ -151,25 +86,26 @@ def map_ridges(analysis: Analysis) -> RidgeMap:
 
 
 def _period(ridges: Real, weight: Real) -> Real:
-    """A wave's frequency is the ratio of its slope to its height."""
+    """Each cell's ridge period in pixels: a wave's frequency is its slope over its height."""
     across = np.asarray(cv2.Sobel(ridges, -1, 1, 0, ksize=1))
     down = np.asarray(cv2.Sobel(ridges, -1, 0, 1, ksize=1))
     slope, height = (
-        blur(per_cell(energy) * weight, PERIOD_SIGMA) + 1e-9
+        blur(grid.per_cell(energy) * weight, PERIOD_SIGMA) + 1e-9
         for energy in (across * across + down * down, ridges * ridges)
     )
     return np.asarray(2 * np.pi / np.arcsin(np.sqrt(slope / height).clip(0.5, 1.9) / 2), np.float32)
 
 
-def _orientation_index(field: FlowField) -> NDArray[np.intp]:
+def _orientation_index(field: FlowField) -> Indices:
     """The bank's nearest orientation, which runs from x towards y."""
     return np.array(np.rint(np.angle(field) * (ORIENTATIONS / (2 * np.pi))), np.intp) % ORIENTATIONS
 
 
-def gabor(ridges: Real, field: FlowField, period: Real, mask: Mask) -> Waves:
-    """The ridges as a wave at each pixel: its real part is positive on ink, and zero off `mask`.
+def _gabor(ridges: Real, field: FlowField, period: Real, mask: Mask) -> Complex:
+    """The ridges as a wave at each pixel, each cell filtered along its own (Hong et al., 1998).
 
-    Its phase grows across the ridges, a quarter turn clockwise on screen from `way_of` the cell.
+    The real part is positive on ink, and zero off `mask`. The phase grows across the ridges, a
+    quarter turn clockwise on screen from the cell's orientation.
     """
     rows, columns = np.nonzero(mask)
     nearest = np.searchsorted(np.sqrt(PERIODS[1:] * PERIODS[:-1]), period[rows, columns])
@@ -177,9 +113,8 @@ def gabor(ridges: Real, field: FlowField, period: Real, mask: Mask) -> Waves:
     order = np.argsort(kinds.astype(np.int16), kind="stable")
     rows, columns = rows[order], columns[order]
 
-    samples = cv2.resize(
-        ridges, None, fx=1 / GABOR_STEP, fy=1 / GABOR_STEP, interpolation=cv2.INTER_AREA
-    )
+    shrink = 1 / GABOR_STEP
+    samples = cv2.resize(ridges, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     inner = CELL // GABOR_STEP
     side = inner + 2 * GABOR_REACH
     windows = sliding_window_view(np.pad(samples, GABOR_REACH), (side, side))[::inner, ::inner]
@@ -200,14 +135,84 @@ def gabor(ridges: Real, field: FlowField, period: Real, mask: Mask) -> Waves:
 @cache
 def _gabor_filter(kind: int) -> Real:
     """From the samples round a cell to the real and imaginary parts at each of its pixels."""
-    way, period = divmod(kind, len(PERIODS))
+    orientation, period = divmod(kind, len(PERIODS))
     samples = (np.arange(-GABOR_REACH, CELL // GABOR_STEP + GABOR_REACH) + 0.5) * GABOR_STEP - 0.5
     apart = samples[:, None] - np.arange(CELL)
     offset = apart[None, :, None, :] + 1j * apart[:, None, :, None]
-    offset = offset.reshape(-1, CELL * CELL) * np.exp(-1j * np.pi * way / ORIENTATIONS)
+    offset = offset.reshape(-1, CELL * CELL) * np.exp(-1j * np.pi * orientation / ORIENTATIONS)
     envelope = np.exp(-((offset.real / ALONG_SIGMA) ** 2 + (offset.imag / ACROSS_SIGMA) ** 2) / 2)
     kernel = -2 * envelope * np.exp(-2j * np.pi * offset.imag / PERIODS[period])
     return np.ascontiguousarray(kernel / envelope.sum(axis=0), np.complex64).view(np.float32)
+
+
+def find_minutiae(ridges: RidgeMap) -> MinutiaArrays:
+    """The best minutiae, at most `MAX_MINUTIAE`, best first."""
+    lines = thinned((ridges.waves.real > 0).view(np.uint8))
+    branches = cv2.LUT(_neighbour_codes(lines), BRANCHES * (BRANCHES != 2)) * lines
+    y, x = np.divmod(np.flatnonzero(branches.view(np.bool_)), lines.shape[1])
+    quality = (ridges.quality * (depth(ridges.mask) > MARGIN))[y // CELL, x // CELL]
+    count = min(np.sum(quality > MIN_QUALITY), 8 * MAX_MINUTIAE)
+    good = np.argsort(-quality, kind="stable")[:count]
+    x, y, quality = x[good], y[good], quality[good]
+    bifurcations = branches[y, x] > 2
+    positions = _where_waves_vanish(ridges, np.asarray(x + 1j * y, np.complex64))
+    directions = np.sqrt(ridges.field[y // CELL, x // CELL])
+
+    turns = _extra_ridges(ridges, positions, directions)
+    kept = np.flatnonzero((turns != 0) & _among_ridges(ridges, positions))
+    close = np.abs(positions[kept] - positions[kept, None]) < MIN_MINUTIA_GAP
+    kept = kept[~np.tril(close, -1).any(axis=1)][:MAX_MINUTIAE]
+    directions = (directions * np.sign(turns)).astype(np.complex64)
+    positions = positions.astype(np.complex64)
+    return MinutiaArrays(positions[kept], directions[kept], bifurcations[kept], quality[kept])
+
+
+def waves_at(ridges: RidgeMap, positions: Complex, directions: Complex) -> Complex:
+    """The waves at some positions, with their phase growing clockwise of `directions`."""
+    y, x = _pixels(ridges, positions)
+    waves = ridges.waves[y, x]
+    bank = np.exp(1j * np.pi / ORIENTATIONS * np.arange(ORIENTATIONS))
+    own = bank[_orientation_index(ridges.field[y // CELL, x // CELL])]
+    return np.where((own * directions.conj()).real < 0, waves.conj(), waves)
+
+
+def _where_waves_vanish(ridges: RidgeMap, positions: Complex) -> Complex:
+    """The nearby zeros, which stay put when pressure turns an ending into a bifurcation."""
+    heights = np.abs(ridges.waves[_pixels(ridges, positions[:, None] + _HALF_A_RIDGE)])
+    return np.asarray(positions + _HALF_A_RIDGE[heights.argmin(axis=1)])
+
+
+def _extra_ridges(ridges: RidgeMap, positions: Complex, directions: Complex) -> Real:
+    """How many more ridges leave a ring ahead than enter it behind.
+
+    A true minutia adds one. A break, a bridge or a spur adds none, so this also weeds them out.
+    """
+    waves = waves_at(ridges, positions[:, None] + _RING, directions[:, None])
+    steps = np.angle(np.roll(waves, -1, axis=1) * waves.conj())
+    return np.asarray(np.rint(steps.sum(axis=1) / (2 * np.pi)))
+
+
+def _among_ridges(ridges: RidgeMap, positions: Complex) -> NDArray[np.bool_]:
+    """Whether the ridges go on nearly all the way round. They do not at the edge of a gap."""
+    around = np.abs(ridges.waves[_pixels(ridges, positions[:, None] + _WIDE_RING)])
+    return np.asarray(np.sort(around, axis=1)[:, len(_RING) // 6] > MIN_HEIGHT)
+
+
+def _pixels(ridges: RidgeMap, positions: Complex) -> tuple[Indices, Indices]:
+    height, width = ridges.waves.shape
+    x = np.rint(positions.real).astype(np.intp).clip(0, width - 1)
+    return np.rint(positions.imag).astype(np.intp).clip(0, height - 1), x
+
+
+def thinned(ink: Mask) -> Mask:
+    """The ink thinned to lines one pixel wide (Guo and Hall, 1989), by table look-up.
+
+    It equals `skimage.morphology.thin` with as many rounds, as a test holds, and is faster.
+    """
+    lines = ink.copy()
+    for stays in _THINNING_TABLES * THINNING_ROUNDS:
+        lines &= np.asarray(cv2.LUT(_neighbour_codes(lines), stays), np.uint8)
+    return lines
 
 
 def _neighbour_codes(image: Mask) -> Mask:
@@ -215,14 +220,7 @@ def _neighbour_codes(image: Mask) -> Mask:
     return np.asarray(cv2.filter2D(image, -1, _NEIGHBOUR_BITS, borderType=cv2.BORDER_CONSTANT))
 
 
-def thinned(ink: Mask) -> Mask:
-    lines = ink.copy()
-    for stays in _THINNING_TABLES * THINNING_ROUNDS:
-        lines &= np.asarray(cv2.LUT(_neighbour_codes(lines), stays), np.uint8)
-    return lines
-
-
-def _stays(bits: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def _stays(bits: Mask) -> Mask:
     """Which neighbourhoods keep their pixel while the east side is peeled."""
     sides, corners = bits[:, ::2], bits[:, 1::2]
     next_sides = np.roll(sides, -1, axis=1)

@@ -1,4 +1,4 @@
-"""The matcher's small networks, which are plain stacks of matrices."""
+"""The matcher's small networks, which are multilayer perceptrons, and their file."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,18 +14,18 @@ MATCHER_MODEL = SHIPPED_FOLDER / f"matcher{SUFFIX}"
 Perceptron = Sequence[tuple[Real, Real]]
 
 
-def run_perceptron(stack: Perceptron, values: Real) -> Real:
-    """Along the last axis, with a rectifier between each two layers."""
+def run_perceptron(network: Perceptron, values: Real) -> Real:
+    """The network's output along the last axis, with a rectifier between each two layers."""
     flat = values.reshape(-1, values.shape[-1])
-    for place, (weights, bias) in enumerate(stack):
-        flat = (np.maximum(flat, 0, out=flat) if place else flat) @ weights
+    for layer_number, (weights, bias) in enumerate(network):
+        flat = (np.maximum(flat, 0, out=flat) if layer_number else flat) @ weights
         flat += bias
     return flat.reshape(*values.shape[:-1], flat.shape[-1])
 
 
 @cache
 def shipped_networks() -> dict[str, Perceptron]:
-    """Raises UnreadableError."""
+    """The matcher's networks by name. Raises UnreadableError."""
     with unpacked(read_bytes(MATCHER_MODEL)) as (header, arrays):
         reals = {name: array.astype(np.float32) for name, array in arrays.items()}
         return {
@@ -34,11 +34,12 @@ def shipped_networks() -> dict[str, Perceptron]:
         }
 
 
-def networks_to_bytes(stacks: dict[str, Perceptron]) -> bytes:
+def networks_to_bytes(networks: dict[str, Perceptron]) -> bytes:
+    """The content of the matcher's model file."""
     arrays = {
         f"{name}.{i}.{part}": array.astype(np.float16)
-        for name, stack in stacks.items()
-        for i, layer in enumerate(stack)
+        for name, network in networks.items()
+        for i, layer in enumerate(network)
         for part, array in zip(("weights", "bias"), layer, strict=True)
     }
-    return pack({"stacks": {name: len(stack) for name, stack in stacks.items()}}, arrays)
+    return pack({"stacks": {name: len(network) for name, network in networks.items()}}, arrays)

@@ -1,18 +1,13 @@
-"""REWRITE THIS DOCSTRING.
-
-Searching a shelf: which rows a probe is compared with.
-
-How likely each print on a shelf is to be a probe's mate, before any is matched.
-"""
+"""Searching many templates: which of them a probe is compared with, and in what order."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.labels import Level, at_level
+from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Strategy
 from fingerclass_gui.engine.ridges.grid import Indices, Real
 from fingerclass_gui.matching.matcher import MATCH_THRESHOLD, SCORE_SCALE, screened_scores
@@ -31,7 +26,7 @@ MISCLASSED = 0.05  # added to the chance of one class, since a model can be sure
 
 
 class RankedRows(NamedTuple):
-    """The rows that were compared, best first, with their scores, and their share of the shelf."""
+    """The rows that were compared, best first, with their scores, and their share of all rows."""
 
     rows: Indices
     scores: Real
@@ -40,39 +35,40 @@ class RankedRows(NamedTuple):
 
 def search(
     probe: Template,
-    shelf: TemplateArray,
+    templates: TemplateArray,
     strategy: Strategy = DEFAULT_STRATEGY,
     *,
     without: int | None = None,
-    progress: Callable[[float], None] = lambda _: None,
+    progress: Progress = no_progress,
 ) -> RankedRows:
-    """`without` is a row to leave out. `progress` is told the share done, and may raise."""
-    run, strategy = _Run(probe, shelf, without, progress), Strategy(strategy)
-    own, classes = probe.secondary, shelf.heads["secondary"]
+    """The ranking of the rows that a strategy compares with the probe.
+
+    `without` is a row to leave out. `progress` counts rows, and may raise.
+    """
+    run, strategy = _Search(probe, templates, without, progress), Strategy(strategy)
+    own, classes = probe.secondary, templates.heads["secondary"]
     if own is None or strategy is Strategy.NONE:
-        run.compare(np.arange(len(shelf)))
+        run.compare(np.arange(len(templates)))
     elif strategy is Strategy.LIKELY:
-        _likeliest_first(run, log_likelihoods(probe, shelf), classes == UNCLASSIFIABLE)
+        likelihoods = WEIGHTS @ prior_evidence(probe, templates) + INTERCEPT
+        _likeliest_first(run, likelihoods, classes == UNCLASSIFIABLE)
     else:
         level = Level(strategy)
-        kin = [n for n, each in enumerate(CLASSES) if at_level(each, level) is at_level(own, level)]
-        run.compare(np.flatnonzero(np.isin(classes, [UNCLASSIFIABLE, *kin])))
+        wanted = at_level(own, level)
+        same_class = [n for n, each in enumerate(CLASSES) if at_level(each, level) is wanted]
+        run.compare(np.flatnonzero(np.isin(classes, [UNCLASSIFIABLE, *same_class])))
     return run.found()
 
 
-class _Run:
+class _Search:
     """One probe's scores so far."""
 
     def __init__(
-        self,
-        probe: Template,
-        shelf: TemplateArray,
-        without: int | None,
-        progress: Callable[[float], None],
+        self, probe: Template, templates: TemplateArray, without: int | None, progress: Progress
     ) -> None:
-        self.shelf, self.scores = shelf, np.zeros(len(shelf), np.float32)
+        self.templates, self.scores = templates, np.zeros(len(templates), np.float32)
         self._probe, self._progress = probe, progress
-        self._allowed = np.arange(len(shelf)) != without
+        self._allowed = np.arange(len(templates)) != without
         self._left = self._allowed.copy()
 
     def compare(self, rows: Indices, enough: float = math.inf) -> None:
@@ -81,35 +77,31 @@ class _Run:
         for start in range(0, len(rows), BATCH):
             if self.scores.max() >= enough:
                 return
-            self._progress(1 - np.count_nonzero(self._left) / len(self._left))
+            self._progress(int(np.count_nonzero(~self._left)), len(self._left))
             batch = rows[start : start + BATCH]
-            self.scores[batch] = screened_scores(self._probe, self.shelf, batch)
+            self.scores[batch] = screened_scores(self._probe, self.templates, batch)
             self._left[batch] = False
 
     def found(self) -> RankedRows:
-        self._progress(1.0)
+        self._progress(1, 1)
         rows = np.flatnonzero(self._allowed & ~self._left)
         rows = rows[np.argsort(-self.scores[rows], kind="stable")]
         return RankedRows(rows, self.scores[rows], len(rows) / max(int(self._allowed.sum()), 1))
 
 
-def _likeliest_first(run: _Run, likelihoods: Real, unclassifiable: NDArray[np.bool_]) -> None:
+def _likeliest_first(run: _Search, likelihoods: Real, unclassifiable: NDArray[np.bool_]) -> None:
     order = np.argsort(-likelihoods)
-    likely, possible = (int(np.sum(likelihoods >= least)) for least in (LIKELY, POSSIBLE))
+    likely, possible = (int(np.sum(likelihoods >= minimum)) for minimum in (LIKELY, POSSIBLE))
     run.compare(order[: max(likely, min(possible, BATCH), MIN_ROWS)])
     run.compare(np.flatnonzero(unclassifiable))
-    # The best of more strangers scores higher, so a larger shelf takes more to convince.
+    # The best of more strangers scores higher, so a larger gallery takes more to convince.
     run.compare(order[:possible], enough=MATCH_THRESHOLD + SCORE_SCALE * math.log1p(len(order)))
-    fingers = run.shelf.fingers
+    fingers = run.templates.fingers
     run.compare(np.flatnonzero(np.isin(fingers, fingers[run.scores >= MATCH_THRESHOLD / 2])))
 
 
-def log_likelihoods(probe: Template, shelf: TemplateArray) -> Real:
-    return np.asarray(WEIGHTS @ prior_evidence(probe, shelf) + INTERCEPT)
-
-
-def prior_evidence(probe: Template, shelf: TemplateArray) -> Real:
-    """For each row, how like the flow round its minutiae is, and the log chance of one class."""
-    alike = shelf.heads["signature"] @ probe.head["signature"]
-    same_class = shelf.heads["probabilities"] @ probe.head["probabilities"]
-    return np.stack([alike, np.log(same_class + MISCLASSED)])
+def prior_evidence(probe: Template, templates: TemplateArray) -> Real:
+    """Before matching, the signatures' cosine and the log chance of one class, as [2, row]."""
+    similarity = templates.heads["signature"] @ probe.head["signature"]
+    same_class = templates.heads["probabilities"] @ probe.head["probabilities"]
+    return np.stack([similarity, np.log(same_class + MISCLASSED)])

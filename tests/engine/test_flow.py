@@ -15,7 +15,7 @@ from fingerclass_gui.engine.points.curvature import SharpestBend, SharpestKink
 from fingerclass_gui.engine.rules.flow import flow_tree
 from fingerclass_gui.engine.rules.walk import DELETED
 from fingerclass_gui.viewmodels.rule_outline import outline
-from tests.engine.test_rules import paths
+from tests.engine.test_published import paths
 from tests.support.prints import analysis, synthetic
 
 FLOW = api.Settings(api.Method.FLOW)

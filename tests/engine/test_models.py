@@ -21,25 +21,25 @@ from tests.support.prints import analysis, synthetic
 every_model = pytest.mark.parametrize("name", SHIPPED_NAMES)
 
 
-def judged(pixels, name="auto", turn=0.0):
-    return load_model(name).judge(api.analyse(api.Print(np.ascontiguousarray(pixels))), turn)
+def predicted(pixels, name="auto", turn=0.0):
+    return load_model(name).predict(api.analyse(api.Print(np.ascontiguousarray(pixels))), turn)
 
 
 @every_model
 @pytest.mark.parametrize("secondary", api.Secondary)
 def test_a_sample_gets_its_own_pattern(name, secondary):
     (path,) = api.SAMPLES.glob(f"synthetic-{secondary}-*")
-    judgement = judged(api.read_prints(path)[0].pixels, name)
-    assert judgement.pattern is secondary.pattern
-    assert sum(judgement.probabilities.values()) == pytest.approx(1)
-    assert judgement.reference is not judgement.pattern
+    prediction = predicted(api.read_prints(path)[0].pixels, name)
+    assert prediction.pattern is secondary.pattern
+    assert sum(prediction.probabilities.values()) == pytest.approx(1)
+    assert prediction.reference is not prediction.pattern
 
 
 @every_model
 @pytest.mark.parametrize("code", ["A-2", "LL-2"])
 def test_a_mirror_swaps_the_loops_and_nothing_else(name, code):
     pixels = synthetic(code).pixels
-    direct, flipped = judged(pixels, name), judged(pixels[:, ::-1], name)
+    direct, flipped = predicted(pixels, name), predicted(pixels[:, ::-1], name)
     swapped = {MIRRORED.get(p, p): value for p, value in direct.probabilities.items()}
     assert flipped.probabilities == pytest.approx(swapped, abs=0.02)
 
@@ -48,35 +48,37 @@ def test_a_mirror_swaps_the_loops_and_nothing_else(name, code):
 @pytest.mark.parametrize("code", ["A-1", "A-3", "CT-1", "LL-1", "RL-2"])
 def test_a_tilt_changes_nothing(code, degrees):
     pixels = tilted(api.Print(synthetic(code).pixels), degrees).pixels
-    assert judged(pixels).pattern is api.Secondary(code).pattern
+    assert predicted(pixels).pattern is api.Secondary(code).pattern
 
 
 @pytest.mark.parametrize("quarters", [1, 2, 3])
 def test_turn_is_anticlockwise(quarters):
     pixels = synthetic("A-2").pixels
-    put_right = judged(np.rot90(pixels, -quarters), turn=90 * quarters)
-    assert put_right.probabilities == pytest.approx(judged(pixels).probabilities, abs=0.02)
+    put_right = predicted(np.rot90(pixels, -quarters), turn=90 * quarters)
+    assert put_right.probabilities == pytest.approx(predicted(pixels).probabilities, abs=0.02)
 
 
 def test_a_class_letter_on_the_card_is_not_read():
     card = np.pad(synthetic("LL-1").pixels, ((120, 0), (0, 0)), mode="edge")
     written = cv2.putText(card.copy(), "W  R", (40, 70), cv2.FONT_HERSHEY_SIMPLEX, 2, (30,), 4)
-    assert judged(written).probabilities == pytest.approx(judged(card).probabilities, abs=0.005)
+    assert predicted(written).probabilities == pytest.approx(
+        predicted(card).probabilities, abs=0.005
+    )
 
 
 @every_model
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (400, 400)])
 def test_a_blank_image_is_doubtful_and_favours_nothing(name, shape):
-    judgement = judged(np.full(shape, 255, np.uint8), name)
-    assert judgement.doubtful
-    assert judgement.reference is None
-    assert list(judgement.probabilities.values()) == pytest.approx([0.2] * 5)
+    prediction = predicted(np.full(shape, 255, np.uint8), name)
+    assert prediction.doubtful
+    assert prediction.reference is None
+    assert list(prediction.probabilities.values()) == pytest.approx([0.2] * 5)
 
 
 def test_a_print_in_the_corner_of_a_page_is_judged_as_it_is_alone():
     pixels = synthetic("RL-1").pixels
     page = np.pad(pixels, ((1200, 0), (1000, 0)), constant_values=int(pixels[0].mean()))
-    assert judged(page).probabilities == pytest.approx(judged(pixels).probabilities, abs=0.01)
+    assert predicted(page).probabilities == pytest.approx(predicted(pixels).probabilities, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -85,16 +87,16 @@ def test_a_print_in_the_corner_of_a_page_is_judged_as_it_is_alone():
 def test_only_a_doubtful_print_gets_a_second_look(thresholds, looks, doubtful):
     model = load_model("auto")
     stages = [replace(s, threshold=t) for s, t in zip(model.stages, thresholds, strict=True)]
-    judgement = replace(model, stages=stages).judge(analysis("CT-1"))
-    assert (len(judgement.looks), judgement.doubtful) == (looks, doubtful)
-    assert judgement.probabilities == judgement.looks[-1].probabilities
+    prediction = replace(model, stages=stages).predict(analysis("CT-1"))
+    assert (len(prediction.stages), prediction.doubtful) == (looks, doubtful)
+    assert prediction.probabilities == prediction.stages[-1].probabilities
 
 
 def test_threads_get_their_own_answers():
     analyses = [analysis(code) for code in ("A-1", "CT-1", "LL-1", "RL-2")] * 10
-    judge = load_model("auto").judge
+    predict = load_model("auto").predict
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(judge, analyses)) == list(map(judge, analyses))
+        assert list(pool.map(predict, analyses)) == list(map(predict, analyses))
 
 
 def test_a_network_computes_what_its_layers_say():
@@ -110,7 +112,7 @@ def test_a_network_computes_what_its_layers_say():
 
 def test_no_training_package_is_imported_until_it_is_needed():
     code = (
-        "import sys, fingerclass_gui.training, fingerclass_gui.engine.models as m;"
+        "import sys, fingerclass_gui.training, fingerclass_gui.engine.models.files as m;"
         "[m.load_model(name) for name in m.SHIPPED_NAMES];"
         "sys.exit(bool({'torch', 'sklearn'} & set(sys.modules)))"
     )
@@ -127,7 +129,7 @@ def test_real_prints_that_the_models_learned_from_are_still_right(shared):
     rows = list(csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()))[::7]
     analyses = [api.analyse(api.read_prints(folder / row["file"])[0]) for row in rows]
     for name in SHIPPED_NAMES:
-        answers = [load_model(name).judge(one).pattern for one in analyses]
+        answers = [load_model(name).predict(one).pattern for one in analyses]
         assert np.mean(list(map(right, rows, answers))) >= 0.95, name
 
 

@@ -38,7 +38,7 @@ def test_a_model_is_the_same_after_saving(name, tmp_path):
     path.write_bytes(files.to_bytes(model))
     copy = load_model(str(path))
     assert copy.name == "mine.fcmodel"
-    assert copy.judge(analysis("A-2")) == model.judge(analysis("A-2"))
+    assert copy.predict(analysis("A-2")) == model.predict(analysis("A-2"))
 
 
 def test_a_file_is_read_once_until_it_changes(tmp_path):
@@ -85,7 +85,7 @@ def test_a_file_cut_short_or_with_a_wrong_byte():
 
 def test_a_file_that_unpacks_past_the_limit(monkeypatch):
     data = archive.pack({}, {"zeros": np.zeros(10_000)})
-    monkeypatch.setattr(archive, "GREATEST_BYTES", 2 * len(data))
+    monkeypatch.setattr(archive, "MAX_BYTES", 2 * len(data))
     with pytest.raises(UnreadableError, match="too large"):
         files.from_bytes(data, "")
 
@@ -137,6 +137,6 @@ def test_a_header_that_does_not_fit(change):
 def test_weights_that_overflow_give_no_opinion():
     header, arrays = content("cnn")
     arrays |= {k: np.full_like(a, 60_000) for k, a in arrays.items() if k.endswith("weights")}
-    judgement = files.from_bytes(archive.pack(header, arrays), "").judge(analysis("LL-1"))
-    assert judgement.doubtful
-    assert sum(judgement.probabilities.values()) == pytest.approx(1)
+    prediction = files.from_bytes(archive.pack(header, arrays), "").predict(analysis("LL-1"))
+    assert prediction.doubtful
+    assert sum(prediction.probabilities.values()) == pytest.approx(1)

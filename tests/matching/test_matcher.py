@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from skimage.morphology import thin
 
 from fingerclass_gui import api
 from fingerclass_gui.api import Secondary, Strategy, match, template_of
 from fingerclass_gui.matching import strategies
 from fingerclass_gui.matching.matcher import MATCH_THRESHOLD, match_scores
-from fingerclass_gui.matching.minutiae import thinned
+from fingerclass_gui.matching.minutiae import THINNING_ROUNDS, thinned
 from fingerclass_gui.matching.strategies import search
 from fingerclass_gui.matching.template import UNCLASSIFIABLE, Template
 from fingerclass_gui.matching.template_array import TemplateArray
@@ -66,6 +67,12 @@ def test_thinning_leaves_each_ridge_as_one_thin_line(angle, period):
     assert not cv2.erode(lines, np.ones((2, 2), "u1"))[1:, 1:].any()
 
 
+@pytest.mark.parametrize("code", ["LL-1", "CT-1"])
+def test_thinning_is_that_of_scikit_image(code):
+    ink = (synthetic(code).pixels < 128).view("u1")
+    assert np.array_equal(thinned(ink), thin(ink, max_num_iter=THINNING_ROUNDS))
+
+
 @settings(max_examples=12, derandomize=True, deadline=None)
 @given(st.sampled_from(CODES), st.floats(-180, 180), st.integers(-40, 40), st.integers(-40, 40))
 def test_a_turned_and_shifted_print_pairs_each_minutia_with_itself(code, turn, right, down):
@@ -82,11 +89,11 @@ def test_a_turned_and_shifted_print_pairs_each_minutia_with_itself(code, turn, r
 
 
 def test_stretched_smudged_and_partial_impressions_match_their_own_finger_alone():
-    rng, shelf = np.random.default_rng(3), TemplateArray(map(whole, CODES))
+    rng, templates = np.random.default_rng(3), TemplateArray(map(whole, CODES))
     for row, code in enumerate(CODES):
         pixels = synthetic(code).pixels
         for again in simulate_impression(pixels, rng)[0], pixels[:270]:
-            reached = match_scores(of(again), shelf, np.arange(len(CODES))) >= MATCH_THRESHOLD
+            reached = match_scores(of(again), templates, np.arange(len(CODES))) >= MATCH_THRESHOLD
             assert np.flatnonzero(reached).tolist() == [row]
 
 
@@ -104,10 +111,10 @@ def test_a_print_at_1000_ppi_matches_itself_at_500():
 
 def test_a_score_is_the_same_alone_in_bulk_in_a_search_and_after_storing():
     stored = [Template.from_bytes(whole(code).to_bytes()) for code in CODES]
-    probe, shelf = of(synthetic("RL-1").pixels[60:400]), TemplateArray(stored)
+    probe, templates = of(synthetic("RL-1").pixels[60:400]), TemplateArray(stored)
     alone = [match(probe, whole(code)).score for code in CODES]
-    found = search(probe, shelf, Strategy.NONE)
-    assert match_scores(probe, shelf, np.arange(len(CODES))) == pytest.approx(alone, abs=0.05)
+    found = search(probe, templates, Strategy.NONE)
+    assert match_scores(probe, templates, np.arange(len(CODES))) == pytest.approx(alone, abs=0.05)
     assert found.scores == pytest.approx(np.array(alone)[found.rows], abs=0.05)
     with pytest.raises(ValueError, match="wrong length"):
         Template.from_bytes(probe.to_bytes()[:-1])
@@ -133,8 +140,10 @@ def test_a_blank_scores_nothing_either_way(shape):
     ],
 )
 def test_a_partition_holds_its_class_and_the_unclassifiable(own, strategy, rows):
-    shelf = TemplateArray(reclassed(whole("A-1"), code) for code in ("LL-1", "LL-2", "RL-1", None))
-    found = search(reclassed(whole("LL-1"), own), shelf, strategy)
+    templates = TemplateArray(
+        reclassed(whole("A-1"), code) for code in ("LL-1", "LL-2", "RL-1", None)
+    )
+    found = search(reclassed(whole("LL-1"), own), templates, strategy)
     assert (sorted(found.rows), found.share) == (rows, len(rows) / 4)
 
 
@@ -142,22 +151,22 @@ def test_the_default_skips_most_strangers_but_no_mate_and_nothing_unclassifiable
     strangers = [whole(code) for code in CODES[3:]] * 200
     misclassed, poor = reclassed(whole("LL-1"), "CT-1"), of(synthetic("LL-1").pixels[330:])
     extras = [misclassed, whole("LL-1"), reclassed(poor, "A-1"), reclassed(whole("A-1"), None)]
-    shelf = TemplateArray(strangers + extras, [*range(400), 400, 401, 401, 402])
+    templates = TemplateArray(strangers + extras, [*range(400), 400, 401, 401, 402])
     probe = of(synthetic("LL-1").pixels[40:330])
-    found = search(reclassed(probe, "LL-1"), shelf)
+    found = search(reclassed(probe, "LL-1"), templates)
     assert set(found.rows[:2]) == {400, 401}
     assert {402, 403} < set(found.rows)
     assert found.share < 0.6
-    assert search(reclassed(probe, None), shelf).share == 1
-    assert 401 not in search(probe, shelf, without=401).rows
+    assert search(reclassed(probe, None), templates).share == 1
+    assert 401 not in search(probe, templates, without=401).rows
 
 
 def test_a_search_can_be_stopped_part_way(monkeypatch):
     monkeypatch.setattr(strategies, "BATCH", 2)
 
-    def stop(share):
-        if share > 0:
-            raise InterruptedError(share)
+    def stop(done, total):
+        if done > 0:
+            raise InterruptedError(done / total)
 
     with pytest.raises(InterruptedError, match=r"0\.4"):
         search(whole("A-1"), TemplateArray(map(whole, CODES)), Strategy.NONE, progress=stop)
@@ -171,10 +180,12 @@ def test_the_networks_can_be_trained_and_read_back(tmp_path, monkeypatch):
 
     rng = np.random.default_rng(0)
     fingers = [[views_of(synthetic(code).pixels, 2, rng) for _ in range(2)] for code in CODES]
-    monkeypatch.setattr(networks, "FILE", tmp_path / "matcher")
+    monkeypatch.setattr(networks, "MATCHER_MODEL", tmp_path / "matcher")
     networks.MATCHER_MODEL.write_bytes(
         train_matcher(fingers, 0, MatcherSteps(10, 10, 60, 3, 0), lambda *_: None)
     )
-    monkeypatch.setattr(networks, "shipped", networks.shipped_networks.__wrapped__)
+    for user in ("matcher", "template"):
+        name = f"fingerclass_gui.matching.{user}.shipped_networks"
+        monkeypatch.setattr(name, networks.shipped_networks.__wrapped__)
     one, again, other = (of(synthetic(code).pixels) for code in ("LL-1", "LL-1", "CT-1"))
     assert match(one, again).score > match(one, other).score + 10

@@ -51,15 +51,15 @@ def test_a_fitted_model_is_a_file_that_classifies(kind, tmp_path, monkeypatch):
 
     path = tmp_path / "mine.fcmodel"
     path.write_bytes(fitted.to_bytes())
-    judgement = load_model(str(path)).judge(analysis("LL-2"))
-    assert judgement.pattern is api.Pattern.LEFT_LOOP
-    assert judgement == fitted.model.judge(analysis("LL-2"))
+    prediction = load_model(str(path)).predict(analysis("LL-2"))
+    assert prediction.pattern is api.Pattern.LEFT_LOOP
+    assert prediction == fitted.model.predict(analysis("LL-2"))
 
 
 def test_the_labels_are_what_is_learned():
     swap = {api.Pattern.WHORL: api.Pattern.PLAIN_ARCH, api.Pattern.PLAIN_ARCH: api.Pattern.WHORL}
     swapped = [replace(one, pattern=swap.get(one.pattern, one.pattern)) for one in EXAMPLES]
-    assert fit(swapped, "knn").model.judge(analysis("CT-1")).pattern is api.Pattern.PLAIN_ARCH
+    assert fit(swapped, "knn").model.predict(analysis("CT-1")).pattern is api.Pattern.PLAIN_ARCH
 
 
 def test_a_finger_never_validates_itself():

@@ -1,6 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""Which of the FBI's details a verdict gets, by its pattern.
 
-The details that apply to a verdict's pattern.
+To add one, give it a field in `Details`, and measure it in `ridge_count` or `whorls`, or here.
 """
 
 from collections.abc import Iterable, Sequence
@@ -14,25 +14,17 @@ from fingerclass_gui.engine.fbi.ridge_count import NO_RIDGE, loop_details
 from fingerclass_gui.engine.fbi.whorls import whorl_details
 from fingerclass_gui.engine.rules.landmarks import Landmarks
 from fingerclass_gui.engine.rules.published import secondary_for
-from fingerclass_gui.engine.rules.walk import Measurement, apply_rule, threshold_rule
+from fingerclass_gui.engine.rules.walk import Measurement, threshold_step
 
 LOOPS = (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP)
 OF_THE_REFERENCE = "The ridge count is that of the reference class: a tented arch has none."
 SURE_LOOP_RIDGES = 5  # a count that few of NIST's tented arches reach
-TOO_MANY = threshold_rule(
-    "too_many",
-    "Are there more ridges from delta to core than a tented arch has?",
-    "ridges",
-    SURE_LOOP_RIDGES,
-    "a loop, and no tented arch",
-    "few enough",
-)
 
 
 def details_of(
-    verdict: Verdict, scene: Landmarks, crossings: Iterable[Point] | None, line: Sequence[Point]
+    verdict: Verdict, landmarks: Landmarks, crossings: Iterable[Point] | None, line: Sequence[Point]
 ) -> Details:
-    """`crossings` and their `line` are an examiner's, on the unturned image."""
+    """The details of a verdict. `crossings` and their `line` are an examiner's, unturned."""
     match verdict.pattern:
         case Pattern.PLAIN_ARCH:
             return Details(Subclass.PLAIN_ARCH)
@@ -40,19 +32,19 @@ def details_of(
             # A reference is searched too, and a loop cannot be searched without its count.
             loop = NO_DETAILS
             if verdict.reference in LOOPS:
-                loop = loop_details(scene, verdict.reference, crossings, line)
+                loop = loop_details(landmarks, verdict.reference, crossings, line)
             if not loop.ridge_count:
                 return Details(Subclass.TENTED_ARCH)
             doubts = (OF_THE_REFERENCE, *loop.doubts)
             return replace(loop, subclass=Subclass.TENTED_ARCH, doubts=doubts)
         case Pattern.LEFT_LOOP | Pattern.RIGHT_LOOP:
-            return loop_details(scene, verdict.pattern, crossings, line)
+            return loop_details(landmarks, verdict.pattern, crossings, line)
         case Pattern.WHORL:
-            return whorl_details(scene)
+            return whorl_details(landmarks)
     return NO_DETAILS
 
 
-def agreeing_with_count(verdict: Verdict, scene: Landmarks) -> Verdict:
+def agreeing_with_count(verdict: Verdict, landmarks: Landmarks) -> Verdict:
     """A corrected verdict, flagged where its ridge count speaks against its class.
 
     A tented arch with a loop's count becomes that loop. A loop with no ridge stays one, since a
@@ -66,12 +58,14 @@ def agreeing_with_count(verdict: Verdict, scene: Landmarks) -> Verdict:
         return verdict
     assert verdict.reference
     doubts = tuple(doubt for doubt in details.doubts if doubt != OF_THE_REFERENCE)
-    trace = (*details.trace, apply_rule(TOO_MANY, Measurement(count)))
+    question = "Are there more ridges from delta to core than a tented arch has?"
+    outcomes = "a loop, and no tented arch", "few enough"
+    step = threshold_step("too_many", question, Measurement(count), SURE_LOOP_RIDGES, outcomes)
     return replace(
         verdict,
-        secondary=secondary_for(verdict.reference, scene, verdict.thresholds),
+        secondary=secondary_for(verdict.reference, landmarks, verdict.thresholds),
         reference=tent,
         confidence=None,
         doubts=(f"It looks like a tented arch, but a count of {count} ridges makes it a loop.",),
-        details=replace(details, subclass=None, doubts=doubts, trace=trace),
+        details=replace(details, subclass=None, doubts=doubts, trace=(*details.trace, step)),
     )

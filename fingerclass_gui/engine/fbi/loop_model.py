@@ -1,16 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""Inferring a loop's core or delta where a smudge or a crease hid it, from a model of its flow.
 
-A second look for a loop's core or delta, where a smudge or a crease hid it or misplaced it.
-
-A first guess at a loop's core and delta, from symmetry filters (Nilsson and Bigun, 2003).
-
-They ask how the ridges turn over a wide area, so a smudge on the point itself does not hide it.
-
-A whole loop's flow as a model: one core, one delta, and a smooth bend of everything else.
-
-It is Sherlock and Monro's zero-pole model (1993) with a polynomial added. Their core is a parabola,
-which fits a real loop best 1.5 mm too high, so here it is a hairpin. Places are in samples of the
-coarse flow that is given, and angles are those of its doubled vectors, in radians.
+Places are in samples of a coarse grid, and angles are those of doubled vectors, in radians.
 """
 
 import cmath
@@ -25,7 +15,15 @@ from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.points.detection import innermost_recurve
-from fingerclass_gui.engine.ridges.grid import FlowField, Grid, Real, blur, value_at
+from fingerclass_gui.engine.ridges.grid import (
+    Complex,
+    FlowField,
+    Grid,
+    Real,
+    blur,
+    unit_vectors,
+    value_at,
+)
 from fingerclass_gui.engine.rules.doubts import FAINT_STRENGTH, trust
 from fingerclass_gui.engine.rules.landmarks import Landmarks
 
@@ -59,17 +57,19 @@ _POWERS = np.array([(x, y) for x in range(DEGREE + 1) for y in range(DEGREE + 1 
 _SIDES = np.exp(2j * np.pi * np.arange(12) / 12).astype(np.complex64)
 
 
-def inferred_points(scene: Landmarks, loop: Pattern, marks: dict[Kind, Mark]) -> dict[Kind, Point]:
-    """The points, as displayed, to count from where `marks` are missing or faint."""
+def inferred_points(
+    landmarks: Landmarks, loop: Pattern, marks: dict[Kind, Mark]
+) -> dict[Kind, Point]:
+    """The points of a loop, as displayed, to count from where `marks` are missing or faint."""
     wanted = [kind for kind in Kind if kind not in marks or trust(marks[kind]) < FAINT_STRENGTH]
-    # A second look must not bring back a point that an examiner deleted.
-    if not wanted or any(map(scene.lacks, Kind)):
+    # Inference must not bring back a point that an examiner deleted.
+    if not wanted or any(map(landmarks.has_deleted, Kind)):
         return {}
-    analysis, prior = scene.analysis, _LoopPrior(scene.down, loop is Pattern.LEFT_LOOP)
+    analysis, prior = landmarks.analysis, _LoopPrior(landmarks.down, loop is Pattern.LEFT_LOOP)
     grid, flow, places = _coarse(analysis)
 
     def known(kind: Kind) -> _KnownPoint:
-        at = (grid.place(scene.frame.on_image(marks[kind].point)),) if kind in marks else ()
+        at = (grid.place(landmarks.frame.on_image(marks[kind].point)),) if kind in marks else ()
         return _KnownPoint(at, kind not in wanted)
 
     def on_cells(place: complex) -> complex:
@@ -79,7 +79,7 @@ def inferred_points(scene: Landmarks, loop: Pattern, marks: dict[Kind, Mark]) ->
         return value_at(analysis.foreground.depth, on_cells(place)) >= MIN_DEPTH
 
     start = _first_guess(flow, places, prior, known(Kind.CORE), known(Kind.DELTA))
-    if not start or not all(inside(start[kind is Kind.DELTA]) for kind in wanted):
+    if not start or any(k in wanted and not inside(at) for k, at in zip(Kind, start, strict=True)):
         return {}
     model = _fit_loop(flow, places, *start)
     span = model.delta - model.core
@@ -92,15 +92,15 @@ def inferred_points(scene: Landmarks, loop: Pattern, marks: dict[Kind, Mark]) ->
         if kind is Kind.CORE:
             opening = -math.degrees(cmath.phase(model.opening))
             place = innermost_recurve(analysis.enhanced, place, opening)
-        if kind in marks and abs(place - scene.place(marks[kind])) < SAME_PLACE:
+        if kind in marks and abs(place - landmarks.place(marks[kind])) < SAME_PLACE:
             continue
         if model.support(at) < MIN_SUPPORT or not inside(at):
             return {}
-        (found[kind],) = scene.shown([place])
+        (found[kind],) = landmarks.shown([place])
     return found
 
 
-def _coarse(analysis: Analysis) -> tuple[Grid, FlowField, FlowField]:
+def _coarse(analysis: Analysis) -> tuple[Grid, FlowField, Complex]:
     """A coarser grid, the flow on it, and its places."""
     cells = analysis.grid
     columns, rows = (max(2, side // COARSER) for side in (cells.columns, cells.rows))
@@ -134,16 +134,20 @@ class _LoopPrior:
 
 
 def _first_guess(
-    flow: FlowField, places: FlowField, prior: _LoopPrior, core: _KnownPoint, delta: _KnownPoint
+    flow: FlowField, places: Complex, prior: _LoopPrior, core: _KnownPoint, delta: _KnownPoint
 ) -> tuple[complex, complex] | None:
-    """The core and the delta that leave the flow most even, if the ridges suggest any."""
+    """The core and the delta that leave the flow most even, if the ridges suggest any.
+
+    Symmetry filters (Nilsson and Bigun, 2003) ask how the ridges turn over a wide area, so a smudge
+    on the point itself does not hide it.
+    """
     # Less its core and delta, a loop's flow is level.
     level = flow * -(prior.down.conjugate() ** 2)
     cores = list(core.places)
     if not core.sure:
         if delta.sure:
             offsets = delta.places[0] - places
-            turning = _turning(level * -_unit(offsets), 1) * _ahead(offsets, prior)
+            turning = _turning(level * -unit_vectors(offsets), 1) * _ahead(offsets, prior)
         else:
             turning = _turning(flow * prior.opening.conjugate(), 1)
         cores += [peak + DROP * prior.opening for peak in _peaks(turning, places)]
@@ -152,12 +156,12 @@ def _first_guess(
         deltas = list(delta.places)
         if not delta.sure:
             offsets = places - one
-            turning = _turning(level * _unit(offsets).conj(), -1) * _ahead(offsets, prior)
+            turning = _turning(level * unit_vectors(offsets).conj(), -1) * _ahead(offsets, prior)
             deltas += _peaks(turning, places)
         pairs += [(one, other) for other in deltas]
 
     def evenness(pair: tuple[complex, complex]) -> float:
-        rest = flow * _unit((places - pair[0]).conj() * (places - pair[1]))
+        rest = flow * unit_vectors((places - pair[0]).conj() * (places - pair[1]))
         return float(np.abs(blur(rest, EVEN_SIGMA, cv2.BORDER_CONSTANT)).sum())
 
     return max(pairs, key=evenness) if len(pairs) > 1 else next(iter(pairs), None)
@@ -169,29 +173,28 @@ def _turning(flow: FlowField, sign: int) -> Real:
     slope = np.zeros_like(smooth)
     slope[:, 1:-1] = smooth[:, 2:] - smooth[:, :-2]
     slope[1:-1] -= sign * 1j * (smooth[2:] - smooth[:-2])
-    return np.asarray(
-        (np.abs(slope) + slope.real) * (FILTER_SIGMA / (2 * np.sqrt(2 * np.pi))), np.float32
-    )
+    scale = FILTER_SIGMA / (2 * np.sqrt(2 * np.pi))
+    return np.asarray((np.abs(slope) + slope.real) * scale, np.float32)
 
 
-def _ahead(offsets: FlowField, prior: _LoopPrior) -> Real:
+def _ahead(offsets: Complex, prior: _LoopPrior) -> Real:
     """1 where a delta can lie at such an offset from its core."""
     ahead = (offsets * prior.to_delta.conjugate()).real > 0
     return np.asarray(ahead & (np.abs(offsets) < MAX_SPAN), np.float32)
 
 
-def _peaks(turning: Real, places: FlowField) -> list[complex]:
+def _peaks(turning: Real, places: Complex) -> list[complex]:
     tops = (turning == cv2.dilate(turning, _AROUND)) & (turning > MIN_TURNING)
     return [complex(place) for place in places[tops][np.argsort(-turning[tops])[:TRIES]]]
 
 
 class _FittedLoop(NamedTuple):
-    """`agreement` is, at each of `places`, the flow's length times the cosine of its misfit."""
+    """A fitted model. `agreement` is, at `places`, the flow's length times its misfit's cosine."""
 
     core: complex
     delta: complex
     opening: complex
-    places: FlowField
+    places: Complex
     agreement: Real
 
     def support(self, point: complex) -> float:
@@ -202,13 +205,12 @@ class _FittedLoop(NamedTuple):
         return float((sides @ votes).min()) / (np.pi * NEAR_SIGMA**2)
 
 
-def _unit(offsets: FlowField) -> FlowField:
-    """Offsets brought to length 1. None stays none."""
-    return np.asarray(offsets * (1 / (np.abs(offsets) + 1e-6)))
+def _fit_loop(flow: FlowField, places: Complex, core: complex, delta: complex) -> _FittedLoop:
+    """The loop nearest to a first guess that follows the flow best, by Gauss and Newton.
 
-
-def _fit_loop(flow: FlowField, places: FlowField, core: complex, delta: complex) -> _FittedLoop:
-    """The loop nearest to a first guess that follows the flow best, by Gauss and Newton."""
+    The model is Sherlock and Monro's zero-pole model (1993), with a polynomial for all other bends.
+    Their core is a parabola, which fits a real loop best 1.5 mm too high, so here it is a hairpin.
+    """
     radius = abs(core - delta) / 2 + REACH
     within = np.abs(places - core) + np.abs(places - delta) < 2 * radius
     flow, places = flow[within], places[within]
@@ -217,9 +219,10 @@ def _fit_loop(flow: FlowField, places: FlowField, core: complex, delta: complex)
     terms = x[_POWERS[0]] * y[_POWERS[1]]
     damping = np.diag([BEND_DAMPING] * len(terms) + [MOVE_DAMPING] * 4)
     clarity, bend = np.abs(flow), np.zeros(len(terms), np.float32)
-    unwound = flow * _unit((places - core).conj() * (places - delta))
+    unwound = flow * unit_vectors((places - core).conj() * (places - delta))
     bend[0] = np.angle(unwound.sum())
-    opening = complex(_unit((flow * _unit(places - core).conj()) @ _window(places - core)))
+    round_core = flow * unit_vectors(places - core).conj()
+    opening = complex(unit_vectors(round_core @ _window(places - core)))
 
     angles, slopes = np.angle(flow), np.vstack([terms, np.zeros((4, len(places)), np.float32)])
     for round_ in range(ROUNDS + 1):
@@ -232,10 +235,10 @@ def _fit_loop(flow: FlowField, places: FlowField, core: complex, delta: complex)
             break
         by_a, by_b = (1 / (np.abs(offsets) ** 2 + SOFT**2) for offsets in (a, b))
         # A sample loses its say as it departs from the model, as in a crease.
-        likeness = np.cos(errors / 2)
-        weights = clarity * (1 - SOFT**2 * by_a) * (1 - SOFT**2 * by_b) * likeness
+        closeness = np.cos(errors / 2)
+        weights = clarity * (1 - SOFT**2 * by_a) * (1 - SOFT**2 * by_b) * closeness
         if round_ > 1:
-            weights *= likeness**2
+            weights *= closeness**2
         # The points stay put for one round, while the bend takes up most of the misfit.
         if round_:
             by_a *= 1 - HAIRPIN * np.cos(aside)
@@ -249,5 +252,5 @@ def _fit_loop(flow: FlowField, places: FlowField, core: complex, delta: complex)
     return _FittedLoop(core, delta, opening, places, clarity * np.cos(errors))
 
 
-def _window(offsets: FlowField) -> Real:
+def _window(offsets: Complex) -> Real:
     return np.asarray(np.exp(np.abs(offsets) ** 2 / (-2 * NEAR_SIGMA**2)))

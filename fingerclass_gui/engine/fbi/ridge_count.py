@@ -1,11 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-A loop's ridge count.
-
-Counting the ridges that a straight line cuts.
-
-A straight cut through the ridges, sampled at every pixel of the working scale.
-"""
+"""Counting the ridges that a straight line cuts: from a loop's delta to its core, or anywhere."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -20,23 +13,14 @@ from numpy.typing import NDArray
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.fbi import Count, Details
 from fingerclass_gui.domain.points import SAME_POINT_PX, Kind, Mark, Point
-from fingerclass_gui.domain.rules import Rule, ShapeKind, Step, TraceShape
+from fingerclass_gui.domain.rules import ShapeKind, Step, TraceShape
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.fbi.loop_model import inferred_points
 from fingerclass_gui.engine.points.flow_lines import RIDGE_PERIOD_MM
-from fingerclass_gui.engine.ridges.grid import CELL, CELL_MM, FlowField, Real
+from fingerclass_gui.engine.ridges.grid import CELL, CELL_MM, Complex, Real
 from fingerclass_gui.engine.rules.doubts import faint_point_doubts, trust
 from fingerclass_gui.engine.rules.landmarks import Landmarks
-from fingerclass_gui.engine.rules.walk import Measurement, apply_rule, threshold_rule
-
-SECOND_LOOK = threshold_rule(
-    "second_look",
-    "Do the ridges round a missing or faint point show where it lies?",
-    "points inferred",
-    1,
-    "the count ends there",
-    "they do not",
-)
+from fingerclass_gui.engine.rules.walk import Measurement, threshold_step
 
 NO_RIDGE = "No ridge lies between delta and core. A loop needs one, or it is a tented arch."
 SURPLUS = "There are more points than a loop has, so check the two that the count joins."
@@ -54,87 +38,9 @@ UNCLEAR_LINE = "The ridges are unclear along part of the line, so check each cro
 
 ALONG_RIDGE = np.linspace(-7, 7, 5, dtype=np.float32)  # px: bridges pores and nicks
 PERIOD = CELL * RIDGE_PERIOD_MM / CELL_MM  # px from ridge to ridge
+ON_A_MARK = PERIOD / 2 / CELL  # cells: an end this near to a point is meant to be on it
 MIN_CLARITY = 0.25  # of the flow's length
 MAX_SAMPLES = 32000  # what cv2.remap can take: a line of 1.6 m
-
-
-def _count_rule(question: str) -> Rule:
-    return threshold_rule(
-        "ridge_count", question, "ridges", 1, "the ridge count", "too few for a loop"
-    )
-
-
-COUNTED = _count_rule("How many ridges does the line from delta to core cut?")
-TICKED = _count_rule("How many crossings has the examiner ticked from delta to core?")
-
-
-def loop_details(
-    scene: Landmarks, loop: Pattern, crossings: Iterable[Point] | None, line: Sequence[Point]
-) -> Details:
-    """`crossings` and their `line` are an examiner's, on the unturned image."""
-    best = [max(marks, key=trust) for marks in (scene.cores, scene.deltas) if marks]
-    ticked = crossings is not None and line
-    count, inferred = _kept_line(scene, line) if ticked else _found_line(scene, loop, best)
-    if count is None:
-        missing = "core" if scene.deltas else "delta"
-        return Details(untold=(f"The ridge count can’t be told: no {missing} is marked.",))
-    if crossings is None:
-        rule, doubts = (
-            COUNTED,
-            faint_point_doubts(mark for mark in best if mark.kind not in inferred),
-        )
-        doubts += (SURPLUS,) * (len(scene.marks) > len(best))
-    else:
-        count = Count(count.start, count.end, tuple(map(scene.frame.displayed, crossings)))
-        rule, doubts = TICKED, ()
-    steps: tuple[Step, ...] = ()
-    if inferred:
-        doubt = " ".join(filter(None, (INFERRED[tuple(inferred)], count.doubt)))
-        count = replace(count, doubt=doubt, inferred=tuple(inferred))
-        spots = (
-            TraceShape(ShapeKind.SPOTS, (at,), f"inferred {kind}") for kind, at in inferred.items()
-        )
-        steps = (apply_rule(SECOND_LOOK, Measurement(len(inferred), tuple(spots))),)
-    doubts += (count.doubt,) if count.doubt else ()
-    ticks = count.crossings
-    drawn = TraceShape(ShapeKind.LINE, (count.start, count.end), f"count {len(ticks)}")
-    shapes = (drawn, TraceShape(ShapeKind.SPOTS, ticks)) if ticks else (drawn,)
-    steps += (apply_rule(rule, Measurement(len(ticks), shapes)),)
-    return Details(count=count, doubts=doubts + (NO_RIDGE,) * (not ticks), trace=steps)
-
-
-def _found_line(scene: Landmarks, loop: Pattern, best: list[Mark]) -> _Line:
-    marked = {mark.kind: mark.point for mark in best}
-    inferred = inferred_points(scene, loop, {mark.kind: mark for mark in best})
-    count = _count_from_ends(scene, marked | inferred)
-    # Inferred points with no ridge between them are no loop's.
-    if inferred and not (count and count.crossings):
-        return _count_from_ends(scene, marked), {}
-    return count, inferred
-
-
-def _kept_line(scene: Landmarks, line: Sequence[Point]) -> _Line:
-    """An end that was inferred is not inferred again, since it would move under the ticks."""
-    delta, core = map(scene.frame.displayed, line)
-    ends = {Kind.CORE: core, Kind.DELTA: delta}
-    marked = {
-        mark.kind
-        for mark in scene.marks
-        if math.hypot(mark.x - ends[mark.kind].x, mark.y - ends[mark.kind].y) < SAME_POINT_PX
-    }
-    return Count(delta, core, ()), {kind: at for kind, at in ends.items() if kind not in marked}
-
-
-def _count_from_ends(scene: Landmarks, ends: dict[Kind, Point]) -> Count | None:
-    if len(ends) < len(Kind):
-        return None
-    delta, core = ends[Kind.DELTA], ends[Kind.CORE]
-    places = (scene.analysis.grid.place(scene.frame.on_image(end)) for end in (delta, core))
-    cut = section_between(scene.analysis, *places)
-    return Count(delta, core, scene.shown(ridges_cut(cut, from_ridges=True)), section_doubt(cut))
-
-
-ON_A_MARK = PERIOD / 2 / CELL  # cells: an end this near to a core or a delta is meant to be on it
 
 
 def count_between(
@@ -146,30 +52,104 @@ def count_between(
     image, replace the detected ones.
     """
     start, end = analysis.grid.place(a), analysis.grid.place(b)
-    places = [
-        (mark.kind, analysis.grid.place(mark.point))
-        for mark in (analysis.marks if marks is None else marks)
-    ]
-    first, last = (
-        {kind for kind, at in places if abs(at - one) < ON_A_MARK} for one in (start, end)
-    )
+    marks = analysis.marks if marks is None else marks
+    places = [(mark.kind, analysis.grid.place(mark.point)) for mark in marks]
+    first = {kind for kind, at in places if abs(at - start) < ON_A_MARK}
+    last = {kind for kind, at in places if abs(at - end) < ON_A_MARK}
     joins = bool(first and last) and first | last == set(Kind)
-    cut = section_between(analysis, start, end)
-    crossings = tuple(map(analysis.grid.point, ridges_cut(cut, from_ridges=joins)))
-    return Count(a, b, crossings, section_doubt(cut))
+    section = section_between(analysis, start, end)
+    crossings = tuple(map(analysis.grid.point, section.crests(from_ridges=joins)))
+    return Count(a, b, crossings, section.doubt)
+
+
+def loop_details(
+    landmarks: Landmarks, loop: Pattern, crossings: Iterable[Point] | None, line: Sequence[Point]
+) -> Details:
+    """A loop's ridge count. `crossings` and their `line` are an examiner's, unturned."""
+    best = [max(marks, key=trust) for marks in (landmarks.cores, landmarks.deltas) if marks]
+    if crossings is not None and line:
+        count, inferred = _kept_line(landmarks, line)
+    else:
+        count, inferred = _found_line(landmarks, loop, best)
+    if count is None:
+        missing = "core" if landmarks.deltas else "delta"
+        return Details(untold=(f"The ridge count can’t be told: no {missing} is marked.",))
+    doubts, steps = [], []
+    if crossings is None:
+        question = "How many ridges does the line from delta to core cut?"
+        doubts += faint_point_doubts(mark for mark in best if mark.kind not in inferred)
+        if len(landmarks.marks) > len(best):
+            doubts.append(SURPLUS)
+    else:
+        question = "How many crossings has the examiner ticked from delta to core?"
+        count = Count(count.start, count.end, tuple(map(landmarks.frame.displayed, crossings)))
+    if inferred:
+        doubt = " ".join(filter(None, (INFERRED[tuple(inferred)], count.doubt)))
+        count = replace(count, doubt=doubt, inferred=tuple(inferred))
+        steps.append(_inference_step(inferred))
+    if count.doubt:
+        doubts.append(count.doubt)
+    ridges = len(count.crossings)
+    shapes = [TraceShape(ShapeKind.LINE, (count.start, count.end), f"count {ridges}")]
+    if ridges:
+        shapes.append(TraceShape(ShapeKind.SPOTS, count.crossings))
+    else:
+        doubts.append(NO_RIDGE)
+    measured = Measurement(ridges, tuple(shapes))
+    outcomes = "the ridge count", "too few for a loop"
+    steps.append(threshold_step("ridge_count", question, measured, 1, outcomes))
+    return Details(count=count, doubts=tuple(doubts), trace=tuple(steps))
+
+
+def _found_line(landmarks: Landmarks, loop: Pattern, best: list[Mark]) -> _Line:
+    marked = {mark.kind: mark.point for mark in best}
+    inferred = inferred_points(landmarks, loop, {mark.kind: mark for mark in best})
+    count = _count_from_ends(landmarks, marked | inferred)
+    # Inferred points with no ridge between them are no loop's.
+    if inferred and not (count and count.crossings):
+        return _count_from_ends(landmarks, marked), {}
+    return count, inferred
+
+
+def _kept_line(landmarks: Landmarks, line: Sequence[Point]) -> _Line:
+    """The line that an examiner ticked. Its ends are not inferred again: they would move."""
+    delta, core = map(landmarks.frame.displayed, line)
+    ends = {Kind.CORE: core, Kind.DELTA: delta}
+    inferred = dict(ends)
+    for mark in landmarks.marks:
+        if math.hypot(mark.x - ends[mark.kind].x, mark.y - ends[mark.kind].y) < SAME_POINT_PX:
+            inferred.pop(mark.kind, None)
+    return Count(delta, core, ()), inferred
+
+
+def _count_from_ends(landmarks: Landmarks, ends: dict[Kind, Point]) -> Count | None:
+    if len(ends) < len(Kind):
+        return None
+    delta, core = ends[Kind.DELTA], ends[Kind.CORE]
+    places = (landmarks.analysis.grid.place(landmarks.frame.on_image(end)) for end in (delta, core))
+    section = section_between(landmarks.analysis, *places)
+    return Count(delta, core, landmarks.shown(section.crests(from_ridges=True)), section.doubt)
+
+
+def _inference_step(inferred: dict[Kind, Point]) -> Step:
+    spots = tuple(TraceShape(ShapeKind.SPOTS, (at,), f"inferred {k}") for k, at in inferred.items())
+    question = "Do the ridges round a missing or faint point show where it lies?"
+    outcomes = "the count ends there", "they do not"
+    return threshold_step("second_look", question, Measurement(len(spots), spots), 1, outcomes)
 
 
 @dataclass(frozen=True)
 class RidgeSection:
-    """`places` are on the grid. `slant` is the way of the ridges there, as seen from the line.
+    """A straight cut through the ridges, at `places` on the grid that are a pixel apart.
 
-    Its imaginary part is 1 or -1 where they are square to the line, and 0 where they run along it.
+    `slant` is the ridges' direction there, as seen from the line. Its imaginary part is 1 or -1
+    where they are square to the line, and 0 where they run along it.
     """
 
     analysis: Analysis
-    places: FlowField
+    places: Complex
     heading: complex
-    slant: FlowField
+    slant: Complex
 
     @cached_property
     def across(self) -> Real:
@@ -177,43 +157,57 @@ class RidgeSection:
         sines = np.abs(self.slant.imag)
         return np.asarray(np.cumsum(sines) - (sines + sines[0]) / 2)
 
-    @property
-    def ink(self) -> Real:
-        return ink_at(self.analysis, self.places, self.slant * self.heading)
+    def crests(self, *, from_ridges: bool) -> list[complex]:
+        """The crest of each ridge that it crosses, as a place on the grid.
+
+        The FBI's cores and deltas lie on ridges, and ours may lie in the furrow beside them. With
+        `from_ridges`, the ridge nearest to each end is therefore taken to be the end's own.
+        """
+        ink = ink_at(self.analysis, self.places, self.slant * self.heading).tolist()
+        furrows = [index for index, value in enumerate(ink) if value < 0] or [0]
+        across, gap = self.across.tolist(), PERIOD / 2 if from_ridges else 0
+        ridges: list[int] = []
+        for crest in _peaks(ink):
+            if not (furrows[0] < crest < furrows[-1] and gap < across[crest] < across[-1] - gap):
+                continue
+            if ridges and across[crest] - across[ridges[-1]] < MIN_CREST_GAP:
+                ridges[-1] = max(ridges[-1], crest, key=ink.__getitem__)
+            else:
+                ridges.append(crest)
+        return [complex(place) for place in self.places[ridges]]
 
     @property
-    def clear(self) -> NDArray[np.bool_]:
-        return clear_at(self.analysis, self.places)
+    def doubt(self) -> str | None:
+        """A sentence if ridges could hide in its unclear parts."""
+        # Ridges bend too sharply at a core or a delta to look clear, so the ends are not asked.
+        ends = round(PERIOD)
+        hidden = abs(self.slant.imag * ~clear_at(self.analysis, self.places))[ends:-ends].sum()
+        return UNCLEAR_LINE if hidden > MAX_UNCLEAR * PERIOD else None
 
 
-def ridges_cut(cut: RidgeSection, *, from_ridges: bool = False) -> list[complex]:
-    """The crest of each ridge that a cut crosses, as a place on the grid.
-
-    The FBI's cores and deltas lie on ridges, and ours may lie in the furrow beside them. With
-    `from_ridges`, the ridge nearest to each end is therefore taken to be the end's own.
-    """
-    ink, across = cut.ink.tolist(), cut.across.tolist()
-    furrows = [index for index, value in enumerate(ink) if value < 0] or [0]
-    gap = PERIOD / 2 if from_ridges else 0
-    ridges: list[int] = []
-    for crest in _crests(ink):
-        if not (furrows[0] < crest < furrows[-1] and gap < across[crest] < across[-1] - gap):
-            continue
-        if ridges and across[crest] - across[ridges[-1]] < MIN_CREST_GAP:
-            ridges[-1] = max(ridges[-1], crest, key=ink.__getitem__)
-        else:
-            ridges.append(crest)
-    return [complex(place) for place in cut.places[ridges]]
+def section_between(analysis: Analysis, start: complex, end: complex) -> RidgeSection:
+    """The section from one place on the grid to another."""
+    samples = min(max(round(CELL * abs(end - start)), 1), MAX_SAMPLES)
+    places = (start + (end - start) / samples * np.arange(samples + 1)).astype(np.complex64)
+    heading = (end - start) / abs(end - start) if end != start else 1
+    doubled = _sampled(analysis.field, places[None])[0] * heading.conjugate() ** 2
+    return RidgeSection(analysis, places, heading, np.exp(0.5j * np.angle(doubled)))
 
 
-def section_doubt(cut: RidgeSection) -> str | None:
-    # Ridges bend too sharply at a core or a delta to look clear, so the ends are not asked.
-    ends = round(PERIOD)
-    hidden = abs(cut.slant.imag * ~cut.clear)[ends:-ends].sum()
-    return UNCLEAR_LINE if hidden > MAX_UNCLEAR * PERIOD else None
+def ink_at(analysis: Analysis, places: Complex, directions: Complex) -> Real:
+    """The ink, from about -1.5 in a furrow to 1.5 on a ridge, averaged along `directions`."""
+    pixels = CELL * places + (CELL - 1) / 2 * (1 + 1j)
+    beside = pixels + np.multiply.outer(ALONG_RIDGE, directions)
+    ink = _sampled(analysis.enhanced, beside.reshape(-1, places.shape[-1]))
+    return np.asarray(ink.reshape(beside.shape).sum(axis=0) / -len(ALONG_RIDGE))
 
 
-def _crests(ink: list[float]) -> list[int]:
+def clear_at(analysis: Analysis, places: Complex) -> NDArray[np.bool_]:
+    """Whether ridges can be told apart at each place. They cannot off the print."""
+    return np.asarray(np.abs(_sampled(analysis.flow, places[None])[0]) > MIN_CLARITY)
+
+
+def _peaks(ink: list[float]) -> list[int]:
     crests, floor, top = [], ink[0], None
     for index, value in enumerate(ink):
         if top is None:
@@ -227,29 +221,7 @@ def _crests(ink: list[float]) -> list[int]:
     return crests
 
 
-def section_between(analysis: Analysis, start: complex, end: complex) -> RidgeSection:
-    """The cut from one place on the grid to another."""
-    samples = min(max(round(CELL * abs(end - start)), 1), MAX_SAMPLES)
-    places = (start + (end - start) / samples * np.arange(samples + 1)).astype(np.complex64)
-    heading = (end - start) / abs(end - start) if end != start else 1
-    doubled = _sampled(analysis.field, places[None])[0] * heading.conjugate() ** 2
-    return RidgeSection(analysis, places, heading, np.exp(0.5j * np.angle(doubled)))
-
-
-def ink_at(analysis: Analysis, places: FlowField, ways: FlowField) -> Real:
-    """From about -1.5 in a furrow to 1.5 on a ridge, averaged a short way along `ways`."""
-    pixels = CELL * places + (CELL - 1) / 2 * (1 + 1j)
-    beside = pixels + np.multiply.outer(ALONG_RIDGE, ways)
-    ink = _sampled(analysis.enhanced, beside.reshape(-1, places.shape[-1]))
-    return np.asarray(ink.reshape(beside.shape).sum(axis=0) / -len(ALONG_RIDGE))
-
-
-def clear_at(analysis: Analysis, places: FlowField) -> NDArray[np.bool_]:
-    """Whether ridges can be told apart at each place. They cannot off the print."""
-    return np.asarray(np.abs(_sampled(analysis.flow, places[None])[0]) > MIN_CLARITY)
-
-
-def _sampled(values: NDArray[Any], places: FlowField) -> NDArray[Any]:
+def _sampled(values: NDArray[Any], places: Complex) -> NDArray[Any]:
     """An array's values at rows of places, and 0 off it."""
     columns, rows = places.real.astype(np.float32), places.imag.astype(np.float32)
     channels = values.view(np.float32).reshape(*values.shape, -1)

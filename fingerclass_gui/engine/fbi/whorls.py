@@ -1,18 +1,8 @@
-"""REWRITE THIS DOCSTRING.
-
-The questions behind the FBI's details. docs/fbi-rules.md explains them.
-
-A whorl's kind and its tracing, which both stand on its two deltas.
-
-A pocket of one or two ridges, whose second core and delta the smoothed field rubs out.
-
-The kind of a whorl, asked in the FBI's order: accidental, double loop, then the other two.
-
-Tracing a whorl: following the ridge from the left delta until it is level with the right.
-"""
+"""A whorl's subclass and its tracing, which both stand on its two deltas."""
 
 import cmath
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice, product
 
@@ -22,96 +12,29 @@ from fingerclass_gui.domain.fbi import Details, Subclass, Tracing
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.domain.rules import Branch, Rule, ShapeKind, Step, TraceShape
 from fingerclass_gui.engine.analysis import Analysis
-from fingerclass_gui.engine.fbi.ridge_count import (
-    PERIOD,
-    clear_at,
-    ink_at,
-    ridges_cut,
-    section_between,
-    section_doubt,
-)
+from fingerclass_gui.engine.fbi.ridge_count import PERIOD, clear_at, ink_at, section_between
+from fingerclass_gui.engine.points import poincare
 from fingerclass_gui.engine.points.detection import RECURVE_AFTER, off_axis
 from fingerclass_gui.engine.points.flow_lines import follow_ridges
-from fingerclass_gui.engine.points.poincare import (
-    poincare_index,
-    singularities,
-    strength_and_directions,
-)
 from fingerclass_gui.engine.ridges.grid import CELL, CELL_MM
+from fingerclass_gui.engine.rules import walk
 from fingerclass_gui.engine.rules.doubts import faint_point_doubts
-from fingerclass_gui.engine.rules.flow import LOOP_RIDGES
+from fingerclass_gui.engine.rules.flow import LOOP_RIDGES, ridges_between
 from fingerclass_gui.engine.rules.landmarks import Landmarks
-from fingerclass_gui.engine.rules.walk import (
-    Measurement,
-    apply_rule,
-    count_of,
-    ridges_between,
-    threshold_rule,
-)
+from fingerclass_gui.engine.rules.walk import Measurement, threshold_step
 
 SEPARATE_RIDGES = 2.5  # each loop has its own recurve; an S or a spiral's end shares one
 INNER_RIDGES = 1.0  # one recurve that the line from delta to delta cuts
 TRACING_RIDGES = 3
-DELTAS = threshold_rule(
-    "whorl_deltas", "Are both deltas on the print?", "deltas", 2, "both are", "it can’t be told"
-)
-POCKET = threshold_rule(
-    "pocket",
-    "Does a closer look find a pocket, with its own delta, at the core?",
-    "deltas",
-    1,
-    "a second delta",
-    "no second delta",
-)
-FORMATIONS = threshold_rule(
-    "formations",
-    "Are there more cores or deltas than one whorl has?",
-    "points of a kind",
-    3,
-    "accidental: two patterns",
-    "two at most",
-)
-TENT = threshold_rule(
-    "tent",
-    "How many ridges pass between a core and the delta that it opens towards?",
-    "ridges",
-    LOOP_RIDGES,
-    "a loop",
-    "accidental: a loop over a tented arch",
-)
-TWO_LOOPS = threshold_rule(
-    "loops",
-    "How many ridges part the two cores?",
-    "ridges",
-    SEPARATE_RIDGES,
-    "double loop: each has its own shoulders",
-    "one centre",
-)
-RECURVES = threshold_rule(
-    "recurves",
-    "How many inner recurves does the line from delta to delta cut?",
-    "recurves",
-    INNER_RIDGES,
-    "plain whorl: the line cuts a recurve",
-    "central pocket: the line cuts none",
-)
-TRACING = Rule(
-    "tracing",
-    "By how many ridges does the ridge from the left delta pass inside the right one?",
-    "ridges inside",
-    "",
-    None,
-    (
-        Branch("≥", TRACING_RIDGES, None, "inner: three or more inside"),
-        Branch("≤", -TRACING_RIDGES, None, "outer: three or more outside"),
-        Branch("<", TRACING_RIDGES, None, "meeting: fewer than three either way"),
-    ),
+
+_TRACINGS = (
+    Branch("≥", TRACING_RIDGES, None, "inner: three or more inside"),
+    Branch("≤", -TRACING_RIDGES, None, "outer: three or more outside"),
+    Branch("<", TRACING_RIDGES, None, "meeting: fewer than three either way"),
 )
 
 NARROW = 0.5  # ridges: two impressions of one finger often differ by this much
 MAX_DELTA_GAP_MM = 16.0  # from a delta to the nearest core: 99 in 100 whorls have under 14.5
-
-UNTOLD = "The kind of whorl and its tracing can’t be told: {} marked."
 LEAVES = "The tracing can’t be told: the ridge from the left delta leaves the print."
 IN_A_POCKET = "The second delta lies in a very small pocket, so check that it is one."
 STRAY = "A delta far from every core is taken to be another finger’s, and left out."
@@ -126,7 +49,7 @@ OPEN_END = 45.0  # degrees from a core's direction, within which it opens toward
 # Circles have no recurve to stop at, so their cores are placed past the centre, facing outwards.
 BACK_TO_BACK = 150.0  # degrees from each core's open end to the other
 ONE_CENTRE = 2 * RECURVE_AFTER  # px
-GRAZING = math.sin(math.radians(12))  # a line this near to the ridges' way is at their turn
+GRAZING = math.sin(math.radians(12))  # a line this near to the ridges' direction is at their turn
 THROUGH_CORE = 1.5 * PERIOD / CELL  # cells: ridges turn too sharply here for the field to show it
 SPINE_PLACES = 12  # from core to core: closer together than that, in the longest oval
 
@@ -138,164 +61,186 @@ DROP = 11  # px: the next ridge outwards lies within this
 MIN_INK = 0.1  # of a crest
 
 
-def whorl_details(scene: Landmarks) -> Details:
-    deltas, steps = _own_deltas(scene), []
-    strays = (STRAY,) * (deltas != scene.deltas)
+def whorl_details(landmarks: Landmarks) -> Details:
+    """A whorl's subclass and tracing, or why they cannot be told."""
+    deltas, steps, doubts = _own_deltas(landmarks), [], []
+    if deltas != landmarks.deltas:
+        doubts.append(STRAY)
     # A closer look must not bring back a point that an examiner deleted.
-    if len(scene.cores) == len(deltas) == 1 and not any(map(scene.lacks, Kind)):
-        inner = (delta,) if (delta := _pocket_delta(scene)) else ()
-        steps.append(apply_rule(POCKET, count_of(inner)))
+    if len(landmarks.cores) == len(deltas) == 1 and not any(map(landmarks.has_deleted, Kind)):
+        inner = (delta,) if (delta := _pocket_delta(landmarks)) else ()
+        question = "Does a closer look find a pocket, with its own delta, at the core?"
+        outcomes = "a second delta", "no second delta"
+        steps.append(threshold_step("pocket", question, walk.count_of(inner), 1, outcomes))
         deltas += inner
-    steps.append(apply_rule(DELTAS, count_of(deltas)))
+    question, outcomes = "Are both deltas on the print?", ("both are", "it can’t be told")
+    steps.append(threshold_step("whorl_deltas", question, walk.count_of(deltas), 2, outcomes))
     if len(deltas) < 2:
         why = "only one delta is" if deltas else "no delta is"
-        return Details(untold=(UNTOLD.format(why),), trace=tuple(steps))
-    subclass, asked = _subclass_of(scene, deltas)
-    doubts = strays + faint_point_doubts(scene.marks) + (BORDERLINE,) * any(map(_is_narrow, asked))
-    if len(deltas) > len(scene.deltas):
-        doubts += (IN_A_POCKET,)
-    elif len(scene.cores) < 2:
-        doubts += (FEW_CORES,)
+        untold = f"The kind of whorl and its tracing can’t be told: {why} marked."
+        return Details(untold=(untold,), trace=tuple(steps))
+
+    subclass, asked = _subclass_of(landmarks, deltas)
+    doubts += faint_point_doubts(landmarks.marks)
+    if any(step.margin is not None and step.margin < NARROW for step in asked):
+        doubts.append(BORDERLINE)
+    if len(deltas) > len(landmarks.deltas):
+        doubts.append(IN_A_POCKET)
+    elif len(landmarks.cores) < 2:
+        doubts.append(FEW_CORES)
     left, *_, right = sorted(deltas, key=lambda mark: mark.x)
-    traced = _traced(scene, left, right)
+    traced = _tracing(landmarks, left, right)
     trace = (*steps, *asked, *traced.trace)
-    return replace(traced, subclass=subclass, doubts=doubts + traced.doubts, trace=trace)
+    return replace(traced, subclass=subclass, doubts=(*doubts, *traced.doubts), trace=trace)
 
 
-def _own_deltas(scene: Landmarks) -> tuple[Mark, ...]:
-    """Less any surplus one that was detected on the next finger, as where a card's prints touch."""
+def _own_deltas(landmarks: Landmarks) -> tuple[Mark, ...]:
+    """The deltas, less any surplus one that was detected on the next finger of a card."""
 
     def own(delta: Mark) -> bool:
-        gaps = (abs(scene.place(delta) - scene.place(core)) for core in scene.cores)
+        gaps = (abs(landmarks.place(delta) - landmarks.place(core)) for core in landmarks.cores)
         return delta.strength is None or min(gaps, default=0) * CELL_MM <= MAX_DELTA_GAP_MM
 
-    kept = tuple(filter(own, scene.deltas))
-    return kept if len(kept) >= 2 else scene.deltas
+    kept = tuple(filter(own, landmarks.deltas))
+    return kept if len(kept) >= 2 else landmarks.deltas
 
 
-def _traced(scene: Landmarks, left: Mark, right: Mark) -> Details:
-    if (ridge := _traced_ridge(scene, left, right)) is None:
-        return Details(untold=(LEAVES,))
-    end, goal = ridge[-1], scene.place(right)
-    cut = section_between(scene.analysis, end, goal)
-    ticks, followed = scene.shown(ridges_cut(cut, from_ridges=True)), scene.shown(ridge)
-    # The pattern lies to the left of the way that the ridge runs, so a delta on its right is out.
-    inside = ((goal - end) * (end - ridge[max(-4, -len(ridge))]).conjugate()).imag > 0
-    shapes = (
-        TraceShape(ShapeKind.PATH, followed),
-        TraceShape(ShapeKind.LINE, (followed[-1], right.point), f"{len(ticks)} between"),
-        *(TraceShape(ShapeKind.SPOTS, ticks),) * bool(ticks),
-    )
-    step = apply_rule(TRACING, Measurement(len(ticks) if inside else -len(ticks), shapes))
-    doubts = (NEARLY,) * (len(ticks) in (TRACING_RIDGES - 1, TRACING_RIDGES))
-    return Details(
-        tracing=(Tracing.INNER, Tracing.OUTER, Tracing.MEETING)[step.branch],
-        followed=followed,
-        doubts=doubts + (UNCLEAR_TRACING,) * bool(section_doubt(cut)),
-        trace=(step,),
-    )
+def _pocket_delta(landmarks: Landmarks) -> Mark | None:
+    """The displayed delta of a pocket of one or two ridges, which smoothing rubs out, or None.
 
-
-def _is_narrow(step: Step) -> bool:
-    return step.margin is not None and step.margin < NARROW
-
-
-def _pocket_delta(scene: Landmarks) -> Mark | None:
-    """The delta, as displayed, if each cell's own flow shows it and two cores at the one core."""
-    analysis, centre = scene.analysis, scene.place(scene.in_flow(scene.cores[0]))
+    There is one if each cell's own flow shows it and two cores where the field shows one core.
+    """
+    analysis = landmarks.analysis
+    centre = landmarks.place(landmarks.fitted_mark(landmarks.cores[0]))
     left, top = (max(0, round(at) - POCKET_REACH) for at in (centre.real, centre.imag))
     window = np.s_[top : top + 2 * POCKET_REACH + 1, left : left + 2 * POCKET_REACH + 1]
     flow = analysis.flow[window]
-    found = singularities(flow, poincare_index(flow, analysis.foreground.mask[window]))
-    corner, known = complex(left, top), scene.place(scene.deltas[0])
-    near = [one._replace(place=one.place + corner) for one in found]
-    near = [
-        one for one in near if abs(one.place - centre) < min(POCKET_REACH, abs(one.place - known))
-    ]
+    index = poincare.poincare_index(flow, analysis.foreground.mask[window])
+    corner, known = complex(left, top), landmarks.place(landmarks.deltas[0])
+    near = [one._replace(place=one.place + corner) for one in poincare.singularities(flow, index)]
+    near = [p for p in near if abs(p.place - centre) < min(POCKET_REACH, abs(p.place - known))]
     if sorted(one.sign for one in near) != [-1, 1, 1]:
         return None
     delta, *cores = sorted(near, key=lambda one: one.sign)
-    strength, directions = strength_and_directions(analysis.flow, delta, cores)
+    strength, directions = poincare.strength_and_directions(analysis.flow, delta, cores)
     at = analysis.grid.point(delta.place)
-    return scene.frame.displayed_mark(Mark(Kind.DELTA, at.x, at.y, directions, strength))
+    return landmarks.frame.displayed_mark(Mark(Kind.DELTA, at.x, at.y, directions, strength))
 
 
-def _subclass_of(scene: Landmarks, deltas: tuple[Mark, ...]) -> tuple[Subclass, tuple[Step, ...]]:
-    """For two deltas or more, as displayed."""
-    cores = tuple(replace(one, directions=scene.in_flow(one).directions) for one in scene.cores)
-    spots = TraceShape(ShapeKind.SPOTS, tuple(mark.point for mark in cores + deltas))
-    steps = [apply_rule(FORMATIONS, Measurement(max(len(cores), len(deltas)), (spots,)))]
+def _subclass_of(landmarks: Landmarks, deltas: tuple[Mark, ...]) -> tuple[Subclass, list[Step]]:
+    """The subclass, asked in the FBI's order: accidental, double loop, then the other two."""
+    cores = [replace(m, directions=landmarks.fitted_mark(m).directions) for m in landmarks.cores]
+    measured = walk.count_of((*cores, *deltas))._replace(value=max(len(cores), len(deltas)))
+    question = "Are there more cores or deltas than one whorl has?"
+    outcomes = "accidental: two patterns", "two at most"
+    steps = [threshold_step("formations", question, measured, 3, outcomes)]
     if steps[-1].branch == 0:
-        return Subclass.ACCIDENTAL, tuple(steps)
+        return Subclass.ACCIDENTAL, steps
     if len(cores) == 2:
-        steps.append(apply_rule(TWO_LOOPS, _parting(scene, *cores)))
+        steps.append(_two_loops_step(landmarks, *cores))
         if steps[-1].branch == 0:
-            facing = [pair for pair in product(cores, deltas) if off_axis(*pair) < OPEN_END]
-            if gaps := [ridges_between(scene, *pair) for pair in facing]:
-                steps.append(apply_rule(TENT, min(gaps, key=lambda gap: gap.value)))
-            tented = gaps and steps[-1].branch == 1
-            return Subclass.ACCIDENTAL if tented else Subclass.DOUBLE_LOOP, tuple(steps)
-    steps.append(apply_rule(RECURVES, _recurves(scene, *deltas)))
-    return (Subclass.PLAIN_WHORL, Subclass.CENTRAL_POCKET)[steps[-1].branch], tuple(steps)
+            if not (tent := _tent_step(landmarks, product(cores, deltas))):
+                return Subclass.DOUBLE_LOOP, steps
+            return Subclass.ACCIDENTAL if tent.branch else Subclass.DOUBLE_LOOP, [*steps, tent]
+    steps.append(_recurves_step(landmarks, *deltas))
+    return Subclass.CENTRAL_POCKET if steps[-1].branch else Subclass.PLAIN_WHORL, steps
 
 
-def _parting(scene: Landmarks, a: Mark, b: Mark) -> Measurement:
-    """How far apart two cores are across the ridges, in ridges of the usual width.
+def _two_loops_step(landmarks: Landmarks, a: Mark, b: Mark) -> Step:
+    """The step on how far apart two cores are across the ridges, in ridges of the usual width.
 
     A ridge that the line cuts and cuts back again, as in a bent oval, does not part them.
     """
-    cut = section_between(scene.analysis, scene.place(a), scene.place(b))
-    across = abs(float(np.sin(np.unwrap(np.angle(cut.slant), period=np.pi)).sum()))
-    back_to_back = min(off_axis(a, b), off_axis(b, a)) > BACK_TO_BACK
-    ridges = 0.0 if back_to_back and len(cut.places) <= ONE_CENTRE else round(across / PERIOD, 1)
-    return Measurement(
-        ridges, (TraceShape(ShapeKind.LINE, (a.point, b.point), f"{ridges} ridges"),)
-    )
+    section = section_between(landmarks.analysis, landmarks.place(a), landmarks.place(b))
+    across = abs(float(np.sin(np.unwrap(np.angle(section.slant), period=np.pi)).sum()))
+    ridges = round(across / PERIOD, 1)
+    if min(off_axis(a, b), off_axis(b, a)) > BACK_TO_BACK and len(section.places) <= ONE_CENTRE:
+        ridges = 0.0
+    measured = walk.along_line(ridges, a.point, b.point, f"{ridges} ridges")
+    question = "How many ridges part the two cores?"
+    outcomes = "double loop: each has its own shoulders", "one centre"
+    return threshold_step("loops", question, measured, SEPARATE_RIDGES, outcomes)
 
 
-def _recurves(scene: Landmarks, a: Mark, b: Mark) -> Measurement:
-    """The ridges that the line cuts twice: on its way into the pattern, and on its way out.
+def _tent_step(landmarks: Landmarks, pairs: Iterable[tuple[Mark, Mark]]) -> Step | None:
+    """The step on the closest core that opens towards a delta, or None if none does."""
+    gaps = [ridges_between(landmarks, *pair) for pair in pairs if off_axis(*pair) < OPEN_END]
+    if not gaps:
+        return None
+    question = "How many ridges pass between a core and the delta that it opens towards?"
+    outcomes = "a loop", "accidental: a loop over a tented arch"
+    closest = min(gaps, key=lambda gap: gap.value)
+    return threshold_step("tent", question, closest, LOOP_RIDGES, outcomes)
 
-    It is deepest where it grazes a ridge, or passes a core or between two. Past a pocket it only
-    ever goes out.
+
+def _recurves_step(landmarks: Landmarks, a: Mark, b: Mark) -> Step:
+    """The step on the ridges that the line between two deltas cuts twice, going in and out.
+
+    The line is deepest where it grazes a ridge, or passes a core or between two. Past a pocket it
+    only ever goes out.
     """
-    cut = section_between(scene.analysis, scene.place(a), scene.place(b))
-    turns = np.abs(cut.slant.imag) < GRAZING
-    if cores := [scene.place(core) for core in scene.cores]:
+    section = section_between(landmarks.analysis, landmarks.place(a), landmarks.place(b))
+    turns = np.abs(section.slant.imag) < GRAZING
+    if cores := [landmarks.place(core) for core in landmarks.cores]:
         spine = np.linspace(cores[0], cores[-1], SPINE_PLACES)
-        distances = np.abs(cut.places[:, None] - spine).min(axis=1)
+        distances = np.abs(section.places[:, None] - spine).min(axis=1)
         turns[distances.argmin()] |= distances.min() < THROUGH_CORE
-    depths = np.minimum(cut.across, cut.across[-1] - cut.across) * turns
+    depths = np.minimum(section.across, section.across[-1] - section.across) * turns
     ridges = round(float(depths.max()) / PERIOD, 1)
-    return Measurement(
-        ridges, (TraceShape(ShapeKind.LINE, (a.point, b.point), f"{ridges} recurves"),)
-    )
+    measured = walk.along_line(ridges, a.point, b.point, f"{ridges} recurves")
+    question = "How many inner recurves does the line from delta to delta cut?"
+    outcomes = "plain whorl: the line cuts a recurve", "central pocket: the line cuts none"
+    return threshold_step("recurves", question, measured, INNER_RIDGES, outcomes)
 
 
-def _traced_ridge(scene: Landmarks, left: Mark, right: Mark) -> list[complex] | None:
-    """The ridge as places on the grid, or None if it leaves the print too soon."""
-    analysis, start, goal = scene.analysis, scene.place(left), scene.place(right)
+def _tracing(landmarks: Landmarks, left: Mark, right: Mark) -> Details:
+    """The tracing: how the ridge from the left delta passes the right one."""
+    if (ridge := _traced_ridge(landmarks, left, right)) is None:
+        return Details(untold=(LEAVES,))
+    end, goal = ridge[-1], landmarks.place(right)
+    section = section_between(landmarks.analysis, end, goal)
+    ticks, followed = landmarks.shown(section.crests(from_ridges=True)), landmarks.shown(ridge)
+    # The pattern lies to the left of the way that the ridge runs, so a delta on its right is out.
+    inside = ((goal - end) * (end - ridge[max(-4, -len(ridge))]).conjugate()).imag > 0
+    gap = TraceShape(ShapeKind.LINE, (followed[-1], right.point), f"{len(ticks)} between")
+    shapes, doubts = [TraceShape(ShapeKind.PATH, followed), gap], []
+    if ticks:
+        shapes.append(TraceShape(ShapeKind.SPOTS, ticks))
+    if len(ticks) in (TRACING_RIDGES - 1, TRACING_RIDGES):
+        doubts.append(NEARLY)
+    if section.doubt:
+        doubts.append(UNCLEAR_TRACING)
+    question = "By how many ridges does the ridge from the left delta pass inside the right one?"
+    rule = Rule("tracing", question, "ridges inside", "", None, _TRACINGS)
+    step = walk.apply_rule(rule, Measurement(len(ticks) if inside else -len(ticks), tuple(shapes)))
+    tracing = (Tracing.INNER, Tracing.OUTER, Tracing.MEETING)[step.branch]
+    return Details(tracing=tracing, followed=followed, doubts=tuple(doubts), trace=(step,))
+
+
+def _traced_ridge(landmarks: Landmarks, left: Mark, right: Mark) -> list[complex] | None:
+    """The ridge from the left delta until it is level with the right, or None if it leaves."""
+    analysis, start, goal = landmarks.analysis, landmarks.place(left), landmarks.place(right)
     if start == goal:
         return None
     wanted = (goal - start) / abs(goal - start) * cmath.rect(1, SAG)
-    arms = (cmath.rect(1, -math.radians(way - scene.frame.turn)) for way in left.directions)
+    arms = (cmath.rect(1, -math.radians(angle - landmarks.frame.turn)) for angle in left.directions)
     arm = max(arms, key=lambda arm: (arm / wanted).real, default=wanted)
     places = follow_ridges(analysis.field, analysis.foreground.depth, start, arm)
     line = [next(places), next(places)]
     for place in islice(places, MAX_STEPS):
         if abs(place - goal) > abs(line[-1] - goal):
-            return _on_the_ridges(analysis, line)
+            return _on_crests(analysis, line)
         line.append(place)
     return None
 
 
-def _on_the_ridges(analysis: Analysis, line: list[complex]) -> list[complex]:
+def _on_crests(analysis: Analysis, line: list[complex]) -> list[complex]:
     """A flow line moved on to a crest. Where the crest ends it drops to the next one outwards."""
     places = np.array(line, np.complex64)
-    ways = np.gradient(places)
-    ways /= np.abs(ways) + 1e-9
-    beside = places[:, None] + (1j / CELL * ways[:, None] * ASIDE).astype(np.complex64)
-    ink = ink_at(analysis, beside, ways[:, None])
+    directions = np.gradient(places)
+    directions /= np.abs(directions) + 1e-9
+    beside = places[:, None] + (1j / CELL * directions[:, None] * ASIDE).astype(np.complex64)
+    ink = ink_at(analysis, beside, directions[:, None])
     crests = np.zeros(ink.shape, bool)
     crests[:, 1:-1] = ink[:, 1:-1] > np.maximum(np.maximum(ink[:, :-2], ink[:, 2:]), MIN_INK)
     at, columns, lost = len(ASIDE) // 2, [], True

@@ -1,1 +1,1 @@
-"""The learned classifiers. They need numpy and OpenCV only; docs/models.md is their card."""
+"""The learned classifiers and their files. They need only numpy and OpenCV."""

@@ -2,7 +2,6 @@
 
 import io
 import json
-import math
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.errors import UnreadableError
+from fingerclass_gui.engine.ridges.grid import Indices, Real
 from fingerclass_gui.provenance import MODELS
 
 FORMAT = "fingerclass-model"
@@ -29,7 +29,7 @@ ModelArrays = Mapping[str, NDArray[Any]]
 
 
 def pack(header: ModelHeader, arrays: ModelArrays) -> bytes:
-    """The same content always gives the same bytes: the zip holds no dates."""
+    """The bytes of a model file. The same content always gives the same: the zip holds no dates."""
     members = {_HEADER: json.dumps({"format": FORMAT, "version": VERSION, **header}).encode()}
     for name, array in arrays.items():
         content = io.BytesIO()
@@ -43,6 +43,7 @@ def pack(header: ModelHeader, arrays: ModelArrays) -> bytes:
 
 
 def read_bytes(path: Path) -> bytes:
+    """A file's bytes. Raises UnreadableError if it cannot be read, or is too large for a model."""
     try:
         size = path.stat().st_size
         if not path.is_file() or size > MAX_BYTES:
@@ -50,6 +51,11 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise UnreadableError(f"The model file cannot be opened: {error.strerror}.") from error
+
+
+def read_shipped(name: str) -> bytes:
+    """The bytes of the model file that comes with the program under this name."""
+    return read_bytes(SHIPPED_FOLDER / f"{name}{SUFFIX}")
 
 
 @contextmanager
@@ -80,32 +86,31 @@ def unpacked(data: bytes) -> Iterator[tuple[ModelHeader, ModelArrays]]:
 
 
 def require(condition: object, fault: str) -> None:
+    """Raise ValueError unless the condition holds. `fault` says how the file is damaged."""
     if not condition:
         raise ValueError(fault)
 
 
-def checked_number(value: object, least: float, greatest: float) -> float:
-    """A header's number, checked."""
-    if not isinstance(value, int | float) or not least <= value <= greatest:
-        raise ValueError(f"{value!r} is not a number from {least:g} to {greatest:g}")
+def checked_number(value: object, low: float, high: float) -> float:
+    """A header's number. Raises ValueError unless it is from `low` to `high`."""
+    if not isinstance(value, int | float) or not low <= value <= high:
+        raise ValueError(f"{value!r} is not a number from {low:g} to {high:g}")
     return float(value)
 
 
-def checked_int(value: object, least: int, greatest: int) -> int:
+def checked_int(value: object, low: int, high: int) -> int:
     require(isinstance(value, int), f"{value!r} is not a whole number")
-    return int(checked_number(value, least, greatest))
+    return int(checked_number(value, low, high))
 
 
-def checked_floats(arrays: ModelArrays, name: str, *shape: int | None) -> NDArray[np.float32]:
+def checked_floats(arrays: ModelArrays, name: str, *shape: int | None) -> Real:
     """An array of finite numbers with this shape, in which None stands for any length."""
     array = _shaped(arrays, name, shape, "f")
     require(np.abs(array).max() <= np.finfo(np.float16).max, f"{name} holds impossible numbers")
     return array.astype(np.float32)
 
 
-def checked_indices(
-    arrays: ModelArrays, name: str, limit: int, *shape: int | None
-) -> NDArray[np.intp]:
+def checked_indices(arrays: ModelArrays, name: str, limit: int, *shape: int | None) -> Indices:
     """An array of whole numbers from 0 to below `limit`."""
     array = _shaped(arrays, name, shape, "iu")
     require(array.min() >= 0 and array.max() < limit, f"{name} points outside its table")
@@ -116,10 +121,9 @@ def _shaped(
     arrays: ModelArrays, name: str, shape: tuple[int | None, ...], kinds: str
 ) -> NDArray[Any]:
     array = arrays[name]
-    fits = array.ndim == len(shape) and all(
-        wanted in (None, length) for wanted, length in zip(shape, array.shape, strict=True)
-    )
-    require(fits and math.prod(array.shape), f"{name} has the wrong shape")
+    lengths = zip(shape, array.shape, strict=True)
+    fits = array.ndim == len(shape) and all(wanted in (None, found) for wanted, found in lengths)
+    require(fits and array.size, f"{name} has the wrong shape")
     require(array.dtype.kind in kinds, f"{name} has the wrong type")
     return array
 

@@ -1,4 +1,7 @@
-"""Convolutions as matrix products, on batches laid out as [image, row, column, channel]."""
+"""Convolutions as matrix products, on batches laid out as [image, row, column, channel].
+
+They are written here because this was a fifth faster than `cv2.dnn`, and needs no ONNX writer.
+"""
 
 from functools import cached_property
 
@@ -27,7 +30,7 @@ _FROM_INPUTS, _FROM_WEIGHTS, _TO_RESULTS = (
 
 
 class Convolution:
-    """`weights` is [out, in, row, column], and `border` the zeros that are put round the input."""
+    """A convolution by `weights` [out, in, row, column], of an input with a `border` of zeros."""
 
     def __init__(self, weights: Real, stride: int, border: int) -> None:
         self._weights, self._stride, self._border = weights, stride, border
@@ -58,9 +61,8 @@ class Convolution:
 
     def _by_tiles(self, batch: Real, down: int, across: int) -> Real:
         patches = self._patches(batch, PATCH, TILE, down, across).transpose(3, 4, 0, 1, 2, 5)
-        inputs = (_FROM_INPUTS @ patches.reshape(PATCH**2, -1)).reshape(
-            PATCH**2, -1, batch.shape[3]
-        )
+        inputs = _FROM_INPUTS @ patches.reshape(PATCH**2, -1)
+        inputs = inputs.reshape(PATCH**2, -1, batch.shape[3])
         results = _TO_RESULTS @ (inputs @ self._matrix).reshape(PATCH**2, -1)
         tiles = results.reshape(TILE, TILE, len(batch), down, across, -1)
         return tiles.transpose(2, 3, 0, 4, 1, 5).reshape(len(batch), down * TILE, across * TILE, -1)
@@ -74,6 +76,5 @@ class Convolution:
         framed[:, at : at + height, at : at + width] = batch
         image, row, column, channel = framed.strides
         strides = image, row * step, column * step, row, column, channel
-        return np.ndarray(
-            (count, down, across, size, size, channels), np.float32, framed, 0, strides
-        )
+        layout = count, down, across, size, size, channels
+        return np.ndarray(layout, np.float32, framed, 0, strides)

@@ -1,12 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""A learned classifier: an ensemble of networks that see a square window on a print's flow.
 
-A cascade: each stage asks more members, and only about prints that the last left in doubt.
-
-A model's answer, with what each of its stages computed.
-
-One voice in a model: a network that turns a view into features, and a head that scores them.
-
-What a model is shown: a square window on a print's flow, which is zero off the print.
+It is a cascade: each stage asks more members, and only about prints that the last left in doubt.
 """
 
 import cmath
@@ -21,39 +15,33 @@ from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.models.heads import MIRRORED_PATTERNS, PATTERNS, Head, softmax
 from fingerclass_gui.engine.models.network import ConvNetwork
-from fingerclass_gui.engine.ridges.grid import FlowField, Real
+from fingerclass_gui.engine.ridges.grid import Complex, FlowField, Real
 
 MAX_FEATURE = 1e4  # a trained network's stay under a hundred
 
 CHANNELS = 3  # the flow's two parts, and its length
 LENGTH_FLOOR = 0.25  # of a flow vector: shorter ones are noise, and are not stretched to full
-INPUT_REACH = (
-    200  # cells from the centre: 40 mm, past any finger, and within what cv2.remap can take
-)
+INPUT_REACH = 200  # cells from the centre: 40 mm, past any finger, and within cv2.remap's limit
 _NO_MAP = np.empty(0, np.float32)
 
 
-@dataclass(frozen=True)
-class CascadeStage:
-    """Its probabilities are the softmax of the members' scores, each times its weight.
+@dataclass(frozen=True, eq=False)
+class ModelInput:
+    """All that a model knows of a print. `centre` is the foreground's, as a place on `flow`."""
 
-    The weights carry the calibration. A member whose weight is 0 is not run.
-    """
-
-    name: str
-    weights: tuple[float, ...]
-    threshold: float
+    flow: FlowField
+    centre: complex
 
 
 @dataclass(frozen=True)
 class SampleWindow:
-    """`size` samples a side, `step` cells apart."""
+    """A square of samples, `size` a side and `step` cells apart."""
 
     size: int
     step: float
 
     @cached_property
-    def offsets(self) -> FlowField:
+    def offsets(self) -> Complex:
         """Each sample's place from the middle, in cells."""
         along = (np.arange(self.size) - (self.size - 1) / 2) * self.step
         return (along + 1j * along[:, None]).astype(np.complex64)
@@ -67,9 +55,9 @@ class Encoder:
     network: ConvNetwork
     attention: Real
 
-    def __call__(self, seen: Real) -> Real:
+    def __call__(self, view: Real) -> Real:
         """Two rows: the features of a view, and of its mirror image."""
-        maps = self.network(np.stack([seen, mirrored_view(seen)]).transpose(0, 3, 1, 2))
+        maps = self.network(np.stack([view, mirrored_view(view)]).transpose(0, 3, 1, 2))
         # The weights in a damaged file could overflow.
         maps = np.fmax(np.fmin(maps, MAX_FEATURE), -MAX_FEATURE).reshape(2, len(self.attention), -1)
         weights = softmax(self.attention @ maps).astype(np.float32)
@@ -77,27 +65,34 @@ class Encoder:
 
 
 @dataclass(frozen=True, eq=False)
-class ModelInput:
-    """All that a model knows of a print. `centre` is the foreground's, as a place on `flow`."""
-
-    flow: FlowField
-    centre: complex
-
-
-@dataclass(frozen=True, eq=False)
 class EnsembleMember:
+    """A network that turns a view of a print into features, and a head that scores them."""
+
     encoder: Encoder
     head: Head
 
-    def scores(self, subject: ModelInput, turn: float = 0.0) -> Real:
-        return _symmetric_scores(
-            self.head, self.encoder(sampled_view(subject, self.encoder.window, turn))
-        )
+    def scores(self, given: ModelInput, turn: float = 0.0) -> Real:
+        """Each pattern's mean score on a view and its mirror image, so a mirror swaps the loops."""
+        features = self.encoder(sampled_view(given, self.encoder.window, turn))
+        direct, in_mirror = self.head.scores(features)
+        return np.asarray((direct + in_mirror[MIRRORED_PATTERNS]) / 2)
+
+
+@dataclass(frozen=True)
+class CascadeStage:
+    """A stage, whose probabilities are the softmax of the members' weighted scores.
+
+    The weights carry the calibration. A member whose weight is 0 is not run.
+    """
+
+    name: str
+    weights: tuple[float, ...]
+    threshold: float
 
 
 @dataclass(frozen=True)
 class StagePrediction:
-    """One stage. Its answer stands if its greatest probability reaches `threshold`.
+    """One stage's answer, which is `settled` if its greatest probability reaches `threshold`.
 
     If not, the next stage is asked; and after the last stage, the print is doubtful.
     """
@@ -121,20 +116,23 @@ class StagePrediction:
 
 @dataclass(frozen=True)
 class Prediction:
-    """The last look's answer. `reference` is the runner-up, where that is likely enough."""
+    """A model's answer, which is that of the last of the `stages` that were asked.
+
+    `reference` is the runner-up, where that is likely enough.
+    """
 
     probabilities: dict[Pattern, float]
     pattern: Pattern
     reference: Pattern | None
     doubtful: bool
-    looks: tuple[StagePrediction, ...]
+    stages: tuple[StagePrediction, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    """`reference_from` is the least probability at which the runner-up is named.
+    """A whole model. `name` and `sha256` are those of the file that it was read from.
 
-    `name` and `sha256` are those of the file that it was read from.
+    `reference_from` is the least probability at which the runner-up is named.
     """
 
     kind: str
@@ -144,41 +142,32 @@ class Ensemble:
     name: str = ""
     sha256: str = ""
 
-    def judge(self, analysis: Analysis, turn: float = 0.0) -> Prediction:
-        """Judge a print as it stands after turning it `turn` degrees anticlockwise.
+    def predict(self, analysis: Analysis, turn: float = 0.0) -> Prediction:
+        """The prediction for a print as it stands after turning it `turn` degrees anticlockwise.
 
         With no foreground, every pattern is as likely as another and the answer is doubtful.
         """
-        subject = model_input_of(analysis)
+        given = model_input_of(analysis)
         scores = np.zeros((len(self.members), len(PATTERNS)))
-        asked, looks = set(), []
+        asked, answers = set(), []
         for stage in self.stages:
             for i, member in enumerate(self.members):
-                if subject and stage.weights[i] and i not in asked:
-                    scores[i] = member.scores(subject, turn)
+                if given and stage.weights[i] and i not in asked:
+                    scores[i] = member.scores(given, turn)
                     asked.add(i)
-            belief = softmax(stage.weights @ scores)
-            looks.append(
-                StagePrediction(
-                    stage.name, dict(zip(PATTERNS, belief.tolist(), strict=True)), stage.threshold
-                )
-            )
-            if looks[-1].settled:
+            chances = softmax(stage.weights @ scores)
+            probabilities = dict(zip(PATTERNS, chances.tolist(), strict=True))
+            answers.append(StagePrediction(stage.name, probabilities, stage.threshold))
+            if answers[-1].settled:
                 break
-        last, second = looks[-1], np.argsort(-belief, kind="stable")[1]
-        reference = PATTERNS[second] if subject and belief[second] >= self.reference_from else None
-        doubtful = not (subject and last.settled)
-        return Prediction(last.probabilities, last.pattern, reference, doubtful, tuple(looks))
-
-
-def _symmetric_scores(head: Head, features: Real) -> Real:
-    """The mean score of a view and its mirror image, so that a mirror swaps the loops exactly."""
-    direct, in_mirror = head.scores(features)
-    return np.asarray((direct + in_mirror[MIRRORED_PATTERNS]) / 2)
+        last, second = answers[-1], np.argsort(-chances, kind="stable")[1]
+        reference = PATTERNS[second] if given and chances[second] >= self.reference_from else None
+        doubtful = not (given and last.settled)
+        return Prediction(last.probabilities, last.pattern, reference, doubtful, tuple(answers))
 
 
 def model_input_of(analysis: Analysis) -> ModelInput | None:
-    """None if there is no foreground."""
+    """What a model is given of an analysed print, or None if there is no foreground."""
     if analysis.tfcp is None:
         return None
     centre = analysis.grid.place(analysis.tfcp)
@@ -187,15 +176,16 @@ def model_input_of(analysis: Analysis) -> ModelInput | None:
     return ModelInput(np.ascontiguousarray(flow, np.complex64), centre - complex(left, top))
 
 
-def sampled_view(subject: ModelInput, window: SampleWindow, turn: float = 0.0) -> Real:
+def sampled_view(given: ModelInput, window: SampleWindow, turn: float = 0.0) -> Real:
     """The print turned `turn` degrees anticlockwise, as [row, column, channel]."""
     spin = cmath.rect(1, math.radians(turn))
-    flow = flow_at(subject, subject.centre + window.offsets * spin)
+    flow = flow_at(given, given.centre + window.offsets * spin)
     return flow_channels(flow * spin.conjugate() ** 2)
 
 
-def flow_at(subject: ModelInput, places: FlowField) -> FlowField:
-    sampled = cv2.remap(_pairs(subject.flow), _pairs(places), _NO_MAP, cv2.INTER_LINEAR)
+def flow_at(given: ModelInput, places: Complex) -> FlowField:
+    """The flow at some places on it, interpolated, and zero off it."""
+    sampled = cv2.remap(_pairs(given.flow), _pairs(places), _NO_MAP, cv2.INTER_LINEAR)
     return np.asarray(sampled).view(np.complex64)[..., 0]
 
 
@@ -205,16 +195,17 @@ def levelled_flow(flow: FlowField) -> FlowField:
 
 
 def flow_channels(flow: FlowField) -> Real:
+    """The levelled flow's real part, imaginary part and length, along a new last axis."""
     flow = levelled_flow(flow)
     return np.stack([flow.real, flow.imag, np.abs(flow)], axis=-1)
 
 
-def mirrored_view(seen: Real) -> Real:
+def mirrored_view(view: Real) -> Real:
     """A view, or a batch of them, as the print's mirror image would give it."""
-    flipped = seen[..., ::-1, :].copy()
+    flipped = view[..., ::-1, :].copy()
     flipped[..., 1] *= -1
     return flipped
 
 
-def _pairs(values: FlowField) -> Real:
+def _pairs(values: Complex) -> Real:
     return np.ascontiguousarray(values, np.complex64).view(np.float32).reshape(*values.shape, 2)

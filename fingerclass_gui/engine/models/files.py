@@ -1,7 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Models to and from their files.
-"""
+"""Finding, reading and writing the model file of a classification method."""
 
 import hashlib
 import os
@@ -15,22 +12,9 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.settings import TRAINABLE_METHODS, AnyMethod, Method, ModelFile
-from fingerclass_gui.engine.models import archive
-from fingerclass_gui.engine.models.archive import (
-    ModelArrays,
-    ModelHeader,
-    checked_int,
-    checked_number,
-    require,
-)
-from fingerclass_gui.engine.models.ensemble import (
-    CHANNELS,
-    CascadeStage,
-    Encoder,
-    Ensemble,
-    EnsembleMember,
-    SampleWindow,
-)
+from fingerclass_gui.engine.models import archive, ensemble
+from fingerclass_gui.engine.models.archive import ModelArrays, ModelHeader, require
+from fingerclass_gui.engine.models.ensemble import Ensemble
 from fingerclass_gui.engine.models.heads import HEADS, PATTERNS
 from fingerclass_gui.engine.models.network import read_network
 
@@ -40,6 +24,29 @@ MAX_WINDOW = 256  # make the program compute
 MAX_WEIGHT = 1000
 _REMEDY = "Choose a method again, in Case Settings (Ctrl+,) or with --method."
 _registered: dict[str, Ensemble] = {}
+
+
+def model_of(method: AnyMethod) -> Ensemble:
+    """A method's model. Raises UnreadableError if its file is missing or has changed."""
+    if isinstance(method, Method):
+        return load_model(method)
+    if method.sha256 in _registered:
+        return _registered[method.sha256]
+    if not Path(method.path).is_file():
+        raise UnreadableError(f"The model {method.path} is missing. {_REMEDY}")
+    return _unchanged(load_model(method.path), method)
+
+
+def model_file(path: str | os.PathLike[str]) -> ModelFile:
+    """A trained model's file as a method. Raises UnreadableError."""
+    absolute = str(Path(path).absolute())
+    return ModelFile(absolute, load_model(absolute).sha256)
+
+
+def register_model(method: ModelFile, content: bytes) -> None:
+    """Give a process that does not see a model's file its content. Raises UnreadableError."""
+    if method.sha256 not in _registered:
+        _registered[method.sha256] = _unchanged(from_bytes(content, str(method)), method)
 
 
 def load_model(name_or_path: str) -> Ensemble:
@@ -61,6 +68,7 @@ def load_model(name_or_path: str) -> Ensemble:
 
 
 def to_bytes(model: Ensemble) -> bytes:
+    """The content of a model's file."""
     arrays: dict[str, NDArray[Any]] = {}
     members = []
     for i, member in enumerate(model.members):
@@ -80,26 +88,23 @@ def to_bytes(model: Ensemble) -> bytes:
 
 
 def from_bytes(data: bytes, name: str) -> Ensemble:
-    """Raises UnreadableError unless everything in the file fits together."""
+    """The model in a file's content. Raises UnreadableError unless all of it fits together."""
     with archive.unpacked(data) as (header, arrays):
         if header["kind"] not in SHIPPED_NAMES:
             raise UnreadableError("This model file does not hold a classifier.")
         require(header["patterns"] == list(PATTERNS), "its patterns are not the five")
-        count = checked_int(len(header["members"]), 1, MAX_MEMBERS)
-        checked_int(len(header["stages"]), 1, MAX_MEMBERS)
-        return Ensemble(
-            header["kind"],
-            tuple(_member(str(i), entry, arrays) for i, entry in enumerate(header["members"])),
-            tuple(_stage(entry, count) for entry in header["stages"]),
-            checked_number(header["reference_from"], 0, 1),
-            name,
-            hashlib.sha256(data).hexdigest(),
-        )
+        count = archive.checked_int(len(header["members"]), 1, MAX_MEMBERS)
+        archive.checked_int(len(header["stages"]), 1, MAX_MEMBERS)
+        members = tuple(_member(str(i), entry, arrays) for i, entry in enumerate(header["members"]))
+        stages = tuple(_stage(entry, count) for entry in header["stages"])
+        reference_from = archive.checked_number(header["reference_from"], 0, 1)
+        sha256 = hashlib.sha256(data).hexdigest()
+        return Ensemble(header["kind"], members, stages, reference_from, name, sha256)
 
 
 @lru_cache(maxsize=len(SHIPPED_NAMES))
 def _shipped(name: str) -> Ensemble:
-    return from_bytes(archive.read_bytes(archive.SHIPPED_FOLDER / f"{name}{archive.SUFFIX}"), name)
+    return from_bytes(archive.read_shipped(name), name)
 
 
 @lru_cache(maxsize=8)
@@ -107,21 +112,20 @@ def _from_file(path: Path, _state: tuple[int, ...]) -> Ensemble:
     return from_bytes(archive.read_bytes(path), path.name)
 
 
-def _member(name: str, entry: ModelHeader, arrays: ModelArrays) -> EnsembleMember:
-    given = entry["window"]
-    window = SampleWindow(
-        checked_int(given["size"], 8, MAX_WINDOW), checked_number(given["step"], 0.25, 8)
-    )
-    network = read_network(name, entry["layers"], arrays, CHANNELS)
+def _member(name: str, entry: ModelHeader, arrays: ModelArrays) -> ensemble.EnsembleMember:
+    size = archive.checked_int(entry["window"]["size"], 8, MAX_WINDOW)
+    window = ensemble.SampleWindow(size, archive.checked_number(entry["window"]["step"], 0.25, 8))
+    network = read_network(name, entry["layers"], arrays, ensemble.CHANNELS)
     attention = archive.checked_floats(arrays, f"{name}.attention", network.channels)
     head = HEADS[entry["head"]].read(arrays, f"{name}.head", network.channels)
-    return EnsembleMember(Encoder(window, network, attention), head)
+    return ensemble.EnsembleMember(ensemble.Encoder(window, network, attention), head)
 
 
-def _stage(entry: ModelHeader, members: int) -> CascadeStage:
-    weights = tuple(checked_number(weight, 0, MAX_WEIGHT) for weight in entry["weights"])
+def _stage(entry: ModelHeader, members: int) -> ensemble.CascadeStage:
+    weights = tuple(archive.checked_number(weight, 0, MAX_WEIGHT) for weight in entry["weights"])
     require(len(weights) == members, "a stage does not match its members")
-    return CascadeStage(str(entry["name"]), weights, checked_number(entry["threshold"], 0, 1))
+    threshold = archive.checked_number(entry["threshold"], 0, 1)
+    return ensemble.CascadeStage(str(entry["name"]), weights, threshold)
 
 
 def _compact(array: NDArray[Any]) -> NDArray[Any]:
@@ -132,27 +136,7 @@ def _compact(array: NDArray[Any]) -> NDArray[Any]:
     return halved if np.array_equal(halved, array) else array
 
 
-def model_file(path: str | os.PathLike[str]) -> ModelFile:
-    """A trained model's file as a method. Raises UnreadableError."""
-    absolute = str(Path(path).absolute())
-    return ModelFile(absolute, load_model(absolute).sha256)
-
-
-def register_model(method: ModelFile, content: bytes) -> None:
-    """Give a process that does not see a model's file its content. Raises UnreadableError."""
-    if method.sha256 not in _registered:
-        if (model := from_bytes(content, str(method))).sha256 != method.sha256:
-            raise UnreadableError(f"The model {method.path} has changed. {_REMEDY}")
-        _registered[method.sha256] = model
-
-
-def model_of(method: AnyMethod) -> Ensemble:
-    if isinstance(method, Method):
-        return load_model(method)
-    if method.sha256 in _registered:
-        return _registered[method.sha256]
-    if not Path(method.path).is_file():
-        raise UnreadableError(f"The model {method.path} is missing. {_REMEDY}")
-    if (model := load_model(method.path)).sha256 != method.sha256:
+def _unchanged(model: Ensemble, method: ModelFile) -> Ensemble:
+    if model.sha256 != method.sha256:
         raise UnreadableError(f"The model {method.path} has changed. {_REMEDY}")
     return model

@@ -1,4 +1,8 @@
-"""Classifiers of feature vectors, as arrays. Each gives scores whose softmax is its belief."""
+"""Heads: classifiers of feature vectors, held as arrays so that a model file needs no pickle.
+
+`scores` takes features as [row, feature] and returns [row, pattern], whose softmax gives the
+probabilities. `read` takes a head for `width` features from a file's arrays, and checks it.
+"""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -7,13 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.classes import Pattern
-from fingerclass_gui.engine.models.archive import (
-    ModelArrays,
-    checked_floats,
-    checked_indices,
-    require,
-)
-from fingerclass_gui.engine.ridges.grid import Real
+from fingerclass_gui.engine.models import archive
+from fingerclass_gui.engine.models.archive import ModelArrays, checked_floats, require
+from fingerclass_gui.engine.ridges.grid import Indices, Real
 
 PATTERNS = tuple(Pattern)  # the order of every row of scores
 MIRRORED_PATTERNS = [0, 1, 3, 2, 4]  # where each pattern goes in a mirror: the loops swap
@@ -40,12 +40,12 @@ class LinearHead:
 
 @dataclass(frozen=True, eq=False)
 class ForestHead:
-    """All trees' nodes in one table. A leaf is its own child; other children come later."""
+    """A random forest, with all nodes in one table. A leaf is its own child; others come later."""
 
     kind: ClassVar[str] = "forest"
-    roots: NDArray[np.intp]
-    children: NDArray[np.intp]
-    feature: NDArray[np.intp]
+    roots: Indices
+    children: Indices
+    feature: Indices
     threshold: Real
     shares: Real
 
@@ -63,20 +63,16 @@ class ForestHead:
     def read(cls, arrays: ModelArrays, name: str, width: int) -> Self:
         threshold = checked_floats(arrays, f"{name}.threshold", None)
         count = len(threshold)
-        children = checked_indices(arrays, f"{name}.children", count, count, 2)
+        children = archive.checked_indices(arrays, f"{name}.children", count, count, 2)
         require((children >= np.arange(count)[:, None]).all(), "a tree runs in a circle")
-        return cls(
-            checked_indices(arrays, f"{name}.roots", count, None),
-            children,
-            checked_indices(arrays, f"{name}.feature", width, count),
-            threshold,
-            _shares(arrays, name, count),
-        )
+        roots = archive.checked_indices(arrays, f"{name}.roots", count, None)
+        feature = archive.checked_indices(arrays, f"{name}.feature", width, count)
+        return cls(roots, children, feature, threshold, _shares(arrays, name, count))
 
 
 @dataclass(frozen=True, eq=False)
 class SvmHead:
-    """One machine a pattern against the rest, with the kernel exp(−gamma × distance²)."""
+    """Support vector machines, one a pattern, with the kernel exp(−gamma × distance²)."""
 
     kind: ClassVar[str] = "svm"
     vectors: Real
@@ -104,7 +100,7 @@ class KnnHead:
     kind: ClassVar[str] = "knn"
     vectors: Real
     shares: Real
-    count: NDArray[np.intp]
+    count: Indices
 
     def scores(self, features: Real) -> Real:
         count = int(self.count[0])
@@ -114,7 +110,7 @@ class KnnHead:
     @classmethod
     def read(cls, arrays: ModelArrays, name: str, width: int) -> Self:
         vectors = checked_floats(arrays, f"{name}.vectors", None, width)
-        count = checked_indices(arrays, f"{name}.count", len(vectors) + 1, 1)
+        count = archive.checked_indices(arrays, f"{name}.count", len(vectors) + 1, 1)
         require(count[0] > 0, "it asks no neighbours")
         return cls(vectors, _shares(arrays, name, len(vectors)), count)
 
@@ -126,7 +122,7 @@ HEADS: dict[str, type[Head]] = {
 
 
 def softmax(scores: NDArray[Any]) -> NDArray[np.float64]:
-    """Along the last axis."""
+    """The probabilities that scores stand for, along the last axis."""
     powers = np.exp(scores.astype(np.float64) - scores.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
 

@@ -1,18 +1,14 @@
-"""A plain stack of convolutions, held as arrays."""
+"""A convolutional network: a plain stack of layers, held as arrays."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.engine.models.archive import (
-    ModelArrays,
-    ModelHeader,
-    checked_floats,
-    checked_int,
-    require,
-)
+from fingerclass_gui.engine.models import archive
+from fingerclass_gui.engine.models.archive import ModelArrays, ModelHeader, require
 from fingerclass_gui.engine.models.convolution import Convolution
 from fingerclass_gui.engine.ridges.grid import Real
 
@@ -22,7 +18,7 @@ MAX_KERNEL = 9
 
 
 class ConvLayer(NamedTuple):
-    """`weights` is [out, in, row, column]. A `residual` layer adds its input to its output."""
+    """A layer, with `weights` as [out, in, row, column]. A `residual` one adds its input."""
 
     weights: Real
     bias: Real
@@ -41,7 +37,7 @@ def padding(kernel: int, stride: int) -> int:
 
 
 class ConvNetwork:
-    """Safe to call from several threads."""
+    """The layers, run in order. It is safe to call from several threads."""
 
     def __init__(self, layers: Sequence[ConvLayer]) -> None:
         # Rounded as a file holds them, so that a network answers alike before and after saving.
@@ -53,11 +49,11 @@ class ConvNetwork:
 
     @property
     def channels(self) -> int:
-        """How many come out."""
+        """The number of channels in the output."""
         return len(self.layers[-1].bias)
 
     def __call__(self, batch: Real) -> Real:
-        """From [image, channel, row, column] to the same."""
+        """The output for a batch. Both are [image, channel, row, column]."""
         value = batch.transpose(0, 2, 3, 1)
         with np.errstate(all="ignore"):  # the weights in a damaged file could overflow
             for layer, convolution in zip(self.layers, self._convolutions, strict=True):
@@ -84,26 +80,31 @@ class ConvNetwork:
 def read_network(
     name: str, entries: list[ModelHeader], arrays: ModelArrays, channels: int
 ) -> ConvNetwork:
-    """The network that `Network.stored` wrote, checked to take `channels` and to fit together."""
-    checked_int(len(entries), 1, MAX_LAYERS)
+    """The network that `ConvNetwork.stored` wrote, checked to take `channels` and to fit."""
+    archive.checked_int(len(entries), 1, MAX_LAYERS)
     layers = []
     for i, entry in enumerate(entries):
-        weights = checked_floats(arrays, f"{name}.{i}.weights", None, channels, None, None)
-        out = checked_int(len(weights), 1, MAX_CHANNELS)
-        kernel, stride = (
-            checked_int(weights.shape[2], 1, MAX_KERNEL),
-            checked_int(entry["stride"], 1, 2),
-        )
+        weights = archive.checked_floats(arrays, f"{name}.{i}.weights", None, channels, None, None)
+        out = archive.checked_int(len(weights), 1, MAX_CHANNELS)
+        kernel = archive.checked_int(weights.shape[2], 1, MAX_KERNEL)
+        stride = archive.checked_int(entry["stride"], 1, 2)
         square = weights.shape[3] == kernel and (kernel % 2 or stride == 2)
         require(square, "a layer has the wrong shape")
         require(not entry["residual"] or (out, stride) == (channels, 1), "its layers do not fit")
-        bias = checked_floats(arrays, f"{name}.{i}.bias", out)
-        layers.append(
-            ConvLayer(weights, bias, stride, bool(entry["rectified"]), bool(entry["residual"]))
-        )
+        bias = archive.checked_floats(arrays, f"{name}.{i}.bias", out)
+        rectified, residual = bool(entry["rectified"]), bool(entry["residual"])
+        layers.append(ConvLayer(weights, bias, stride, rectified, residual))
         channels = out
     return ConvNetwork(layers)
 
 
 def as_stored(values: NDArray[Any]) -> Real:
+    """The values rounded to half precision, as a model file holds them."""
     return values.astype(np.float16).astype(np.float32)
+
+
+@cache
+def shipped_network(name: str) -> ConvNetwork:
+    """The shipped network for grey images that has this name: "lettering" or "denoiser"."""
+    with archive.unpacked(archive.read_shipped(name)) as (header, arrays):
+        return read_network(name, header["layers"], arrays, channels=1)

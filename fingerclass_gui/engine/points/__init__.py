@@ -1,1 +1,1 @@
-"""REWRITE THIS DOCSTRING."""
+"""Cores and deltas, and what else the rules read from the orientation field."""

@@ -1,11 +1,8 @@
-"""REWRITE THIS DOCSTRING.
+"""Where the ridges bend and kink most, which classifies a print that has no core or delta.
 
-Where the ridges bend most, which tells a plain arch from a fingertip or a joint.
-
-An arch bends most in its middle and flattens towards its base. A tip bends ever more towards a
-core that is off the print, so its sharpest bend is at the edge. A joint hardly bends.
-
-The sharpest kink in the ridges, which tells a tented arch without points from a plain one.
+An arch bends most in its middle and flattens towards its base. A tip bends ever more towards a core
+that is off the print, so its sharpest bend is at the edge. A joint hardly bends. A kink, which is a
+bend within a ridge or two, tells a tented arch from a plain one.
 """
 
 from dataclasses import dataclass
@@ -19,12 +16,10 @@ from fingerclass_gui.engine.ridges.grid import CELL_MM, FlowField, Grid, Real, b
 BEND_SIGMA = 4.0  # cells: wider than a minutia or a crease
 BEND_RIM = 3.0  # cells: the field is not to be trusted nearer to the edge
 MIDDLE = 0.6  # of the greatest depth: where the search starts
-PLATEAU = 0.75  # of the sharpest bend: all of that counts as the summit
+PLATEAU = 0.75  # of the sharpest bend: all of that counts as part of it
 
 KINK_SIGMA = 1.5  # cells: a tent's spine is only a ridge or two wide
-FAINT_FIELD = (
-    0.1  # of full coherence: a field weaker than this kinks by chance, and counts for little
-)
+FAINT_FIELD = 0.1  # of full coherence: a weaker field kinks by chance, and counts for little
 KINK_RIM = 16.0  # cells from the edge, across which a kink counts for less and less
 
 
@@ -38,7 +33,7 @@ class SharpestBend:
 
 
 def find_sharpest_bend(field: FlowField, depth: Real, grid: Grid) -> SharpestBend:
-    """Find the summit of a smoothed field. `depth` is measured with the print's bays filled."""
+    """The sharpest bend of a smoothed field. `depth` is in cells from the convex hull's edge."""
     smooth = blur(field / (np.abs(field) + 1e-6), BEND_SIGMA, cv2.BORDER_CONSTANT)
     by_y, by_x = np.gradient(smooth)
     turning = np.hypot((by_x * smooth.conj()).imag, (by_y * smooth.conj()).imag)
@@ -49,6 +44,24 @@ def find_sharpest_bend(field: FlowField, depth: Real, grid: Grid) -> SharpestBen
     row, column = _peak(depth * (plateaus == plateaus[row, column]))
     point = grid.point(complex(column, row))
     return SharpestBend(point, float(bend[row, column]), float(depth[row, column]) * CELL_MM)
+
+
+@dataclass(frozen=True)
+class SharpestKink:
+    """Where the ridges turn most abruptly, and their `kink` there in degrees per mm."""
+
+    point: Point
+    kink: float
+
+
+def find_sharpest_kink(field: FlowField, depth: Real, grid: Grid) -> SharpestKink:
+    """The sharpest kink of a smoothed field. `depth` is in cells from the print's edge."""
+    smooth = blur(field / (np.abs(field) + FAINT_FIELD), KINK_SIGMA, cv2.BORDER_CONSTANT)
+    by_y, by_x = np.gradient(smooth)
+    change = np.hypot(np.abs(by_x), np.abs(by_y)) * np.minimum(depth / KINK_RIM, 1) ** 2
+    row, column = _peak(change)
+    kink = float(np.degrees(change[row, column])) / 2 / CELL_MM
+    return SharpestKink(grid.point(complex(column, row)), kink)
 
 
 def _peak(values: Real) -> tuple[int, int]:
@@ -62,22 +75,3 @@ def _climb(values: Real, row: int, column: int) -> tuple[int, int]:
         if values[top + down, left + across] <= values[row, column]:
             return row, column
         row, column = top + down, left + across
-
-
-@dataclass(frozen=True)
-class SharpestKink:
-    """Where the ridges turn most abruptly, and their `kink` there in degrees per mm."""
-
-    point: Point
-    kink: float
-
-
-def find_sharpest_kink(field: FlowField, depth: Real, grid: Grid) -> SharpestKink:
-    """Find the sharpest kink of a smoothed field."""
-    by_y, by_x = np.gradient(
-        blur(field / (np.abs(field) + FAINT_FIELD), KINK_SIGMA, cv2.BORDER_CONSTANT)
-    )
-    change = np.hypot(np.abs(by_x), np.abs(by_y)) * np.minimum(depth / KINK_RIM, 1) ** 2
-    row, column = divmod(int(np.argmax(change)), grid.columns)
-    kink = float(np.degrees(change[row, column])) / 2 / CELL_MM
-    return SharpestKink(grid.point(complex(column, row)), kink)

@@ -1,17 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The field and its points: on the foreground, and then in its bays if no core is found.
-
-Cores and deltas: the Poincaré singularities that the ridges bear out.
-
-A flaw in the ridges makes a core and a delta together, so false points are removed in pairs.
-
-Placing a core on the innermost recurve, from the ridges themselves.
-
-The field puts a core where the flow's turning is centred, which is up to two ridges beyond a
-narrow recurve. Going down the core's axis, ridges cross the axis as far as the innermost recurve,
-and run along it from there on.
-"""
+"""Finding cores and deltas: the singularities of the orientation field that the ridges bear out."""
 
 import cmath
 import math
@@ -22,16 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.points import Kind, Mark
-from fingerclass_gui.engine.points.poincare import (
-    FIT_SIGMA,
-    NEIGHBOURHOOD,
-    Singularity,
-    poincare_index,
-    points_near,
-    singularities,
-    strength_and_directions,
-    zero_pole_fit,
-)
+from fingerclass_gui.engine.points import poincare
+from fingerclass_gui.engine.points.poincare import Singularity, zero_pole_fit
 from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges
 from fingerclass_gui.engine.ridges.grid import CELL, FlowField, Grid, Mask, Real, value_at
 from fingerclass_gui.engine.ridges.masks import convex_hull, depth
@@ -53,9 +32,7 @@ WIDE_SIGMA = 10.0  # cells: a true loop bends the ridges this far out, and a smu
 MAX_PARALLEL = 0.7  # in that window: a pair amid such even ridges is a scar, however clear
 WHORL_CENTRE = 10.0  # cells: the small second loop of a whorl lies this near to its first core
 SPLIT_POINT_GAP = 7.0  # cells: the pieces of one point lie within three ridges of each other
-PAIR_MARGIN = (
-    20.0  # cells from the edge: where ink is thin, and card lines and text cross the print
-)
+PAIR_MARGIN = 20.0  # cells from the edge, where ink is thin, and card lines and text cross it
 CUT_OFF_DEPTH = 5.0  # cells: a core this near to it comes of ridges cut off, and not of a flaw
 CLEAR_DELTA = 0.4  # a delta that fits this well alone is not cancelled by such a core
 
@@ -65,11 +42,8 @@ PARALLEL_SHARE = 0.3  # of how well the wider ridges run without it
 EDGE_PENALTY = 0.15  # falling to nothing across the margin
 STRAY_PENALTY = 0.16  # a second small loop apart from the first is nearly always a flaw
 
-RECURVE_BEFORE, RECURVE_AFTER = (
-    20,
-    32,
-)  # px searched on the closed and the open side of the field's core
-RECURVE_HALF_WIDTH = 16  # px
+RECURVE_BEFORE, RECURVE_AFTER = 20, 32  # px searched on the closed and the open side of a core
+HALF_WIDTH = 16  # px
 WIDTH_SIGMA = 7.0  # px: the innermost recurve, and little of the next
 LENGTHWISE_SHARE = 0.6  # a recurve's shoulders run lengthwise too, so such ridges count for less
 SOFTNESS = 0.5  # px of clear ridge: places that fit nearly as well are averaged, for steadiness
@@ -77,9 +51,7 @@ USUAL_DRIFT = 4.0  # px: how far smoothing moves a core away from its open end
 DRIFT_COST = 0.005  # px of clear ridge per px² from the usual: keeps a core out of a smudge
 
 _DOWN = np.arange(-RECURVE_BEFORE, RECURVE_AFTER + 1)
-_WEIGHTS = np.exp(
-    np.arange(-RECURVE_HALF_WIDTH, RECURVE_HALF_WIDTH + 1) ** 2 / (-2 * WIDTH_SIGMA**2)
-)
+_WEIGHTS = np.exp(np.arange(-HALF_WIDTH, HALF_WIDTH + 1) ** 2 / (-2 * WIDTH_SIGMA**2))
 
 
 class Detection(NamedTuple):
@@ -93,17 +65,19 @@ class Detection(NamedTuple):
 def detect_points(
     enhanced: EnhancedRidges, flow: FlowField, foreground: Foreground, grid: Grid
 ) -> Detection:
-    """Search a print. `flow` is that of every cell, on the print or off it."""
+    """The points on the foreground or, if it shows no core, within its convex hull.
+
+    `flow` is the orientation of every cell, on the print or off it.
+    """
     one_print = foreground.fingers == 1 and foreground.clear_mm2 > 0
 
     def within(mask: Mask, inside: Real) -> Detection:
         votes = flow * (enhanced.purity * mask)
         field = smooth_field(votes)
-        index = poincare_index(field, mask)
-        candidates = singularities(field, index) if one_print else []
-        return Detection(
-            field, index, _confirmed_marks(enhanced.ridges, votes, candidates, inside, grid)
-        )
+        index = poincare.poincare_index(field, mask)
+        candidates = poincare.singularities(field, index) if one_print else []
+        marks = _confirmed_marks(enhanced.ridges, votes, candidates, inside, grid)
+        return Detection(field, index, marks)
 
     first = within(foreground.mask, foreground.depth)
     if not one_print or any(mark.kind is Kind.CORE for mark in first.marks):
@@ -111,7 +85,7 @@ def detect_points(
     hull = convex_hull(foreground.mask)
     if np.count_nonzero(hull) < (1 + MIN_HULL_GAIN) * np.count_nonzero(foreground.mask):
         return first
-    # Ridges in a bay are poor, so a core there is believed only together with a delta.
+    # Ridges outside the foreground are poor, so a core there is believed only with a delta.
     second = within(hull, depth(hull))
     return second if {mark.kind for mark in second.marks} == set(Kind) else first
 
@@ -122,7 +96,7 @@ def _confirmed_marks(
     """The cores and then the deltas, each from the top down."""
     # Ridges that end on a straight edge make cores there, which must not cancel a true delta.
     inner = [c for c in candidates if c.sign < 0 or value_at(depth, c.place) > EDGE_DEPTH]
-    points = without_false_pairs(flow, inner, depth)
+    points = _without_false_pairs(flow, inner, depth)
     marks: list[Mark] = []
     marginal: list[Mark] = []
     for point in points:
@@ -131,25 +105,19 @@ def _confirmed_marks(
         if inside <= EDGE_DEPTH:
             continue
         others = [other for other in points if other is not point]
-        strength, directions = strength_and_directions(flow, point, others)
+        strength, directions = poincare.strength_and_directions(flow, point, others)
         if strength < MIN_STRENGTH:
             continue
         place = point.place
         if kind is Kind.CORE and directions:
             place = innermost_recurve(ridges, place, directions[0])
         at = grid.point(place)
-        asked = MIN_STRENGTH + RIM_STRENGTH * max(0.0, 1 - inside / RIM)
-        sure = inside >= MIN_DEPTH[kind] and strength >= asked
+        needed = MIN_STRENGTH + RIM_STRENGTH * max(0.0, 1 - inside / RIM)
+        sure = inside >= MIN_DEPTH[kind] and strength >= needed
         (marks if sure else marginal).append(Mark(kind, at.x, at.y, directions, round(strength, 3)))
     kept = [mark for kind in Kind for mark in _strongest(marks, kind)]
     kept += _missing_partner(kept, marginal + [mark for mark in marks if mark not in kept])
     return tuple(sorted(kept, key=lambda mark: (mark.kind is Kind.DELTA, mark.y, mark.x)))
-
-
-def off_axis(core: Mark, other: Mark) -> float:
-    """The degrees from a core's open end round to a point: 90 if the core opens in no direction."""
-    bearing = math.degrees(math.atan2(core.y - other.y, other.x - core.x))
-    return next((abs((bearing - way + 180) % 360 - 180) for way in core.directions), 90.0)
 
 
 def _missing_partner(marks: list[Mark], marginal: list[Mark]) -> list[Mark]:
@@ -167,24 +135,21 @@ def _strongest(marks: list[Mark], kind: Kind) -> list[Mark]:
     return ranked[:2] + surplus
 
 
-def without_false_pairs(
+def _without_false_pairs(
     flow: FlowField, candidates: list[Singularity], depth: Real
 ) -> list[Singularity]:
-    """The candidates, less each close pair that the ridges do not bear out, closest first."""
-    pairs = [
-        (core, delta)
-        for core in candidates
-        if core.sign > 0
-        for delta in points_near(core.place, candidates)
-        if delta.sign < 0
-    ]
-    clarity = np.abs(flow).astype(np.complex64) if pairs else flow
+    """The candidates, less each close pair that the ridges do not bear out, closest first.
+
+    A flaw in the ridges makes a core and a delta together, so false points are removed in pairs.
+    """
+    cores, deltas = ([one for one in candidates if one.sign == sign] for sign in (1, -1))
+    pairs = [(core, delta) for core in cores for delta in poincare.points_near(core.place, deltas)]
     kept = {point: point for point in candidates}
     for pair in sorted(pairs, key=lambda pair: abs(pair[0].place - pair[1].place)):
         if all(point in kept for point in pair):
             core, delta = (kept[point] for point in pair)
             rest = {key: point for key, point in kept.items() if key not in pair}
-            if not _is_true_pair(flow, clarity, core, delta, list(rest.values()), depth):
+            if not _is_true_pair(flow, core, delta, list(rest.values()), depth):
                 kept = _absorbed(core, delta, rest)
     return list(kept.values())
 
@@ -209,24 +174,17 @@ def _absorbed(
 
 
 def _is_true_pair(
-    flow: FlowField,
-    clarity: FlowField,
-    core: Singularity,
-    delta: Singularity,
-    rest: list[Singularity],
-    depth: Real,
+    flow: FlowField, core: Singularity, delta: Singularity, rest: list[Singularity], depth: Real
 ) -> bool:
     distance = abs(core.place - delta.place)
     if distance < MIN_PAIR_GAP:
         return False
-    if (
-        value_at(depth, core.place) < CUT_OFF_DEPTH
-        and abs(zero_pole_fit(flow, delta.place, [delta])) > CLEAR_DELTA
-    ):
+    cut_off = value_at(depth, core.place) < CUT_OFF_DEPTH
+    if cut_off and abs(zero_pole_fit(flow, delta.place, [delta])) > CLEAR_DELTA:
         return True
     middle = (core.place + delta.place) / 2
-    sigma = max(FIT_SIGMA, 0.6 * min(distance, NEIGHBOURHOOD))
-    others = points_near(middle, rest)
+    sigma = max(poincare.FIT_SIGMA, 0.6 * min(distance, poincare.NEIGHBOURHOOD))
+    others = poincare.points_near(middle, rest)
     spare = abs(zero_pole_fit(flow, middle, [core, delta, *others], sigma))
     spare -= PLAIN_SHARE * abs(zero_pole_fit(flow, middle, others, sigma))
     spare -= EDGE_PENALTY * max(0.0, 1 - value_at(depth, middle) / PAIR_MARGIN)
@@ -236,21 +194,26 @@ def _is_true_pair(
     if spare <= 0:
         return False
     # From 0 to 1, how well the other points alone explain the wider ridges, clear or faint.
-    evidence = abs(zero_pole_fit(clarity, middle, [], WIDE_SIGMA))
+    evidence = abs(zero_pole_fit(np.abs(flow).astype(np.complex64), middle, [], WIDE_SIGMA))
     parallel = abs(zero_pole_fit(flow, middle, others, WIDE_SIGMA)) / (evidence + 1e-6)
     return parallel < MAX_PARALLEL and spare > PARALLEL_SHARE * parallel
 
 
+def off_axis(core: Mark, other: Mark) -> float:
+    """The degrees from a core's open end round to a point: 90 if the core opens in no direction."""
+    bearing = math.degrees(math.atan2(core.y - other.y, other.x - core.x))
+    return next((abs((bearing - angle + 180) % 360 - 180) for angle in core.directions), 90.0)
+
+
 def innermost_recurve(ridges: Real, place: complex, direction: float) -> complex:
-    """The place on the grid, for a core near `place` that opens towards `direction` degrees."""
+    """Where on the grid the recurve is of a core near `place` that opens at `direction` degrees.
+
+    The field puts a core where the flow's turning is centred, up to two ridges beyond a narrow
+    recurve. Ridges cross the core's axis as far as that recurve, and run along it from there on.
+    """
     down = cmath.rect(1, -math.radians(direction))
     across = 1j * down
-    corner = (
-        CELL * place
-        + (CELL - 1) / 2 * (1 + 1j)
-        - RECURVE_BEFORE * down
-        - RECURVE_HALF_WIDTH * across
-    )
+    corner = CELL * place + (CELL - 1) / 2 * (1 + 1j) - RECURVE_BEFORE * down - HALF_WIDTH * across
     to_image = [[across.real, down.real, corner.real], [across.imag, down.imag, corner.imag]]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     strip = cv2.warpAffine(ridges, np.array(to_image), (_WEIGHTS.size, _DOWN.size), flags=flags)

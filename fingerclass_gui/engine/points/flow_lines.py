@@ -1,8 +1,7 @@
-"""REWRITE THIS DOCSTRING.
+"""Flow lines, which follow the orientation field, and a core's axis, which is one of them.
 
-Following the field. Places are on the grid, and a heading is a complex number of length 1.
-
-A core's axis: the flow line that leaves its open end.
+Places are on the grid, a heading is a complex number of length 1, and `depth` is each cell's
+distance in cells from the print's edge.
 """
 
 import cmath
@@ -28,7 +27,7 @@ END_STEPS = 3  # about 1 mm, over which the last heading is taken
 
 
 def ridge_heading(field: FlowField, place: complex, heading: complex) -> complex:
-    """Of the two ways along the ridges at a place, the one nearer to `heading`."""
+    """Of the two directions along the ridges at a place, the one nearer to `heading`."""
     rows, columns = field.shape
     x, y = place.real, place.imag
     if not (0 <= x <= columns - 1.001 and 0 <= y <= rows - 1.001):
@@ -54,7 +53,7 @@ def flow_line(
 def follow_ridges(
     field: FlowField, depth: Real, start: complex, heading: complex
 ) -> Iterator[complex]:
-    """That line's places, as far as the print's edge. On a closed ridge they never end."""
+    """The places of a flow line, as far as the print's edge. On a closed ridge they never end."""
     place = start + LEAD * heading
     yield from (start, place)
     while True:
@@ -81,10 +80,10 @@ def ridges_crossed(field: FlowField, core: complex, delta: complex) -> float:
 
 @dataclass(frozen=True)
 class CoreAxis:
-    """Places on the grid. Angles are degrees, anticlockwise on screen.
+    """The flow line that leaves a core's open end, as places on the grid.
 
-    `curl` is the furthest that `line` turns from its first heading, either way. `stem` is the part
-    of it before it turns back, which tells left from right.
+    `curl` is the furthest that `line` turns from its first heading, either way, in degrees. `stem`
+    is the part of it before it turns back, which tells left from right.
     """
 
     line: tuple[complex, ...]
@@ -93,10 +92,12 @@ class CoreAxis:
 
     @property
     def opening(self) -> complex:
+        """The direction in which the stem leaves the core."""
         return self.stem[1] - self.stem[0]
 
     @property
     def ending(self) -> complex:
+        """The direction of the stem's last millimetre."""
         return self.stem[-1] - self.stem[max(-1 - END_STEPS, -len(self.stem))]
 
     def beside(self, place: complex) -> tuple[complex, bool]:

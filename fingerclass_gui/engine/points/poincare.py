@@ -1,8 +1,7 @@
-"""REWRITE THIS DOCSTRING.
+"""Singular points of the orientation field: where they lie, and how well the ridges fit them.
 
-The Poincaré index: how far the orientation turns on a closed path (Kawagoe and Tojo, 1984).
-
-How well the ridges round a place fit a zero-pole model (Sherlock and Monro, 1993).
+The Poincaré index is how far the orientation turns on a closed path (Kawagoe and Tojo, 1984). The
+fit is that of a zero-pole model (Sherlock and Monro, 1993).
 """
 
 import cmath

@@ -1,1 +1,1 @@
-"""REWRITE THIS DOCSTRING."""
+"""The first stages: enhancing the ridges, measuring their orientation, and segmenting."""

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Contrast enhancement: keep the ridges' band of frequencies, and level its contrast.
-
-The shading under the ridges, worked out at half scale, where it costs a quarter as much.
-"""
+"""Contrast enhancement: keeping the ridges' band of frequencies, and levelling its contrast."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -25,10 +20,10 @@ FREQUENCIES = np.linspace(0, np.pi / 2, 64)  # radians a pixel: all that half sc
 
 @dataclass(frozen=True, eq=False)
 class EnhancedRidges:
-    """`ridges` per pixel, about -1.5 (ink) to 1.5; the rest per cell.
+    """An enhanced image: `ridges` per pixel, about -1.5 (ink) to 1.5, and the rest per cell.
 
-    `contrast` is the ridges' amplitude in grey levels. `purity`, from 0 to 1, is their share of
-    the local energy, which is low at edges, printed rules and letters.
+    `contrast` is the ridges' amplitude in grey levels. `purity`, from 0 to 1, is their share of the
+    local energy, which is low at edges, printed rules and letters.
     """
 
     ridges: Real
@@ -37,7 +32,7 @@ class EnhancedRidges:
 
 
 def enhance(image: Real) -> EnhancedRidges:
-    """Enhance a working image."""
+    """The ridges of a grey image at 500 ppi whose sides are whole cells."""
     smooth = blur(image, GRAIN_SIGMA)
     blots = blur(per_cell(smooth), BLOT_SIGMAS[0])
     band = np.subtract(smooth, shading(smooth, SHADING_SIGMA), out=smooth)
@@ -51,7 +46,11 @@ def enhance(image: Real) -> EnhancedRidges:
 
 
 def shading(smooth: Real, sigma: float) -> Real:
-    """The blur of a working image without grain, plus the blur of what subtracting that leaves."""
+    """The shading under the ridges: an image's blur, plus the blur of what subtracting it leaves.
+
+    It is worked out at half scale, where it costs a quarter as much, so `smooth` must have no
+    grain. `sigma` is in pixels.
+    """
     first, second = _kernel(sigma, RESAMPLINGS), _kernel(sigma, 0)
     half = cv2.resize(smooth, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     once = cv2.sepFilter2D(half, -1, first, first, borderType=cv2.BORDER_REFLECT)

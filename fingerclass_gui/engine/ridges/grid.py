@@ -1,7 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The scale at which the engine works: 500 ppi, with fields on cells of 4 x 4 pixels.
-"""
+"""The engine's working scale of 500 ppi, its cells of 4 x 4 pixels, and its array types."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +13,9 @@ from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI
 
 Real = NDArray[np.float32]
-Mask = NDArray[np.uint8]
+Complex = NDArray[np.complex64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.uint8]  # of 0 and 1
 # Ridge orientation as a vector at twice its angle, so that θ and θ + 180° average as one. The
 # angle runs from x towards y, which is clockwise on screen.
 FlowField = NDArray[np.complex64]
@@ -24,10 +23,6 @@ FlowField = NDArray[np.complex64]
 CELL = 4  # px: under half a ridge period, so that no point falls between cells
 CELL_MM = CELL * MM_PER_INCH / STANDARD_PPI
 MAX_AREA_CM2 = 1000  # an A4 page has 624
-
-Indices = NDArray[np.intp]
-
-Complex = NDArray[np.complex64]
 
 
 @dataclass(frozen=True)
@@ -40,12 +35,14 @@ class Grid:
     rows: int
 
     def point(self, place: complex) -> Point:
+        """The point of the image at a place on the grid, to a tenth of a pixel."""
         return Point(
             round((place.real + 0.5) * self.width / self.columns - 0.5, 1),
             round((place.imag + 0.5) * self.height / self.rows - 0.5, 1),
         )
 
     def place(self, point: Point) -> complex:
+        """The place on the grid of a point of the image."""
         return complex(
             (point.x + 0.5) * self.columns / self.width - 0.5,
             (point.y + 0.5) * self.rows / self.height - 0.5,
@@ -94,3 +91,8 @@ def value_at(cells: NDArray[Any], place: complex) -> float:
     if not (0 <= row < rows and 0 <= column < columns):
         row, column = min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
     return float(cells.item(row, column))
+
+
+def unit_vectors(vectors: Complex) -> Complex:
+    """The vectors brought to length 1. A zero stays zero."""
+    return np.asarray(vectors * (1 / (np.abs(vectors) + 1e-6)))

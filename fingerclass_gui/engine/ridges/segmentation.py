@@ -1,4 +1,4 @@
-"""The foreground: the largest connected area that holds ridges."""
+"""Segmentation: finding the foreground, which is the largest connected area that holds ridges."""
 
 import math
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from fingerclass_gui.engine.ridges import masks
 from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges
 from fingerclass_gui.engine.ridges.grid import CELL_MM, FlowField, Mask, Real, blur
-from fingerclass_gui.engine.ridges.masks import closed, depth, filled, opened, outer_contours
 
 COHERENCE_SIGMA = 2.0  # cells
 MIN_COHERENCE = 0.35  # random noise stays below this
@@ -39,7 +39,7 @@ STROKES_CONTRAST = 13.0  # grey levels: twice that of a smudged rolled print
 
 @dataclass(frozen=True, eq=False)
 class Foreground:
-    """`mask` is 1 on the print's cells, and `depth` their distance from its edge, in cells.
+    """A print's area: `mask` is 1 on its cells, and `depth` the cells from each to its edge.
 
     `outline` holds places on the grid. `clear_mm2` is the area on which ridges are plain to see,
     and `fingers` is how many prints the whole image seems to hold: none, for a sliver or strokes.
@@ -52,9 +52,15 @@ class Foreground:
     clear_mm2: float
     fingers: int
 
+    @property
+    def centre(self) -> complex | None:
+        """The centroid as a place on the grid, or None if the mask is empty."""
+        moments = cv2.moments(self.mask, binaryImage=True)
+        return complex(moments["m10"], moments["m01"]) / moments["m00"] if moments["m00"] else None
+
 
 def segment(enhanced: EnhancedRidges, flow: FlowField) -> Foreground:
-    """Find the print among the cells."""
+    """The foreground of an enhanced image, given each cell's own orientation."""
     contrast, purity = enhanced.contrast, enhanced.purity
     textured = (contrast > MIN_CONTRAST) & (purity > MIN_PURITY)
     oriented = textured & (blur(np.abs(flow), COHERENCE_SIGMA) > MIN_COHERENCE)
@@ -63,22 +69,23 @@ def segment(enhanced: EnhancedRidges, flow: FlowField) -> Foreground:
 
     mask = np.zeros(flow.shape, np.uint8)
     outline: tuple[complex, ...] = ()
-    if areas := outer_contours(closed(_solid((oriented & textured).view("u1")), GAP_RADIUS)):
+    ridged = masks.closed(_solid((oriented & textured).view("u1")), GAP_RADIUS)
+    if areas := masks.outer_contours(ridged):
         largest = max(areas, key=cv2.contourArea)
-        mask = filled([largest], flow.shape)
+        mask = masks.filled([largest], flow.shape)
         corners = cv2.approxPolyDP(largest, 1.0, closed=True).reshape(-1, 2)
         outline = tuple(complex(x, y) for x, y in corners.tolist())
     clear = (np.abs(blur(flow, CLEAR_SIGMA)) > CLEAR_COHERENCE) & (purity > CLEAR_PURITY)
-    area_mm2 = int(np.count_nonzero(mask)) * CELL_MM**2
-    clear_mm2 = int(np.count_nonzero(opened(mask & clear & textured, CLEAR_RADIUS))) * CELL_MM**2
-    inside, fingers = depth(mask), _count_fingers(textured.view("u1"))
+    area_mm2 = masks.area_mm2(mask)
+    clear_mm2 = masks.area_mm2(masks.opened(mask & clear & textured, CLEAR_RADIUS))
+    inside, fingers = masks.depth(mask), _count_fingers(textured.view("u1"))
     if outline and fingers == 1 and _is_no_finger(inside, contrast, clear_mm2 / area_mm2):
         fingers = 0
     return Foreground(mask, inside, outline, area_mm2, clear_mm2, fingers)
 
 
 def _solid(mask: Mask) -> Mask:
-    return opened(closed(mask, PINHOLE_RADIUS), STRIP_RADIUS)
+    return masks.opened(masks.closed(mask, PINHOLE_RADIUS), STRIP_RADIUS)
 
 
 def _is_no_finger(inside: Real, contrast: Real, clear_share: float) -> bool:
@@ -93,8 +100,8 @@ def _count_fingers(textured: Mask) -> int:
     """Count the thick lobes. Smudges are textured too, so they do not split a print in two."""
     if max(cv2.boundingRect(textured)[2:]) * CELL_MM < TWO_FINGERS_MM:
         return 1
-    solid = filled(outer_contours(_solid(textured)), textured.shape)
-    deep = depth(solid)
+    solid = masks.without_holes(_solid(textured))
+    deep = masks.depth(solid)
     lobes = deep > max(LOBE_SHARE * deep.max(), MIN_LOBE_MM / CELL_MM)
-    by_area = math.ceil(np.count_nonzero(solid) * CELL_MM**2 / FINGER_MM2)
-    return max(1, len(outer_contours(lobes.view("u1"))), by_area)
+    by_area = math.ceil(masks.area_mm2(solid) / FINGER_MM2)
+    return max(1, len(masks.outer_contours(lobes.view("u1"))), by_area)

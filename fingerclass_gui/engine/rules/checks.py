@@ -1,8 +1,9 @@
-"""Is there a pattern to classify at all? Every method asks this, and the paper does not."""
+"""The checks that every method makes first: whether there is one print, with a pattern area."""
 
-from fingerclass_gui.domain.rules import Branch, Node, Refusal, Rule, Step
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.rules import Branch, Node, Refusal, Rule, ShapeKind, TraceShape
 from fingerclass_gui.engine.rules.landmarks import Landmarks
-from fingerclass_gui.engine.rules.walk import walk
+from fingerclass_gui.engine.rules.walk import Measurement, Measures, count_of
 
 MIN_RIDGE_AREA_MM2 = 6.0  # five ridges square: a badly smudged print shows more, and is flagged
 MIN_BEND = 8.0  # degrees per mm: less than the flattest arch, more than a joint or a tip's end
@@ -19,13 +20,8 @@ _STRIP = Refusal("There is no pattern area: the image is a strip that shows no c
 _TIP = Refusal("There is no pattern area: the ridges curve round a centre that is off the print.")
 
 
-def run_checks(scene: Landmarks) -> tuple[Refusal | None, tuple[Step, ...]]:
-    """The checks alone: why there is nothing to classify, or None, and the steps taken."""
-    leaf, steps = walk(check_tree(has_points=bool(scene.marks)), scene)
-    return leaf if isinstance(leaf, Refusal) else None, steps
-
-
 def check_tree(*, has_points: bool) -> Rule:
+    """The checks as a tree of their own, whose leaf is None if they all pass."""
     return if_one_print(None if has_points else if_pattern_area(None))
 
 
@@ -49,3 +45,34 @@ def if_pattern_area(then: Node) -> Rule:
 
 def _at_least(threshold: float, then: Node, otherwise: Refusal) -> tuple[Branch, ...]:
     return Branch("≥", threshold, then), Branch("<", threshold, otherwise)
+
+
+def _ridge_area(landmarks: Landmarks) -> Measurement:
+    outline = tuple(map(landmarks.frame.displayed, landmarks.analysis.outline))
+    geometry = (TraceShape(ShapeKind.OUTLINE, outline),) if outline else ()
+    return Measurement(round(landmarks.analysis.foreground.clear_mm2, 1), geometry)
+
+
+def _shorter_side(landmarks: Landmarks) -> Measurement:
+    print_ = landmarks.analysis.print
+    right, bottom = print_.width - 1, print_.height - 1
+    corners = (Point(x, y) for x, y in ((0, 0), (right, 0), (right, bottom), (0, bottom)))
+    edge = TraceShape(ShapeKind.OUTLINE, tuple(map(landmarks.frame.displayed, corners)))
+    return Measurement(round(min(print_.width, print_.height) * print_.mm_per_pixel, 2), (edge,))
+
+
+def _at_sharpest_bend(landmarks: Landmarks, value: float) -> Measurement:
+    point = landmarks.frame.displayed(landmarks.analysis.summit.point)
+    return Measurement(round(value, 2), (TraceShape(ShapeKind.SPOTS, (point,), "sharpest bend"),))
+
+
+# What the checks measure, and the counts with which every tree goes on.
+CHECK_MEASURES: Measures = {
+    "ridges": _ridge_area,
+    "prints": lambda landmarks: Measurement(landmarks.analysis.foreground.fingers),
+    "frame": _shorter_side,
+    "bend": lambda landmarks: _at_sharpest_bend(landmarks, landmarks.analysis.summit.bend),
+    "summit": lambda landmarks: _at_sharpest_bend(landmarks, landmarks.analysis.summit.depth_mm),
+    "cores": lambda landmarks: count_of(landmarks.cores),
+    "deltas": lambda landmarks: count_of(landmarks.deltas),
+}

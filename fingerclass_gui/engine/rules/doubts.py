@@ -1,32 +1,26 @@
-"""REWRITE THIS DOCSTRING.
+"""Why a verdict needs review: the doubts of each rule tree, and those of a poor print.
 
-Why a verdict of the published rules needs review. Doubts never change the class.
-
-Why a verdict of the `flow` rules needs review. Doubts never change the class.
-
-Each share is of five patterns, with reference. docs/flow.md gives the counts behind them.
-
-Evidence too weak for any method to be trusted, however sure it is of its class.
-
-How far the points that a detail stands on can be trusted.
+A doubt never changes the class. The shares of `flow` are of five patterns, with reference.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.domain.positions import CONTACTLESS, is_latent
 from fingerclass_gui.domain.rules import Step
 from fingerclass_gui.domain.scale import STANDARD_PPI, PpiSource
+from fingerclass_gui.domain.settings import AnyMethod, Method
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.points.flow_lines import LINE_STEP, turn_between
 from fingerclass_gui.engine.ridges.grid import CELL_MM
 from fingerclass_gui.engine.rules.flow import CLOSE_RIDGES, LOOP_RIDGES
 from fingerclass_gui.engine.rules.landmarks import Landmarks
 
+# The published rules.
 WEAK_STRENGTH = 0.2
 SMUDGED_CLEAR_SHARE = 0.4  # of the foreground
 CLOSE_MM = 0.5  # one ridge: a point is not placed better than this
@@ -37,6 +31,7 @@ MIN_LEAN = 8.0  # degrees from straight down, before a core's opening tells left
 
 PUBLISHED_CONFIDENCE = 0.97  # the share right of training prints that raise no doubt
 
+# The flow rules.
 CLOSE_KINK = 5.0  # degrees per mm: two impressions of one arch differ by about this
 CLOSE_COURSE = 20.0  # degrees: a usual tilt
 NEARLY_CURLED = 110.0  # degrees from the core's opening
@@ -48,7 +43,9 @@ FLOW_CONFIDENCE = 0.96  # the share right of training prints that raise no doubt
 
 _LEFT, _RIGHT = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP
 _OTHER_LOOP = {_LEFT: _RIGHT, _RIGHT: _LEFT}
+_NEAR_THE_EDGE = "The ridges bend most near the edge: the pattern may lie beyond it."
 
+# Every method.
 MIN_CLEAR_MM2 = 45.0  # fourteen ridges square; about 1% of rolled and flat prints show less
 MIN_CLEAR_SHARE = 0.2  # of the foreground; about 1% of rolled prints have less
 MIN_AREA_MM2 = 100.0  # a smaller fragment may leave out a core and both deltas
@@ -56,9 +53,7 @@ NEAR_EDGE_MM = 4.5  # the sharpest bend of a rolled arch is deeper inside than t
 # ANSI/NIST's codes.
 NO_FINGERTIP = frozenset([*range(19, 40), *range(60, 87)])  # a tip, joints, a palm or a foot
 
-FAINT_STRENGTH = (
-    0.22  # in strength: counts from fainter points often differ between two impressions
-)
+FAINT_STRENGTH = 0.22  # counts from fainter points often differ between two impressions
 
 
 class Doubt(NamedTuple):
@@ -73,166 +68,38 @@ class Doubt(NamedTuple):
     reference: Pattern | None = None
 
 
-def published_doubts(scene: Landmarks, secondary: Secondary, trace: Sequence[Step]) -> list[Doubt]:
-    """Every reason to distrust a class."""
+def rule_doubts(
+    method: AnyMethod, landmarks: Landmarks, pattern: Pattern, trace: Sequence[Step]
+) -> tuple[list[Doubt], float]:
+    """Every reason to distrust a rule tree's pattern, and the confidence from 0 to 1 left."""
     steps = {step.rule: step for step in trace}
-    doubts: list[Doubt] = []
-    if "theta" in steps:
-        doubts += _theta_doubts(scene, secondary.pattern)
-    if "dx_upper" in steps:
-        doubts += _dx_doubts(scene, secondary.pattern, steps["dx_upper"])
-    if "bend" in steps:
-        doubts += _bend_doubts(steps["bend"], steps["summit"])
-    return [*doubts, *_poor_evidence(scene)]
+    if method is Method.PUBLISHED:
+        doubts, undoubted = list(_published_doubts(landmarks, pattern, steps)), PUBLISHED_CONFIDENCE
+    else:
+        doubts, undoubted = list(_flow_doubts(landmarks, pattern, steps)), FLOW_CONFIDENCE
+        doubts.sort(key=lambda doubt: doubt.share_right)
+    return doubts, min((doubt.share_right for doubt in doubts), default=undoubted)
 
 
-def _weak_points(scene: Landmarks, share_right: float) -> Iterator[Doubt]:
-    """One doubt, if the ridges hardly bear out a detected point."""
-    weak = {m.kind for m in scene.marks if m.strength is not None and m.strength < WEAK_STRENGTH}
-    if weak:
-        kinds = " and a ".join(sorted(weak))
-        yield Doubt(share_right, f"The ridges give little support to a {kinds}.")
-
-
-def _theta_doubts(scene: Landmarks, pattern: Pattern) -> Iterator[Doubt]:
-    other = Pattern.LEFT_LOOP if pattern is Pattern.RIGHT_LOOP else Pattern.RIGHT_LOOP
-    opening = _loop_by_opening(scene)
-    yield Doubt(0.65, "With no delta, θ decides, and it depends on where the finger was put.")
-    if opening is other:
-        yield Doubt(0.1, f"The core opens as a {other.words.lower()}’s does.", other)
-
-
-def _dx_doubts(scene: Landmarks, pattern: Pattern, dx: Step) -> Iterator[Doubt]:
-    core, delta = scene.cores[0], scene.deltas[0]
-    loop = Pattern.LEFT_LOOP if delta.x > core.x else Pattern.RIGHT_LOOP
-    is_arch = pattern is Pattern.TENTED_ARCH
-    span = math.hypot(delta.x - core.x, delta.y - core.y) * scene.analysis.print.mm_per_pixel
-    if delta.y < core.y:
-        yield Doubt(0.3, "The delta lies above the core. Is the print upright?")
-    elif any(0 <= direction <= 180 for direction in core.directions):
-        yield Doubt(0.3, "The core opens upwards. Is the print upright?")
-    if abs(dx.value - dx.threshold) < CLOSE_MM:
-        other = loop if is_arch else Pattern.TENTED_ARCH
-        yield Doubt(0.6, "Δx is within a ridge of the line between arch and loop.", other)
-    if is_arch and span > LOOP_SPAN_MM:
-        sentence = "Core and delta are as far apart as in a tilted loop."
-        yield Doubt(0.6, sentence, _loop_by_opening(scene) or loop)
-
-
-def _bend_doubts(bend: Step, summit: Step) -> Iterator[Doubt]:
-    if bend.value > SHARP_BEND:
-        sentence = "The ridges bend sharply: a tent or a small loop may have been missed."
-        yield Doubt(0.75, sentence, Pattern.TENTED_ARCH)
-    if summit.value < SHALLOW_BEND_MM:
-        yield Doubt(0.85, "The ridges bend most near the edge: the pattern may lie beyond it.")
-
-
-def _poor_evidence(scene: Landmarks) -> Iterator[Doubt]:
-    yield from _weak_points(scene, 0.75)
-    foreground = scene.analysis.foreground
-    if foreground.clear_mm2 < SMUDGED_CLEAR_SHARE * foreground.area_mm2:
-        yield Doubt(0.7, "Most of the print is smudged or faint.")
-
-
-def _loop_by_opening(scene: Landmarks) -> Pattern | None:
-    """The loop that the direction of the only core suggests, if it suggests one."""
-    for direction in scene.cores[0].directions:
-        rightwards = math.cos(math.radians(direction))
-        if abs(rightwards) > math.sin(math.radians(MIN_LEAN)):
-            return Pattern.RIGHT_LOOP if rightwards > 0 else Pattern.LEFT_LOOP
-    return None
-
-
-def flow_doubts(scene: Landmarks, secondary: Secondary, trace: Sequence[Step]) -> list[Doubt]:
-    """Every reason to distrust a class, the gravest first."""
-    steps, pattern = {step.rule: step for step in trace}, secondary.pattern
-    doubts = list(_point_doubts(scene))
-    if "kink" in steps:
-        doubts += _kink_doubts(scene, pattern, steps)
-    if "curl" in steps:
-        doubts += _curl_doubts(scene, pattern, steps["curl"])
-    if "course" in steps:
-        doubts += _course_doubts(scene, pattern, steps["course"])
-    if "between" in steps and round(abs(steps["between"].value - LOOP_RIDGES), 9) < CLOSE_RIDGES:
-        other = Pattern.TENTED_ARCH if pattern in _OTHER_LOOP else _likeliest_loop(scene)
-        doubts.append(Doubt(0.65, "It is within a ridge of the line between arch and loop.", other))
-    if scene.edited:
-        doubts += _edit_doubts(scene)
-    return sorted(doubts, key=lambda doubt: doubt.share_right)
-
-
-def _point_doubts(scene: Landmarks) -> Iterator[Doubt]:
-    cores, deltas = len(scene.cores), len(scene.deltas)
-    if (cores, deltas) == (0, 1):
-        yield Doubt(0.1, "There is a delta but no core: a loop’s core may be hidden.")
-    if cores < 2 <= deltas:
-        loop = _likeliest_loop(scene) if cores else None
-        yield Doubt(0.6, "Two deltas make it a whorl, but its cores were not both found.", loop)
-    if max(cores, deltas) > 2:
-        yield Doubt(0.8, "There are more points than a common pattern has.")
-    yield from _weak_points(scene, 0.85)
-
-
-def _kink_doubts(scene: Landmarks, pattern: Pattern, steps: Mapping[str, Step]) -> Iterator[Doubt]:
-    kink, foreground = steps["kink"], scene.analysis.foreground
-    if pattern is Pattern.TENTED_ARCH:
-        sentence = "The ridges kink, but show no core or delta."
-        yield Doubt(0.6, sentence, Pattern.PLAIN_ARCH)
-    elif kink.value > kink.threshold - CLOSE_KINK:
-        yield Doubt(0.8, "The ridges kink much as in a tent.", Pattern.TENTED_ARCH)
-    if foreground.clear_mm2 < ARCH_CLEAR_SHARE * foreground.area_mm2:
-        sentence = "Most of the print is smudged or faint, and may hide a tent or a small loop."
-        yield Doubt(0.8, sentence, Pattern.TENTED_ARCH if pattern is Pattern.PLAIN_ARCH else None)
-    if steps["summit"].value < SHALLOW_BEND_MM:
-        yield Doubt(0.85, "The ridges bend most near the edge: the pattern may lie beyond it.")
-
-
-def _curl_doubts(scene: Landmarks, pattern: Pattern, curl: Step) -> Iterator[Doubt]:
-    if pattern is Pattern.WHORL:
-        yield Doubt(
-            0.75, "The axis turns back, but no second core was found.", _likeliest_loop(scene)
-        )
-    elif curl.value > NEARLY_CURLED:
-        yield Doubt(0.3, "The axis curls much as in a whorl.", Pattern.WHORL)
-
-
-def _course_doubts(scene: Landmarks, pattern: Pattern, course: Step) -> Iterator[Doubt]:
-    if len(scene.axis.line) * LINE_STEP * CELL_MM < SHORT_AXIS_MM:
-        yield Doubt(0.7, "Little of the print shows below the core.", Pattern.WHORL)
-    if abs(course.value) < CLOSE_COURSE:
-        sentence = "The axis runs almost straight down, so a tilt could change its side."
-        yield Doubt(0.7, sentence, _OTHER_LOOP[pattern])
-
-
-def _edit_doubts(scene: Landmarks) -> Iterator[Doubt]:
-    """Where a person's points and the ridges disagree. Such a verdict needs no measured share."""
-    added = [mark for mark in scene.marks if not scene.same_point(mark, scene.detected)]
-    dropped = [mark for mark in scene.detected if not scene.same_point(mark, scene.marks)]
-    unseen = {m.kind for m in added if (scene.in_flow(m).strength or 0) < WEAK_STRENGTH}
-    unmarked = {mark.kind for mark in dropped if (mark.strength or 0) >= CLEAR_STRENGTH}
-    for kind in Kind:
-        if kind in unseen:
-            yield Doubt(0, f"The ridge flow shows no {kind} where one is marked.")
-        elif kind in unmarked:
-            yield Doubt(0, f"The ridge flow shows a clear {kind} that is not marked.")
-
-
-def _likeliest_loop(scene: Landmarks) -> Pattern:
-    """The loop that the print would be, by its best delta or else by the swing of its axis."""
-    if scene.deltas:
-        delta = max(scene.deltas, key=lambda mark: mark.strength or 1)
-        return _LEFT if scene.axis.beside(scene.place(delta))[1] else _RIGHT
-    return _LEFT if turn_between(scene.axis.opening, scene.axis.ending) < 0 else _RIGHT
-
-
-def with_quality_doubts(verdict: Verdict, scene: Landmarks) -> Verdict:
-    """The verdict with a doubt for each weakness. Its class never changes."""
-    found = tuple(_quality_doubts(scene)) if verdict.secondary else ()
+def with_quality_doubts(verdict: Verdict, landmarks: Landmarks) -> Verdict:
+    """The verdict with a doubt for each weakness of the print, however sure its method is."""
+    found = tuple(_quality_doubts(landmarks)) if verdict.secondary else ()
     return replace(verdict, doubts=verdict.doubts + found) if found else verdict
 
 
-def _quality_doubts(scene: Landmarks) -> Iterator[str]:
-    print_, foreground = scene.analysis.print, scene.analysis.foreground
+def faint_point_doubts(marks: Iterable[Mark]) -> list[str]:
+    """A sentence for each kind of point that is too faint to count or trace from."""
+    faint = {mark.kind for mark in marks if trust(mark) < FAINT_STRENGTH}
+    return [f"A {kind} is faint, so check where it lies." for kind in Kind if kind in faint]
+
+
+def trust(mark: Mark) -> float:
+    """A mark's strength, from 0 to 1, or 2 if a person placed it, so that it ranks first."""
+    return 2.0 if mark.strength is None else mark.strength
+
+
+def _quality_doubts(landmarks: Landmarks) -> Iterator[str]:
+    print_, foreground = landmarks.analysis.print, landmarks.analysis.foreground
     yield from print_.stored.doubts
     if is_latent(print_.impression):
         yield "The file calls it a latent, which may be partial, distorted or turned."
@@ -247,15 +114,127 @@ def _quality_doubts(scene: Landmarks) -> Iterator[str]:
         yield f"The evidence is weak: only {foreground.clear_mm2:.0f} mm² shows clear ridges."
     elif foreground.area_mm2 < MIN_AREA_MM2:
         yield f"The evidence is weak: the print is a fragment of {foreground.area_mm2:.0f} mm²."
-    elif not scene.marks and scene.analysis.summit.depth_mm < NEAR_EDGE_MM:
+    elif not landmarks.marks and landmarks.analysis.summit.depth_mm < NEAR_EDGE_MM:
         yield "The evidence is weak: this may be a tip that misses the pattern area."
 
 
-def trust(mark: Mark) -> float:
-    """A person's mark comes before any that was detected."""
-    return 2.0 if mark.strength is None else mark.strength
+def _published_doubts(
+    landmarks: Landmarks, pattern: Pattern, steps: dict[str, Step]
+) -> Iterator[Doubt]:
+    if "theta" in steps:
+        yield Doubt(0.65, "With no delta, θ decides, and it depends on where the finger was put.")
+        if _loop_by_opening(landmarks) is (other := _OTHER_LOOP[pattern]):
+            yield Doubt(0.1, f"The core opens as a {other.words.lower()}’s does.", other)
+    if "dx_upper" in steps:
+        yield from _dx_doubts(landmarks, pattern, steps["dx_upper"])
+    if "bend" in steps and steps["bend"].value > SHARP_BEND:
+        sentence = "The ridges bend sharply: a tent or a small loop may have been missed."
+        yield Doubt(0.75, sentence, Pattern.TENTED_ARCH)
+    if "summit" in steps and steps["summit"].value < SHALLOW_BEND_MM:
+        yield Doubt(0.85, _NEAR_THE_EDGE)
+    yield from _weak_points(landmarks, 0.75)
+    foreground = landmarks.analysis.foreground
+    if foreground.clear_mm2 < SMUDGED_CLEAR_SHARE * foreground.area_mm2:
+        yield Doubt(0.7, "Most of the print is smudged or faint.")
 
 
-def faint_point_doubts(marks: Iterable[Mark]) -> tuple[str, ...]:
-    faint = {mark.kind for mark in marks if trust(mark) < FAINT_STRENGTH}
-    return tuple(f"A {kind} is faint, so check where it lies." for kind in Kind if kind in faint)
+def _dx_doubts(landmarks: Landmarks, pattern: Pattern, dx: Step) -> Iterator[Doubt]:
+    core, delta = landmarks.cores[0], landmarks.deltas[0]
+    loop = _LEFT if delta.x > core.x else _RIGHT
+    is_arch = pattern is Pattern.TENTED_ARCH
+    span = math.hypot(delta.x - core.x, delta.y - core.y) * landmarks.analysis.print.mm_per_pixel
+    if delta.y < core.y:
+        yield Doubt(0.3, "The delta lies above the core. Is the print upright?")
+    elif any(0 <= direction <= 180 for direction in core.directions):
+        yield Doubt(0.3, "The core opens upwards. Is the print upright?")
+    if abs(dx.value - dx.threshold) < CLOSE_MM:
+        other = loop if is_arch else Pattern.TENTED_ARCH
+        yield Doubt(0.6, "Δx is within a ridge of the line between arch and loop.", other)
+    if is_arch and span > LOOP_SPAN_MM:
+        sentence = "Core and delta are as far apart as in a tilted loop."
+        yield Doubt(0.6, sentence, _loop_by_opening(landmarks) or loop)
+
+
+def _loop_by_opening(landmarks: Landmarks) -> Pattern | None:
+    """The loop that the direction of the only core suggests, if it suggests one."""
+    for direction in landmarks.cores[0].directions:
+        rightwards = math.cos(math.radians(direction))
+        if abs(rightwards) > math.sin(math.radians(MIN_LEAN)):
+            return Pattern.RIGHT_LOOP if rightwards > 0 else Pattern.LEFT_LOOP
+    return None
+
+
+def _flow_doubts(landmarks: Landmarks, pattern: Pattern, steps: dict[str, Step]) -> Iterator[Doubt]:
+    cores, deltas = len(landmarks.cores), len(landmarks.deltas)
+    if (cores, deltas) == (0, 1):
+        yield Doubt(0.1, "There is a delta but no core: a loop’s core may be hidden.")
+    if cores < 2 <= deltas:
+        loop = _likeliest_loop(landmarks) if cores else None
+        yield Doubt(0.6, "Two deltas make it a whorl, but its cores were not both found.", loop)
+    if max(cores, deltas) > 2:
+        yield Doubt(0.8, "There are more points than a common pattern has.")
+    yield from _weak_points(landmarks, 0.85)
+    if "kink" in steps:
+        yield from _kink_doubts(landmarks, pattern, steps)
+    if "curl" in steps:
+        yield from _axis_doubts(landmarks, pattern, steps)
+    if "between" in steps and round(abs(steps["between"].value - LOOP_RIDGES), 9) < CLOSE_RIDGES:
+        other = Pattern.TENTED_ARCH if pattern in _OTHER_LOOP else _likeliest_loop(landmarks)
+        yield Doubt(0.65, "It is within a ridge of the line between arch and loop.", other)
+    if landmarks.edited:
+        yield from _edit_doubts(landmarks)
+
+
+def _kink_doubts(landmarks: Landmarks, pattern: Pattern, steps: dict[str, Step]) -> Iterator[Doubt]:
+    kink, foreground = steps["kink"], landmarks.analysis.foreground
+    if pattern is Pattern.TENTED_ARCH:
+        sentence = "The ridges kink, but show no core or delta."
+        yield Doubt(0.6, sentence, Pattern.PLAIN_ARCH)
+    elif kink.value > kink.threshold - CLOSE_KINK:
+        yield Doubt(0.8, "The ridges kink much as in a tent.", Pattern.TENTED_ARCH)
+    if foreground.clear_mm2 < ARCH_CLEAR_SHARE * foreground.area_mm2:
+        sentence = "Most of the print is smudged or faint, and may hide a tent or a small loop."
+        yield Doubt(0.8, sentence, Pattern.TENTED_ARCH if pattern is Pattern.PLAIN_ARCH else None)
+    if steps["summit"].value < SHALLOW_BEND_MM:
+        yield Doubt(0.85, _NEAR_THE_EDGE)
+
+
+def _axis_doubts(landmarks: Landmarks, pattern: Pattern, steps: dict[str, Step]) -> Iterator[Doubt]:
+    if pattern is Pattern.WHORL:
+        sentence = "The axis turns back, but no second core was found."
+        yield Doubt(0.75, sentence, _likeliest_loop(landmarks))
+    elif steps["curl"].value > NEARLY_CURLED:
+        yield Doubt(0.3, "The axis curls much as in a whorl.", Pattern.WHORL)
+    if "course" in steps and len(landmarks.axis.line) * LINE_STEP * CELL_MM < SHORT_AXIS_MM:
+        yield Doubt(0.7, "Little of the print shows below the core.", Pattern.WHORL)
+    if "course" in steps and abs(steps["course"].value) < CLOSE_COURSE:
+        sentence = "The axis runs almost straight down, so a tilt could change its side."
+        yield Doubt(0.7, sentence, _OTHER_LOOP[pattern])
+
+
+def _edit_doubts(landmarks: Landmarks) -> Iterator[Doubt]:
+    """Where a person's points and the ridges disagree. Such a verdict needs no measured share."""
+    added = [one for one in landmarks.marks if not landmarks.same_point(one, landmarks.detected)]
+    dropped = [one for one in landmarks.detected if not landmarks.same_point(one, landmarks.marks)]
+    unseen = {m.kind for m in added if (landmarks.fitted_mark(m).strength or 0) < WEAK_STRENGTH}
+    unmarked = {mark.kind for mark in dropped if (mark.strength or 0) >= CLEAR_STRENGTH}
+    for kind in Kind:
+        if kind in unseen:
+            yield Doubt(0, f"The ridge flow shows no {kind} where one is marked.")
+        elif kind in unmarked:
+            yield Doubt(0, f"The ridge flow shows a clear {kind} that is not marked.")
+
+
+def _likeliest_loop(landmarks: Landmarks) -> Pattern:
+    """The loop that the print would be, by its best delta or else by the swing of its axis."""
+    if landmarks.deltas:
+        delta = max(landmarks.deltas, key=lambda mark: mark.strength or 1)
+        return _LEFT if landmarks.axis.beside(landmarks.place(delta))[1] else _RIGHT
+    return _LEFT if turn_between(landmarks.axis.opening, landmarks.axis.ending) < 0 else _RIGHT
+
+
+def _weak_points(landmarks: Landmarks, share_right: float) -> Iterator[Doubt]:
+    """One doubt, if the ridges hardly bear out a detected point."""
+    if weak := {mark.kind for mark in landmarks.marks if trust(mark) < WEAK_STRENGTH}:
+        kinds = " and a ".join(sorted(weak))
+        yield Doubt(share_right, f"The ridges give little support to a {kinds}.")

@@ -1,4 +1,4 @@
-"""A print as the rules see it: its points and landmarks, in the frame in which it is displayed."""
+"""What the rules measure on a print: its cores, deltas and centre, as it is displayed."""
 
 import cmath
 import math
@@ -16,7 +16,11 @@ SAME_POINT_MM = 2.0  # four ridges: a person and the detector may place one poin
 
 @dataclass(frozen=True)
 class Landmarks:
-    """`analysis` keeps the image's own frame; marks and landmarks are as displayed."""
+    """A print's points, detected or edited, in the `frame` in which it is displayed.
+
+    `analysis` keeps the image's own frame. `tfcp` is the foreground's centre, and `pedestrian` the
+    foot of the frame below it; both are None if there is no foreground.
+    """
 
     analysis: Analysis
     frame: DisplayFrame
@@ -44,7 +48,7 @@ class Landmarks:
         """Whether the points are the detected ones, each within `SAME_POINT_MM` of its place."""
         return (
             len(self.marks) == len(self.detected)
-            and not any(map(self.lacks, Kind))
+            and not any(map(self.has_deleted, Kind))
             and all(self.same_point(mark, self.detected) for mark in self.marks)
         )
 
@@ -60,11 +64,11 @@ class Landmarks:
     @cached_property
     def axis(self) -> CoreAxis:
         """The axis of the first core, on the analysis's grid."""
-        core, analysis = self.in_flow(self.cores[0]), self.analysis
+        core, analysis = self.fitted_mark(self.cores[0]), self.analysis
         direction = (core.directions[0] if core.directions else DOWN) - self.frame.turn
         return trace_axis(analysis.field, analysis.foreground.depth, self.place(core), direction)
 
-    def lacks(self, kind: Kind) -> bool:
+    def has_deleted(self, kind: Kind) -> bool:
         """Whether fewer points of a kind are marked than were detected."""
         marked, detected = ([m.kind for m in each] for each in (self.marks, self.detected))
         return marked.count(kind) < detected.count(kind)
@@ -78,7 +82,7 @@ class Landmarks:
         near = (one for one in among if one.kind is mark.kind and apart_mm(one) <= SAME_POINT_MM)
         return min(near, key=apart_mm, default=None)
 
-    def in_flow(self, mark: Mark) -> Mark:
+    def fitted_mark(self, mark: Mark) -> Mark:
         """A displayed mark as the ridge flow shows it, with a strength and directions.
 
         That is the detected point which a person's mark stands for, since the flow turns round
@@ -108,15 +112,10 @@ class Landmarks:
 
 
 def landmarks_of(analysis: Analysis, marks: Iterable[Mark], turn: float) -> Landmarks:
-    """The scene of marks given on the image, once it is turned anticlockwise by `turn` degrees."""
+    """The landmarks with these marks of the image, once it is turned `turn`° anticlockwise."""
     frame = DisplayFrame(analysis.print.width, analysis.print.height, turn)
     shown = [frame.displayed_mark(mark) for mark in marks]
     tfcp = frame.displayed(analysis.tfcp) if analysis.tfcp else None
-    return Landmarks(
-        analysis,
-        frame,
-        cores=tuple(mark for mark in shown if mark.kind is Kind.CORE),
-        deltas=tuple(mark for mark in shown if mark.kind is Kind.DELTA),
-        tfcp=tfcp,
-        pedestrian=Point(tfcp.x, frame.height) if tfcp else None,
-    )
+    cores, deltas = (tuple(mark for mark in shown if mark.kind is kind) for kind in Kind)
+    pedestrian = Point(tfcp.x, frame.height) if tfcp else None
+    return Landmarks(analysis, frame, cores, deltas, tfcp, pedestrian)

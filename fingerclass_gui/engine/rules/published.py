@@ -1,20 +1,18 @@
-"""REWRITE THIS DOCSTRING.
+"""Msiza et al., "On the Introduction of Secondary Fingerprint Classification" (2011).
 
-The rules of Msiza et al., "On the Introduction of Secondary Fingerprint Classification" (2011).
-
-docs/rules.md says how the paper was read where it is unclear, and why checks are added.
-
-The secondary class that follows from a pattern and the visible points. See docs/flow.md.
+They are the method `published`, and define the ten secondary classes that every method gives.
 """
 
+import math
 from functools import lru_cache
 
 from fingerclass_gui.domain.classes import Pattern, Secondary
-from fingerclass_gui.domain.rules import Branch, Refusal, Rule
+from fingerclass_gui.domain.points import Mark, Point
+from fingerclass_gui.domain.rules import Branch, Refusal, Rule, ShapeKind, TraceShape
 from fingerclass_gui.domain.settings import Thresholds
-from fingerclass_gui.engine.rules.checks import if_one_print, if_pattern_area
+from fingerclass_gui.engine.rules.checks import CHECK_MEASURES, if_one_print, if_pattern_area
 from fingerclass_gui.engine.rules.landmarks import Landmarks
-from fingerclass_gui.engine.rules.walk import dx_mm
+from fingerclass_gui.engine.rules.walk import Measurement, Measures, along_line
 
 _LEVEL = Refusal("The core and the delta are level, so the slope is neither left nor right.")
 
@@ -29,23 +27,36 @@ _BY_DELTAS = {
 @lru_cache(maxsize=8)
 def published_tree(thresholds: Thresholds) -> Rule:
     """The whole tree, with the checks that come before the paper's algorithm 1."""
-    cores = _count(
-        "cores",
-        1,
-        _count("deltas", 2, if_pattern_area(Secondary.A_1), what="no core"),
-        _count("deltas", 1, _core_only(), _core_and_delta(thresholds), what="one core"),
-        _count("deltas", 5, Secondary.CT_3, Secondary.CT_2, Secondary.CT_1, what="two cores"),
-    )
-    return if_one_print(cores)
+    none = _count("deltas", 2, "no core with a delta", if_pattern_area(Secondary.A_1))
+    excess = "one core with more than one delta"
+    one = _count("deltas", 1, excess, _core_only(), _core_and_delta(thresholds))
+    whorls = Secondary.CT_3, Secondary.CT_2, Secondary.CT_1
+    two = _count("deltas", 5, "two cores with more than two deltas", *whorls)
+    return if_one_print(_count("cores", 1, "more than two cores", none, one, two))
 
 
-def _count(points: str, algorithm: int, *outcomes: Rule | Secondary, what: str = "") -> Rule:
-    most = len(outcomes) - 1
-    excess = ("a delta", "more than one delta", "more than two " + points)[most]
-    refusal = Refusal(f"No published rule covers {f'{what} with ' if what else ''}{excess}.")
+def secondary_for(pattern: Pattern, landmarks: Landmarks, thresholds: Thresholds) -> Secondary:
+    """The class of `pattern` that the points fit best. The points never change the pattern.
+
+    Loops and whorls go by their deltas alone, and surplus deltas count as the most that the paper
+    knows. A tented arch goes by the Δx of its closest core and delta: it is A-2 however far aside
+    the delta is, and A-3 if either point is missing, since nothing is then aside.
+    """
+    if classes := _BY_DELTAS.get(pattern):
+        return classes[min(len(landmarks.deltas), len(classes) - 1)]
+    pairs = [(core, delta) for core in landmarks.cores for delta in landmarks.deltas]
+    if not pairs:
+        return Secondary.A_3
+    core, delta = min(pairs, key=lambda p: (p[0].x - p[1].x) ** 2 + (p[0].y - p[1].y) ** 2)
+    under_the_core = _dx_mm(landmarks, core, delta) < thresholds.dx_lower_mm
+    return Secondary.A_3 if under_the_core else Secondary.A_2
+
+
+def _count(points: str, algorithm: int, excess: str, *outcomes: Rule | Secondary) -> Rule:
+    """A rule with an outcome for each count from 0, which refuses more as `excess`."""
     branches = [Branch("=", count, then) for count, then in enumerate(outcomes)]
-    question = f"How many {points} are there?"
-    return Rule(points, question, points, "", algorithm, (*branches, Branch(">", most, refusal)))
+    branches.append(Branch(">", len(outcomes) - 1, Refusal(f"No published rule covers {excess}.")))
+    return Rule(points, f"How many {points} are there?", points, "", algorithm, tuple(branches))
 
 
 def _core_only() -> Rule:
@@ -63,17 +74,43 @@ def _core_and_delta(thresholds: Thresholds) -> Rule:
     return Rule("dx_upper", "Is the delta well aside of the core?", "Δx", "mm", 4, branches)
 
 
-def secondary_for(pattern: Pattern, scene: Landmarks, thresholds: Thresholds) -> Secondary:
-    """The class of `pattern` that the points fit best. The points never change the pattern.
+def _theta(landmarks: Landmarks) -> Measurement:
+    core, foot = landmarks.cores[0].point, landmarks.pedestrian
+    assert foot is not None  # a print with no foreground is refused before this is asked
+    theta = _exact(math.degrees(math.atan2(foot.y - core.y, core.x - foot.x))) % 180
+    level = Point(foot.x + math.dist((core.x, core.y), (foot.x, foot.y)) / 3, foot.y)
+    line = TraceShape(ShapeKind.LINE, (core, foot))
+    angle = TraceShape(ShapeKind.ANGLE, (foot, level, core), f"θ {theta:.1f}°")
+    return Measurement(theta, (line, TraceShape(ShapeKind.GUIDE, (foot, level)), angle))
 
-    Loops and whorls go by their deltas alone, and surplus deltas count as the most that the paper
-    knows. A tented arch goes by the Δx of its closest core and delta: it is A-2 however far aside
-    the delta is, and A-3 if either point is missing, since nothing is then aside.
-    """
-    if classes := _BY_DELTAS.get(pattern):
-        return classes[min(len(scene.deltas), len(classes) - 1)]
-    pairs = [(core, delta) for core in scene.cores for delta in scene.deltas]
-    if not pairs:
-        return Secondary.A_3
-    core, delta = min(pairs, key=lambda p: (p[0].x - p[1].x) ** 2 + (p[0].y - p[1].y) ** 2)
-    return Secondary.A_3 if dx_mm(scene, core, delta) < thresholds.dx_lower_mm else Secondary.A_2
+
+def _dx(landmarks: Landmarks) -> Measurement:
+    core, delta = landmarks.cores[0], landmarks.deltas[0]
+    dx, corner = _dx_mm(landmarks, core, delta), Point(core.x, delta.y)
+    across = TraceShape(ShapeKind.LINE, (corner, delta.point), f"Δx {dx:.2f} mm")
+    return Measurement(dx, (TraceShape(ShapeKind.GUIDE, (core.point, corner)), across))
+
+
+def _dx_mm(landmarks: Landmarks, core: Mark, delta: Mark) -> float:
+    return _exact(abs(delta.x - core.x) * landmarks.analysis.print.mm_per_pixel)
+
+
+def _slope(landmarks: Landmarks) -> Measurement:
+    core, delta = landmarks.cores[0].point, landmarks.deltas[0].point
+    # y runs down the screen, and the paper's slope rises to the right.
+    slope = _exact((core.y - delta.y) / (delta.x - core.x))
+    return along_line(slope, core, delta, f"C-slope {slope:+.2f}".replace(" -", " −"))
+
+
+def _exact(value: float) -> float:
+    """The value without rounding error, so that 30 px at 500 ppi is 1.524 mm and no more."""
+    return round(value, 9) + 0.0
+
+
+PUBLISHED_MEASURES: Measures = {
+    **CHECK_MEASURES,
+    "theta": _theta,
+    "dx_upper": _dx,
+    "dx_lower": _dx,
+    "slope": _slope,
+}

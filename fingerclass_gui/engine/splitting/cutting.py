@@ -1,4 +1,4 @@
-"""Cutting a print out of an image, and the way between their two frames.
+"""Cutting a print out of an image, and converting points between the two.
 
 A box's width and height are those of the print, once it stands upright.
 """
@@ -17,7 +17,7 @@ from fingerclass_gui.domain.prints import Box, Pixels, Print, Region
 ImageSize = tuple[int, int]  # width and height, in pixels
 Affine = NDArray[np.floating[Any]]
 
-BACKGROUND_SAMPLES = 32  # along each side
+GREY_SAMPLES = 32  # along each side
 RIM = 4  # samples: wider than a card's printed rule or a scanner's dark edge
 
 
@@ -30,13 +30,9 @@ def cut(image: Print, region: Region) -> Print:
     box = region.box or whole_box(size)
     if region.box or region.mirrored:
         how = cv2.INTER_CUBIC if box.turn % 90 else cv2.INTER_NEAREST
-        warped = cv2.warpAffine(
-            pixels,
-            _onto_image(box, region.mirrored)[:2],
-            (box.width, box.height),
-            flags=how | cv2.WARP_INVERSE_MAP,
-            borderValue=(_background_grey(pixels),),
-        )
+        matrix, shape = _onto_image(box, region.mirrored)[:2], (box.width, box.height)
+        flags, border = how | cv2.WARP_INVERSE_MAP, (_background_grey(pixels),)
+        warped = cv2.warpAffine(pixels, matrix, shape, flags=flags, borderValue=border)
         pixels = np.asarray(warped, np.uint8)
     if region.inverted:
         pixels = ~pixels
@@ -79,6 +75,7 @@ def whole_box(image_size: ImageSize) -> Box:
 
 
 def _onto_image(box: Box, mirrored: bool) -> Affine:
+    """The 3 x 3 matrix that takes a pixel of the print to its place on the image."""
     angle = math.radians(box.turn)
     cos, sin = round(math.cos(angle), 15), round(math.sin(angle), 15)
     matrix = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]], np.float64)
@@ -96,9 +93,7 @@ def _mapped(matrix: Affine, point: Point) -> Point:
 
 def _background_grey(pixels: Pixels) -> float:
     """The grey round the rim of the image, which fills whatever a box holds beyond it."""
-    rows, columns = (
-        np.linspace(0, side - 1, BACKGROUND_SAMPLES).astype(int) for side in pixels.shape
-    )
-    rim = np.ones((BACKGROUND_SAMPLES, BACKGROUND_SAMPLES), bool)
+    rows, columns = (np.linspace(0, side - 1, GREY_SAMPLES).astype(int) for side in pixels.shape)
+    rim = np.ones((GREY_SAMPLES, GREY_SAMPLES), bool)
     rim[RIM:-RIM, RIM:-RIM] = False
     return float(np.median(pixels[np.ix_(rows, columns)][rim]))

@@ -13,17 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.engine.ridges import grid
 from fingerclass_gui.engine.ridges.enhancement import enhance
-from fingerclass_gui.engine.ridges.grid import (
-    CELL,
-    CELL_MM,
-    Indices,
-    Mask,
-    Real,
-    blur,
-    grid_over,
-    working_image,
-)
+from fingerclass_gui.engine.ridges.grid import CELL, CELL_MM, Indices, Mask, Real
 from fingerclass_gui.engine.ridges.masks import closed, opened, split_at_necks
 from fingerclass_gui.engine.ridges.orientation import local_flow
 
@@ -39,7 +31,7 @@ STRIP_RADIUS = 5  # steps: lines of text are narrower than twice this
 MAX_HOLE_MM2 = 150.0  # a smudge or a punched hole; a ruled box is larger
 MIN_RADIUS_MM = 3.2  # a child's little finger is wider than twice this
 MAX_WIDTH_MM = 38.0  # a card's box: a wider patch is two prints that touch, unless it is as high
-MAX_ROLL_WIDTH_MM = 48.0  # a smeared roll overruns its box, but has no waist
+MAX_ROLL_WIDTH_MM = 48.0  # a smeared roll overruns its box, but has no neck
 CLEAR_NECK = 0.85  # of the lesser height beside it
 TWO_ABREAST = 1.4  # width over height
 COHERENCE_SIGMA = 3.0  # cells: ridges run side by side for longer than the strokes of letters
@@ -49,7 +41,7 @@ MIN_RIDGED = 0.2  # of a patch
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """`places` cover it evenly. `straightness` is 1 if all its ridges are parallel."""
+    """An area of ridges, which `places` cover evenly. `straightness` is 1 if all are parallel."""
 
     places: NDArray[np.complex128]
     straightness: float
@@ -81,9 +73,9 @@ class Patch:
 
 def find_patches(image: Print) -> list[Patch]:
     """Every patch of ridges that is wide enough to be a finger's."""
-    working = working_image(image, grid_over(image))
+    working = grid.working_image(image, grid.grid_over(image))
     enhanced = enhance(working)
-    flow = blur(local_flow(enhanced.ridges), COHERENCE_SIGMA)[::STEP, ::STEP]
+    flow = grid.blur(local_flow(enhanced.ridges), COHERENCE_SIGMA)[::STEP, ::STEP]
     contrast, purity = enhanced.contrast[::STEP, ::STEP], enhanced.purity[::STEP, ::STEP]
     textured = (contrast > MIN_CONTRAST) & (purity > MIN_PURITY)
     ridged = textured & (np.abs(flow) > MIN_COHERENCE)
@@ -91,7 +83,8 @@ def find_patches(image: Print) -> list[Patch]:
         return []
     textured &= contrast > MIN_CONTRAST_SHARE * np.percentile(contrast[ridged], 90)
     inked = closed(textured.view("u1"), PINHOLE_RADIUS) & ~_blank(working, ridged)
-    lobes = split_at_necks(opened(_without_holes(inked), STRIP_RADIUS), MIN_RADIUS_MM / STEP_MM)
+    solid = opened(_without_small_holes(inked), STRIP_RADIUS)
+    lobes = split_at_necks(solid, MIN_RADIUS_MM / STEP_MM)
     patches = []
     for lobe in range(1, int(lobes.max()) + 1):
         for rows, columns in _split_touching(*np.nonzero(lobes == lobe)):
@@ -107,14 +100,14 @@ def _split_touching(rows: Indices, columns: Indices) -> Iterator[tuple[Indices, 
     """A lobe, or the prints that touch in it, parted where it is thinnest."""
     heights = np.bincount(columns - columns.min())
     end = round(MAX_WIDTH_MM / STEP_MM / 3)  # neither part may be narrower
-    # A waist is lower than what lies on both sides of it, and a print's own taper is not.
+    # A neck is lower than what lies on both sides of it, and a print's own taper is not.
     sides = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
-    waists = (heights / sides)[end:-end]
-    widest_mm = MAX_WIDTH_MM if waists.min(initial=1) < CLEAR_NECK else MAX_ROLL_WIDTH_MM
+    necks = (heights / sides)[end:-end]
+    widest_mm = MAX_WIDTH_MM if necks.min(initial=1) < CLEAR_NECK else MAX_ROLL_WIDTH_MM
     if len(heights) < max(widest_mm / STEP_MM, TWO_ABREAST * np.median(heights)):
         yield rows, columns
         return
-    left = columns < columns.min() + end + waists.argmin()
+    left = columns < columns.min() + end + necks.argmin()
     yield from _split_touching(rows[left], columns[left])
     yield from _split_touching(rows[~left], columns[~left])
 
@@ -123,12 +116,12 @@ def _blank(working: Real, ridged: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Where the grey is even. Texture spreads over a crease or a narrow gap, and this does not."""
     window = np.ones((BLANK_SIDE, BLANK_SIDE), np.uint8)
     spread = cv2.morphologyEx(working, cv2.MORPH_GRADIENT, window)
-    least = cv2.erode(spread, window)[CELL // 2 :: STEP * CELL, CELL // 2 :: STEP * CELL]
+    lowest = cv2.erode(spread, window)[CELL // 2 :: STEP * CELL, CELL // 2 :: STEP * CELL]
     usual = np.median(spread[CELL // 2 :: STEP * CELL, CELL // 2 :: STEP * CELL][ridged])
-    return np.asarray(least < BLANK_SHARE * usual)
+    return np.asarray(lowest < BLANK_SHARE * usual)
 
 
-def _without_holes(mask: Mask) -> Mask:
+def _without_small_holes(mask: Mask) -> Mask:
     _, gaps, stats, _ = cv2.connectedComponentsWithStats(1 - mask, connectivity=4)
     small = stats[:, cv2.CC_STAT_AREA] * STEP_MM**2 < MAX_HOLE_MM2
     small[np.concatenate([gaps[0], gaps[-1], gaps[:, 0], gaps[:, -1]])] = False

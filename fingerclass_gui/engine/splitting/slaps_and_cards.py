@@ -1,25 +1,22 @@
-"""REWRITE THIS DOCSTRING.
+"""Which patch of ridges is which finger: on a slap, a tenprint card or another page.
 
-The plain fingers of a slap: which patches are fingertips, how they lean, and which is which.
-
-The prints on a page: a plate, a tenprint card, or a sheet with one print on it.
+Places are x + iy in millimetres, headings are of length 1, and positions are ANSI/NIST's.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from fingerclass_gui.domain.positions import TEN_FINGERS
 from fingerclass_gui.engine.splitting.patches import Patch
 
 UP = -1j
 # ANSI/NIST's code for a plain impression, and its fingers from left to right.
 SLAP_FINGERS = {11: (1,), 12: (6,), 13: (2, 3, 4, 5), 14: (10, 9, 8, 7), 15: (6, 1)}
-MIN_PLAIN_ELONGATION = (
-    1.25  # length over width: a plain finger is longer, and a rolled one is about square
-)
-MAX_PLAIN_WIDTH_MM = 24.0  # a plain thumb is narrower
+PLAIN_ELONGATION = 1.25  # length over width: a plain finger has more, and a rolled one about 1
+MAX_WIDTH_MM = 24.0  # a plain thumb is narrower
 MAX_LEAN = 60.0  # degrees: a hand is laid at up to 45 to fit a card, and its fingers splay
 TIP_LENGTH = 1.75  # widths: a longer patch runs on into the joint
 JOINT_REACH_MM = 50.0  # from the middle of a fingertip to that of its second joint
@@ -27,13 +24,9 @@ JOINT_ASIDE = 0.55  # of the fingertip's width, off its axis: the next finger is
 JOINT_SPLAY = 0.15  # mm aside for each mm down, since that axis is known to ten degrees
 JOINT_STRAIGHTNESS = 0.72  # a joint's ridges are straighter than those of most plain arches
 JOINT_SHARE = 0.85  # of its fingertip's area: a print in the next row is about as large
-
-ROLLED_POSITIONS = range(1, 11)
 ROW_OF_FIVE = 5
 BOX_PITCH_MM = (24.0, 56.0)  # a card's boxes are 40 mm wide, and an estimated scale is rough
-CARD_PLAIN_ROW = (
-    SLAP_FINGERS[14] + SLAP_FINGERS[15] + SLAP_FINGERS[13]
-)  # the foot of a card, from left to right
+CARD_PLAIN_ROW = SLAP_FINGERS[14] + SLAP_FINGERS[15] + SLAP_FINGERS[13]  # from left to right
 
 
 @dataclass(frozen=True)
@@ -45,20 +38,6 @@ class Fingertip:
     position: int | None = None
 
 
-def is_plain(patch: Patch) -> bool:
-    """Whether it has the shape of a finger that was pressed down and not rolled."""
-    standing = (patch.axis / UP).real > math.cos(math.radians(MAX_LEAN))
-    return (
-        standing and patch.elongation > MIN_PLAIN_ELONGATION and patch.width_mm < MAX_PLAIN_WIDTH_MM
-    )
-
-
-def are_plain(patches: Sequence[Patch]) -> bool:
-    """Whether most of those that cannot be joints are plain fingers."""
-    curved = [patch for patch in patches if patch.straightness <= JOINT_STRAIGHTNESS]
-    return sum(map(is_plain, curved)) > len(curved) / 2
-
-
 def slap_fingertips(patches: Sequence[Patch], *, one_row: bool) -> list[Fingertip]:
     """The fingertips from left to right. With `one_row`, whatever lies under one is its joint."""
     usual = _usual_heading(patches)
@@ -67,35 +46,56 @@ def slap_fingertips(patches: Sequence[Patch], *, one_row: bool) -> list[Fingerti
         above = (finger for finger in fingers if one_row or _like_a_joint(patch, finger))
         if not any(_is_under(patch, finger) for finger in above):
             up = usual if one_row else UP
-            up = patch.axis if is_plain(patch) and _within_45(patch.axis, usual) else up
+            lean = patch.axis / usual
+            if _is_plain(patch) and lean.real > abs(lean.imag):  # within 45° of the others
+                up = patch.axis
             fingers.append(Fingertip(_end_segment(patch, up), up))
     return sorted(fingers, key=lambda finger: (finger.tip.centre / usual).imag)
 
 
+def page_fingertips(patches: Sequence[Patch], missing: Sequence[int]) -> list[Fingertip]:
+    """A page's prints in reading order, with positions only on a card, which lacks `missing`."""
+    rows = _rows([Fingertip(patch) for patch in patches])
+    if len(rows) >= 2 and all(map(_is_rolled_row, rows[:2])):
+        below = slap_fingertips([finger.tip for row in rows[2:] for finger in row], one_row=True)
+        below.sort(key=lambda finger: finger.tip.centre.real)
+        present = [position for position in CARD_PLAIN_ROW if position not in missing]
+        return with_positions(rows[0] + rows[1], TEN_FINGERS) + with_positions(below, present)
+    if are_plain(patches):
+        # Slaps need not share a row or a lean, but their joints are no prints.
+        found = slap_fingertips(patches, one_row=False)
+        rows = _rows(found) if len(found) > 1 else [[Fingertip(found[0].tip)]]
+    return [finger for row in rows for finger in row]
+
+
 def with_positions(fingers: list[Fingertip], positions: Sequence[int]) -> list[Fingertip]:
-    """With their positions, if there is one finger for each."""
+    """The fingertips with these positions in order, or unchanged if their numbers differ."""
     if len(fingers) != len(positions):
         return fingers
-    return [
-        Fingertip(f.tip, f.up, position) for f, position in zip(fingers, positions, strict=True)
-    ]
+    return [replace(one, position=code) for one, code in zip(fingers, positions, strict=True)]
+
+
+def are_plain(patches: Sequence[Patch]) -> bool:
+    """Whether most of the patches that cannot be joints are plain fingers."""
+    curved = [patch for patch in patches if patch.straightness <= JOINT_STRAIGHTNESS]
+    return sum(map(_is_plain, curved)) > len(curved) / 2
+
+
+def _is_plain(patch: Patch) -> bool:
+    """Whether it has the shape of a finger that was pressed down and not rolled."""
+    standing = (patch.axis / UP).real > math.cos(math.radians(MAX_LEAN))
+    return standing and patch.elongation > PLAIN_ELONGATION and patch.width_mm < MAX_WIDTH_MM
 
 
 def _usual_heading(patches: Sequence[Patch]) -> complex:
     """The mean of the plain fingers' axes, which have no head or tail until they are averaged."""
-    doubled = sum((p.axis / UP) ** 2 * p.area_mm2 for p in patches if is_plain(p))
+    doubled = sum((p.axis / UP) ** 2 * p.area_mm2 for p in patches if _is_plain(p))
     return complex(UP * np.exp(0.5j * np.angle(doubled)))
 
 
-def _within_45(heading: complex, other: complex) -> bool:
-    return (heading / other).real > abs((heading / other).imag)
-
-
 def _like_a_joint(patch: Patch, finger: Fingertip) -> bool:
-    return (
-        patch.straightness > JOINT_STRAIGHTNESS
-        and patch.area_mm2 < JOINT_SHARE * finger.tip.area_mm2
-    )
+    smaller = patch.area_mm2 < JOINT_SHARE * finger.tip.area_mm2
+    return smaller and patch.straightness > JOINT_STRAIGHTNESS
 
 
 def _is_under(patch: Patch, finger: Fingertip) -> bool:
@@ -108,21 +108,6 @@ def _end_segment(patch: Patch, up: complex) -> Patch:
     turned = patch.places / up
     kept = turned.real > turned.real.max() - TIP_LENGTH * np.ptp(turned.imag)
     return Patch(patch.places[kept], patch.straightness)
-
-
-def page_fingertips(patches: Sequence[Patch], missing: Sequence[int]) -> list[Fingertip]:
-    """In reading order, with positions only on a card. `missing` are amputated fingers."""
-    rows = _rows([Fingertip(patch) for patch in patches])
-    if len(rows) >= 2 and all(map(_is_rolled_row, rows[:2])):
-        below = slap_fingertips([finger.tip for row in rows[2:] for finger in row], one_row=True)
-        below.sort(key=lambda finger: finger.tip.centre.real)
-        present = [position for position in CARD_PLAIN_ROW if position not in missing]
-        return with_positions(rows[0] + rows[1], ROLLED_POSITIONS) + with_positions(below, present)
-    if are_plain(patches):
-        # Slaps need not share a row or a lean, but their joints are no prints.
-        found = slap_fingertips(patches, one_row=False)
-        rows = _rows(found) if len(found) > 1 else [[Fingertip(found[0].tip)]]
-    return [finger for row in rows for finger in row]
 
 
 def _rows(fingers: Sequence[Fingertip]) -> list[list[Fingertip]]:

@@ -1,4 +1,4 @@
-"""From an image to the prints in it."""
+"""Splitting an image into its prints, each cut out and set upright."""
 
 import cmath
 import math
@@ -15,18 +15,10 @@ from fingerclass_gui.engine.pipeline import analyse
 from fingerclass_gui.engine.ridges.segmentation import TWO_FINGERS_MM
 from fingerclass_gui.engine.rules.doubts import NO_FINGERTIP
 from fingerclass_gui.engine.scale import with_own_scale
+from fingerclass_gui.engine.splitting import slaps_and_cards
 from fingerclass_gui.engine.splitting.cutting import cut, whole_box
 from fingerclass_gui.engine.splitting.patches import Patch, find_patches
-from fingerclass_gui.engine.splitting.slaps_and_cards import (
-    ROLLED_POSITIONS,
-    SLAP_FINGERS,
-    UP,
-    Fingertip,
-    are_plain,
-    page_fingertips,
-    slap_fingertips,
-    with_positions,
-)
+from fingerclass_gui.engine.splitting.slaps_and_cards import SLAP_FINGERS, UP, Fingertip
 
 ONE_PRINT_MM = 46.0  # the frame of a rolled finger is 41 x 38 mm
 ROLLED_RECORD_MM = 60.0  # a record that names one finger is trusted up to this size
@@ -53,45 +45,8 @@ def split(image: Print) -> list[Print]:
     Each has the finger, the way up and the dark ridges that its file's Type-9 record calls for.
     """
     prints = _prints_in(image)
-    shares = Counter(print_.stored_area for print_ in prints)
-    return [_as_stored(image, one, alone=shares[one.stored_area] == 1) for one in prints]
-
-
-def _as_stored(image: Print, print_: Print, *, alone: bool) -> Print:
-    """`alone` says that no other print lies on its stored area."""
-    area, region = print_.stored_area, print_.region
-    fingers = {finger for finger, *_ in area.fingers} if area and alone else set()
-    if print_.position in NO_POSITION and len(fingers) == 1 and fingers <= set(TEN_FINGERS):
-        print_ = replace(print_, position=fingers.pop())
-
-    def recut(region: Region) -> Print:
-        made = cut(image, region)
-        return replace(print_, pixels=made.pixels, region=region, stored=made.stored)
-
-    if image.stored.tonal_reversal == "N":
-        print_ = recut(region := replace(region, inverted=True))
-    # Quarter turns resample nothing, and the methods allow for the lean that is left.
-    quarters = round((print_.stored_orientation or 0) / 90)
-    if area and quarters and (area.uncertainty or 0) <= MAX_UNCERTAINTY:
-        if _looks_upright(print_):
-            notes = *print_.stored.notes, NOT_TURNED
-            return replace(print_, stored=replace(print_.stored, notes=notes))
-        box = region.box or whole_box((image.width, image.height))
-        if quarters % 2:
-            box = replace(box, width=box.height, height=box.width)
-        return recut(replace(region, box=replace(box, turn=box.turn - 90.0 * quarters)))
-    return print_
-
-
-def _looks_upright(print_: Print) -> bool:
-    """Whether its deltas lie below its cores, and a loop opens downwards on their other side."""
-    marks = analyse(print_).marks
-    cores, deltas = ([mark for mark in marks if mark.kind is kind] for kind in Kind)
-    headings = [complex(d.x - c.x, d.y - c.y) for c in cores for d in deltas]
-    if len(cores) == 1:
-        headings += [cmath.rect(1, -math.radians(angle)) for angle in cores[0].directions]
-    down = sum((heading / abs(heading) for heading in headings if heading), 0j)
-    return down.imag > abs(down.real)
+    sharing = Counter(print_.stored_area for print_ in prints)
+    return [_as_stored(image, one, alone=sharing[one.stored_area] == 1) for one in prints]
 
 
 def _prints_in(image: Print) -> list[Print]:
@@ -105,7 +60,10 @@ def _prints_in(image: Print) -> list[Print]:
     if not patches or _is_texture(image, patches) or _fills_its_frame(image, patches):
         return [image]
     margin_mm = LONE_MARGIN_MM if len(patches) == 1 else MARGIN_MM
-    prints = [_print_of(image, finger, margin_mm) for finger in _fingers(image, patches)]
+    prints = []
+    for finger in _fingers(image, patches):
+        print_ = cut(image, replace(image.region, box=_box(image, finger, margin_mm)))
+        prints.append(replace(print_, position=finger.position))
     if len(prints) > 1 and not any(p.position for p in prints) and not _is_slap(image, patches):
         return [with_own_scale(print_) for print_ in prints]
     if image.position is None and any(p.position for p in prints) and _upside_down(prints):
@@ -141,9 +99,8 @@ def _is_one_frame(image: Print) -> bool:
     side_mm = max(image.width, image.height) * image.mm_per_pixel
     if image.position in SLAP_FINGERS and len(SLAP_FINGERS[image.position]) > 1:
         return False
-    if image.position in NO_FINGERTIP or (
-        image.position in ROLLED_POSITIONS and side_mm < ROLLED_RECORD_MM
-    ):
+    rolled = image.position in TEN_FINGERS and side_mm < ROLLED_RECORD_MM
+    if rolled or image.position in NO_FINGERTIP:
         return True
     shape = image.width / image.height
     return side_mm < ONE_PRINT_MM and 1 / ONE_ABOVE_ANOTHER < shape < SIDE_BY_SIDE
@@ -153,9 +110,8 @@ def _is_texture(image: Print, patches: list[Patch]) -> bool:
     """Whether they are the pieces of something else, such as a page of text."""
     if image.position in SLAP_FINGERS or len(patches) == 1:
         return False
-    return len(patches) > MAX_PRINTS or all(
-        patch.straightness > TEXT_STRAIGHTNESS for patch in patches
-    )
+    straight = all(patch.straightness > TEXT_STRAIGHTNESS for patch in patches)
+    return straight or len(patches) > MAX_PRINTS
 
 
 def _without_specks(patches: list[Patch]) -> list[Patch]:
@@ -170,7 +126,7 @@ def _fills_its_frame(image: Print, patches: list[Patch]) -> bool:
 
 
 def _fingers(image: Print, patches: list[Patch]) -> list[Fingertip]:
-    """An amputated finger may or may not have left a print, so the count decides."""
+    """The fingertips. Their count decides whether an amputated finger has left a print."""
     missing, amputated = image.stored.missing, image.stored.amputated
     fingers = _fingers_without(image, patches, missing)
     if amputated and not all(finger.position for finger in fingers):
@@ -183,24 +139,20 @@ def _fingers_without(
 ) -> list[Fingertip]:
     if image.position in SLAP_FINGERS:
         present = [position for position in SLAP_FINGERS[image.position] if position not in missing]
-        return with_positions(slap_fingertips(patches, one_row=True), present)
+        fingers = slaps_and_cards.slap_fingertips(patches, one_row=True)
+        return slaps_and_cards.with_positions(fingers, present)
     if len(patches) == 1:
         return [Fingertip(patches[0], position=image.position)]
     if _is_slap(image, patches):
-        return slap_fingertips(patches, one_row=True)
-    return page_fingertips(patches, missing)
+        return slaps_and_cards.slap_fingertips(patches, one_row=True)
+    return slaps_and_cards.page_fingertips(patches, missing)
 
 
 def _is_slap(image: Print, patches: list[Patch]) -> bool:
     """Whether it is a small frame in which plain fingers lie side by side."""
     small = max(image.width, image.height) * image.mm_per_pixel < SLAP_MM
     wide = image.width > image.height
-    return small and wide and are_plain(patches) and not is_latent(image.impression)
-
-
-def _print_of(image: Print, finger: Fingertip, margin_mm: float) -> Print:
-    print_ = cut(image, replace(image.region, box=_box(image, finger, margin_mm)))
-    return replace(print_, position=finger.position)
+    return small and wide and slaps_and_cards.are_plain(patches) and not is_latent(image.impression)
 
 
 def _box(image: Print, finger: Fingertip, margin_mm: float) -> Box:
@@ -216,3 +168,40 @@ def _box(image: Print, finger: Fingertip, margin_mm: float) -> Box:
     centre = complex(*(low + high - 1) / 2) * lean
     width, height = map(int, high - low)
     return Box(round(centre.real, 1), round(centre.imag, 1), width, height, float(turn))
+
+
+def _as_stored(image: Print, print_: Print, *, alone: bool) -> Print:
+    """The print as its Type-9 record describes it. `alone`: no other lies on its stored area."""
+    area, region = print_.stored_area, print_.region
+    fingers = {finger for finger, *_ in area.fingers} if area and alone else set()
+    if print_.position in NO_POSITION and len(fingers) == 1 and fingers <= set(TEN_FINGERS):
+        print_ = replace(print_, position=fingers.pop())
+
+    def recut(region: Region) -> Print:
+        made = cut(image, region)
+        return replace(print_, pixels=made.pixels, region=region, stored=made.stored)
+
+    if image.stored.tonal_reversal == "N":
+        print_ = recut(region := replace(region, inverted=True))
+    # Quarter turns resample nothing, and the methods allow for the lean that is left.
+    quarters = round((print_.stored_orientation or 0) / 90)
+    if area and quarters and (area.uncertainty or 0) <= MAX_UNCERTAINTY:
+        if _looks_upright(print_):
+            notes = *print_.stored.notes, NOT_TURNED
+            return replace(print_, stored=replace(print_.stored, notes=notes))
+        box = region.box or whole_box((image.width, image.height))
+        if quarters % 2:
+            box = replace(box, width=box.height, height=box.width)
+        return recut(replace(region, box=replace(box, turn=box.turn - 90.0 * quarters)))
+    return print_
+
+
+def _looks_upright(print_: Print) -> bool:
+    """Whether its deltas lie below its cores, and a loop opens downwards on their other side."""
+    marks = analyse(print_).marks
+    cores, deltas = ([mark for mark in marks if mark.kind is kind] for kind in Kind)
+    headings = [complex(d.x - c.x, d.y - c.y) for c in cores for d in deltas]
+    if len(cores) == 1:
+        headings += [cmath.rect(1, -math.radians(angle)) for angle in cores[0].directions]
+    down = sum((heading / abs(heading) for heading in headings if heading), 0j)
+    return down.imag > abs(down.real)

@@ -88,8 +88,8 @@ def views_of(pixels: Pixels, count: int, rng: np.random.Generator) -> list[Minut
 
 def _view(pixels: Pixels, origins: Complex | None) -> MinutiaeView:
     template, patches = bare_template(analyse(Print(pixels)))
-    positions = template.points["place"] + template.head["origin"]
-    directions = template.points["way"]
+    positions = template.points["position"] + template.head["origin"]
+    directions = template.points["direction"]
     if origins is not None:
         ends = np.round([positions, positions + DIRECTION_STEP * directions])
         positions, ahead = origins[ends.imag.astype(int), ends.real.astype(int)]
@@ -163,7 +163,7 @@ def mates_between_impressions(finger: FingerViews) -> Iterator[MatedMinutiae]:
     first, second = finger[0][0], finger[1][0]
     found = align_one(first.template, second.template)
     paired = np.flatnonzero(found.paired[0])
-    if len(paired) < MIN_PAIRS or found.whole[0, 0] < MIN_SUPPORT:
+    if len(paired) < MIN_PAIRS or found.features["whole"][0, 0] < MIN_SUPPORT:
         return
     guides, targets = second.positions[paired], first.positions[found.partners[0, paired]]
     spline = RBFInterpolator(_columns(guides), targets, smoothing=SMOOTHING)

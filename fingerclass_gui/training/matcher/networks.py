@@ -140,11 +140,11 @@ def _judge_examples(
         others = others[np.argsort(-seed_support(view.template, templates, others))]
         rows = np.r_[mates, others[:HARDEST], rng.choice(others[HARDEST:], OTHERS)]
         weights = np.r_[np.full(len(mates), 1 / len(mates)), ODDS * shares]
-        for some, batch in templates.trays(rows):
+        for some, batch in templates.batches(rows):
             found = align(view.template, batch)
             for name in FEATURE_GROUPS:
-                kept[name].append(_padded(getattr(found, name), MAX_ITEMS[name]))
-            for name, values in ("whole", found.whole), ("weight", weights[some]):
+                kept[name].append(_padded(found.features[name], MAX_ITEMS[name]))
+            for name, values in ("whole", found.features["whole"]), ("weight", weights[some]):
                 kept[name].append(values.astype(np.float16))
             kept["mated"].append((some < len(mates)).astype(np.float16))
     return {name: torch.from_numpy(np.concatenate(parts)) for name, parts in kept.items()}

@@ -11,10 +11,9 @@ from fingerclass_gui.engine.points.flow_lines import (
     trace_axis,
 )
 from fingerclass_gui.engine.ridges.grid import CELL_MM
-from fingerclass_gui.engine.rules.checks import run_checks
 from fingerclass_gui.engine.rules.landmarks import landmarks_of
 from fingerclass_gui.engine.rules.published import secondary_for
-from tests.engine.test_engine import NOT_PATTERNS
+from tests.engine.test_analysis import NOT_PATTERNS
 from tests.support.prints import analysis, core, delta
 
 PLACES = np.arange(100) + 1j * np.arange(100)[:, None]
@@ -59,18 +58,20 @@ CORE, UNDER, ASIDE, FAR = core(200, 200), delta(214, 260), delta(215, 260), delt
     ],
 )
 def test_the_secondary_class_follows_from_pattern_and_points(pattern, marks, code):
-    scene = landmarks_of(analysis("A-1"), marks, 0)
-    assert secondary_for(api.Pattern(pattern), scene, api.Thresholds()) == code
+    landmarks = landmarks_of(analysis("A-1"), marks, 0)
+    assert secondary_for(api.Pattern(pattern), landmarks, api.Thresholds()) == code
 
 
 @pytest.mark.parametrize("name", NOT_PATTERNS)
 def test_flow_and_the_checks_alone_refuse_what_is_not_one_pattern(name):
     found = api.analyse(api.Print(np.ascontiguousarray(NOT_PATTERNS[name](), np.uint8)))
-    refusal, _ = run_checks(landmarks_of(found, found.marks, 0))
-    assert refusal.reason == api.decide(found, api.Settings(api.Method.FLOW)).reason
+    reason = api.decide(found, api.Settings(api.Method.KNN)).reason
+    assert reason
+    assert reason == api.decide(found, api.Settings(api.Method.FLOW)).reason
 
 
 @pytest.mark.parametrize(("code", "steps"), [("A-1", 5), ("LL-1", 2)])
 def test_the_checks_alone_pass_a_pattern(code, steps):
-    refusal, trace = run_checks(landmarks_of(analysis(code), analysis(code).marks, 0))
-    assert (refusal, len(trace)) == (None, steps)
+    verdict = api.decide(analysis(code), api.Settings(api.Method.KNN))
+    assert verdict.reason is None
+    assert [step.rule for step in verdict.trace].index("model") == steps

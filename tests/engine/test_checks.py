@@ -11,7 +11,7 @@ from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.engine.scale import with_scale
 from fingerclass_gui.engine.splitting.split import split
-from tests.engine.test_engine import NOT_PATTERNS, text
+from tests.engine.test_analysis import NOT_PATTERNS, text
 from tests.support.prints import analysis, synthetic
 
 
