@@ -29,14 +29,14 @@ def classify(print_: Print, settings: Settings | None = None) -> Verdict:
 
 
 def analyse(print_: Print) -> Analysis:
-    """The result of every image stage. Raises UnreadableError if it is larger than any page."""
+    """The result of every image stage. Raises UnreadableError for an image past a page's size."""
     grid = grid_over(print_)
     enhanced = enhance(working_image(print_, grid))
     flow = local_flow(enhanced.ridges)
     foreground = segment(enhanced, flow)
     field, index, marks = detect_points(enhanced, flow, foreground, grid)
     coherence, flow = np.abs(flow), flow * (enhanced.purity * foreground.mask)
-    tfcp = None if foreground.centre is None else grid.point(foreground.centre)
+    tfcp = None if (centre := foreground.centre) is None else grid.point(centre)
     return Analysis(
         print_, grid, enhanced.ridges, foreground, coherence, flow, field, index, marks, tfcp
     )

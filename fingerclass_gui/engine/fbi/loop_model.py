@@ -34,6 +34,7 @@ MIN_SPAN = 3.5  # samples: a core and a delta closer than this fit any ridges
 MAX_ASKEW = math.radians(55)  # from the usual heading between them
 SAME_PLACE = 4.0  # cells: a mark this near to the model's point is borne out by it
 
+# The first guess.
 FILTER_SIGMA = 3.0  # samples: the ridges that count most lie this far from the point
 EVEN_SIGMA = 3.0  # samples: what is left of the flow, less the right points, is even over this
 SLANT = 0.4  # radians from straight down: how a usual loop opens
@@ -45,6 +46,7 @@ TRIES = 2  # places for each point
 
 _AROUND = np.ones((5, 5), np.uint8)
 
+# The fitted model.
 HAIRPIN = 0.95  # how far half circles over parallel legs depart from a parabola
 REACH = 13.0  # samples beyond either point: 5 mm, or twice a usual smudge
 DEGREE = 3  # of the bend: more could stand in for a point

@@ -45,6 +45,7 @@ UNCLEAR_TRACING = "The ridges are unclear where the tracing is counted."
 
 POCKET_REACH = 9  # cells from the core: four ridges
 
+# The subclass.
 OPEN_END = 45.0  # degrees from a core's direction, within which it opens towards a delta
 # Circles have no recurve to stop at, so their cores are placed past the centre, facing outwards.
 BACK_TO_BACK = 150.0  # degrees from each core's open end to the other
@@ -53,6 +54,7 @@ GRAZING = math.sin(math.radians(12))  # a line this near to the ridges' directio
 THROUGH_CORE = 1.5 * PERIOD / CELL  # cells: ridges turn too sharply here for the field to show it
 SPINE_PLACES = 12  # from core to core: closer together than that, in the longest oval
 
+# Following a ridge.
 SAG = math.radians(30)  # a delta's lower arm leaves about this far below the line to the other
 MAX_STEPS = 200  # 60 mm: further than round any pattern area
 ASIDE = np.arange(-36, 37)  # px outwards from the flow line: four ridges either way

@@ -27,6 +27,7 @@ RIM_STRENGTH = 0.3  # asked on top of the least at the very edge, and less acros
 MAX_DELTA_OFF_AXIS = 120.0  # degrees from a loop's open end: its delta never lies further round
 SURPLUS_STRENGTH = 0.5  # a third core or delta is so rare that it must be this strong
 
+# False pairs.
 MIN_PAIR_GAP = 2.5  # cells: no ridge fits between points closer than this
 WIDE_SIGMA = 10.0  # cells: a true loop bends the ridges this far out, and a smudge does not
 MAX_PARALLEL = 0.7  # in that window: a pair amid such even ridges is a scar, however clear

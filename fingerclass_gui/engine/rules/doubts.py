@@ -28,7 +28,6 @@ LOOP_SPAN_MM = 2.5  # core to delta: five ridges, which few tented arches reach
 SHARP_BEND = 35.0  # degrees per mm: the crest of a tented arch or of a loop too small to detect
 SHALLOW_BEND_MM = 5.5
 MIN_LEAN = 8.0  # degrees from straight down, before a core's opening tells left from right
-
 PUBLISHED_CONFIDENCE = 0.97  # the share right of training prints that raise no doubt
 
 # The flow rules.
@@ -38,7 +37,6 @@ NEARLY_CURLED = 110.0  # degrees from the core's opening
 SHORT_AXIS_MM = 4.0  # most whorls have their second core further down than this
 ARCH_CLEAR_SHARE = 0.45  # of the foreground: with less, a small loop is easily lost
 CLEAR_STRENGTH = 0.4  # in strength: every SD4 training print with four such points is a whorl
-
 FLOW_CONFIDENCE = 0.96  # the share right of training prints that raise no doubt
 
 _LEFT, _RIGHT = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP
@@ -50,9 +48,7 @@ MIN_CLEAR_MM2 = 45.0  # fourteen ridges square; about 1% of rolled and flat prin
 MIN_CLEAR_SHARE = 0.2  # of the foreground; about 1% of rolled prints have less
 MIN_AREA_MM2 = 100.0  # a smaller fragment may leave out a core and both deltas
 NEAR_EDGE_MM = 4.5  # the sharpest bend of a rolled arch is deeper inside than this
-# ANSI/NIST's codes.
-NO_FINGERTIP = frozenset([*range(19, 40), *range(60, 87)])  # a tip, joints, a palm or a foot
-
+NO_FINGERTIP = frozenset([*range(19, 40), *range(60, 87)])  # ANSI/NIST: tip, joint, palm, foot
 FAINT_STRENGTH = 0.22  # counts from fainter points often differ between two impressions
 
 
