@@ -18,7 +18,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from fingerclass_gui import api
-from fingerclass_gui.store.case import Change
+from fingerclass_gui.domain.cases import Cut
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.window import MainWindow
 
@@ -30,11 +30,9 @@ def make_case(path: Path, size: int) -> None:
     """A session on copies of the samples, each made distinct by bytes after its end."""
     pictures = [Path(file).read_bytes() for file in api.find_files(api.SAMPLES)]
     with api.Case.create(path) as case:
-        for start in range(1, size + 1, 100):
-            case.record_all(
-                Change("add", {"file": f"{n}.png", "prints": [n]}, pictures[n % 10] + n.to_bytes(4))
-                for n in range(start, start + 100)
-            )
+        with case.transaction():
+            for n in range(size):
+                case.prints.add(f"{n}.png", pictures[n % 10] + n.to_bytes(4), [(Cut(), None)])
         api.start_session(case, "Examiner A")
 
 

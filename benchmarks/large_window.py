@@ -76,7 +76,7 @@ def browse(window: Any, case: Path) -> Figures:
         keys = [timed(partial(QTest.keyClicks, prints.filter, key)) for key in words]
         figures[f"filter “{words}”, a key"] = statistics.mean(keys)
         figures[f"filter “{words}”, the slowest key"] = max(keys)
-        assert 0 < len(prints.model.rows) < len(window.cases.case.state.prints)
+        assert 0 < len(prints.model.rows) < len(window.cases.case.prints)
         timed(prints.filter.clear)
     figures["filter to review"] = timed(prints.review_only.toggle)
     figures["filter off"] = timed(prints.review_only.toggle)
@@ -127,7 +127,7 @@ def add(window: Any, case: Path) -> Figures:
         )
     window.open([str(case)])
     rest(2)
-    before, ticks = len(window.cases.case.state.prints), [time.perf_counter()]
+    before, ticks = len(window.cases.case.prints), [time.perf_counter()]
 
     worked = [time.thread_time()]
 
@@ -137,7 +137,7 @@ def add(window: Any, case: Path) -> Figures:
         return not window.inspect.busy
 
     spent = timed(partial(window.open, [str(folder)]), is_done)
-    assert len(window.cases.case.state.prints) == before + count
+    assert len(window.cases.case.prints) == before + count
     gaps = [1000 * (later - earlier) for earlier, later in itertools.pairwise(ticks)]
     return {
         "add, a print": spent / count,

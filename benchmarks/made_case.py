@@ -7,15 +7,11 @@ from pathlib import Path
 
 from fingerclass_gui import api
 from fingerclass_gui.case import intake
-from fingerclass_gui.case.labelling.blinding import identify_examiner
-from fingerclass_gui.case.verdicts import verdict_change
+from fingerclass_gui.case.verdicts import summarise
 from fingerclass_gui.domain.labels import Answer, Label
 from fingerclass_gui.formats.exports import encode_image
-from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Change
 from fingerclass_gui.store.history import now
 
-AT_ONCE = 2000  # prints to a commit
 SIDE = 40  # px of an original
 SUBJECTS = 100_000  # that names are drawn from, so that a filter keeps the same share at any size
 CARDS = 0.1  # the share of the prints that lie ten to a file
@@ -30,46 +26,34 @@ def make_case(path: Path, size: int) -> None:
     """
     rng = random.Random(size)
     with api.Case.create(path) as case:
-        samples = [
-            intake.prepare_file(case, f, case.state.settings) for f in api.find_files(api.SAMPLES)
-        ]
+        samples = [intake.prepare_file(case, f, case.settings) for f in api.find_files(api.SAMPLES)]
         parts = [sample.parts[0] for sample in samples]
-        verdicts = [verdict_change(0, p.cut, p.result, case.state.settings).body for p in parts]
+        summaries = [summarise(part.result.verdict) for part in parts if part.result.verdict]
         picture = encode_image(api.read_prints(samples[0].file)[0].pixels[:SIDE, :SIDE], "PNG")
-        changes: list[Change] = []
-        number = 1
-        while number <= size:
-            count = 10 if number <= size * CARDS else 1
-            numbers, number = list(range(number, number + count)), number + count
-            cuts = [
-                replace(parts[0].cut, position=n + 1 if count > 1 else None) for n in range(count)
-            ]
-            file = (
-                f"/archive/box {number // 500}/s{rng.randrange(SUBJECTS):06}_{number % 10 + 1}.png"
-            )
-            body = {"file": file, "prints": numbers, "parts": [*map(entries.from_part, cuts)]}
-            changes.append(Change("add", body, picture + number.to_bytes(4)))
-            for n, cut in zip(numbers, cuts, strict=True):
-                own, like = n.to_bytes(4), rng.randrange(len(parts))
-                doubt = {"confidence": rng.random(), "needs_review": rng.random() < 0.1}
-                verdict = {**verdicts[like], **doubt, "print": n, "cut": entries.from_cut(cut)}
-                changes += [
-                    Change("thumbnail", {"print": n}, parts[like].thumbnail + own),
-                    Change("verdict", verdict, b'{"detail_doubts": [], "print": %d}' % n),
-                    _label(n, TRUTH, rng),
-                ]
-            if number % AT_ONCE == 1 or number > size:
-                case.record_all(changes)
-                changes.clear()
+        with case.transaction():
+            while (number := case.prints.next_id) <= size:
+                positions = range(1, 11) if number <= size * CARDS else [None]
+                cuts = [replace(parts[0].cut, position=position) for position in positions]
+                name = f"s{rng.randrange(SUBJECTS):06}_{number % 10 + 1}.png"
+                file, data = f"/archive/box {number // 500}/{name}", picture + number.to_bytes(4)
+                for n in case.prints.add(file, data, [(cut, None) for cut in cuts]):
+                    like = rng.randrange(len(parts))
+                    doubted = rng.random() < 0.1
+                    summary = replace(
+                        summaries[like], confidence=rng.random(), needs_review=doubted
+                    )
+                    record = {"detail_doubts": [], "print": n}
+                    case.prints.set_thumbnail(n, parts[like].thumbnail + n.to_bytes(4))
+                    case.verdicts.add(n, cuts[n - number], case.settings, summary, record)
+                    case.labels.add(_label(n, TRUTH, rng))
         for name, share in LABELLED.items():
             chosen = rng.sample(range(1, size + 1), round(size * share))
-            rater = api.Rater(api.Role.EXAMINER, identify_examiner(case, name))
-            api.start_session(case, name, prints=chosen)
-            case.record_all(_label(n, rater, rng) for n in chosen)
+            session = api.start_session(case, name, prints=chosen)
+            with case.transaction():
+                for n in chosen:
+                    case.labels.add(_label(n, session.rater, rng))
 
 
-def _label(number: int, rater: api.Rater, rng: random.Random) -> Change:
+def _label(number: int, rater: api.Rater, rng: random.Random) -> Label:
     answer = Answer(api.Level.PATTERN, rng.choice(list(api.Pattern)))
-    return Change(
-        "label", entries.from_label(Label(uuid.uuid4().hex, now(), number, rater, answer))
-    )
+    return Label(uuid.uuid4().hex, now(), number, rater, answer)

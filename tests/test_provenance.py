@@ -17,7 +17,7 @@ from tests.support.prints import save
 DIGESTS = "print(json.dumps([verdict_digest('auto'), template_digest(), index_digest()]))"
 MATRIX = """
 with api.Case(sys.argv[1]) as case:
-    kept = len(case.briefs(api.Settings()))
+    kept = sum(bool(case.verdicts.summary(n, api.Settings())) for n in case.prints)
     api.classify_case(case, api.Settings())
     report = api.compare(case, api.Method.AUTO, api.Rater(api.Role.EXAMINER, "Examiner A"))
 assert report.method_digest == verdict_digest("auto")
@@ -132,7 +132,7 @@ def imports():
     [
         (provenance.VERDICT_CODE, ["case.verdicts", "batch.classify"]),
         (provenance.TEMPLATE_CODE, ["batch.templates", "store.gallery"]),
-        (provenance.INDEX_CODE, ["store.checkpoint"]),
+        (provenance.INDEX_CODE, ["store.case"]),
     ],
 )
 def test_all_that_the_work_imports_is_digested(imports, digested, makers):

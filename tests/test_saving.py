@@ -242,9 +242,7 @@ OTHER_WRITERS = {
     "report/pdf/layout.py .save": (1, "into memory"),
     "report/pdf/merge.py .write_bytes": (2, "into a scratch folder"),
     "report/pdf/plots.py .savefig": (1, "into memory"),
-    "store/case.py .save": (1, "the index, into the open case"),
     "store/database.py sqlite3.connect": (1, "opens a file that saving made"),
-    "store/verification.py .save": (1, "the index, into the open case"),
     "training/samples.py .save": (1, "into saving.writing"),
     "ui/inspect/export.py .save": (1, "into memory"),
 }

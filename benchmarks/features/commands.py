@@ -33,7 +33,7 @@ def folder(path: Path, scratch: Path) -> dict[Job, Timing]:
 
 def case(path: Path, scratch: Path) -> dict[Job, Timing]:
     with api.Case(case := scratch / "case.fpcase", writable=False) as opened:
-        subject, new = visible_subjects(opened)[0].name, opened.state.size
+        subject, new = visible_subjects(opened)[0].name, opened.prints.next_id
     sides = ["--truth", labels_of(path), "--predictions", labels_of(path)]
     calls: dict[Job, list[object]] = {
         Job.EXPORT: ["case", "export", case, "--output", scratch / "labels.csv"],

@@ -67,7 +67,7 @@ def is_largest(case: Path) -> bool:
 
 def _namesakes(case: api.Case) -> set[int]:
     """The few prints whose made-up file names are not their own, so that no row could mean one."""
-    prints = case.state.prints.values()
+    prints = case.prints.values()
     uses = Counter(one.files[0] for one in prints if not one.index)
     return {one.id for one in prints if uses[one.files[0]] > 1}
 

@@ -17,8 +17,9 @@ from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from fingerclass_gui import saving
 from fingerclass_gui.domain.errors import BatchError
+from fingerclass_gui.domain.names import name_from_bytes, name_to_bytes
 from fingerclass_gui.domain.verdict import Result, Status
-from fingerclass_gui.formats.folders import Tell, name_from_bytes, name_to_bytes, temporary_database
+from fingerclass_gui.formats.folders import Tell, temporary_database
 from fingerclass_gui.formats.results import OUTPUT_FORMATS, result_name
 
 JOURNAL_SUFFIX = ".fcresume"

@@ -9,15 +9,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from fingerclass_gui.case.prints import image_size
-from fingerclass_gui.case.subjects import FingerConditions, carried_conditions, condition_changes
+from fingerclass_gui.case.subjects import FingerConditions, carried_conditions
 from fingerclass_gui.domain.cases import UNEDITED, UNFILED, CasePrint, Cut, Edit, Filing
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.prints import Box, Region
 from fingerclass_gui.domain.scale import PpiSource, checked_ppi
 from fingerclass_gui.engine.splitting.cutting import ImageSize, to_image, to_print, whole_box
-from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.case import Case
 
 
 @dataclass(frozen=True)
@@ -31,9 +30,8 @@ class CutState:
 
 
 def cut_state(case: Case, number: int) -> CutState:
-    state = case.state
-    print_, edit = state.every_print[number], state.edits.get(number, UNEDITED)
-    return CutState(print_.cut, edit, number in state.prints, print_.filing)
+    print_ = case.prints.lookup(number)
+    return CutState(print_.cut, case.prints.edit(number), number in case.prints, print_.filing)
 
 
 def with_region(case: Case, number: int, region: Region) -> CutState:
@@ -42,7 +40,7 @@ def with_region(case: Case, number: int, region: Region) -> CutState:
     What a person set goes once the box is on another finger than the one that it was set on,
     however many steps that took. The subject is then that of the image's other prints.
     """
-    print_, now = case.state.every_print[number], cut_state(case, number)
+    print_, now = case.prints.lookup(number), cut_state(case, number)
     size, old, filing = image_size(case, print_), now.cut.region, now.filing
     if region == old:
         return replace(now, listed=True)
@@ -85,15 +83,14 @@ def with_ppi(case: Case, number: int, ppi: float) -> CutState:
 
 
 def as_added(case: Case, number: int) -> CutState:
-    first = case.state.every_print[number].first
+    first = case.prints.lookup(number).first
     moved = with_region(case, number, first.region)
     return replace(moved, cut=replace(first, position=moved.cut.position))
 
 
 def prints_of_image(case: Case, print_: CasePrint) -> list[CasePrint]:
     """The listed prints that are cut from the same image as this one, itself among them."""
-    state = case.state
-    listed = (state.prints[n] for n in state.originals[print_.sha256] if n in state.prints)
+    listed = (one for one in case.prints.of_original(print_.sha256) if one.id in case.prints)
     return [one for one in listed if one.cut.region.record == print_.cut.region.record]
 
 
@@ -113,53 +110,45 @@ def recut(
 
     An undo gives the `conditions` to go back to, in place of `conditions_with`.
     """
-    state, changes = case.state, []
-    if state.package:
+    if case.package:
         raise CaseError("The prints of a blind package cannot be changed.")
-    for number, new in sorted(wanted.items()):
-        body = {"print": number, "action": action, "cut": entries.from_cut(new.cut)}
-        changes += _inherited_sightings(case, number, beside or number, new.cut.region)
-        if number not in state.every_print:
-            changes.append(Change("box", {**body, "beside": beside}))
-            changes += _filing_changes(number, action, UNFILED, new.filing)
-            continue
-        old = cut_state(case, number)
-        if (old.cut, old.listed) != (new.cut, new.listed):
-            changes.append(Change("cut", {**body, "listed": new.listed}))
-        changes += _filing_changes(number, action, old.filing, new.filing)
-        if (old.edit, old.edit.made_on) != (new.edit, new.edit.made_on):
-            edit = entries.from_edit(new.edit)
-            changes.append(Change("edit", {"print": number, "action": action, **edit}))
-        if old.cut.region != new.cut.region:
-            size = image_size(case, state.every_print[number])
-            for label_id, (given_on, marks) in state.labels.origins.get(number, {}).items():
-                if label_id not in state.labels.withdrawn:
-                    changes.append(carry_change(label_id, marks, given_on, new.cut.region, size))
     conditions = conditions_with(case, wanted) if conditions is None else conditions
-    case.record_all(changes + condition_changes(case, conditions, action))
+    with case.transaction():
+        for number, new in sorted(wanted.items()):
+            _inherit_sightings(case, number, beside or number, new.cut.region)
+        for number, new in sorted(wanted.items()):
+            if not case.prints.exists(number):
+                case.prints.add_box(number, beside or number, new.cut, action)
+            _set_cut_state(case, number, new, action)
+        for (subject, finger), condition in conditions.items():
+            case.prints.set_condition(subject, finger, condition, action)
 
 
-def _filing_changes(number: int, action: str, old: Filing, new: Filing) -> list[Change]:
-    body = {"print": number, "action": action, **entries.from_filing(new)}
-    return [Change("filing", body)] * (old != new)
+def _set_cut_state(case: Case, number: int, new: CutState, action: str) -> None:
+    prints, old = case.prints, cut_state(case, number)
+    if (old.cut, old.listed) != (new.cut, new.listed):
+        prints.set_cut(number, new.cut, action, listed=new.listed)
+    if old.filing != new.filing:
+        prints.set_filing(number, new.filing, action)
+    if (old.edit, old.edit.made_on) != (new.edit, new.edit.made_on):
+        prints.set_edit(number, new.edit, action)
+    if old.cut.region != new.cut.region:
+        for stored in case.labels.on(number):
+            if not stored.withdrawn:
+                carry_label(case, stored.label.id, stored.given_marks, stored.given_on, number)
 
 
-def _inherited_sightings(case: Case, number: int, beside: int, region: Region) -> list[Change]:
+def _inherit_sightings(case: Case, number: int, beside: int, region: Region) -> None:
     """Whoever saw a finger's verdict has seen it, whichever box the finger is in now."""
-    state = case.state
-    print_ = state.every_print.get(number) or state.every_print[beside]
-    others = (state.every_print[n] for n in state.originals[print_.sha256] if n != number)
-    same = {
+    print_ = case.prints.lookup(number if case.prints.exists(number) else beside)
+    on_finger = (
         other.id
-        for other in others
-        if other.cut.region.record == region.record
+        for other in case.prints.of_original(print_.sha256)
+        if other.id != number
+        and other.cut.region.record == region.record
         and same_finger(other.cut.region, region, image_size(case, print_))
-    }
-    return [
-        Change("see", {"examiner": name, "print": number, "what": "verdict"})
-        for name, seen in state.seen.items()
-        if seen & same and number not in seen
-    ]
+    )
+    case.sightings.inherit(number, on_finger)
 
 
 def same_finger(one: Region, other: Region, size: ImageSize) -> bool:
@@ -204,16 +193,17 @@ def transform_edit(edit: Edit, old: Region, new: Region, size: ImageSize) -> Edi
     return Edit(marks, turn, crossings, line, made_on)
 
 
-def carry_change(
-    label_id: str, marks: Iterable[Mark], given_on: Region, now: Region, size: ImageSize
-) -> Change:
-    """The entry that says whether a label counts for the print as it now is, and moves its marks.
+def carry_label(
+    case: Case, label_id: str, marks: Iterable[Mark], given_on: Region, print_id: int
+) -> None:
+    """Record whether a label counts for its print as it now is, and move its marks there.
 
     A mirror turns a left loop into a right one, and another finger has a class of its own.
     """
+    print_ = case.prints.lookup(print_id)
+    now, size = print_.cut.region, image_size(case, print_)
     counts = given_on.mirrored == now.mirrored and same_finger(given_on, now, size)
-    moved = entries.from_marks(transform_marks(marks, given_on, now, size))
-    return Change("carry", {"id": label_id, "counts": counts, "marks": moved})
+    case.labels.carry(label_id, transform_marks(marks, given_on, now, size), counts=counts)
 
 
 def normalise_angle(degrees: float) -> float:

@@ -12,7 +12,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from fingerclass_gui.case.cuts import normalise_angle
-from fingerclass_gui.case.labelling.blinding import record_review
 from fingerclass_gui.case.labelling.conclusions import Conclusion, conclusion
 from fingerclass_gui.case.reports import (
     ExhibitMaker,
@@ -57,14 +56,14 @@ LinkedCount = tuple[
 def write_efs(case: Case, path: StrPath, print_id: int) -> WrittenReport:
     """Write a print, by its number, with its features. Raises CaseError, having written nothing."""
     written = plan_efs(case, Path(path), print_id)(no_progress)
-    record_review(case, "labels")
+    case.sightings.review("labels")
     return written
 
 
 def plan_efs(case: Case, path: Path, print_id: int) -> WriteJob:
     """Take what the export needs from the case, and return the rest, which any thread may do."""
     require_visible(case, print_id)
-    entry, settings = case.state.prints[print_id], case.state.settings
+    entry, settings = case.prints[print_id], case.settings
     people, said = print_history(case, print_id), conclusion(case, print_id) or Conclusion()
     edits = (one for one in case.history() if one.kind == "edit")
     own = (one.who for one in edits if json.loads(one.body)["print"] == print_id)

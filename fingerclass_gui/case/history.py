@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Set
 from itertools import islice
 
-from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.domain.labels import Label, Level
 from fingerclass_gui.domain.positions import finger_words, position_words
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.report.casework import HistoryEvent, answer_words, mark_words
@@ -42,7 +42,7 @@ def events_by_print(
 
     With a `card`, the entries on other subjects' fingers are left out.
     """
-    own = {f"file {case.state.prints[n].sha256}" for n in wanted} | {card and card.key}
+    own = {f"file {case.prints[n].sha256}" for n in wanted} | {card and card.key}
     found: dict[int, list[HistoryEvent]] = defaultdict(list)
     for entry in islice(case.history(), case.head.seq):  # the file may have grown since
         if entry.kind == "thumbnail":
@@ -51,7 +51,7 @@ def events_by_print(
         if card and entry.kind == "finger" and body["subject"] not in own:
             continue
         if entry.kind in ("withdraw", "carry"):
-            body["print"] = case.state.labels.given[body["id"]].print_id
+            body["print"] = _label_of(case, body).print_id
         about = body.get("prints", [body["print"]] if "print" in body else [])
         numbers = [n for n in about if n in wanted]
         numbers += [OF_THE_CASE] * (not about or entry.kind in _ALSO_THE_CASES)
@@ -72,11 +72,11 @@ def _words(case: Case, kind: str, body: Body) -> str:
             version = body["version"] + (f" ({body['digest']})" if "digest" in body else "")
             return f"Machine’s verdict by “{method}”, version {version}: {said}."
         case "label" | "withdraw":
-            label = case.state.labels.given[body["id"]]
+            label = _label_of(case, body)
             done = "Withdrew the label of" if kind == "withdraw" else "Label by"
             return f"{done} {label.rater.name}: {answer_words(label)}."
         case "carry":
-            label = case.state.labels.given[body["id"]]
+            label = _label_of(case, body)
             done = "counts for the changed image." if body["counts"] else _SET_ASIDE
             return f"The label of {label.rater.name} {done}"
         case "see":
@@ -110,6 +110,12 @@ def _words(case: Case, kind: str, body: Body) -> str:
         case "remove":
             body = {"prints": len(body["prints"])}
     return _FIXED[kind].format_map(body) if kind in _FIXED else f"{action}."
+
+
+def _label_of(case: Case, body: Body) -> Label:
+    stored = case.labels.find(body["id"])
+    assert stored
+    return stored.label
 
 
 def _edit_words(body: Body) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from fingerclass_gui.case.cuts import same_finger
-from fingerclass_gui.case.verdicts import result_of, thumbnail_of, verdict_change
+from fingerclass_gui.case.verdicts import result_of, store_verdict, thumbnail_of
 from fingerclass_gui.domain.cases import Cut
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, level_of
@@ -21,8 +21,7 @@ from fingerclass_gui.engine.splitting.split import split
 from fingerclass_gui.formats.folders import StrPath, find_files
 from fingerclass_gui.formats.images.read import file_content
 from fingerclass_gui.prints import decode_image, decode_prints, explain_failure
-from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.history import digest, now
 from fingerclass_gui.workers.pool import WORKER_DIED, run_jobs, with_worker_count
 
@@ -77,8 +76,7 @@ def add_files(
     `jobs` is the number of processes that classify them, or None for as many as pay off.
     """
     return (
-        store_file(case, one)
-        for one in prepare_files(case, find_files(paths), case.state.settings, jobs)
+        store_file(case, one) for one in prepare_files(case, find_files(paths), case.settings, jobs)
     )
 
 
@@ -100,7 +98,9 @@ def _read(case: Case, file: str, settings: Settings) -> PreparedFile:
     file = os.path.abspath(file)  # noqa: PTH100 - a link keeps its own name
     try:
         sha256 = digest(data := file_content(file))
-        return PreparedFile(file, settings, data, sha256, is_new=sha256 not in case.state.originals)
+        return PreparedFile(
+            file, settings, data, sha256, is_new=not case.prints.of_original(sha256)
+        )
     except Exception as error:
         return PreparedFile(file, settings, error=explain_failure(error))
 
@@ -125,40 +125,29 @@ def _classify(read: PreparedFile) -> list[PreparedFile]:
 
 
 def store_file(case: Case, prepared: PreparedFile) -> AddedFile:
-    state, file = case.state, prepared.file
-    if state.package:
+    """Put a prepared file into the case, whole or not at all. Raises CaseError."""
+    file, sha256 = prepared.file, prepared.sha256
+    if case.package:
         raise CaseError("Prints cannot be added to a blind package.")
     if prepared.error:
         return AddedFile(file, error=prepared.error)
-    if ids := state.originals.get(sha256 := prepared.sha256):
-        ids = [number for number in ids if number not in state.unboxed] or ids[:1]
-        files = state.every_print[ids[0]].files
-        if file not in files or not all(number in state.prints for number in ids):
-            case.record("add", file=file, prints=ids, sha256=sha256)
-        refused = tuple(state.refused.get(sha256, ()))
-        return AddedFile(file, tuple(ids), None if file == files[0] else files[0], refused=refused)
-    ids = [state.size + index for index in range(len(prepared.parts))]
-    parts, changes = [], []
-    shares = Counter(part.cut.region.record for part in prepared.parts)
-    for number, part in zip(ids, prepared.parts, strict=True):
-        source = part.result.source
-        assert source
-        parts.append(entries.from_part(part.cut, source.impression))
-        changes.append(Change("thumbnail", {"print": number}, part.thumbnail))
-        changes.append(verdict_change(number, part.cut, part.result, prepared.settings))
-        # Of several prints in one image, a stored class is for the one with the stored points.
-        answer = _stored_answer(source.stored)
-        if answer and (source.stored.marks or shares[part.cut.region.record] == 1):
-            changes.append(_stored_label(number, answer))
-    body = {
-        "file": file,
-        "prints": ids,
-        "parts": parts,
-        "refused": prepared.refused,
-        "sha256": sha256,
-    }
-    case.record_all([Change("add", body, prepared.data), *changes])
-    return AddedFile(file, tuple(ids), refused=prepared.refused)
+    if known := case.prints.of_original(sha256):
+        same_as = None if file == known[0].files[0] else known[0].files[0]
+        numbers = tuple(case.prints.add_again(file, sha256))
+        return AddedFile(file, numbers, same_as, refused=case.prints.refused_records(sha256))
+    parts = [(one.cut, one.result.source.impression) for one in prepared.parts if one.result.source]
+    in_record = Counter(cut.region.record for cut, _ in parts)
+    with case.transaction():
+        numbers = tuple(case.prints.add(file, prepared.data, parts, prepared.refused))
+        for number, part in zip(numbers, prepared.parts, strict=True):
+            assert part.result.source
+            store_verdict(case, case.prints[number], part.result, part.thumbnail, prepared.settings)
+            # Of several prints in one image, a stored class is for the one with the stored points.
+            stored, alone = part.result.source.stored, in_record[part.cut.region.record] == 1
+            if (answer := _stored_answer(stored)) and (stored.marks or alone):
+                label = Label(uuid.uuid4().hex, now(), number, STORED_RATER, answer)
+                case.labels.add(label, from_file=True)
+    return AddedFile(file, numbers, refused=prepared.refused)
 
 
 def _cuts(data: bytes, prints: Iterable[Print], settings: Settings) -> Iterator[Cut]:
@@ -190,8 +179,3 @@ def _stored_answer(stored: Stored) -> Answer | None:
         return Answer(level_of(coarse), coarse, next(others, None))
     pattern, reference, *_ = *stored.patterns, None, None
     return Answer(Level.PATTERN, pattern, reference) if pattern else None
-
-
-def _stored_label(number: int, answer: Answer) -> Change:
-    label = Label(uuid.uuid4().hex, now(), number, STORED_RATER, answer)
-    return Change("label", {**entries.from_label(label), "stored": True})

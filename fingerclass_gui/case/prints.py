@@ -67,5 +67,5 @@ def stored_record(case: Case, print_: CasePrint) -> EncodedImage | None:
 
 def image_size(case: Case, print_: CasePrint) -> ImageSize:
     """The width and height of the image that a print is cut from."""
-    image = load_image(case, print_, case.state.settings.ppi)
+    image = load_image(case, print_, case.settings.ppi)
     return image.width, image.height

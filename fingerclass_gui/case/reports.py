@@ -13,7 +13,6 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 
 from fingerclass_gui.case.history import OF_THE_CASE, events_by_print
-from fingerclass_gui.case.labelling.blinding import record_review
 from fingerclass_gui.case.labelling.conclusions import Conclusion, conclusion
 from fingerclass_gui.case.prints import load_image, load_print
 from fingerclass_gui.case.tenprints import tenprints, withheld_prints
@@ -37,7 +36,7 @@ from fingerclass_gui.report.casework import (
     ReportedPrint,
     UnexaminedPrint,
 )
-from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.case import Case
 
 StrPath = str | os.PathLike[str]
 
@@ -68,7 +67,7 @@ def write_report(
     Raises CaseError, having written nothing.
     """
     written = plan_report(case, Path(path), of)(progress)
-    record_review(case, "labels")
+    case.sightings.review("labels")
     return written
 
 
@@ -85,16 +84,16 @@ def plan_report(
     A `scratch` case only holds some files for the moment, so it has no name or history to show.
     `unread` says which of them could not be read, and why.
     """
-    state, unseen = case.state, withheld_prints(case)
+    unseen = withheld_prints(case)
     if isinstance(of, int):
         require_visible(case, of)
-        kind, name, numbers, cards = "Print", state.prints[of].name, [of], []
+        kind, name, numbers, cards = "Print", case.prints[of].name, [of], []
     elif of:
         kind, name, cards = "Tenprint", of.subject, [of]
         numbers = [*of.print_ids, *of.unplaced]
     else:
         kind, name, cards = "Case", case.path.stem, tenprints(case)
-        numbers = [n for n in state.prints if n not in unseen]
+        numbers = [n for n in case.prints if n not in unseen]
     if not numbers or not unseen.isdisjoint(numbers):
         raise CaseError(_why_not(case) if unseen else "There are no prints to report on.")
     missing = len(unseen) if kind == "Case" else 0
@@ -104,10 +103,10 @@ def plan_report(
         if scratch
         else events_by_print(case, set(numbers), of if isinstance(of, Tenprint) else None)
     )
-    work = [(state.prints[n], print_history(case, n, history.get(n, ()))) for n in numbers]
+    work = [(case.prints[n], print_history(case, n, history.get(n, ()))) for n in numbers]
     entries, settings = (
         {entry.id: (entry, people.edit.turn) for entry, people in work},
-        state.settings,
+        case.settings,
     )
     refused = (
         [] if scratch or kind == "Print" else _refused_records(case, [entry for entry, _ in work])
@@ -129,10 +128,7 @@ def plan_report(
             return None  # the print's own pages say why
 
     def write(progress: Progress) -> WrittenReport:
-        from fingerclass_gui.report.pdf.case_report import (
-            CaseReport,
-            write_pdf,  # slow to import
-        )
+        from fingerclass_gui.report.pdf.case_report import CaseReport, write_pdf
 
         problems: list[str] = []
         done, total = count(1), len(cards) + len(work) + 1
@@ -165,12 +161,12 @@ def _refused_records(case: Case, prints: Sequence[CasePrint]) -> list[str]:
     return [
         f"{PureWindowsPath(file).name}, image {record + 1}: {reason}"
         for sha256, file in files.items()
-        for record, reason in case.state.refused.get(sha256, ())
+        for record, reason in case.prints.refused_records(sha256)
     ]
 
 
 def require_visible(case: Case, print_id: int) -> None:
-    if print_id not in case.state.prints:
+    if print_id not in case.prints:
         raise CaseError(f"The case has no print {print_id}.")
     if print_id in withheld_prints(case):
         raise CaseError(_why_not(case))
@@ -182,29 +178,22 @@ def not_written(path: Path, error: OSError) -> CaseError:
 
 def record_seen(case: Case, prints: Sequence[int]) -> None:
     """Whoever is at work now has these verdicts and labels, so their later labels are assisted."""
-    state, name = case.state, case.examiner
-    others = [r for role in Role for r in state.labels.raters(role) if r.name != name]
-    labelled = [n for n in prints if any(state.labels.latest(rater, n) for rater in others)]
-    case.record_all(
-        Change("see", {"examiner": name, "print": n, "what": what})
-        for what, numbers, known in (
-            ("verdict", prints, state.shown),
-            ("labels", labelled, state.saw_labels),
-        )
-        for n in numbers
-        if n not in known.get(name, ())
-    )
+    others = [r for role in Role for r in case.labels.raters(role) if r.name != case.examiner]
+    labelled = [n for n in prints if any(case.labels.latest(rater, n) for rater in others)]
+    with case.transaction():
+        case.sightings.see(prints)
+        case.sightings.see(labelled, labels=True)
 
 
 def _why_not(case: Case) -> str:
-    if case.state.package:
+    if case.package:
         return "A blind package gives no report or export. Merge it into its case first."
     return "That would show a finger that is hidden until it is labelled in a blind session."
 
 
 def print_history(case: Case, print_id: int, history: Sequence[HistoryEvent] = ()) -> PrintHistory:
     """Each rater's last labels, and their last blind ones."""
-    labels = case.state.labels
+    labels = case.labels
     found: dict[str, Label] = {}
     for role in (Role.ADJUDICATOR, Role.EXAMINER, Role.IMPORT):
         for rater in labels.raters(role):
@@ -217,7 +206,7 @@ def print_history(case: Case, print_id: int, history: Sequence[HistoryEvent] = (
                 found |= {one.id: one for one in sorted(filter(None, last), key=lambda x: x.entry)}
     concluded = conclusion(case, print_id)
     words = _in_words(concluded) if concluded and concluded.by else None
-    edit = case.state.edits.get(print_id, UNEDITED)
+    edit = case.prints.edit(print_id)
     return PrintHistory(
         edit, tuple(found.values()), words, tuple(history), _set_aside(case, print_id)
     )
@@ -248,11 +237,11 @@ class ExhibitMaker:
 
 
 def _set_aside(case: Case, print_id: int) -> tuple[tuple[Label, str], ...]:
-    labels, mirrored = case.state.labels, case.state.every_print[print_id].cut.region.mirrored
+    mirrored = case.prints.lookup(print_id).cut.region.mirrored
     return tuple(
-        (labels.given[one], _ELSEWHERE if given_on.mirrored == mirrored else _MIRRORED)
-        for one, (given_on, _) in labels.origins.get(print_id, {}).items()
-        if one in labels.lapsed and one not in labels.withdrawn
+        (stored.label, _ELSEWHERE if stored.given_on.mirrored == mirrored else _MIRRORED)
+        for stored in case.labels.on(print_id)
+        if stored.lapsed and not stored.withdrawn
     )
 
 

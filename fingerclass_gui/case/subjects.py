@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from fingerclass_gui.case.labelling.blinding import known_spelling
 from fingerclass_gui.case.prints import finger_states, stored_record
 from fingerclass_gui.domain.cases import CasePrint, FingerCondition, print_name
@@ -20,8 +18,7 @@ from fingerclass_gui.domain.positions import (
 )
 from fingerclass_gui.domain.prints import Stored
 from fingerclass_gui.engine.splitting.slaps_and_cards import SLAP_FINGERS
-from fingerclass_gui.store.case import Case, Change
-from fingerclass_gui.store.state import State
+from fingerclass_gui.store.case import Case
 
 MAX_SUBJECT_LENGTH = 100  # characters
 FingerConditions = Mapping[tuple[str, int], FingerCondition | None]  # by subject's key and finger
@@ -36,20 +33,19 @@ class CaseSubject:
     prints: tuple[CasePrint, ...]
 
 
-_latest: WeakKeyDictionary[State, tuple[int, list[CaseSubject]]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Case, tuple[int, list[CaseSubject]]] = WeakKeyDictionary()
 
 
 def subjects(case: Case) -> list[CaseSubject]:
     """In the order of their first prints."""
-    state = case.state
-    if state not in _latest or _latest[state][0] != state.revision:
-        _latest[state] = state.revision, _subjects(case)
-    return list(_latest[state][1])
+    if case not in _latest or _latest[case][0] != case.prints.revision:
+        _latest[case] = case.prints.revision, _subjects(case)
+    return list(_latest[case][1])
 
 
 def _subjects(case: Case) -> list[CaseSubject]:
     groups: dict[str, list[CasePrint]] = {}
-    for print_ in _maybe_filed(case):
+    for print_ in case.prints.filed():
         groups.setdefault(_key(print_, print_.filing.subject), []).append(print_)
     found, uses = [], Counter[str]()
     for key, prints in groups.items():
@@ -63,19 +59,12 @@ def _subjects(case: Case) -> list[CaseSubject]:
     return found
 
 
-def subject_names(case: Case) -> list[str]:
-    """The names that examiners have given."""
-    state = case.state
-    named = state.prints.among(state.every_print.summaries(state.size)["has_subject"])
-    return sorted({name for one in named if (name := one.filing.subject)})
-
-
 def checked_subject_name(case: Case, typed: str) -> str | None:
     """A name that differs only in case or spacing is the same subject. None for no name."""
     name = " ".join(typed.split())
     if len(name) > MAX_SUBJECT_LENGTH:
         raise CaseError(f"A subject’s name can have at most {MAX_SUBJECT_LENGTH} characters.")
-    return known_spelling(name, subject_names(case)) or None
+    return known_spelling(name, case.prints.subject_names()) or None
 
 
 def card_finger(print_: CasePrint) -> int | None:
@@ -91,8 +80,8 @@ def is_plain(case: Case, print_: CasePrint) -> bool:
         return print_.filing.plain
     if print_.cut.position in PLAIN_THUMBS or impression_words(print_.impression) == "plain":
         return True
-    state, first = case.state, print_.first
-    earlier = (state.every_print[n].first for n in state.originals[print_.sha256][: print_.index])
+    first = print_.first
+    earlier = (one.first for one in case.prints.of_original(print_.sha256)[: print_.index])
     place = first.region.record, first.position
     return bool(first.position) and any((c.region.record, c.position) == place for c in earlier)
 
@@ -120,7 +109,7 @@ def finger_conditions(
     A file's amputated finger is missing only if it left no print. A finger that a file or a label
     calls `scarred` is so unless people have `classed` a print of it.
     """
-    marked, found = case.state.conditions, dict.fromkeys(TEN_FINGERS, FingerCondition.PRESENT)
+    marked, found = case.prints.conditions(), dict.fromkeys(TEN_FINGERS, FingerCondition.PRESENT)
     stored, printed = stored_states(case, subject), set(map(card_finger, subject.prints))
     for print_ in subject.prints if stored.amputated else ():
         if not print_.cut.position and (record := stored_record(case, print_)):
@@ -146,15 +135,7 @@ def mark_finger(
     """Record the state of a finger of the subject with this key. None leaves it to the files."""
     if finger not in TEN_FINGERS:
         raise CaseError("A finger’s number runs from 1 to 10.")
-    case.record_all(condition_changes(case, {(key, finger): condition}, action))
-
-
-def condition_changes(case: Case, wanted: FingerConditions, action: str) -> list[Change]:
-    return [
-        Change("finger", {"subject": key, "finger": n, "condition": condition, "action": action})
-        for (key, n), condition in wanted.items()
-        if case.state.conditions.get((key, n)) != condition
-    ]
+    case.prints.set_condition(key, finger, condition, action)
 
 
 def carried_conditions(case: Case, names: Mapping[int, str | None]) -> FingerConditions:
@@ -162,7 +143,7 @@ def carried_conditions(case: Case, names: Mapping[int, str | None]) -> FingerCon
 
     A subject that is joined keeps its own marks. With no name, they go to the prints' files.
     """
-    marked, found = case.state.conditions, dict[tuple[str, int], FingerCondition | None]()
+    marked, found = case.prints.conditions(), dict[tuple[str, int], FingerCondition | None]()
     for subject in subjects(case) if marked else ():
         name = subject.prints[0].filing.subject
         if not name or name in names.values() or any(p.id not in names for p in subject.prints):
@@ -174,14 +155,6 @@ def carried_conditions(case: Case, names: Mapping[int, str | None]) -> FingerCon
                 if not (names[print_.id] and (key, n) in marked):
                     found[key, n] = marked[subject.key, n]
     return found
-
-
-def _maybe_filed(case: Case) -> list[CasePrint]:
-    """The prints that have a subject's name, or whose file has several fingers."""
-    state = case.state
-    prints, files = state.every_print.summaries(state.size), state.eldest.upto(state.size)
-    fingers = np.bincount(files[prints["has_finger"]], minlength=state.size)
-    return state.prints.among(prints["has_subject"] | (fingers[files] > 1))
 
 
 def _key(print_: CasePrint, name: str | None) -> str:

@@ -8,8 +8,8 @@ A print's class for a card: people's conclusion, or else the corrected or machin
 from collections.abc import Iterable, Set
 from dataclasses import replace
 
-from fingerclass_gui.case.labelling.adjudication import opinions_on, rulings
-from fingerclass_gui.case.labelling.blinding import hidden_prints, sighting_changes
+from fingerclass_gui.case.labelling.adjudication import opinions_on
+from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.case.labelling.conclusions import Conclusion, conclusion
 from fingerclass_gui.case.prints import with_file_impression
 from fingerclass_gui.case.subjects import (
@@ -76,12 +76,11 @@ def is_scarred(case: Case, print_: CasePrint) -> bool:
 
 def record_card_seen(case: Case, card: Tenprint) -> None:
     """Record, before it is shown, that whoever is at work sees its verdicts and others' labels."""
-    changes = []
-    for number in card.print_ids:
-        changes += sighting_changes(case, number)
-        if (people := conclusion(case, number)) and set(people.by) - {case.examiner}:
-            changes += sighting_changes(case, number, labels=True)
-    case.record_all(changes)
+    with case.transaction():
+        for number in card.print_ids:
+            case.sightings.see([number])
+            if (people := conclusion(case, number)) and set(people.by) - {case.examiner}:
+                case.sightings.see([number], labels=True)
 
 
 def _labelled(case: Case, prints: Iterable[CasePrint]) -> tuple[set[int], set[int]]:
@@ -126,8 +125,8 @@ def impression_of(case: Case, print_: CasePrint) -> Impression:
     if people.pattern or people.unclassifiable:
         return _with_details(theirs, people, verdict)
     # They said only "loop" or "arch", which a verdict may refine but not contradict.
-    ruling = rulings(case, Level.BASIC).get(print_.id)
-    for label in [ruling] if ruling else opinions_on(case, print_.id, Level.BASIC):
+    basic = opinions_on(case, print_.id, Level.BASIC)
+    for label in [basic.ruling] if basic.ruling else basic.opinions:
         if not compatible(label.answer.class_, verdict.pattern):
             said = class_words(label.answer.class_).lower()
             return replace(theirs, unsettled=f"its label says only “{said}”, unlike its verdict")

@@ -12,9 +12,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from fingerclass_gui import __version__
 from fingerclass_gui.case import comparison
 from fingerclass_gui.case.comparison import default_truth
+from fingerclass_gui.case.labelling.blinding import visible_mask
 from fingerclass_gui.case.prints import load_print
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.errors import TrainingError, UnreadableError
@@ -57,25 +60,20 @@ class TrainingSet:
 
 def syllabus_of_case(case: Case, truth: Rater | None = None) -> TrainingSet:
     """By default the truth that Evaluate would choose. Assisted labels count only if all are."""
-    shown = comparison.visible_prints(case)
-    if not (truths := comparison.available_truths(case, shown)):
+    if not comparison.available_truths(case):
         raise TrainingError("The case has no labels to learn from. Label or import some first.")
-    truth = truth or default_truth(case, truths)
-    said, fingers = (
-        comparison.answers_by(case, truth, Level.PATTERN, shown),
-        comparison.finger_names(case),
-    )
-    kept = sorted(said.answers.keys() - said.assisted or said.answers)
-    left_out = Counter(said.lacking.values())
-    left_out[ASSISTED] = len(said.answers) - len(kept)
-    left_out[HIDDEN] = len(case.state.prints) - len(shown)
-    prints, ppi = case.state.prints, case.state.settings.ppi
-    labelled = (
-        (partial(load_print, case, prints[n], ppi), said.answers[n], fingers.get(n)) for n in kept
-    )
-    name = comparison.source_name(truth) + " (assisted labels only)" * bool(
-        said.assisted >= set(kept) and kept
-    )
+    truth, fingers = truth or default_truth(case), comparison.finger_names(case)
+    said = comparison.answers_by(case, truth, Level.PATTERN)
+    visible = np.flatnonzero(visible_mask(case)).tolist()
+    answers = {n: answer for n in visible if (answer := said[n].answer)}
+    blind = [n for n in answers if not said[n].assisted]
+    kept, name = blind or list(answers), comparison.source_name(truth)
+    if kept and not blind:
+        name += " (assisted labels only)"
+    left_out = Counter(said[n].lacking for n in visible if said[n].lacking)
+    left_out[ASSISTED], left_out[HIDDEN] = len(answers) - len(kept), len(case.prints) - len(visible)
+    load = partial(load_print, case, ppi=case.settings.ppi)
+    labelled = ((partial(load, case.prints[n]), answers[n], fingers.get(n)) for n in kept)
     return TrainingSet(name, _examples(labelled, left_out), dict(+left_out))
 
 

@@ -5,7 +5,6 @@ Classifying the prints of a case, and keeping the verdicts in it.
 The verdict in force on a print, with its corrections. A case stores only the machine's.
 """
 
-import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,9 +26,7 @@ from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.pipeline import analyse, classify, decide
 from fingerclass_gui.formats.exports import encode_image
 from fingerclass_gui.formats.results import to_record
-from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Case, Change, made_by
-from fingerclass_gui.store.state import recipe
+from fingerclass_gui.store.case import Case
 
 THUMBNAIL_SIZE = 96  # px: twice the size shown, for dense screens
 
@@ -67,35 +64,25 @@ def summarise(verdict: Verdict) -> VerdictSummary:
     return VerdictSummary(verdict.secondary, *doubt, verdict.probabilities, dx, if_loop, *fbi)
 
 
-def verdict_change(print_id: int, cut: Cut, result: Result, settings: Settings) -> Change:
-    """The entry that keeps a verdict, with its whole record and what made it."""
-    assert result.verdict
-    brief = entries.from_summary(summarise(result.verdict))
-    body = {"print": print_id, **made_by(settings), "cut": entries.from_cut(cut), **brief}
-    return Change("verdict", body, json.dumps(to_record(result)).encode())
-
-
 def store_verdict(
     case: Case, print_: CasePrint, result: Result, thumbnail: bytes, settings: Settings
 ) -> None:
     """Record what the case lacks of these, unless the print has been cut anew meanwhile."""
-    state, changes = case.state, []
-    if state.every_print[print_.id].cut != print_.cut:
+    assert result.verdict
+    if case.prints.lookup(print_.id).cut != print_.cut:
         return
-    if print_.id not in state.thumbnails:
-        changes.append(Change("thumbnail", {"print": print_.id}, thumbnail))
-    if print_.id not in case.briefs(settings):
-        changes.append(verdict_change(print_.id, print_.cut, result, settings))
-    case.record_all(changes)
+    with case.transaction():
+        if not case.prints.thumbnail_hash(print_.id):
+            case.prints.set_thumbnail(print_.id, thumbnail)
+        if not case.verdicts.summary(print_.id, settings):
+            summary = summarise(result.verdict)
+            case.verdicts.add(print_.id, print_.cut, settings, summary, to_record(result))
 
 
 def unclassified_prints(case: Case, settings: Settings) -> list[int]:
     """The prints that lack a verdict by these settings. A blind package is never classified."""
-    state = case.state
-    lacking = state.prints.numbers.mask(state.size) & ~case.briefs(settings).numbers.mask(
-        state.size
-    )
-    return [] if state.package else np.flatnonzero(lacking).tolist()
+    lacking = case.prints.listed_mask() & ~case.verdicts.classes(settings).array(bool)
+    return [] if case.package else np.flatnonzero(lacking).tolist()
 
 
 def classify_case(
@@ -103,7 +90,7 @@ def classify_case(
 ) -> None:
     """Give every print a verdict by these settings, unless it has one."""
     if prints is None:
-        prints = (case.state.every_print[number] for number in unclassified_prints(case, settings))
+        prints = (case.prints.lookup(number) for number in unclassified_prints(case, settings))
     for print_ in prints:
         loaded = load_print(case, print_, settings.ppi)
         store_verdict(case, print_, result_of(loaded, settings), thumbnail_of(loaded), settings)
@@ -132,10 +119,9 @@ def current_verdict(case: Case, print_: CasePrint) -> CurrentVerdict:
 
 def current_summary(case: Case, print_id: int) -> VerdictSummary | None:
     """The verdict as it now stands, or None for an uncorrected print that has yet to get one."""
-    if case.state.edits.get(print_id, UNEDITED) != UNEDITED:
-        return current_verdict(case, case.state.every_print[print_id]).brief
-    brief: VerdictSummary | None = case.briefs(case.state.settings).get(print_id)
-    return brief
+    if case.prints.edit(print_id) != UNEDITED:
+        return current_verdict(case, case.prints.lookup(print_id)).brief
+    return case.verdicts.summary(print_id, case.settings)
 
 
 def verdict_job(case: Case, print_: CasePrint) -> Callable[[], CurrentVerdict] | None:
@@ -144,15 +130,17 @@ def verdict_job(case: Case, print_: CasePrint) -> Callable[[], CurrentVerdict] |
 
 
 def _inputs(case: Case, print_: CasePrint) -> _Inputs:
-    return print_.cut, case.state.edits.get(print_.id, UNEDITED), case.state.settings
+    return print_.cut, case.prints.edit(print_.id), case.settings
 
 
 def _stored(case: Case, print_: CasePrint) -> CurrentVerdict | None:
-    cut, edit, settings = _inputs(case, print_)
-    if edit != UNEDITED or not (brief := case.briefs(settings).get(print_.id)):
+    _, edit, settings = _inputs(case, print_)
+    brief, record = (
+        case.verdicts.summary(print_.id, settings),
+        case.verdicts.record(print_.id, settings),
+    )
+    if edit != UNEDITED or not brief or not record:
         return None
-    made = case.state.verdicts[recipe(made_by(settings))]
-    record = json.loads(case.blob(made[print_.id][cut][1]))
     return CurrentVerdict(brief, tuple(record["detail_doubts"]))
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from fingerclass_gui.case import comparison
 from fingerclass_gui.case.comparison import default_level
 from fingerclass_gui.case.intake import add_files
-from fingerclass_gui.case.labelling.adjudication import adjudicated_truth, panel_opinions, set_panel
+from fingerclass_gui.case.labelling.adjudication import blind_truth, opinions_by_print, set_panel
 from fingerclass_gui.case.labelling.blinding import known_spelling, review_output
 from fingerclass_gui.case.labelling.exchange import (
     ADJUDICATED_NAME,
@@ -23,7 +23,7 @@ from fingerclass_gui.case.labelling.exchange import (
     label_set_csv,
     labels_csv,
 )
-from fingerclass_gui.case.labelling.packages import HELD_BACK, SEND, PackageDraft, plan_merge
+from fingerclass_gui.case.labelling.packages import HELD_BACK, SEND, PackageDraft, merge_labels
 from fingerclass_gui.case.tenprints import tenprint_of, visible_subjects
 from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.domain.errors import CaseError
@@ -38,9 +38,8 @@ from fingerclass_gui.domain.tenprint import (
 from fingerclass_gui.formats.exports import save_export
 from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.store.database import require_free
+from fingerclass_gui.store.files import require_free
 from fingerclass_gui.store.verification import reindex, verify
-from fingerclass_gui.viewmodels.open_case import apply_settings
 
 NO_SUBJECTS = "no subject is in sight: add a card, or set prints’ fingers and subject in the window"
 
@@ -53,12 +52,12 @@ def _create(arguments: Namespace) -> int:
 def _add(arguments: Namespace) -> int:
     with Case(arguments.case) as case:
         if arguments.method:
-            apply_settings(case, replace(case.state.settings, method=arguments.method))
+            case.set_settings(replace(case.settings, method=arguments.method))
         return _add_to(case, arguments.paths)
 
 
 def _add_to(case: Case, paths: list[str]) -> int:
-    files, before, failed = list(find_files(paths, tell=warn)), len(case.state.prints), False
+    files, before, failed = list(find_files(paths, tell=warn)), len(case.prints), False
     with progress_bar("file") as show:
         for done, added in enumerate(add_files(case, files, jobs=None), 1):
             show(done, len(files))
@@ -66,7 +65,7 @@ def _add_to(case: Case, paths: list[str]) -> int:
             copies = [f"The same image as {added.same_as}."] if added.same_as else []
             for remark in (*added.problems, *copies):
                 warn(f"{added.file}: {remark}")
-    total = len(case.state.prints)
+    total = len(case.prints)
     print(f"Prints added: {total - before:,}. In {case.path.name}: {total:,}.")
     return int(failed)
 
@@ -83,7 +82,7 @@ def _export(arguments: Namespace) -> int:
         data = label_set_csv(case, arguments.rater) if arguments.rater else labels_csv(case)
         if arguments.rater and arguments.rater.casefold() == ADJUDICATED_NAME:
             level = default_level(case, comparison.ADJUDICATED)
-            if left := len(case.state.prints) - len(adjudicated_truth(case, level)):
+            if left := len(case.prints) - len(blind_truth(case, level)):
                 print(
                     f"fingerclass: prints not settled at the {level} level: {left:,}",
                     file=sys.stderr,
@@ -128,8 +127,7 @@ def _package(arguments: Namespace) -> int:
 
 def _merge(arguments: Namespace) -> int:
     with Case(arguments.case) as case:
-        changes, report = plan_merge(case, arguments.package)
-        case.record_all(changes)
+        report = merge_labels(case, arguments.package)
     print(report)
     return int(bool(report.foreign))
 
@@ -139,13 +137,13 @@ def _panel(arguments: Namespace) -> int:
     with Case(arguments.case, writable=setting) as case:
         if setting:
             set_panel(case, None if arguments.first else arguments.examiners)
-        given = panel_opinions(case, default_level(case, comparison.ADJUDICATED))
-        counts = Counter(label.rater for labels in given.values() for label in labels)
+        given = opinions_by_print(case, default_level(case, comparison.ADJUDICATED))
+        counts = Counter(label.rater for number in case.prints for label in given[number].panel)
         how = (
-            "the examiners who were named" if case.state.panel else "the first to label each print"
+            "the examiners who were named" if case.labels.panel else "the first to label each print"
         )
         print(f"The adjudicated truth is made by {how}. Labels that count in it:")
-        for rater in case.state.labels.raters(Role.EXAMINER):
+        for rater in case.labels.raters(Role.EXAMINER):
             print(f"  {rater.name}: {counts[rater]:,}")
     return 0
 

@@ -18,8 +18,7 @@ from fingerclass_gui.engine.models.files import model_file
 from fingerclass_gui.formats.exports import is_protected, same_file
 from fingerclass_gui.formats.folders import find_files, is_image
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.store.database import CASE_SUFFIX, is_case
-from fingerclass_gui.viewmodels.open_case import apply_settings
+from fingerclass_gui.store.files import CASE_SUFFIX, is_case
 
 MAX_LISTED = 20  # choices in a message
 
@@ -45,7 +44,7 @@ def write(arguments: Namespace) -> int:
         if scratch:
             folder = stack.enter_context(saving.scratch_folder())
             case = stack.enter_context(Case.create(folder / f"{output.stem}{CASE_SUFFIX}"))
-            apply_settings(case, _settings(arguments))
+            case.set_settings(_settings(arguments))
             files = list(find_files(paths, tell=warn))
             for done, added in enumerate(add_files(case, files), 1):
                 show(done, len(files))
@@ -97,7 +96,7 @@ def _settings(arguments: Namespace) -> Settings:
 
 def _chosen(case: Case, arguments: Namespace, *, single: bool) -> int | Tenprint | None:
     """With `single`, the only print needs no choosing."""
-    if not case.state.prints:
+    if not case.prints:
         raise CaseError("There are no prints to report on.")
     if arguments.card is not None:
         every = visible_subjects(case)
@@ -108,8 +107,8 @@ def _chosen(case: Case, arguments: Namespace, *, single: bool) -> int | Tenprint
             raise WrongCallError(f"give --card one subject's name. The tenprints are: {names}")
         return tenprint_of(case, found[0])
     if (word := arguments.print) is None:
-        return next(iter(case.state.prints)) if single and len(case.state.prints) == 1 else None
-    if word.isdecimal() and int(word) in case.state.prints:
+        return next(iter(case.prints)) if single and len(case.prints) == 1 else None
+    if word.isdecimal() and int(word) in case.prints:
         return int(word)
     numbers = [n for n, name in _names(case).items() if name == word]
     if len(numbers) != 1:
@@ -119,7 +118,7 @@ def _chosen(case: Case, arguments: Namespace, *, single: bool) -> int | Tenprint
 
 def _names(case: Case) -> dict[int, str]:
     unseen = hidden_prints(case)
-    return {n: print_.name for n, print_ in case.state.prints.items() if n not in unseen}
+    return {n: print_.name for n, print_ in case.prints.items() if n not in unseen}
 
 
 def _choices(names: dict[int, str]) -> str:

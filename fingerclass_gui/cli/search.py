@@ -38,7 +38,7 @@ from fingerclass_gui.report import export
 from fingerclass_gui.report.search import to_json, to_text
 from fingerclass_gui.report.tables import align_columns
 from fingerclass_gui.report.wording import printable
-from fingerclass_gui.store.database import lock_path
+from fingerclass_gui.store.files import lock_path
 from fingerclass_gui.store.gallery import GALLERY_SUFFIX, Gallery, is_gallery
 from fingerclass_gui.store.verification import verify_gallery
 from fingerclass_gui.workers.child import use_one_thread

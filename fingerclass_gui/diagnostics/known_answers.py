@@ -247,8 +247,8 @@ def _case_round_trip(path: Path) -> str:
         list(api.add_files(case, [_sample(CODE)]))
         api.Sitting(case, api.start_session(case, EXAMINER, api.Level.PATTERN)).label(LABEL)
     with api.Case(path, writable=False) as case:
-        pixels = load_print(case, case.state.prints[1]).pixels
-        given = case.state.labels.given.values()
+        pixels = load_print(case, case.prints[1]).pixels
+        given = [stored.label for stored in case.labels]
     labels = [f"{one.answer.class_} by {one.rater.name}" for one in given]
     return ", ".join([_pixel_words(pixels), *labels, f"{len(api.verify(path).faults)} faults"])
 

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from pathlib import PureWindowsPath
 
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.fbi import Subclass, Tracing
-from fingerclass_gui.domain.labels import Answer, Level
+from fingerclass_gui.domain.labels import Answer, Level, Rater, Role
 from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.prints import WHOLE_IMAGE, Region
 from fingerclass_gui.domain.scale import PpiSource
+
+NOBODY = ""  # the examiner, until someone gives a name
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,9 @@ class CasePrint:
 
 
 def print_name(file: str, part: str = "") -> str:
-    # A Windows path is split at either kind of slash, and a case may come from either system.
-    return PureWindowsPath(file).name + (f", {part}" if part else "")
+    """A file's own name, from a path of any system, and after it the print's `part`, if any."""
+    name = file.replace("\\", "/").rpartition("/")[2]
+    return f"{name}, {part}" if part else name
 
 
 @dataclass(frozen=True)
@@ -147,3 +149,9 @@ class Session:
     level: Level
     mode: Mode
     prints: tuple[int, ...]
+
+    @property
+    def rater(self) -> Rater:
+        """Whose labels it makes."""
+        role = Role.ADJUDICATOR if self.mode is Mode.ADJUDICATION else Role.EXAMINER
+        return Rater(role, self.examiner)

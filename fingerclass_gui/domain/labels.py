@@ -8,6 +8,7 @@ from functools import lru_cache
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
 from fingerclass_gui.domain.fbi import RidgeCountBand, Subclass, Tracing
 from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.prints import Region
 
 # "whorl" is both a pattern and a basic class and the two compare equal, so tell them apart by type.
 AnyClass = Secondary | Pattern | Primary | Basic | Subclass | RidgeCountBand | Tracing
@@ -15,7 +16,7 @@ DetailValue = Subclass | int | Tracing | None  # None: it cannot be told, or doe
 
 
 class Level(StrEnum):
-    """The `CLASS_LEVELS` come first, each giving the later ones, and then the FBI's `DETAIL_LEVELS`.
+    """The `CLASS_LEVELS` come first, each giving the later ones, and then the `DETAIL_LEVELS`.
 
     `FBI` is the level of a session that asks for the pattern and every detail.
     """
@@ -214,7 +215,8 @@ class Label:
     `opinions` names the examiners whose opinions it saw, and `assisted` is about the verdict.
     For an import, `opinions` names the raters that its file gives.
     `uncovered`: they had looked at what lies outside the ridge area.
-    `entry` is its number in the case's history, and 0 until it is there.
+    `entry` is its number in the case's history, and 0 until it is there. `round` counts the rulings
+    and looks at the figures before it, or for an examiner before their first label of the print.
     """
 
     id: str
@@ -230,3 +232,22 @@ class Label:
     uncovered: bool = False
     opinions: tuple[str, ...] = ()
     entry: int = field(default=0, compare=False)
+    round: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class StoredLabel:
+    """A label as a case holds it, with the region that it was given on and its marks there.
+
+    A `lapsed` label was given on a mirror image of its print, or on another finger.
+    """
+
+    label: Label
+    given_on: Region
+    given_marks: tuple[Mark, ...]
+    withdrawn: bool
+    lapsed: bool
+
+    @property
+    def stands(self) -> bool:
+        return not self.withdrawn and not self.lapsed

@@ -1,12 +1,12 @@
 """How far raters agree, two at a time and all together."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TypeVar
 
 import numpy as np
 
+from fingerclass_gui.domain.categorical import Categorical
 from fingerclass_gui.domain.labels import DETAIL_LEVELS, Answer, Level
 from fingerclass_gui.evaluation.classification import (
     MARGINS,
@@ -18,8 +18,6 @@ from fingerclass_gui.evaluation.classification import (
     ridge_count_of,
     within_margin,
 )
-
-_Key = TypeVar("_Key", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -50,29 +48,22 @@ class Agreement:
     assisted: bool = False
 
 
-def agreement(answers: Mapping[str, Mapping[_Key, Answer]], level: Level) -> Agreement:
-    """From each rater's answers, by print. Here "cannot classify" is a class like any other.
+def agreement(answers: Mapping[str, Categorical[Answer | None]], level: Level) -> Agreement:
+    """From each rater's column of answers. Here "cannot classify" is a class like any other.
 
     So is having no detail, but a print counts only for raters of whom one or more gave it one.
     """
     counting = level is Level.RIDGE_COUNT
-    rows: dict[_Key, int] = {}
-    given = [
-        (
-            rows.setdefault(key, len(rows)),
-            rater,
-            ridge_count_of(one) if counting else answer_index(one, level),
-        )
-        for rater, theirs in enumerate(answers.values())
-        for key, one in theirs.items()
-        if one.gives(level)
-    ]
-    prints, raters, classes = np.array(given, np.intp).reshape(-1, 3).T
-    classes = classes - NO_COUNT * counting  # so that no count is 0, and the others follow it
+
+    def code(answer: Answer | None) -> int:
+        if answer is None or not answer.gives(level):
+            return -1
+        # No count is 0, and the counts follow it.
+        return ridge_count_of(answer) - NO_COUNT if counting else answer_index(answer, level)
+
+    table = np.column_stack([column.array(code, np.intp) for column in answers.values()])
     none = 0 if counting else len(level.classes)
-    size = max(none, int(classes.max(initial=0))) + 1
-    table = np.full((len(rows), len(answers)), -1, np.intp)
-    table[prints, raters] = classes
+    size = max(none, int(table.max(initial=0))) + 1
     telling = (table >= 0) & ((table != none) | (level not in DETAIL_LEVELS))
     pairings = []
     for (a, first), (b, second) in combinations(enumerate(answers), 2):

@@ -1,29 +1,16 @@
-"""REWRITE THIS DOCSTRING.
-
-A print's true and predicted answers, and what makes the prediction right.
-
-The share of prints that are right, with its 95% interval.
-
-Agreement beyond chance: 1 is perfect, 0 is what chance gives. None where it is undefined.
-
-Precision, recall and F1 for each class of a confusion matrix.
-
-How near predicted ridge counts come to the true ones.
-
-ROC curves and the mean squared error, for predictions that come with probabilities.
-
-Every figure of one comparison.
-"""
+"""Predicted classes held against true ones: the confusion matrix, and every figure from it."""
 
 import math
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fingerclass_gui.domain.categorical import Categorical, RowMask
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.fbi import ridge_count_band
 from fingerclass_gui.domain.labels import (
@@ -65,21 +52,53 @@ class AnswerPair:
     finger: str | None = None
 
 
-def countable_pairs(
-    pairs: Iterable[AnswerPair], level: Level
-) -> tuple[list[AnswerPair], dict[str, int]]:
-    """The pairs that count at a level, and how many do not for each reason."""
-    counted, left_out = [], Counter[str]()
-    for pair in pairs:
-        if reason := _reason(pair, level):
-            left_out[reason] += 1
-        else:
-            counted.append(pair)
-    return counted, {reason.format(level.words): count for reason, count in left_out.items()}
+@dataclass(frozen=True, eq=False)
+class AnswerPairs:
+    """Many prints' pairs as columns: each one's key, its (truth, prediction), and its finger.
+
+    `probabilities` are the predictions', shaped [print, pattern], and NaN where there are none.
+    """
+
+    keys: NDArray[Any]
+    answers: Categorical[tuple[Answer, Answer]]
+    fingers: NDArray[np.object_] | None = None
+    probabilities: NDArray[np.float64] | None = None
+
+    @staticmethod
+    def of(pairs: Iterable[AnswerPair]) -> "AnswerPairs":
+        rows = list(pairs)
+        probabilities = np.full((len(rows), len(Pattern)), np.nan)
+        for at, pair in enumerate(rows):
+            if shares := pair.predicted.probabilities:
+                probabilities[at] = [shares.get(pattern, 0.0) for pattern in Pattern]
+        return AnswerPairs(
+            np.fromiter((pair.key for pair in rows), object, len(rows)),
+            Categorical.of((pair.truth, pair.predicted) for pair in rows),
+            np.array([pair.finger for pair in rows], object),
+            probabilities,
+        )
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def take(self, rows: RowMask) -> "AnswerPairs":
+        fingers = None if self.fingers is None else self.fingers[rows]
+        probabilities = None if self.probabilities is None else self.probabilities[rows]
+        return AnswerPairs(self.keys[rows], self.answers.take(rows), fingers, probabilities)
+
+    def countable(self, level: Level) -> RowMask:
+        """Whether each pair counts at a level."""
+        return self.answers.array(lambda pair: not _reason(*pair, level))
+
+    def cells(self, level: Level) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Each pair's row and column in a level's matrix."""
+        rows = self.answers.array(lambda pair: answer_index(pair[0], level), np.intp)
+        return rows, self.answers.array(lambda pair: answer_index(pair[1], level), np.intp)
 
 
-def _reason(pair: AnswerPair, level: Level) -> str | None:
-    truth, detail = pair.truth, level in DETAIL_LEVELS
+def _reason(truth: Answer, predicted: Answer, level: Level) -> str | None:
+    """Why a pair does not count at a level, or None if it does."""
+    detail = level in DETAIL_LEVELS
     if truth.class_ is None:
         return NO_TRUE_CLASS
     if detail and not level.applies_to(truth.class_):
@@ -88,7 +107,7 @@ def _reason(pair: AnswerPair, level: Level) -> str | None:
         return TRUTH_LACKS if detail else COARSE_TRUTH
     if detail and truth.at(level) is None:
         return TRUTH_UNTOLD
-    if pair.predicted.class_ is not None and not pair.predicted.gives(level):
+    if predicted.class_ is not None and not predicted.gives(level):
         return PREDICTION_LACKS if detail else COARSE_PREDICTION
     return None
 
@@ -332,20 +351,16 @@ class ProbabilityScores:
     mean_squared_error: float
 
 
-def probability_scores(pairs: Sequence[AnswerPair], level: Level) -> ProbabilityScores | None:
-    """From pairs that count at `level`. None if no prediction has probabilities."""
+def probability_scores(pairs: AnswerPairs, level: Level) -> ProbabilityScores | None:
+    """The curves and error of pairs that count at `level`. None if none has probabilities."""
     level = level if Level.PATTERN.gives(level) else Level.PATTERN
-    given = [(p.truth, shares) for p in pairs if (shares := p.predicted.probabilities)]
-    if not given:
+    if pairs.probabilities is None or not (known := ~np.isnan(pairs.probabilities[:, 0])).any():
         return None
-    patterns, classes = tuple(Pattern), level.classes
-    by_pattern = np.array([[shares.get(p, 0.0) for p in patterns] for _, shares in given], float)
+    given, classes = pairs.probabilities[known], level.classes
     summed = np.zeros((len(given), len(classes)))
-    for column, pattern in enumerate(patterns):
-        summed[:, class_index(pattern, level)] += by_pattern[:, column]
-    true = np.eye(len(classes), dtype=bool)[
-        [class_index(truth.class_, level) for truth, _ in given]
-    ]
+    for column, pattern in enumerate(Pattern):
+        summed[:, class_index(pattern, level)] += given[:, column]
+    true = np.eye(len(classes), dtype=bool)[pairs.cells(level)[0][known]]
     curves = tuple(
         roc_curve(class_, true[:, at], summed[:, at])
         for at, class_ in enumerate(classes)
@@ -399,7 +414,7 @@ class Evaluation:
     gap: AccuracyGap | None
     probabilities: ProbabilityScores | None
     left_out: dict[str, int]
-    pairs: list[AnswerPair] = field(repr=False)
+    pairs: AnswerPairs = field(repr=False)
     counts: RidgeCountScores | None = None
 
     @property
@@ -412,30 +427,35 @@ class Evaluation:
 
     def keys_in(self, row: int | None, column: int | None) -> list[Hashable]:
         """The prints in a cell of the matrix. None stands for every row, or every column."""
-        return [
-            pair.key
-            for pair in self.pairs
-            if row in (None, answer_index(pair.truth, self.level))
-            and column in (None, answer_index(pair.predicted, self.level))
-        ]
+        rows, columns = self.pairs.cells(self.level)
+        wanted = np.ones(self.n, bool) if row is None else rows == row
+        if column is not None:
+            wanted &= columns == column
+        return list(self.pairs.keys[wanted].tolist())
 
 
-def evaluate(pairs: Iterable[AnswerPair], level: Level) -> Evaluation:
+def evaluate(pairs: AnswerPairs | Iterable[AnswerPair], level: Level) -> Evaluation:
     """Hold predictions against the truth. A prediction with no class, or no detail, is wrong."""
     if (level := Level(level)) not in COMPARED_LEVELS:
         raise ValueError("Compare one detail at a time: subclass, ridge_count or tracing.")
-    counted, left_out = countable_pairs(pairs, level)
-    rows, columns = _places(counted, level)
+    pairs = pairs if isinstance(pairs, AnswerPairs) else AnswerPairs.of(pairs)
+    counted, left_out = pairs.take(pairs.countable(level)), Counter[str]()
+    for (truth, predicted), count in pairs.answers.counts():
+        if reason := _reason(truth, predicted, level):
+            left_out[reason.format(level.words)] += count
+    rows, columns = counted.cells(level)
     square = confusion_matrix(rows, columns, len(level.classes) + 1)
-    groups = number_fingers([pair.finger for pair in counted])
+    groups = np.arange(len(counted))
+    if counted.fingers is not None:
+        groups = number_fingers(counted.fingers.tolist())
     fingers = int(groups.max(initial=-1)) + 1
     exact = _counts(counted, groups, rows) if level is Level.RIDGE_COUNT else None
     strict = lenient = exact.overall.within[0] if exact else proportion(rows == columns, groups)
     if of_classes := level not in DETAIL_LEVELS:
-        referenced = [
-            matches_reference(p.predicted.class_, p.truth.reference, level) for p in counted
-        ]
-        lenient = proportion(np.logical_or(rows == columns, referenced), groups)
+        referenced = counted.answers.array(
+            lambda pair: matches_reference(pair[1].class_, pair[0].reference, level)
+        )
+        lenient = proportion((rows == columns) | referenced, groups)
     return Evaluation(
         level=level,
         matrix=square[:-1],
@@ -446,33 +466,24 @@ def evaluate(pairs: Iterable[AnswerPair], level: Level) -> Evaluation:
         scores=() if exact else class_scores(square, level.classes),
         gap=_gap(counted) if of_classes else None,
         probabilities=probability_scores(counted, level) if of_classes else None,
-        left_out=left_out,
+        left_out=dict(left_out),
         pairs=counted,
         counts=exact,
     )
 
 
 def _counts(
-    pairs: list[AnswerPair], groups: NDArray[np.intp], rows: NDArray[np.intp]
+    pairs: AnswerPairs, groups: NDArray[np.intp], rows: NDArray[np.intp]
 ) -> RidgeCountScores:
-    true = np.array([ridge_count_of(pair.truth) for pair in pairs], np.intp)
-    predicted = np.array([ridge_count_of(pair.predicted) for pair in pairs], np.intp)
+    true = pairs.answers.array(lambda pair: ridge_count_of(pair[0]), np.intp)
+    predicted = pairs.answers.array(lambda pair: ridge_count_of(pair[1]), np.intp)
     bands = [rows == row for row in range(len(Level.RIDGE_COUNT.classes))]
     return ridge_count_scores(true, predicted, groups, bands)
 
 
-def _places(pairs: list[AnswerPair], level: Level) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    return (
-        np.array([answer_index(pair.truth, level) for pair in pairs], np.intp),
-        np.array([answer_index(pair.predicted, level) for pair in pairs], np.intp),
-    )
-
-
-def _gap(pairs: list[AnswerPair]) -> AccuracyGap | None:
-    fine, _ = countable_pairs(pairs, Level.SECONDARY)
-    if not any(pair.predicted.class_ for pair in fine):
+def _gap(pairs: AnswerPairs) -> AccuracyGap | None:
+    fine = pairs.take(pairs.countable(Level.SECONDARY))
+    if not any(predicted.class_ for _, predicted in fine.answers.values):
         return None
     levels = Level.PRIMARY, Level.SECONDARY
-    return AccuracyGap(
-        len(fine), *(float(np.equal(*_places(fine, level)).mean()) for level in levels)
-    )
+    return AccuracyGap(len(fine), *(float(np.equal(*fine.cells(at)).mean()) for at in levels))

@@ -1,22 +1,16 @@
 """Accuracy against each Δx threshold of the published rules: the experiment the paper proposes."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.domain.cases import VerdictSummary
+from fingerclass_gui.domain.categorical import Categorical, zip_columns
 from fingerclass_gui.domain.classes import Secondary
 from fingerclass_gui.domain.labels import Answer, AnyClass, Level
 from fingerclass_gui.domain.settings import Thresholds
-from fingerclass_gui.evaluation.classification import (
-    AnswerPair,
-    class_index,
-    countable_pairs,
-    matches_reference,
-)
+from fingerclass_gui.evaluation.classification import AnswerPairs, class_index, matches_reference
 
 STEP_MM = 0.0508  # one pixel at 500 ppi
 STEPS = 120  # to four times the published upper threshold
@@ -50,28 +44,30 @@ class ThresholdSweep:
 
 
 def threshold_sweeps(
-    pairs: Iterable[AnswerPair], briefs: Mapping[Any, VerdictSummary], level: Level, now: Thresholds
+    pairs: AnswerPairs,
+    dx_mm: NDArray[np.float64],
+    if_loop: Categorical[Secondary | None],
+    level: Level,
+    now: Thresholds,
 ) -> tuple[ThresholdSweep, ...]:
     """The upper and the lower sweep, or none if Δx decides no print.
 
-    `pairs` hold the published verdicts, and `briefs` are the same verdicts by the pairs' keys.
+    `pairs` hold the published verdicts. For each pair, `dx_mm` is its Δx, or NaN where that did not
+    decide, and `if_loop` the class that a larger one would give.
     """
-    counted, _ = countable_pairs(pairs, level)
-    settled, dx, outcomes = [(False, False)], [], []
-    for pair in counted:
-        brief = briefs[pair.key]
-        if brief.dx_mm is None:
-            settled.append(_right(brief.secondary, pair.truth, level))
-        else:
-            dx.append(brief.dx_mm)
-            classes = Secondary.A_3, Secondary.A_2, brief.if_loop
-            outcomes.append([_right(class_, pair.truth, level) for class_ in classes])
-    if not dx:
+    counted = pairs.countable(level)
+    if not (decided := counted & ~np.isnan(dx_mm)).any():
         return ()
-    order = np.argsort(dx)
-    widths = np.array(dx)[order]
+    others = pairs.answers.take(counted & ~decided)
+    settled = others.array(lambda pair: _right(pair[1].class_, pair[0], level)).reshape(-1, 2)
+    truths = pairs.answers.take(decided).map(lambda pair: pair[0])
+    outcomes = zip_columns(len(truths), [truths, if_loop.take(decided)]).array(
+        lambda row: [_right(one, row[0], level) for one in (Secondary.A_3, Secondary.A_2, row[1])]
+    )
+    order = np.argsort(dx_mm[decided])
+    widths, n = dx_mm[decided][order], int(counted.sum())
     # How many of the k narrowest prints would be right as A-3, as A-2 and as loops.
-    running = np.concatenate([np.zeros((1, 3, 2)), np.array(outcomes)[order].cumsum(axis=0)])
+    running = np.concatenate([np.zeros((1, 3, 2)), outcomes[order].cumsum(axis=0)])
     under, aside, loop = running.transpose(1, 0, 2)
 
     def sweep(
@@ -80,8 +76,8 @@ def threshold_sweeps(
         arches = np.searchsorted(widths, upper, "right")
         narrow = np.minimum(np.searchsorted(widths, lower, "left"), arches)
         right = under[narrow] + aside[arches] - aside[narrow] + loop[-1] - loop[arches]
-        strict, with_reference = ((right + np.sum(settled, axis=0)) / len(counted)).T
-        return ThresholdSweep(name, len(counted), len(dx), now_mm, mm, strict, with_reference)
+        strict, with_reference = ((right + np.sum(settled, axis=0)) / n).T
+        return ThresholdSweep(name, n, len(widths), now_mm, mm, strict, with_reference)
 
     grid = np.round(np.arange(STEPS + 1) * STEP_MM, 4)
     uppers = np.union1d(grid, now.dx_upper_mm)

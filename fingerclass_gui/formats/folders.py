@@ -13,10 +13,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from fingerclass_gui.domain.names import name_from_bytes, name_to_bytes, natural_key
 from fingerclass_gui.formats.images import file_types
 
 _PICTURE_SUFFIXES = frozenset(file_types.IMAGE_SUFFIXES + file_types.UNSUPPORTED_SUFFIXES)
-_DIGITS = re.compile(r"(\d+)")
 # What macOS and FingerClass leave in a folder is not worth a mention.
 _SYSTEM_FILES = re.compile(r"\._.*|\.DS_Store|\..*\.lock")
 MAX_KINDS = 8  # of files passed over, in one sentence
@@ -92,23 +92,6 @@ def sha256_of(path: Path) -> str | None:
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
     return None
-
-
-def natural_key(name: str) -> bytes:
-    """A sort key that ignores case and puts "2" before "10"."""
-    parts = _DIGITS.split(name.casefold())
-    # A number follows a NUL, which sorts before any letter, and then its count of digits.
-    parts[1::2] = [f"\0{chr(len(number))}{number}" for number in map(str, map(int, parts[1::2]))]
-    return name_to_bytes("".join(parts))
-
-
-def name_to_bytes(name: str) -> bytes:
-    """A name as bytes that sort as its text does, even if it is not valid Unicode."""
-    return name.encode("utf-8", "surrogatepass")
-
-
-def name_from_bytes(name: bytes) -> str:
-    return name.decode("utf-8", "surrogatepass")
 
 
 def temporary_database(table: str) -> sqlite3.Connection:

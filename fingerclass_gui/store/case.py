@@ -1,44 +1,42 @@
-"""An open case. Every change is an entry, which is on the disk before `state` shows it."""
+"""An open case: the one way in to its prints, verdicts, labels and sessions."""
 
 import copy
+import json
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from fingerclass_gui import __version__
-from fingerclass_gui.domain.cases import VerdictSummary
+from fingerclass_gui.domain.cases import NOBODY
 from fingerclass_gui.domain.errors import CaseError
+from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.domain.settings import Settings
-from fingerclass_gui.provenance import verdict_digest
-from fingerclass_gui.store import database
-from fingerclass_gui.store.checkpoint import Checkpoint, replay
-from fingerclass_gui.store.database import case_format
-from fingerclass_gui.store.entries import from_settings
-from fingerclass_gui.store.history import START, Body, Entry, digest, login, next_entry
-from fingerclass_gui.store.shelves import Shelf
-from fingerclass_gui.store.state import NOBODY, recipe
+from fingerclass_gui.store import database, entries, files
+from fingerclass_gui.store.blindness import Sightings
+from fingerclass_gui.store.database import PAGE, Database
+from fingerclass_gui.store.history import START, Body, Entry, author, digest, next_entry
+from fingerclass_gui.store.index import Index, IndexTables, cached
+from fingerclass_gui.store.labels import CaseLabels
+from fingerclass_gui.store.prints import CasePrints
+from fingerclass_gui.store.sessions import CaseSessions
+from fingerclass_gui.store.verdicts import CaseVerdicts
 
-# Characters of entries after which the checkpoint is renewed: about fifty prints, or 150 labels,
-# which take some milliseconds to store or to replay.
-TAIL = 60_000
-
-
-class Change(NamedTuple):
-    """An entry to be made. `data` is stored beside it, and its hash put in the body if need be."""
-
-    kind: str
-    body: Body
-    data: bytes | None = None
+WRONG_INDEX = (
+    "The index is damaged or altered: it is not what the history adds up to. "
+    "`fingerclass case reindex` makes it anew, and loses nothing."
+)
 
 
 class Case:
-    """Raises CaseError, having changed nothing. Other threads may only read it.
+    """A case file. Its commands and queries are on `prints`, `verdicts`, `labels`, `sessions` and
+    `sightings`. A command's entry is on the disk when it returns; one that raises CaseError has
+    changed nothing. Any thread may query it.
 
-    `examiner` is who is at work. `listeners` are told the kinds of entry after each change.
-    Whoever opens it not `checked`, which is quicker for a large one, must see to `check_history`.
-    `progress` is told how many of the entries have been replayed.
+    `listeners` are told the kinds of entry after each change. Whoever opens it not `checked`, which
+    is quicker for a large one, must see to `check_history`. `progress` is told how many entries
+    have been replayed, if the index has to be made anew, which `reindex` asks for in any event.
     """
 
     def __init__(
@@ -47,31 +45,37 @@ class Case:
         *,
         writable: bool = True,
         checked: bool = True,
-        progress: Callable[[int, int], object] = lambda *_: None,
+        reindex: bool = False,
+        progress: Progress = no_progress,
     ) -> None:
-        self.examiner = NOBODY
-        self._original: Case | None = None
         self.listeners: list[Callable[[set[str]], None]] = []
-        self.writable, self._tail, self._half_applied = writable, 0, False
-        self._database = database.Database(Path(path), writable=writable)
+        self._original: Case | None = None
+        self._attach(index := Index(Database(Path(path), writable=writable), writable=writable))
+        index.on_commit = self._tell_listeners
+        self._unchecked = 0, 0  # the last entry that opening did not read, and the CRC up to it
         try:
-            self._checkpoint = checkpoint = Checkpoint(self._database)
-            self.state, self.head = checkpoint.state, checkpoint.head
+            if not reindex and index.load():
+                self._unchecked = index.facts.seq, index.facts.checksum
+            else:
+                index.rebuild(progress)
             if checked:
                 self.check_history()
-            length = self._database.length()
-            for entry in self._database.chain(self.head):
-                self._take(entry)
-                progress(entry.seq, length)
-            self._keep_if(self._tail > TAIL)
         except BaseException:
-            self._database.close()
+            self.close()
             raise
+
+    def _attach(self, index: Index) -> None:
+        # An entry's rules run in this order.
+        self._index, self._settings = index, _CaseSettings(index)
+        self.prints, self.verdicts = CasePrints(index), CaseVerdicts(index)
+        self.sightings = Sightings(index)
+        self.labels, self.sessions = CaseLabels(index, self.sightings), CaseSessions(index)
 
     @classmethod
     def create(cls, path: str | os.PathLike[str], *, package: str | None = None) -> Self:
+        """Make an empty case, or a blind package with that id. Nothing is ever replaced."""
         body = {"version": __version__, "package": package}
-        database.create(Path(path), next_entry(START, _who(NOBODY, package), "create", body))
+        database.create(Path(path), next_entry(START, author(NOBODY, package), "create", body))
         return cls(path)
 
     def __enter__(self) -> Self:
@@ -81,102 +85,136 @@ class Case:
         self.close()
 
     def close(self) -> None:
-        has_one = self._checkpoint.head is not START
-        self._keep_if(has_one and (self._tail > 0 or self._checkpoint.spoilt))
-        self._database.close()
+        self._index.database.close()
 
     @property
     def path(self) -> Path:
-        return self._database.path
+        return self._index.database.path
+
+    @property
+    def head(self) -> Entry:
+        """The last entry of the history."""
+        return self._index.head
+
+    @property
+    def examiner(self) -> str:
+        """Who is at work. It is NOBODY until `sightings.identify` is given a name."""
+        return self._index.examiner
+
+    @property
+    def package(self) -> str | None:
+        """Its id, if this case is a blind package."""
+        return self._index.facts.package
+
+    @property
+    def has_work(self) -> bool:
+        """Whether it holds anything that a person decided."""
+        return self._index.facts.has_work
 
     @property
     def outdated(self) -> bool:
         """Whether opening it for writing would raise its format."""
-        return self._database.outdated
+        return self._index.database.outdated
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings.current()
+
+    def set_settings(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self._index.record("settings", entries.from_settings(settings))
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """A block whose commands are all on the disk after it, or none. Other threads wait."""
+        return self._index.transaction()
+
+    @contextmanager
+    def telling_listeners_afterwards(self) -> Iterator[None]:
+        """A block in which another thread may give commands. Listeners hear of them on this one."""
+        kinds: set[str] = set()
+        self._index.on_commit = kinds.update
+        try:
+            yield
+        finally:
+            self._index.on_commit = self._tell_listeners
+            if kinds:
+                self._tell_listeners(kinds)
+
+    def snapshot(self) -> Self:
+        """A read-only view for another thread, whose prints, verdicts and labels stay as now.
+
+        A later change to a print's cut or corrections does show in it.
+        """
+        view = copy.copy(self)
+        view._attach(self._index.snapshot())
+        view._original = self.original
+        return view
 
     @property
     def original(self) -> "Case":
         """The case that this is a snapshot of, or else itself."""
         return self._original or self
 
-    def snapshot(self) -> Self:
-        """The case as it is now, only to be read, for a thread that must not see it change."""
-        still = copy.copy(self)
-        still.state, still._original, still.writable = self.state.snapshot(), self.original, False
-        return still
-
-    def record(self, kind: str, **body: object) -> None:
-        self.record_all([Change(kind, body)])
-
-    def record_all(self, changes: Iterable[Change]) -> None:
-        """Make several entries, all or none."""
-        entries, blobs, who = [self.head], {}, _who(self.examiner, self.state.package)
-        for kind, body, data in changes:
-            if data is not None:
-                body = {**body, "sha256": body.get("sha256") or digest(data)}
-                blobs[body["sha256"]] = data
-            entries.append(next_entry(entries[-1], who, kind, body))
-        if entries := entries[1:]:
-            if not self.writable:
-                raise CaseError(f"{self.path.name} was opened for reading only.")
-            self._database.append(entries, blobs)
-            for entry in entries:
-                self._take(entry)
-            self._keep_if(self._tail > TAIL)
-            for listener in list(self.listeners):
-                listener({entry.kind for entry in entries})
-
     def blob(self, sha256: str) -> bytes:
-        """Stored data, checked against its hash."""
-        return self._database.blob(sha256)
+        """A stored original or thumbnail, checked against its hash."""
+        return self._index.database.blob(sha256)
 
     def history(self) -> Iterator[Entry]:
         """Every entry. Raises CaseError on coming to a damaged one."""
-        return self._database.chain()
+        return self._index.database.chain()
 
     def check_history(self) -> None:
         """Raises CaseError if an entry that opening had no need to read is damaged."""
-        self._checkpoint.check_history()
+        (last, expected), total = self._unchecked, 0
+        # On a connection of its own, so that the window's queries do not wait for it.
+        with suppress(CaseError), closing(Database(self.path, writable=False)) as own:
+            for start in range(0, last, PAGE):
+                self._index.database.length()  # which raises once the case is closed
+                total = own.checksum(start, min(start + PAGE, last), total)
+            if total == expected:
+                return
+        self._index.database.check_chain()  # which names the entry
 
-    def briefs(self, settings: Settings) -> Shelf[VerdictSummary]:
-        """The stored verdicts that this code and model made with these settings, by print."""
-        return self.state.briefs[recipe(made_by(settings))]
+    def faults(self) -> tuple[str, ...]:
+        """What is wrong with the file, its stored data and its index, in sentences.
+
+        The case must have been opened for reading with `reindex`, to have an index to compare.
+        """
+        database = self._index.database
+        faults = database.faults()
+        sql = """SELECT seq, kind, json_extract(body, '$.sha256'), data FROM history
+            LEFT JOIN blobs ON sha256 = json_extract(body, '$.sha256')
+            WHERE kind IN ('add', 'thumbnail', 'verdict') AND seq > ?"""
+        # Few at a time, since an original may be large.
+        for seq, kind, sha256, data in self._index.pages(sql, size=16):
+            if not isinstance(data, bytes) or digest(data) != sha256:
+                body = json.loads(next(database.entries(seq - 1, page=1)).body)
+                what = body.get("file") or f"the {kind} of entry {seq}"
+                faults.append(f"The copy of {what} is missing or altered.")
+        if self._index.differs_from_stored():
+            faults.append(WRONG_INDEX)
+        return tuple(faults)
 
     def move_to(self, path: Path) -> None:
         """Carry on under another name. The old file goes only once the new one is open."""
         database.copy(self.path, path)
-        old, self._database = self._database, database.Database(path, writable=True)
-        self._checkpoint.database = self._database
+        old, self._index.database = self._index.database, Database(path, writable=True)
         old.close()
-        discard(old.path)
+        files.discard(old.path)
 
-    def _take(self, entry: Entry) -> None:
-        self._half_applied = True  # and so it stays, after Ctrl-C for one
-        replay(self.state, (entry,), self._database)
-        self.head, self._tail = entry, self._tail + len(entry.body)
-        self._half_applied = False
-
-    def _keep_if(self, due: bool) -> None:
-        if due and self.writable and not self._half_applied:
-            self._tail = 0
-            with suppress(CaseError):  # the entries are safe, and opening can replay them
-                self._checkpoint.save(self.head)
+    def _tell_listeners(self, kinds: set[str]) -> None:
+        for listener in list(self.listeners):
+            listener(kinds)
 
 
-def made_by(settings: Settings) -> Body:
-    """What the entry of a verdict that is made now, with these settings, says made it."""
-    program = {"version": __version__, "digest": verdict_digest(settings.method)}
-    return {**program, "settings": from_settings(settings)}
+class _CaseSettings(IndexTables):
+    @cached
+    def current(self) -> Settings:
+        stored = self._index.facts.settings
+        return entries.to_settings(stored) if stored else Settings()
 
+    def _on_create(self, body: Body) -> None:
+        self._index.facts.package = body["package"]
 
-def discard(path: Path) -> None:
-    """Delete a closed case, and the copies that were made when its format was raised."""
-    with suppress(OSError):
-        path.unlink()
-        for version in range(1, len(case_format().migrations)):
-            database.backup_path(path, version).unlink(missing_ok=True)
-        database.lock_path(path).unlink()
-
-
-def _who(examiner: str, package: str | None) -> str:
-    return examiner if examiner or package else login()  # a package does not say who made it
+    def _on_settings(self, body: Body) -> None:
+        self._index.facts.settings = entries.from_settings(entries.to_settings(body))

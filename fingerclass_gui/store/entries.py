@@ -57,7 +57,6 @@ def to_label(body: Body) -> Label:
         answer,
         marks=to_marks(body["marks"]),
         opinions=tuple(body.get("opinions", ())),
-        entry=body.get("entry", 0),
         **{key: body[key] for key in ("reason", "note", "finger", "assisted", "uncovered")},
     )
 
@@ -130,7 +129,11 @@ def from_part(cut: Cut, impression: int | None = None) -> Body:
 
 
 def from_region(region: Region) -> Body:
-    return asdict(region)
+    """Equal regions give the same JSON, whether a place was given as a whole number or not."""
+    box = None
+    if one := region.box:
+        box = {**vars(one), "x": float(one.x), "y": float(one.y), "turn": float(one.turn)}
+    return {**vars(region), "box": box}
 
 
 def to_region(body: Body) -> Region:

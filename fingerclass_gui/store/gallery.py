@@ -1,10 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""A gallery file: enrolled prints with their pixels and templates.
 
-A gallery's tables, and a print's record in them.
-
-A print's pixels as a gallery keeps them: width and height, then the rows, deflated.
-
-An open gallery. Its history holds a hash of each print's record, and so names no subject.
+Its history holds a hash of each print's record, and so names no subject.
 """
 
 import json
@@ -27,8 +23,8 @@ from fingerclass_gui.domain.prints import Pixels, Print
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.search import EnrolledPrint, Finger
 from fingerclass_gui.store import database
-from fingerclass_gui.store.database import HISTORY, FileFormat, append_only, damaged
-from fingerclass_gui.store.history import START, Entry, digest, login, next_entry
+from fingerclass_gui.store.files import HISTORY, FileFormat, append_only, damaged
+from fingerclass_gui.store.history import START, Entry, author, digest, login, next_entry
 
 GALLERY_SUFFIX = ".fpgallery"
 # A row is appended or blanked, and never deleted or grown. SQLite would otherwise move its
@@ -261,9 +257,10 @@ class Gallery:
     def _recording(self, kind: str, **body: object) -> Iterator[sqlite3.Connection]:
         if not self.writable:
             raise CaseError(f"{self.path.name} was opened for reading only.")
-        entry = next_entry(self.head, self.examiner or login(), kind, body)
-        with self._database.writing([entry]) as connection:
+        entry = next_entry(self.head, author(self.examiner), kind, body)
+        with self._database.transaction() as connection:
             yield connection
+            self._database.append(entry)
         self.head = entry
 
     def _read_history(self) -> tuple[Entry, dict[int, str]]:

@@ -42,6 +42,11 @@ def login() -> str:
         return "login unknown"
 
 
+def author(examiner: str, package: str | None = None) -> str:
+    """Who makes an entry: the examiner, or else the login, which a blind package must not show."""
+    return examiner if examiner or package else login()
+
+
 def next_entry(previous: Entry, who: str, kind: str, body: Body) -> Entry:
     fields = previous.seq + 1, now(), who, kind, json.dumps(body, allow_nan=False)
     return Entry(*fields, _hash(previous, *fields))

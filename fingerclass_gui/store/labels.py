@@ -1,168 +1,316 @@
-"""Every label of a case, and which of them are in force."""
+"""Every label of a case, with its notes. A later label supersedes an earlier one; none is lost."""
 
-import bisect
-import operator
-from collections.abc import Iterator, KeysView, Mapping
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial, reduce
-from typing import Any
+from functools import lru_cache
+from typing import Any, ClassVar
 
-from fingerclass_gui.domain.labels import Label, Level, Rater, Role
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui.domain.categorical import Categorical
+from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, StoredLabel
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.prints import Region
-from fingerclass_gui.store import codecs
-from fingerclass_gui.store.columns import Mask
+from fingerclass_gui.store import entries
+from fingerclass_gui.store.blindness import Sightings
 from fingerclass_gui.store.history import Body
-from fingerclass_gui.store.parts import Family, Parts
-from fingerclass_gui.store.shelves import Codec, Keyed, Shelf
+from fingerclass_gui.store.index import Index, IndexTables, cached
 
-_BITS = {level: 1 << place for place, level in enumerate(Level)}
-# A rater's labels for a print, the latest last: each one's serial number, and the levels at which
-# it counts, as bits.
-_Standing = list[list[int]]
-_STANDING: Codec[_Standing] = Codec(
-    fields={"levels": "<u2"},
-    summary=lambda standing: (reduce(operator.or_, (levels for _, levels in standing)),),
-)
-
-
-class Given(Mapping[str, Label]):
-    """By id, in the order of giving."""
-
-    def __init__(self, parts: Parts) -> None:
-        self.by_serial = parts.shelf("labels", codecs.LABEL)
-        self.serials: Keyed[str, int] = parts.keyed("label ids")
-
-    def __getitem__(self, label_id: str) -> Label:
-        return self.by_serial[self.serials[label_id]]
-
-    def __iter__(self) -> Iterator[str]:
-        return (label.id for label in self.by_serial.values())
-
-    def __len__(self) -> int:
-        return len(self.by_serial)
-
-    def values(self) -> Any:
-        return self.by_serial.values()
+LEVEL_BITS = {level: 1 << place for place, level in enumerate(Level)}
+# The keys of a label's entry that make its opinion. All else in it is the label's own.
+_ANSWER = "level", "class", "reference", "reference_level", "details"
+_OPINION = "role", "name", *_ANSWER, "uncovered"
+_ANONYMOUS = {"id": "", "at": "", "print": 0, "reason": "", "note": "", "marks": [], "finger": None}
+_STORED = """SELECT entry, body, opinion, region, withdrawn <= ?1, lapsed, marks, note
+    FROM labels JOIN history ON seq = entry WHERE entry <= ?1"""
+_ENTRIES_AT_ONCE = 50_000
 
 
-class Labels:
-    """`given` holds all that were ever given, by id. Later ones supersede, but never replace.
+class CaseLabels(IndexTables):
+    """A label *stands* unless it was withdrawn, or has lapsed with a change of its print's cut.
 
-    A `lapsed` label was given on a mirror image or another finger, and counts for nothing.
-    `origins` has, by print and then by id, the region that each was given on and its marks there.
-    `last_examined` is the entry in which an examiner or adjudicator last gave one.
+    A label's *opinion* is all of it that figures depend on: its rater, answer, flags and round. It
+    is given as a Label with no id, print or note, which many labels share.
     """
 
-    def __init__(self, parts: Parts, facts: Body) -> None:
-        self.given = Given(parts)
-        self.lapsed: set[str] = set(facts.get("lapsed", ()))
-        self.last_examined: int = facts.get("last_examined", 0)
-        self.origins: Shelf[dict[str, tuple[Region, tuple[Mark, ...]]]]
-        self.origins = parts.shelf("origins", codecs.ORIGINS)
-        self._count: int = facts.get("count", 0)
-        self._withdrawn: Keyed[str, bool] = parts.keyed("withdrawn")
-        self._first: Family[Shelf[int]] = parts.family("first labels", parts.shelf)
-        self._standing = parts.family("standing", partial(parts.shelf, codec=_STANDING))
+    # `rater`, `opinion` and `region` are terms, and `levels` has a bit for each level that it
+    # answers. `rank` orders a rater's labels for one print. `withdrawn` is an entry's number.
+    # `marks` and `note` are JSON, and are null until they differ from those in the label's entry.
+    TABLES: ClassVar = {
+        "labels": """(entry INTEGER PRIMARY KEY, id TEXT, print INTEGER, rater INTEGER,
+            rank INTEGER, opinion INTEGER, levels INTEGER, region INTEGER, finger TEXT,
+            withdrawn INTEGER, lapsed INTEGER DEFAULT 0, marks TEXT, note TEXT)""",
+        "raters": "(rater INTEGER PRIMARY KEY, entry INTEGER)",
+        "notes": "(examiner INTEGER, print INTEGER, entry INTEGER, UNIQUE (examiner, print))",
+        "merged_notes": "(source TEXT PRIMARY KEY)",
+    }
+    INDEXES: ClassVar = {
+        "labels_by_id": "labels (id)",
+        "labels_by_print": "labels (print, rater)",
+        "labels_by_rater": "labels (rater)",
+        "labels_lapsed": "labels (print) WHERE lapsed",
+        "labels_with_finger": "labels (entry) WHERE finger NOTNULL",
+    }
 
-    def facts(self) -> Body:
-        """All that is not in a part."""
-        lapsed = sorted(self.lapsed)
-        return {"lapsed": lapsed, "last_examined": self.last_examined, "count": self._count}
+    def __init__(self, index: Index, sightings: Sightings) -> None:
+        super().__init__(index)
+        self._sightings = sightings
 
-    @property
-    def withdrawn(self) -> KeysView[str]:
-        return self._withdrawn.keys()
+    def add(self, label: Label, *, from_file: bool = False) -> Label:
+        """Keep a label, and return it as kept: assisted, if its rater could have seen an answer.
 
-    def add(self, label: Label, region: Region, *, by_time: bool = False) -> None:
-        """A label is the latest, unless it was made elsewhere and goes in `by_time`."""
-        self._count = serial = self._count + 1
-        labels, number = self.given.by_serial, label.print_id
-        labels[serial], self.given.serials[label.id] = label, serial
-        self.origins[number] = {**self.origins.get(number, {}), label.id: (region, label.marks)}
-        if label.rater.role is not Role.IMPORT:
-            self.last_examined = label.entry
-            self._first.enrolled(_key(label.rater)).setdefault(number, label.entry)
-        serials = self._serials(label)
-        at = bisect.bisect(serials, label.at, key=lambda n: labels[n].at) if by_time else None
-        serials.insert(len(serials) if at is None else at, serial)
-        self._stand(label, serials)
+        `from_file`: the print's own file gave it, so it is nobody's work.
+        """
+        return self._add(label, {"stored": True} if from_file else {})
+
+    def add_merged(self, label: Label, package: str, given_on: Region) -> Label:
+        """As `add`, for a label that was given in a package, on the region that was sent."""
+        return self._add(label, {"package": package, "region": entries.from_region(given_on)})
 
     def withdraw(self, label_id: str) -> None:
-        label, serial = self.given[label_id], self.given.serials[label_id]
-        self._withdrawn[label_id] = True
-        self._stand(label, [other for other in self._serials(label) if other != serial])
+        self._index.record("withdraw", {"id": label_id})
 
-    def annotate(self, label_id: str, note: str) -> None:
-        self.given.by_serial[self.given.serials[label_id]] = replace(
-            self.given[label_id], note=note
-        )
+    def carry(self, label_id: str, marks: Iterable[Mark], *, counts: bool) -> None:
+        """Move a label's marks to its print's new cut. Unless it `counts` there, it lapses."""
+        body = {"id": label_id, "counts": counts, "marks": entries.from_marks(marks)}
+        self._index.record("carry", body)
 
-    def first_entry(self, rater: Rater, print_id: int) -> int | None:
-        """The entry in which a rater first labelled a print, even if that was withdrawn."""
-        first: int | None = self._first[_key(rater)].get(print_id)
-        return first
+    def set_note(self, examiner: str, print_id: int, text: str, label_id: str | None) -> None:
+        """Keep an examiner's note on a print, and put it on their label, if they have one."""
+        body = {"examiner": examiner, "print": print_id, "text": text}
+        self._index.record("note", body | {"label": label_id} if label_id else body)
 
-    def carry(self, label_id: str, marks: tuple[Mark, ...], *, counts: bool) -> None:
-        """Take a label into its print's new frame."""
-        label = replace(self.given[label_id], marks=marks)
-        self.given.by_serial[self.given.serials[label_id]] = label
-        (self.lapsed.discard if counts else self.lapsed.add)(label_id)
-        self._stand(label, self._serials(label))
+    def merge_notes(
+        self, package: "CaseLabels", prints: dict[int, int], names: Callable[[str], str]
+    ) -> None:
+        """Take in a package's notes, once each.
 
-    def set_aside(self) -> list[Label]:
-        """The labels that would stand, had their prints not been changed."""
-        return [self.given[one] for one in self.lapsed if one not in self._withdrawn]
+        `prints` has this case's number for each of the package's, and `names(name)` gives this
+        case's spelling of an examiner's.
+        """
+        for entry in package._index.database.entries():
+            if entry.kind != "note" or (note := json.loads(entry.body))["print"] not in prints:
+                continue
+            if not self._sql("SELECT 1 FROM merged_notes WHERE source = ?", entry.hash):
+                here = {"examiner": names(note["examiner"]), "print": prints[note["print"]]}
+                self._index.record("note", note | here | {"source": entry.hash})
 
-    def lapsed_on(self, print_id: int) -> int:
-        """How many of those a print has."""
-        own = self.origins.get(print_id, ()) if self.lapsed else ()
-        return sum(one in self.lapsed and one not in self._withdrawn for one in own)
+    def set_panel(self, examiners: list[str] | None) -> None:
+        if examiners != self.panel:
+            self._index.record("panel", {"examiners": examiners})
 
-    def raters(self, role: Role) -> list[Rater]:
-        """Those who have a label standing, in the order of their first."""
-        keys = (key.partition(" ") for key, by in self._standing.items() if by)
-        return [Rater(role, name) for theirs, _, name in keys if theirs == role]
+    @property
+    def panel(self) -> list[str] | None:
+        """The examiners who were named to make the adjudicated truth, if any were."""
+        return self._index.facts.panel
 
-    def answered(self, rater: Rater, level: Level, size: int) -> Mask:
-        """Whether each print below `size` has a `latest`. No label is read for this."""
-        answered: Mask = self._standing[_key(rater)].summaries(size)["levels"] & _BITS[level] > 0
-        return answered
+    def __iter__(self) -> Iterator[StoredLabel]:
+        """Every label that was ever given, in that order."""
+        return map(self._decode, self._index.pages(f"{_STORED} AND entry > ?2", self._seq))
+
+    def find(self, label_id: str) -> StoredLabel | None:
+        rows = self._sql(f"{_STORED} AND id = ?2", self._seq, label_id)
+        return self._decode(rows[0]) if rows else None
+
+    @cached
+    def on(self, print_id: int) -> tuple[StoredLabel, ...]:
+        """Every label that a print was given, with each rater's latest after their others."""
+        rows = self._sql(f"{_STORED} AND print = ?2 ORDER BY rank, entry", self._seq, print_id)
+        return tuple(map(self._decode, rows))
+
+    def by(self, rater: Rater) -> Iterator[StoredLabel]:
+        """Every label that a rater gave, in that order."""
+        sql = f"{_STORED} AND rater = ?2 AND entry > ?3"
+        return map(self._decode, self._index.pages(sql, self._seq, self._rater_id(rater)))
 
     def latest(
         self, rater: Rater, print_id: int, level: Level = Level.BASIC, *, blind: bool = False
     ) -> Label | None:
-        """A rater's last label for a print that answers at `level`, or their last blind one."""
-        return self._last(self._standing[_key(rater)].get(print_id, []), level, blind)
-
-    def of(self, rater: Rater, level: Level, *, blind: bool = False) -> dict[int, Label]:
-        """`latest` for every print that has one."""
-        every = self._standing[_key(rater)].items()
-        return {n: label for n, standing in every if (label := self._last(standing, level, blind))}
-
-    def _last(self, standing: _Standing, level: Level, blind: bool) -> Label | None:
-        for serial, levels in reversed(standing):
-            if levels & _BITS[level]:
-                label = self.given.by_serial[serial]
-                if not (blind and label.assisted):
-                    return label
+        """A rater's last standing label of a print that answers at `level`, or last `blind` one."""
+        for stored in reversed(self.on(print_id)):
+            label = stored.label
+            is_wanted = label.rater == rater and not (blind and label.assisted)
+            if is_wanted and stored.stands and label.answer.gives(level):
+                return label
         return None
 
-    def _serials(self, like: Label) -> list[int]:
-        return [serial for serial, _ in self._standing[_key(like.rater)].get(like.print_id, ())]
+    @cached
+    def lapsed(self) -> tuple[StoredLabel, ...]:
+        """The labels that would stand, had their prints not been mirrored or moved."""
+        sql = f"{_STORED} AND entry IN (SELECT entry FROM labels WHERE lapsed)"
+        found = map(self._decode, self._sql(sql, self._seq))
+        return tuple(stored for stored in found if not stored.withdrawn)
 
-    def _stand(self, like: Label, serials: list[int]) -> None:
-        """Say which labels stand for the rater and the print of this one."""
-        shelf = self._standing.enrolled(_key(like.rater))
-        if serials:
-            shelf[like.print_id] = [[n, self._levels(self.given.by_serial[n])] for n in serials]
-        else:
-            shelf.pop(like.print_id, None)
+    @cached
+    def raters(self, role: Role) -> tuple[Rater, ...]:
+        """Those who have a label that was not withdrawn, in the order of their first."""
+        sql = """SELECT rater FROM raters WHERE EXISTS (SELECT 1 FROM labels
+            WHERE labels.rater = raters.rater AND labels.entry <= ?1
+            AND (withdrawn IS NULL OR withdrawn > ?1)) ORDER BY entry"""
+        raters = (self._index.term(rater, _to_rater) for (rater,) in self._sql(sql, self._seq))
+        return tuple(rater for rater in raters if rater.role is role)
 
-    def _levels(self, label: Label) -> int:
-        gives = label.answer.gives
-        return 0 if label.id in self.lapsed else sum(b for at, b in _BITS.items() if gives(at))
+    @cached
+    def opinions(self, rater: Rater, level: Level) -> Categorical[Label | None]:
+        """By print: the opinion of a rater's last blind label at `level`, or else of their last."""
+        prints, terms = self._standing(rater)
+        given = self._distinct(terms, _to_opinion)
+        answers = given.array(lambda label: label.answer.gives(level))
+        blind = given.array(lambda label: not label.assisted)
+        order = np.concatenate([np.flatnonzero(answers & ~blind), np.flatnonzero(answers & blind)])
+        return self._by_print(prints[order], terms[order], _to_opinion)
+
+    def finger_names(self) -> dict[int, str]:
+        """By print: the name that the last standing label to give one gives to its finger."""
+        sql = """SELECT entry, print, finger FROM labels WHERE finger NOTNULL AND entry <= ?1
+            AND NOT lapsed AND (withdrawn IS NULL OR withdrawn > ?1) AND entry > ?2"""
+        return {number: json.loads(name) for _, number, name in self._index.pages(sql, self._seq)}
+
+    def note(self, examiner: str, print_id: int) -> str:
+        sql = "SELECT entry FROM notes WHERE examiner = ? AND print = ?"
+        body = self._body(sql, self._index.term_id(examiner), print_id)
+        return body["text"] if body else ""
+
+    @property
+    def _seq(self) -> int:
+        return self._index.head.seq
+
+    def _rater_id(self, rater: Rater, *, add: bool = False) -> int:
+        return self._index.term_id([rater.role, rater.name], add=add)
+
+    @cached
+    def _standing(self, rater: Rater) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The print and the opinion's term of a rater's standing labels, the latest last."""
+        source = """labels WHERE rater = ?1 AND NOT lapsed AND (withdrawn IS NULL OR withdrawn > ?2)
+            AND entry > ?3 AND entry <= min(?2, ?3 + ?4)"""
+        columns, given = (
+            "print || ',' || opinion || ',' || rank",
+            (self._rater_id(rater), self._seq),
+        )
+        pages = [
+            self._index.integers(columns, source, *given, after, _ENTRIES_AT_ONCE)
+            for after in range(0, self._seq, _ENTRIES_AT_ONCE)
+        ]
+        prints, terms, ranks = np.concatenate(pages).reshape(-1, 3).T
+        order = np.argsort(ranks, kind="stable")
+        return prints[order], terms[order]
+
+    def _decode(self, row: Sequence[Any]) -> StoredLabel:
+        entry, text, opinion, region, withdrawn, lapsed, marks, note = row
+        given = entries.to_label(json.loads(text))
+        shared = self._index.term(opinion, _to_opinion)
+        label = replace(
+            given,
+            entry=entry,
+            assisted=shared.assisted,
+            opinions=shared.opinions,
+            round=shared.round,
+            marks=entries.to_marks(json.loads(marks)) if marks else given.marks,
+            note=json.loads(note) if note else given.note,
+        )
+        given_on = self._index.term(region, entries.to_region)
+        return StoredLabel(label, given_on, given.marks, bool(withdrawn), bool(lapsed))
+
+    def _add(self, label: Label, extra: Body) -> Label:
+        if label.rater.role is not Role.IMPORT and self._is_assisted(label):
+            label = replace(label, assisted=True)
+        self._index.record("label", entries.from_label(label) | extra)
+        return label
+
+    def _is_assisted(self, label: Label) -> bool:
+        return label.assisted or self._sightings.could_have_seen_answer(label.rater, label.print_id)
+
+    def _on_label(self, body: Body) -> None:
+        index, number = self._index, body["print"]
+        rater = _to_rater([body["role"], body["name"]])
+        rater_id = self._rater_id(rater, add=True)
+        sql = "SELECT entry, opinion FROM labels WHERE print = ? AND rater = ? ORDER BY rank"
+        earlier = self._sql(sql, number, rater_id)
+        opinion = {key: body.get(key) for key in _OPINION}
+        opinion |= {"assisted": body["assisted"], "opinions": body.get("opinions", []), "round": 0}
+        if rater.role is not Role.IMPORT:
+            opinion |= self._circumstances(entries.to_label(body), earlier)
+            index.facts.last_labelled = self._seq
+        rank = len(earlier)
+        if earlier and "package" in body:  # it was given elsewhere, perhaps before those given here
+            times = (self._body("?", entry) or {} for entry, _ in earlier)
+            rank = sum(one["at"] <= body["at"] for one in times)
+            sql = "UPDATE labels SET rank = rank + 1 WHERE print = ? AND rater = ? AND rank >= ?"
+            self._sql(sql, number, rater_id, rank)
+        ((region,),) = self._sql("SELECT region FROM prints WHERE id = ?", number)
+        if "region" in body:
+            region = index.term_id(entries.from_region(entries.to_region(body["region"])), add=True)
+        term = index.term_id(opinion, add=True)
+        levels = _levels(index.term(term, _to_opinion).answer)
+        finger = json.dumps(body["finger"]) if body["finger"] else None
+        row = self._seq, body["id"], number, rater_id, rank, term, levels, region, finger
+        self._sql(
+            "INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0, NULL, NULL)", *row
+        )
+        if not earlier:
+            self._sql("INSERT OR IGNORE INTO raters VALUES (?, ?)", rater_id, self._seq)
+
+    def _circumstances(self, label: Label, earlier: list[tuple[int, int]]) -> Body:
+        """A person's label's round, and what they could have seen, whatever its entry claims."""
+        facts = self._index.facts
+        assisted = self._is_assisted(label) and not self._only_adds_note(label)
+        found: Body = {"assisted": assisted, "round": facts.rounds}
+        if label.rater.role is Role.ADJUDICATOR:
+            facts.rounds += 1
+            if not label.opinions:  # formats 1 and 2 showed an adjudicator every opinion
+                sql = """SELECT DISTINCT rater FROM labels
+                    WHERE print = ? AND withdrawn IS NULL AND NOT lapsed ORDER BY rater"""
+                raters = (self._index.term(n, _to_rater) for (n,) in self._sql(sql, label.print_id))
+                found["opinions"] = [one.name for one in raters if one.role is Role.EXAMINER]
+        elif earlier:
+            found["round"] = self._index.term(earlier[0][1], _to_opinion).round
+        return found
+
+    def _only_adds_note(self, label: Label) -> bool:
+        """Formats 1 and 2 noted a blind label by withdrawing it, and giving it again at once."""
+        sql = f"{_STORED} AND print = ?2 AND withdrawn = ?1"
+        if label.assisted or not (rows := self._sql(sql, self._seq - 1, label.print_id)):
+            return False
+        old = self._decode(rows[0]).label
+        same = replace(label, id=old.id, at=old.at, note=old.note, opinions=old.opinions)
+        return old.note != label.note and old == same
+
+    def _on_withdraw(self, body: Body) -> None:
+        self._sql(
+            "UPDATE labels SET withdrawn = ? WHERE entry = ?", self._seq, self._entry_of(body)
+        )
+
+    def _on_carry(self, body: Body) -> None:
+        row = json.dumps(body["marks"]), not body["counts"], self._entry_of(body)
+        self._sql("UPDATE labels SET marks = ?, lapsed = ? WHERE entry = ?", *row)
+
+    def _entry_of(self, body: Body) -> int:
+        ((entry,),) = self._sql("SELECT entry FROM labels WHERE id = ?", body["id"])
+        return int(entry)
+
+    def _on_note(self, body: Body) -> None:
+        examiner = self._index.term_id(body["examiner"], add=True)
+        self._sql("REPLACE INTO notes VALUES (?, ?, ?)", examiner, body["print"], self._seq)
+        if "label" in body:
+            note = json.dumps(body["text"])
+            self._sql("UPDATE labels SET note = ? WHERE id = ?", note, body["label"])
+        if "source" in body:
+            self._sql("REPLACE INTO merged_notes VALUES (?)", body["source"])
+
+    def _on_panel(self, body: Body) -> None:
+        self._index.facts.panel = body["examiners"]
 
 
-def _key(rater: Rater) -> str:
-    return f"{rater.role} {rater.name}"
+def _to_rater(term: list[str]) -> Rater:
+    return Rater(Role(term[0]), term[1])
+
+
+def _to_opinion(term: Body) -> Label:
+    return replace(entries.to_label(_ANONYMOUS | term), round=term["round"])
+
+
+@lru_cache(maxsize=1024)
+def _levels(answer: Answer) -> int:
+    return sum(bit for level, bit in LEVEL_BITS.items() if answer.gives(level))

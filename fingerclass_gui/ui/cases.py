@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.store.database import CASE_SUFFIX
+from fingerclass_gui.store.files import CASE_SUFFIX
 from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.tasks import BackgroundWorker, wait_for
 from fingerclass_gui.ui.widgets import action, guarded
-from fingerclass_gui.viewmodels.open_case import OpenCase, apply_settings
+from fingerclass_gui.viewmodels.open_case import OpenCase
 
 CASE_FILTER = f"FingerClass cases (*{CASE_SUFFIX})"
 MAX_RECENT = 8
@@ -82,8 +82,8 @@ class CaseController(QObject):
         self._checker.deleteLater()
         self._checker = BackgroundWorker(self._window)
         self._list()
-        if case and self._settings != Settings() and not case.state.package:
-            apply_settings(case, self._settings)
+        if case and self._settings != Settings() and not case.package:
+            case.set_settings(self._settings)
 
     def _check(self, case: Case) -> None:
         if case is self.case:

@@ -14,16 +14,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from fingerclass_gui.case.labelling.blinding import hidden_prints, identify_examiner, record_review
-from fingerclass_gui.case.labelling.packages import PackageDraft, plan_merge
+from fingerclass_gui.case.labelling.blinding import hidden_prints, identify_examiner
+from fingerclass_gui.case.labelling.packages import PackageDraft, merge_labels
 from fingerclass_gui.formats.bundled import SAMPLES
-from fingerclass_gui.store.case import Case, Change
-from fingerclass_gui.store.database import CASE_SUFFIX, require_free
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.files import CASE_SUFFIX, require_free
 from fingerclass_gui.store.verification import verify
 from fingerclass_gui.ui.cases import CASE_FILTER, CaseController
 from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.icons import icon
-from fingerclass_gui.ui.tasks import read_snapshot, wait_for
+from fingerclass_gui.ui.tasks import read_snapshot, wait_for, write_in_background
 from fingerclass_gui.ui.widgets import Menus, accepted, action, show_message
 
 LABEL_FILTER = "Tables (*.csv *.tsv *.txt *.xlsx *.jsonl);;All files (*)"
@@ -67,23 +67,24 @@ class CaseCommands(QObject):
             self._import(case, folder)
 
     def _import(self, case: Case, path: str) -> None:
-        from fingerclass_gui.case.labelling.exchange import ImportReport, plan_import
+        from fingerclass_gui.case.labelling.exchange import ImportPlan, plan_import
         from fingerclass_gui.ui.dialogs.notation import read_asking_notation
 
         self._settle()
 
-        def read(notation: str | None) -> tuple[list[Change], ImportReport]:
+        def read(notation: str | None) -> ImportPlan:
             plan = partial(plan_import, path=path, notation=notation)
             return read_snapshot(self._window, "Reading the labels…", case, plan)
 
-        changes, report = read_asking_notation(self._window, read, lambda plan: plan[1].readings)
-        case.record_all(changes)
+        plan = read_asking_notation(self._window, read, lambda plan: plan.report.readings)
+        record = partial(plan.record, case)
+        report = write_in_background(self._window, "Importing the labels…", case, record)
         show_message(self._window, "Labels imported", str(report))
 
     def _export(self, case: Case) -> None:
         from fingerclass_gui.case.labelling.exchange import label_set_csv, label_sets, labels_csv
 
-        unseen = set() if case.state.package else hidden_prints(case)
+        unseen = set() if case.package else hidden_prints(case)
         choices = ["Everyone’s labels", *label_sets(case)]
         name, agreed = QInputDialog.getItem(
             self._window, "Export Labels", "Export", choices, 0, False
@@ -94,7 +95,7 @@ class CaseCommands(QObject):
             gather = partial(labels_csv, leave_out=unseen)
         else:
             gather = partial(label_set_csv, name=name, leave_out=unseen)
-        record_review(case, "labels")
+        case.sightings.review("labels")
         data = read_snapshot(self._window, "Gathering the labels…", case, gather)
         if self._files.export("labels.csv", data) and unseen:
             words = f"Prints left out, because they are hidden until labelled: {len(unseen):,}."
@@ -115,9 +116,9 @@ class CaseCommands(QObject):
 
     def _merge(self, case: Case) -> None:
         if path := self._files.existing("Merge Blind Package", CASE_FILTER):
-            plan = partial(plan_merge, path=path)
-            changes, report = read_snapshot(self._window, "Reading the package…", case, plan)
-            case.record_all(changes)
+            self._settle()
+            merge = partial(merge_labels, case, path)
+            report = write_in_background(self._window, "Merging the package…", case, merge)
             show_message(self._window, "Package merged", str(report))
 
     def _verify(self, case: Case) -> None:

@@ -61,7 +61,7 @@ class ReportCommands(QObject):
 
     def refresh(self) -> None:
         case = self._cases.case
-        allowed = case is not None and not case.state.package
+        allowed = case is not None and not case.package
         for command in (self.of_card, self.of_case):
             command.setEnabled(allowed)
         for command in (self.of_print, self.efs):
@@ -78,8 +78,8 @@ class ReportCommands(QObject):
     def _one(self, title: str, ending: str, plan: Callable[[Case, Path, int], WriteJob]) -> None:
         case, number = self._cases.case, self._current()
         # A hidden print's name would show in the dialog.
-        if case and number and number in case.state.prints and number not in hidden_prints(case):
-            print_ = case.state.prints[number]
+        if case and number and number in case.prints and number not in hidden_prints(case):
+            print_ = case.prints[number]
             name = f"{PureWindowsPath(print_.files[0]).stem} {print_.part}"
             if path := self._ask(title, name, ending):
                 self._write(case, path, lambda still: plan(still, path, number))

@@ -267,6 +267,22 @@ def read_snapshot(parent: QWidget, words: str, case: Case, work: Callable[[Case]
     return wait_for(parent, words, run)
 
 
+def write_in_background(
+    parent: QWidget, words: str, case: Case, work: Callable[[Progress], T]
+) -> T:
+    """As `wait_for`, for work that gives the case commands.
+
+    The window is not repainted meanwhile, since its queries would wait for the work's transaction.
+    """
+    window = parent.window()
+    window.setUpdatesEnabled(False)
+    try:
+        with case.telling_listeners_afterwards():
+            return wait_for(parent, words, work)
+    finally:
+        window.setUpdatesEnabled(True)
+
+
 class Throttle(QTimer):
     def __init__(self, parent: QObject, refresh: Callable[[], None]) -> None:
         super().__init__(parent, singleShot=True, interval=THROTTLE_MS)

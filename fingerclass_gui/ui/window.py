@@ -19,15 +19,13 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from fingerclass_gui.case.labelling.blinding import record_review
-from fingerclass_gui.case.labelling.session import unfinished_sessions
 from fingerclass_gui.domain.cases import Mode
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.settings import Settings, Thresholds
 from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.store.database import is_case
+from fingerclass_gui.store.files import is_case
 from fingerclass_gui.store.gallery import is_gallery
 from fingerclass_gui.ui.cases import CaseController
 from fingerclass_gui.ui.commands import CaseCommands, CommonCommands
@@ -204,7 +202,7 @@ class MainWindow(QMainWindow):
         self._offer_cases()
 
     def _take_case(self, case: Case | None) -> None:
-        if case and (case.state.package or unfinished_sessions(case)):
+        if case and (case.package or case.sessions.unfinished()):
             self.switcher.switch(self.label)
         for workspace in (self.inspect, self.label, self.evaluate, self.tenprint):
             if workspace is not None:
@@ -216,7 +214,7 @@ class MainWindow(QMainWindow):
         showing = self.switcher.current is self.inspect
         if (case := self.cases.case) and (showing or case is self._listed_case):
             with suppress(CaseError):  # if this cannot be written, nor can a changed label
-                record_review(case, "list")
+                case.sightings.review("list")
         self._listed_case = case if showing else None
 
     def _offer_cases(self) -> None:
@@ -250,7 +248,7 @@ class MainWindow(QMainWindow):
 
     def _describe(self) -> None:
         inspection, case = self.inspect.inspection, self.cases.case
-        if case and inspection and inspection.entry.print_id in case.state.every_print:
+        if case and inspection and case.prints.exists(inspection.entry.print_id):
             self.label.looked_at(inspection.entry.print_id)
         self.facts.describe(case, inspection)
         self.reports.refresh()
@@ -302,7 +300,7 @@ class StatusFacts(TextLabel):
 
     def describe(self, case: Case | None, inspection: Inspection | None) -> None:
         facts = []
-        if case and inspection and inspection.entry.print_id in case.state.every_print:
+        if case and inspection and case.prints.exists(inspection.entry.print_id):
             print_ = inspection.print
             facts += ["Synthetic sample"] * inspection.entry.is_sample
             facts += [
@@ -311,7 +309,7 @@ class StatusFacts(TextLabel):
             ]
             facts += ["Image inverted"] * print_.region.inverted
             facts += [f"{print_.width} × {print_.height} px", scale_words(print_)]
-        if case and case.state.settings.thresholds != Thresholds():
+        if case and case.settings.thresholds != Thresholds():
             facts.append("Thresholds differ from the published ones")
         if case and case.examiner:
             facts.append(f"At work: {case.examiner}")

@@ -122,7 +122,7 @@ class BoxEditor:
     def standings(self) -> dict[int, CutState]:
         """How every print of the image would stand, with a new number for each new box."""
         case, old = self._case, self._print.cut
-        wanted, number = {}, case.state.size - 1
+        wanted, number = {}, case.prints.next_id - 1
         filing = Filing(self._print.filing.subject)
         boxes = {draft.print_id: draft.box for draft in self.drafts}
         for first in self._steps[0]:

@@ -32,10 +32,10 @@ def region_words(print_: Print) -> list[str]:
 def stored_words(case: Case, print_id: int) -> list[str]:
     """What the file says. It gives a class away, so it is for Inspect alone."""
     words = []
-    if label := case.state.labels.latest(STORED_RATER, print_id):
+    if label := case.labels.latest(STORED_RATER, print_id):
         classes = filter(None, (label.answer.class_, label.answer.reference))
         words.append("Stored class: " + " or ".join(map(class_words, classes)).lower())
-    for state, fingers in _states(finger_states(case, case.state.every_print[print_id])).items():
+    for state, fingers in _states(finger_states(case, case.prints.lookup(print_id))).items():
         which = f"{len(fingers)} fingers" if fingers[2:] else ", ".join(fingers)
         words.append(f"{state}: {which}")
     return words

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from fingerclass_gui.case.labelling.packages import hiding_ridges
 from fingerclass_gui.case.prints import load_print
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.prints import NOTHING_STORED, Pixels, Print
@@ -49,23 +47,19 @@ class Prefetcher:
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 
-    @cached_property
-    def _hiding_ridges(self) -> set[int]:
-        return hiding_ridges(self._case)
-
     def _order(self, print_id: int) -> Future[LabellingImage | str]:
         if print_id not in self._made:
             self._made[print_id] = self._thread.submit(self._make, print_id)
         return self._made[print_id]
 
     def _make(self, print_id: int) -> LabellingImage | str:
-        state = self._case.state
+        case = self._case
         try:
-            print_ = load_print(self._case, state.every_print[print_id], state.settings.ppi)
+            print_ = load_print(case, case.prints.lookup(print_id), case.settings.ppi)
             print_ = replace(print_, file="", position=None, stored=NOTHING_STORED)
-            if state.package:
+            if case.package:
                 return LabellingImage(
-                    print_, print_.pixels, hides_ridges=print_id in self._hiding_ridges
+                    print_, print_.pixels, hides_ridges=case.prints.hides_ridges(print_id)
                 )
             blind, marks = blind_picture(print_), analyse(print_).marks if self._marked else ()
             if blind.why_no_print:

@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from threading import Lock
 
-import numpy as np
-
 from fingerclass_gui.case import intake
 from fingerclass_gui.case.cuts import CutState
 from fingerclass_gui.case.prints import load_print
@@ -25,11 +23,9 @@ from fingerclass_gui.prints import explain_failure
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.viewmodels.print_list import (
     ListSnapshot,
-    NameOrder,
     PrintRow,
     PrintRows,
     RowRegistry,
-    VisibleCase,
 )
 from fingerclass_gui.viewmodels.undo import RecutStep
 
@@ -42,7 +38,7 @@ class PrintList:
         self.case = case
         self.duplicates: list[intake.AddedFile] = []
         self.listeners: list[Callable[[], None]] = []
-        self.register, self._name_order = RowRegistry(VisibleCase(case)), NameOrder()
+        self.register = RowRegistry(case)
         self._table: ListSnapshot | None = None
         self._hurried: dict[
             tuple[int, Settings], ListJob
@@ -52,12 +48,12 @@ class PrintList:
     def table(self) -> ListSnapshot:
         """It stays as it is until the next `sync`."""
         if self._table is None:
-            self._table = ListSnapshot(self.register, self._name_order)
+            self._table = ListSnapshot(self.register)
         return self._table
 
     @property
     def is_empty(self) -> bool:
-        return not (self.case.state.prints or self.register.waiting or self.register.refused)
+        return not (self.case.prints or self.register.waiting or self.register.refused)
 
     @property
     def entries(self) -> PrintRows:
@@ -65,13 +61,12 @@ class PrintList:
 
     def sync(self) -> None:
         """Catch up with the case."""
-        self.register.outlook.sync()
         self._table = None
 
     def remove(self, entry: PrintRow) -> None:
         """Take an entry off the list. The case keeps its image and its history."""
-        if entry.print_id in self.case.state.prints:
-            self.case.record("remove", prints=[entry.print_id])
+        if entry.print_id and entry.print_id in self.case.prints:
+            self.case.prints.remove([entry.print_id])
         else:
             self.register.drop(entry)
 
@@ -86,19 +81,19 @@ class PrintList:
 
     def jobs(self, also: Settings | None = None) -> list[ListJob]:
         """Add the waiting files, and make every verdict that is missing, by `also` too."""
-        state, made = self.case.state, self.register.made
+        case, settings, made = self.case, self.case.settings, self.register.made
         failed = {key for key, entry in made.items() if entry.error}
         waiting = {f: key for f, key in self.register.waiting.items() if key not in failed}
-        begun = {key: job for (key, by), job in self._hurried.items() if by == state.settings}
+        begun = {key: job for (key, by), job in self._hurried.items() if by == settings}
         jobs = [begun[key] for key in waiting.values() if key in begun]
         jobs += self._adding({f: key for f, key in waiting.items() if key not in begun})
-        edited = state.edits.summaries(state.size)["edited"] & state.prints.numbers.mask(state.size)
-        redo = {n for n in np.flatnonzero(edited).tolist() if n not in made or not made[n].edited}
+        edits = {n: case.prints.edit(n) for n in case.prints.edited()}
+        redo = {n for n in edits if n not in made or not made[n].edited}
         jobs += [
-            partial(self._classify, n, state.settings, state.edits[n] if edited[n] else UNEDITED)
-            for n in sorted(redo.union(unclassified_prints(self.case, state.settings)) - failed)
+            partial(self._classify, n, settings, edits.get(n, UNEDITED))
+            for n in sorted(redo.union(unclassified_prints(case, settings)) - failed)
         ]
-        if also and also != state.settings:
+        if also and also != settings:
             others = unclassified_prints(self.case, also)
             jobs += [partial(self._classify, number, also, UNEDITED) for number in others]
         return jobs
@@ -108,7 +103,7 @@ class PrintList:
 
         `jobs` gives the same one, and its work is done once, on whichever thread is first.
         """
-        file, key, settings = entry.file, -entry.place, self.case.state.settings
+        file, key, settings = entry.file, -entry.place, self.case.settings
         prepared, mutex = cache(partial(intake.prepare_file, self.case, file, settings)), Lock()
 
         def job() -> Callable[[], object]:
@@ -120,12 +115,12 @@ class PrintList:
 
     def examine(self, entry: PrintRow, settings: Settings) -> tuple[Analysis, Verdict] | str:
         """A stored print's analysis and verdict, or why there are none. Safe on any thread."""
-        return self._examine(self.case.state.every_print[entry.print_id or 0], settings)
+        return self._examine(self.case.prints.lookup(entry.print_id or 0), settings)
 
     def revise(self, words: str, wanted: Mapping[int, CutState], beside: int | None = None) -> None:
         """Cut prints anew, as one undoable step. `listeners` hear of it, and of each undo."""
         revision = RecutStep(self.case, words, wanted, self._revised)
-        revision.make(self.register.outlook.history, beside)
+        revision.make(self.register.undo_stack, beside)
 
     def _revised(self, numbers: set[int]) -> None:
         for entry in map(self.register.entry, numbers):
@@ -142,7 +137,7 @@ class PrintList:
             return explain_failure(error)
 
     def _classify(self, number: int, settings: Settings, edit: Edit) -> Callable[[], object]:
-        print_ = self.case.state.every_print[number]
+        print_ = self.case.prints.lookup(number)
         outcome = self._examine(print_, settings)
         if isinstance(outcome, str):
             return lambda: setattr(self.register.entry(number), "error", outcome)
@@ -153,8 +148,8 @@ class PrintList:
 
         def keep() -> None:
             store_verdict(self.case, print_, result, thumbnail, settings)
-            state, entry = self.case.state, self.register.entry(number)
-            now = entry.history.current, state.settings, state.every_print[print_.id].cut
+            case, entry = self.case, self.register.entry(number)
+            now = entry.history.current, case.settings, case.prints.lookup(print_.id).cut
             if edited and (edit, settings, print_.cut) == now:
                 entry.edited = summarise(edited)
 
@@ -162,7 +157,7 @@ class PrintList:
 
     def _adding(self, keys: dict[str, int]) -> list[ListJob]:
         """Each job takes the next of these files. Any worker processes end with the last job."""
-        prepared = intake.prepare_files(self.case, keys, self.case.state.settings, jobs=None)
+        prepared = intake.prepare_files(self.case, keys, self.case.settings, jobs=None)
 
         def job() -> Callable[[], object]:
             one = next(prepared)

@@ -7,10 +7,8 @@ from pathlib import Path
 
 from fingerclass_gui import saving
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.settings import Settings
-from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Case, discard
-from fingerclass_gui.store.database import CASE_SUFFIX, backup_path, explained
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.files import CASE_SUFFIX, backup_path, discard, explained
 from fingerclass_gui.viewmodels.print_list import is_sample
 
 
@@ -32,11 +30,11 @@ class OpenCase:
 
     def suits(self, paths: Iterable[str]) -> bool:
         """Whether these may join the open case. Samples make way for real prints, and keep out."""
-        if self.case is None or self.case.state.package:
+        if self.case is None or self.case.package:
             return False
         if not self.is_unnamed(self.case.path):
             return not all(map(is_sample, paths))
-        prints = self.case.state.prints
+        prints = self.case.prints
         only_samples = all(is_sample(print_.files[0]) for print_ in prints.values())
         return only_samples if all(map(is_sample, paths)) else not (prints and only_samples)
 
@@ -54,10 +52,5 @@ class OpenCase:
         old, self.case = self.case, case
         if old:
             old.close()
-            if self.is_unnamed(old.path) and not old.state.has_work:
+            if self.is_unnamed(old.path) and not old.has_work:
                 discard(old.path)
-
-
-def apply_settings(case: Case, settings: Settings) -> None:
-    if settings != case.state.settings:
-        case.record("settings", **entries.from_settings(settings))

@@ -20,6 +20,7 @@ from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.case.prints import load_print
 from fingerclass_gui.case.verdicts import verdict_on
 from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Edit, print_name
+from fingerclass_gui.domain.names import natural_key
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.positions import as_plain_or_rolled, position_words
 from fingerclass_gui.domain.prints import Print
@@ -28,7 +29,6 @@ from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.search import EnrolledPrint, Finger, Match, Strategy, gallery_position
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.engine.pipeline import analyse
-from fingerclass_gui.formats.folders import natural_key
 from fingerclass_gui.formats.images.read import file_content
 from fingerclass_gui.gallery.enrolment import Enrolment, enrol_print
 from fingerclass_gui.gallery.query import (
@@ -93,9 +93,8 @@ class CaseProbe:
 
     @classmethod
     def now(cls, case: Case, print_id: int) -> "CaseProbe":
-        state = case.state
-        edit = state.edits.get(print_id, UNEDITED)
-        return cls(case, state.every_print[print_id], edit, state.settings.ppi)
+        prints = case.prints
+        return cls(case, prints.lookup(print_id), prints.edit(print_id), case.settings.ppi)
 
     def probe(self) -> SearchPrint:
         print_ = load_print(self.case, self.print, self.ppi)
@@ -146,9 +145,7 @@ def hidden_originals(case: Case | None) -> set[str]:
 
     Such a print's name, its mates, and even the share searched for it could give its class away.
     """
-    return (
-        {case.state.every_print[number].sha256 for number in hidden_prints(case)} if case else set()
-    )
+    return {case.prints.lookup(number).sha256 for number in hidden_prints(case)} if case else set()
 
 
 def _probe(name: str, print_: Print, sha256: str, edit: Edit) -> SearchPrint:

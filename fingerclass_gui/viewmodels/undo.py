@@ -132,13 +132,11 @@ class RecutStep:
     ) -> None:
         self._case, self._words, self._after, self._told = case, words, dict(wanted), told
         self._before = {
-            n: cut_state(case, n)
-            if n in case.state.every_print
-            else CutState(new.cut, listed=False)
+            n: cut_state(case, n) if case.prints.exists(n) else CutState(new.cut, listed=False)
             for n, new in wanted.items()
         }
         self._marks_after = conditions_with(case, wanted)
-        self._marks_before = {key: case.state.conditions.get(key) for key in self._marks_after}
+        self._marks_before = {key: case.prints.conditions().get(key) for key in self._marks_after}
         self._histories: dict[int, UndoStack] = {}
 
     def make(self, history_of: Callable[[int], UndoStack], beside: int | None = None) -> None:
@@ -171,7 +169,7 @@ class RecutStep:
         for n in numbers:
             # A print that was taken off the list since then stays off it.
             relists = self._before[n].listed != self._after[n].listed
-            listed = to[n].listed if relists else n in self._case.state.prints
+            listed = to[n].listed if relists else n in self._case.prints
             wanted[n] = replace(to[n], listed=listed)
         if numbers != set(to):  # both names have prints now, so neither loses a mark
             marks = {key: condition for key, condition in marks.items() if condition}
@@ -196,7 +194,7 @@ class ConditionEditor:
         self.undone: list[_ConditionStep] = []
 
     def mark(self, finger: int, condition: FingerCondition) -> None:
-        before = self._case.state.conditions.get((self._key, finger))
+        before = self._case.prints.conditions().get((self._key, finger))
         mark_finger(self._case, self._key, finger, condition)
         self.done.append(_ConditionStep(finger, before, condition))
         self.undone.clear()

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fingerclass_gui import api
-from fingerclass_gui.formats.folders import natural_key
+from fingerclass_gui.domain.names import natural_key
 from fingerclass_gui.formats.images import decoder_client
 from fingerclass_gui.workers import pool
 from fingerclass_gui.workers.pool import run_jobs

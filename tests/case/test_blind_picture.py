@@ -13,7 +13,7 @@ from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.engine.blind_picture import blind_picture
 from fingerclass_gui.formats.images.read import read_images
-from tests.support.cases import make_case
+from tests.support.cases import make_case, packages_of
 from tests.support.prints import synthetic
 
 PAGE = 5  # its number in the case
@@ -30,7 +30,7 @@ def case(tmp_path):
 def pictures_in(path):
     """A package's PNG files, without the number that follows each."""
     with api.Case(path, writable=False) as package:
-        return sorted(package.blob(one.sha256)[:-4] for one in package.state.prints.values())
+        return sorted(package.blob(one.sha256)[:-4] for one in package.prints.values())
 
 
 def visible(print_):
@@ -122,11 +122,11 @@ def test_a_page_is_held_back_and_logged_and_nothing_private_leaves(case, tmp_pat
     with caplog.at_level(logging.WARNING):
         assert api.export_package(case, path) == 4
     assert "back of card.png: It looks like text" in caplog.text
-    (order,) = case.state.packages.values()
+    (order,) = packages_of(case)
     assert sorted(order) == [1, 2, 3, 4]
     with api.Case(path, writable=False) as package:
         words = repr(list(package.history()))
-    hashes = [case.head.hash, *(one.sha256 for one in case.state.prints.values())]
+    hashes = [case.head.hash, *(one.sha256 for one in case.prints.values())]
     for secret in (tmp_path.name, "back of card", "LL-1", "login", *hashes):
         assert secret.encode() not in path.read_bytes()
     assert getpass.getuser() not in words

@@ -15,11 +15,11 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.api import Level, Mode, Pattern, Rater, Role
-from fingerclass_gui.case.labelling.blinding import identify_examiner, record_sighting
+from fingerclass_gui.case.labelling.blinding import identify_examiner
+from fingerclass_gui.domain.cases import Cut
 from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Change
 from tests.case.test_comparison import add
-from tests.support.cases import TRUE, label_all, make_case
+from tests.support.cases import TRUE, every_label, label_all, make_case, record
 from tests.support.prints import core
 
 A, B, C = "Examiner A", "Examiner B", "Examiner C"
@@ -50,7 +50,7 @@ class Labelling(RuleBasedStateMachine):
         }
         for case in self.cases.values():
             add(case, len(PRINTS))
-        self.case.record("package", id="sent", prints=list(PRINTS))
+        self.case.sessions.add_package("sent", PRINTS)
         self.sessions = {
             (place, name): api.start_session(case, name)
             for place, case in self.cases.items()
@@ -77,7 +77,7 @@ class Labelling(RuleBasedStateMachine):
         return self.sittings[place, name]
 
     def blind_answer(self, name, number):
-        label = self.case.state.labels.latest(Rater(Role.EXAMINER, name), number, blind=True)
+        label = self.case.labels.latest(Rater(Role.EXAMINER, name), number, blind=True)
         return label and (label.answer, label.marks)
 
     def expose(self, name, number):
@@ -109,14 +109,14 @@ class Labelling(RuleBasedStateMachine):
         if name:
             identify_examiner(self.case, name)
         api.compare(self.case, api.Method.AUTO, Rater(Role.EXAMINER, A), Level.PATTERN)
-        for label in self.case.state.labels.given.values():
+        for label in every_label(self.case):
             if self.case.examiner in ("", label.rater.name):
                 self.expose(label.rater.name, label.print_id)
 
     @rule(name=names, number=st.sampled_from(PRINTS), labels=st.booleans())
     def inspect(self, name, number, labels):
         identify_examiner(self.case, name)
-        record_sighting(self.case, number, labels=labels)
+        self.case.sightings.see([number], labels=labels)
         self.expose(name, number)
 
     @rule()
@@ -171,14 +171,13 @@ def test_a_label_changed_after_the_figures_stays_out_of_the_blind_score(case, fi
 
 def test_labels_that_an_earlier_version_stored_as_blind_are_judged_by_their_order(case):
     wrong = api.Sitting(case, api.start_session(case, A, prints=[2])).label(Pattern.WHORL)
-    case.record("review", examiner=A)
+    record(case, "review", examiner=A)
     noted = replace(wrong, id="noted", note="a note")
-    case.record_all(
-        [Change("withdraw", {"id": wrong.id}), Change("label", entries.from_label(noted))]
-    )
+    case.labels.withdraw(wrong.id)
+    record(case, "label", **entries.from_label(noted))
     answer = replace(wrong.answer, class_=Pattern.LEFT_LOOP)
-    case.record("label", **entries.from_label(replace(noted, id="changed", answer=answer)))
-    assert [one.assisted for one in case.state.labels.given.values()] == [False, False, True]
+    record(case, "label", **entries.from_label(replace(noted, id="changed", answer=answer)))
+    assert [one.assisted for one in every_label(case)] == [False, False, True]
 
 
 def test_a_ruling_changed_after_the_figures_does_not_move_the_blind_truth(case):
@@ -202,13 +201,13 @@ def test_a_note_changed_in_a_package_arrives_with_the_next_merge(case, tmp_path)
             api.merge_package(case, path)
     before = case.head
     assert (api.merge_package(case, path), case.head) == (0, before)
-    assert [one.note for one in case.state.labels.given.values() if one.note] == ["Second"]
+    assert [one.note for one in every_label(case) if one.note] == ["Second"]
 
 
 def test_a_print_added_to_a_package_is_named_and_the_rest_is_merged(case, tmp_path, capsys):
     api.export_package(case, path := tmp_path / "out.fpcase")
     with api.Case(path) as package:
-        package.record_all([Change("add", {"file": "extra.png", "prints": [5]}, b"extra")])
+        package.prints.add("extra.png", b"extra", [(Cut(), None)])
         sitting = api.Sitting(package, api.start_session(package, B))
         while sitting.current:
             sitting.note("A note")

@@ -7,14 +7,13 @@ import pytest
 
 from fingerclass_gui.case import comparison
 from fingerclass_gui.case.comparison import ADJUDICATED, compare
-from fingerclass_gui.domain.cases import VerdictSummary
+from fingerclass_gui.domain.cases import Cut, Mode, VerdictSummary
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.labels import Label, Level, Rater, Role
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.report import evaluation
 from fingerclass_gui.report.evaluation import to_record
-from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Case, Change, made_by
+from fingerclass_gui.store.case import Case
 from tests.evaluation.test_evaluation import answer
 
 S, AUTO = Secondary, Method.AUTO
@@ -23,31 +22,26 @@ IMPORT = Rater(Role.IMPORT, "labels.csv")
 
 
 def add(case, count):
-    case.record_all(
-        Change("add", {"file": f"{n}.png", "prints": [n]}, str(n).encode())
-        for n in range(1, count + 1)
-    )
+    with case.transaction():
+        for n in range(1, count + 1):
+            case.prints.add(f"{n}.png", str(n).encode(), [(Cut(), None)])
 
 
-def judge(case, briefs, method=AUTO):
-    made = made_by(Settings(method))
-    case.record_all(
-        Change("verdict", {"print": n, **made, **entries.from_summary(brief)}, b"{}")
-        for n, brief in briefs.items()
-    )
+def judge(case, summaries, method=AUTO):
+    with case.transaction():
+        for n, summary in summaries.items():
+            case.verdicts.add(n, case.prints[n].cut, Settings(method), summary, {})
 
 
 def label(case, rater, classes, **details):
-    labels = (
-        Label(uuid.uuid4().hex, "2025-01-01T00:00:00Z", n, rater, answer(class_), **details)
-        for n, class_ in classes.items()
-    )
-    case.record_all(Change("label", entries.from_label(each)) for each in labels)
+    for n, class_ in classes.items():
+        at = "2025-01-01T00:00:00Z"
+        case.labels.add(Label(uuid.uuid4().hex, at, n, rater, answer(class_), **details))
 
 
 def start_blind(case, rater, prints):
-    case.examiner = rater.name
-    case.record("session", id=1, examiner=rater.name, level="pattern", mode="blind", prints=prints)
+    case.sightings.identify(rater.name)
+    case.sessions.start(rater.name, Level.PATTERN, Mode.BLIND, prints)
 
 
 @pytest.fixture
@@ -95,7 +89,7 @@ def test_the_adjudicated_truth_and_the_agreement(case):
     label(case, B, {1: S.LL_1, 2: S.A_3, 3: S.LL_2})
     label(case, B, {4: S.A_1}, assisted=True)
     label(case, Rater(Role.ADJUDICATOR, "Examiner C"), {2: S.A_3})
-    assert comparison.available_truths(case, comparison.visible_prints(case)) == [ADJUDICATED, A, B]
+    assert comparison.available_truths(case) == [ADJUDICATED, A, B]
     report = compare(case, AUTO, ADJUDICATED)
     assert (counted(report), report.conflicts) == ([1, 2], 1)
     assert report.left_out["awaiting adjudication"] == report.left_out[evaluation.ASSISTED] == 1
@@ -107,9 +101,9 @@ def test_the_adjudicated_truth_and_the_agreement(case):
 def test_the_adjudicated_truth_is_the_usual_one_once_it_has_a_print(case):
     label(case, A, {1: S.LL_1, 2: S.LL_1})
     label(case, B, {2: S.A_1, 3: S.A_1})
-    assert comparison.default_truth(case, [ADJUDICATED, A, B]) == A
+    assert comparison.default_truth(case) == A
     label(case, B, {1: S.LL_1})
-    assert comparison.default_truth(case, [ADJUDICATED, A, B]) == ADJUDICATED
+    assert comparison.default_truth(case) == ADJUDICATED
 
 
 def test_an_import_gives_its_fingers_to_every_comparison(case):
@@ -122,9 +116,9 @@ def test_an_import_gives_its_fingers_to_every_comparison(case):
 
 def test_removed_prints_and_other_settings_do_not_count(case):
     label(case, A, {1: S.LL_1, 2: S.LL_1})
-    case.record("remove", prints=[2])
+    case.prints.remove([2])
     assert compare(case, AUTO, A).evaluation.keys_in(None, None) == [1]
-    case.record("settings", **entries.from_settings(Settings(ppi=1000)))
+    case.set_settings(Settings(ppi=1000))
     assert compare(case, AUTO, A).evaluation.n == 0
 
 
@@ -143,7 +137,7 @@ def test_nothing_known_of_a_hidden_print_changes_what_shows(case):
     start_blind(case, A, [2, 3, 4, 6])
 
     def everything():
-        truths = comparison.available_truths(case, comparison.visible_prints(case))
+        truths = comparison.available_truths(case)
         reports = (compare(case, side, truth) for truth in truths for side in (*Method, *truths))
         return [to_record(replace(report, hashes={})) for report in reports]
 

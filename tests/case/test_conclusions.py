@@ -24,7 +24,7 @@ def give(case, name, class_, level=Level.FBI, mode=Mode.BLIND, **more):
 
 def test_an_import_is_named_but_is_nobodys_conclusion(case, tmp_path):
     assert conclusion(case, 1) is None
-    (tmp_path / "t.csv").write_text(f"file,pattern\n{case.state.prints[1].name},whorl\n")
+    (tmp_path / "t.csv").write_text(f"file,pattern\n{case.prints[1].name},whorl\n")
     api.import_labels(case, tmp_path / "t.csv")
     assert conclusion(case, 1) == Conclusion(imported=("t.csv",))
 

@@ -16,7 +16,7 @@ from fingerclass_gui.case.cuts import recut, with_region
 from fingerclass_gui.case.labelling.conclusions import conclusion
 from fingerclass_gui.formats.labels.read import read_labels
 from tests.case.test_comparison import add
-from tests.support.cases import make_case
+from tests.support.cases import every_label, make_case
 
 SUBCLASS, COUNT, TRACING = Level.SUBCLASS, Level.RIDGE_COUNT, Level.TRACING
 A, B = "Examiner A", "Examiner B"
@@ -156,7 +156,7 @@ def test_spellings(write, table, class_, level, detail):
 def test_a_bad_detail_is_reported_and_its_row_keeps_its_class(case, write, cells):
     report = api.import_labels(case, write(f"file,pattern,ridge_count,tracing\n1,{cells}"))
     assert "1 cell not used" in str(report)
-    answer = case.state.labels.latest(report.rater, 1).answer
+    answer = case.labels.latest(report.rater, 1).answer
     assert (report.imported, answer.level, answer.details) == (1, Level.PATTERN, {})
 
 
@@ -169,10 +169,10 @@ def test_importing_one_kind_keeps_the_other(case, write):
     api.import_labels(case, write("file,secondary,reference,finger\n1,LL-1,T,x\n2,CT-1,,"))
     report = api.import_labels(case, write("file,ridge_count\n1,5\n2,9"))
     assert "does not go with" in report.problems[0].sentence
-    kept = case.state.labels.latest(report.rater, 1)
+    kept = case.labels.latest(report.rater, 1)
     assert (kept.answer.class_, kept.answer.reference, kept.finger) == ("LL-1", "tented_arch", "x")
     api.import_labels(case, write("file,secondary\n1,LL-2"))
-    answer = case.state.labels.latest(report.rater, 1).answer
+    answer = case.labels.latest(report.rater, 1).answer
     assert (answer.class_, answer.at(COUNT)) == ("LL-2", 5)
 
 
@@ -203,7 +203,7 @@ def test_details_come_back_in_a_blind_package(tmp_path):
 def test_a_finger_keeps_its_name_in_a_mirror_but_not_when_its_box_moves(tmp_path, write):
     with make_case(tmp_path, ["LL-1"]) as case:
         api.import_labels(case, write("file,pattern,finger\n1 LL-1,L,thumb"))
-        whole = case.state.prints[1].cut.region
+        whole = case.prints[1].cut.region
         corner = replace(whole, box=api.Box(100, 100, 150, 150))
         for region, named in [
             (replace(whole, mirrored=True), {1: "thumb"}),
@@ -222,7 +222,7 @@ def test_a_snapshot_does_not_change_with_its_case(case):
         case.snapshot(),
         ComparisonRequest(*(Rater(Role.EXAMINER, n) for n in (A, B)), SUBCLASS),
     )
-    case.record("withdraw", id=next(iter(case.state.labels.given)))
-    case.record("remove", prints=[1, 2])
+    case.labels.withdraw(every_label(case)[0].id)
+    case.prints.remove([1, 2])
     assert run_comparison(still, wishes).comparison.report.evaluation.n == 2
     assert run_comparison(case, wishes).comparison is None

@@ -122,7 +122,7 @@ def test_a_cut_print_reads_back_whole(tmp_path, ppi, mirrored, turn):
         list(api.add_files(case, tmp_path / "a.png"))
         region = Region(0, Box(width / 2, height / 2, width - 9, height - 9, 4.0), mirrored)
         recut(case, "cut", {1: replace(with_region(case, 1, region), edit=Edit(turn=turn))})
-        print_ = load_print(case, case.state.prints[1])
+        print_ = load_print(case, case.prints[1])
         fields, read = exported(case, 1)
     analysis = api.analyse(print_)
     verdict = api.decide(analysis, turn=turn)
@@ -157,10 +157,10 @@ def test_an_arch_says_that_it_has_no_points(case):
 
 def test_corrections_and_conclusions_are_followed_and_attributed(case):
     identify_examiner(case, "Ελένη")
-    found = api.analyse(load_print(case, case.state.prints[2])).marks
+    found = api.analyse(load_print(case, case.prints[2])).marks
     marks = core(found[0].x + 5, found[0].y), *found[1:]
     edit = Edit(marks, crossings=(api.Point(200, 200),) * 3)
-    recut(case, "move core", {2: CutState(case.state.prints[2].cut, edit)})
+    recut(case, "move core", {2: CutState(case.prints[2].cut, edit)})
     fields, read = exported(case, 2)
     assert_same_points(read.stored.marks, marks)
     assert fields["9.322"] == [["1", "1", "3", "3"]]
@@ -247,9 +247,9 @@ def test_a_count_whose_line_misses_the_exported_points_is_remarked_on(case):
 
 
 def test_a_ticked_count_with_an_inferred_end_is_remarked_on(case):
-    top, foot = api.analyse(load_print(case, case.state.prints[2])).marks
+    top, foot = api.analyse(load_print(case, case.prints[2])).marks
     edit = Edit((top,), 0, (api.Point(200, 200),) * 3, (foot.point, top.point))
-    recut(case, "tick", {2: CutState(case.state.prints[2].cut, edit)})
+    recut(case, "tick", {2: CutState(case.prints[2].cut, edit)})
     assert "9.322" not in exported(case, 2)[0]
     assert "The ticked ridge count of 3 was left out" in remarks_on(case, 2)[0]
 
@@ -337,7 +337,7 @@ def test_a_turned_negative_is_read_and_exported_as_it_stands_upright(case, quart
     upright = synthetic("LL-1").pixels[:, 10:]
     stored = {301: f"{stated}|20", 302: "8", 314: "N"}
     number = add_with_features(case, ~np.rot90(upright, quarters), stored)
-    assert case.briefs(case.state.settings)[number].secondary == "LL-1"
+    assert case.verdicts.summary(number, case.settings).secondary == "LL-1"
     fields, read = exported(case, number)
     assert np.array_equal(read.pixels, upright)
     assert (fields["9.301"], fields["9.302"][0][0]) == ([[str(left), "20"]], "8")
@@ -347,8 +347,8 @@ def test_a_turned_negative_is_read_and_exported_as_it_stands_upright(case, quart
 @pytest.mark.parametrize("stated", ["180|15", "90|15", "-90|15", "90|180"])
 def test_a_stored_orientation_that_the_ridges_contradict_turns_nothing(case, stated):
     number = add_with_features(case, synthetic("LL-1").pixels, {301: stated})
-    assert case.state.prints[number].cut.region == Region()
-    assert case.briefs(case.state.settings)[number].secondary == "LL-1"
+    assert case.prints[number].cut.region == Region()
+    assert case.verdicts.summary(number, case.settings).secondary == "LL-1"
 
 
 def test_a_partial_or_scarred_finger_stays_so(case, tmp_path):

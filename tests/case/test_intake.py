@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from fingerclass_gui import api
-from fingerclass_gui.viewmodels.open_case import apply_settings
+from tests.support.cases import verdicts_of
 from tests.support.plates import GAP
 from tests.support.prints import save, synthetic
 from tests.support.transactions import finger, tagged, transaction
@@ -21,9 +21,9 @@ def test_lifting_an_override_gives_each_print_of_a_coarse_plate_its_own_scale(tm
     own = [print_.ppi for print_ in api.read_prints(file)]
     assert len(set(own)) == 2
     with api.Case.create(tmp_path / "case.fpcase") as case:
-        apply_settings(case, api.Settings(ppi=230))
+        case.set_settings(api.Settings(ppi=230))
         list(api.add_files(case, file))
-        assert [print_.cut.ppi for print_ in case.state.prints.values()] == own
+        assert [print_.cut.ppi for print_ in case.prints.values()] == own
 
 
 def test_worker_processes_add_what_one_process_adds(tmp_path):
@@ -33,7 +33,7 @@ def test_worker_processes_add_what_one_process_adds(tmp_path):
     for jobs in (1, 2):
         with api.Case.create(tmp_path / f"{jobs}.fpcase") as case:
             added = list(api.add_files(case, [*files, tmp_path / "3.png"], jobs))
-            classes = [brief.secondary for brief in case.briefs(case.state.settings).values()]
+            classes = [brief.secondary for brief in verdicts_of(case, case.settings).values()]
             outcomes.append((added, classes))
     assert outcomes[0] == outcomes[1]
     assert (classes, added[2].same_as, bool(added[3].error)) == (
@@ -58,5 +58,5 @@ def test_a_stored_class_counts_as_finely_as_it_is_stated(tmp_path, stored, posit
     (file := tmp_path / "a.an2").write_bytes(transaction(*records))
     with api.Case.create(tmp_path / "case.fpcase") as case:
         list(api.add_files(case, file))
-        report = api.compare(case, api.Method.AUTO, *case.state.labels.raters(api.Role.IMPORT))
+        report = api.compare(case, api.Method.AUTO, *case.labels.raters(api.Role.IMPORT))
     assert (report.evaluation.level, report.evaluation.accuracy.right) == (level, 1)

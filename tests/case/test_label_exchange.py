@@ -13,16 +13,16 @@ from fingerclass_gui.domain.labels import CLASS_LEVELS, Answer, Label, Level, Ra
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.domain.prints import Region
 from fingerclass_gui.formats.labels.read import read_labels
-from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.history import now
+from tests.support.cases import record
 
 FIRST, SECOND = Rater(Role.EXAMINER, "Examiner A"), Rater(Role.EXAMINER, "@Examiner B")
 WHORL, LEFT = Answer(Level.PATTERN, Pattern.WHORL), Answer(Level.PATTERN, Pattern.LEFT_LOOP)
 
 
 def add(case, file, *prints):
-    case.record_all([Change("add", {"file": file, "prints": prints}, str(prints).encode())])
+    record(case, "add", str(prints).encode(), file=file, prints=prints)
 
 
 @pytest.fixture
@@ -47,12 +47,12 @@ def truth(tmp_path):
 
 def give(case, rater, print_id, answer, **more):
     label = Label(uuid.uuid4().hex, now(), print_id, rater, answer, **more)
-    case.record_all([Change("label", entries.from_label(label))])
+    case.labels.add(label)
     return label
 
 
 def standing(case, rater):
-    return {n: label.answer for n, label in case.state.labels.of(rater, Level.BASIC).items()}
+    return {n: label.answer for n in case.prints if (label := case.labels.latest(rater, n))}
 
 
 def table(data):
@@ -79,11 +79,11 @@ def test_two_names_of_one_print_can_conflict(case, truth):
 def test_importing_again_changes_only_what_differs(case, truth):
     other = import_labels(case, truth("a,,left loop\n")).rater
     rater = import_labels(case, truth("a,,W\ncard,0,W\ncard,1,W\n"), "Lab").rater
-    kept = case.state.labels.latest(rater, 1)
+    kept = case.labels.latest(rater, 1)
     report = import_labels(case, truth("a,,W\ncard,0,left loop\n"), "Lab")
     assert (report.imported, report.unchanged, report.withdrawn) == (2, 1, 1)
     assert standing(case, rater) == {1: WHORL, 3: LEFT, 4: WHORL}
-    assert case.state.labels.latest(rater, 1) == kept
+    assert case.labels.latest(rater, 1) == kept
     assert standing(case, other) == {1: LEFT}
     head = case.head
     import_labels(case, truth("a,,W\ncard,0,left loop\n"), "Lab")
@@ -119,7 +119,7 @@ def test_an_export_holds_everything_and_no_formula(case):
     assert (row["file"], row["rater"], row["note"]) == ("'=1+1.png", "'@Examiner B", "'=1+1\nü")
     assert [row[level] for level in CLASS_LEVELS] == ["", "whorl", "CT", "whorl"]
     assert (row["assisted"], row["uncovered"], row["time"]) == ("false", "true", label.at)
-    assert row["sha256"] == case.state.prints[2].sha256
+    assert row["sha256"] == case.prints[2].sha256
     assert json.loads(row["marks"]) == [{"kind": "core", "x": 1.5, "y": 2}]
 
 
@@ -128,8 +128,8 @@ def test_an_export_leaves_out_what_does_not_stand_or_is_not_asked_for(case):
         give(case, FIRST, print_id, LEFT)
     give(case, FIRST, 1, WHORL)
     give(case, SECOND, 1, LEFT)
-    case.record("withdraw", id=give(case, FIRST, 4, LEFT).id)
-    case.record("remove", prints=[3])
+    case.labels.withdraw(give(case, FIRST, 4, LEFT).id)
+    case.prints.remove([3])
     (row,) = table(labels_csv(case, FIRST, leave_out=[2]))
     assert (row["file"], row["pattern"]) == ("x/a.png", "whorl")
 
@@ -138,13 +138,13 @@ def test_every_answer_reads_back(case, truth):
     classes = [one for level in CLASS_LEVELS for one in level.classes]
     answers = [Answer(level, one) for level in CLASS_LEVELS for one in (*level.classes, None)]
     answers += [Answer(Level.PATTERN, Pattern.WHORL, reference) for reference in classes]
-    for number, answer in enumerate(answers, 10):
+    for number, answer in enumerate(answers, 5):
         add(case, f"+{number}.png", number)
         give(case, FIRST, number, answer, finger=f"={number}")
     rows, problems = read_labels(truth(labels_csv(case, FIRST)))
     assert not problems
     assert [repr(row.answer) for row in rows] == list(map(repr, answers))
-    assert (rows[0].file, rows[0].finger) == ("+10.png", "=10")
+    assert (rows[0].file, rows[0].finger) == ("+5.png", "=5")
 
 
 def test_a_blind_and_an_assisted_label_are_both_exported_and_the_blind_one_reads_back(case, truth):
@@ -164,6 +164,5 @@ def test_a_blind_and_an_assisted_label_are_both_exported_and_the_blind_one_reads
 def test_an_import_says_how_it_reads_a_label_for_a_mirrored_print(case, truth):
     path = truth("a,,left loop")
     assert "mirrored" not in str(import_labels(case, path))
-    mirror = {"cut": entries.from_cut(Cut(Region(mirrored=True))), "listed": True}
-    case.record("cut", print=1, action="mirror", **mirror)
+    case.prints.set_cut(1, Cut(Region(mirrored=True)), "mirror")
     assert "mirrored in this case: 1. Their labels" in str(import_labels(case, path))

@@ -18,7 +18,7 @@ from fingerclass_gui.engine.splitting.cutting import to_image
 from fingerclass_gui.viewmodels.labelling import Prefetcher
 from fingerclass_gui.viewmodels.list_jobs import PrintList
 from tests.support import STORED_FORMATS
-from tests.support.cases import label_all
+from tests.support.cases import label_all, lapsed_on, packages_of, record, verdicts_of
 from tests.support.plates import card, plate
 from tests.support.prints import core
 from tests.support.transactions import NAME
@@ -36,12 +36,12 @@ def case(tmp_path):
 
 
 def reframe(case, number, **changes):
-    region = replace(case.state.prints[number].cut.region, **changes)
+    region = replace(case.prints[number].cut.region, **changes)
     cuts.recut(case, "test", {number: cuts.with_region(case, number, region)})
 
 
 def load(case, number):
-    return prints.load_print(case, case.state.prints[number], case.state.settings.ppi)
+    return prints.load_print(case, case.prints[number], case.settings.ppi)
 
 
 def rows(case):
@@ -56,7 +56,7 @@ def test_a_print_is_loaded_with_neither_the_splitter_nor_the_estimator(case, tmp
         for number, print_ in enumerate(expected, 1):
             assert load(again, number).source == print_.source
             assert (load(again, number).pixels == print_.pixels).all()
-        assert again.state.prints[2].name == "plate.png, print 2"
+        assert again.prints[2].name == "plate.png, print 2"
 
 
 def test_a_file_is_decoded_once_to_add_it_and_once_to_classify_it_again(tmp_path, monkeypatch):
@@ -66,7 +66,7 @@ def test_a_file_is_decoded_once_to_add_it_and_once_to_classify_it_again(tmp_path
         monkeypatch.setattr(file_prints, name, lambda *a, real=real: calls.append(a) or real(*a))
     with api.Case.create(tmp_path / "case.fpcase") as case:
         list(api.add_files(case, plate(tmp_path / "plate.png", ("LL-1", "CT-1", "RL-1"))))
-        assert (len(case.state.prints), len(calls)) == (3, 1)
+        assert (len(case.prints), len(calls)) == (3, 1)
         api.classify_case(case, api.Settings("published"))
         assert len(calls) == 2
 
@@ -77,14 +77,14 @@ def test_a_refused_record_is_reported_and_the_rest_added(tmp_path, capsys):
         assert main(["case", command, path, file]) == 1
         assert "damaged" in capsys.readouterr().err
     with api.Case(path) as case:
-        first, second = case.state.prints.values()
+        first, second = case.prints.values()
         assert (first.name, second.name) == ("card.an2, right index", "card.an2, left index")
         assert (first.impression, second.cut.region.record) == (1, 2)
         assert prints.finger_states(case, first).amputated == (9,)
         assert [(row["rater"], row["pattern"]) for row in rows(case)] == [
             (intake.STORED_RATER.name, "whorl")
         ]
-        assert not case.state.has_work
+        assert not case.has_work
 
 
 def test_nothing_stored_or_personal_reaches_a_blind_examiner_or_an_export(tmp_path):
@@ -106,26 +106,29 @@ def test_nothing_stored_or_personal_reaches_a_blind_examiner_or_an_export(tmp_pa
 
 
 def test_a_verdict_on_another_cut_is_out_of_sight_until_that_cut_is_back(case):
-    settings, old = case.state.settings, case.state.prints[1]
-    before, thumbnail = case.briefs(settings)[1], case.state.thumbnails[1]
+    settings, old = case.settings, case.prints[1]
+    before, thumbnail = case.verdicts.summary(1, settings), case.prints.thumbnail_hash(1)
     late = verdicts.result_of(load(case, 1), settings)
     reframe(case, 1, mirrored=True)
     verdicts.store_verdict(case, old, late, b"", settings)
-    case.record_all([verdicts.verdict_change(1, old.cut, late, settings)])
-    assert 1 not in case.briefs(settings).keys() | case.state.thumbnails.keys()
+    case.verdicts.add(1, old.cut, settings, verdicts.summarise(late.verdict), {})
+    assert (case.verdicts.summary(1, settings), case.prints.thumbnail_hash(1)) == (None, None)
     api.classify_case(case, settings)
-    assert (before.secondary, case.briefs(settings)[1].secondary) == ("LL-1", "RL-1")
-    assert case.state.thumbnails[1] != thumbnail
+    assert (before.secondary, case.verdicts.summary(1, settings).secondary) == ("LL-1", "RL-1")
+    assert case.prints.thumbnail_hash(1) != thumbnail
     reframe(case, 1, mirrored=False)
-    assert (case.briefs(settings)[1], case.state.thumbnails[1]) == (before, thumbnail)
+    assert (case.verdicts.summary(1, settings), case.prints.thumbnail_hash(1)) == (
+        before,
+        thumbnail,
+    )
     cuts.recut(case, "test", {1: cuts.with_ppi(case, 1, 600)})
     with api.Case(case.path, writable=False) as again:
-        assert list(again.briefs(settings)) == [2]
+        assert list(verdicts_of(again, settings)) == [2]
 
 
 def test_a_label_counts_only_for_the_finger_and_the_side_that_it_was_given_on(case):
     label_all(case, A, TRUE)
-    own, other = (case.state.prints[n].cut.region.box for n in (1, 2))
+    own, other = (case.prints[n].cut.region.box for n in (1, 2))
     for change, counts in (
         ({"mirrored": True}, False),
         ({"mirrored": False}, True),
@@ -141,7 +144,7 @@ def test_a_label_counts_only_for_the_finger_and_the_side_that_it_was_given_on(ca
 def test_a_package_holds_the_current_cut_and_its_labels_are_held_against_it(case, tmp_path):
     reframe(case, 1, mirrored=True)
     api.export_package(case, path := tmp_path / "package.fpcase")
-    (order,) = case.state.packages.values()
+    (order,) = packages_of(case)
     with api.Case(path) as package:
         packed = load(package, order.index(1) + 1)
         assert packed.region.mirrored
@@ -160,12 +163,12 @@ def test_a_package_holds_the_current_cut_and_its_labels_are_held_against_it(case
 def test_a_prints_own_scale_outranks_the_cases_which_can_be_lifted(tmp_path):
     with api.Case.create(tmp_path / "case.fpcase") as case:
         method = {"method": "auto", "dx_lower_mm": 1, "dx_upper_mm": 2}
-        case.record("settings", **method, ppi=550)
+        record(case, "settings", **method, ppi=550)
         list(api.add_files(case, plate(tmp_path / "plate.png")))
         cuts.recut(case, "test", {1: cuts.with_ppi(case, 1, 450)})
         label_all(case, A, TRUE)
         assert [row["ppi"] for row in rows(case)] == ["450", "550"]
-        case.record("settings", **method, ppi=None)
+        record(case, "settings", **method, ppi=None)
         scales = [(load(case, n).ppi, load(case, n).ppi_source) for n in (1, 2)]
         assert scales == [(450, "user"), (500, "file")]
 
@@ -191,10 +194,10 @@ def test_carried_points_and_their_directions_stay_on_the_same_ridges(seed):
 
 def test_the_cuts_of_format_1_mean_what_they_did(tmp_path):
     with api.Case(shutil.copy(STORED_FORMATS / "format-1.fpcase", tmp_path)) as case:
-        added, boxed = (case.state.every_print[n] for n in (4, 5))
+        added, boxed = (case.prints.lookup(n) for n in (4, 5))
         assert (added.cut.ppi, added.cut.region.mirrored) == (520, True)
         assert prints.finger_states(case, added).amputated == (9,)
-        assert (added.cut.position, case.state.labels.lapsed_on(4)) == (2, 1)
+        assert (added.cut.position, lapsed_on(case, 4)) == (2, 1)
         assert prints.load_print(case, boxed).pixels.shape == (50, 40)
 
 
@@ -211,7 +214,7 @@ def test_a_mirrored_prints_label_is_not_read_back_onto_the_files_own(case, tmp_p
 
 def test_a_box_drawn_again_round_a_finger_that_was_inspected_gets_an_assisted_label(case):
     blinding.identify_examiner(case, A)
-    blinding.record_sighting(case, 1)
+    case.sightings.see([1])
     old = cuts.cut_state(case, 1)
     cuts.recut(case, "test", {1: replace(old, listed=False), 3: old}, beside=1)
     sitting = label_all(case, A, {2: "whorl", 3: "left_loop"})
@@ -219,7 +222,7 @@ def test_a_box_drawn_again_round_a_finger_that_was_inspected_gets_an_assisted_la
 
 
 def step_towards(case, number, x, steps):
-    box = case.state.prints[number].cut.region.box
+    box = case.prints[number].cut.region.box
     for at in np.linspace(box.x, x, steps + 1)[1:]:
         reframe(case, number, box=replace(box, x=float(at)))
 
@@ -230,7 +233,7 @@ def set_by_hand(case):
 
 
 def what_was_set(case):
-    print_, edit = case.state.prints[1], cuts.cut_state(case, 1).edit
+    print_, edit = case.prints[1], cuts.cut_state(case, 1).edit
     return print_.cut.position, print_.filing.plain, print_.filing.subject, edit.turn
 
 
@@ -238,18 +241,18 @@ def what_was_set(case):
 def test_nothing_set_by_hand_follows_a_box_onto_another_finger(case, steps):
     label_all(case, A, TRUE)
     set_by_hand(case)
-    start, end = (case.state.prints[n].cut.region.box.x for n in (1, 2))
+    start, end = (case.prints[n].cut.region.box.x for n in (1, 2))
     step_towards(case, 1, start + 60, steps)
-    assert (what_was_set(case), case.state.labels.lapsed_on(1)) == ((3, True, "Subject", 20), 0)
+    assert (what_was_set(case), lapsed_on(case, 1)) == ((3, True, "Subject", 20), 0)
     case.close()
     with api.Case(case.path) as again:
         step_towards(again, 1, end, steps)
-        assert (what_was_set(again), again.state.labels.lapsed_on(1)) == ((None, None, None, 0), 1)
+        assert (what_was_set(again), lapsed_on(again, 1)) == ((None, None, None, 0), 1)
 
 
 def test_an_undo_does_not_move_the_box_that_a_finger_was_set_on(case):
     set_by_hand(case)
-    box = case.state.prints[1].cut.region.box
+    box = case.prints[1].cut.region.box
     step_towards(case, 1, box.x + 0.4 * box.width, 2)
     before = cuts.cut_state(case, 1)
     for _ in range(2):
@@ -261,5 +264,5 @@ def test_an_undo_does_not_move_the_box_that_a_finger_was_set_on(case):
 
 def test_a_box_keeps_the_subject_of_its_whole_image(case):
     cuts.recut(case, "set", {n: cuts.with_subject(case, n, "Subject") for n in (1, 2)})
-    step_towards(case, 1, case.state.prints[2].cut.region.box.x, 6)
-    assert case.state.prints[1].filing.subject == "Subject"
+    step_towards(case, 1, case.prints[2].cut.region.box.x, 6)
+    assert case.prints[1].filing.subject == "Subject"

@@ -23,7 +23,7 @@ from fingerclass_gui.domain.cases import Edit, Filing, FingerCondition
 from fingerclass_gui.domain.prints import Box, Region
 from fingerclass_gui.provenance import verdict_digest
 from fingerclass_gui.report.pdf import fonts, merge
-from tests.support.cases import TRUE, label_all, make_case
+from tests.support.cases import TRUE, label_all, make_case, record
 from tests.support.pdfs import NAMES, bookmarks_of, left_edges, pages_of, picture_of, text_of
 from tests.support.prints import core, delta, synthetic
 from tests.support.transactions import finger, small, transaction
@@ -73,7 +73,7 @@ def test_machine_corrections_and_people_are_kept_apart(case, path):
     region = Region(box=Box(200, 220, 380, 400, 5.0), mirrored=True, inverted=True)
     recut(case, "mirror", {2: with_region(case, 2, region)})
     edit = Edit((core(190, 150), core(200, 200), delta(80, 300), delta(320, 300)), 7.5)
-    recut(case, "add points", {2: CutState(case.state.prints[2].cut, edit)})
+    recut(case, "add points", {2: CutState(case.prints[2].cut, edit)})
     label_all(case, "Ann", {**TRUE, 2: "tented_arch"})
     label_all(case, "Bo", {**TRUE, 2: "tented_arch"}, mode=api.Mode.ASSISTED)
     write_report(case, path, 2)
@@ -121,7 +121,7 @@ def test_the_scale_bar_is_true_and_the_page_has_no_colour(tmp_path, path, ppi):
 def test_names_in_any_script_are_text_without_installed_fonts(case, path, monkeypatch):
     monkeypatch.setattr(fonts, "_installed", list)
     for name in NAMES:
-        case.record("note", examiner="Ann", print=1, text=name)
+        record(case, "note", examiner="Ann", print=1, text=name)
     identify_examiner(case, "**{nb} <b>山")
     assert write_report(case, path, 1).remarks == ()
     text = text_of(path)
@@ -137,7 +137,7 @@ def test_hebrew_runs_from_right_to_left(case, path):
 
 def test_a_letter_that_no_font_has_is_spelt_out_with_advice(case, path, monkeypatch):
     monkeypatch.setattr(fonts, "_installed", list)
-    case.record("note", examiner="Ann", print=1, text="\U00016a40\u202e")
+    record(case, "note", examiner="Ann", print=1, text="\U00016a40\u202e")
     (advice,) = write_report(case, path, 1).remarks
     assert "mro letter ta" in advice
     assert "fonts-noto-core" in advice
@@ -173,7 +173,7 @@ def test_a_case_bound_from_parts_has_true_contents(case, path, monkeypatch):
     steps = []
     write_report(case, path, progress=lambda *step: steps.append(step))
     pages, marks = pages_of(path), bookmarks_of(path)
-    for n, print_ in case.state.prints.items():
+    for n, print_ in case.prints.items():
         page = marks[f"Print {n}: {print_.name}"]
         assert print_.sha256 in pages[page]
         assert int(re.search(rf"{print_.name} [A-Z]+-\d\D+(\d+)", pages[0])[1]) == page + 1
@@ -209,7 +209,7 @@ def test_an_altered_original_is_found_out(case, path):
             "SELECT name FROM sqlite_master WHERE type = 'trigger'"
         ).fetchall():
             database.execute(f"DROP TRIGGER {name}")
-        sha256 = case.state.prints[2].sha256
+        sha256 = case.prints[2].sha256
         database.execute("UPDATE blobs SET data = x'00' WHERE sha256 = ?", [sha256])
     with pytest.raises(api.CaseError, match="altered"):
         write_report(case, path, 2)
@@ -229,7 +229,7 @@ def test_nothing_of_a_hidden_print_is_shown(case, path, tmp_path):
     text = text_of(path)
     assert "hidden until labelled: 1" in text
     assert "CT-1" not in text
-    assert case.state.prints[4].sha256 not in text
+    assert case.prints[4].sha256 not in text
     api.export_package(case, tmp_path / "package.fpcase")
     with (
         api.Case(tmp_path / "package.fpcase") as package,

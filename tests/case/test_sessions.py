@@ -12,11 +12,10 @@ from PIL import Image
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.api import Level, Mode, Pattern, Primary
-from fingerclass_gui.case.labelling.adjudication import adjudicated_truth, conflicting_prints
+from fingerclass_gui.case.labelling.adjudication import blind_truth, conflicting_prints
 from fingerclass_gui.case.labelling.blinding import (
     hidden_prints,
     identify_examiner,
-    record_sighting,
 )
 from fingerclass_gui.case.labelling.session import with_suffix
 from tests.support.cases import TRUE, label_all, make_case
@@ -77,7 +76,7 @@ def test_prints_are_hidden_from_their_examiner_and_from_the_nameless(case):
 
 
 def test_a_verdict_seen_before_giving_a_name_makes_that_examiners_label_assisted(case):
-    record_sighting(case, 3)
+    case.sightings.see([3])
     for name, expected in ((A, [3]), (B, [])):
         sitting = label_all(case, name, TRUE)
         assert [n for n in TRUE if sitting.label_of(n).assisted] == expected
@@ -86,7 +85,7 @@ def test_a_verdict_seen_before_giving_a_name_makes_that_examiners_label_assisted
 def test_an_assisted_session_takes_the_doubtful_first(tmp_path):
     with make_case(tmp_path, ["LL-1", "CT-1", "LL-2", "RL-1"]) as case:
         session = api.start_session(case, A, mode=Mode.ASSISTED)
-        briefs = [case.briefs(case.state.settings)[n] for n in session.prints]
+        briefs = [case.verdicts.summary(n, case.settings) for n in session.prints]
         assert briefs == sorted(
             briefs, key=lambda brief: (not brief.needs_review, brief.confidence)
         )
@@ -126,10 +125,10 @@ def test_a_package_holds_no_names_and_its_labels_merge_back_once(case, tmp_path)
     label_all(case, A, TRUE)
     path = tmp_path / "out.fpcase"
     assert api.export_package(case, path) == 4
-    for secret in (A, "LL-1.png", "prints/", "whorl", "login", case.state.prints[1].sha256):
+    for secret in (A, "LL-1.png", "prints/", "whorl", "login", case.prints[1].sha256):
         assert secret.encode() not in path.read_bytes()
     with api.Case(path) as package:
-        pictures = {n: package.blob(one.sha256) for n, one in package.state.prints.items()}
+        pictures = {n: package.blob(one.sha256) for n, one in package.prints.items()}
         images = {n: Image.open(io.BytesIO(data)) for n, data in pictures.items()}
         assert all(set(image.info) == {"dpi"} for image in images.values())
         seen = {n: api.classify(api.Print(np.asarray(i))).pattern for n, i in images.items()}
@@ -137,10 +136,10 @@ def test_a_package_holds_no_names_and_its_labels_merge_back_once(case, tmp_path)
             api.start_session(package, B, mode=Mode.ASSISTED)
         sitting = label_all(package, B, seen)
         assert (api.merge_package(case, path), api.merge_package(case, path)) == (4, 0)
-        assert {n: a.class_ for n, a in adjudicated_truth(case, Level.PATTERN).items()} == TRUE
+        assert {n: a.answer.class_ for n, a in blind_truth(case, Level.PATTERN).items()} == TRUE
         sitting.undo()
     api.merge_package(case, path)
-    assert len(adjudicated_truth(case, Level.PATTERN)) == 3
+    assert len(blind_truth(case, Level.PATTERN)) == 3
 
 
 def test_a_package_of_another_case_is_refused(case, tmp_path):
@@ -152,7 +151,7 @@ def test_a_package_of_another_case_is_refused(case, tmp_path):
 
 def test_a_merged_label_is_assisted_if_its_examiner_had_seen_the_verdict_here(case, tmp_path):
     identify_examiner(case, B)
-    record_sighting(case, 2)
+    case.sightings.see([2])
     api.export_package(case, path := tmp_path / "out.fpcase")
     with api.Case(path) as package:
         label_all(package, "examiner b", dict.fromkeys(TRUE, "whorl"))
@@ -185,17 +184,19 @@ def test_an_assisted_opinion_cannot_take_the_methods_errors_out_of_the_blind_tru
         label_all(case, name, TRUE | {2: "whorl"})
     label_all(case, "Examiner C", TRUE, mode=Mode.ASSISTED)
     assert conflicting_prints(case, Level.PATTERN) == []
-    assert adjudicated_truth(case, Level.PATTERN)[2].class_ == "whorl"
+    assert blind_truth(case, Level.PATTERN)[2].answer.class_ == "whorl"
 
 
 def test_a_ruling_made_after_seeing_the_verdict_is_assisted(case):
     label_all(case, A, TRUE)
     label_all(case, B, TRUE | {1: "whorl", 2: "whorl"})
     identify_examiner(case, "Examiner C")
-    record_sighting(case, 1)
+    case.sightings.see([1])
     label_all(case, "Examiner C", TRUE, mode=Mode.ADJUDICATION)
-    assert set(adjudicated_truth(case, Level.PATTERN)) == {2, 3, 4}
-    assert set(adjudicated_truth(case, Level.PATTERN, blind=False)) == set(TRUE)
+    assert set(blind_truth(case, Level.PATTERN)) == {2, 3, 4}
+    assert set(
+        api.compare(case, "auto", api.ADJUDICATED, assisted=True).evaluation.keys_in(None, None)
+    ) == set(TRUE)
 
 
 def test_the_exported_truth_leaves_open_conflicts_out(case):
@@ -206,7 +207,7 @@ def test_the_exported_truth_leaves_open_conflicts_out(case):
 
 def test_exported_labels_match_relative_predictions_and_stay_assisted(case, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    record_sighting(case, 1)
+    case.sightings.see([1])
     label_all(case, A, TRUE)
     label_all(case, B, TRUE, mode=Mode.ASSISTED)
     assert main(["classify", "prints", "--output", "p.jsonl"]) == 0

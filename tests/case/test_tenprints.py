@@ -15,10 +15,9 @@ from fingerclass_gui.domain.cases import Cut, Edit, Filing, FingerCondition
 from fingerclass_gui.domain.prints import Box, Region
 from fingerclass_gui.domain.tenprint import basis_words
 from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Change
 from fingerclass_gui.viewmodels.boxes import BoxEditor
 from fingerclass_gui.viewmodels.list_jobs import PrintList
-from tests.support.cases import label_all
+from tests.support.cases import label_all, record, seen
 from tests.support.plates import tenprint
 from tests.support.prints import analysis, save, synthetic
 from tests.support.transactions import finger as finger_record
@@ -51,7 +50,7 @@ def index_finger(case):
 
 
 def count_of(case):
-    return case.briefs(case.state.settings)[2].ridge_count
+    return case.verdicts.summary(2, case.settings).ridge_count
 
 
 def test_a_card_is_a_subject_and_a_lone_print_is_not(case, tmp_path):
@@ -65,7 +64,7 @@ def test_a_card_is_a_subject_and_a_lone_print_is_not(case, tmp_path):
 def test_a_finger_follows_people_then_corrections_then_the_machine(case):
     assert index_finger(case) == (f"{count_of(case):02}", "rolled, by the machine")
     ticks = api.decide(analysis("RL-1")).details.count.crossings[:3]
-    case.record("edit", print=2, action="test", **entries.from_edit(Edit(crossings=ticks)))
+    case.prints.set_edit(2, Edit(crossings=ticks), "test")
     assert index_finger(case) == ("03", "rolled, by the corrected verdict")
     label_all(case, "A", PATTERNS)
     assert index_finger(case) == ("03", "rolled, by A; ridge count by the corrected verdict")
@@ -79,7 +78,7 @@ def test_a_finger_follows_people_then_corrections_then_the_machine(case):
 
 
 def test_a_doubt_on_a_count_goes_onto_the_card(case):
-    case.record("edit", print=2, action="test", **entries.from_edit(Edit(crossings=())))
+    case.prints.set_edit(2, Edit(crossings=()), "test")
     label_all(case, "A", PATTERNS)
     (card,) = tenprints(case)
     assert basis_words(card.fingers[1]).endswith("; unsure")
@@ -117,14 +116,14 @@ def test_a_hidden_print_hides_its_whole_finger(case):
     (card,) = tenprints(case)
     assert (card.fingers[1].hidden, card.codes[1], card.print_ids) == (True, "??", [1, 3])
     record_card_seen(case, card)
-    assert case.state.seen["A"] == {1, 3}
+    assert seen(case, "A") == {1, 3}
 
 
 def test_a_photograph_has_no_side_until_it_is_turned_back(case, tmp_path):
     photos = tenprint(tmp_path / "photos.an2", {2: "LL-1", 7: "A-1"}, fields={3: 25})
     list(api.add_files(case, photos))
     assert tenprints(case)[1].codes[1] == "??"
-    region = replace(case.state.prints[5].cut.region, mirrored=True)
+    region = replace(case.prints[5].cut.region, mirrored=True)
     recut(case, "mirror", {5: with_region(case, 5, region)})
     assert 0 < int(tenprints(case)[1].codes[1]) < 50
 
@@ -147,7 +146,7 @@ def test_subjects_fingers_and_marks_are_kept_and_undone(case, tmp_path):
 
 def test_a_finger_that_was_set_outlasts_a_crop_but_not_a_move(case):
     def position_after(box):
-        region = replace(case.state.prints[1].cut.region, box=box)
+        region = replace(case.prints[1].cut.region, box=box)
         return with_region(case, 1, region).cut.position
 
     recut(case, "set finger", {1: with_finger(case, 1, 5, Filing())})
@@ -159,7 +158,7 @@ def test_a_finger_that_was_set_outlasts_a_crop_but_not_a_move(case):
 def test_a_drawn_box_can_be_given_a_finger_and_joins_its_subject(case):
     roster = PrintList(case)
     roster.revise("file", {1: with_subject(case, 1, "Ōta")})
-    boxing = BoxEditor(case, case.state.prints[1], (512, 512))
+    boxing = BoxEditor(case, case.prints[1], (512, 512))
     boxing.add(Box(256, 256, 400, 400))
     roster.revise("boxes", boxing.standings(), beside=1)
     assert tenprints(case)[0].unplaced == (5,)
@@ -172,8 +171,8 @@ def test_a_fingers_second_print_on_a_scanned_card_is_its_slap(tmp_path):
     cuts = (Cut(Region(box=Box(100, y, 80, 80)), 500, position=2) for y in (100, 400))
     body = {"file": "scan.png", "prints": [1, 2], "parts": list(map(entries.from_part, cuts))}
     with api.Case.create(tmp_path / "scan.fpcase") as case:
-        case.record_all([Change("add", body, save(tmp_path / "scan.png").read_bytes())])
-        assert [subjects.is_plain(case, one) for one in case.state.prints.values()] == [False, True]
+        record(case, "add", save(tmp_path / "scan.png").read_bytes(), **body)
+        assert [subjects.is_plain(case, one) for one in case.prints.values()] == [False, True]
 
 
 def test_the_command_gives_a_table_or_json(case, capsys):
@@ -287,8 +286,8 @@ def test_what_version_0_2_recorded_of_a_transaction_gives_way_to_the_file(tmp_pa
     ]
     with api.Case.create(tmp_path / "old.fpcase") as case:
         body = {"file": "old.an2", "prints": [1, 2, 3], "parts": parts}
-        case.record_all([Change("add", body, data)])
-        api.classify_case(case, case.state.settings)
+        record(case, "add", data, **body)
+        api.classify_case(case, case.settings)
         (card,) = tenprints(case)
     assert (card.ncic[0], card.codes[1:4], card.unplaced) == ("D", ["AA", "XX", "??"], (3,))
 

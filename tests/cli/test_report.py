@@ -4,7 +4,7 @@ import pytest
 
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
-from tests.support.cases import make_case
+from tests.support.cases import make_case, seen
 from tests.support.pdfs import bookmarks_of, text_of
 from tests.support.prints import save
 
@@ -49,7 +49,7 @@ def test_a_case_is_only_read_unless_an_examiner_is_named(report, tmp_path):
     assert head.hash in text_of(tmp_path / "a.pdf")
     assert report("case.fpcase", "--print", "2", "--examiner", "Ann", "-o", "a.pdf") == (0, "")
     with api.Case(case.path) as case:
-        assert case.state.seen["Ann"] == {2}
+        assert seen(case, "Ann") == {2}
         api.start_session(case, "Bo", api.Level.PATTERN, api.Mode.BLIND, prints=[4])
     status, said = report("case.fpcase", "--print", "4", "-o", "b.an2")
     assert (status, "hidden" in said) == (1, True)

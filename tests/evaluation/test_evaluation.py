@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from fingerclass_gui.domain.cases import VerdictSummary
+from fingerclass_gui.domain.categorical import Categorical
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
 from fingerclass_gui.domain.labels import CLASS_LEVELS, Answer, Level, at_level, level_of
 from fingerclass_gui.domain.settings import Thresholds
@@ -18,6 +19,7 @@ from fingerclass_gui.evaluation.classification import (
     COARSE_TRUTH,
     NO_TRUE_CLASS,
     AnswerPair,
+    AnswerPairs,
     evaluate,
     finest_level,
     fleiss_kappa,
@@ -46,6 +48,19 @@ PAPER_ROWS = [
 ]
 classes, levels = st.sampled_from(S), st.sampled_from(CLASS_LEVELS)
 rows = st.lists(st.tuples(classes, classes | st.none()), min_size=1, max_size=60)
+
+
+def columns_of(raters):
+    """Each rater's answers by print, as columns with the same rows."""
+    prints = sorted({n for answers in raters.values() for n in answers})
+    return {name: Categorical.of(map(answers.get, prints)) for name, answers in raters.items()}
+
+
+def sweeps_of(pairs, summaries, level, thresholds):
+    given = [summaries[pair.key] for pair in pairs]
+    dx_mm = np.array([one.dx_mm for one in given], float)
+    if_loop = Categorical.of(one.if_loop for one in given)
+    return threshold_sweeps(AnswerPairs.of(pairs), dx_mm, if_loop, level, thresholds)
 
 
 def answer(class_, reference=None, probabilities=None):
@@ -171,7 +186,7 @@ def test_fleiss_kappa_by_hand():
 @given(rows, levels)
 def test_agreement_of_two_raters(rows, level):
     first, second = ({n: answer(row[side]) for n, row in enumerate(rows)} for side in (0, 1))
-    result = agreement({"A": first | {-1: answer(S.A_1)}, "B": second, "C": {}}, level)
+    result = agreement(columns_of({"A": first | {-1: answer(S.A_1)}, "B": second, "C": {}}), level)
     a, b = ([str(at_level(row[side], level)) for row in rows] for side in (0, 1))
     with warnings.catch_warnings(action="ignore"):
         cohen = metrics.cohen_kappa_score(a, b)
@@ -197,7 +212,7 @@ def test_a_sweep_is_the_rules_run_again(rows, level):
         }
         return [AnswerPair(n, answer(*rows[n][:2]), b.answer) for n, b in briefs.items()], briefs
 
-    found = threshold_sweeps(*run(0.762, 1.524), level, Thresholds())
+    found = sweeps_of(*run(0.762, 1.524), level, Thresholds())
     assert len(found) == 2 * any(row[2] is not None for row in rows)
     for sweep in found:
         assert sweep.mm[sweep.now] == sweep.now_mm

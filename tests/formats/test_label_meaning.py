@@ -16,7 +16,7 @@ from fingerclass_gui.domain.cases import UNFILED
 from fingerclass_gui.domain.errors import NotationError
 from fingerclass_gui.formats.labels.fingers import read_fingers
 from fingerclass_gui.formats.labels.read import read_labels
-from fingerclass_gui.store.case import Change
+from tests.support.cases import record
 from tests.support.prints import save
 
 PATTERNS = "left_loop right_loop right_loop plain_arch tented_arch whorl"
@@ -172,11 +172,11 @@ def test_every_print_in_real_class_folders_is_counted(shared, evaluate, name, le
         list(api.add_files(case, folder))
         report = api.import_labels(case, folder)
         evaluation = api.compare(case, api.Method.AUTO, report.rater).evaluation
-        assert (evaluation.level, evaluation.n) == (level, len(case.state.prints))
+        assert (evaluation.level, evaluation.n) == (level, len(case.prints))
 
 
 def add(case, file, contents, *prints):
-    case.record_all([Change("add", {"file": file, "prints": prints}, contents)])
+    record(case, "add", contents, file=file, prints=prints)
 
 
 def test_an_export_follows_its_images_and_not_their_names():
@@ -191,7 +191,7 @@ def test_an_export_follows_its_images_and_not_their_names():
         add(case, "x/card.tif", b"another card", 2, 3)
         add(case, "y/renamed.tif", b"card", 4, 5)
         report = api.import_labels(case, "out.csv")
-        given = case.state.labels.of(report.rater, api.Level.BASIC)
+        given = {one.label.print_id: one.label for one in case.labels.by(report.rater)}
     assert {n: one.answer.class_ for n, one in given.items()} == {4: "left_loop", 5: "right_loop"}
     assert "a different image" in report.problems[0].sentence
 

@@ -19,12 +19,11 @@ from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.domain.settings import Thresholds
 from fingerclass_gui.evaluation.agreement import agreement
 from fingerclass_gui.evaluation.classification import AnswerPair, evaluate
-from fingerclass_gui.evaluation.thresholds import threshold_sweeps
 from fingerclass_gui.report.evaluation import Report
 from fingerclass_gui.report.export import FORMATS, export
 from fingerclass_gui.report.wording import percent
 from fingerclass_gui.store.case import Case
-from tests.evaluation.test_evaluation import PAPER, PAPER_ROWS, answer
+from tests.evaluation.test_evaluation import PAPER, PAPER_ROWS, answer, columns_of, sweeps_of
 from tests.support.pdfs import NAMES, pages_of, text_of
 
 AWKWARD = "<b>x $x$ $\\nope{$ 指\x07\udcff"
@@ -61,8 +60,8 @@ def report():
         settings={"dx_upper_mm": 1.524},
         hashes={"case history": "ab" * 32},
         set_aside={"with an assisted label": 3, "with no verdict": 0},
-        sweeps=threshold_sweeps(pairs, briefs, level, Thresholds()),
-        agreement=agreement(raters, level),
+        sweeps=sweeps_of(pairs, briefs, level, Thresholds()),
+        agreement=agreement(columns_of(raters), level),
     )
 
 

@@ -15,7 +15,7 @@ import pytest
 
 from fingerclass_gui import __version__, api
 from fingerclass_gui.__main__ import main
-from fingerclass_gui.store import database
+from fingerclass_gui.store import files
 from tests.support import ROOT
 from tests.support.cases import TRUE, label_all, make_case
 from tests.support.prints import save
@@ -69,7 +69,7 @@ def test_it_is_one_file_that_holds_the_originals_and_the_verdicts_with_their_mak
     assert (verdict["version"], verdict["settings"]["dx_upper_mm"]) == (__version__, 1.524)
     assert {e["who"] for e in entries if e["kind"] == "label"} == {"Examiner A"}
     with api.Case(path) as case:
-        assert case.blob(case.state.prints[2].sha256) == original
+        assert case.blob(case.prints[2].sha256) == original
         assert json.loads(case.blob(verdict["sha256"]))["secondary"] == "LL-1"
 
 
@@ -130,7 +130,11 @@ def test_a_second_writer_is_refused_and_a_reader_is_not(path):
 
 def in_child(work):
     """The message of the CaseError that `work` raises in a process of its own."""
-    script = f"from fingerclass_gui.api import *\nimport os, resource, signal\ntry:\n {work}\n"
+    script = "from fingerclass_gui.api import *\nimport os, resource, signal\n"
+    # The digest is of the source, which a child that changes its root could no longer read.
+    script += (
+        f"from fingerclass_gui.provenance import index_digest\nindex_digest()\ntry:\n {work}\n"
+    )
     script += "except CaseError as error:\n print(error)"
     run = subprocess.run(
         [sys.executable, "-c", script],
@@ -157,7 +161,7 @@ def test_a_read_only_folder_is_named_and_can_still_be_read(path):
     enter = f"os.chdir({str(path.parent)!r}); os.getuid() or (os.chroot('.'), os.setuid(65534))"
     try:
         words = in_child(
-            f"{enter}; print(verify('case.fpcase')); Case('case.fpcase').record('end', session=1)"
+            f"{enter}; print(verify('case.fpcase')); Case('case.fpcase').prints.remove([1])"
         )
     finally:
         path.parent.chmod(0o755)
@@ -167,17 +171,17 @@ def test_a_read_only_folder_is_named_and_can_still_be_read(path):
 
 def test_a_migration_keeps_everything_and_a_copy_of_the_old_file(path, monkeypatch):
     before = api.verify(path)
-    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, "CREATE TABLE later (a)"])
+    monkeypatch.setattr(files, "MIGRATIONS", [*files.MIGRATIONS, "CREATE TABLE later (a)"])
     api.Case(path).close()
     assert api.verify(path) == before
     monkeypatch.undo()
-    assert api.verify(path.with_name(f"case.format-{len(database.MIGRATIONS)}.fpcase")) == before
+    assert api.verify(path.with_name(f"case.format-{len(files.MIGRATIONS)}.fpcase")) == before
 
 
 def test_a_failed_migration_changes_nothing(path, monkeypatch):
     before = api.verify(path)
     monkeypatch.setattr(
-        database, "MIGRATIONS", [*database.MIGRATIONS, "CREATE TABLE later (a); nonsense"]
+        files, "MIGRATIONS", [*files.MIGRATIONS, "CREATE TABLE later (a); nonsense"]
     )
     with pytest.raises(api.CaseError):
         api.Case(path)
@@ -188,15 +192,14 @@ def test_a_failed_migration_changes_nothing(path, monkeypatch):
 KILLER = """
 import os, random, signal, sys, time
 from pathlib import Path
-from fingerclass_gui import api, store
+from fingerclass_gui import api
 
 path, rng, acknowledged = Path(sys.argv[1]), random.Random(0), set()
 for _ in range(200):
-    store.case.TAIL = rng.choice([0, 1000, 100_000])  # so that many die in storing a checkpoint
     hear, tell = os.pipe()
     if not (child := os.fork()):
         case = api.Case(path)
-        sitting = api.Sitting(case, case.state.sessions[1])
+        sitting = api.Sitting(case, case.sessions[1])
         while True:
             sitting.back()
             os.write(tell, sitting.label(api.Pattern.WHORL).id.encode())
@@ -209,7 +212,7 @@ for _ in range(200):
         heard += pipe.read()
     acknowledged |= {heard[n : n + 32] for n in range(0, len(heard), 32)}
     with api.Case(path, writable=False) as case:
-        assert acknowledged <= case.state.labels.given.keys()
+        assert acknowledged <= {stored.label.id for stored in case.labels}
     assert not api.verify(path).faults
 print(len(acknowledged))
 """

@@ -1,6 +1,7 @@
 """Cases of each format. The files hold synthetic prints, and must never be made anew."""
 
 import csv
+import json
 import shutil
 from pathlib import Path
 
@@ -8,11 +9,11 @@ import pytest
 
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
-from fingerclass_gui.store import database
-from fingerclass_gui.store.state import State
+from fingerclass_gui.store import files
 from fingerclass_gui.viewmodels.open_case import OpenCase
 from tests.store.test_case import in_child, posix, tamper
 from tests.support import STORED_FORMATS
+from tests.support.cases import lapsed_on
 
 
 def copy_of(version, folder):
@@ -24,14 +25,14 @@ def test_format_1_opens_whole(tmp_path, writable):
     path = copy_of(1, tmp_path)
     with api.Case(path, writable=writable) as case:
         rows = list(csv.DictReader(api.labels_csv(case).decode("utf-8-sig").splitlines()))
-        state = case.state
-        assert [one.name for one in state.prints.values()] == [
+        assert [one.name for one in case.prints.values()] == [
             "synthetic-LL-1.jpg",
             "synthetic-CT-1.jpg",
         ]
-        assert (state.edits[1].turn, state.edits[1].marks[1].x) == (5, 140)
-        assert (state.settings.method, state.settings.thresholds.dx_upper_mm) == ("published", 2)
-        assert list(next(iter(state.briefs.values()))) == [1, 2, 3]
+        assert (case.prints.edit(1).turn, case.prints.edit(1).marks[1].x) == (5, 140)
+        assert (case.settings.method, case.settings.thresholds.dx_upper_mm) == ("published", 2)
+        verdicts = [json.loads(one.body) for one in case.history() if one.kind == "verdict"]
+        assert {body["print"] for body in verdicts if case.blob(body["sha256"])} == {1, 2, 3, 4}
     assert [(row["rater"], row["primary"], row["reason"], row["note"]) for row in rows] == [
         ("Examiner A", "LL", "", "a note"),
         ("Examiner B", "CT", "", ""),
@@ -47,16 +48,18 @@ def test_format_1_opens_whole(tmp_path, writable):
 def test_format_2_opens_whole(tmp_path, writable):
     with api.Case(path := copy_of(2, tmp_path), writable=writable) as case:
         rows = list(csv.DictReader(api.labels_csv(case).decode("utf-8-sig").splitlines()))
-        state = case.state
-        assert [one.name for one in state.prints.values()] == [
+        assert [one.name for one in case.prints.values()] == [
             "synthetic-LL-1.jpg, left index",
             "synthetic-CT-1.jpg",
             "synthetic.an2, print 1",
         ]
-        assert (state.prints[1].filing.subject, state.prints[1].filing.plain) == ("Subject 1", True)
-        assert state.conditions == {("name Subject 1", 3): "scarred"}
-        assert (state.prints[4].cut.region.box.width, state.edits[4].crossings[0].y) == (120, 20)
-        assert state.labels.lapsed_on(2) == 2
+        assert (case.prints[1].filing.subject, case.prints[1].filing.plain) == ("Subject 1", True)
+        assert case.prints.conditions() == {("name Subject 1", 3): "scarred"}
+        assert (case.prints[4].cut.region.box.width, case.prints.edit(4).crossings[0].y) == (
+            120,
+            20,
+        )
+        assert lapsed_on(case, 2) == 2
     assert [(row["rater"], row["ridge_count"], row["tracing"]) for row in rows] == [
         ("Examiner A", "", ""),
         ("Examiner B", "", ""),
@@ -70,9 +73,8 @@ def test_format_2_opens_whole(tmp_path, writable):
 
 def test_the_latest_format_has_a_file_with_every_kind_of_entry(tmp_path):
     """A new kind of entry needs a new format, or an older version would call the case damaged."""
-    kinds = {name.removeprefix("_on_") for name in dir(State) if name.startswith("_on_")}
-    with api.Case(copy_of(len(database.MIGRATIONS), tmp_path), writable=False) as case:
-        assert {entry.kind for entry in case.history()} == kinds
+    with api.Case(copy_of(len(files.MIGRATIONS), tmp_path), writable=False) as case:
+        assert {entry.kind for entry in case.history()} == case._index.kinds
 
 
 def test_only_a_writer_raises_the_format_and_it_keeps_the_old_file(tmp_path):
@@ -81,7 +83,7 @@ def test_only_a_writer_raises_the_format_and_it_keeps_the_old_file(tmp_path):
         main(["case", job, str(path)])
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
     api.Case(path).close()
-    assert int.from_bytes(path.read_bytes()[60:64]) == len(database.MIGRATIONS)
+    assert int.from_bytes(path.read_bytes()[60:64]) == len(files.MIGRATIONS)
     assert (tmp_path / "old.format-1.fpcase").read_bytes() == before
     assert OpenCase(tmp_path).unnamed() == [path]
 

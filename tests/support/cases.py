@@ -1,5 +1,7 @@
 """Small cases for the tests."""
 
+import json
+
 from fingerclass_gui import api
 from tests.support.prints import save
 
@@ -27,3 +29,32 @@ def label_all(case, name, answers, level=api.Level.PATTERN, mode=api.Mode.BLIND)
 
 
 TRUE = {1: "plain_arch", 2: "left_loop", 3: "right_loop", 4: "whorl"}
+
+
+def record(case, kind, data=None, **body):
+    """Make an entry as it stands, as an earlier version may have."""
+    case._index.record(kind, body, data)
+
+
+def seen(case, name):
+    """The prints whose verdicts an examiner has been shown."""
+    return {n for n in range(case.prints.next_id) if case.sightings._has(name, "verdict", n)}
+
+
+def every_label(case):
+    """All that were ever given, withdrawn ones too."""
+    return [stored.label for stored in case.labels]
+
+
+def lapsed_on(case, print_id):
+    return sum(stored.label.print_id == print_id for stored in case.labels.lapsed())
+
+
+def verdicts_of(case, settings):
+    """By print, the summary of each verdict that counts."""
+    return {n: found for n in case.prints if (found := case.verdicts.summary(n, settings))}
+
+
+def packages_of(case):
+    """The prints of each package that was made, in its order."""
+    return [json.loads(entry.body)["prints"] for entry in case.history() if entry.kind == "package"]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QLabel, QMessageBox
 
 from benchmarks.pages import page, written_on
 from fingerclass_gui import api
-from tests.support.cases import make_case
+from tests.support.cases import make_case, packages_of
 from tests.support.prints import synthetic
 from tests.window.user import keys_in
 
@@ -24,7 +24,7 @@ def case_of(folder, pixels):
 
 def begin(launch, path):
     user = launch(path)
-    if user.case.state.package:
+    if user.case.package:
         user.type("Examiner A")
         user.press("Return")
     else:
@@ -60,7 +60,7 @@ def test_the_sender_sees_what_is_held_back_and_chooses(sender, tmp_path, reply, 
     sender.press("Ctrl+B")
     assert {"To be sent: 4. Held back: 1.", "Print 5, back.png"} <= set(words)
     assert "looks like text" in sender.told[0]
-    assert [sorted(order) for order in sender.case.state.packages.values()] == [sent]
+    assert [sorted(order) for order in packages_of(sender.case)] == [sent]
     assert api.verify(tmp_path / "away.fpcase").originals == len(sent)
 
 
@@ -68,7 +68,7 @@ def test_a_cancelled_preview_writes_and_records_nothing(sender, tmp_path):
     sender.answer(tmp_path / "away", lambda dialog: keys_in(sender, dialog, "Esc"))
     sender.press("Ctrl+B")
     assert not (tmp_path / "away.fpcase").exists()
-    assert not sender.case.state.packages
+    assert not packages_of(sender.case)
 
 
 def test_a_page_is_masked_whole_on_a_slide_until_it_is_uncovered(launch, tmp_path):

@@ -23,7 +23,7 @@ def two(launch, tmp_path):
 
 
 def box_of(user, number=1):
-    return user.case.state.prints[number].cut.region.box
+    return user.case.prints[number].cut.region.box
 
 
 def adjust(user, work):
@@ -52,7 +52,7 @@ def test_a_mirror_swaps_the_loop_says_so_everywhere_and_is_undone(two, tmp_path)
     assert two.cards == ["RL-1"]
     actions = [json.loads(e.body)["action"] for e in two.case.history() if e.kind == "cut"]
     assert actions == ["mirror", "undo mirror", "redo mirror"]
-    assert two.case.blob(two.case.state.prints[1].sha256) == (tmp_path / "plate.png").read_bytes()
+    assert two.case.blob(two.case.prints[1].sha256) == (tmp_path / "plate.png").read_bytes()
 
 
 def test_a_crop_keeps_points_on_their_ridges_and_shares_the_undo(user):
@@ -133,7 +133,7 @@ def test_a_box_is_removed_and_another_drawn_as_one_step(two, tmp_path):
     two.press("Ctrl+Y")
     assert two.listed == after
     with api.Case(two.case.path, writable=False) as again:
-        assert again.state.prints == two.case.state.prints
+        assert again.prints == two.case.prints
 
 
 def test_an_image_still_shows_when_it_is_far_zoomed_out(two):

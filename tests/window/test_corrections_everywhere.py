@@ -8,13 +8,14 @@ from fingerclass_gui import api
 from fingerclass_gui.domain.progress import no_progress
 from fingerclass_gui.gallery.templates import stored_templates
 from fingerclass_gui.viewmodels.search import CaseProbe, enrol_from_case
+from tests.support.cases import every_label
 from tests.support.prints import save, synthetic
 
 EXAMINER = "Examiner A"
 
 
 def labelled(user):
-    return [label.answer.class_ for label in user.case.state.labels.given.values()]
+    return [label.answer.class_ for label in every_label(user.case)]
 
 
 def make_a_tent(user):
@@ -69,7 +70,7 @@ def test_a_correction_in_the_middle_of_a_session_is_what_enter_accepts(launch, t
     user.press("F2")
     make_a_tent(user)
     user.press("F3")
-    assert user.window.label.bench.canvas.suggested == user.case.state.edits[1].marks
+    assert user.window.label.bench.canvas.suggested == user.case.prints.edit(1).marks
     assert "EDITED" in user.words
     assert "Needs review" in user.words
     user.press("Return")

@@ -67,7 +67,7 @@ def test_a_crossing_is_removed_added_kept_and_undone(user):
     user.click(between(*first[3:5]))
     user.click(api.Point(20, 20))  # far from the line
     assert len(count(user).crossings) == len(first) + 1
-    assert len(user.case.state.edits[1].crossings) == len(first) + 1
+    assert len(user.case.prints.edit(1).crossings) == len(first) + 1
     assert user.workspace.verdict.edited.owner.text() == "TICKED"
     user.press("J", "K", "Ctrl+Z")
     assert len(count(user).crossings) == len(first)
@@ -77,13 +77,13 @@ def test_a_crossing_is_removed_added_kept_and_undone(user):
 
 def test_ticks_stay_through_a_turn_and_go_when_an_end_moves(user):
     left = untick(user)
-    assert user.case.state.edits[1].line == (count(user).start, count(user).end)
+    assert user.case.prints.edit(1).line == (count(user).start, count(user).end)
     user.press("]", "Ctrl+[")
-    assert len(user.case.state.edits[1].crossings) == len(count(user).crossings) == left
+    assert len(user.case.prints.edit(1).crossings) == len(count(user).crossings) == left
     user.press("Ctrl+Z", "Ctrl+Z")
     (delta,) = user.verdict.deltas
     user.drag(delta.point, api.Point(delta.x + 9, delta.y))
-    assert user.case.state.edits[1].crossings is None
+    assert user.case.prints.edit(1).crossings is None
     assert "Undo brings your ticks back" in user.words
     user.press("Ctrl+Z")
     assert len(count(user).crossings) == left
@@ -107,7 +107,7 @@ def test_ticks_stay_on_their_ridges_through_a_mirror_a_scale_and_a_crop(user):
     user.press("X")
     user.drag(api.Point(0, 0), api.Point(460, (core.y + delta.y) / 2))  # the delta is cut off
     user.wait()
-    assert user.case.state.edits[1].crossings is None
+    assert user.case.prints.edit(1).crossings is None
 
 
 def test_any_two_points_are_counted_measured_and_exported(user, tmp_path):
@@ -122,7 +122,7 @@ def test_any_two_points_are_counted_measured_and_exported(user, tmp_path):
     assert record["measured"]["mm"] == pytest.approx(pixels * 25.4 / 500, abs=0.1)
     # It may also cut the ridges of the delta and the core, which a loop's count leaves out.
     assert 0 <= record["measured"]["ridges"] - record["ridge_count"] <= 2
-    assert (record["edited"], user.case.state.edits) == (False, {})
+    assert (record["edited"], user.case.prints.edited()) == (False, [])
     user.press("Esc")
     assert (user.sees() == bare).all()
 
@@ -163,7 +163,7 @@ def test_ulnar_or_radial_needs_the_finger_and_follows_a_mirror(user):
 
 def test_a_subject_goes_to_the_chosen_prints_and_the_finger_to_one(user):
     set_finger(user, "3", "Tab", "End", "Tab", "X", "Tab", "End")
-    first, second = user.case.state.prints.values()
+    first, second = user.case.prints.values()
     assert (first.cut.position, first.filing.plain, first.filing.subject) == (3, True, "x")
     assert (second.cut.position, second.filing.plain, second.filing.subject) == (None, None, "x")
 

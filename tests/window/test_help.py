@@ -13,7 +13,7 @@ from fingerclass_gui.diagnostics.log import log_file
 from fingerclass_gui.formats.bundled import RESOURCES
 from fingerclass_gui.ui.dialogs import errors
 from fingerclass_gui.ui.tasks import BackgroundWorker
-from tests.support.cases import make_case
+from tests.support.cases import every_label, make_case
 from tests.window.user import keys_in
 
 
@@ -103,7 +103,7 @@ def test_errors_on_every_thread_share_one_dialog_and_lose_nothing(watched):
     sitting.label(api.Pattern.LEFT_LOOP)
     window.close()
     with api.Case(case.path, writable=False) as again:
-        assert len(again.state.labels.given) == 2
+        assert len(every_label(again)) == 2
 
 
 @pytest.mark.qt_no_exception_capture

@@ -10,8 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QProgressDialog, QPushButton
 
 from fingerclass_gui import api
-from fingerclass_gui.store.database import Database
-from tests.support.cases import CODES, make_case
+from tests.support.cases import CODES, make_case, seen
 from tests.support.prints import save, synthetic
 from tests.window.user import keys_in
 
@@ -36,7 +35,7 @@ def examiner(launch, tmp_path):
 
 def on_show(user):
     """The class of the print on the bench, which the tests know from its file's name."""
-    return user.case.state.prints[user.sitting.current].name[-8:-4].strip().lstrip("t ")
+    return user.case.prints[user.sitting.current].name[-8:-4].strip().lstrip("t ")
 
 
 def label_the_rest(user, **other_keys):
@@ -45,8 +44,7 @@ def label_the_rest(user, **other_keys):
 
 
 def labels(user):
-    state = user.case.state.labels
-    return [label for label in state.given.values() if label.id not in state.withdrawn]
+    return [stored.label for stored in user.case.labels if not stored.withdrawn]
 
 
 def test_two_examiners_label_by_keys_adjudicate_and_export(examiner, tmp_path):
@@ -78,7 +76,7 @@ def test_two_examiners_label_by_keys_adjudicate_and_export(examiner, tmp_path):
 
 def test_nothing_that_could_sway_shows_in_any_workspace(examiner):
     user = examiner
-    assert not user.case.state.seen[A]
+    assert not seen(user.case, A)
     assert "secret" not in user.words
     assert "sure" not in user.words
     user.press("F2", "J")
@@ -103,7 +101,7 @@ def test_showing_a_hidden_verdict_takes_a_confirmation_and_makes_the_label_assis
     (code,) = user.cards
     user.press("F3")
     label_the_rest(user)
-    assisted = [user.case.state.prints[one.print_id].name for one in labels(user) if one.assisted]
+    assisted = [user.case.prints[one.print_id].name for one in labels(user) if one.assisted]
     assert assisted == [f"secret {code}.png"]
 
 
@@ -234,7 +232,7 @@ def test_an_unnamed_case_is_offered_again_and_resumes(examiner, launch):
 
 def test_a_label_that_cannot_be_saved_is_not_acknowledged(examiner):
     user, waiting = examiner, examiner.sitting.current
-    database = next(v for v in vars(user.case).values() if isinstance(v, Database))
+    database = user.case._index.database
     database.query("PRAGMA max_page_count = 1")
     user.press("N")
     user.window.label.bench.side.note.insert("long " * 4000)
@@ -257,7 +255,7 @@ def test_a_package_goes_out_is_labelled_elsewhere_and_comes_back(launch, tmp_pat
     away = launch(tmp_path / "away.fpcase")
     away.type(B)
     away.press("Return", "W", "W", "W", "W", "F2", "J")
-    assert (away.cards, away.case.state.seen[B]) == ([], set())
+    assert (away.cards, seen(away.case, B)) == ([], set())
     away.press("Ctrl+Q")
     home.answer(tmp_path / "away.fpcase", OK)
     home.press("Ctrl+Shift+B")
@@ -273,7 +271,7 @@ def test_someone_who_gives_another_name_sees_what_is_hidden_from_the_examiner(ex
     examiner.answer(sign)
     examiner.press("Ctrl+U", "J")
     assert (examiner.cards, examiner.sitting) == (["A-1"], None)
-    assert not examiner.case.state.seen[A]
+    assert not seen(examiner.case, A)
 
 
 def test_enter_in_a_note_does_not_accept_the_verdict(examiner):

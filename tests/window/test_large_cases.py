@@ -1,4 +1,4 @@
-"""A case that opens from its checkpoint, and whose list reads only the rows in sight."""
+"""A case that opens from its index, and whose list reads only the rows in sight."""
 
 import shutil
 
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from benchmarks.made_case import make_case
 from fingerclass_gui import api
-from fingerclass_gui.formats.folders import natural_key
+from fingerclass_gui.domain.names import natural_key
 from tests.store.test_case import tamper
 
 SIZE = 600

@@ -22,7 +22,7 @@ def test_all_methods_show_side_by_side_and_the_published_rules_are_a_click_away(
     assert "The model decides" not in user.words
     user.press("J")
     assert "PUBLISHED RULES" in user.words
-    assert user.case.state.settings.method == "auto"
+    assert user.case.settings.method == "auto"
 
 
 def test_after_an_edit_the_rules_decide_and_the_models_are_shown_to_differ(launch, tmp_path):

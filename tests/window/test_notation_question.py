@@ -5,6 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
+from tests.support.cases import every_label
+
 
 def choose(notation):
     def reply(dialog):
@@ -30,7 +32,7 @@ def test_the_answer_settles_the_codes(user, tmp_path, code, notation, class_):
     (tmp_path / "truth.csv").write_text(f"file,class\na,{code}\nb,W\n")
     user.answer(tmp_path / "truth.csv", choose(notation), QMessageBox.StandardButton.Ok)
     user.press("Ctrl+I")
-    given = user.case.state.labels.given.values()
+    given = every_label(user.case)
     assert [label.answer.class_ for label in given] == [class_, "whorl"]
     assert f'"{code}" = ' in user.told[0]
 
@@ -39,4 +41,4 @@ def test_cancelling_imports_nothing(user, tmp_path):
     (tmp_path / "truth.csv").write_text("file,class\na,R\n")
     user.answer(tmp_path / "truth.csv", lambda dialog: QTest.keyClick(dialog, Qt.Key.Key_Escape))
     user.press("Ctrl+I")
-    assert not user.case.state.labels.given
+    assert not every_label(user.case)

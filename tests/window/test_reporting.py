@@ -7,7 +7,7 @@ from fingerclass_gui import api
 from fingerclass_gui.case.cuts import recut, with_finger
 from fingerclass_gui.domain.cases import Filing
 from fingerclass_gui.ui.reports import ReportCommands
-from tests.support.cases import make_case
+from tests.support.cases import make_case, seen
 from tests.support.pdfs import text_of
 
 OK = QMessageBox.StandardButton.Ok
@@ -39,7 +39,7 @@ def test_each_report_and_the_transaction_are_saved(user, tmp_path):
         assert title in text_of(tmp_path / "a.pdf")
     save(user, reports.efs, tmp_path / "a.an2")
     assert api.read_prints(tmp_path / "a.an2")[0].stored.patterns[0] == "left_loop"
-    assert user.case.state.seen[user.case.examiner] == {1, 2}
+    assert seen(user.case, user.case.examiner) == {1, 2}
 
 
 def test_hidden_prints_are_left_out_and_stay_unseen(user, tmp_path):
@@ -47,7 +47,7 @@ def test_hidden_prints_are_left_out_and_stay_unseen(user, tmp_path):
     save(user, user.reports.of_case, tmp_path / "a.pdf", OK)
     assert user.told == ["Prints left out, because their fingers are hidden until labelled: 1."]
     assert "CT-1" not in text_of(tmp_path / "a.pdf")
-    assert 2 not in user.case.state.seen["Ann"]
+    assert 2 not in seen(user.case, "Ann")
 
 
 def test_a_failed_save_is_explained(user, tmp_path):

@@ -8,13 +8,14 @@ from PySide6.QtTest import QTest
 
 from fingerclass_gui import api
 from fingerclass_gui.ui.inspect.export import _caption
+from tests.support.cases import verdicts_of
 from tests.support.plates import plate
 from tests.support.prints import save
 from tests.window.user import LEFT, drag_on, keys_in
 
 
 def scales(user):
-    return [print_.cut.ppi for print_ in user.case.state.prints.values()]
+    return [print_.cut.ppi for print_ in user.case.prints.values()]
 
 
 def set_scale(user, ppi, *keys):
@@ -51,7 +52,7 @@ def test_the_selected_or_all_listed_prints_are_set_at_once(launch, tmp_path):
     assert scales(user) == [540, 500, 540]
     set_scale(user, 480, "Tab", "End")
     assert scales(user) == [480, 480, 480]
-    assert len(user.case.briefs(user.case.state.settings)) == 3
+    assert len(verdicts_of(user.case, user.case.settings)) == 3
     user.press("K", "Ctrl+Z")
     assert scales(user) == [540, 500, 540]
 

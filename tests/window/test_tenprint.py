@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
 from fingerclass_gui import api
 from fingerclass_gui.case.labelling.blinding import identify_examiner
 from fingerclass_gui.ui.tenprint.workspace import TenprintWorkspace
+from tests.support.cases import seen
 from tests.support.plates import tenprint
 from tests.window.user import LEFT
 
@@ -71,7 +72,7 @@ def desk(qtbot, themed, no_stray_dialog, made, tmp_path):
 
 
 def test_the_card_is_laid_out_with_its_codes_and_the_swap(desk):
-    assert not desk.case.state.seen
+    assert not seen(desk.case, "")
     desk.show()
     card, rolled, slaps = desk.workspace.tenprint, desk.view.rolled, desk.view.slaps
     assert card.ncic in desk.words
@@ -80,7 +81,7 @@ def test_the_card_is_laid_out_with_its_codes_and_the_swap(desk):
     assert [n for n, tile in rolled.items() if tile.picture] == [2, 3, 7]
     assert rolled[1].y() < rolled[6].y() < slaps[1].y()
     assert sorted(slaps, key=lambda n: slaps[n].x()) == [10, 9, 8, 7, 6, 1, 2, 3, 4, 5]
-    assert desk.case.state.seen[""] == {1, 2, 3, 4, 5}
+    assert seen(desk.case, "") == {1, 2, 3, 4, 5}
     for keys, code in (("Ctrl+C", card.ncic), ("Ctrl+Shift+C", card.henry)):
         desk.press(keys)
         assert QApplication.clipboard().text() == code
@@ -108,7 +109,7 @@ def test_a_finger_is_marked_and_the_mark_undone(desk):
     desk.press("S", "J", "Ctrl+Z", "K")  # each subject has its own undo
     assert codes() == "SRSR"
     desk.press("Ctrl+Z", "Ctrl+Z")
-    assert (codes(), desk.case.state.conditions) == ("XXXX", {})
+    assert (codes(), desk.case.prints.conditions()) == ("XXXX", {})
     desk.press("Ctrl+Y")
     assert codes() == "????"
 
@@ -139,14 +140,14 @@ def test_what_is_hidden_stays_off_the_card(desk):
         assert (tile.picture, tile.impression) == (None, None)
         assert "Hidden from you" in tile.accessibleName()
     assert "swapped" not in desk.words
-    assert case.state.seen["A"] == {1, 3, 4}
+    assert seen(case, "A") == {1, 3, 4}
 
 
 def test_the_card_goes_down_when_someone_else_takes_over(desk):
     identify_examiner(desk.case, "A")
     desk.show()
     identify_examiner(desk.case, "B")
-    assert (desk.workspace.tenprint, desk.case.state.seen["B"]) == (None, set())
+    assert (desk.workspace.tenprint, seen(desk.case, "B")) == (None, set())
     desk.press("F5")
-    assert desk.case.state.seen["B"] == {1, 2, 3, 4, 5}
+    assert seen(desk.case, "B") == {1, 2, 3, 4, 5}
     assert desk.workspace.tenprint.subject == "first.an2"

@@ -9,6 +9,7 @@ from fingerclass_gui import prints
 from fingerclass_gui.case import intake
 from fingerclass_gui.case.labelling import exchange
 from fingerclass_gui.formats.labels.read import read_labels
+from tests.support.cases import every_label
 from tests.support.prints import save
 
 
@@ -19,7 +20,7 @@ def test_an_opened_file_is_classified_once_for_the_case(launch, tmp_path, monkey
     save(second := tmp_path / "prints" / "b.png", "CT-1")
     user = launch(tmp_path / "prints")
     assert sorted(decoded) == [str(first), str(second)]
-    assert len(user.case.state.prints) == 2
+    assert len(user.case.prints) == 2
     assert user.verdict.pattern == "left_loop"
 
 
@@ -39,4 +40,4 @@ def test_a_slow_import_can_be_cancelled_and_then_changes_nothing(user, tmp_path,
     user.press("Ctrl+I")
     timer.stop()
     assert cancelled.is_set()
-    assert not user.case.state.labels.given
+    assert not every_label(user.case)

@@ -62,7 +62,7 @@ def conclusion(case: Case, print_id: int) -> Conclusion | None:
 
     It gives the class away, so it is not to be shown for a print in `blinding.hidden`.
     """
-    labels = case.state.labels
+    labels = case.labels
     imported = tuple(r.name for r in labels.raters(Role.IMPORT) if labels.latest(r, print_id))
     behind = _deciding(case, print_id, Level.BASIC)
     if not behind:
@@ -115,9 +115,9 @@ def _deciding(
     case: Case, print_id: int, level: Level, within: list[Label] | None = None
 ) -> list[Label]:
     """The last ruling at a level, or else each examiner's last label, that fits those `within`."""
-    labels = case.state.labels
+    labels = case.labels
 
-    def last_of(raters: list[Rater]) -> list[Label]:
+    def last_of(raters: tuple[Rater, ...]) -> list[Label]:
         found = filter(None, (labels.latest(rater, print_id, level) for rater in raters))
         return [
             label

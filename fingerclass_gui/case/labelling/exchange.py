@@ -16,8 +16,7 @@ from pathlib import Path
 from fingerclass_gui.case import comparison
 from fingerclass_gui.case.comparison import default_level
 from fingerclass_gui.case.cuts import same_finger
-from fingerclass_gui.case.labelling.adjudication import panel_opinions, settle
-from fingerclass_gui.case.labelling.blinding import record_review
+from fingerclass_gui.case.labelling.adjudication import blind_truth
 from fingerclass_gui.case.prints import load_print
 from fingerclass_gui.domain.cases import CasePrint
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
@@ -37,13 +36,13 @@ from fingerclass_gui.domain.labels import (
     class_words,
     compatible,
 )
+from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.labels.matching import match_rows
 from fingerclass_gui.formats.labels.read import read_labels
 from fingerclass_gui.formats.labels.rows import finest_answer, refines
 from fingerclass_gui.formats.labels.write import ExportedLabel, labels_to_csv
-from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.history import now
 
 ADJUDICATED_NAME = "adjudicated"
@@ -91,42 +90,59 @@ def import_labels(
     `notation` says what its codes mean, where the file does not settle that.
     Raises UnreadableError or CaseError, having changed nothing.
     """
-    changes, report = plan_import(case, path, name, notation=notation)
-    case.record_all(changes)
-    return report
+    return plan_import(case, path, name, notation=notation).record(case)
+
+
+@dataclass(frozen=True)
+class ImportPlan:
+    """The `labels` that an import adds, and the ids of the earlier ones that it `withdraws`."""
+
+    report: ImportReport
+    withdraws: list[str]
+    labels: list[Label]
+
+    def record(self, case: Case, progress: Progress = no_progress) -> ImportReport:
+        """Make the import, all or none."""
+        with case.transaction():
+            for label_id in self.withdraws:
+                case.labels.withdraw(label_id)
+            for done, label in enumerate(self.labels, 1):
+                case.labels.add(label)
+                progress(done, len(self.labels))
+        return self.report
 
 
 def plan_import(
     case: Case, path: StrPath, name: str | None = None, *, notation: str | None = None
-) -> tuple[list[Change], ImportReport]:
-    """The entries of that import, and what they come to once made. It only reads the case."""
+) -> ImportPlan:
+    """What that import would do. It only reads the case."""
     readings: list[Interpretation] = []
     rows, problems = read_labels(path, notation, readings.append)
-    prints = case.state.prints
+    prints = {print_.id: print_ for print_ in case.prints.listed()}
+    targets = ((one.id, file, one.index) for one in prints.values() for file in one.files)
     matching = match_rows(
-        rows, _targets(case), lambda n: prints[n].sha256, lambda n: _position(case, prints[n])
+        rows, targets, lambda n: prints[n].sha256, lambda n: _position(case, prints[n])
     )
-    default = Path(path).absolute().name
-    rater = Rater(Role.IMPORT, " ".join((name or "").split()) or default)
-    labels, at = case.state.labels, now()
-    new, problems = {}, problems + matching.problems
+    rater = Rater(Role.IMPORT, " ".join((name or "").split()) or Path(path).absolute().name)
+    before = [stored for stored in case.labels.by(rater) if not stored.withdrawn]
+    standing = {stored.label.print_id: stored.label for stored in before if stored.stands}
+    new, problems, at = {}, problems + matching.problems, now()
     for number, row in matching.rows.items():
-        earlier = labels.latest(rater, number)
+        earlier = standing.get(number)
         if earlier and row.implied and not compatible(row.answer.class_, earlier.answer.class_):
-            sentence = (
-                f'It does not go with "{class_words(earlier.answer.class_)}", imported earlier.'
+            words = class_words(earlier.answer.class_)
+            problems.append(
+                RowProblem(row.where, f'It does not go with "{words}", imported earlier.')
             )
-            problems.append(RowProblem(row.where, sentence))
         else:
             new[number] = _label(_added_to(earlier, row) if earlier else row, number, rater, at)
-    count, used = len(new), [matching.rows[number] for number in new]
-    changes = []
-    for old in labels.given.values():
-        if old.rater == rater and old.id not in labels.withdrawn and old.print_id in new:
-            if old.id not in labels.lapsed and _same(old, new[old.print_id]):
+    count, used, withdraws = len(new), [matching.rows[number] for number in new], []
+    for stored in before:
+        if (old := stored.label).print_id in new:
+            if stored.stands and _same(old, new[old.print_id]):
                 del new[old.print_id]
             else:
-                changes.append(Change("withdraw", {"id": old.id}))
+                withdraws.append(old.id)
     unread = tuple(RowProblem(row.where, sentence) for row in used for sentence in row.unread)
     notes = list(matching.notes)
     if mirrored := sum(_was_mirrored(prints[number]) for number in matching.rows):
@@ -134,24 +150,16 @@ def plan_import(
             f"Prints that were mirrored in this case: {mirrored:,}. Their labels are taken to "
             "describe them as they are shown now, not as their files have them."
         )
-    report = ImportReport(
-        rater,
-        count,
-        problems,
-        count - len(new),
-        len(changes),
-        unread,
-        tuple(readings),
-        tuple(notes),
-    )
-    return [*changes, *(Change("label", entries.from_label(one)) for one in new.values())], report
+    changed = count - len(new), len(withdraws)
+    report = ImportReport(rater, count, problems, *changed, unread, tuple(readings), tuple(notes))
+    return ImportPlan(report, withdraws, list(new.values()))
 
 
 def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[int] = ()) -> bytes:
     """The standing labels of one rater or of all, but for the prints in `leave_out`."""
-    record_review(case, "labels")
-    raters = [rater] if rater else [one for role in Role for one in case.state.labels.raters(role)]
-    numbers = sorted(case.state.prints.keys() - set(leave_out))
+    case.sightings.review("labels")
+    raters = [rater] if rater else [one for role in Role for one in case.labels.raters(role)]
+    numbers = sorted(set(case.prints) - set(leave_out))
     return labels_to_csv(
         row for n in numbers for one in raters for row in _current_rows(case, one, n)
     )
@@ -159,11 +167,11 @@ def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[
 
 def export_row(case: Case, label: Label, *, set_aside: bool = False) -> ExportedLabel:
     """A label with its print, at the scale in force, which may be the case's."""
-    print_ = case.state.prints[label.print_id]
+    print_ = case.prints[label.print_id]
     first, now = print_.first.region, print_.cut.region
     moved = bool(first.box and now.box and not same_finger(first, now, (0, 0)))
     recut = print_.drawn or moved or _was_mirrored(print_)
-    scaled = replace(print_, cut=print_.cut.under(case.state.settings.ppi))
+    scaled = replace(print_, cut=print_.cut.under(case.settings.ppi))
     return ExportedLabel(scaled, label, set_aside, recut)
 
 
@@ -171,15 +179,11 @@ def _was_mirrored(print_: CasePrint) -> bool:
     return print_.first.region.mirrored != print_.cut.region.mirrored
 
 
-def _targets(case: Case) -> Iterator[tuple[int, str, int]]:
-    return ((one.id, file, one.index) for one in case.state.prints.values() for file in one.files)
-
-
 def _position(case: Case, print_: CasePrint) -> int | None:
     """Its finger, unless it may be a mirror image, whose loops slant the other way."""
     with suppress(UnreadableError):
         if print_.cut.position:
-            return unmirrored_position(load_print(case, print_, case.state.settings.ppi).source)
+            return unmirrored_position(load_print(case, print_, case.settings.ppi).source)
     return None
 
 
@@ -189,7 +193,7 @@ def _current_rows(case: Case, rater: Rater, print_id: int) -> Iterator[ExportedL
     That one is the last blind label, or an earlier one that says the same in more detail. It
     also carries the FBI's details of the others, where they fit it and were given as blindly.
     """
-    latest = case.state.labels.latest
+    latest = case.labels.latest
     if last := latest(rater, print_id, blind=True) or latest(rater, print_id):
         found = (
             latest(rater, print_id, at, blind=b) for b in (True, False) for at in COMPARED_LEVELS
@@ -235,14 +239,14 @@ def _count(number: int, noun: str) -> str:
 
 def label_sets(case: Case) -> list[str]:
     """The names that `label_set_csv` takes."""
-    raters = case.state.labels.raters
+    raters = case.labels.raters
     return [*(r.name for r in raters(Role.EXAMINER) + raters(Role.IMPORT)), ADJUDICATED_NAME]
 
 
 def rater_named(case: Case, name: str) -> Rater:
     """The examiner, import or adjudicated truth of that name. Raises CaseError."""
     for role in (Role.EXAMINER, Role.IMPORT):
-        for rater in case.state.labels.raters(role):
+        for rater in case.labels.raters(role):
             if rater.name.casefold() == name.casefold():
                 return rater
     if name.casefold() == ADJUDICATED_NAME:
@@ -258,14 +262,12 @@ def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> 
     """
     if (named := rater_named(case, name)) != comparison.ADJUDICATED:
         return labels_csv(case, named, leave_out=leave_out)
-    record_review(case, "labels")
+    case.sightings.review("labels")
     truth: dict[int, Answer] = {}
     made_by: defaultdict[int, list[str]] = defaultdict(list)
     for level in (default_level(case, comparison.ADJUDICATED), *DETAIL_LEVELS):
-        for n, (answer, behind) in settle(case, level, panel_opinions(case, level)).items():
+        for n, (answer, behind) in blind_truth(case, level).items():
             if level.applies_to(answer.class_) or level not in DETAIL_LEVELS:
-                if any(label.assisted for label in behind):
-                    continue
                 truth[n] = truth.get(n, answer).inheriting([answer])
                 made_by[n] += (name for one in behind for name in (one.rater.name, *one.opinions))
     rater = Rater(Role.ADJUDICATOR, ADJUDICATED_NAME)

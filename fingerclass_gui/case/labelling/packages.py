@@ -5,22 +5,23 @@ Blind packages: a case of nameless ridge areas for another computer.
 Taking the labels of a returned blind package into the case that it was made from.
 """
 
-import json
 import logging
 import os
 import random
 import tempfile
 import threading
 import uuid
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from fingerclass_gui import saving
-from fingerclass_gui.case.cuts import carry_change
+from fingerclass_gui.case.cuts import carry_label
 from fingerclass_gui.case.labelling.blinding import examiners, known_spelling
-from fingerclass_gui.case.prints import image_size, load_print
+from fingerclass_gui.case.prints import load_print
 from fingerclass_gui.domain.cases import CasePrint, Cut
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.labels import Rater, Role
@@ -29,9 +30,9 @@ from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.engine.blind_picture import blind_picture
 from fingerclass_gui.formats.exports import encode_image
-from fingerclass_gui.store import database, entries
-from fingerclass_gui.store.case import Case, Change
-from fingerclass_gui.store.database import explained
+from fingerclass_gui.store import files
+from fingerclass_gui.store.case import Case
+from fingerclass_gui.store.files import explained
 
 SEND, HELD_BACK = "send", "held back"  # the folders of a preview
 
@@ -58,9 +59,9 @@ class PackageDraft:
     """
 
     def __init__(self, case: Case, progress: Progress = no_progress) -> None:
-        if case.state.package:
+        if case.package:
             raise CaseError("This is a blind package already. Send the file itself.")
-        self._case, self._prints = case, dict(case.state.prints)
+        self._case, self._prints = case, dict(case.prints)
         self._spans: dict[int, tuple[int, int]] = {}  # the start and length of each picture
         self._mutex = threading.Lock()
         self.items: dict[int, PackageItem] = {}
@@ -120,11 +121,11 @@ class PackageDraft:
         for number in order:
             if number not in self._spans:
                 raise CaseError(f"There is no picture of print {number} to send.")
-            if self._case.state.every_print[number].cut.region != self._prints[number].cut.region:
+            if self._case.prints.lookup(number).cut.region != self._prints[number].cut.region:
                 raise CaseError(f"{self.items[number].name} was cut anew since the preview.")
-        database.require_free(path)
+        files.require_free(path)
         random.SystemRandom().shuffle(order)
-        self._case.record("package", id=package_id, prints=order)
+        self._case.sessions.add_package(package_id, order)
 
         def write(progress: Progress) -> int:
             with (
@@ -133,7 +134,7 @@ class PackageDraft:
                 Case.create(draft, package=package_id) as package,
             ):
                 for number, print_id in enumerate(order, 1):
-                    package.record_all([self._entry(number, self.items[print_id])])
+                    self._pack(package, number, self.items[print_id])
                     progress(number, len(order))
             return len(order)
 
@@ -169,7 +170,7 @@ class PackageDraft:
     def _add(self, stored: CasePrint) -> PackageItem:
         name = f"Print {stored.id}, {stored.name}"
         try:
-            print_ = load_print(self._case, stored, self._case.state.settings.ppi)
+            print_ = load_print(self._case, stored, self._case.settings.ppi)
             blind = blind_picture(print_)
         except UnreadableError as error:
             return PackageItem(stored.id, name, str(error))
@@ -180,16 +181,12 @@ class PackageDraft:
         self._pictures.write(picture)
         return PackageItem(stored.id, name, blind.why_no_print, blind.hides_ridges, print_.ppi)
 
-    def _entry(self, number: int, item: PackageItem) -> Change:
+    def _pack(self, package: Case, number: int, item: PackageItem) -> None:
         region = Region(mirrored=self._prints[item.print_id].cut.region.mirrored)
-        body = {
-            "file": f"Print {number}",
-            "prints": [number],
-            "parts": [entries.from_part(Cut(region, item.ppi, PpiSource.FILE))],
-            "hides_ridges": item.hides_ridges,
-        }
         # Bytes after a PNG's end are ignored, and keep two like pictures apart.
-        return Change("add", body, self.picture(item.print_id) + number.to_bytes(4))
+        data = self.picture(item.print_id) + number.to_bytes(4)
+        parts = [(Cut(region, item.ppi, PpiSource.FILE), None)]
+        package.prints.add(f"Print {number}", data, parts, hides_ridges=item.hides_ridges)
 
 
 def export_package(
@@ -199,7 +196,7 @@ def export_package(
 
     Only `case` knows which print is which.
     """
-    database.require_free(Path(path))
+    files.require_free(Path(path))
     with PackageDraft(case, progress) as draft:
         count = draft.export(path)
         for line in draft.left_out(draft.recognised):
@@ -211,12 +208,6 @@ def preview_name(print_id: int) -> str:
     return f"Print {print_id}.png"
 
 
-def hiding_ridges(package: Case) -> set[int]:
-    """The prints of a package under whose masks ridge detail may lie."""
-    added = (json.loads(entry.body) for entry in package.history() if entry.kind == "add")
-    return {body["prints"][0] for body in added if body.get("hides_ridges")}
-
-
 @dataclass(frozen=True)
 class MergeReport:
     """Counts of labels. `foreign` are on prints that were added to the package after it was made.
@@ -225,7 +216,7 @@ class MergeReport:
     seen how they compare.
     """
 
-    new: int
+    new: int = 0
     assisted: int = 0
     foreign: int = 0
     kept: int = 0
@@ -251,58 +242,43 @@ class MergeReport:
 
 def merge_package(case: Case, path: str | os.PathLike[str]) -> int:
     """Take in a package's labels, and return how many were new. Merging twice adds nothing."""
-    changes, report = plan_merge(case, path)
-    case.record_all(changes)
-    return report.new
+    return merge_labels(case, path).new
 
 
-def plan_merge(case: Case, path: str | os.PathLike[str]) -> tuple[list[Change], MergeReport]:
-    """The entries of that merge, and what they come to. It only reads the case."""
-    with Case(path, writable=False) as package:
-        origin = package.state.package
-        if origin is None or origin not in case.state.packages:
-            raise CaseError(
-                f"{Path(path).name} is not a blind package that was made from this case."
-            )
-        given, withdrawn = [*package.state.labels.given.values()], {*package.state.labels.withdrawn}
-        notes = [(e.hash, json.loads(e.body)) for e in package.history() if e.kind == "note"]
-    state, known, changes = case.state, examiners(case), []
-    sent = dict(enumerate(state.packages[origin], 1))
-    unknown = [
-        label
-        for label in given
-        if label.rater.role is Role.EXAMINER and label.id not in state.labels.given
-    ]
-    new, standing = [label for label in unknown if label.print_id in sent], []
-    for label in new:
-        rater = Rater(Role.EXAMINER, known_spelling(label.rater.name, known))
-        print_, packed = state.every_print[sent[label.print_id]], state.packed[origin]
-        region = packed[label.print_id - 1]
-        assisted = label.assisted or state.could_have_seen_answer(rater, print_.id)
-        here = replace(label, print_id=print_.id, rater=rater, assisted=assisted)
-        made = {"package": origin, "region": entries.from_region(region)}
-        changes.append(Change("label", entries.from_label(here) | made))
-        if (now := print_.cut.region) != region:
-            size = image_size(case, print_)
-            changes.append(carry_change(label.id, label.marks, region, now, size))
-        if label.id in withdrawn:
-            changes.append(Change("withdraw", {"id": label.id}))
-        else:
-            standing.append(here)
-    kept = 0
-    for label_id in sorted(withdrawn):
-        if label_id in state.labels.given and label_id not in state.labels.withdrawn:
-            if state.may_withdraw(state.labels.given[label_id]):
-                changes.append(Change("withdraw", {"id": label_id}))
-            else:
-                kept += 1
-    for source, note in notes:
-        if note["print"] in sent and source not in state.merged_notes:
-            whose = {
-                "examiner": known_spelling(note["examiner"], known),
-                "print": sent[note["print"]],
-            }
-            changes.append(Change("note", note | whose | {"source": source}))
-    foreign = sum(label.print_id not in sent and label.id not in withdrawn for label in unknown)
-    assisted_count = sum(label.assisted for label in standing)
-    return changes, MergeReport(len(standing), assisted_count, foreign, kept)
+def merge_labels(
+    case: Case, path: str | os.PathLike[str], progress: Progress = no_progress
+) -> MergeReport:
+    """Take in a package's labels and notes, all or none, and say what became of them."""
+    with Case(path, writable=False) as package, case.transaction():
+        origin = package.package or ""
+        if not (sent := case.sessions.package_prints(origin)):
+            name = Path(path).name
+            raise CaseError(f"{name} is not a blind package that was made from this case.")
+        spelling = partial(known_spelling, known=examiners(case))
+        theirs = [one for one in package.labels if one.label.rater.role is Role.EXAMINER]
+        counts = Counter[str]()
+        for done, stored in enumerate(theirs, 1):
+            label = stored.label
+            if ours := case.labels.find(label.id):
+                if stored.withdrawn and not ours.withdrawn:
+                    if case.sightings.may_withdraw(ours.label):
+                        case.labels.withdraw(label.id)
+                    else:
+                        counts["kept"] += 1
+            elif label.print_id in sent:
+                print_id, region = sent[label.print_id]
+                rater = Rater(Role.EXAMINER, spelling(label.rater.name))
+                label = replace(label, print_id=print_id, rater=rater)
+                label = case.labels.add_merged(label, origin, region)
+                if case.prints.lookup(print_id).cut.region != region:
+                    carry_label(case, label.id, label.marks, region, print_id)
+                if stored.withdrawn:
+                    case.labels.withdraw(label.id)
+                else:
+                    counts.update(new=1, assisted=int(label.assisted))
+            elif not stored.withdrawn:
+                counts["foreign"] += 1
+            progress(done, len(theirs))
+        numbers = {number: print_id for number, (print_id, _) in sent.items()}
+        case.labels.merge_notes(package.labels, numbers, spelling)
+    return MergeReport(**counts)

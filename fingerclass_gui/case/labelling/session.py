@@ -19,14 +19,10 @@ from dataclasses import replace
 import numpy as np
 
 from fingerclass_gui.case.comparison import answer_of
-from fingerclass_gui.case.labelling.adjudication import conflicting_prints, of_panel, opinions_on
+from fingerclass_gui.case.labelling.adjudication import conflicting_prints, opinions_on
 from fingerclass_gui.case.labelling.blinding import (
     hidden_prints,
     identify_examiner,
-    rater_of,
-    record_sighting,
-    unlabelled_mask,
-    unlabelled_prints,
 )
 from fingerclass_gui.case.verdicts import current_summary
 from fingerclass_gui.domain.cases import Mode, Session, VerdictSummary
@@ -45,17 +41,10 @@ from fingerclass_gui.domain.labels import (
 )
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.domain.settings import Thresholds
-from fingerclass_gui.store import entries
-from fingerclass_gui.store.case import Case, Change
+from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.history import now
 
 _RIDGE_COUNTS = range(1, MAX_RIDGE_COUNT + 1)  # with no ridge to count, it is a tented arch
-
-
-def unfinished_sessions(case: Case) -> list[Session]:
-    """The sessions that can be resumed, the latest first."""
-    sessions = reversed(list(case.state.sessions.values()))
-    return [s for s in sessions if s.id not in case.state.ended and unlabelled_mask(case, s).any()]
 
 
 def start_session(
@@ -72,41 +61,36 @@ def start_session(
     level, mode = Level(level), Mode(mode)
     if level in (Level.RIDGE_COUNT, Level.TRACING):
         level = Level.FBI  # either needs the pattern, and a print has only one of the two
-    if case.state.package and mode is not Mode.BLIND:
+    if case.package and mode is not Mode.BLIND:
         raise CaseError("A blind package can only be labelled blind.")
     examiner = identify_examiner(case, examiner)
-    pool = set(case.state.prints).intersection(case.state.prints if prints is None else prints)
+    pool = set(case.prints)
+    if prints is not None:
+        pool.intersection_update(map(int, prints))
     if mode is Mode.ADJUDICATION:
         pool &= set(conflicting_prints(case, level)).difference(hidden_prints(case))
-    number = len(case.state.sessions) + 1
-    order = unlabelled_prints(case, Session(number, examiner, level, mode, tuple(pool)))
+    rater = Session(0, examiner, level, mode, ()).rater
+    labelled = case.labels.opinions(rater, level).array(bool).tolist()
+    order = [number for number in pool if not labelled[number]]
     if not order:
         raise CaseError(_nothing_to_do(examiner, level, mode, any_prints=bool(pool)))
-    for earlier in unfinished_sessions(case):
+    for earlier in case.sessions.unfinished():
         alike = (earlier.examiner, earlier.level, earlier.mode) == (examiner, level, mode)
-        if alike and set(unlabelled_prints(case, earlier)) == set(order):
+        if alike and set(case.sessions.waiting(earlier)) == set(order):
             return earlier
     random.shuffle(order)
     if mode is Mode.ASSISTED:
         order = _doubtful_first(case, order)
-    case.record("session", id=number, examiner=examiner, level=level, mode=mode, prints=order)
-    return case.state.sessions[number]
-
-
-def end_session(case: Case, session: Session) -> None:
-    """Give a session up. Its labels stay, and its other prints are no longer hidden."""
-    case.record("end", session=session.id)
+    return case.sessions.start(examiner, level, mode, order)
 
 
 def _doubtful_first(case: Case, prints: list[int]) -> list[int]:
     """The prints that need review and then the rest, each from the least confident up."""
-    state = case.state
-    briefs = case.briefs(state.settings).summaries(state.size)
-    sure = (briefs["class"] > 0) & ~briefs["needs_review"]
-    keys = list(zip(sure.tolist(), briefs["confidence"].tolist(), strict=True))
-    edited = state.edits.summaries(state.size)["edited"].tolist()
-    for number in prints:
-        if edited[number] and (brief := current_summary(case, number)):
+    sure = case.verdicts.classes(case.settings).array(lambda one: one and not one.needs_review)
+    confidence = np.nan_to_num(case.verdicts.figures(case.settings)["confidence"])
+    keys = list(zip(sure.tolist(), confidence.tolist(), strict=True))
+    for number in set(case.prints.edited()).intersection(prints):
+        if brief := current_summary(case, number):
             # A verdict on an examiner's points has no confidence, and comes last among its like.
             keys[number] = not brief.needs_review, brief.confidence or float(bool(brief.secondary))
     return sorted(prints, key=keys.__getitem__)
@@ -125,18 +109,11 @@ class Sitting:
 
     def __init__(self, case: Case, session: Session) -> None:
         identify_examiner(case, session.examiner)
-        self.case, self.session, self._rater = case, session, rater_of(session)
-        state = case.state
-        self._queue = OrderedDict.fromkeys(unlabelled_prints(case, session))
-        skips = state.skips[str(session.id)]
-        for print_id in sorted(self._queue.keys() & set(skips), key=skips.__getitem__):
-            self._queue.move_to_end(print_id)
-        present = state.enlisted[str(session.id)].mask(state.size) & state.prints.numbers.mask(
-            state.size
-        )
-        self.total = int(present.sum())
+        self.case, self.session = case, session
+        self._queue = OrderedDict.fromkeys(case.sessions.waiting(session))
         # What was labelled before this sitting is read only on going back to it.
-        self._earlier = np.flatnonzero(present & ~unlabelled_mask(case, session)).tolist()
+        self._earlier = case.sessions.labelled(session)
+        self.total = len(self._queue) + len(self._earlier)
         self._given: list[Label] = []
         self._trail: list[int] = []
         self._steps_back = 0
@@ -166,16 +143,16 @@ class Sitting:
 
     def label_of(self, print_id: int) -> Label | None:
         """This examiner's own label."""
-        return self.case.state.labels.latest(self._rater, print_id, self.session.level)
+        return self.case.labels.latest(self.session.rater, print_id, self.session.level)
 
     def opinions_on(self, print_id: int) -> list[Label]:
         """The opinions that an adjudicator is shown. Other modes show none."""
         if self.session.mode is not Mode.ADJUDICATION:
             return []
-        return of_panel(self.case, opinions_on(self.case, print_id, self.session.level))
+        return list(opinions_on(self.case, print_id, self.session.level).panel)
 
     def note_on(self, print_id: int) -> str:
-        return self.case.state.notes.get((self.session.examiner, print_id), "")
+        return self.case.labels.note(self.session.examiner, print_id)
 
     def label(
         self,
@@ -204,22 +181,21 @@ class Sitting:
             self._steps_back = steps_back
 
     def _give(self, answer: Answer, reason: str, marks: Iterable[Mark]) -> Label:
-        print_id, state, name = self._shown(), self.case.state, self.session.examiner
-        assisted = self.session.mode is Mode.ASSISTED
+        print_id = self._shown()
         label = Label(
             uuid.uuid4().hex,
             now(),
             print_id,
-            self._rater,
+            self.session.rater,
             answer,
             reason=reason,
             note=self.note_on(print_id),
             marks=tuple(marks),
-            assisted=assisted or state.could_have_seen_answer(self._rater, print_id),
-            uncovered=print_id in state.uncovered.get(name, ()),
+            assisted=self.session.mode is Mode.ASSISTED,
+            uncovered=self.case.sightings.has_uncovered(print_id),
             opinions=tuple(one.rater.name for one in self.opinions_on(print_id)),
         )
-        self.case.record_all([Change("label", entries.from_label(label))])
+        label = self.case.labels.add(label)
         self._given.append(label)
         self._queue.pop(print_id, None)
         if not self._steps_back:
@@ -232,7 +208,7 @@ class Sitting:
         if self._steps_back:
             self._steps_back -= 1
         elif (print_id := self.current) is not None:
-            self.case.record("skip", session=self.session.id, print=print_id)
+            self.case.sessions.skip(self.session, print_id)
             self._queue.move_to_end(print_id)
             self._trail.append(print_id)
 
@@ -247,12 +223,12 @@ class Sitting:
         A blind label is only gone back to once its examiner may know how it compares.
         """
         label = self.last_given
-        if label and not self.case.state.may_withdraw(label):
+        if label and not self.case.sightings.may_withdraw(label):
             self._trail.append(label.print_id)
             self._steps_back = 1
         elif label:
             identify_examiner(self.case, self.session.examiner)
-            self.case.record("withdraw", id=label.id)
+            self.case.labels.withdraw(label.id)
             self._given.pop()
             self._trail = [print_id for print_id in self._trail if print_id != label.print_id]
             self._steps_back = 0
@@ -268,23 +244,21 @@ class Sitting:
         print_id = self._shown()
         if text == self.note_on(print_id):
             return
-        body = {"examiner": self.session.examiner, "print": print_id, "text": text}
-        if label := self.label_of(print_id):
-            body["label"] = label.id
-        self.case.record("note", **body)
+        label = self.label_of(print_id)
+        self.case.labels.set_note(
+            self.session.examiner, print_id, text, label.id if label else None
+        )
         self._given = [replace(one, note=text) if one == label else one for one in self._given]
 
     def uncover(self) -> None:
         """Record that the examiner is about to see what lies outside the ridge area."""
-        print_id, name = self._shown(), self.session.examiner
-        if print_id not in self.case.state.uncovered.get(name, ()):
-            self.case.record("uncover", examiner=name, print=print_id)
+        self.case.sightings.uncover(self._shown())
 
     def announce(self) -> None:
         """Record what the session is about to show beside the current print."""
         if self.session.mode is not Mode.BLIND and self.current is not None:
             identify_examiner(self.case, self.session.examiner)
-            record_sighting(self.case, self.current, labels=self.session.mode is Mode.ADJUDICATION)
+            self.case.sightings.see([self.current], labels=self.session.mode is Mode.ADJUDICATION)
 
     def _recall(self) -> None:
         earlier = sorted(

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBo
 
 from fingerclass_gui.case import comparison
 from fingerclass_gui.case.comparison import default_truth
-from fingerclass_gui.case.labelling import blinding
 from fingerclass_gui.case.training import (
     TrainedModel,
     TrainingSet,
@@ -25,7 +24,6 @@ from fingerclass_gui.ui.evaluate.results import EvaluationView, export_results
 from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.tasks import read_snapshot, wait_for
 from fingerclass_gui.ui.widgets import TextLabel, confirm, guarded, show_message
-from fingerclass_gui.viewmodels.open_case import apply_settings
 
 PROGRESS_STEPS = 1000  # of the progress bar
 ADVICE = (
@@ -41,14 +39,12 @@ class TrainingDialog(QDialog):
         self._case, self._files = case, files
         self._trained: TrainedModel | None = None
         self._saved: ModelFile | None = None
-        self._truths = (
-            comparison.available_truths(case, comparison.visible_prints(case)) if case else []
-        )
+        self._truths = comparison.available_truths(case) if case else []
         self.labels, self.kind = QComboBox(), QComboBox()
         self.labels.addItems([*map(comparison.source_name, self._truths), "A labelled folder…"])
         self.labels.setAccessibleName("Labels to learn from")
         if case and self._truths:
-            self.labels.setCurrentIndex(self._truths.index(default_truth(case, self._truths)))
+            self.labels.setCurrentIndex(self._truths.index(default_truth(case)))
         self.kind.addItems([f"{kind}: {kind.words}" for kind in TRAINABLE_METHODS])
         self.kind.setCurrentIndex(TRAINABLE_METHODS.index(Method.SVM))
         self.kind.setAccessibleName("Kind of model")
@@ -107,7 +103,7 @@ class TrainingDialog(QDialog):
         )
         passed_over: set[str] = set()  # the folder may be read twice
         if case and at < len(self._truths):
-            blinding.record_review(case)
+            case.sightings.review("figures")
             gather = partial(syllabus_of_case, truth=self._truths[at])
             syllabus = read_snapshot(self, "Reading the labels…", case, gather)
         elif folders := self._files.folder("A Labelled Folder"):
@@ -148,7 +144,7 @@ class TrainingDialog(QDialog):
         if not self._saved:
             self._save()
         if self._case and self._saved:
-            apply_settings(self._case, replace(self._case.state.settings, method=self._saved))
+            self._case.set_settings(replace(self._case.settings, method=self._saved))
             self.accept()
 
     def _export(self) -> None:
@@ -158,4 +154,4 @@ class TrainingDialog(QDialog):
     def _refresh(self) -> None:
         for button in (self.save, self.export):
             button.setEnabled(self._trained is not None)
-        self.use.setEnabled(bool(self._trained and self._case and not self._case.state.package))
+        self.use.setEnabled(bool(self._trained and self._case and not self._case.package))

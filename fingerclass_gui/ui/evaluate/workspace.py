@@ -19,7 +19,6 @@ from fingerclass_gui.case.comparison import (
     ComparisonResult,
     run_comparison,
 )
-from fingerclass_gui.case.labelling import blinding
 from fingerclass_gui.case.labelling.adjudication import set_panel
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Role
@@ -130,12 +129,12 @@ class EvaluateWorkspace(QWidget):
         case = self._case
         if not self.isVisible():
             return
-        if not case or not case.state.prints:
+        if not case or not case.prints:
             self._shown = None
             self.page.say_no_prints()
             return
         show = partial(self._show, case, time.perf_counter())
-        if len(case.state.prints) <= MAX_PRINTS_UNTHREADED:
+        if len(case.prints) <= MAX_PRINTS_UNTHREADED:
             show(run_comparison(case, self._wishes()))
             return
         if covered:
@@ -168,8 +167,8 @@ class EvaluateWorkspace(QWidget):
 
     def _choose_panel(self) -> None:
         if case := self._case:
-            names = [rater.name for rater in case.state.labels.raters(Role.EXAMINER)]
-            if accepted(dialog := TruthPanelDialog(self, names, case.state.panel)):
+            names = [rater.name for rater in case.labels.raters(Role.EXAMINER)]
+            if accepted(dialog := TruthPanelDialog(self, names, case.labels.panel)):
                 set_panel(case, dialog.panel)
 
     def _show_anyway(self) -> None:
@@ -191,7 +190,7 @@ class EvaluateWorkspace(QWidget):
             self.page.say_no_truth(case, found.hidden)
         else:
             with suppress(CaseError):  # if this cannot be written, nor can a changed label
-                blinding.record_review(case)
+                case.sightings.review("figures")
             self.choices.predicted.offer(shown.sides, shown.predicted)
             self.choices.truth.offer(shown.truths, shown.truth)
             self.choices.show_level(shown.report.evaluation.level)
@@ -265,7 +264,7 @@ class _WorkspacePage(NoticeStack):
         self.show_notice("A blind session is under way", _WITHHELD, self.label, self.anyway)
 
     def say_no_truth(self, case: Case, hidden: int) -> None:
-        if case.state.package:
+        if case.package:
             advice = "Its labels are evaluated once they are merged into the case it came from."
             self.show_notice("This is a blind package", advice, self.label)
         elif hidden:

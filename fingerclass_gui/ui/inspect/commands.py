@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolBar
 
-from fingerclass_gui.case.labelling.blinding import record_sighting
 from fingerclass_gui.ui.canvas.gestures import Tool
 from fingerclass_gui.ui.dialogs.settings import SettingsDialog
 from fingerclass_gui.ui.file_dialogs import FileDialogs
@@ -17,7 +16,6 @@ from fingerclass_gui.ui.inspect.image_commands import ImageCommands
 from fingerclass_gui.ui.inspect.print_list import remove_current
 from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
 from fingerclass_gui.ui.widgets import Menus, accepted, action, confirm, toolbar_spacer
-from fingerclass_gui.viewmodels.open_case import apply_settings
 
 REVEAL = """This print is in a blind session and has not been labelled yet.
 
@@ -108,9 +106,9 @@ class InspectCommands(QObject):
 
     def _configure(self) -> None:
         if roster := self._workspace.roster:
-            dialog = SettingsDialog(self._workspace, roster.case.state.settings, self._files)
+            dialog = SettingsDialog(self._workspace, roster.case.settings, self._files)
             if accepted(dialog):
-                apply_settings(roster.case, dialog.settings())
+                roster.case.set_settings(dialog.settings())
 
     def _classify_rest(self) -> None:
         if self._workspace.roster:
@@ -121,7 +119,7 @@ class InspectCommands(QObject):
         workspace, entry = self._workspace, self._workspace.prints.current
         number = entry.print_id if entry else None
         if workspace.roster and number and confirm(workspace, "Show the verdict?", REVEAL):
-            record_sighting(workspace.roster.case, number)
+            workspace.roster.case.sightings.see([number])
             workspace.prints.refresh()
             workspace.reload()
 
@@ -132,6 +130,6 @@ class InspectCommands(QObject):
 
     def _refresh(self) -> None:
         roster, entry = self._workspace.roster, self._workspace.prints.current
-        usable = bool(roster and not roster.case.state.package)
+        usable = bool(roster and not roster.case.package)
         self.settings.setEnabled(usable)
         self.reveal.setEnabled(usable and bool(entry and entry.hidden))

@@ -17,7 +17,7 @@ from fingerclass_gui.case.cuts import (
 )
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.case.prints import image_size, load_image
-from fingerclass_gui.case.subjects import checked_subject_name, subject_names
+from fingerclass_gui.case.subjects import checked_subject_name
 from fingerclass_gui.domain.cases import CasePrint, Filing
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.points import Point
@@ -82,7 +82,7 @@ class ImageCommands(QObject):
         roster, entry = self._workspace.roster, self._workspace.prints.current
         if not roster or not entry or entry.hidden:
             return None
-        return roster.case.state.prints.get(entry.print_id or 0)
+        return roster.case.prints.get(entry.print_id or 0)
 
     def _do(self, job: _PrintCommand) -> None:
         self._workspace.gestures.cancel()
@@ -132,10 +132,10 @@ class ImageCommands(QObject):
             _rescale("set scale", roster, dialog.scope.prints, dialog.ppi.value())
 
     def _set_finger(self, roster: PrintList, print_: CasePrint) -> None:
-        case, state = roster.case, roster.case.state
-        kin = [n for n in state.originals[print_.sha256] if n in state.prints]
+        case = roster.case
+        kin = [one.id for one in case.prints.of_original(print_.sha256) if one.id in case.prints]
         scopes = self._scopes(print_, kin, "file")
-        dialog = FingerDialog(self._workspace, print_, subject_names(case), scopes)
+        dialog = FingerDialog(self._workspace, print_, case.prints.subject_names(), scopes)
         if accepted(dialog):
             name = checked_subject_name(case, dialog.subject.currentText())
             # With the name left as it was, only a scope that was picked reaches other prints.
@@ -156,7 +156,7 @@ class ImageCommands(QObject):
         case = roster.case
         if not hidden_prints(case).isdisjoint(one.id for one in prints_of_image(case, print_)):
             raise CaseError(WITHHELD)
-        ppi = case.state.settings.ppi
+        ppi = case.settings.ppi
         return wait_for(self._workspace, "Reading…", lambda _: load_image(case, print_, ppi))
 
     def _scale_scopes(self, roster: PrintList, print_: CasePrint) -> Scopes:

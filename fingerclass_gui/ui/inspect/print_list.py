@@ -233,7 +233,9 @@ class PrintListPanel(QWidget):
 def go_to(prints: PrintListPanel, print_id: int) -> None:
     prints.refresh()
     prints.narrow_to(None, "")
-    prints.choose(next((row for row in prints.model.rows if row.print_id == print_id), None))
+    roster = prints.model.roster
+    listed = roster and print_id in roster.case.prints
+    prints.choose(roster.register.entry(print_id) if roster and listed else None)
 
 
 def show_only(prints: PrintListPanel, print_ids: Sequence[int], title: str) -> None:
@@ -397,7 +399,7 @@ class PrintDelegate(QStyledItemDelegate):
 
     def thumbnail(self, entry: PrintRow) -> QPixmap:
         picture, roster = QPixmap(), self._model.roster
-        key = roster and not entry.hidden and roster.case.state.thumbnails.get(entry.print_id or 0)
+        key = roster and not entry.hidden and roster.case.prints.thumbnail_hash(entry.print_id or 0)
         if roster and key and not QPixmapCache.find(key, picture):
             with suppress(CaseError):  # opening the print says what is wrong
                 picture.loadFromData(roster.case.blob(key))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
-from fingerclass_gui.case.labelling.blinding import hidden_prints, record_sighting
+from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
@@ -114,11 +114,11 @@ class InspectWorkspace(QSplitter):
             self._slow.start()
             self._loader.run(roster.adding(entry), self._added)
         elif entry.print_id in hidden_prints(roster.case):
-            self.welcome.withhold(in_package=bool(roster.case.state.package))
+            self.welcome.withhold(in_package=bool(roster.case.package))
             self._show(None)
         else:
             self._slow.start()
-            work = partial(roster.examine, entry, roster.case.state.settings)
+            work = partial(roster.examine, entry, roster.case.settings)
             self._loader.run(work, partial(self._loaded, entry))
 
     def shut_down(self) -> None:
@@ -192,8 +192,8 @@ class InspectWorkspace(QSplitter):
             self._show(None)
         elif self.roster and entry.print_id:
             case = self.roster.case
-            record_sighting(case, entry.print_id)
-            inspection = Inspection(entry, outcome[0], case.state.settings)
+            case.sightings.see([entry.print_id])
+            inspection = Inspection(entry, outcome[0], case.settings)
             if viewed := self.verdict.methods.viewed:
                 inspection.view(viewed)
             self._show(inspection)

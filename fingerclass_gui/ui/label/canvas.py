@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QPointF, QRectF, QTimer
 from PySide6.QtGui import QCursor, QPainter
 
 from fingerclass_gui.case.labelling.session import Sitting
-from fingerclass_gui.domain.cases import UNEDITED, Edit, Mode
+from fingerclass_gui.domain.cases import Edit, Mode
 from fingerclass_gui.domain.labels import AnyClass
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.ui import theme
@@ -117,7 +117,7 @@ class PrintPresenter(QObject):
             self._canvas.mask_warning = ""
             self._canvas.follow(None)
             return slide
-        edit = self._sitting.case.state.edits.get(print_id, UNEDITED)
+        edit = self._sitting.case.prints.edit(print_id)
         self._slide, self._canvas.suggested = slide, slide.detected
         if self._sitting.session.mode is Mode.ASSISTED and edit.marks is not None:
             self._canvas.suggested = edit.marks
@@ -132,14 +132,14 @@ class PrintPresenter(QObject):
         earlier = sitting.label_of(sitting.current) if sitting and sitting.current else None
         if not sitting or not earlier or not marking:
             return
-        if marking.print.region != sitting.case.state.every_print[earlier.print_id].cut.region:
+        if marking.print.region != sitting.case.prints.lookup(earlier.print_id).cut.region:
             return  # it was cut anew, so these marks lie in another frame
         if (reference, marking.marks) != (earlier.answer.reference, earlier.marks):
             sitting.amend(reference, marking.marks)
 
     def uncover(self) -> None:
         """Show what lies outside the ridge area, or cover it again. A package holds none of it."""
-        if self._sitting and self._slide and not self._sitting.case.state.package:
+        if self._sitting and self._slide and not self._sitting.case.package:
             self._sitting.uncover()
             self.uncovered = not self.uncovered
             self._paint()
@@ -160,7 +160,7 @@ class PrintPresenter(QObject):
             return NOT_RECOGNISED
         if not slide.hides_ridges:
             return ""
-        return HIDES_RIDGES_IN_PACKAGE if self._sitting.case.state.package else HIDES_RIDGES
+        return HIDES_RIDGES_IN_PACKAGE if self._sitting.case.package else HIDES_RIDGES
 
     def _prepare_ahead(self) -> None:
         if self._sitting and self._slides:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from fingerclass_gui.case.labelling.session import Sitting, accepted_verdict, with_suffix
 from fingerclass_gui.case.verdicts import current_summary
-from fingerclass_gui.domain.cases import UNEDITED, Edit, Mode
+from fingerclass_gui.domain.cases import Edit, Mode
 from fingerclass_gui.domain.classes import Primary
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.fbi import Tracing
@@ -69,8 +69,8 @@ class LabellingPage(QWidget):
     def _edit_and_settings(self) -> tuple[Edit, Settings] | None:
         if not self.sitting or self.sitting.current is None:
             return None
-        state = self.sitting.case.state
-        return state.edits.get(self.sitting.current, UNEDITED), state.settings
+        case = self.sitting.case
+        return case.prints.edit(self.sitting.current), case.settings
 
     def press(self, key: str) -> None:
         """Give a key's class or, once something is asked, its answer to that."""

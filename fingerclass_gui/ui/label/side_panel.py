@@ -108,7 +108,7 @@ class SidePanel(QWidget):
         title, lines = "", []
         if session.mode is Mode.ASSISTED:
             brief = current_summary(case, print_id)
-            whose = "MACHINE" if case.state.edits.get(print_id, UNEDITED) == UNEDITED else "EDITED"
+            whose = "MACHINE" if case.prints.edit(print_id) == UNEDITED else "EDITED"
             title, lines = f"{whose} · ENTER ACCEPTS", [brief.words if brief else "No verdict"]
             if brief and brief.secondary and session.level.details:
                 answer = replace(

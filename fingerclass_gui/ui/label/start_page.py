@@ -15,8 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fingerclass_gui.case.labelling.blinding import examiners, unlabelled_mask
-from fingerclass_gui.case.labelling.session import unfinished_sessions
+from fingerclass_gui.case.labelling.blinding import examiners
 from fingerclass_gui.domain.cases import Mode
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.store.case import Case
@@ -92,13 +91,13 @@ class StartPage(QWidget):
 
     def refresh(self, case: Case | None) -> None:
         self._case = case
-        package = bool(case and case.state.package)
+        package = bool(case and case.package)
         self.mode.setEnabled(not package)
         self.choose(None, Mode.BLIND if package else None)
         for adder in self._adders:
             adder.setVisible(not package)
         # Their names are not shown, since a name can give a class away.
-        held = len(case.state.prints) if case else 0
+        held = len(case.prints) if case else 0
         words = f"All {held:,} in this case" if held else "None yet: add or drop some"
         self.prints.setText(f"Files or folders chosen: {len(self.paths)}" if self.paths else words)
         self._seen.say(SEEN if held and not package else "")
@@ -106,9 +105,9 @@ class StartPage(QWidget):
         while self.resumers:
             self.resumers[-1].hide()
             self.resumers.pop().deleteLater()
-        for session in unfinished_sessions(case)[:MAX_RESUMABLE] if case else ():
+        for session in case.sessions.unfinished()[:MAX_RESUMABLE] if case else ():
             assert case
-            left, name = unlabelled_mask(case, session).sum(), session.examiner.replace("&", "&&")
+            left, name = case.sessions.count_waiting(session), session.examiner.replace("&", "&&")
             button = QPushButton(
                 f"Resume as {name}: {session.mode}, {session.level.words}, {left:,} to go"
             )

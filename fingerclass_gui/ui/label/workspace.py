@@ -18,9 +18,8 @@ from fingerclass_gui.case import intake
 from fingerclass_gui.case.labelling.blinding import (
     hidden_prints,
     identify_examiner,
-    record_sighting,
 )
-from fingerclass_gui.case.labelling.session import Sitting, end_session, start_session
+from fingerclass_gui.case.labelling.session import Sitting, start_session
 from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.formats.folders import find_files
@@ -31,7 +30,7 @@ from fingerclass_gui.ui.label.commands import LabelCommands
 from fingerclass_gui.ui.label.guide import GuideDialog
 from fingerclass_gui.ui.label.labelling_page import LabellingPage
 from fingerclass_gui.ui.label.start_page import StartPage
-from fingerclass_gui.ui.tasks import JobQueue, wait_for, wait_for_queue
+from fingerclass_gui.ui.tasks import JobQueue, wait_for, wait_for_queue, write_in_background
 from fingerclass_gui.ui.widgets import (
     Menus,
     TextLabel,
@@ -67,7 +66,7 @@ class LabelWorkspace(QStackedWidget):
         self._case: Case | None = None
         self._last: Session | None = None
         self._looked_at: set[int] = set()
-        self._sat_with = b""
+        self._session_revision = 0
         self.page, self.bench = StartPage(files), LabellingPage()
         self.addWidget(self.page)
         self.addWidget(self.bench)
@@ -113,7 +112,9 @@ class LabelWorkspace(QStackedWidget):
         super().showEvent(event)
         if not event.spontaneous():
             sitting = self.bench.sitting
-            if sitting and self._sat_with != _as_cut(sitting):
+            if sitting and self._session_revision != sitting.case.sessions.revision(
+                sitting.session
+            ):
                 self._resume(sitting.session)  # a print was removed or cut anew meanwhile
             self.bench.catch_up()
             self.page.refresh(self._case)
@@ -152,7 +153,8 @@ class LabelWorkspace(QStackedWidget):
             else bool(hidden_prints(case))
         )
         if mode is not Mode.ASSISTED or not spoilt or confirm(self, "Show verdicts?", ASSIST):
-            session = start_session(case, name, level, mode, prints)
+            start = partial(start_session, case, name, level, mode, prints)
+            session = write_in_background(self, "Starting the session…", case, lambda _: start())
             self.page.paths.clear()
             self._sit(Sitting(case, session))
 
@@ -164,8 +166,7 @@ class LabelWorkspace(QStackedWidget):
         if before not in ("", name) and looked:
             question = LOOKED.format(count=len(looked), before=before, name=name)
             if not answered_no(self, "Who was looking?", question):
-                for print_id in looked:
-                    record_sighting(case, print_id)
+                case.sightings.see(looked)
 
     def looked_at(self, print_id: int | None) -> None:
         """Note a print that Inspect shows between sessions."""
@@ -186,8 +187,8 @@ class LabelWorkspace(QStackedWidget):
 
     def _sit(self, sitting: Sitting | None) -> None:
         session = sitting.session if sitting else None
-        self._sat_with = _as_cut(sitting) if sitting else b""
-        in_package = bool(sitting and sitting.case.state.package)
+        self._session_revision = sitting.case.sessions.revision(sitting.session) if sitting else 0
+        in_package = bool(sitting and sitting.case.package)
         self._commands.follow(session, in_package=in_package)
         for command in (self._guide, self._pause, self._end):
             command.setVisible(sitting is not None)
@@ -209,26 +210,18 @@ class LabelWorkspace(QStackedWidget):
             self._again.setVisible(True)
             self.page.choose(sitting.session.level, None)
             done = f"Saved: {sitting.session.examiner} has labelled all {sitting.total:,}."
-            in_package = sitting.case.state.package
+            in_package = sitting.case.package
             after = "Send this file back." if in_package else "Evaluate (F4) has the figures."
             self.page.outcome.say(f"{done} {after}", "good")
 
     def _give_up(self) -> None:
         if (sitting := self.bench.sitting) and confirm(self, "End the session?", END):
-            end_session(sitting.case, sitting.session)
+            sitting.case.sessions.end(sitting.session)
             self.ask()
 
     def _show_guide(self) -> None:
         if self.bench.sitting:
             GuideDialog(self, self.bench.sitting.session.level).exec()
-
-
-def _as_cut(sitting: Sitting) -> bytes:
-    """What differs once one of its prints has been removed, brought back or cut anew."""
-    state = sitting.case.state
-    own = state.enlisted[str(sitting.session.id)].mask(state.size)
-    listed, cuts = state.prints.numbers.mask(state.size), state.last_cut.upto(state.size)
-    return listed[own].tobytes() + cuts[own].tobytes()
 
 
 def _add_unseen(
@@ -239,7 +232,7 @@ def _add_unseen(
     found = find_files(paths, tell=passed_over.append)
     files = wait_for(parent, "Looking for images…", lambda _: list(found))
     show_status(parent, "".join(passed_over))
-    prepared = intake.prepare_files(case, files, case.state.settings, jobs=None)
+    prepared = intake.prepare_files(case, files, case.settings, jobs=None)
 
     def job() -> Callable[[], object]:
         one = next(prepared)

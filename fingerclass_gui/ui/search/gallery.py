@@ -244,11 +244,11 @@ class GalleryController(QObject):
 def _enrollable_sets(case: Case, selected: Sequence[int]) -> dict[str, list[int]]:
     """What may be enrolled, by its description. No hidden print is among it."""
     unseen = hidden_prints(case)
-    every = [number for number in case.state.prints if number not in unseen]
+    every = [number for number in case.prints if number not in unseen]
     some = sorted(set(selected).intersection(every))
     sets = {}
     if some:
-        what = counted(len(some), "print") if some[1:] else case.state.prints[some[0]].name
+        what = counted(len(some), "print") if some[1:] else case.prints[some[0]].name
         sets[f"Selected in Inspect: {what}"] = some
     if len(every) > len(some):
         sets[f"The whole case: {counted(len(every), 'print')}"] = every

@@ -249,7 +249,7 @@ class ProbeCommands(QObject):
         """Take up Inspect's print if it is another than last time, or has been corrected."""
         self._galleries.check_hidden()
         case, number = self._cases.case, self._current()
-        known = case and number in case.state.prints
+        known = case and number in case.prints
         now = CaseProbe.now(case, number) if case and number and known else None
         self.inspected.setEnabled(now is not None)
         changed, self._last = now != self._last, now

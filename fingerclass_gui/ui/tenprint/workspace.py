@@ -20,7 +20,7 @@ from fingerclass_gui.case.prints import load_print
 from fingerclass_gui.case.subjects import CaseSubject
 from fingerclass_gui.case.tenprints import on_card, record_card_seen, tenprint_of, visible_subjects
 from fingerclass_gui.case.verdicts import verdict_job
-from fingerclass_gui.domain.cases import UNEDITED, CasePrint, FingerCondition
+from fingerclass_gui.domain.cases import CasePrint, FingerCondition
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Region
 from fingerclass_gui.domain.tenprint import Tenprint
@@ -302,11 +302,11 @@ class CardPictures:
         self._looks: dict[int, _Look] = {}
 
     def jobs(self, prints: Iterable[CasePrint]) -> list[ListJob]:
-        state, prints, before = self._case.state, list(prints), self._looks
-        self._looks = {p.id: (p.cut.region, state.edits.get(p.id, UNEDITED).turn) for p in prints}
+        case, prints, before = self._case, list(prints), self._looks
+        self._looks = {p.id: (p.cut.region, case.prints.edit(p.id).turn) for p in prints}
         self.ready = {n: one for n, one in self.ready.items() if self._looks.get(n) == before[n]}
         lacking = (one for one in prints if one.id not in self.ready)
-        return [partial(self._make, p, self._looks[p.id][1], state.settings.ppi) for p in lacking]
+        return [partial(self._make, p, self._looks[p.id][1], case.settings.ppi) for p in lacking]
 
     def _make(self, print_: CasePrint, turn: float, ppi: float | None) -> Callable[[], None]:
         image, smooth = QImage(), Qt.TransformationMode.SmoothTransformation

@@ -1,0 +1,162 @@
+"""A case's labelling sessions, the prints that they hide, and the packages that were sent out."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from fingerclass_gui.domain.cases import NOBODY, Mode, Session
+from fingerclass_gui.domain.labels import Level
+from fingerclass_gui.domain.prints import Region
+from fingerclass_gui.store import entries
+from fingerclass_gui.store.history import Body
+from fingerclass_gui.store.index import IndexTables, cached
+from fingerclass_gui.store.labels import LEVEL_BITS
+
+_LISTED = "print NOT IN (SELECT id FROM prints WHERE removed)"
+_WAITING = f"session_prints INDEXED BY session_queue WHERE NOT labelled AND {_LISTED}"
+_SET_LABELLED = """UPDATE session_prints SET labelled = EXISTS (SELECT 1 FROM sessions, labels
+    WHERE sessions.id = session AND labels.print = session_prints.print
+    AND +labels.rater = sessions.rater AND levels & level AND withdrawn IS NULL AND NOT lapsed)"""
+_SKIPPED = 1 << 32  # a skipped print's place is this and the skip's entry, so that it comes last
+
+
+class CaseSessions(IndexTables):
+    """A session's print is *waiting* while it is listed and has no label at the session's level."""
+
+    # `examiner`, `rater` and `region` are terms, and `level` is a bit of `labels.levels`.
+    TABLES: ClassVar = {
+        "sessions": """(id INTEGER PRIMARY KEY, entry INTEGER, examiner INTEGER, rater INTEGER,
+            level INTEGER, blind INTEGER, ended INTEGER)""",
+        "session_prints": """(session INTEGER, print INTEGER, place INTEGER, labelled INTEGER,
+            PRIMARY KEY (session, print)) WITHOUT ROWID""",
+        "package_prints": """(package TEXT, number INTEGER, print INTEGER, region INTEGER,
+            PRIMARY KEY (package, number)) WITHOUT ROWID""",
+    }
+    INDEXES: ClassVar = {"session_queue": "session_prints (session, place) WHERE NOT labelled"}
+
+    def start(self, examiner: str, level: Level, mode: Mode, prints: Sequence[int]) -> Session:
+        """Begin a session on these prints, in this order."""
+        number = self._index.value("SELECT count(*) + 1 FROM sessions")
+        body = {"id": number, "examiner": examiner, "level": level, "mode": mode, "prints": prints}
+        self._index.record("session", body)
+        return Session(number, examiner, level, mode, tuple(prints))
+
+    def skip(self, session: Session, print_id: int) -> None:
+        """Leave a print until the session's others are done."""
+        self._index.record("skip", {"session": session.id, "print": print_id})
+
+    def end(self, session: Session) -> None:
+        """Give a session up. Its labels stay, and its other prints are no longer hidden."""
+        self._index.record("end", {"session": session.id})
+
+    def add_package(self, package: str, prints: Sequence[int]) -> None:
+        """Record that these prints are sent out, in this order, in the package with this id."""
+        self._index.record("package", {"id": package, "prints": prints})
+
+    def __getitem__(self, number: int) -> Session:
+        if not (body := self._body("SELECT entry FROM sessions WHERE id = ?", number)):
+            raise KeyError(number)
+        return _to_session(body)
+
+    @cached
+    def unfinished(self) -> tuple[Session, ...]:
+        """The sessions that can be resumed, the latest first."""
+        sql = f"""SELECT id FROM sessions WHERE NOT ended
+            AND EXISTS (SELECT 1 FROM {_WAITING} AND session = sessions.id) ORDER BY id DESC"""
+        return tuple(self[number] for (number,) in self._sql(sql))
+
+    def waiting(self, session: Session) -> list[int]:
+        """A session's waiting prints in its order, with the skipped ones last."""
+        source = f"(SELECT print FROM {_WAITING} AND session = ? ORDER BY place)"
+        return self._index.numbers("print", source, session.id)
+
+    def count_waiting(self, session: Session) -> int:
+        return int(
+            self._index.value(f"SELECT count(*) FROM {_WAITING} AND session = ?", session.id)
+        )
+
+    def labelled(self, session: Session) -> list[int]:
+        """A session's listed prints that are not waiting."""
+        return self._index.numbers(
+            "print", f"session_prints WHERE session = ? AND labelled AND {_LISTED}", session.id
+        )
+
+    def revision(self, session: Session) -> int:
+        """A number that changes once one of its prints is removed, brought back or cut anew."""
+        sql = """SELECT max(recut) FROM prints WHERE recut
+            AND EXISTS (SELECT 1 FROM session_prints WHERE session = ? AND print = id)"""
+        return self._index.value(sql, session.id) or 0
+
+    def is_blind_under_way(self) -> bool:
+        """Whether a blind session that may be that of whoever is at work has a waiting print."""
+        source, values = self._waiting_blind(self._index.examiner)
+        return bool(self._sql(f"SELECT 1 FROM {source} LIMIT 1", *values))
+
+    def hidden_prints(self) -> frozenset[int]:
+        """The prints of which whoever is at work may see no verdict, name or label.
+
+        They are those that wait in their blind sessions, unless shown on request, and every print
+        of a blind package. Until someone gives a name, they may be any examiner.
+        """
+        return self._hidden_from(self._index.examiner)
+
+    def package_prints(self, package: str) -> dict[int, tuple[int, Region]]:
+        """By its number in a package: each print that was sent, and its region at that time."""
+        rows = self._sql(
+            "SELECT number, print, region FROM package_prints WHERE package = ?", package
+        )
+        return {n: (sent, self._index.term(region, entries.to_region)) for n, sent, region in rows}
+
+    @cached
+    def _hidden_from(self, name: str) -> frozenset[int]:
+        if self._index.facts.package:
+            return frozenset(
+                self._index.numbers("print", f"(SELECT id AS print FROM prints) WHERE {_LISTED}")
+            )
+        source, values = self._waiting_blind(name)
+        shown = "SELECT print FROM sightings WHERE examiner = ?2 AND what = 'shown'"
+        return frozenset(
+            self._index.numbers("print", f"{source} AND print NOT IN ({shown})", *values)
+        )
+
+    def _waiting_blind(self, name: str) -> tuple[str, tuple[bool, int]]:
+        own = "SELECT id FROM sessions WHERE blind AND NOT ended AND (?1 OR examiner = ?2)"
+        return f"{_WAITING} AND session IN ({own})", (name == NOBODY, self._index.term_id(name))
+
+    def _on_session(self, body: Body) -> None:
+        session, term_id = _to_session(body), self._index.term_id
+        rater = [session.rater.role, session.examiner]
+        who = term_id(session.examiner, add=True), term_id(rater, add=True)
+        row = session.id, self._index.head.seq, *who, LEVEL_BITS[session.level]
+        self._sql(
+            "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, 0)", *row, session.mode is Mode.BLIND
+        )
+        sql = "INSERT INTO session_prints SELECT ?, value, key, 0 FROM json_each(?) ORDER BY value"
+        self._sql(sql, session.id, str(list(session.prints)))
+        own = "SELECT print FROM labels WHERE rater = ?"
+        self._sql(f"{_SET_LABELLED} WHERE session = ? AND print IN ({own})", session.id, who[1])
+
+    def _on_label(self, body: Body) -> None:
+        """Which prints are waiting follows each label, and each change to whether it stands."""
+        if body.get("role") != "import":
+            sql = """WHERE print = (SELECT print FROM labels WHERE id = ?1) AND session IN
+                (SELECT id FROM sessions WHERE rater = (SELECT rater FROM labels WHERE id = ?1))"""
+            self._sql(f"{_SET_LABELLED} {sql}", body["id"])
+
+    _on_withdraw = _on_carry = _on_label
+
+    def _on_skip(self, body: Body) -> None:
+        row = _SKIPPED + self._index.head.seq, body["session"], body["print"]
+        self._sql("UPDATE session_prints SET place = ? WHERE session = ? AND print = ?", *row)
+
+    def _on_end(self, body: Body) -> None:
+        self._sql("UPDATE sessions SET ended = 1 WHERE id = ?", body["session"])
+
+    def _on_package(self, body: Body) -> None:
+        sql = "INSERT INTO package_prints SELECT ?, ?, id, region FROM prints WHERE id = ?"
+        for number, print_id in enumerate(body["prints"], 1):
+            self._sql(sql, body["id"], number, print_id)
+
+
+def _to_session(body: Body) -> Session:
+    details = Level(body["level"]), Mode(body["mode"]), tuple(body["prints"])
+    return Session(body["id"], body["examiner"], *details)

@@ -1,0 +1,126 @@
+"""The machine's verdicts on a case's prints, each kept with what made it."""
+
+import json
+import struct
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fingerclass_gui import __version__
+from fingerclass_gui.domain.cases import Cut, VerdictSummary
+from fingerclass_gui.domain.categorical import Categorical
+from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.provenance import verdict_digest
+from fingerclass_gui.store import entries
+from fingerclass_gui.store.history import Body
+from fingerclass_gui.store.index import IndexTables, cached
+
+_CLASS = "secondary", "reference", "needs_review"
+_DETAILS = *_CLASS, "if_loop", "subclass", "ridge_count", "tracing"
+_FIGURES = struct.Struct(f"<{len(Pattern) + 2}d")  # each pattern's probability, confidence, Δx
+_PRINT_BITS = 24  # so a case can have 16 million prints
+
+
+class CaseVerdicts(IndexTables):
+    """A query gives only the verdicts that this code made, with its `settings`, on present cuts.
+
+    The others stay in the case: one made on another cut counts again after an undo. A column has a
+    row for each print's number.
+    """
+
+    # `recipe` (the version, digest and settings), `cut`, `class` and `details` are terms.
+    TABLES: ClassVar = {
+        "verdicts": """(recipe INTEGER, print INTEGER, cut INTEGER, current INTEGER, entry INTEGER,
+            class INTEGER, details INTEGER, figures BLOB, PRIMARY KEY (recipe, print, cut))
+            WITHOUT ROWID""",
+        "recipes": "(recipe INTEGER PRIMARY KEY)",
+    }
+
+    def add(
+        self, print_id: int, cut: Cut, settings: Settings, summary: VerdictSummary, record: Body
+    ) -> None:
+        """Keep a verdict that was made on a cut. `record` is what `classify` would write of it."""
+        body = {"print": print_id, **_recipe(settings), "cut": entries.from_cut(cut)}
+        data = json.dumps(record).encode()
+        self._index.record("verdict", body | entries.from_summary(summary), data)
+
+    @cached
+    def summary(self, print_id: int, settings: Settings) -> VerdictSummary | None:
+        return entries.to_summary(body) if (body := self._entry(print_id, settings)) else None
+
+    def record(self, print_id: int, settings: Settings) -> Body | None:
+        """The whole record of a verdict."""
+        body = self._entry(print_id, settings)
+        return json.loads(self._index.database.blob(body["sha256"])) if body else None
+
+    @cached
+    def classes(self, settings: Settings) -> Categorical[VerdictSummary | None]:
+        """Each print's class, reference and review flag. Its other fields are left empty."""
+        return self._column("class", settings)
+
+    def details(self, settings: Settings) -> Categorical[VerdictSummary | None]:
+        """As `classes`, but with `if_loop` and the FBI's details too."""
+        return self._column("details", settings)
+
+    @cached
+    def figures(self, settings: Settings) -> NDArray[np.void]:
+        """Each print's `probabilities` by pattern, `confidence` and `dx_mm`. NaN is for none."""
+        fields = [("probabilities", "<f8", len(Pattern)), ("confidence", "<f8"), ("dx_mm", "<f8")]
+        figures = np.full(self._index.facts.next_print, np.nan, fields)
+        sql = """SELECT print, figures FROM verdicts
+            WHERE recipe = ? AND current AND entry <= ? AND print > ?"""
+        rows = dict(self._index.pages(sql, self._recipe_id(settings), self._index.head.seq))
+        figures[list(rows)] = np.frombuffer(b"".join(rows.values()), fields)
+        return figures
+
+    @cached
+    def _recipe_id(self, settings: Settings) -> int:
+        return self._index.term_id(_recipe(settings))
+
+    def _entry(self, print_id: int, settings: Settings) -> Body | None:
+        sql = "SELECT entry FROM verdicts WHERE recipe = ? AND print = ? AND current"
+        return self._body(sql, self._recipe_id(settings), print_id)
+
+    def _column(self, name: str, settings: Settings) -> Categorical[VerdictSummary | None]:
+        index, source = self._index, "verdicts WHERE recipe = ? AND current AND entry <= ?"
+        packed = f"{name} << {_PRINT_BITS} | print"
+        rows = index.integers(packed, source, self._recipe_id(settings), index.head.seq)
+        return self._by_print(rows & ((1 << _PRINT_BITS) - 1), rows >> _PRINT_BITS, _to_summary)
+
+    def _on_verdict(self, body: Body) -> None:
+        term_id, number = self._index.term_id, body["print"]
+        # The verdicts of formats 1 and 2 name no digest, and those of format 1 no cut.
+        recipe = term_id(
+            {key: body.get(key) for key in ("version", "digest", "settings")}, add=True
+        )
+        ((present,),) = self._sql("SELECT cut FROM prints WHERE id = ?", number)
+        cut = present
+        if "cut" in body:
+            cut = term_id(entries.from_cut(entries.to_cut(body["cut"])), add=True)
+        terms = (
+            term_id({key: body.get(key) for key in keys}, add=True) for keys in (_CLASS, _DETAILS)
+        )
+        shares = body["probabilities"]
+        figures = [shares.get(pattern, 0.0) if shares else None for pattern in Pattern]
+        figures += body["confidence"], body["dx_mm"]
+        packed = _FIGURES.pack(*(np.nan if figure is None else figure for figure in figures))
+        row = recipe, number, cut, cut == present, self._index.head.seq, *terms, packed
+        self._sql("REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
+        self._sql("INSERT OR IGNORE INTO recipes VALUES (?)", recipe)
+
+    def _on_cut(self, body: Body) -> None:
+        sql = """UPDATE verdicts SET current = cut = (SELECT cut FROM prints WHERE id = ?1)
+            WHERE recipe IN recipes AND print = ?1"""
+        self._sql(sql, body["print"])
+
+
+def _recipe(settings: Settings) -> Body:
+    """What makes a verdict now, with these settings."""
+    program = {"version": __version__, "digest": verdict_digest(settings.method)}
+    return {**program, "settings": entries.from_settings(settings)}
+
+
+def _to_summary(term: Body) -> VerdictSummary:
+    return entries.to_summary(dict.fromkeys(vars(VerdictSummary(None))) | term)
