@@ -1,4 +1,4 @@
-"""What a case holds besides labels."""
+"""What a case holds besides labels: its prints, their corrections and verdicts, and sessions."""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -81,7 +81,7 @@ class CasePrint:
 
 
 def print_name(file: str, part: str = "") -> str:
-    """A file's own name, from a path of any system, and after it the print's `part`, if any."""
+    """The name that a print is listed by: its file's, and which part of that it is."""
     name = file.replace("\\", "/").rpartition("/")[2]
     return f"{name}, {part}" if part else name
 

@@ -16,8 +16,9 @@ DetailValue = Subclass | int | Tracing | None  # None: it cannot be told, or doe
 
 
 class Level(StrEnum):
-    """The `CLASS_LEVELS` come first, each giving the later ones, and then the `DETAIL_LEVELS`.
+    """How finely a print is classified, or which of the FBI's details is asked.
 
+    The `CLASS_LEVELS` come first, each giving the later ones, and then the `DETAIL_LEVELS`.
     `FBI` is the level of a session that asks for the pattern and every detail.
     """
 
@@ -32,7 +33,7 @@ class Level(StrEnum):
 
     @property
     def words(self) -> str:
-        """As in the middle of a sentence."""
+        """Its name, for the middle of a sentence."""
         return "FBI" if self is Level.FBI else self.replace("_", " ")
 
     @property
@@ -50,8 +51,8 @@ class Level(StrEnum):
 
     @property
     def details(self) -> tuple["Level", ...]:
-        """Those that an answer at this level states."""
-        return DETAIL_LEVELS if self is Level.FBI else (self,) * (self in DETAIL_LEVELS)
+        """The FBI's details that an answer at this level states."""
+        return tuple(level for level in DETAIL_LEVELS if self in (level, Level.FBI))
 
     def parse(self, code: str) -> AnyClass:
         """The class with a stable code. Raises ValueError."""
@@ -59,11 +60,11 @@ class Level(StrEnum):
 
     def gives(self, other: "Level") -> bool:
         """Whether a class at this level is also one at the other."""
-        return other in _GIVEN[self]
+        return other in _LEVELS_GIVEN[self]
 
     def applies_to(self, class_: AnyClass | None) -> bool:
         """Whether prints of a class have anything to tell at this level."""
-        return at_level(class_, Level.BASIC) in _HAVING.get(self, tuple(Basic))
+        return at_level(class_, Level.BASIC) in _CLASSES_WITH_DETAIL.get(self, tuple(Basic))
 
 
 CLASS_LEVELS = Level.SECONDARY, Level.PATTERN, Level.PRIMARY, Level.BASIC
@@ -79,8 +80,8 @@ SCARRED_REASON = "Scarred"  # the reason for no class that has codes of its own
 _KINDS = Secondary, Pattern, Primary, Basic, Subclass, RidgeCountBand, Tracing, Pattern
 _TYPES: dict[Level, type[AnyClass]] = dict(zip(Level, _KINDS, strict=True))
 _LEVELS = {_TYPES[level]: level for level in COMPARED_LEVELS}
-_GIVEN = {level: {level, *CLASS_LEVELS[at:]} for at, level in enumerate(Level)}
-_HAVING = {
+_LEVELS_GIVEN = {level: {level, *CLASS_LEVELS[at:]} for at, level in enumerate(Level)}
+_CLASSES_WITH_DETAIL = {
     Level.SUBCLASS: (Basic.ARCH, Basic.WHORL),
     Level.RIDGE_COUNT: (Basic.LOOP,),
     Level.TRACING: (Basic.WHORL,),
@@ -156,9 +157,10 @@ class Answer:
         """Whether it answers at a level, if only by saying that there is nothing to tell."""
         if level is Level.FBI:
             return len(self.details) == len(DETAIL_LEVELS)
-        return level in _GIVEN[self.level] or level in self.details
+        return level in _LEVELS_GIVEN[self.level] or level in self.details
 
     def at(self, level: Level) -> AnyClass | DetailValue:
+        """Its class or its detail at a level, or None if it gives none."""
         return self.details.get(level) if level in DETAIL_LEVELS else at_level(self.class_, level)
 
     def admits(self, level: Level, value: DetailValue) -> bool:
@@ -168,7 +170,7 @@ class Answer:
         return value is None or level.applies_to(self.class_)
 
     def detailed(self, details: Mapping[Level, DetailValue]) -> "Answer":
-        """With these details, and those that its class settles. Raises ValueError."""
+        """The answer with these details, and those that its class settles. Raises ValueError."""
         for level, value in details.items():
             if not self.admits(level, value):
                 raise ValueError(
@@ -184,7 +186,7 @@ class Answer:
         return replace(self, details={**self.details, **details, **settled})
 
     def inheriting(self, others: Iterable["Answer"]) -> "Answer":
-        """With the details that it lacks, each from the first of `others` that fits its class."""
+        """The answer with each detail that it lacks, from the first of `others` that fits it."""
         answer = self
         for other in others:
             if compatible(self.class_, other.class_):
@@ -194,7 +196,7 @@ class Answer:
 
 
 class Role(StrEnum):
-    """Whose labels they are."""
+    """The kind of rater that a label is from."""
 
     EXAMINER = "examiner"
     IMPORT = "import"
@@ -203,6 +205,8 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Rater:
+    """Whose labels they are: an examiner, an adjudicator or an imported set, by name."""
+
     role: Role
     name: str
 
