@@ -53,7 +53,9 @@ def test_a_damaged_installation_fails_where_it_is_damaged(tmp_path):
     (resources / "models/matcher.fcmodel").unlink()
     shutil.copy(resources / "models/knn.fcmodel", resources / "models/svm.fcmodel")
     shutil.copy(*(next(resources.glob(f"samples/*-{code}-*")) for code in ("LL-2", "RL-2")))
-    (package / "formats/images/wsq.py").write_text("import os\nos._exit(1)\n")
+    decoder = package / "formats/images/decoder.py"
+    crash = decoder.read_text("utf-8").replace("import _wsq", "__import__('os')._exit(1)")
+    decoder.write_text(crash, "utf-8")
     (tmp_path / "pikepdf.py").write_text("raise ImportError('a library is gone')\n")
     henry = package / "domain/tenprint.py"
     henry.write_text(henry.read_text("utf-8").replace("16, 8, 4, 2, 1", "1, 2, 4, 8, 16"), "utf-8")
