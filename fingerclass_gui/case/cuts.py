@@ -1,8 +1,7 @@
-"""REWRITE THIS DOCSTRING.
+"""Changing how prints are cut from their images (box, mirror, inversion, scale) and filed.
 
-Changing how prints are cut from their images: boxes, mirror, inversion and scale.
-
-What becomes of points and labels when a print is cut from its image in another way.
+Each `with_...` function gives the state that a change would lead to, and `recut` records such
+states. Points, corrections and labels move with the box while it stays on their finger.
 """
 
 from collections.abc import Iterable, Mapping
@@ -35,7 +34,7 @@ def cut_state(case: Case, number: int) -> CutState:
 
 
 def with_region(case: Case, number: int, region: Region) -> CutState:
-    """A print as it would stand in another region.
+    """A print's state if it were cut from another region.
 
     What a person set goes once the box is on another finger than the one that it was set on,
     however many steps that took. The subject is then that of the image's other prints.
@@ -58,9 +57,7 @@ def with_region(case: Case, number: int, region: Region) -> CutState:
         if same_finger(set_on := filing.subject_set_on or old, region, size):
             filing = replace(filing, subject_set_on=set_on)
         else:
-            others = {
-                one.filing.subject for one in prints_of_image(case, print_) if one.id != number
-            }
+            others = {p.filing.subject for p in prints_of_image(case, print_) if p.id != number}
             subject = others.pop() if len(others) == 1 else None
             filing = replace(filing, subject=subject, subject_set_on=None)
     cut = replace(now.cut, region=region, position=position)
@@ -83,6 +80,7 @@ def with_ppi(case: Case, number: int, ppi: float) -> CutState:
 
 
 def as_added(case: Case, number: int) -> CutState:
+    """A print's state if its cut were put back to the one that it was added with."""
     first = case.prints.lookup(number).first
     moved = with_region(case, number, first.region)
     return replace(moved, cut=replace(first, position=moved.cut.position))
@@ -95,7 +93,7 @@ def prints_of_image(case: Case, print_: CasePrint) -> list[CasePrint]:
 
 
 def conditions_with(case: Case, wanted: Mapping[int, CutState]) -> FingerConditions:
-    """The missing and scarred marks that follow a subject whom these standings rename."""
+    """The missing and scarred marks that follow a subject whom these states rename."""
     return carried_conditions(case, {n: new.filing.subject for n, new in wanted.items()})
 
 
@@ -106,7 +104,7 @@ def recut(
     beside: int | None = None,
     conditions: FingerConditions | None = None,
 ) -> None:
-    """Record new standings, all or none. A number that is new is a box `beside` that print.
+    """Record new states, all or none. A number that is new is a box `beside` that print.
 
     An undo gives the `conditions` to go back to, in place of `conditions_with`.
     """
@@ -162,7 +160,7 @@ def box_contains(box: Box, point: Point) -> bool:
     return _within(box, to_print(point, (0, 0), Region(box=box)))
 
 
-def transform_marks(
+def _transform_marks(
     marks: Iterable[Mark], old: Region, new: Region, size: ImageSize
 ) -> tuple[Mark, ...]:
     """The marks on the same ridges in the new frame, less those that fall outside it."""
@@ -182,7 +180,7 @@ def transform_edit(edit: Edit, old: Region, new: Region, size: ImageSize) -> Edi
     made_on = edit.made_on or old
     if edit == UNEDITED or not same_finger(made_on, new, size):
         return UNEDITED
-    marks = edit.marks and (transform_marks(edit.marks, old, new, size) or None)
+    marks = edit.marks and (_transform_marks(edit.marks, old, new, size) or None)
     turn = edit.turn and normalise_angle(90 - _transform_angle(90 - edit.turn, old, new))
     # Ticks hold only for their own line, so they go if any point does.
     line = tuple(_transform_point(end, old, new, size) for end in edit.line)
@@ -203,11 +201,11 @@ def carry_label(
     print_ = case.prints.lookup(print_id)
     now, size = print_.cut.region, image_size(case, print_)
     counts = given_on.mirrored == now.mirrored and same_finger(given_on, now, size)
-    case.labels.carry(label_id, transform_marks(marks, given_on, now, size), counts=counts)
+    case.labels.carry(label_id, _transform_marks(marks, given_on, now, size), counts=counts)
 
 
 def normalise_angle(degrees: float) -> float:
-    """An angle from -180 to 180, to a tenth of a degree."""
+    """The same angle from -180 to 180 degrees, to a tenth of a degree."""
     return round(180 - (180 - degrees) % 360, 1)
 
 

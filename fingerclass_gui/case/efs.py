@@ -1,8 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""Exporting a print as an ANSI/NIST transaction with Extended Feature Set (EFS) fields.
 
-A print of a case as an ANSI/NIST transaction, following its corrections and conclusions.
-
-The ridge count of an export, which field 9.322 must tie to one core and one delta.
+It follows the print's corrections and people's conclusion. Numbers such as 307 are Type-9 fields.
 """
 
 import json
@@ -11,17 +9,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from fingerclass_gui.case import reports
 from fingerclass_gui.case.cuts import normalise_angle
 from fingerclass_gui.case.labelling.conclusions import Conclusion, conclusion
-from fingerclass_gui.case.reports import (
-    ExhibitMaker,
-    StrPath,
-    WriteJob,
-    WrittenReport,
-    not_written,
-    print_history,
-    require_visible,
-)
 from fingerclass_gui.case.tenprints import is_scarred
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.fbi import NO_DETAILS, Count
@@ -32,6 +22,7 @@ from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.ridges.grid import value_at
 from fingerclass_gui.formats.exports import save_export
+from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.nist.efs import MAX_NAME_LENGTH, EfsMarkup, FieldOrigin, to_transaction
 from fingerclass_gui.formats.nist.fields import Subfields, ascii_name
 from fingerclass_gui.report.casework import ReportedPrint
@@ -39,7 +30,6 @@ from fingerclass_gui.store.case import Case
 
 POINT_FIELDS = {Kind.CORE: (320, 325), Kind.DELTA: (321, 326)}  # its points, and that it has none
 AS_SCARRED = "The finger is scarred on its card, so it is written as SR, with no class or count."
-
 COUNT_LEFT_OUT = (
     "The examiner’s ridge count was left out: it needs just one core and one delta, both certain."
     " Mark them with the label, or in Inspect."
@@ -48,48 +38,47 @@ END_UNMARKED = (
     "The {} ridge count of {} was left out: its line does not end on an exported core and delta."
     " Mark both ends."
 )
-LinkedCount = tuple[
-    int, int, int
-]  # the core and the delta, each counted from 1, and the ridges between
+LinkedCount = tuple[int, int, int]  # the core and the delta, each from 1, and the ridges between
 
 
-def write_efs(case: Case, path: StrPath, print_id: int) -> WrittenReport:
+def write_efs(case: Case, path: StrPath, print_id: int) -> reports.WrittenReport:
     """Write a print, by its number, with its features. Raises CaseError, having written nothing."""
     written = plan_efs(case, Path(path), print_id)(no_progress)
     case.sightings.review("labels")
     return written
 
 
-def plan_efs(case: Case, path: Path, print_id: int) -> WriteJob:
+def plan_efs(case: Case, path: Path, print_id: int) -> reports.WriteJob:
     """Take what the export needs from the case, and return the rest, which any thread may do."""
-    require_visible(case, print_id)
+    reports.require_visible(case, print_id)
     entry, settings = case.prints[print_id], case.settings
-    people, said = print_history(case, print_id), conclusion(case, print_id) or Conclusion()
+    people, concluded = (
+        reports.print_history(case, print_id),
+        conclusion(case, print_id) or Conclusion(),
+    )
     edits = (one for one in case.history() if one.kind == "edit")
     own = (one.who for one in edits if json.loads(one.body)["print"] == print_id)
     editors = tuple(dict.fromkeys(filter(None, own)))
     scarred = is_scarred(case, entry)
 
-    def write(progress: Progress) -> WrittenReport:
-        exhibit = ExhibitMaker(case, settings).exhibit(entry, people)
-        markup, remarks = _markup(exhibit, said, editors, scarred=scarred)
-        remarks += _respelt(markup)
-        data = to_transaction(exhibit.filed, markup, entry.sha256)
+    def write(progress: Progress) -> reports.WrittenReport:
+        reported = reports.PrintReader(case, settings).read(entry, people)
+        markup, remarks = _markup(reported, concluded, editors, scarred=scarred)
+        remarks += _respelt_names(markup)
+        data = to_transaction(reported.filed, markup, entry.sha256)
         progress(1, 1)
-        try:
+        with reports.write_errors(path):
             save_export(path, data)
-        except OSError as error:
-            raise not_written(path, error) from error
-        return WrittenReport((print_id,), remarks)
+        return reports.WrittenReport((print_id,), remarks)
 
     return write
 
 
 def _markup(
-    exhibit: ReportedPrint, said: Conclusion, editors: tuple[str, ...], *, scarred: bool
+    reported: ReportedPrint, concluded: Conclusion, editors: tuple[str, ...], *, scarred: bool
 ) -> tuple[EfsMarkup, tuple[str, ...]]:
-    """With remarks on what had to be left out."""
-    analysis, verdict, edit = exhibit.analysis, exhibit.verdict, exhibit.people.edit
+    """The features to write, with each field's origin, and remarks on what had to be left out."""
+    analysis, verdict, edit = reported.analysis, reported.verdict, reported.people.edit
     method = str(verdict.method)
 
     def flow(point: Point) -> float | None:
@@ -97,26 +86,26 @@ def _markup(
         on_print = value_at(analysis.foreground.mask, place)
         return value_at(analysis.orientation, place) if on_print else None
 
-    def origin(field: int, *, edited: bool) -> FieldOrigin:
-        return (
-            FieldOrigin(field, "EDIT", method, editors)
-            if edited
-            else FieldOrigin(field, "AUTO", method)
-        )
+    def origin(field: int, *, edited: bool, note: str = "") -> FieldOrigin:
+        if edited:
+            return FieldOrigin(field, "EDIT", method, editors, note)
+        return FieldOrigin(field, "AUTO", method, note=note)
 
+    people: tuple[str, ...]
+    remarks: tuple[str, ...]
     marks, points = [], []
     found = analysis.marks if edit.marks is None else edit.marks
     for kind, fields in POINT_FIELDS.items():
-        theirs = [mark for mark in said.marks if mark.kind is kind]
+        theirs = [mark for mark in concluded.marks if mark.kind is kind]
         marks += theirs or [mark for mark in found if mark.kind is kind]
         if theirs or (found and all(mark.strength is None for mark in found)):
-            people = (said.marked_by,) if theirs else editors
+            people = (concluded.marked_by,) if theirs else editors
             points += [FieldOrigin(field, "MAN", people=people) for field in fields]
         else:
             points += [origin(field, edited=edit.marks is not None) for field in fields]
     origins = [origin(300, edited=False), origin(310, edited=False), *points]
     markup = EfsMarkup(
-        marks, analysis.outline, flow, comment=_comment(exhibit), fingers=_stored_fingers(exhibit)
+        marks, analysis.outline, flow, comment=_comment(reported), fingers=_stored_fingers(reported)
     )
     area, orientation = analysis.print.stored_area, analysis.print.stored_orientation
     if edit.turn:
@@ -128,52 +117,48 @@ def _markup(
             markup = replace(markup, turn_uncertainty=area.uncertainty)
     else:
         origins.append(FieldOrigin(301, "AUTO", method, note="Assumed to be upright."))
-    if scarred or said.scarred:
-        classed = FieldOrigin(
-            307, "MAN", people=said.by * said.scarred, note="The finger is scarred."
-        )
-        remarks = (AS_SCARRED,) * (not said.scarred)
+    if scarred or concluded.scarred:
+        people, remarks = (concluded.by, ()) if concluded.scarred else ((), (AS_SCARRED,))
+        classed = FieldOrigin(307, "MAN", people=people, note="The finger is scarred.")
         return replace(markup, scarred=True, origins=sorted([*origins, classed])), remarks
-    patterns, disputed = (
-        _patterns(verdict, said, exhibit.people.labels),
-        Level.PATTERN in said.disputed,
-    )
+    patterns = _patterns(verdict, concluded, reported.people.labels)
+    disputed = Level.PATTERN in concluded.disputed
     # What people left open is the machine's, if that has the same pattern.
     details = verdict.details if patterns[:1] == [verdict.pattern] and not disputed else NO_DETAILS
-    closed = {*said.disputed, *said.untold}
-    subclass = said.subclass or (None if Level.SUBCLASS in closed else details.subclass)
-    tracing = said.tracing or (None if Level.TRACING in closed else details.tracing)
+    closed = {*concluded.disputed, *concluded.untold}
+    subclass = concluded.subclass or (None if Level.SUBCLASS in closed else details.subclass)
+    tracing = concluded.tracing or (None if Level.TRACING in closed else details.tracing)
     doubts = [*verdict.doubts, *details.doubts, verdict.reason]
-    classed = origin(307, edited=exhibit.corrected is not None)._replace(note=_doubt(doubts))
-    if said.by:
-        classed = FieldOrigin(307, "MAN", people=said.by)
+    classed = origin(307, edited=reported.corrected is not None, note=_doubt(doubts))
+    if concluded.by:
+        classed = FieldOrigin(307, "MAN", people=concluded.by)
         if disputed:
             classed = classed._replace(note="Disputed: every class that was given is listed.")
-        elif (subclass, tracing) != (said.subclass, said.tracing):
+        elif (subclass, tracing) != (concluded.subclass, concluded.tracing):
             note = "The class is the examiner's. The subclass or tracing is the algorithm's."
             classed = classed._replace(method="EDIT", algorithm=method, note=note)
     own = None if Level.RIDGE_COUNT in closed else details.count
-    count, remarks = _linked_count(exhibit, said, marks, own)
-    counted = FieldOrigin(322, "MAN", people=said.by)
-    if own and said.ridge_count is None:
-        counted = origin(322, edited=exhibit.corrected is not None)._replace(
-            note=_doubt([own.doubt])
-        )
+    count, remarks = _linked_count(reported, concluded, marks, own)
+    counted = FieldOrigin(322, "MAN", people=concluded.by)
+    if own and concluded.ridge_count is None:
+        counted = origin(322, edited=reported.corrected is not None, note=_doubt([own.doubt]))
     markup = replace(markup, patterns=patterns, subclass=subclass, tracing=tracing, count=count)
     return replace(markup, origins=sorted([*origins, classed, counted])), remarks
 
 
-def _stored_fingers(exhibit: ReportedPrint) -> Subfields:
+def _stored_fingers(reported: ReportedPrint) -> Subfields:
     """The file's own candidates for the print's finger, unless someone has overruled them."""
-    print_, entry = exhibit.analysis.print, exhibit.entry
+    print_, entry = reported.analysis.print, reported.entry
     area = print_.stored_area
-    rows: Subfields = (area and area.fingers) or [(one,) for one in print_.stored.candidates]
+    rows: Subfields = [(one,) for one in print_.stored.candidates]
+    if area and area.fingers:
+        rows = area.fingers
     if finger := finger_of(print_.position):
         return [row for row in rows if row[0] == finger]
     return rows if entry.cut.position == entry.first.position else []
 
 
-def _respelt(markup: EfsMarkup) -> tuple[str, ...]:
+def _respelt_names(markup: EfsMarkup) -> tuple[str, ...]:
     names = dict.fromkeys(name for origin in markup.origins for name in origin.people)
     return tuple(
         f"The name {name} is written as {ascii_name(name)[:MAX_NAME_LENGTH]}, since NIST’s reader"
@@ -183,14 +168,16 @@ def _respelt(markup: EfsMarkup) -> tuple[str, ...]:
     )
 
 
-def _patterns(verdict: Verdict, said: Conclusion, labels: Sequence[Label]) -> list[Pattern]:
-    """Where people name no single pattern, it is every one that their labels leave possible."""
-    found: list[Pattern | None] = [verdict.pattern, verdict.reference] * bool(verdict.pattern)
-    if said.pattern or said.unclassifiable:
-        found = [said.pattern, said.reference]
-    elif said.by:
+def _patterns(verdict: Verdict, concluded: Conclusion, labels: Sequence[Label]) -> list[Pattern]:
+    """The patterns to write. Where people name no single one, all that their labels allow."""
+    found: list[Pattern | None] = [verdict.pattern, verdict.reference] if verdict.pattern else []
+    if concluded.pattern or concluded.unclassifiable:
+        found = [concluded.pattern, concluded.reference]
+    elif concluded.by:
         theirs = [
-            one for one in labels if one.rater.name in said.by and one.rater.role is not Role.IMPORT
+            one
+            for one in labels
+            if one.rater.name in concluded.by and one.rater.role is not Role.IMPORT
         ]
         answers = {one.rater: one.answer for one in theirs}.values()  # the last of each
         given = [class_ for one in answers for class_ in (one.class_, one.reference) if class_]
@@ -200,36 +187,43 @@ def _patterns(verdict: Verdict, said: Conclusion, labels: Sequence[Label]) -> li
 
 def _doubt(sentences: Sequence[str | None]) -> str:
     text = " ".join(filter(None, sentences))
-    return text and f"Needs review. {text}"
+    return f"Needs review. {text}" if text else ""
 
 
-def _comment(exhibit: ReportedPrint) -> str:
-    print_ = exhibit.analysis.print
-    region, unsure = print_.region, print_.ppi_source.is_guess
-    done = ["cropped"] * exhibit.cropped
+def _comment(reported: ReportedPrint) -> str:
+    print_ = reported.analysis.print
+    region, sentences = print_.region, []
+    done = ["cropped"] if reported.cropped else []
     if region.box and region.box.turn % 360:
         turn = normalise_angle(region.box.turn)
-        way = f"{abs(turn):g}° {'anti' * (turn > 0)}clockwise"
-        done.append(f"turned {way}" + " (resampled)" * bool(region.box.turn % 90))
-    done += ["mirrored"] * region.mirrored + ["inverted"] * region.inverted
-    sentences = [f"The scale is {print_.ppi_source}."] * unsure
-    return " ".join(sentences + [f"The image is its original {', '.join(done)}."] * bool(done))
+        way = "anticlockwise" if turn > 0 else "clockwise"
+        resampled = " (resampled)" if region.box.turn % 90 else ""
+        done.append(f"turned {abs(turn):g}° {way}{resampled}")
+    done += [flag for flag in ("mirrored", "inverted") if getattr(region, flag)]
+    if print_.ppi_source.is_guess:
+        sentences.append(f"The scale is {print_.ppi_source}.")
+    if done:
+        sentences.append(f"The image is its original {', '.join(done)}.")
+    return " ".join(sentences)
 
 
 def _linked_count(
-    exhibit: ReportedPrint, said: Conclusion, marks: Sequence[Mark], count: Count | None
+    reported: ReportedPrint, concluded: Conclusion, marks: Sequence[Mark], count: Count | None
 ) -> tuple[LinkedCount | None, tuple[str, ...]]:
-    """The examiners' count, or else the verdict's `count`. If it can't be tied, a remark on why."""
-    if said.ridge_count is not None:
+    """The examiners' count, or else the verdict's, linked to a core and a delta as 9.322 needs.
+
+    If it cannot be linked, there is a remark on why.
+    """
+    if concluded.ridge_count is not None:
         # Where the verdict inferred a point, the one that it detected is in the wrong place.
-        own, theirs = exhibit.verdict.details.count, {mark.kind for mark in said.marks}
+        own, theirs = reported.verdict.details.count, {mark.kind for mark in concluded.marks}
         doubted = own and set(own.inferred) - theirs
         if doubted or sorted(mark.kind for mark in marks) != sorted(Kind):
             return None, (COUNT_LEFT_OUT,)
-        return (1, 1, said.ridge_count), ()
+        return (1, 1, concluded.ridge_count), ()
     if count is None:
         return None, ()
-    print_, edit = exhibit.analysis.print, exhibit.people.edit
+    print_, edit = reported.analysis.print, reported.people.edit
     frame, places = DisplayFrame(print_.width, print_.height, edit.turn), []
     for kind, end in ((Kind.CORE, count.end), (Kind.DELTA, count.start)):
         shown = (frame.displayed(mark.point) for mark in marks if mark.kind is kind)

@@ -38,11 +38,11 @@ _FIXED = {
 def events_by_print(
     case: Case, wanted: Set[int], card: Tenprint | None = None
 ) -> dict[int, list[HistoryEvent]]:
-    """Those of the wanted prints, and under OF_THE_CASE those that are no single print's.
+    """The events of each wanted print, and under OF_THE_CASE those that are no single print's.
 
     With a `card`, the entries on other subjects' fingers are left out.
     """
-    own = {f"file {case.prints[n].sha256}" for n in wanted} | {card and card.key}
+    own = {f"file {case.prints[n].sha256}" for n in wanted} | {card.key if card else None}
     found: dict[int, list[HistoryEvent]] = defaultdict(list)
     for entry in islice(case.history(), case.head.seq):  # the file may have grown since
         if entry.kind == "thumbnail":
@@ -54,7 +54,8 @@ def events_by_print(
             body["print"] = _label_of(case, body).print_id
         about = body.get("prints", [body["print"]] if "print" in body else [])
         numbers = [n for n in about if n in wanted]
-        numbers += [OF_THE_CASE] * (not about or entry.kind in _ALSO_THE_CASES)
+        if not about or entry.kind in _ALSO_THE_CASES:
+            numbers.append(OF_THE_CASE)
         if numbers:
             event = HistoryEvent(entry.seq, entry.at, entry.who, _words(case, entry.kind, body))
             for number in numbers:
@@ -80,9 +81,8 @@ def _words(case: Case, kind: str, body: Body) -> str:
             done = "counts for the changed image." if body["counts"] else _SET_ASIDE
             return f"The label of {label.rater.name} {done}"
         case "see":
-            return "Was shown " + (
-                "others’ labels." if body["what"] == "labels" else "the verdict."
-            )
+            what = "others’ labels" if body["what"] == "labels" else "the verdict"
+            return f"Was shown {what}."
         case "review":
             return _REVIEWS[body.get("what", "figures")]
         case "panel":
@@ -98,12 +98,12 @@ def _words(case: Case, kind: str, body: Body) -> str:
         case "cut" | "box":
             return f"{action}. Now: {_cut_words(body)}."
         case "filing":
-            how = {None: "", True: ", plain", False: ", rolled"}[body["plain"]]
+            how = "" if body["plain"] is None else ", plain" if body["plain"] else ", rolled"
             return f"{action}. Now: subject {body['subject'] or 'not named'}{how}."
         case "finger":
             state = body["condition"] or "as the files say"
             subject = body["subject"].removeprefix("name ")
-            cause = f"{action}. " * (not action.lower().endswith("mark finger"))
+            cause = "" if action.lower().endswith("mark finger") else f"{action}. "
             return f"{cause}Marked the {finger_words(body['finger'])} of {subject}: {state}."
         case "session":
             body = {**body, "level": Level(body["level"]).words}
@@ -122,21 +122,21 @@ def _edit_words(body: Body) -> str:
     edit = entries.to_edit(body)
     points = mark_words(edit.marks or ())
     parts = ["the machine’s points" if edit.marks is None else points or "no points"]
-    parts += [f"turned {edit.turn:.4g}°"] * bool(edit.turn)
-    return "; ".join(
-        parts + [f"{len(edit.crossings or ())} crossings"] * (edit.crossings is not None)
-    )
+    if edit.turn:
+        parts.append(f"turned {edit.turn:.4g}°")
+    if edit.crossings is not None:
+        parts.append(f"{len(edit.crossings)} crossings")
+    return "; ".join(parts)
 
 
 def _cut_words(body: Body) -> str:
-    cut = entries.to_cut(body["cut"])
-    region, box = cut.region, cut.region.box
-    parts = [
-        box and f"{box.width} × {box.height} px about ({box.x:.0f}, {box.y:.0f})",
-        region.mirrored and "mirrored",
-        region.inverted and "inverted",
-        cut.ppi and f"{round(cut.ppi, 1):g} ppi",
-        position_words(cut.position).lower(),
-        not body.get("listed", True) and "off the list",
-    ]
-    return ", ".join(part for part in parts if part) or "as in the file"
+    cut, parts = entries.to_cut(body["cut"]), []
+    if box := cut.region.box:
+        parts.append(f"{box.width} × {box.height} px about ({box.x:.0f}, {box.y:.0f})")
+    parts += [flag for flag in ("mirrored", "inverted") if getattr(cut.region, flag)]
+    if cut.ppi:
+        parts.append(f"{round(cut.ppi, 1):g} ppi")
+    parts.append(position_words(cut.position).lower())
+    if not body.get("listed", True):
+        parts.append("off the list")
+    return ", ".join(filter(None, parts)) or "as in the file"

@@ -54,7 +54,7 @@ class PreparedFile:
 
 @dataclass(frozen=True)
 class AddedFile:
-    """A file's `prints`, or the `error` that kept it out. `same_as` names its duplicate."""
+    """What became of a file: its `prints`, or an `error`. `same_as` names its duplicate."""
 
     file: str
     prints: tuple[int, ...] = ()
@@ -75,57 +75,26 @@ def add_files(
 
     `jobs` is the number of processes that classify them, or None for as many as pay off.
     """
-    return (
-        store_file(case, one) for one in prepare_files(case, find_files(paths), case.settings, jobs)
-    )
+    prepared = prepare_files(case, find_files(paths), case.settings, jobs)
+    return (store_file(case, one) for one in prepared)
 
 
 def prepare_file(case: Case, file: str, settings: Settings) -> PreparedFile:
-    """Safe on any thread. A failure is kept as the error, and never raised."""
+    """Read and classify a file, on any thread. A failure is kept as the error, never raised."""
     return _classify(_read(case, file, settings))[0]
 
 
 def prepare_files(
     case: Case, files: Iterable[str], settings: Settings, jobs: int | None
 ) -> Generator[PreparedFile, None, None]:
-    """`prepare` for each file in turn, with the classifying shared among processes."""
+    """`prepare_file` for each file in turn, with the classifying shared among processes."""
     files, jobs = with_worker_count(files) if jobs is None else (files, jobs)
     read = (_read(case, file, settings) for file in files)
     yield from run_jobs(_classify, read, jobs, lambda one: [replace(one, error=WORKER_DIED)])
 
 
-def _read(case: Case, file: str, settings: Settings) -> PreparedFile:
-    file = os.path.abspath(file)  # noqa: PTH100 - a link keeps its own name
-    try:
-        sha256 = digest(data := file_content(file))
-        return PreparedFile(
-            file, settings, data, sha256, is_new=not case.prints.of_original(sha256)
-        )
-    except Exception as error:
-        return PreparedFile(file, settings, error=explain_failure(error))
-
-
-def _classify(read: PreparedFile) -> list[PreparedFile]:
-    if not read.is_new:
-        return [read]
-    file, settings, data = read.file, read.settings, read.data
-    try:
-        contents = decode_prints(data, file, settings.ppi)
-        refused = tuple((one.record, one.reason) for one in contents.refused)
-        if not contents.images:
-            raise UnreadableError(" ".join(why for _, why in refused) or "It holds no print.")
-        cuts = _cuts(data, contents.images, settings)
-        parts = tuple(
-            PreparedPrint(cut, result_of(print_, settings), thumbnail_of(print_))
-            for cut, print_ in zip(cuts, contents.images, strict=True)
-        )
-    except Exception as error:
-        return [PreparedFile(file, settings, error=explain_failure(error))]
-    return [replace(read, parts=parts, refused=refused)]
-
-
 def store_file(case: Case, prepared: PreparedFile) -> AddedFile:
-    """Put a prepared file into the case, whole or not at all. Raises CaseError."""
+    """Add a prepared file to the case, with its verdicts and any classes that it stores."""
     file, sha256 = prepared.file, prepared.sha256
     if case.package:
         raise CaseError("Prints cannot be added to a blind package.")
@@ -150,8 +119,37 @@ def store_file(case: Case, prepared: PreparedFile) -> AddedFile:
     return AddedFile(file, numbers, refused=prepared.refused)
 
 
+def _read(case: Case, file: str, settings: Settings) -> PreparedFile:
+    file = os.path.abspath(file)  # noqa: PTH100 - a link keeps its own name
+    try:
+        sha256 = digest(data := file_content(file))
+        is_new = not case.prints.of_original(sha256)
+        return PreparedFile(file, settings, data, sha256, is_new)
+    except Exception as error:
+        return PreparedFile(file, settings, error=explain_failure(error))
+
+
+def _classify(read: PreparedFile) -> list[PreparedFile]:
+    if not read.is_new:
+        return [read]
+    file, settings, data = read.file, read.settings, read.data
+    try:
+        contents = decode_prints(data, file, settings.ppi)
+        refused = tuple((one.record, one.reason) for one in contents.refused)
+        if not contents.images:
+            raise UnreadableError(" ".join(why for _, why in refused) or "It holds no print.")
+        cuts = _cuts(data, contents.images, settings)
+        parts = tuple(
+            PreparedPrint(cut, result_of(print_, settings), thumbnail_of(print_))
+            for cut, print_ in zip(cuts, contents.images, strict=True)
+        )
+    except Exception as error:
+        return [PreparedFile(file, settings, error=explain_failure(error))]
+    return [replace(read, parts=parts, refused=refused)]
+
+
 def _cuts(data: bytes, prints: Iterable[Print], settings: Settings) -> Iterator[Cut]:
-    """Each cut has the scale that it would have had with no override, for when that is lifted."""
+    """The prints' cuts, each at the scale it has without an override, for when that is lifted."""
 
     @cache
     def unforced(file: str, record: int) -> tuple[Print, list[Print]] | None:
@@ -166,9 +164,8 @@ def _cuts(data: bytes, prints: Iterable[Print], settings: Settings) -> Iterator[
         if settings.ppi and (found := unforced(print_.file, region.record)):
             image, parts = found
             size = image.width, image.height
-            own = next(
-                (p for p in parts if region.box and same_finger(p.region, region, size)), image
-            )
+            same = (part for part in parts if region.box and same_finger(part.region, region, size))
+            own = next(same, image)
         yield Cut(region, own.ppi, own.ppi_source, print_.position)
 
 

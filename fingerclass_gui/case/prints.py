@@ -1,4 +1,4 @@
-"""A print of a case, made again from its stored cut. All of this is safe on any thread."""
+"""Loading a case's prints from its copies of their originals. All is safe on any thread."""
 
 from dataclasses import replace
 from weakref import WeakKeyDictionary

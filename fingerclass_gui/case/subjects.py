@@ -7,15 +7,9 @@ from weakref import WeakKeyDictionary
 
 from fingerclass_gui.case.labelling.blinding import known_spelling
 from fingerclass_gui.case.prints import finger_states, stored_record
+from fingerclass_gui.domain import positions
 from fingerclass_gui.domain.cases import CasePrint, FingerCondition, print_name
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.positions import (
-    PLAIN_THUMBS,
-    TEN_FINGERS,
-    finger_of,
-    impression_words,
-    is_latent,
-)
 from fingerclass_gui.domain.prints import Stored
 from fingerclass_gui.engine.splitting.slaps_and_cards import SLAP_FINGERS
 from fingerclass_gui.store.case import Case
@@ -26,7 +20,7 @@ FingerConditions = Mapping[tuple[str, int], FingerCondition | None]  # by subjec
 
 @dataclass(frozen=True)
 class CaseSubject:
-    """A name that an examiner gave, or else a file that holds several fingers."""
+    """One person's prints: under a name given by an examiner, or a file of several fingers."""
 
     key: str
     name: str
@@ -37,7 +31,7 @@ _latest: WeakKeyDictionary[Case, tuple[int, list[CaseSubject]]] = WeakKeyDiction
 
 
 def subjects(case: Case) -> list[CaseSubject]:
-    """In the order of their first prints."""
+    """The subjects of a case, in the order of their first prints."""
     if case not in _latest or _latest[case][0] != case.prints.revision:
         _latest[case] = case.prints.revision, _subjects(case)
     return list(_latest[case][1])
@@ -53,14 +47,13 @@ def _subjects(case: Case) -> list[CaseSubject]:
         if first.filing.subject or len({card_finger(one) for one in prints} - {None}) > 1:
             name = first.filing.subject or print_name(first.files[0])
             uses[name] += 1
-            found.append(
-                CaseSubject(key, name + f" ({uses[name]})" * (uses[name] > 1), tuple(prints))
-            )
+            numbered = f"{name} ({uses[name]})" if uses[name] > 1 else name
+            found.append(CaseSubject(key, numbered, tuple(prints)))
     return found
 
 
 def checked_subject_name(case: Case, typed: str) -> str | None:
-    """A name that differs only in case or spacing is the same subject. None for no name."""
+    """A typed name as the case knows it, whatever its case and spacing, or None if it is empty."""
     name = " ".join(typed.split())
     if len(name) > MAX_SUBJECT_LENGTH:
         raise CaseError(f"A subject’s name can have at most {MAX_SUBJECT_LENGTH} characters.")
@@ -68,17 +61,20 @@ def checked_subject_name(case: Case, typed: str) -> str | None:
 
 
 def card_finger(print_: CasePrint) -> int | None:
-    """Its finger on a card. A latent has none, unless an examiner calls it rolled or plain."""
-    if is_latent(print_.impression) and print_.filing.plain is None:
+    """A print's finger. A latent has none unless an examiner calls it rolled or plain."""
+    if positions.is_latent(print_.impression) and print_.filing.plain is None:
         return None
-    return finger_of(print_.cut.position)
+    return positions.finger_of(print_.cut.position)
 
 
 def is_plain(case: Case, print_: CasePrint) -> bool:
-    """A scanned card says nothing of it, but there a finger's second print is the plain one."""
+    """Whether a print is plain, not rolled. On a scanned card, a finger's second print is."""
     if print_.filing.plain is not None:
         return print_.filing.plain
-    if print_.cut.position in PLAIN_THUMBS or impression_words(print_.impression) == "plain":
+    if (
+        print_.cut.position in positions.PLAIN_THUMBS
+        or positions.impression_words(print_.impression) == "plain"
+    ):
         return True
     first = print_.first
     earlier = (one.first for one in case.prints.of_original(print_.sha256)[: print_.index])
@@ -92,7 +88,7 @@ def stored_states(case: Case, subject: CaseSubject) -> Stored:
 
     def fingers(codes: Iterable[int]) -> tuple[int, ...]:
         each = {finger for code in codes for finger in SLAP_FINGERS.get(code, (code,))}
-        return tuple(finger for finger in TEN_FINGERS if finger in each)
+        return tuple(finger for finger in positions.TEN_FINGERS if finger in each)
 
     return Stored(
         amputated=fingers(code for one in files for code in one.amputated),
@@ -104,24 +100,24 @@ def stored_states(case: Case, subject: CaseSubject) -> Stored:
 def finger_conditions(
     case: Case, subject: CaseSubject, scarred: Set[int], classed: Set[int]
 ) -> dict[int, FingerCondition]:
-    """By finger: as marked for the subject, or else for a card among its prints, or by a file.
+    """Each finger's condition: as marked for the subject, or for one of its cards, or by a file.
 
     A file's amputated finger is missing only if it left no print. A finger that a file or a label
     calls `scarred` is so unless people have `classed` a print of it.
     """
-    marked, found = case.prints.conditions(), dict.fromkeys(TEN_FINGERS, FingerCondition.PRESENT)
+    marked, found = (
+        case.prints.conditions(),
+        dict.fromkeys(positions.TEN_FINGERS, FingerCondition.PRESENT),
+    )
     stored, printed = stored_states(case, subject), set(map(card_finger, subject.prints))
     for print_ in subject.prints if stored.amputated else ():
         if not print_.cut.position and (record := stored_record(case, print_)):
-            printed.update(
-                SLAP_FINGERS.get(record.position or 0, ())
-            )  # it may be any of its slap's
+            printed.update(SLAP_FINGERS.get(record.position or 0, ()))  # any of its slap's
     found |= dict.fromkeys({*scarred, *stored.scarred} - set(classed), FingerCondition.SCARRED)
-    found |= dict.fromkeys(
-        {*stored.amputated} - printed | {*stored.missing}, FingerCondition.MISSING
-    )
+    missing = {*stored.amputated} - printed | {*stored.missing}
+    found |= dict.fromkeys(missing, FingerCondition.MISSING)
     for key in (*dict.fromkeys(map(_file_key, subject.prints)), subject.key):
-        found |= {n: marked[key, n] for n in TEN_FINGERS if (key, n) in marked}
+        found |= {n: marked[key, n] for n in positions.TEN_FINGERS if (key, n) in marked}
     return found
 
 
@@ -133,7 +129,7 @@ def mark_finger(
     action: str = "mark finger",
 ) -> None:
     """Record the state of a finger of the subject with this key. None leaves it to the files."""
-    if finger not in TEN_FINGERS:
+    if finger not in positions.TEN_FINGERS:
         raise CaseError("A finger’s number runs from 1 to 10.")
     case.prints.set_condition(key, finger, condition, action)
 
@@ -148,7 +144,7 @@ def carried_conditions(case: Case, names: Mapping[int, str | None]) -> FingerCon
         name = subject.prints[0].filing.subject
         if not name or name in names.values() or any(p.id not in names for p in subject.prints):
             continue
-        for n in (n for n in TEN_FINGERS if (subject.key, n) in marked):
+        for n in (n for n in positions.TEN_FINGERS if (subject.key, n) in marked):
             found[subject.key, n] = None
             for print_ in subject.prints:
                 key = _key(print_, names[print_.id])

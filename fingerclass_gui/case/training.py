@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The labelled prints that a model is to learn from: those of a case, or of a folder.
-
-Training a model on a syllabus, with the report of its validation.
-"""
+"""The labelled prints of a case or a folder as a training set, and training a model on one."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -16,7 +11,6 @@ import numpy as np
 
 from fingerclass_gui import __version__
 from fingerclass_gui.case import comparison
-from fingerclass_gui.case.comparison import default_truth
 from fingerclass_gui.case.labelling.blinding import visible_mask
 from fingerclass_gui.case.prints import load_print
 from fingerclass_gui.domain.classes import Pattern
@@ -46,9 +40,10 @@ NO_PATTERN = "whose label gives no pattern"
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """`truth` names the labels. `left_out` counts by reason, and `problems` are about rows.
+    """Labelled examples to learn from. `truth` says whose labels they are.
 
-    `readings` say how the codes of a file or the names of folders were understood.
+    `left_out` counts prints by reason, and `problems` are about rows of a label file. `readings`
+    say how the codes of that file or the names of folders were understood.
     """
 
     truth: str
@@ -59,18 +54,21 @@ class TrainingSet:
 
 
 def syllabus_of_case(case: Case, truth: Rater | None = None) -> TrainingSet:
-    """By default the truth that Evaluate would choose. Assisted labels count only if all are."""
+    """The training set of a case, by default by the truth that Evaluate would choose.
+
+    Assisted labels count only if all are assisted.
+    """
     if not comparison.available_truths(case):
         raise TrainingError("The case has no labels to learn from. Label or import some first.")
-    truth, fingers = truth or default_truth(case), comparison.finger_names(case)
-    said = comparison.answers_by(case, truth, Level.PATTERN)
+    truth, fingers = truth or comparison.default_truth(case), comparison.finger_names(case)
+    given = comparison.answers_by(case, truth, Level.PATTERN)
     visible = np.flatnonzero(visible_mask(case)).tolist()
-    answers = {n: answer for n in visible if (answer := said[n].answer)}
-    blind = [n for n in answers if not said[n].assisted]
+    answers = {n: answer for n in visible if (answer := given[n].answer)}
+    blind = [n for n in answers if not given[n].assisted]
     kept, name = blind or list(answers), comparison.source_name(truth)
     if kept and not blind:
         name += " (assisted labels only)"
-    left_out = Counter(said[n].lacking for n in visible if said[n].lacking)
+    left_out = Counter(given[n].lacking for n in visible if given[n].lacking)
     left_out[ASSISTED], left_out[HIDDEN] = len(answers) - len(kept), len(case.prints) - len(visible)
     load = partial(load_print, case, ppi=case.settings.ppi)
     labelled = ((partial(load, case.prints[n]), answers[n], fingers.get(n)) for n in kept)
@@ -85,7 +83,7 @@ def syllabus_of_folder(
     *,
     notation: str | None = None,
 ) -> TrainingSet:
-    """The labels are `labels`, or the folder's labels.csv or .xlsx, or its subfolders' names.
+    """The training set of a folder, by `labels`, its labels.csv or .xlsx, or its subfolders.
 
     `tell` is given a sentence on the files that are no images.
     `notation` says what the labels' codes mean, where they do not settle that themselves.
@@ -107,9 +105,8 @@ def syllabus_of_folder(
         (partial(_read, file, index, ppi), row.answer, row.finger)
         for (file, index), row in matching.rows.items()
     )
-    return TrainingSet(
-        source.name, _examples(labelled, left_out), dict(+left_out), [*map(str, problems)], readings
-    )
+    examples = _examples(labelled, left_out)
+    return TrainingSet(source.name, examples, dict(+left_out), [*map(str, problems)], readings)
 
 
 def _examples(
@@ -119,11 +116,8 @@ def _examples(
     for load, answer, finger in labelled:
         pattern, reference = (at_level(c, Level.PATTERN) for c in (answer.class_, answer.reference))
         if pattern:
-            examples.append(
-                TrainingExample(
-                    load, Pattern(pattern), Pattern(reference) if reference else None, finger
-                )
-            )
+            second = Pattern(reference) if reference else None
+            examples.append(TrainingExample(load, Pattern(pattern), second, finger))
         else:
             left_out[NO_PATTERN] += 1
     return examples
@@ -145,7 +139,7 @@ def _read(file: str, index: int, ppi: float | None) -> Print:
 
 @dataclass(frozen=True)
 class TrainedModel:
-    """`report` has each print once, judged by a model that was fitted without its finger."""
+    """A model file's bytes. `report` has each print judged by a model that never saw its finger."""
 
     data: bytes
     report: Report

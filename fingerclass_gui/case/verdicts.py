@@ -1,13 +1,10 @@
-"""REWRITE THIS DOCSTRING.
+"""The verdicts on a case's prints: the machine's, which are stored, and the corrected ones.
 
-Classifying the prints of a case, and keeping the verdicts in it.
-
-The verdict in force on a print, with its corrections. A case stores only the machine's.
+A corrected verdict is worked out from the stored corrections when it is asked for.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -29,9 +26,24 @@ from fingerclass_gui.formats.results import to_record
 from fingerclass_gui.store.case import Case
 
 THUMBNAIL_SIZE = 96  # px: twice the size shown, for dense screens
+_Inputs = tuple[Cut, Edit, Settings]  # all that a print's verdict depends on
 
 
-_Inputs = tuple[Cut, Edit, Settings]
+def classify_case(
+    case: Case, settings: Settings, prints: Iterable[CasePrint] | None = None
+) -> None:
+    """Give every print a verdict by these settings, unless it has one."""
+    if prints is None:
+        prints = (case.prints.lookup(number) for number in unclassified_prints(case, settings))
+    for print_ in prints:
+        loaded = load_print(case, print_, settings.ppi)
+        store_verdict(case, print_, result_of(loaded, settings), thumbnail_of(loaded), settings)
+
+
+def unclassified_prints(case: Case, settings: Settings) -> list[int]:
+    """The prints that lack a verdict by these settings. A blind package is never classified."""
+    lacking = case.prints.listed_mask() & ~case.verdicts.classes(settings).array(bool)
+    return [] if case.package else np.flatnonzero(lacking).tolist()
 
 
 def result_of(print_: Print, settings: Settings) -> Result:
@@ -46,6 +58,7 @@ def verdict_on(analysis: Analysis, settings: Settings, edit: Edit = UNEDITED) ->
 
 
 def thumbnail_of(print_: Print) -> bytes:
+    """A JPEG file of the print, THUMBNAIL_SIZE pixels on its longer side."""
     shrink = THUMBNAIL_SIZE / max(print_.width, print_.height)
     size = max(1, round(print_.width * shrink)), max(1, round(print_.height * shrink))
     small = cv2.resize(print_.pixels, size, interpolation=cv2.INTER_AREA)
@@ -53,6 +66,7 @@ def thumbnail_of(print_: Print) -> bytes:
 
 
 def summarise(verdict: Verdict) -> VerdictSummary:
+    """The part of a verdict that lists, comparisons and tenprints need."""
     dx = next((step.value for step in verdict.trace if step.rule == "dx_upper"), None)
     if_loop = None
     if dx is not None:
@@ -79,26 +93,9 @@ def store_verdict(
             case.verdicts.add(print_.id, print_.cut, settings, summary, to_record(result))
 
 
-def unclassified_prints(case: Case, settings: Settings) -> list[int]:
-    """The prints that lack a verdict by these settings. A blind package is never classified."""
-    lacking = case.prints.listed_mask() & ~case.verdicts.classes(settings).array(bool)
-    return [] if case.package else np.flatnonzero(lacking).tolist()
-
-
-def classify_case(
-    case: Case, settings: Settings, prints: Iterable[CasePrint] | None = None
-) -> None:
-    """Give every print a verdict by these settings, unless it has one."""
-    if prints is None:
-        prints = (case.prints.lookup(number) for number in unclassified_prints(case, settings))
-    for print_ in prints:
-        loaded = load_print(case, print_, settings.ppi)
-        store_verdict(case, print_, result_of(loaded, settings), thumbnail_of(loaded), settings)
-
-
 @dataclass(frozen=True)
 class CurrentVerdict:
-    """`doubts` are those on its subclass, count and tracing.
+    """A print's verdict with its corrections. `doubts` are on its subclass, count and tracing.
 
     `maybe_mirrored`: the print's finger is known, but its file suggests a mirror image.
     """
@@ -113,8 +110,8 @@ _cache: WeakKeyDictionary[Case, dict[int, tuple[_Inputs, CurrentVerdict]]] = Wea
 
 
 def current_verdict(case: Case, print_: CasePrint) -> CurrentVerdict:
-    """It is at hand once `work_for` has nothing more to do. Otherwise that work is done now."""
-    return _cached(case, print_) or _work(case, print_)()
+    """A print's verdict with its corrections. It is slow unless `verdict_job` has been done."""
+    return _cached(case, print_) or _job(case, print_)()
 
 
 def current_summary(case: Case, print_id: int) -> VerdictSummary | None:
@@ -125,8 +122,8 @@ def current_summary(case: Case, print_id: int) -> VerdictSummary | None:
 
 
 def verdict_job(case: Case, print_: CasePrint) -> Callable[[], CurrentVerdict] | None:
-    """The slow part of `finding`, if any is left. Any thread may do it."""
-    return None if _cached(case, print_) else _work(case, print_)
+    """The slow part of `current_verdict`, for any thread, or None if none is left."""
+    return None if _cached(case, print_) else _job(case, print_)
 
 
 def _inputs(case: Case, print_: CasePrint) -> _Inputs:
@@ -134,14 +131,11 @@ def _inputs(case: Case, print_: CasePrint) -> _Inputs:
 
 
 def _stored(case: Case, print_: CasePrint) -> CurrentVerdict | None:
-    _, edit, settings = _inputs(case, print_)
-    brief, record = (
-        case.verdicts.summary(print_.id, settings),
-        case.verdicts.record(print_.id, settings),
-    )
-    if edit != UNEDITED or not brief or not record:
+    if case.prints.edit(print_.id) != UNEDITED:
         return None
-    return CurrentVerdict(brief, tuple(record["detail_doubts"]))
+    summary = case.verdicts.summary(print_.id, case.settings)
+    record = case.verdicts.record(print_.id, case.settings)
+    return CurrentVerdict(summary, tuple(record["detail_doubts"])) if summary and record else None
 
 
 def _cached(case: Case, print_: CasePrint) -> CurrentVerdict | None:
@@ -153,25 +147,22 @@ def _cached(case: Case, print_: CasePrint) -> CurrentVerdict | None:
     return stored if stored and not stored.brief.needs_review else None
 
 
-def _work(case: Case, print_: CasePrint) -> Callable[[], CurrentVerdict]:
-    _cache.setdefault(case.original, {})
-    return partial(_make, case, print_, _inputs(case, print_), _stored(case, print_))
+def _job(case: Case, print_: CasePrint) -> Callable[[], CurrentVerdict]:
+    """Read what is needed from the case, and return the work, which fills the cache."""
+    inputs, stored = _inputs(case, print_), _stored(case, print_)
+    cache, (_, edit, settings) = _cache.setdefault(case.original, {}), inputs
 
+    def work() -> CurrentVerdict:
+        try:
+            loaded, made = load_print(case, print_, settings.ppi), stored
+            if not made:
+                verdict = verdict_on(analyse(loaded), settings, edit)
+                made = CurrentVerdict(summarise(verdict), verdict.details.doubts, edit != UNEDITED)
+            has_side = side_of_print(Pattern.RIGHT_LOOP, loaded.source) is not None
+            made = replace(made, maybe_mirrored=bool(finger_of(loaded.position)) and not has_side)
+        except UnreadableError:
+            made = CurrentVerdict(VerdictSummary(None))
+        cache[print_.id] = inputs, made
+        return made
 
-def _make(
-    case: Case, print_: CasePrint, inputs: _Inputs, made: CurrentVerdict | None
-) -> CurrentVerdict:
-    _, edit, settings = inputs
-    try:
-        loaded = load_print(case, print_, settings.ppi)
-        if not made:
-            verdict = verdict_on(analyse(loaded), settings, edit)
-            made = CurrentVerdict(
-                summarise(verdict), verdict.details.doubts, corrected=edit != UNEDITED
-            )
-        has_side = side_of_print(Pattern.RIGHT_LOOP, loaded.source) is not None
-        made = replace(made, maybe_mirrored=bool(finger_of(loaded.position)) and not has_side)
-    except UnreadableError:
-        made = CurrentVerdict(VerdictSummary(None))
-    _cache[case.original][print_.id] = inputs, made
-    return made
+    return work

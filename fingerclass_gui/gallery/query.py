@@ -15,9 +15,9 @@ from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI
-from fingerclass_gui.domain.search import DEFAULT_STRATEGY, EnrolledPrint, Finger, Match, Strategy
+from fingerclass_gui.domain.search import DEFAULT_STRATEGY, EnrolledPrint, Finger, Strategy
 from fingerclass_gui.formats.exports import escape_formula
-from fingerclass_gui.gallery.templates import GalleryTemplates, load_templates, stored_templates
+from fingerclass_gui.gallery.templates import GalleryTemplates, load_templates
 from fingerclass_gui.matching.matcher import MATCH_THRESHOLD, match, match_scores
 from fingerclass_gui.matching.strategies import RankedRows, search
 from fingerclass_gui.matching.template import Template
@@ -121,15 +121,6 @@ def query(
 
 
 @dataclass(frozen=True, eq=False)
-class PairedPrint:
-    """An enrolled print's pixels and template, and how the probe's minutiae pair with its own."""
-
-    print: Print
-    template: Template
-    match: Match
-
-
-@dataclass(frozen=True, eq=False)
 class _Attempt:
     """The search at one scale."""
 
@@ -167,12 +158,6 @@ def _ranked(loaded: GalleryTemplates, attempts: list[_Attempt], top: int) -> tup
         scored = ScoredPrint(loaded.prints[rows[at]], float(best[at]), attempts[scales[at]].ppi)
         by_finger.setdefault(loaded.fingers[rows[at]], []).append(scored)
     return tuple(Candidate(rank, tuple(own)) for rank, own in enumerate(by_finger.values(), 1))
-
-
-def pair_with(gallery: Gallery, probe: Template, id_: int) -> PairedPrint:
-    """All that is needed to show an enrolled print beside the probe."""
-    print_, template = gallery.load(id_), next(stored_templates(gallery, [id_]))
-    return PairedPrint(print_, template, match(probe, template))
 
 
 def warnings_on(made: PrintTemplate) -> list[str]:

@@ -1,22 +1,10 @@
-"""REWRITE THIS DOCSTRING.
-
-The boxes of one image while they are being adjusted. The case hears of them only at the end.
-
-The regions that cropping and turning a print lead to. Places are given as displayed.
-"""
+"""Editing an image's boxes, and cropping or turning a print. Nothing here changes the case."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from fingerclass_gui.case.cuts import (
-    CutState,
-    box_contains,
-    cut_state,
-    normalise_angle,
-    prints_of_image,
-    with_region,
-)
+from fingerclass_gui.case import cuts
 from fingerclass_gui.domain.cases import CasePrint, Filing
 from fingerclass_gui.domain.points import DisplayFrame, Point
 from fingerclass_gui.domain.prints import Box, Region
@@ -36,17 +24,17 @@ class DraftBox:
 
 
 class BoxEditor:
-    """Changes show at once, and `settle` makes one undoable step of them."""
+    """The boxes of one image. Changes show at once, and `settle` makes them one undoable step."""
 
     def __init__(self, case: Case, print_: CasePrint, size: ImageSize) -> None:
         self._case, self._print, self.size = case, print_, size
         self.drafts = tuple(
             DraftBox(
                 one.cut.region.box or whole_box(size),
-                ", ".join(filter(None, (one.part, "mirrored" * one.cut.region.mirrored))),
+                ", ".join(filter(None, (one.part, "mirrored" if one.cut.region.mirrored else ""))),
                 one.id,
             )
-            for one in prints_of_image(case, print_)
+            for one in cuts.prints_of_image(case, print_)
         )
         self.selected = [draft.print_id for draft in self.drafts].index(print_.id)
         self.listeners: list[Callable[[], None]] = []
@@ -66,7 +54,7 @@ class BoxEditor:
 
     def box_at(self, point: Point) -> int | None:
         """The smallest box that holds a point."""
-        around = [n for n, draft in enumerate(self.drafts) if box_contains(draft.box, point)]
+        around = [n for n, draft in enumerate(self.drafts) if cuts.box_contains(draft.box, point)]
         boxes = [draft.box for draft in self.drafts]
         return min(around, key=lambda n: boxes[n].width * boxes[n].height, default=None)
 
@@ -81,7 +69,7 @@ class BoxEditor:
             min(max(round(box.y, 1), 0.0), height - 1.0),
             min(max(box.width, MIN_BOX_SIDE), longest),
             min(max(box.height, MIN_BOX_SIDE), longest),
-            normalise_angle(box.turn),
+            cuts.normalise_angle(box.turn),
         )
         drafts = list(self.drafts)
         drafts[self.selected] = replace(drafts[self.selected], box=box)
@@ -119,25 +107,27 @@ class BoxEditor:
         self._step = min(max(self._step + steps, 0), len(self._steps) - 1)
         self._show(self._steps[self._step], self.selected)
 
-    def standings(self) -> dict[int, CutState]:
-        """How every print of the image would stand, with a new number for each new box."""
+    def standings(self) -> dict[int, cuts.CutState]:
+        """The `CutState` of every print of the image, with a new number for each new box."""
         case, old = self._case, self._print.cut
         wanted, number = {}, case.prints.next_id - 1
         filing = Filing(self._print.filing.subject)
         boxes = {draft.print_id: draft.box for draft in self.drafts}
         for first in self._steps[0]:
             assert first.print_id
-            now, box = cut_state(case, first.print_id), boxes.get(first.print_id)
+            now, box = cuts.cut_state(case, first.print_id), boxes.get(first.print_id)
             if box is None:
                 now = replace(now, listed=False)
             elif box != first.box:
-                now = with_region(case, first.print_id, replace(now.cut.region, box=box))
+                now = cuts.with_region(case, first.print_id, replace(now.cut.region, box=box))
             wanted[first.print_id] = now
         for draft in self.drafts:
             if draft.print_id is None:
                 region = Region(old.region.record, draft.box, inverted=old.region.inverted)
                 number += 1
-                wanted[number] = CutState(replace(old, region=region, position=None), filing=filing)
+                wanted[number] = cuts.CutState(
+                    replace(old, region=region, position=None), filing=filing
+                )
         return wanted
 
     def _show(self, drafts: tuple[DraftBox, ...], selected: int) -> None:
@@ -169,4 +159,4 @@ def quarter_turned(region: Region, size: ImageSize, degrees: int) -> Region:
 
 def _turn(region: Region, size: ImageSize, degrees: float) -> float:
     box = region.box or whole_box(size)
-    return normalise_angle(box.turn + (-degrees if region.mirrored else degrees))
+    return cuts.normalise_angle(box.turn + (-degrees if region.mirrored else degrees))

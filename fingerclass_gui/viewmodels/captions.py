@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-What is known of a print beside its verdict, in a few words each.
-
-A verdict's FBI details in words, for the print that it is about.
-"""
+"""The short texts beside a print: its scale, its cut, what its file says, and its FBI details."""
 
 from fingerclass_gui.case.intake import STORED_RATER
 from fingerclass_gui.case.prints import finger_states
@@ -22,15 +17,15 @@ def scale_words(print_: Print) -> str:
 
 def region_words(print_: Print) -> list[str]:
     """How the print differs from the image in its file."""
-    region, words = print_.region, ["MIRRORED"] * print_.region.mirrored
+    region, words = print_.region, ["MIRRORED"] if print_.region.mirrored else []
     if box := region.box:
         turned = f", turned {round(box.turn, 1):g}°" if box.turn else ""
         words.append(f"cut at x {box.x:.0f}, y {box.y:.0f}{turned}")
-    return words + ["image inverted"] * region.inverted
+    return [*words, "image inverted"] if region.inverted else words
 
 
 def stored_words(case: Case, print_id: int) -> list[str]:
-    """What the file says. It gives a class away, so it is for Inspect alone."""
+    """The class and finger states in a print's file. They give a class away: for Inspect alone."""
     words = []
     if label := case.labels.latest(STORED_RATER, print_id):
         classes = filter(None, (label.answer.class_, label.answer.reference))
@@ -62,7 +57,7 @@ def _states(stored: Stored) -> dict[str, list[str]]:
 
 
 def details_line(verdict: Verdict, print_: Print) -> str:
-    """Such as "Ulnar · 12 ridges"."""
+    """A verdict's FBI details on one line, such as "Ulnar · 12 ridges"."""
     details, side = verdict.details, side_of_print(verdict.pattern, print_.source)
     parts = detail_words(details.subclass, side, details.ridge_count, details.tracing)
     return " · ".join(part.removesuffix(" whorl") for part in parts).capitalize()

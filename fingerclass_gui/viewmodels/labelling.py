@@ -15,7 +15,7 @@ from fingerclass_gui.store.case import Case
 
 @dataclass(frozen=True, eq=False)
 class LabellingImage:
-    """`covered` is the print's ridge area alone. `detected` is for assisted sessions only.
+    """A print to label. `covered` is its ridge area alone; `detected` is for assisted sessions.
 
     `hides_ridges`: ridge detail may lie under the mask. Without `recognised`, it covers everything.
     """
@@ -28,13 +28,15 @@ class LabellingImage:
 
 
 class Prefetcher:
+    """Makes `LabellingImage`s on a thread. With `marked`, they have the detected points."""
+
     def __init__(self, case: Case, *, marked: bool) -> None:
         self._case, self._marked = case, marked
         self._thread = ThreadPoolExecutor(1, "fingerclass")
         self._made: dict[int, Future[LabellingImage | str]] = {}
 
     def get(self, print_id: int) -> LabellingImage | str:
-        """A print's slide, or why it has none. This waits if it was not expected in time."""
+        """A print's image, or why it has none. This waits if it was not expected in time."""
         return self._order(print_id).result()
 
     def expect(self, print_ids: Iterable[int]) -> None:

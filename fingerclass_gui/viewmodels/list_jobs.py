@@ -1,19 +1,12 @@
-"""The entries of the print list, kept in step with a case, and the work that fills them in."""
+"""The print list of the open case, and the background jobs that add and classify its prints."""
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 from threading import Lock
 
-from fingerclass_gui.case import intake
+from fingerclass_gui.case import intake, verdicts
 from fingerclass_gui.case.cuts import CutState
 from fingerclass_gui.case.prints import load_print
-from fingerclass_gui.case.verdicts import (
-    store_verdict,
-    summarise,
-    thumbnail_of,
-    unclassified_prints,
-    verdict_on,
-)
 from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Edit
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result, Verdict
@@ -21,12 +14,7 @@ from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.pipeline import analyse
 from fingerclass_gui.prints import explain_failure
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.viewmodels.print_list import (
-    ListSnapshot,
-    PrintRow,
-    PrintRows,
-    RowRegistry,
-)
+from fingerclass_gui.viewmodels.print_list import ListSnapshot, PrintRow, PrintRows, RowRegistry
 from fingerclass_gui.viewmodels.undo import RecutStep
 
 # Slow work for any thread. It returns the quick remainder, to be called on the case's own.
@@ -34,19 +22,19 @@ ListJob = Callable[[], Callable[[], object]]
 
 
 class PrintList:
+    """A case's prints and the files waiting to join it, kept in step with the case."""
+
     def __init__(self, case: Case) -> None:
         self.case = case
         self.duplicates: list[intake.AddedFile] = []
         self.listeners: list[Callable[[], None]] = []
         self.register = RowRegistry(case)
         self._table: ListSnapshot | None = None
-        self._hurried: dict[
-            tuple[int, Settings], ListJob
-        ] = {}  # `adding`'s last, until it is stored
+        self._urgent: dict[tuple[int, Settings], ListJob] = {}  # `adding`'s last, until stored
 
     @property
     def table(self) -> ListSnapshot:
-        """It stays as it is until the next `sync`."""
+        """The list as it stood when first asked for since the last `sync`."""
         if self._table is None:
             self._table = ListSnapshot(self.register)
         return self._table
@@ -75,26 +63,27 @@ class PrintList:
             entry.edited = None
 
     def retry(self) -> None:
+        """Forget the errors of files and prints, so that `jobs` tries them again."""
         for entry in self.register.made.values():
             if entry.refused is None:
                 entry.error = None
 
     def jobs(self, also: Settings | None = None) -> list[ListJob]:
-        """Add the waiting files, and make every verdict that is missing, by `also` too."""
+        """The jobs that add the waiting files and make the missing verdicts, by `also` too."""
         case, settings, made = self.case, self.case.settings, self.register.made
         failed = {key for key, entry in made.items() if entry.error}
         waiting = {f: key for f, key in self.register.waiting.items() if key not in failed}
-        begun = {key: job for (key, by), job in self._hurried.items() if by == settings}
+        begun = {key: job for (key, by), job in self._urgent.items() if by == settings}
         jobs = [begun[key] for key in waiting.values() if key in begun]
         jobs += self._adding({f: key for f, key in waiting.items() if key not in begun})
         edits = {n: case.prints.edit(n) for n in case.prints.edited()}
         redo = {n for n in edits if n not in made or not made[n].edited}
         jobs += [
             partial(self._classify, n, settings, edits.get(n, UNEDITED))
-            for n in sorted(redo.union(unclassified_prints(case, settings)) - failed)
+            for n in sorted(redo.union(verdicts.unclassified_prints(case, settings)) - failed)
         ]
         if also and also != settings:
-            others = unclassified_prints(self.case, also)
+            others = verdicts.unclassified_prints(self.case, also)
             jobs += [partial(self._classify, number, also, UNEDITED) for number in others]
         return jobs
 
@@ -110,7 +99,7 @@ class PrintList:
             with mutex:
                 return partial(self._store, key, prepared())
 
-        self._hurried = {(key, settings): job}
+        self._urgent = {(key, settings): job}
         return job
 
     def examine(self, entry: PrintRow, settings: Settings) -> tuple[Analysis, Verdict] | str:
@@ -132,7 +121,7 @@ class PrintList:
     def _examine(self, print_: CasePrint, settings: Settings) -> tuple[Analysis, Verdict] | str:
         try:
             analysis = analyse(load_print(self.case, print_, settings.ppi))
-            return analysis, verdict_on(analysis, settings)
+            return analysis, verdicts.verdict_on(analysis, settings)
         except Exception as error:
             return explain_failure(error)
 
@@ -142,16 +131,16 @@ class PrintList:
         if isinstance(outcome, str):
             return lambda: setattr(self.register.entry(number), "error", outcome)
         analysis, verdict = outcome
-        edited = edit != UNEDITED and verdict_on(analysis, settings, edit)
+        edited = None if edit == UNEDITED else verdicts.verdict_on(analysis, settings, edit)
         result = Result(print_.files[0], analysis.print.source, verdict)
-        thumbnail = thumbnail_of(analysis.print)
+        thumbnail = verdicts.thumbnail_of(analysis.print)
 
         def keep() -> None:
-            store_verdict(self.case, print_, result, thumbnail, settings)
+            verdicts.store_verdict(self.case, print_, result, thumbnail, settings)
             case, entry = self.case, self.register.entry(number)
             now = entry.history.current, case.settings, case.prints.lookup(print_.id).cut
             if edited and (edit, settings, print_.cut) == now:
-                entry.edited = summarise(edited)
+                entry.edited = verdicts.summarise(edited)
 
         return keep
 
@@ -167,7 +156,7 @@ class PrintList:
 
     def _store(self, key: int, prepared: intake.PreparedFile) -> PrintRow:
         entry = self.register.entry(key)
-        self._hurried.pop((key, prepared.settings), None)
+        self._urgent.pop((key, prepared.settings), None)
         if not self.register.is_waiting(entry):  # added already, or taken off the list
             return self.register.entry(entry.print_id or key)
         added = intake.store_file(self.case, prepared)

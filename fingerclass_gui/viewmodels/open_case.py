@@ -13,7 +13,7 @@ from fingerclass_gui.viewmodels.print_list import is_sample
 
 
 class OpenCase:
-    """Unnamed cases lie in `folder`. One is deleted on closing only if it holds no one's work."""
+    """The open case. Unnamed ones lie in `folder`, and go on closing unless they hold work."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

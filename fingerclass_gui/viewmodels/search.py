@@ -1,12 +1,6 @@
-"""REWRITE THIS DOCSTRING.
+"""The Search workspace's data: probes, a query's result, the gallery's list, and alignment.
 
-A probe and an enrolled print as they are shown. Making one is slow, and safe on any thread.
-
-What came of one search, in words and as a table.
-
-A gallery's prints in the order of their subjects and fingers, and enrolling a case's.
-
-Finding the same skin on two prints, from the minutiae that a match has paired.
+Whatever makes a `SearchPrint` is slow, and safe on any thread.
 """
 
 import cmath
@@ -30,18 +24,10 @@ from fingerclass_gui.domain.search import EnrolledPrint, Finger, Match, Strategy
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.engine.pipeline import analyse
 from fingerclass_gui.formats.images.read import file_content
+from fingerclass_gui.gallery import query
 from fingerclass_gui.gallery.enrolment import Enrolment, enrol_print
-from fingerclass_gui.gallery.query import (
-    QUERY_KEYS,
-    CandidateList,
-    QueryRecord,
-    pair_with,
-    query,
-    query_rows,
-    scale_notes,
-    write_csv,
-)
 from fingerclass_gui.gallery.templates import stored_templates
+from fingerclass_gui.matching import matcher
 from fingerclass_gui.matching.template import Template, make_template
 from fingerclass_gui.prints import decode_prints
 from fingerclass_gui.store.case import Case
@@ -54,7 +40,7 @@ NEAR = 10.0  # px, about a ridge: a pair this close to a place all but decides w
 
 @dataclass(frozen=True, eq=False)
 class SearchPrint:
-    """`sha256` is its original file's hash, and `edit` how the examiner corrected it."""
+    """A probe or enrolled print as shown. `sha256` is its file's, and `edit` its corrections."""
 
     name: str
     facts: tuple[str, ...]
@@ -66,7 +52,7 @@ class SearchPrint:
 
     @property
     def turn(self) -> float:
-        """How far anticlockwise it is shown."""
+        """How far it is shown turned, in degrees anticlockwise."""
         return self.edit.turn
 
     def at(self, ppi: float) -> "SearchPrint":
@@ -103,6 +89,8 @@ class CaseProbe:
 
 @dataclass(frozen=True, eq=False)
 class FileProbe:
+    """A print of a file that is in no case, from which to make a probe."""
+
     name: str
     print: Print
     sha256: str
@@ -112,36 +100,32 @@ class FileProbe:
 
 
 def probes_in(path: Path) -> list[FileProbe]:
-    """Raises UnreadableError."""
+    """The prints of a file. Raises UnreadableError."""
     data = file_content(path)
     prints, sha256 = decode_prints(data, str(path)).images, digest(data)
     if not prints[1:]:
         return [FileProbe(path.name, prints[0], sha256)]
-    names = (
-        f"{path.name}#{each.index} {position_words(each.position).lower() * bool(each.position)}"
-        for each in prints
-    )
-    return [FileProbe(name.strip(), each, sha256) for name, each in zip(names, prints, strict=True)]
+    probes = []
+    for print_ in prints:
+        finger = position_words(print_.position).lower() if print_.position else ""
+        probes.append(FileProbe(f"{path.name}#{print_.index} {finger}".strip(), print_, sha256))
+    return probes
 
 
 def load_enrolled(
-    gallery: Gallery, kept: EnrolledPrint, probe: SearchPrint | None
+    gallery: Gallery, enrolled: EnrolledPrint, probe: SearchPrint | None
 ) -> tuple[SearchPrint, Match | None]:
     """An enrolled print, and how it matches the probe if there is one."""
-    if probe:
-        pairing = pair_with(gallery, probe.template, kept.id)
-        print_, template, match = pairing.print, pairing.template, pairing.match
-    else:
-        print_, match = gallery.load(kept.id), None
-        template = next(stored_templates(gallery, [kept.id]))
-    facts = scale_words(print_), kept.original or f"print {kept.id}"
-    return SearchPrint(
-        str(kept.finger), facts, print_, template, kept.sha256, kept.pixel_hash
-    ), match
+    print_, template = gallery.load(enrolled.id), next(stored_templates(gallery, [enrolled.id]))
+    facts = scale_words(print_), enrolled.original or f"print {enrolled.id}"
+    shown = SearchPrint(
+        str(enrolled.finger), facts, print_, template, enrolled.sha256, enrolled.pixel_hash
+    )
+    return shown, matcher.match(probe.template, template) if probe else None
 
 
 def hidden_originals(case: Case | None) -> set[str]:
-    """The hashes of the files that hold a print which whoever is at work has yet to label blind.
+    """The hashes of the files that hold a print which the current examiner has yet to label blind.
 
     Such a print's name, its mates, and even the share searched for it could give its class away.
     """
@@ -152,29 +136,33 @@ def _probe(name: str, print_: Print, sha256: str, edit: Edit) -> SearchPrint:
     # The gallery's prints were classed by the default method, so the probe is too.
     analysis = analyse(print_)
     template = make_template(analysis, verdict_on(analysis, Settings(), edit))
-    facts = scale_words(print_), *["corrected points"] * (edit.marks is not None)
+    scale = scale_words(print_)
+    facts = (scale,) if edit.marks is None else (scale, "corrected points")
     return SearchPrint(name, facts, print_, template, sha256, pixel_hash_of(print_.pixels), edit)
 
 
 @dataclass(frozen=True, eq=False)
 class QueryResult:
-    """`itself` is the probe's own image in the gallery, which was left out as a perfect match.
+    """The candidates for a probe, with how the search was made, in words and as CSV.
 
-    So were `hidden` prints. `scaled` holds the probe at each ppi that was tried.
+    `itself` is the probe's own image in the gallery, which was left out as a perfect match. So were
+    `hidden` prints. `scaled` holds the probe at each ppi that was tried.
     """
 
     probe: SearchPrint
-    found: CandidateList
+    found: query.CandidateList
     itself: EnrolledPrint | None
     gallery: Path
     history: str
     hidden: int
     scaled: Mapping[float | None, SearchPrint]
 
-    def probe_for(self, kept: EnrolledPrint) -> SearchPrint:
+    def probe_for(self, enrolled: EnrolledPrint) -> SearchPrint:
         """The probe at the scale that gave a listed print its score."""
         listed = (scored for each in self.found.candidates for scored in each.impressions)
-        return next((self.scaled[one.probe_ppi] for one in listed if one.print == kept), self.probe)
+        return next(
+            (self.scaled[one.probe_ppi] for one in listed if one.print == enrolled), self.probe
+        )
 
     @property
     def is_partial(self) -> bool:
@@ -184,7 +172,7 @@ class QueryResult:
     def coverage(self) -> str:
         found = self.found
         # Rounding must not make a part look like none or all.
-        percent = min(max(100 * found.share, 0.1 * bool(found.compared)), 99.9)
+        percent = min(max(100 * found.share, 0.1 if found.compared else 0), 99.9)
         part = f"{found.compared:,} of {found.total:,} prints ({percent:.1f}%)"
         whole = f"all {found.total:,} prints" if found.total != 1 else "the one print"
         took = f"{found.seconds:.1f} s" if found.seconds >= 1 else f"{1000 * found.seconds:.0f} ms"
@@ -205,15 +193,17 @@ class QueryResult:
             notes.append(f"Left out: the probe’s own image, enrolled as {self.itself.finger}.")
         if self.hidden:
             notes.append(f"Prints left out until you have labelled them: {self.hidden:,}.")
-        return notes + scale_notes(self.found)
+        return notes + query.scale_notes(self.found)
 
     def to_csv(self) -> bytes:
         """A row for each impression compared of each candidate, with how the search was made."""
         probe, text = self.probe, io.StringIO()
-        asked = QueryRecord(
-            probe.name, probe.sha256, probe.print.ppi, self.gallery.name, self.history
+        asked = probe.name, probe.sha256, probe.print.ppi, self.gallery.name, self.history
+        query.write_csv(
+            text,
+            query.QUERY_KEYS,
+            query.query_rows(query.QueryRecord(*asked), self.found, self.notes),
         )
-        write_csv(text, QUERY_KEYS, query_rows(asked, self.found, self.notes))
         return text.getvalue().encode("utf-8-sig", "backslashreplace")
 
 
@@ -224,9 +214,9 @@ def find_candidates(
     hidden: Collection[str],
     progress: Progress,
 ) -> QueryResult:
-    """The prints of the originals whose hashes are `hidden` are not searched."""
-    shown = [kept for kept in gallery.prints.values() if kept.sha256 not in hidden]
-    itself = next((kept for kept in shown if kept.pixel_hash == probe.pixel_hash), None)
+    """Query a gallery, but for the prints of the files whose hashes are `hidden`."""
+    shown = [enrolled for enrolled in gallery.prints.values() if enrolled.sha256 not in hidden]
+    itself = next((enrolled for enrolled in shown if enrolled.pixel_hash == probe.pixel_hash), None)
     without = itself.id if itself else None
     scaled: dict[float | None, SearchPrint] = {}
 
@@ -234,7 +224,7 @@ def find_candidates(
         scaled[print_.ppi] = probe.tried_at(print_.ppi)
         return scaled[print_.ppi].template
 
-    found = query(
+    found = query.query(
         gallery, probe.print, strategy, without=without, hidden=hidden, make=make, progress=progress
     )
     unseen = len(gallery.prints) - len(shown)
@@ -242,20 +232,18 @@ def find_candidates(
 
 
 class GalleryList:
-    """It takes a moment to make for a large gallery, and is then quick to filter."""
+    """A gallery's prints by subject and finger. It is slow to make, and then quick to filter."""
 
     def __init__(self, gallery: Gallery) -> None:
-        self.prints = sorted(
-            gallery.prints.values(),
-            key=lambda kept: (
-                natural_key(kept.finger.subject),
-                kept.finger.subject,
-                kept.finger.position,
-                kept.finger.name,
-            ),
-        )
-        self.subjects = len({kept.finger.subject for kept in self.prints})
-        self._texts = [f"{kept.finger} {kept.original}".casefold() for kept in self.prints]
+        def order(enrolled: EnrolledPrint) -> tuple[object, ...]:
+            finger = enrolled.finger
+            return natural_key(finger.subject), finger.subject, finger.position, finger.name
+
+        self.prints = sorted(gallery.prints.values(), key=order)
+        self.subjects = len({enrolled.finger.subject for enrolled in self.prints})
+        self._texts = [
+            f"{enrolled.finger} {enrolled.original}".casefold() for enrolled in self.prints
+        ]
 
     def having(self, text: str, hidden: Collection[str]) -> list[EnrolledPrint]:
         """The prints whose subject, finger and file name hold every word of `text`.
@@ -266,8 +254,12 @@ class GalleryList:
         for word in text.casefold().split():
             places = [at for at in places if word in self._texts[at]]
         found = [self.prints[at] for at in places]
-        shown = [kept for kept in found if kept.sha256 not in hidden]
-        return shown if text.split() else shown + [kept for kept in found if kept.sha256 in hidden]
+        shown = [enrolled for enrolled in found if enrolled.sha256 not in hidden]
+        return (
+            shown
+            if text.split()
+            else shown + [enrolled for enrolled in found if enrolled.sha256 in hidden]
+        )
 
 
 def enrol_from_case(
@@ -299,7 +291,7 @@ def enrol_from_case(
 
 @dataclass(frozen=True)
 class Alignment:
-    """From one print to another that is `scale` times as large, and turned anticlockwise by `turn`.
+    """Maps a point to the same skin on a print `scale` times as large, `turn`° anticlockwise.
 
     Skin stretches, so a place follows the nearest of the `anchors`, of which there is at least one.
     """

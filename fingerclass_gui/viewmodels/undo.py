@@ -1,15 +1,8 @@
-"""REWRITE THIS DOCSTRING.
-
-Undo and redo of the corrections to one print.
-
-A change to the cut of one print or of many, as one step in the undo of each.
-
-Marking a subject's fingers missing or scarred, with undo.
-"""
+"""Undo and redo: of a print's corrections, of new cuts, and of fingers' conditions."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from fingerclass_gui.case.cuts import CutState, conditions_with, cut_state, recut
 from fingerclass_gui.case.subjects import FingerConditions, mark_finger
@@ -17,22 +10,14 @@ from fingerclass_gui.domain.cases import UNEDITED, Edit, FingerCondition
 from fingerclass_gui.store.case import Case
 
 
-class SharedStep(Protocol):
-    """A change that keeps itself in the case, and steps every history that it is in."""
-
-    def undo(self) -> None: ...
-
-    def redo(self) -> None: ...
-
-
 class _Step(NamedTuple):
     words: str
     edit: Edit
-    shared: SharedStep | None = None
+    shared: "RecutStep | None" = None
 
 
 class UndoStack:
-    """`current` may run ahead of the last recorded change while a drag is in progress.
+    """The corrections to one print. `current` runs ahead of the last step during a drag.
 
     `keep` is given each change, undo and redo, with its words, before it takes effect. If it
     raises, nothing has changed.
@@ -65,11 +50,11 @@ class UndoStack:
         return self._undone[-1].words if self._undone else ""
 
     @property
-    def last_shared(self) -> SharedStep | None:
+    def last_shared(self) -> "RecutStep | None":
         return self._done[-1].shared
 
     @property
-    def next_shared(self) -> SharedStep | None:
+    def next_shared(self) -> "RecutStep | None":
         return self._undone[-1].shared if self._undone else None
 
     def record(self, words: str, *, join: bool = False) -> None:
@@ -82,7 +67,7 @@ class UndoStack:
                 self._done.pop()
             self.push(words, edit)
 
-    def push(self, words: str, edit: Edit, shared: SharedStep | None = None) -> None:
+    def push(self, words: str, edit: Edit, shared: "RecutStep | None" = None) -> None:
         """Add a step that has been kept already."""
         self._done.append(_Step(words, edit, shared))
         self._undone.clear()
@@ -118,9 +103,10 @@ class UndoStack:
 
 
 class RecutStep:
-    """Undoing it at any of its prints takes it back at all those that were not changed since.
+    """A new cut of some prints, which records itself and is a step in each one's stack.
 
-    `told` hears of the prints whose standing changed, once their histories have caught up.
+    Undoing it at any of its prints takes it back at all those that were not changed since.
+    `on_change` is given the prints whose state changed, once their stacks have caught up.
     """
 
     def __init__(
@@ -128,9 +114,9 @@ class RecutStep:
         case: Case,
         words: str,
         wanted: Mapping[int, CutState],
-        told: Callable[[set[int]], None],
+        on_change: Callable[[set[int]], None],
     ) -> None:
-        self._case, self._words, self._after, self._told = case, words, dict(wanted), told
+        self._case, self._words, self._after, self._on_change = case, words, dict(wanted), on_change
         self._before = {
             n: cut_state(case, n) if case.prints.exists(n) else CutState(new.cut, listed=False)
             for n, new in wanted.items()
@@ -146,21 +132,21 @@ class RecutStep:
         self._histories = {number: history_of(number) for number in self._after}
         for number, history in self._histories.items():
             history.push(self._words, self._after[number].edit, self)
-        self._tell(set(self._after))
+        self._notify(set(self._after))
 
     def undo(self) -> None:
         numbers = {n for n, history in self._histories.items() if history.last_shared is self}
         self._record(f"undo {self._words}", self._before, self._marks_before, numbers)
         for number in numbers:
             self._histories[number].step_back()
-        self._tell(numbers)
+        self._notify(numbers)
 
     def redo(self) -> None:
         numbers = {n for n, history in self._histories.items() if history.next_shared is self}
         self._record(f"redo {self._words}", self._after, self._marks_after, numbers)
         for number in numbers:
             self._histories[number].step_forward()
-        self._tell(numbers)
+        self._notify(numbers)
 
     def _record(
         self, words: str, to: Mapping[int, CutState], marks: FingerConditions, numbers: set[int]
@@ -175,8 +161,8 @@ class RecutStep:
             marks = {key: condition for key, condition in marks.items() if condition}
         recut(self._case, words, wanted, conditions=marks)
 
-    def _tell(self, numbers: set[int]) -> None:
-        self._told({n for n in numbers if self._before[n] != self._after[n]})
+    def _notify(self, numbers: set[int]) -> None:
+        self._on_change({n for n in numbers if self._before[n] != self._after[n]})
 
 
 class _ConditionStep(NamedTuple):
@@ -186,7 +172,7 @@ class _ConditionStep(NamedTuple):
 
 
 class ConditionEditor:
-    """For the subject with this key. A step is made only once the case has kept it."""
+    """Marks a subject's fingers missing or scarred, with undo. Each step is recorded first."""
 
     def __init__(self, case: Case, key: str) -> None:
         self._case, self._key = case, key

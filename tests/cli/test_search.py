@@ -15,7 +15,8 @@ from PIL import Image
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.batch import templates
-from fingerclass_gui.gallery import experiment, query
+from fingerclass_gui.gallery import experiment
+from fingerclass_gui.gallery.templates import stored_templates
 from fingerclass_gui.matching import matcher
 from fingerclass_gui.matching.matcher import match_scores
 from fingerclass_gui.matching.template_array import TemplateArray
@@ -156,7 +157,7 @@ def test_a_listed_finger_has_the_full_score_of_each_impression(run, monkeypatch)
         (candidate,) = api.query(gallery, probe).candidates
         assert len(candidate.impressions) == 3
         for each in candidate.impressions:
-            full = query.pair_with(gallery, probe, each.print.id).match.score
+            full = api.match(probe, next(stored_templates(gallery, [each.print.id]))).score
             assert each.score == pytest.approx(full, abs=0.01)
 
 

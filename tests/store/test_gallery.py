@@ -21,7 +21,8 @@ from fingerclass_gui.domain.search import EnrolledPrint, Finger
 from fingerclass_gui.formats.exports import save_export
 from fingerclass_gui.gallery import enrolment, experiment, query
 from fingerclass_gui.gallery.naming import BY_NAME
-from fingerclass_gui.gallery.templates import load_templates, open_for_search
+from fingerclass_gui.gallery.templates import load_templates, open_for_search, stored_templates
+from fingerclass_gui.matching.matcher import match
 from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.store.gallery import (
     GALLERY,
@@ -132,12 +133,12 @@ def test_stale_templates_are_made_again_and_never_compared(path, monkeypatch):
 def test_a_damaged_template_is_made_again(path):
     with Gallery(path) as gallery:
         probe = templates.template_of(gallery.load(1))
-        sound = query.pair_with(gallery, probe, 1).match
+        sound = match(probe, next(stored_templates(gallery, [1])))
         load_templates(gallery)
     tamper(path, "UPDATE templates SET data = zeroblob(length(data)) WHERE data IS NOT NULL")
     with Gallery(path) as gallery:
         assert sound.pairs
-        assert query.pair_with(gallery, probe, 1).match == sound
+        assert match(probe, next(stored_templates(gallery, [1]))) == sound
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""REWRITE THIS DOCSTRING."""
+"""Examiners' labels: sessions, blinding, adjudication, and labels from and to other places."""

@@ -1,6 +1,6 @@
-"""Who is at work, and what they may see while a blind session is under way.
+"""Blinding: what an examiner must not see yet, and the record of what they have seen.
 
-Whether a label is blind is decided in `store/blindness.py`, from what is recorded here.
+The current examiner is the one who last gave their name, with `identify_examiner`.
 """
 
 from contextlib import suppress
@@ -12,10 +12,7 @@ from fingerclass_gui.store.case import Case
 
 
 def identify_examiner(case: Case, name: str) -> str:
-    """Say who is at work, and return the name as the case spells it. Raises CaseError.
-
-    A name that differs only in case or spacing is the same examiner.
-    """
+    """Make this the current examiner, and return their name as the case first spelt it."""
     if name and name == case.examiner:
         return name
     name = " ".join(name.split())
@@ -38,12 +35,12 @@ def examiners(case: Case) -> list[str]:
 
 
 def hidden_prints(case: Case) -> frozenset[int]:
-    """The prints of which whoever is at work may see no verdict, name or label."""
+    """The prints of which the current examiner may see no verdict, name or label."""
     return case.sessions.hidden_prints()
 
 
 def visible_mask(case: Case) -> RowMask:
-    """By print number: whether it is on the list, and not hidden from whoever is at work."""
+    """By print number: whether it is on the list, and not hidden from the current examiner."""
     visible = case.prints.listed_mask()
     visible[[number for number in hidden_prints(case) if number < len(visible)]] = False
     return visible

@@ -22,7 +22,7 @@ from fingerclass_gui.store.case import Case
 
 @dataclass(frozen=True)
 class Conclusion:
-    """Whatever is None was not given, cannot be told, does not apply, or is `disputed`.
+    """What people concluded of a print. None is not given, not told, not applicable or disputed.
 
     `by` names the adjudicator if it is `adjudicated`, and otherwise every examiner with a label.
     `disputed` has the levels at which examiners differ and nobody has ruled, and `untold` those
@@ -60,29 +60,29 @@ class Conclusion:
 def conclusion(case: Case, print_id: int) -> Conclusion | None:
     """A ruling, or else what the examiners' last labels agree on. None if it has no label.
 
-    It gives the class away, so it is not to be shown for a print in `blinding.hidden`.
+    It gives the class away, so it is not to be shown for a print in `hidden_prints`.
     """
     labels = case.labels
     imported = tuple(r.name for r in labels.raters(Role.IMPORT) if labels.latest(r, print_id))
-    behind = _deciding(case, print_id, Level.BASIC)
-    if not behind:
+    deciding = _deciding(case, print_id, Level.BASIC)
+    if not deciding:
         return Conclusion(imported=imported) if imported else None
-    classes = [label.answer.class_ for label in behind]
+    classes = [label.answer.class_ for label in deciding]
     found: dict[str, Any] = {}
     disputed, untold = [], []
     if not all(compatible(one, other) for one in classes for other in classes):
         disputed.append(Level.PATTERN)
     elif classes[0] is None:
         untold.append(Level.PATTERN)
-        found["reason"] = "; ".join(dict.fromkeys(filter(None, (one.reason for one in behind))))
+        found["reason"] = "; ".join(dict.fromkeys(filter(None, (one.reason for one in deciding))))
     else:
-        last = list(behind)
+        last = list(deciding)
         for level in (Level.PATTERN, *DETAIL_LEVELS):
             if not level.applies_to(classes[0]):
                 continue
             given = _deciding(case, print_id, level, last)
             values = {label.answer.at(level) for label in given}
-            behind += given
+            deciding += given
             if len(values) > 1:
                 disputed.append(level)
             elif values == {None}:
@@ -97,16 +97,16 @@ def conclusion(case: Case, print_id: int) -> Conclusion | None:
         # Every class that anyone thinks possible is searched, so one examiner's reference stands.
         references = (pattern_of(label.answer.reference) for label in last)
         found["reference"] = next((one for one in references if one not in (None, pattern)), None)
-    if Level.PATTERN not in disputed and (marked := [one for one in behind if one.marks]):
+    if Level.PATTERN not in disputed and (marked := [one for one in deciding if one.marks]):
         best = max(marked, key=lambda one: (bool(one.answer.at(Level.RIDGE_COUNT)), one.entry))
         found |= {"marks": best.marks, "marked_by": best.rater.name}
     return Conclusion(
         **found,
-        by=tuple(dict.fromkeys(label.rater.name for label in behind)),
-        adjudicated=any(label.rater.role is Role.ADJUDICATOR for label in behind),
+        by=tuple(dict.fromkeys(label.rater.name for label in deciding)),
+        adjudicated=any(label.rater.role is Role.ADJUDICATOR for label in deciding),
         disputed=tuple(disputed),
         untold=tuple(untold),
-        assisted=any(label.assisted for label in behind),
+        assisted=any(label.assisted for label in deciding),
         imported=imported,
     )
 

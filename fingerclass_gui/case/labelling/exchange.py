@@ -1,31 +1,22 @@
-"""REWRITE THIS DOCSTRING.
-
-Bringing labels into a case from a file, and writing a case's labels as CSV.
-
-One rater's labels, found by name, or the adjudicated truth, as CSV.
-"""
+"""Importing a file's labels into a case, and exporting labels or the adjudicated truth as CSV."""
 
 import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 from operator import attrgetter
 from pathlib import Path
 
 from fingerclass_gui.case import comparison
-from fingerclass_gui.case.comparison import default_level
 from fingerclass_gui.case.cuts import same_finger
 from fingerclass_gui.case.labelling.adjudication import blind_truth
 from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.domain import label_rows
 from fingerclass_gui.domain.cases import CasePrint
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
-from fingerclass_gui.domain.label_rows import (
-    Interpretation,
-    LabelRow,
-    RowProblem,
-    unmirrored_position,
-)
+from fingerclass_gui.domain.label_rows import Interpretation, LabelRow, RowProblem
 from fingerclass_gui.domain.labels import (
     COMPARED_LEVELS,
     DETAIL_LEVELS,
@@ -50,7 +41,7 @@ ADJUDICATED_NAME = "adjudicated"
 
 @dataclass(frozen=True)
 class ImportReport:
-    """`imported` counts the prints that the file labels, `unchanged` ones included.
+    """What an import did. `imported` counts the prints labelled, `unchanged` ones included.
 
     `withdrawn` counts the labels of an earlier import that the file changes.
     `unread` are about the details that were left out of rows whose class was used.
@@ -130,10 +121,8 @@ def plan_import(
     for number, row in matching.rows.items():
         earlier = standing.get(number)
         if earlier and row.implied and not compatible(row.answer.class_, earlier.answer.class_):
-            words = class_words(earlier.answer.class_)
-            problems.append(
-                RowProblem(row.where, f'It does not go with "{words}", imported earlier.')
-            )
+            why = f'It does not go with "{class_words(earlier.answer.class_)}", imported earlier.'
+            problems.append(RowProblem(row.where, why))
         else:
             new[number] = _label(_added_to(earlier, row) if earlier else row, number, rater, at)
     count, used, withdraws = len(new), [matching.rows[number] for number in new], []
@@ -156,16 +145,56 @@ def plan_import(
 
 
 def labels_csv(case: Case, rater: Rater | None = None, *, leave_out: Collection[int] = ()) -> bytes:
-    """The standing labels of one rater or of all, but for the prints in `leave_out`."""
+    """The CSV of one rater's current labels or everyone's, but for the prints in `leave_out`."""
     case.sightings.review("labels")
     raters = [rater] if rater else [one for role in Role for one in case.labels.raters(role)]
     numbers = sorted(set(case.prints) - set(leave_out))
-    return labels_to_csv(
-        row for n in numbers for one in raters for row in _current_rows(case, one, n)
+    rows = (row for n in numbers for one in raters for row in _current_rows(case, one, n))
+    return labels_to_csv(rows)
+
+
+def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> bytes:
+    """The CSV of an examiner, an import or the adjudicated truth: one answer for each print.
+
+    The adjudicated truth is at the level of most labels, without the prints that are unsettled,
+    but with every print for which one of the FBI's details is settled.
+    """
+    if (named := rater_named(case, name)) != comparison.ADJUDICATED:
+        return labels_csv(case, named, leave_out=leave_out)
+    case.sightings.review("labels")
+    truth: dict[int, Answer] = {}
+    made_by: defaultdict[int, list[str]] = defaultdict(list)
+    for level in (comparison.default_level(case, comparison.ADJUDICATED), *DETAIL_LEVELS):
+        for n, (answer, behind) in blind_truth(case, level).items():
+            if level.applies_to(answer.class_) or level not in DETAIL_LEVELS:
+                truth[n] = truth.get(n, answer).inheriting([answer])
+                made_by[n] += (name for one in behind for name in (one.rater.name, *one.opinions))
+    rater = Rater(Role.ADJUDICATOR, ADJUDICATED_NAME)
+    labels = (
+        Label("", "", n, rater, truth[n], opinions=tuple(dict.fromkeys(made_by[n])))
+        for n in sorted(truth.keys() - set(leave_out))
     )
+    return labels_to_csv(_export_row(case, label) for label in labels)
 
 
-def export_row(case: Case, label: Label, *, set_aside: bool = False) -> ExportedLabel:
+def label_sets(case: Case) -> list[str]:
+    """The names that `label_set_csv` takes."""
+    raters = case.labels.raters
+    return [*(r.name for r in raters(Role.EXAMINER) + raters(Role.IMPORT)), ADJUDICATED_NAME]
+
+
+def rater_named(case: Case, name: str) -> Rater:
+    """The examiner, import or adjudicated truth of that name. Raises CaseError."""
+    for role in (Role.EXAMINER, Role.IMPORT):
+        for rater in case.labels.raters(role):
+            if rater.name.casefold() == name.casefold():
+                return rater
+    if name.casefold() == ADJUDICATED_NAME:
+        return comparison.ADJUDICATED
+    raise CaseError(f"There are no labels by {name}. Choose from: {', '.join(label_sets(case))}.")
+
+
+def _export_row(case: Case, label: Label, *, set_aside: bool = False) -> ExportedLabel:
     """A label with its print, at the scale in force, which may be the case's."""
     print_ = case.prints[label.print_id]
     first, now = print_.first.region, print_.cut.region
@@ -180,10 +209,12 @@ def _was_mirrored(print_: CasePrint) -> bool:
 
 
 def _position(case: Case, print_: CasePrint) -> int | None:
-    """Its finger, unless it may be a mirror image, whose loops slant the other way."""
+    """A print's finger, unless it may be a mirror image, whose loops slant the other way."""
     with suppress(UnreadableError):
         if print_.cut.position:
-            return unmirrored_position(load_print(case, print_, case.settings.ppi).source)
+            return label_rows.unmirrored_position(
+                load_print(case, print_, case.settings.ppi).source
+            )
     return None
 
 
@@ -195,22 +226,20 @@ def _current_rows(case: Case, rater: Rater, print_id: int) -> Iterator[ExportedL
     """
     latest = case.labels.latest
     if last := latest(rater, print_id, blind=True) or latest(rater, print_id):
-        found = (
-            latest(rater, print_id, at, blind=b) for b in (True, False) for at in COMPARED_LEVELS
-        )
+        ways = product((True, False), COMPARED_LEVELS)
+        found = (latest(rater, print_id, level, blind=blind) for blind, level in ways)
         labels = list({label.id: label for label in found if label}.values())
         chosen = next(label for label in labels if refines(label.answer, last.answer))
         alike = [label for label in labels if label.assisted == chosen.assisted]
         others = [label.answer for label in sorted(alike, key=lambda one: one.at, reverse=True)]
         whole = replace(chosen, answer=chosen.answer.inheriting(others))
         for label in labels:
-            yield export_row(
-                case, whole if label is chosen else label, set_aside=label is not chosen
-            )
+            is_chosen = label is chosen
+            yield _export_row(case, whole if is_chosen else label, set_aside=not is_chosen)
 
 
 def _added_to(earlier: Label, row: LabelRow) -> LabelRow:
-    """A file of details keeps the class that was imported, and a file of classes the details."""
+    """A row joined to the label imported earlier: details keep its class, a class its details."""
     answer, finger = row.answer, row.finger
     if row.implied:
         best = finest_answer([earlier.answer, answer])
@@ -235,44 +264,3 @@ def _same(old: Label, new: Label) -> bool:
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def label_sets(case: Case) -> list[str]:
-    """The names that `label_set_csv` takes."""
-    raters = case.labels.raters
-    return [*(r.name for r in raters(Role.EXAMINER) + raters(Role.IMPORT)), ADJUDICATED_NAME]
-
-
-def rater_named(case: Case, name: str) -> Rater:
-    """The examiner, import or adjudicated truth of that name. Raises CaseError."""
-    for role in (Role.EXAMINER, Role.IMPORT):
-        for rater in case.labels.raters(role):
-            if rater.name.casefold() == name.casefold():
-                return rater
-    if name.casefold() == ADJUDICATED_NAME:
-        return comparison.ADJUDICATED
-    raise CaseError(f"There are no labels by {name}. Choose from: {', '.join(label_sets(case))}.")
-
-
-def label_set_csv(case: Case, name: str, *, leave_out: Collection[int] = ()) -> bytes:
-    """A file that can serve as the truth: one answer for each print.
-
-    The adjudicated truth is at the level of most labels, without the prints that are unsettled,
-    but with every print for which one of the FBI's details is settled.
-    """
-    if (named := rater_named(case, name)) != comparison.ADJUDICATED:
-        return labels_csv(case, named, leave_out=leave_out)
-    case.sightings.review("labels")
-    truth: dict[int, Answer] = {}
-    made_by: defaultdict[int, list[str]] = defaultdict(list)
-    for level in (default_level(case, comparison.ADJUDICATED), *DETAIL_LEVELS):
-        for n, (answer, behind) in blind_truth(case, level).items():
-            if level.applies_to(answer.class_) or level not in DETAIL_LEVELS:
-                truth[n] = truth.get(n, answer).inheriting([answer])
-                made_by[n] += (name for one in behind for name in (one.rater.name, *one.opinions))
-    rater = Rater(Role.ADJUDICATOR, ADJUDICATED_NAME)
-    labels = (
-        Label("", "", n, rater, truth[n], opinions=tuple(dict.fromkeys(made_by[n])))
-        for n in sorted(truth.keys() - set(leave_out))
-    )
-    return labels_to_csv(export_row(case, label) for label in labels)

@@ -1,12 +1,6 @@
-"""REWRITE THIS DOCSTRING.
-
-Blind packages: a case of nameless ridge areas for another computer.
-
-Taking the labels of a returned blind package into the case that it was made from.
-"""
+"""Blind packages: a case of nameless ridge areas for another computer, and merging it back."""
 
 import logging
-import os
 import random
 import tempfile
 import threading
@@ -30,6 +24,7 @@ from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.engine.blind_picture import blind_picture
 from fingerclass_gui.formats.exports import encode_image
+from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.store import files
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.files import explained
@@ -107,10 +102,7 @@ class PackageDraft:
         ]
 
     def export(
-        self,
-        path: str | os.PathLike[str],
-        prints: Collection[int] | None = None,
-        progress: Progress = no_progress,
+        self, path: StrPath, prints: Collection[int] | None = None, progress: Progress = no_progress
     ) -> int:
         """Write a package of these prints, or else the recognised ones, and return how many."""
         return self.plan(Path(path), self.recognised if prints is None else prints)(progress)
@@ -149,11 +141,11 @@ class PackageDraft:
                 (folder / name).mkdir()
             for number in self._spans:
                 within = HELD_BACK if self.items[number].held_back else SEND
-                saving.save_bytes(folder / within / preview_name(number), self.picture(number))
+                saving.save_bytes(folder / within / _preview_name(number), self.picture(number))
 
     def chosen_in(self, folder: Path) -> set[int]:
         """The prints whose pictures lie in a preview's `send`. Raises CaseError if one differs."""
-        numbers, chosen = {preview_name(number): number for number in self._spans}, set()
+        numbers, chosen = {_preview_name(number): number for number in self._spans}, set()
         if not (folder / SEND).is_dir():
             raise CaseError(f"{folder} is not a preview: it has no folder named {SEND}.")
         with explained(folder):
@@ -189,9 +181,7 @@ class PackageDraft:
         package.prints.add(f"Print {number}", data, parts, hides_ridges=item.hides_ridges)
 
 
-def export_package(
-    case: Case, path: str | os.PathLike[str], progress: Progress = no_progress
-) -> int:
+def export_package(case: Case, path: StrPath, progress: Progress = no_progress) -> int:
     """Write a package of the recognised prints, and return how many. The rest are logged.
 
     Only `case` knows which print is which.
@@ -204,13 +194,9 @@ def export_package(
     return count
 
 
-def preview_name(print_id: int) -> str:
-    return f"Print {print_id}.png"
-
-
 @dataclass(frozen=True)
 class MergeReport:
-    """Counts of labels. `foreign` are on prints that were added to the package after it was made.
+    """Counts of a merge's labels. `foreign` are on prints that were added to the package later.
 
     `kept` are blind labels that the package withdraws, but too late: their examiner may since have
     seen how they compare.
@@ -240,14 +226,12 @@ class MergeReport:
         return "\n".join(lines)
 
 
-def merge_package(case: Case, path: str | os.PathLike[str]) -> int:
+def merge_package(case: Case, path: StrPath) -> int:
     """Take in a package's labels, and return how many were new. Merging twice adds nothing."""
     return merge_labels(case, path).new
 
 
-def merge_labels(
-    case: Case, path: str | os.PathLike[str], progress: Progress = no_progress
-) -> MergeReport:
+def merge_labels(case: Case, path: StrPath, progress: Progress = no_progress) -> MergeReport:
     """Take in a package's labels and notes, all or none, and say what became of them."""
     with Case(path, writable=False) as package, case.transaction():
         origin = package.package or ""
@@ -282,3 +266,7 @@ def merge_labels(
         numbers = {number: print_id for number, (print_id, _) in sent.items()}
         case.labels.merge_notes(package.labels, numbers, spelling)
     return MergeReport(**counts)
+
+
+def _preview_name(print_id: int) -> str:
+    return f"Print {print_id}.png"

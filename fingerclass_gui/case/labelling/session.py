@@ -1,13 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Starting, finding and ending labelling sessions.
-
-An examiner at work on a session. Each decision is on the disk before `current` moves on.
-
-The answer that an examiner's choices make in a session.
-
-The secondary class that an examiner's marks give to the primary class that they chose.
-"""
+"""Labelling sessions: starting and ending one, and an examiner's work in it, print by print."""
 
 import itertools
 import random
@@ -20,10 +11,7 @@ import numpy as np
 
 from fingerclass_gui.case.comparison import answer_of
 from fingerclass_gui.case.labelling.adjudication import conflicting_prints, opinions_on
-from fingerclass_gui.case.labelling.blinding import (
-    hidden_prints,
-    identify_examiner,
-)
+from fingerclass_gui.case.labelling.blinding import hidden_prints, identify_examiner
 from fingerclass_gui.case.verdicts import current_summary
 from fingerclass_gui.domain.cases import Mode, Session, VerdictSummary
 from fingerclass_gui.domain.classes import Pattern, Primary, Secondary
@@ -84,28 +72,11 @@ def start_session(
     return case.sessions.start(examiner, level, mode, order)
 
 
-def _doubtful_first(case: Case, prints: list[int]) -> list[int]:
-    """The prints that need review and then the rest, each from the least confident up."""
-    sure = case.verdicts.classes(case.settings).array(lambda one: one and not one.needs_review)
-    confidence = np.nan_to_num(case.verdicts.figures(case.settings)["confidence"])
-    keys = list(zip(sure.tolist(), confidence.tolist(), strict=True))
-    for number in set(case.prints.edited()).intersection(prints):
-        if brief := current_summary(case, number):
-            # A verdict on an examiner's points has no confidence, and comes last among its like.
-            keys[number] = not brief.needs_review, brief.confidence or float(bool(brief.secondary))
-    return sorted(prints, key=keys.__getitem__)
-
-
-def _nothing_to_do(examiner: str, level: Level, mode: Mode, *, any_prints: bool) -> str:
-    if mode is Mode.ADJUDICATION:
-        return f"There is no conflict at the {level.words} level that {examiner} may see yet."
-    if any_prints:
-        return f"{examiner} has labelled all of these prints at the {level.words} level."
-    return "There are no prints to label. Add some first."
-
-
 class Sitting:
-    """Starts where the session stopped. Skipped prints come round again at the end."""
+    """An examiner at work on a session, from where it stopped.
+
+    Each decision is on the disk before `current` moves on. Skipped prints come round at the end.
+    """
 
     def __init__(self, case: Case, session: Session) -> None:
         identify_examiner(case, session.examiner)
@@ -115,13 +86,15 @@ class Sitting:
         self._earlier = case.sessions.labelled(session)
         self.total = len(self._queue) + len(self._earlier)
         self._given: list[Label] = []
-        self._trail: list[int] = []
+        self._visited: list[int] = []
         self._steps_back = 0
 
     @property
     def current(self) -> int | None:
         """The print to show, or None when all are labelled."""
-        return self._trail[-self._steps_back] if self._steps_back else next(iter(self._queue), None)
+        if self._steps_back:
+            return self._visited[-self._steps_back]
+        return next(iter(self._queue), None)
 
     @property
     def done(self) -> int:
@@ -130,19 +103,20 @@ class Sitting:
     @property
     def last_given(self) -> Label | None:
         if not self._given:
-            self._recall()
+            self._load_earlier()
         return self._given[-1] if self._given else None
 
     @property
     def just_left(self) -> list[int]:
         """The print that was last left in this sitting, if any was."""
-        return self._trail[-1:]
+        return self._visited[-1:]
 
     def upcoming(self, count: int) -> list[int]:
+        """The next prints that wait for a label."""
         return list(itertools.islice(self._queue, count))
 
     def label_of(self, print_id: int) -> Label | None:
-        """This examiner's own label."""
+        """This examiner's own label on a print, at the session's level."""
         return self.case.labels.latest(self.session.rater, print_id, self.session.level)
 
     def opinions_on(self, print_id: int) -> list[Label]:
@@ -170,18 +144,18 @@ class Sitting:
         """
         if class_ is None and not reason:
             raise ValueError("Say why the print cannot be classified.")
-        answer = make_answer(self.session.level, class_, reference, ridge_count, tracing)
-        return self._give(answer, reason, marks)
+        answer = _answer(self.session.level, class_, ridge_count, tracing)
+        return self._give(with_reference(answer, reference), reason, marks)
 
     def amend(self, reference: AnyClass | None, marks: Iterable[Mark]) -> None:
         """Give the current print's label again with another reference or marks, and stay on it."""
-        if earlier := self.label_of(self._shown()):
+        if earlier := self.label_of(self._require_current()):
             steps_back = self._steps_back
             self._give(with_reference(earlier.answer, reference), earlier.reason, marks)
             self._steps_back = steps_back
 
     def _give(self, answer: Answer, reason: str, marks: Iterable[Mark]) -> Label:
-        print_id = self._shown()
+        print_id = self._require_current()
         label = Label(
             uuid.uuid4().hex,
             now(),
@@ -199,7 +173,7 @@ class Sitting:
         self._given.append(label)
         self._queue.pop(print_id, None)
         if not self._steps_back:
-            self._trail.append(print_id)
+            self._visited.append(print_id)
         self._steps_back = 0
         return label
 
@@ -210,12 +184,13 @@ class Sitting:
         elif (print_id := self.current) is not None:
             self.case.sessions.skip(self.session, print_id)
             self._queue.move_to_end(print_id)
-            self._trail.append(print_id)
+            self._visited.append(print_id)
 
     def back(self) -> None:
-        if self._steps_back == len(self._trail):
-            self._recall()
-        self._steps_back = min(self._steps_back + 1, len(self._trail))
+        """Show the print that was left before this one."""
+        if self._steps_back == len(self._visited):
+            self._load_earlier()
+        self._steps_back = min(self._steps_back + 1, len(self._visited))
 
     def undo(self) -> None:
         """Withdraw the last label, and show its print again.
@@ -224,16 +199,16 @@ class Sitting:
         """
         label = self.last_given
         if label and not self.case.sightings.may_withdraw(label):
-            self._trail.append(label.print_id)
+            self._visited.append(label.print_id)
             self._steps_back = 1
         elif label:
             identify_examiner(self.case, self.session.examiner)
             self.case.labels.withdraw(label.id)
             self._given.pop()
-            self._trail = [print_id for print_id in self._trail if print_id != label.print_id]
+            self._visited = [print_id for print_id in self._visited if print_id != label.print_id]
             self._steps_back = 0
             if self.label_of(label.print_id):  # an earlier one stands again
-                self._trail.append(label.print_id)
+                self._visited.append(label.print_id)
                 self._steps_back = 1
             else:
                 self._queue[label.print_id] = None
@@ -241,18 +216,16 @@ class Sitting:
 
     def note(self, text: str) -> None:
         """Keep a note on the current print. A label that it has already takes the note."""
-        print_id = self._shown()
+        print_id = self._require_current()
         if text == self.note_on(print_id):
             return
-        label = self.label_of(print_id)
-        self.case.labels.set_note(
-            self.session.examiner, print_id, text, label.id if label else None
-        )
+        label, examiner = self.label_of(print_id), self.session.examiner
+        self.case.labels.set_note(examiner, print_id, text, label.id if label else None)
         self._given = [replace(one, note=text) if one == label else one for one in self._given]
 
     def uncover(self) -> None:
         """Record that the examiner is about to see what lies outside the ridge area."""
-        self.case.sightings.uncover(self._shown())
+        self.case.sightings.uncover(self._require_current())
 
     def announce(self) -> None:
         """Record what the session is about to show beside the current print."""
@@ -260,30 +233,22 @@ class Sitting:
             identify_examiner(self.case, self.session.examiner)
             self.case.sightings.see([self.current], labels=self.session.mode is Mode.ADJUDICATION)
 
-    def _recall(self) -> None:
-        earlier = sorted(
-            filter(None, map(self.label_of, self._earlier)), key=lambda label: label.entry
-        )
-        self._given[:0], self._trail[:0] = earlier, [label.print_id for label in earlier]
+    def _load_earlier(self) -> None:
+        earlier = sorted(filter(None, map(self.label_of, self._earlier)), key=lambda x: x.entry)
+        self._given[:0], self._visited[:0] = earlier, [label.print_id for label in earlier]
         self._earlier = []
 
-    def _shown(self) -> int:
+    def _require_current(self) -> int:
         if self.current is None:
             raise ValueError("The session is finished.")
-        identify_examiner(
-            self.case, self.session.examiner
-        )  # another sitting may have been used meanwhile
+        identify_examiner(self.case, self.session.examiner)  # another sitting may have been in use
         return self.current
 
 
-def make_answer(
-    level: Level,
-    class_: AnyClass | None,
-    reference: AnyClass | None = None,
-    ridge_count: int | None = None,
-    tracing: Tracing | str | None = None,
+def _answer(
+    level: Level, class_: AnyClass | None, ridge_count: int | None, tracing: Tracing | str | None
 ) -> Answer:
-    """A detail that the level asks for and that is not given cannot be told. Raises ValueError."""
+    """The answer that these choices make. A detail not given cannot be told. Raises ValueError."""
     subclass = Subclass(class_) if level.details and class_ and class_ in tuple(Subclass) else None
     class_ = subclass.pattern if subclass else class_ and level.of_class.parse(class_)
     if ridge_count is not None and ridge_count not in _RIDGE_COUNTS:
@@ -295,24 +260,23 @@ def make_answer(
     }
     if any(value and detail not in level.details for detail, value in given.items()):
         raise ValueError("Only a session at the FBI level takes a ridge count or a tracing.")
-    answer = Answer(level.of_class, class_).detailed({one: given[one] for one in level.details})
-    return with_reference(answer, reference)
+    return Answer(level.of_class, class_).detailed({one: given[one] for one in level.details})
 
 
 def accepted_verdict(
-    brief: VerdictSummary, level: Level
+    summary: VerdictSummary, level: Level
 ) -> tuple[AnyClass | None, int | None, Tracing | None]:
     """The class, the count and the tracing that an examiner gives by taking a verdict as it is."""
-    class_, answer = at_level(brief.secondary, level.of_class), answer_of(brief)
+    class_, answer = at_level(summary.secondary, level.of_class), answer_of(summary)
     count, tracing = (answer.at(one) if one in level.details else None for one in DETAIL_LEVELS[1:])
     if level.details and isinstance(subclass := answer.at(Level.SUBCLASS), Subclass):
         class_ = subclass
     counted = isinstance(count, int) and count in _RIDGE_COUNTS
-    return class_, brief.ridge_count if counted else None, brief.tracing if tracing else None
+    return class_, summary.ridge_count if counted else None, summary.tracing if tracing else None
 
 
 def with_reference(answer: Answer, reference: AnyClass | None) -> Answer:
-    """A reference that only repeats the class, or goes with none, is dropped."""
+    """An answer with a reference class, unless that only repeats the class or goes with none."""
     if reference and type(reference) is str:
         reference = Pattern(reference)
     class_ = answer.class_
@@ -322,7 +286,7 @@ def with_reference(answer: Answer, reference: AnyClass | None) -> Answer:
 
 
 def with_suffix(primary: Primary, marks: Sequence[Mark], mm_per_pixel: float) -> Secondary:
-    """Never leaves `primary`, whatever the rules would make of the marks.
+    """The secondary class that an examiner's marks give within the primary class they chose.
 
     Raises ValueError if the marks do not settle the suffix. No marks at all settle only A-1, since
     an examiner who marked nothing has not said that the delta is missing.
@@ -339,3 +303,24 @@ def with_suffix(primary: Primary, marks: Sequence[Mark], mm_per_pixel: float) ->
     elif marks and len(deltas) <= (most := 2 if primary is Primary.CT else 1):
         return Secondary(f"{primary}-{1 + most - len(deltas)}")
     raise ValueError("Your marks do not settle the suffix. Mark the points, or press a digit.")
+
+
+def _doubtful_first(case: Case, prints: list[int]) -> list[int]:
+    """The prints that need review and then the rest, each from the least confident up."""
+    sure = case.verdicts.classes(case.settings).array(lambda one: one and not one.needs_review)
+    confidence = np.nan_to_num(case.verdicts.figures(case.settings)["confidence"])
+    keys = list(zip(sure.tolist(), confidence.tolist(), strict=True))
+    for number in set(case.prints.edited()).intersection(prints):
+        if summary := current_summary(case, number):
+            # A verdict on an examiner's points has no confidence, and comes last among its like.
+            fallback = 1 if summary.secondary else 0
+            keys[number] = not summary.needs_review, summary.confidence or fallback
+    return sorted(prints, key=keys.__getitem__)
+
+
+def _nothing_to_do(examiner: str, level: Level, mode: Mode, *, any_prints: bool) -> str:
+    if mode is Mode.ADJUDICATION:
+        return f"There is no conflict at the {level.words} level that {examiner} may see yet."
+    if any_prints:
+        return f"{examiner} has labelled all of these prints at the {level.words} level."
+    return "There are no prints to label. Add some first."
