@@ -28,6 +28,31 @@ class CutState:
     filing: Filing = UNFILED
 
 
+def recut(
+    case: Case,
+    action: str,
+    wanted: Mapping[int, CutState],
+    beside: int | None = None,
+    conditions: FingerConditions | None = None,
+) -> None:
+    """Record new states, all or none. A number that is new is a box `beside` that print.
+
+    An undo gives the `conditions` to go back to, in place of `conditions_with`.
+    """
+    if case.package:
+        raise CaseError("The prints of a blind package cannot be changed.")
+    conditions = conditions_with(case, wanted) if conditions is None else conditions
+    with case.transaction():
+        for number, new in sorted(wanted.items()):
+            _inherit_sightings(case, number, beside or number, new.cut.region)
+        for number, new in sorted(wanted.items()):
+            if not case.prints.exists(number):
+                case.prints.add_box(number, beside or number, new.cut, action)
+            _set_cut_state(case, number, new, action)
+        for (subject, finger), condition in conditions.items():
+            case.prints.set_condition(subject, finger, condition, action)
+
+
 def cut_state(case: Case, number: int) -> CutState:
     print_ = case.prints.lookup(number)
     return CutState(print_.cut, case.prints.edit(number), number in case.prints, print_.filing)
@@ -97,58 +122,6 @@ def conditions_with(case: Case, wanted: Mapping[int, CutState]) -> FingerConditi
     return carried_conditions(case, {n: new.filing.subject for n, new in wanted.items()})
 
 
-def recut(
-    case: Case,
-    action: str,
-    wanted: Mapping[int, CutState],
-    beside: int | None = None,
-    conditions: FingerConditions | None = None,
-) -> None:
-    """Record new states, all or none. A number that is new is a box `beside` that print.
-
-    An undo gives the `conditions` to go back to, in place of `conditions_with`.
-    """
-    if case.package:
-        raise CaseError("The prints of a blind package cannot be changed.")
-    conditions = conditions_with(case, wanted) if conditions is None else conditions
-    with case.transaction():
-        for number, new in sorted(wanted.items()):
-            _inherit_sightings(case, number, beside or number, new.cut.region)
-        for number, new in sorted(wanted.items()):
-            if not case.prints.exists(number):
-                case.prints.add_box(number, beside or number, new.cut, action)
-            _set_cut_state(case, number, new, action)
-        for (subject, finger), condition in conditions.items():
-            case.prints.set_condition(subject, finger, condition, action)
-
-
-def _set_cut_state(case: Case, number: int, new: CutState, action: str) -> None:
-    prints, old = case.prints, cut_state(case, number)
-    if (old.cut, old.listed) != (new.cut, new.listed):
-        prints.set_cut(number, new.cut, action, listed=new.listed)
-    if old.filing != new.filing:
-        prints.set_filing(number, new.filing, action)
-    if (old.edit, old.edit.made_on) != (new.edit, new.edit.made_on):
-        prints.set_edit(number, new.edit, action)
-    if old.cut.region != new.cut.region:
-        for stored in case.labels.on(number):
-            if not stored.withdrawn:
-                carry_label(case, stored.label.id, stored.given_marks, stored.given_on, number)
-
-
-def _inherit_sightings(case: Case, number: int, beside: int, region: Region) -> None:
-    """Whoever saw a finger's verdict has seen it, whichever box the finger is in now."""
-    print_ = case.prints.lookup(number if case.prints.exists(number) else beside)
-    on_finger = (
-        other.id
-        for other in case.prints.of_original(print_.sha256)
-        if other.id != number
-        and other.cut.region.record == region.record
-        and same_finger(other.cut.region, region, image_size(case, print_))
-    )
-    case.sightings.inherit(number, on_finger)
-
-
 def same_finger(one: Region, other: Region, size: ImageSize) -> bool:
     """Whether each of two regions of an image holds the other's centre."""
     a, b = (region.box or whole_box(size) for region in (one, other))
@@ -160,28 +133,18 @@ def box_contains(box: Box, point: Point) -> bool:
     return _within(box, to_print(point, (0, 0), Region(box=box)))
 
 
-def _transform_marks(
-    marks: Iterable[Mark], old: Region, new: Region, size: ImageSize
-) -> tuple[Mark, ...]:
-    """The marks on the same ridges in the new frame, less those that fall outside it."""
-    moved = []
-    for mark in marks:
-        at = _transform_point(mark.point, old, new, size)
-        directions = tuple(_transform_angle(angle, old, new) for angle in mark.directions)
-        if _within(new.box or whole_box(size), at):
-            moved.append(replace(mark, x=at.x, y=at.y, directions=directions))
-    return tuple(moved)
-
-
 def transform_edit(edit: Edit, old: Region, new: Region, size: ImageSize) -> Edit:
-    """The corrections in the new frame. A box that has left their finger starts afresh."""
+    """A print's corrections in its new region. A box that has left their finger starts afresh."""
     if old == new:
         return edit
     made_on = edit.made_on or old
     if edit == UNEDITED or not same_finger(made_on, new, size):
         return UNEDITED
-    marks = edit.marks and (_transform_marks(edit.marks, old, new, size) or None)
-    turn = edit.turn and normalise_angle(90 - _transform_angle(90 - edit.turn, old, new))
+    marks, turn = edit.marks, edit.turn
+    if marks:
+        marks = _transform_marks(marks, old, new, size) or None
+    if turn:
+        turn = normalise_angle(90 - _transform_angle(90 - turn, old, new))
     # Ticks hold only for their own line, so they go if any point does.
     line = tuple(_transform_point(end, old, new, size) for end in edit.line)
     whole = all(_within(new.box or whole_box(size), end) for end in line)
@@ -207,6 +170,46 @@ def carry_label(
 def normalise_angle(degrees: float) -> float:
     """The same angle from -180 to 180 degrees, to a tenth of a degree."""
     return round(180 - (180 - degrees) % 360, 1)
+
+
+def _set_cut_state(case: Case, number: int, new: CutState, action: str) -> None:
+    prints, old = case.prints, cut_state(case, number)
+    if (old.cut, old.listed) != (new.cut, new.listed):
+        prints.set_cut(number, new.cut, action, listed=new.listed)
+    if old.filing != new.filing:
+        prints.set_filing(number, new.filing, action)
+    if (old.edit, old.edit.made_on) != (new.edit, new.edit.made_on):
+        prints.set_edit(number, new.edit, action)
+    if old.cut.region != new.cut.region:
+        for stored in case.labels.on(number):
+            if not stored.withdrawn:
+                carry_label(case, stored.label.id, stored.given_marks, stored.given_on, number)
+
+
+def _inherit_sightings(case: Case, number: int, beside: int, region: Region) -> None:
+    """Record that whoever saw a finger's verdict has seen it, whichever box it is in now."""
+    print_ = case.prints.lookup(number if case.prints.exists(number) else beside)
+    on_finger = (
+        other.id
+        for other in case.prints.of_original(print_.sha256)
+        if other.id != number
+        and other.cut.region.record == region.record
+        and same_finger(other.cut.region, region, image_size(case, print_))
+    )
+    case.sightings.inherit(number, on_finger)
+
+
+def _transform_marks(
+    marks: Iterable[Mark], old: Region, new: Region, size: ImageSize
+) -> tuple[Mark, ...]:
+    """The marks on the same ridges in the new frame, less those that fall outside it."""
+    moved = []
+    for mark in marks:
+        at = _transform_point(mark.point, old, new, size)
+        directions = tuple(_transform_angle(angle, old, new) for angle in mark.directions)
+        if _within(new.box or whole_box(size), at):
+            moved.append(replace(mark, x=at.x, y=at.y, directions=directions))
+    return tuple(moved)
 
 
 def _transform_point(point: Point, old: Region, new: Region, size: ImageSize) -> Point:

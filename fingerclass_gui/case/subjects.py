@@ -71,10 +71,8 @@ def is_plain(case: Case, print_: CasePrint) -> bool:
     """Whether a print is plain, not rolled. On a scanned card, a finger's second print is."""
     if print_.filing.plain is not None:
         return print_.filing.plain
-    if (
-        print_.cut.position in positions.PLAIN_THUMBS
-        or positions.impression_words(print_.impression) == "plain"
-    ):
+    impression = positions.impression_words(print_.impression)
+    if print_.cut.position in positions.PLAIN_THUMBS or impression == "plain":
         return True
     first = print_.first
     earlier = (one.first for one in case.prints.of_original(print_.sha256)[: print_.index])
@@ -105,10 +103,8 @@ def finger_conditions(
     A file's amputated finger is missing only if it left no print. A finger that a file or a label
     calls `scarred` is so unless people have `classed` a print of it.
     """
-    marked, found = (
-        case.prints.conditions(),
-        dict.fromkeys(positions.TEN_FINGERS, FingerCondition.PRESENT),
-    )
+    marked = case.prints.conditions()
+    found = dict.fromkeys(positions.TEN_FINGERS, FingerCondition.PRESENT)
     stored, printed = stored_states(case, subject), set(map(card_finger, subject.prints))
     for print_ in subject.prints if stored.amputated else ():
         if not print_.cut.position and (record := stored_record(case, print_)):

@@ -221,9 +221,9 @@ def _finger_record(finger: tenprint.TenprintFinger, code: str) -> dict[str, Any]
         "code": code,
         "condition": finger.condition,
         "hidden": finger.hidden,
-        "print": used and used.name,
-        **{key: used and getattr(used, key) for key in (*keys, "needs_review")},
-        "side": used and finger.side(used),
+        "print": used.name if used else None,
+        **{key: getattr(used, key) if used else None for key in (*keys, "needs_review")},
+        "side": finger.side(used) if used else None,
     }
 
 

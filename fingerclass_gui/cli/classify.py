@@ -45,7 +45,7 @@ def run(
 
             def progress(totals: Totals, rows: FileRows) -> None:
                 warn(*(() if errors_seen else rows.errors), *rows.notes)
-                show(totals.files, total() and max(total(), totals.files))
+                show(totals.files, max(total(), totals.files) if total() else 0)
 
             totals = classify_to(
                 paths,

@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> int:
     inputs, output = (arguments.truth, arguments.predictions), arguments.output
     if output and any(same_file(output, path) for path in inputs):
         raise WrongCallError(f"will not write over an input: {output}")
-    level = arguments.level and Level(arguments.level)
+    level = Level(arguments.level) if arguments.level else None
     notations = {key: getattr(arguments, key) for key in ("notation", "predictions_notation")}
     try:
         report = compare_files(*inputs, level, warn, **notations)

@@ -43,7 +43,7 @@ def _train(arguments: Namespace) -> None:
             )
         else:
             case = stack.enter_context(Case(arguments.source, writable=False))
-            truth = arguments.rater and rater_named(case, arguments.rater)
+            truth = rater_named(case, arguments.rater) if arguments.rater else None
             examples = syllabus_of_case(case, truth)
         warn(*map(str, examples.readings), *examples.problems)
         bar = stack.enter_context(

@@ -125,9 +125,8 @@ class BoxEditor:
             if draft.print_id is None:
                 region = Region(old.region.record, draft.box, inverted=old.region.inverted)
                 number += 1
-                wanted[number] = cuts.CutState(
-                    replace(old, region=region, position=None), filing=filing
-                )
+                cut = replace(old, region=region, position=None)
+                wanted[number] = cuts.CutState(cut, filing=filing)
         return wanted
 
     def _show(self, drafts: tuple[DraftBox, ...], selected: int) -> None:

@@ -13,7 +13,7 @@ from fingerclass_gui.viewmodels.print_list import is_sample
 
 
 class OpenCase:
-    """The open case. Unnamed ones lie in `folder`, and go on closing unless they hold work."""
+    """The open case. Unnamed ones lie in `folder`; one with no work is deleted on closing."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

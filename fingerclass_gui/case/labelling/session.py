@@ -250,12 +250,13 @@ def _answer(
 ) -> Answer:
     """The answer that these choices make. A detail not given cannot be told. Raises ValueError."""
     subclass = Subclass(class_) if level.details and class_ and class_ in tuple(Subclass) else None
-    class_ = subclass.pattern if subclass else class_ and level.of_class.parse(class_)
+    if class_:
+        class_ = subclass.pattern if subclass else level.of_class.parse(class_)
     if ridge_count is not None and ridge_count not in _RIDGE_COUNTS:
         raise ValueError(f"A loop’s ridge count is a whole number from 1 to {MAX_RIDGE_COUNT}.")
     given: dict[Level, DetailValue] = {
         Level.SUBCLASS: subclass,
-        Level.RIDGE_COUNT: ridge_count and int(ridge_count),
+        Level.RIDGE_COUNT: int(ridge_count) if ridge_count else None,
         Level.TRACING: Tracing(tracing) if tracing else None,
     }
     if any(value and detail not in level.details for detail, value in given.items()):
