@@ -133,6 +133,20 @@ def test_a_probe_of_a_guessed_scale_is_tried_at_others(run):
         assert api.query(gallery, sure).scales == (500,)
 
 
+def test_a_probe_is_analysed_once_at_each_scale(run, monkeypatch):
+    run("enrol", LAB, "in", "--from-names")
+    untagged(Path("probe.png"), "LL-1", 5)
+    scales = []
+
+    def analyse(print_):
+        scales.append(print_.ppi)
+        return api.analyse(print_)
+
+    monkeypatch.setattr("fingerclass_gui.batch.templates.analyse", analyse)
+    run("query", LAB, "probe.png", "--jobs", "1")
+    assert scales == [500, 310, 395, 625, 760]
+
+
 def test_enrolling_again_corrects_a_guessed_scale(run):
     enrol = "enrol", LAB, str(untagged(Path("a.png"), "LL-1")), "--subject", "S"
     assert "500 ppi is a guess" in run(*enrol).err
