@@ -33,7 +33,7 @@ from fingerclass_gui.evaluation.agreement import Agreement, agreement
 from fingerclass_gui.evaluation.classification import AnswerPairs, as_predictions, evaluate
 from fingerclass_gui.evaluation.thresholds import ThresholdSweep, threshold_sweeps
 from fingerclass_gui.provenance import verdict_digest
-from fingerclass_gui.report import evaluation as report
+from fingerclass_gui.report import evaluation
 from fingerclass_gui.report.evaluation import Report
 from fingerclass_gui.store.case import Case
 
@@ -103,9 +103,9 @@ def compare(
         evaluate(paired.pairs, level),
         source_name(truth),
         source_name(predicted),
-        labels=paired.labels if people or paired.labels != report.BLIND else "Imported labels",
+        labels=paired.labels if people or paired.labels != evaluation.BLIND else "Imported labels",
         hashes={"case history": case.head.hash},
-        set_aside={report.HIDDEN: len(case.prints) - int(visible.sum()), **paired.set_aside},
+        set_aside={evaluation.HIDDEN: len(case.prints) - int(visible.sum()), **paired.set_aside},
         notes=(*made_by, *_notes(case, paired, visible)),
         sweeps=_sweeps(case, true, level, assisted),
         agreement=examiner_agreement(case, level, assisted=assisted),
@@ -321,7 +321,7 @@ def _truth_for(
         others = (other.casefold() for label in true.labels for other in label.opinions)
         return name is not None and name.casefold() in others
 
-    own = SourceAnswer(lacking=report.OWN_TRUTH)
+    own = SourceAnswer(lacking=evaluation.OWN_TRUTH)
     return answers_by(case, truth, level).map(lambda true: own if is_own(true) else true)
 
 
@@ -330,7 +330,7 @@ def _adjudicated(case: Case, level: Level, without: str | None) -> Categorical[S
         if truth := said.truth(without):
             return SourceAnswer(*truth)
         if said.truth():
-            why = report.OWN_TRUTH
+            why = evaluation.OWN_TRUTH
         elif said.panel:
             why = UNSETTLED if len(said.panel) > 1 else "with only one examiner’s label"
         elif said.opinions:
@@ -357,9 +357,9 @@ def _pair(
     aided = both & rows.array(lambda row: row[0].assisted or row[1].assisted)
     has_blind = bool((classed & ~aided).any())
     kept = both & ~aided if has_blind and not assisted else both
-    labels = report.BLIND
+    labels = evaluation.BLIND
     if (classed & kept & aided).any():
-        labels = report.MIXED if has_blind else report.ASSISTED_ONLY
+        labels = evaluation.MIXED if has_blind else evaluation.ASSISTED_ONLY
     set_aside = Counter[str]()
     for (truth, answer), count in rows.take(~kept).counts():
         if not truth.answer:
@@ -368,7 +368,7 @@ def _pair(
             nothing = NO_LABEL if isinstance(source, Rater) else NO_VERDICT
             set_aside[answer.lacking or nothing] += count
         else:
-            set_aside[report.ASSISTED] += count
+            set_aside[evaluation.ASSISTED] += count
     keys, fingers, probabilities = numbers[kept], finger_names(case), None
     if isinstance(source, AnyMethod):
         probabilities = case.verdicts.figures(settings_for(case, source))["probabilities"][keys]

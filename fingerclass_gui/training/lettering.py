@@ -22,7 +22,7 @@ from fingerclass_gui.domain.progress import TrainingProgress
 from fingerclass_gui.engine.blind_picture import LETTERING_STRIDE, lettering_input
 from fingerclass_gui.engine.ridges.grid import Real, blur
 from fingerclass_gui.formats.images.read import read_images
-from fingerclass_gui.synthetic.generator import generate
+from fingerclass_gui.training.generator import generate
 from fingerclass_gui.training.torch_layers import ConvShape, ConvStack, fit_image_network
 
 SHAPES = (ConvShape(12, 4, 2), ConvShape(24, 4, 2), ConvShape(24), ConvShape(40, 4, 2))

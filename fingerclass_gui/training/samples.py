@@ -14,8 +14,8 @@ from fingerclass_gui.domain.classes import Secondary
 from fingerclass_gui.domain.fbi import Subclass
 from fingerclass_gui.formats.exports import encode_image
 from fingerclass_gui.synthetic.flow import FlowModel, orientation
-from fingerclass_gui.synthetic.generator import DEFAULT_NOISE, depth_map, finger_outline, generate
 from fingerclass_gui.synthetic.rendering import PPI, grow_ridges, ink_ridges
+from fingerclass_gui.training.generator import DEFAULT_NOISE, depth_map, finger_outline, generate
 
 # Picked by eye for clear pattern areas, and to show both round and twin-core whorls.
 SEEDS = dict(zip(Secondary, (1, 1, 0, 2, 2, 0, 0, 0, 1, 1), strict=True))  # from A-1 to RL-2

@@ -13,7 +13,7 @@ from fingerclass_gui.__main__ import main
 from fingerclass_gui.api import Kind, Secondary
 from fingerclass_gui.diagnostics import about, known_answers, selftest
 from fingerclass_gui.installation import manifest
-from fingerclass_gui.synthetic.generator import generate
+from fingerclass_gui.training.generator import generate
 from fingerclass_gui.training.samples import SEEDS
 from tests.support import ROOT
 

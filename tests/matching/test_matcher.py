@@ -17,7 +17,7 @@ from fingerclass_gui.matching.minutiae import THINNING_ROUNDS, thinned
 from fingerclass_gui.matching.strategies import search
 from fingerclass_gui.matching.template import UNCLASSIFIABLE, Template
 from fingerclass_gui.matching.template_array import TemplateArray
-from fingerclass_gui.synthetic.generator import generate
+from fingerclass_gui.training.generator import generate
 from fingerclass_gui.training.matcher.dataset import simulate_impression
 from tests.support.prints import synthetic
 

@@ -5,7 +5,7 @@ from functools import cache
 from PIL import Image
 
 from fingerclass_gui import api
-from fingerclass_gui.synthetic.generator import generate
+from fingerclass_gui.training.generator import generate
 
 
 @cache

@@ -13,8 +13,8 @@ from PIL import Image
 from fingerclass_gui.domain.classes import Primary, Secondary
 from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.synthetic import flow
-from fingerclass_gui.synthetic.generator import depth_at, generate, random_layout
 from fingerclass_gui.training import samples
+from fingerclass_gui.training.generator import depth_at, generate, random_layout
 from tests.support import ROOT
 
 SHIPPED = ROOT / "resources" / "samples"

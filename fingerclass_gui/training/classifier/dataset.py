@@ -24,7 +24,7 @@ from fingerclass_gui.engine.models.heads import PATTERNS
 from fingerclass_gui.engine.pipeline import analyse
 from fingerclass_gui.engine.ridges.grid import blur
 from fingerclass_gui.formats.images.read import read_images
-from fingerclass_gui.synthetic.generator import generate
+from fingerclass_gui.training.generator import generate
 
 MIN_FINGERS = 10  # two for each fold of the validation
 MIN_FINGERS_PER_PATTERN = 2  # one to learn from while the other is held out

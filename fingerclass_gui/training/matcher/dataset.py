@@ -24,9 +24,9 @@ from fingerclass_gui.engine.ridges.grid import Complex, Indices
 from fingerclass_gui.formats.images.read import read_images
 from fingerclass_gui.matching.alignment import align_one
 from fingerclass_gui.matching.template import Template, bare_template
-from fingerclass_gui.synthetic.generator import generate
 from fingerclass_gui.synthetic.rendering import Plane, blur, smooth_noise
 from fingerclass_gui.training.classifier.dataset import CROPS, FULL, PPI, read_label_rows
+from fingerclass_gui.training.generator import generate
 
 AUGMENTED_VIEWS = {FULL: 7, CROPS: 2}
 MIN_MINUTIAE = 8
