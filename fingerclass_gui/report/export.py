@@ -37,10 +37,7 @@ def export(report: Report | SearchReport, path: str | os.PathLike[str]) -> None:
 
 def _render(report: Report | SearchReport, ending: str) -> bytes:
     if ending in (".pdf", ".png"):
-        from fingerclass_gui.report.pdf.evaluation_pages import (
-            to_pdf,
-            to_png,  # slow to import
-        )
+        from fingerclass_gui.report.pdf.evaluation_pages import to_pdf, to_png  # slow to import
 
         return to_pdf(report) if ending == ".pdf" else to_png(report)
     forms = evaluation if isinstance(report, Report) else search

@@ -39,7 +39,7 @@ class Sightings(IndexTables):
             return True
         sql = """SELECT (SELECT min(entry) FROM labels WHERE print = ? AND rater = ?)
             < (SELECT max(entry) FROM reviews WHERE examiner IN (?, ?))"""
-        terms = map(self._index.term_id, ([rater.role, rater.name], rater.name, NOBODY))
+        terms = map(self._index.term_id, ((rater.role, rater.name), rater.name, NOBODY))
         return bool(self._index.value(sql, print_id, *terms))
 
     def may_withdraw(self, label: Label) -> bool:

@@ -215,6 +215,7 @@ class _CaseSettings(IndexTables):
 
     def _on_create(self, body: Body) -> None:
         self._index.facts.package = body["package"]
+        self._index.term_id(NOBODY, add=True)  # so that looking it up never needs a query
 
     def _on_settings(self, body: Body) -> None:
         self._index.facts.settings = entries.from_settings(entries.to_settings(body))

@@ -142,10 +142,17 @@ class Database:
 
     @contextmanager
     def transaction(self, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
-        """The block's writes are all on the disk after it, or none is. Other threads wait."""
-        with self.lock, explained(self.path), self._connection as connection:
-            connection.execute(f"BEGIN {mode}")
-            yield connection
+        """The block's writes are all on the disk after it, or none is. Other threads wait.
+
+        Nested in another, it is part of that one.
+        """
+        with self.lock, explained(self.path):
+            if self.in_transaction:
+                yield self._connection
+                return
+            with self._connection as connection:
+                connection.execute(f"BEGIN {mode}")
+                yield connection
 
     @property
     def in_transaction(self) -> bool:

@@ -41,7 +41,7 @@ def from_label(label: Label) -> Body:
     }
 
 
-def to_label(body: Body) -> Label:
+def to_answer(body: Body) -> Answer:
     answer = _answer(body["level"], body["class"], body["reference"], body["reference_level"])
     if details := body.get("details"):
         typed = {
@@ -49,12 +49,16 @@ def to_label(body: Body) -> Label:
             for name, value in details.items()
         }
         answer = replace(answer, details=typed)
+    return answer
+
+
+def to_label(body: Body) -> Label:
     return Label(
         body["id"],
         body["at"],
         body["print"],
         _rater(body["role"], body["name"]),
-        answer,
+        to_answer(body),
         marks=to_marks(body["marks"]),
         opinions=tuple(body.get("opinions", ())),
         **{key: body[key] for key in ("reason", "note", "finger", "assisted", "uncovered")},

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import wraps
+from itertools import islice
 from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
@@ -19,7 +20,7 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.categorical import Categorical
 from fingerclass_gui.domain.errors import CaseError
-from fingerclass_gui.domain.progress import Progress
+from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.provenance import index_digest
 from fingerclass_gui.store.database import PAGE, Database
 from fingerclass_gui.store.files import damaged
@@ -37,6 +38,10 @@ _SCHEMA = {
     "terms": "(id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE)",
 }
 _to_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+
+
+def _as_is(value: T) -> T:
+    return value
 
 
 @dataclass
@@ -201,17 +206,23 @@ class Index:
             yield from rows
             last = rows[-1][0]
 
-    def term_id(self, value: object, *, add: bool = False) -> int:
-        """The id of a JSON value, or 0 if no row has held it. Only a rule may `add` it."""
-        terms, text = self._terms, _to_json(value)
-        found: int | None = terms.get(text) or self.value(
-            "SELECT id FROM terms WHERE json = ?", text
-        )
+    def term_id(
+        self, value: Any, encode: Callable[[Any], Any] = _as_is, *, add: bool = False
+    ) -> int:
+        """The id of a hashable value, or 0 if no row has held it. Only a rule may `add` it.
+
+        `encode` makes a JSON value of it, where it is not one itself.
+        """
+        terms, key = self._terms, (encode, value)
+        if found := terms.get(key):
+            return cast(int, found)
+        text = _to_json(encode(value))
+        found = self.value("SELECT id FROM terms WHERE json = ?", text)
         if not found and add:
             self.database.query("INSERT INTO terms (json) VALUES (?)", text)
             found = self.value("SELECT last_insert_rowid()")
         if found:
-            _remember(terms, text, found)
+            _remember(terms, key, found)
         return found or 0
 
     def term(self, term_id: int, decode: Callable[[Any], T]) -> T:
@@ -241,12 +252,13 @@ class Index:
     def _store_facts(self) -> None:
         self.database.query("UPDATE index_head SET facts = ?", _to_json(vars(self.facts)))
 
-    def _catch_up(self, progress: Progress | None = None) -> None:
-        length = self.database.length()
-        for entry in self.database.chain(self.head):
-            self._apply(entry)
-            if progress and (entry.seq % PAGE == 0 or entry.seq == length):
-                progress(entry.seq, length)
+    def _catch_up(self, progress: Progress = no_progress) -> None:
+        length, chain = self.database.length(), self.database.chain(self.head)
+        while page := list(islice(chain, PAGE)):
+            with self.database.transaction("DEFERRED"):
+                for entry in page:
+                    self._apply(entry)
+            progress(self.head.seq, length)
         self._store_facts()
 
     def _apply(self, entry: Entry) -> None:

@@ -19,10 +19,7 @@ from fingerclass_gui.store.history import Body
 from fingerclass_gui.store.index import Index, IndexTables, cached
 
 LEVEL_BITS = {level: 1 << place for place, level in enumerate(Level)}
-# The keys of a label's entry that make its opinion. All else in it is the label's own.
-_ANSWER = "level", "class", "reference", "reference_level", "details"
-_OPINION = "role", "name", *_ANSWER, "uncovered"
-_ANONYMOUS = {"id": "", "at": "", "print": 0, "reason": "", "note": "", "marks": [], "finger": None}
+_ANSWER = "level", "class", "reference", "reference_level"  # keys of a label's entry
 _STORED = """SELECT entry, body, opinion, region, withdrawn <= ?1, lapsed, marks, note
     FROM labels JOIN history ON seq = entry WHERE entry <= ?1"""
 _ENTRIES_AT_ONCE = 50_000
@@ -178,7 +175,7 @@ class CaseLabels(IndexTables):
         return self._index.head.seq
 
     def _rater_id(self, rater: Rater, *, add: bool = False) -> int:
-        return self._index.term_id([rater.role, rater.name], add=add)
+        return self._index.term_id((rater.role, rater.name), add=add)
 
     @cached
     def _standing(self, rater: Rater) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -224,14 +221,13 @@ class CaseLabels(IndexTables):
 
     def _on_label(self, body: Body) -> None:
         index, number = self._index, body["print"]
-        rater = _to_rater([body["role"], body["name"]])
+        rater = (label := entries.to_label(body)).rater
         rater_id = self._rater_id(rater, add=True)
         sql = "SELECT entry, opinion FROM labels WHERE print = ? AND rater = ? ORDER BY rank"
         earlier = self._sql(sql, number, rater_id)
-        opinion = {key: body.get(key) for key in _OPINION}
-        opinion |= {"assisted": body["assisted"], "opinions": body.get("opinions", []), "round": 0}
+        assisted, opinions, round_ = label.assisted, label.opinions, 0
         if rater.role is not Role.IMPORT:
-            opinion |= self._circumstances(entries.to_label(body), earlier)
+            assisted, opinions, round_ = self._circumstances(label, earlier)
             index.facts.last_labelled = self._seq
         rank = len(earlier)
         if earlier and "package" in body:  # it was given elsewhere, perhaps before those given here
@@ -241,9 +237,10 @@ class CaseLabels(IndexTables):
             self._sql(sql, number, rater_id, rank)
         ((region,),) = self._sql("SELECT region FROM prints WHERE id = ?", number)
         if "region" in body:
-            region = index.term_id(entries.from_region(entries.to_region(body["region"])), add=True)
-        term = index.term_id(opinion, add=True)
-        levels = _levels(index.term(term, _to_opinion).answer)
+            region = index.term_id(entries.to_region(body["region"]), entries.from_region, add=True)
+        answer = tuple(map(body.get, _ANSWER)), tuple(body.get("details", {}).items())
+        opinion = (rater.role, rater.name), *answer, assisted, label.uncovered, opinions, round_
+        term, levels = index.term_id(opinion, add=True), _levels(label.answer)
         finger = json.dumps(body["finger"]) if body["finger"] else None
         row = self._seq, body["id"], number, rater_id, rank, term, levels, region, finger
         self._sql(
@@ -252,21 +249,23 @@ class CaseLabels(IndexTables):
         if not earlier:
             self._sql("INSERT OR IGNORE INTO raters VALUES (?, ?)", rater_id, self._seq)
 
-    def _circumstances(self, label: Label, earlier: list[tuple[int, int]]) -> Body:
-        """A person's label's round, and what they could have seen, whatever its entry claims."""
-        facts = self._index.facts
+    def _circumstances(
+        self, label: Label, earlier: list[tuple[int, int]]
+    ) -> tuple[bool, tuple[str, ...], int]:
+        """A person's label's `assisted`, `opinions` and `round`, whatever its entry claims."""
+        facts, opinions = self._index.facts, label.opinions
         assisted = self._is_assisted(label) and not self._only_adds_note(label)
-        found: Body = {"assisted": assisted, "round": facts.rounds}
+        round_ = facts.rounds
         if label.rater.role is Role.ADJUDICATOR:
             facts.rounds += 1
-            if not label.opinions:  # formats 1 and 2 showed an adjudicator every opinion
+            if not opinions:  # formats 1 and 2 showed an adjudicator every opinion
                 sql = """SELECT DISTINCT rater FROM labels
                     WHERE print = ? AND withdrawn IS NULL AND NOT lapsed ORDER BY rater"""
                 raters = (self._index.term(n, _to_rater) for (n,) in self._sql(sql, label.print_id))
-                found["opinions"] = [one.name for one in raters if one.role is Role.EXAMINER]
+                opinions = tuple(one.name for one in raters if one.role is Role.EXAMINER)
         elif earlier:
-            found["round"] = self._index.term(earlier[0][1], _to_opinion).round
-        return found
+            round_ = self._index.term(earlier[0][1], _to_opinion).round
+        return assisted, opinions, round_
 
     def _only_adds_note(self, label: Label) -> bool:
         """Formats 1 and 2 noted a blind label by withdrawing it, and giving it again at once."""
@@ -307,8 +306,13 @@ def _to_rater(term: list[str]) -> Rater:
     return Rater(Role(term[0]), term[1])
 
 
-def _to_opinion(term: Body) -> Label:
-    return replace(entries.to_label(_ANONYMOUS | term), round=term["round"])
+def _to_opinion(term: list[Any]) -> Label:
+    rater, answer, details, assisted, uncovered, opinions, round_ = term
+    answer = entries.to_answer(
+        {**dict(zip(_ANSWER, answer, strict=True)), "details": dict(details)}
+    )
+    label = Label("", "", 0, _to_rater(rater), answer, assisted=assisted, uncovered=uncovered)
+    return replace(label, opinions=tuple(opinions), round=round_)
 
 
 @lru_cache(maxsize=1024)

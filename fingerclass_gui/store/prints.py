@@ -351,11 +351,10 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
     def _changeable(self, print_: CasePrint) -> dict[str, object]:
         """The columns that follow from a print's cut, filing and part."""
         cut, name, term_id = print_.cut, print_.name, self._index.term_id
-        stored = entries.from_cut(cut)
         return {
-            "cut": term_id(stored, add=True),
-            "region": term_id(stored["region"], add=True),
-            "filing": term_id(entries.from_filing(print_.filing), add=True),
+            "cut": term_id(cut, entries.from_cut, add=True),
+            "region": term_id(cut.region, entries.from_region, add=True),
+            "filing": term_id(print_.filing, entries.from_filing, add=True),
             "part": print_.part,
             "mirrored": cut.region.mirrored,
             "has_finger": bool(cut.position),

@@ -124,7 +124,7 @@ class CaseSessions(IndexTables):
 
     def _on_session(self, body: Body) -> None:
         session, term_id = _to_session(body), self._index.term_id
-        rater = [session.rater.role, session.examiner]
+        rater = session.rater.role, session.examiner
         who = term_id(session.examiner, add=True), term_id(rater, add=True)
         row = session.id, self._index.head.seq, *who, LEVEL_BITS[session.level]
         self._sql(

@@ -77,7 +77,7 @@ class CaseVerdicts(IndexTables):
 
     @cached
     def _recipe_id(self, settings: Settings) -> int:
-        return self._index.term_id(_recipe(settings))
+        return self._index.term_id(_recipe_key(_recipe(settings)))
 
     def _entry(self, print_id: int, settings: Settings) -> Body | None:
         sql = "SELECT entry FROM verdicts WHERE recipe = ? AND print = ? AND current"
@@ -92,16 +92,12 @@ class CaseVerdicts(IndexTables):
     def _on_verdict(self, body: Body) -> None:
         term_id, number = self._index.term_id, body["print"]
         # The verdicts of formats 1 and 2 name no digest, and those of format 1 no cut.
-        recipe = term_id(
-            {key: body.get(key) for key in ("version", "digest", "settings")}, add=True
-        )
+        recipe = term_id(_recipe_key(body), add=True)
         ((present,),) = self._sql("SELECT cut FROM prints WHERE id = ?", number)
         cut = present
         if "cut" in body:
-            cut = term_id(entries.from_cut(entries.to_cut(body["cut"])), add=True)
-        terms = (
-            term_id({key: body.get(key) for key in keys}, add=True) for keys in (_CLASS, _DETAILS)
-        )
+            cut = term_id(entries.to_cut(body["cut"]), entries.from_cut, add=True)
+        terms = (term_id(tuple(map(body.get, keys)), add=True) for keys in (_CLASS, _DETAILS))
         shares = body["probabilities"]
         figures = [shares.get(pattern, 0.0) if shares else None for pattern in Pattern]
         figures += body["confidence"], body["dx_mm"]
@@ -122,5 +118,11 @@ def _recipe(settings: Settings) -> Body:
     return {**program, "settings": entries.from_settings(settings)}
 
 
-def _to_summary(term: Body) -> VerdictSummary:
-    return entries.to_summary(dict.fromkeys(vars(VerdictSummary(None))) | term)
+def _recipe_key(body: Body) -> tuple[object, ...]:
+    return body["version"], body.get("digest"), json.dumps(body["settings"])
+
+
+def _to_summary(term: list[object]) -> VerdictSummary:
+    """From the values of `_DETAILS`, or of as many of them as `_CLASS` has."""
+    body = dict.fromkeys(vars(VerdictSummary(None))) | dict(zip(_DETAILS, term, strict=False))
+    return entries.to_summary(body)
