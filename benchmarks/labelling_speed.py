@@ -58,13 +58,13 @@ def measure(folder: Path, size: int) -> None:
     window.show()
     QTest.qWaitForWindowActive(window)
     window.open([str(path)])
-    window.inspect.prints.filler.stop()  # a real case has its verdicts before a session starts
-    window.label.page.resumers[0].click()
-    bench = window.label.bench
-    ours = milliseconds(lambda _: QTest.keyClick(bench.canvas, Qt.Key.Key_W))
-    assert bench.sitting
-    assert bench.sitting.done == KEYS
-    room = bench.canvas.size()
+    window.inspect.prints.queue.stop()  # a real case has its verdicts before a session starts
+    window.label.start_page.resumers[0].click()
+    labelling = window.label.labelling
+    ours = milliseconds(lambda _: QTest.keyClick(labelling.canvas, Qt.Key.Key_W))
+    assert labelling.sitting
+    assert labelling.sitting.done == KEYS
+    room = labelling.canvas.size()
     window.close()
 
     pictures = [api.read_prints(file)[0].pixels for file in api.find_files(api.SAMPLES)]

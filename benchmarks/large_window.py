@@ -101,14 +101,14 @@ def work(window: Any, case: Path) -> Figures:
         )
         until(lambda: not window.tenprint.busy)
     press(Qt.Key.Key_F3)
-    page, bench = window.label.page, window.label.bench
+    page, labelling = window.label.start_page, window.label.labelling
     page.name.setText("Examiner A")
     figures["start a session"] = timed(page.start.click)
     keys = []
     for _ in range(200):
         rest(0.03)
-        keys.append(timed(partial(QTest.keyClick, bench.canvas, Qt.Key.Key_W)))
-    assert bench.sitting.done == len(keys)
+        keys.append(timed(partial(QTest.keyClick, labelling.canvas, Qt.Key.Key_W)))
+    assert labelling.sitting.done == len(keys)
     figures["key to next print"] = statistics.median(keys)
     figures["key to next print, the slowest"] = max(keys)
     window.cases.take(None)

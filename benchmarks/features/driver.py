@@ -39,7 +39,7 @@ class Driver:
     @property
     def idle(self) -> bool:
         search, tenprint = self.window.search, self.window.tenprint
-        parts = self.window.inspect, tenprint, search and search.bench
+        parts = self.window.inspect, tenprint, search and search.query
         return not any(part.busy for part in parts if part is not None)
 
     @contextmanager

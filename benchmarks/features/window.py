@@ -45,7 +45,7 @@ def folder(path: Path, scratch: Path) -> dict[Job, Timing]:
             search.galleries.enrol([str(path)])
         with user(Job.QUERY, Path(min(find_files(path)))):
             search.probes.from_file.trigger()
-        assert search.bench.leads.found.compared
+        assert search.query.result.found.compared
         with user(Job.TRAIN, path):
             dialog = TrainingDialog(window, None, FileDialogs(window, user.memory))
             dialog.show()
@@ -81,14 +81,14 @@ def case(path: Path, scratch: Path) -> dict[Job, Timing]:
             user.press("Ctrl+Alt+P")
         with user(Job.IMPORT, labels_of(path)):
             user.press("Ctrl+I")
-        page, bench = window.label.page, window.label.bench
+        page, labelling = window.label.start_page, window.label.labelling
         with user(Job.LABEL):
             user.press("F3")
             page.name.setText("Examiner C")
             page.start.click()
             for _ in range(LABELS):
                 QTest.qWait(1)
-                QTest.keyClick(bench.canvas, Qt.Key.Key_W)
-        assert bench.sitting.done == LABELS
+                QTest.keyClick(labelling.canvas, Qt.Key.Key_W)
+        assert labelling.sitting.done == LABELS
         assert all(one.exists() for one in (labels, matrix, report))
         return user.timings

@@ -1,10 +1,10 @@
-"""The commands that open, make, name and close the case."""
+"""Opening, making, naming and closing the case, and the list of recent cases."""
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -18,32 +18,28 @@ from fingerclass_gui.ui.widgets import action, guarded
 from fingerclass_gui.viewmodels.open_case import OpenCase
 
 CASE_FILTER = f"FingerClass cases (*{CASE_SUFFIX})"
+
+NEW_NAME = f"Case{CASE_SUFFIX}"
 MAX_RECENT = 8
 CHECK_DELAY_MS = 100  # the list is painted by then, and checking the history would have slowed that
 
 
 class CaseController(QObject):
-    """`settings`, from the command line, replace a case's own unless they are the defaults."""
+    """Holds the open case. `settings`, unless they are the defaults, replace a case's own."""
 
     changed = Signal(object)  # the Case, or None; the one before is still open during the call
     listed = Signal()  # the recent cases, or this one's name, changed
 
     def __init__(
-        self,
-        window: QWidget,
-        desk: OpenCase,
-        files: FileDialogs,
-        memory: QSettings,
-        settings: Settings,
+        self, window: QWidget, open_case: OpenCase, files: FileDialogs, settings: Settings
     ) -> None:
         super().__init__(window)
-        self._window, self._desk, self._files, self._memory = window, desk, files, memory
+        self._window, self._open_case, self._files = window, open_case, files
         self._settings, self._checker = settings, BackgroundWorker(window)
         make = partial(action, window)
         self.new = make("New Case…", "Ctrl+N", "Make an empty case", self._new)
-        self.open_one = make(
-            "Open Case…", "Ctrl+Alt+O", "Open a case or a blind package", self._ask
-        )
+        tip = "Open a case or a blind package"
+        self.open_one = make("Open Case…", "Ctrl+Alt+O", tip, self._ask)
         tip = "Give this case a name and a place; its work is on the disk already"
         self.name = make("Name Case…", "Ctrl+S", tip, self._name)
         self.close = make("Close Case", "Ctrl+W", "Close this case", partial(self.take, None))
@@ -52,18 +48,18 @@ class CaseController(QObject):
 
     @property
     def case(self) -> Case | None:
-        return self._desk.case
+        return self._open_case.case
 
     @property
     def title(self) -> str:
         if self.case is None:
             return ""
-        return "Unnamed case" if self._desk.is_unnamed(self.case.path) else self.case.path.stem
+        return "Unnamed case" if self._open_case.is_unnamed(self.case.path) else self.case.path.stem
 
     def ready_for(self, paths: Sequence[str]) -> Case:
         """The case that these prints go into: the open one, or a new unnamed one."""
-        if not self._desk.suits(paths):
-            self.take(self._desk.new_unnamed())
+        if not self._open_case.suits(paths):
+            self.take(self._open_case.new_unnamed())
         assert self.case
         return self.case
 
@@ -75,9 +71,10 @@ class CaseController(QObject):
             QTimer.singleShot(CHECK_DELAY_MS, self, partial(self._check, case))
 
     def take(self, case: Case | None) -> None:
+        """Close the open case, and make this one the open case."""
         self._checker.cancel()
         self.changed.emit(case)
-        self._desk.take(case)
+        self._open_case.take(case)
         self._checker.close()  # its work stops, now that its case is closed
         self._checker.deleteLater()
         self._checker = BackgroundWorker(self._window)
@@ -90,7 +87,7 @@ class CaseController(QObject):
             self._checker.run(partial(_fault_in, case), self._checked)
 
     def _checked(self, fault: CaseError | None) -> None:
-        """No more work goes into a case whose history is damaged."""
+        """Close the case if its history is damaged, so that no more work goes into it."""
         if fault:
             self.take(None)
             raise fault
@@ -100,30 +97,24 @@ class CaseController(QObject):
             self.open(path)
 
     def _new(self) -> None:
-        if path := self._ask_for_name("New Case"):
+        if path := self._files.new_database("New Case", NEW_NAME):
             self.take(Case.create(path))
 
     def _name(self) -> None:
-        if (case := self.case) and (path := self._ask_for_name("Name Case")):
-            self._checker.settle()
+        if (case := self.case) and (path := self._files.new_database("Name Case", NEW_NAME)):
+            self._checker.wait_until_idle()
             case.move_to(path)
             self._list()
 
-    def _ask_for_name(self, title: str) -> Path | None:
-        path = self._files.new(title, f"Case{CASE_SUFFIX}", may_replace=False)
-        return path and (
-            path if path.suffix == CASE_SUFFIX else path.with_name(path.name + CASE_SUFFIX)
-        )
-
     def _list(self) -> None:
-        stored = self._memory.value("recent_cases", [], type=list)
+        stored = self._files.preferences.value("recent_cases", [], type=list)
         named = [Path(path) for path in stored] if isinstance(stored, list) else []
-        is_unnamed = bool(self.case and self._desk.is_unnamed(self.case.path))
+        is_unnamed = bool(self.case and self._open_case.is_unnamed(self.case.path))
         if self.case and not is_unnamed:
             named = [*dict.fromkeys([self.case.path, *named])][:MAX_RECENT]
-            self._memory.setValue("recent_cases", [str(path) for path in named])
+            self._files.preferences.setValue("recent_cases", [str(path) for path in named])
         self.recent.clear()
-        for path in (*self._desk.unnamed(), *named):
+        for path in (*self._open_case.unnamed(), *named):
             if not (self.case and path == self.case.path):
                 command = QAction(path.stem.replace("&", "&&"), self.recent)
                 command.setStatusTip(str(path))

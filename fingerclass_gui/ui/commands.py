@@ -1,8 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The commands that every workspace has in its menus.
-
-The commands that bring labels into the case, take them out, learn from them, and check it.
+"""The File, Case and Help menus, which every workspace has.
 
 The larger jobs are imported when they are first used, so that the window starts sooner.
 """
@@ -22,22 +18,29 @@ from fingerclass_gui.store.files import CASE_SUFFIX, require_free
 from fingerclass_gui.store.verification import verify
 from fingerclass_gui.ui.cases import CASE_FILTER, CaseController
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.tasks import read_snapshot, wait_for, write_in_background
-from fingerclass_gui.ui.widgets import Menus, accepted, action, show_message
+from fingerclass_gui.ui.theme import icon
+from fingerclass_gui.ui.widgets import Menus, accepted, action, ask_which, show_message
 
 LABEL_FILTER = "Tables (*.csv *.tsv *.txt *.xlsx *.jsonl);;All files (*)"
 
 
 class CaseCommands(QObject):
-    """`settle` returns once every file that was opened is in the case."""
+    """The commands that import and export labels, verify the case, and train a model.
+
+    `finish_adding` returns once every file that was opened is in the case.
+    """
 
     def __init__(
-        self, window: QWidget, cases: CaseController, files: FileDialogs, settle: Callable[[], None]
+        self,
+        window: QWidget,
+        cases: CaseController,
+        files: FileDialogs,
+        finish_adding: Callable[[], None],
     ) -> None:
         super().__init__(window)
         self._window, self._cases, self._files = window, cases, files
-        self._settle = settle
+        self._finish_adding = finish_adding
 
         def make(text: str, keys: str, tip: str, job: Callable[[Case], object]) -> QAction:
             return action(window, text, keys, tip, lambda: cases.case and job(cases.case))
@@ -70,7 +73,7 @@ class CaseCommands(QObject):
         from fingerclass_gui.case.labelling.exchange import ImportPlan, plan_import
         from fingerclass_gui.ui.dialogs.notation import read_asking_notation
 
-        self._settle()
+        self._finish_adding()
 
         def read(notation: str | None) -> ImportPlan:
             plan = partial(plan_import, path=path, notation=notation)
@@ -86,11 +89,7 @@ class CaseCommands(QObject):
 
         unseen = set() if case.package else hidden_prints(case)
         choices = ["Everyone’s labels", *label_sets(case)]
-        name, agreed = QInputDialog.getItem(
-            self._window, "Export Labels", "Export", choices, 0, False
-        )
-        if not agreed:
-            return
+        name = choices[ask_which(self._window, "Export Labels", "Export", choices)]
         if name == choices[0]:
             gather = partial(labels_csv, leave_out=unseen)
         else:
@@ -108,7 +107,7 @@ class CaseCommands(QObject):
         if not path:
             return
         require_free(path)
-        self._settle()
+        self._finish_adding()
         with wait_for(self._window, "Masking the prints…", partial(PackageDraft, case)) as draft:
             preview = PackagePreview(self._window, draft, hidden_prints(case))
             if accepted(preview):
@@ -116,7 +115,7 @@ class CaseCommands(QObject):
 
     def _merge(self, case: Case) -> None:
         if path := self._files.existing("Merge Blind Package", CASE_FILTER):
-            self._settle()
+            self._finish_adding()
             merge = partial(merge_labels, case, path)
             report = write_in_background(self._window, "Merging the package…", case, merge)
             show_message(self._window, "Package merged", str(report))
@@ -137,7 +136,7 @@ class CaseCommands(QObject):
 
 
 class CommonCommands(QObject):
-    """`take` is given the paths to open. `first` and `last` go round a workspace's own menus."""
+    """The shared menus: `first` go before a workspace's own, and `last` after them."""
 
     label_wanted = Signal()
     leaving = Signal()  # whoever was at work, just before another takes over
@@ -148,20 +147,20 @@ class CommonCommands(QObject):
         window: QWidget,
         cases: CaseController,
         files: FileDialogs,
-        exchange: CaseCommands,
-        take: Callable[[Sequence[str]], None],
+        case_menu: CaseCommands,
+        open_paths: Callable[[Sequence[str]], None],
     ) -> None:
         super().__init__(window)
         self._window, self._cases = window, cases
         make = partial(action, window)
-        images = make("Open Files…", "Ctrl+O", "Add images", lambda: take(files.images()))
+        images = make("Open Files…", "Ctrl+O", "Add images", lambda: open_paths(files.images()))
         tip = "Add the images in and below a folder"
-        folder = make("Open Folder…", "Ctrl+Shift+O", tip, lambda: take(files.folder()))
+        folder = make("Open Folder…", "Ctrl+Shift+O", tip, lambda: open_paths(files.folder()))
         images.setIcon(icon("file"))
         folder.setIcon(icon("folder"))
         folder.setPriority(QAction.Priority.LowPriority)  # shown by its icon alone
         tip = "Open a synthetic print of every class"
-        samples = make("Open Samples", "Ctrl+Shift+S", tip, partial(take, [str(SAMPLES)]))
+        samples = make("Open Samples", "Ctrl+Shift+S", tip, partial(open_paths, [str(SAMPLES)]))
         tip = "Start or resume a labelling session"
         label = make("Label Prints…", "Ctrl+L", tip, self.label_wanted.emit)
         tip = "Give your name, which decides what is hidden from you"
@@ -177,7 +176,7 @@ class CommonCommands(QObject):
                 [images, folder, samples],
                 [cases.new, cases.open_one, cases.recent.menuAction(), cases.name, cases.close],
             ],
-            "&Case": [self.labelling, *exchange.groups, [exchange.train]],
+            "&Case": [self.labelling, *case_menu.groups, [case_menu.train]],
         }
         self.last: Menus = {
             "&File": [[make("Quit", "Ctrl+Q", "Close FingerClass", window.close)]],

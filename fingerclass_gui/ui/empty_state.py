@@ -7,8 +7,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QPushButton, QStackedWidget, QWidget
 
 from fingerclass_gui.formats.images.file_types import FORMAT_NAMES
-from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.layouts import hbox, holding, stretch, vbox
+from fingerclass_gui.ui.theme import icon
 from fingerclass_gui.ui.widgets import TextLabel, push_button, section_title
 
 MAX_RECENT_OFFERED = 4

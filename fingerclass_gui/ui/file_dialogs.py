@@ -12,18 +12,18 @@ from fingerclass_gui.ui.tasks import wait_for
 from fingerclass_gui.ui.widgets import accepted, show_message, show_status
 
 _PATTERNS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in IMAGE_SUFFIXES)
-IMAGE_FILTER = f"Images ({_PATTERNS})"
+IMAGE_FILTER = f"Images ({_PATTERNS});;All files (*)"
 _MODE = QFileDialog.FileMode
 
 
 class FileDialogs:
     """The file dialogs. Each starts in the folder where the last one ended."""
 
-    def __init__(self, parent: QWidget, memory: QSettings) -> None:
-        self._parent, self.memory = parent, memory
+    def __init__(self, parent: QWidget, preferences: QSettings) -> None:
+        self._parent, self.preferences = parent, preferences
 
     def images(self) -> list[str]:
-        return self._ask("Open Files", f"{IMAGE_FILTER};;All files (*)", _MODE.ExistingFiles)
+        return self._ask("Open Files", IMAGE_FILTER, _MODE.ExistingFiles)
 
     def folder(self, title: str = "Open Folder") -> list[str]:
         return self._ask(title, "", _MODE.Directory)
@@ -52,12 +52,15 @@ class FileDialogs:
             dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not may_replace)
             dialog.selectNameFilter(next(kind for kind in endings if endings[kind] == suffix))
             dialog.setDefaultSuffix(suffix)
-            dialog.filterSelected.connect(
-                lambda kind: dialog.setDefaultSuffix(endings.get(kind, ""))
-            )
+            dialog.filterSelected.connect(lambda one: dialog.setDefaultSuffix(endings.get(one, "")))
             dialog.selectFile(name)
 
         return next(map(Path, self._ask(title, ";;".join(endings), _MODE.AnyFile, prepare)), None)
+
+    def new_database(self, title: str, name: str) -> Path | None:
+        """A path for a new case or gallery. It always gets the ending of the suggested `name`."""
+        path, suffix = self.new(title, name, may_replace=False), Path(name).suffix
+        return path.with_name(path.name + suffix) if path and path.suffix != suffix else path
 
     def export(self, name: str, data: bytes) -> Path | None:
         """Ask where to save, and save there. Returns the path if that was done."""
@@ -68,7 +71,7 @@ class FileDialogs:
         self, stem: str, formats: Mapping[str, str], write: Callable[[Path], None]
     ) -> None:
         """Ask for a place and one of the `formats`, words by ending, and `write` there."""
-        last = f".{self.memory.value('results_format')}"
+        last = f".{self.preferences.value('results_format')}"
         name = stem + (last if last in formats else next(iter(formats)))
 
         def write_in_background(path: Path) -> None:
@@ -76,7 +79,7 @@ class FileDialogs:
 
         path = self.new("Export Results", name, formats=formats)
         if path and self._write(path, write_in_background):
-            self.memory.setValue("results_format", path.suffix.lower()[1:])
+            self.preferences.setValue("results_format", path.suffix.lower()[1:])
 
     def _write(self, path: Path, write: Callable[[Path], None]) -> Path | None:
         try:
@@ -95,11 +98,11 @@ class FileDialogs:
         mode: QFileDialog.FileMode,
         prepare: Callable[[QFileDialog], None] = lambda _: None,
     ) -> list[str]:
-        start = str(self.memory.value("folder", str(Path.home())))
+        start = str(self.preferences.value("folder", str(Path.home())))
         dialog = QFileDialog(self._parent, title, start, kinds)
         dialog.setFileMode(mode)
         prepare(dialog)
         chosen = dialog.selectedFiles() if accepted(dialog) else []
         if chosen:
-            self.memory.setValue("folder", str(Path(chosen[0]).parent))
+            self.preferences.setValue("folder", str(Path(chosen[0]).parent))
         return chosen

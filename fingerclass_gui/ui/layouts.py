@@ -106,6 +106,18 @@ class ScrollingPanel(QtWidgets.QScrollArea):
         self.setWidget(panel)
 
 
+class ThreePanes(QtWidgets.QSplitter):
+    """Three panes side by side, of which the middle one takes up any spare width."""
+
+    def add_panes(self, panes: Iterable[QWidget], widths: list[int]) -> None:
+        for pane in panes:
+            self.addWidget(pane)
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.setStretchFactor(1, 1)
+        self.setSizes(widths)
+
+
 class ToolBar(QtWidgets.QToolBar):
     """A fixed toolbar with small icons, and the commands' names beside them."""
 

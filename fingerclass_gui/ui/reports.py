@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PureWindowsPath
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.case.reports import WriteJob, plan_report, record_seen
@@ -19,7 +19,7 @@ from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.cases import CaseController
 from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.tasks import read_snapshot, wait_for
-from fingerclass_gui.ui.widgets import action, show_message
+from fingerclass_gui.ui.widgets import action, ask_which, show_message, show_status
 
 NO_CARD = (
     "This case has no tenprint in sight. Open a card, or give prints their subject and finger."
@@ -27,26 +27,23 @@ NO_CARD = (
 
 
 class ReportCommands(QObject):
-    """The window puts `groups` in a menu, shows what is `said`, and calls `refresh` when another
-    print is shown.
+    """The Reports menu. The window calls `refresh` when another print is shown.
 
-    `settle` returns once every file that was opened is in the case. `current` gives the number of
-    the print that is shown, if any; a card's report is of the card that holds it.
+    `finish_adding` returns once every file that was opened is in the case. `current` gives the id
+    of the print on show, if any; a tenprint's report is of the card that holds it.
     """
-
-    said = Signal(str)
 
     def __init__(
         self,
         window: QWidget,
         cases: CaseController,
         files: FileDialogs,
-        settle: Callable[[], None],
+        finish_adding: Callable[[], None],
         current: Callable[[], int | None],
     ) -> None:
         super().__init__(window)
         self._window, self._cases, self._files = window, cases, files
-        self._settle, self._current = settle, current
+        self._finish_adding, self._current = finish_adding, current
         tip = "Save a PDF of this print: its original, verdicts, labels, traces and history"
         self.of_print = action(window, "Report on This Print…", "Ctrl+Alt+P", tip, self._print)
         tip = "Save a PDF of a subject’s ten fingers, with their codes and each print"
@@ -82,37 +79,35 @@ class ReportCommands(QObject):
             print_ = case.prints[number]
             name = f"{PureWindowsPath(print_.files[0]).stem} {print_.part}"
             if path := self._ask(title, name, ending):
-                self._write(case, path, lambda still: plan(still, path, number))
+                self._write(case, path, lambda snapshot: plan(snapshot, path, number))
 
     def _card(self) -> None:
         if not (case := self._cases.case):
             return
-        self._settle()
+        self._finish_adding()
         subject = self._subject(case)
-        if subject and (path := self._ask("Report on a Tenprint", subject.name, "tenprint.pdf")):
+        if path := self._ask("Report on a Tenprint", subject.name, "tenprint.pdf"):
             self._classify(case, [subject])
             self._write(case, path, partial(plan_report, path=path, of=tenprint_of(case, subject)))
 
     def _whole(self) -> None:
         case = self._cases.case
         if case and (path := self._ask("Report on the Case", case.path.stem, "report.pdf")):
-            self._settle()
+            self._finish_adding()
             self._classify(case, visible_subjects(case))
             self._write(case, path, partial(plan_report, path=path))
 
-    def _subject(self, case: Case) -> CaseSubject | None:
+    def _subject(self, case: Case) -> CaseSubject:
         if not (every := visible_subjects(case)):
             raise CaseError(NO_CARD)
         shown = [one for one in every if self._current() in {p.id for p in one.prints}]
-        if shown or not every[1:]:
+        if shown or len(every) == 1:
             return (shown or every)[0]
         names = [one.name for one in every]
-        title = "Report on a Tenprint"
-        name, agreed = QInputDialog.getItem(self._window, title, "Subject", names, 0, False)
-        return every[names.index(name)] if agreed else None
+        return every[ask_which(self._window, "Report on a Tenprint", "Subject", names)]
 
     def _classify(self, case: Case, subjects: list[CaseSubject]) -> None:
-        """Have the cards' slow verdicts at hand: planning tells of no progress."""
+        """Work out the cards' slow verdicts first, since planning a report shows no progress."""
         jobs = [job for one in subjects for p in one.prints if (job := verdict_job(case, p))]
 
         def work(progress: Progress) -> None:
@@ -131,6 +126,6 @@ class ReportCommands(QObject):
         work = read_snapshot(self._window, "Reading the history…", case, plan)
         written = wait_for(self._window, "Writing the file…", work)
         record_seen(case, written.prints)
-        self.said.emit(f"Saved {path}")
+        show_status(self._window, f"Saved {path}")
         if written.remarks:
             show_message(self._window, "Saved, with remarks", "\n".join(written.remarks))

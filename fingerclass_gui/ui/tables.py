@@ -121,7 +121,7 @@ class TwoLineList(LongListView, Generic[T]):
     def selected(self) -> list[T]:
         return [self.items[row] for row in self.selected_rows]
 
-    def list_(self, items: Sequence[T]) -> None:
+    def set_items(self, items: Sequence[T]) -> None:
         self._model.set_items(items)
 
     def step(self, by: int) -> None:

@@ -1,13 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-Background work whose answers arrive on the window's thread.
-
-The background work that fills the list.
-
-Reading much of a case without holding the window up.
-
-Keeping the panels in step with a drag, without redrawing them for every move of the mouse.
-"""
+"""Background work whose answers arrive on the window's thread, and the waiting for it."""
 
 import threading
 from collections import deque
@@ -20,23 +11,22 @@ from weakref import WeakSet
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
+from fingerclass_gui.domain.progress import Progress
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.widgets import reporting_errors
 from fingerclass_gui.viewmodels.list_jobs import ListJob
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None]  # is told the steps done, and the steps in all
-JOBS_AHEAD = 4  # jobs handed to the thread at once, so that it never waits for the window
+JOBS_AHEAD = 2  # one at work, and one ready for when it ends
 POLL_MS = 30
 DIALOG_DELAY_S = 0.1  # work that ends this soon gets no dialog, which would only flash
 
-PACED_JOBS_AHEAD = 2  # jobs: one at work, and one ready for when it ends
 
 THROTTLE_MS = 50  # text that changes faster cannot be read
 
 
 class BackgroundWorker(QObject):
-    """One thread. An answer that is no longer wanted is dropped."""
+    """Runs work on one thread, and gives each result to a callback unless it was cancelled."""
 
     _answered = Signal(object, object)
 
@@ -59,12 +49,12 @@ class BackgroundWorker(QObject):
         future.add_done_callback(lambda done: self._answered.emit(done, then))
 
     def cancel(self) -> None:
-        """Drop all work, and any answer that is still on its way."""
+        """Drop all work, and any answer that is snapshot on its way."""
         while self._wanted:
             self._wanted.pop().cancel()
 
-    def settle(self) -> None:
-        """Wait until no work is running. Answers are still delivered, later."""
+    def wait_until_idle(self) -> None:
+        """Wait until no work is running. Answers are snapshot delivered, later."""
         wait(list(self._running))
 
     def close(self) -> None:
@@ -79,7 +69,7 @@ class BackgroundWorker(QObject):
 
 
 class CancellableWorker(BackgroundWorker):
-    """Work that tells of its progress, and that stops when it is cancelled."""
+    """A worker whose work reports its progress, and stops when it is cancelled."""
 
     progressed = Signal(int, int)
     failed = Signal()  # before the failure is reported
@@ -88,7 +78,7 @@ class CancellableWorker(BackgroundWorker):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._cancelled = threading.Event()
-        self._reached.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+        self._reached.connect(self._report_progress, Qt.ConnectionType.QueuedConnection)
 
     def start(self, work: Callable[[Progress], T], then: Callable[[T], object]) -> None:
         """Run `work(progress)` in place of any other. After `cancel`, `progress` raises."""
@@ -106,7 +96,7 @@ class CancellableWorker(BackgroundWorker):
         self._cancelled.set()
         super().cancel()
 
-    def _tell(self, cancelled: threading.Event, done: int, total: int) -> None:
+    def _report_progress(self, cancelled: threading.Event, done: int, total: int) -> None:
         if not cancelled.is_set():
             self.progressed.emit(done, total)
 
@@ -120,34 +110,93 @@ class CancellableWorker(BackgroundWorker):
 
 
 class JobQueue(BackgroundWorker):
-    """Works through jobs in order, and stops at the first whose result cannot be kept."""
+    """Runs jobs in order, until one fails. A job returns its last step, for the window's thread.
+
+    One job is submitted for each turn of the event loop: worker processes answer in bursts, and
+    storing a whole burst at once would hold the window up.
+    """
 
     progressed = Signal(int, int)  # jobs done, and jobs in all; equal once it stops
 
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._waiting: deque[ListJob] = deque()
+        self._done = self._total = 0
+        self._next_turn = QTimer(self, singleShot=True, interval=0)
+        self._next_turn.timeout.connect(self._submit)
+
+    @property
+    def busy(self) -> bool:
+        return super().busy or (bool(self._waiting) and self._next_turn.isActive())
+
     def start(self, jobs: Iterable[ListJob]) -> None:
+        """Run these jobs in place of any others."""
         self.cancel()
         self._waiting = deque(jobs)
         self._done, self._total = 0, len(self._waiting)
-        for _ in range(JOBS_AHEAD):
-            self._hand_over()
+        self._next_turn.start()
         self.progressed.emit(0, self._total)
 
     def stop(self) -> None:
         self.start(())
 
-    def _hand_over(self) -> None:
-        if self._waiting:
-            self.run(self._waiting.popleft(), self._take)
+    def cancel(self) -> None:
+        self._waiting.clear()
+        super().cancel()
 
-    def _take(self, remainder: Callable[[], object]) -> None:
-        self._hand_over()
+    def _submit(self) -> None:
+        if self._waiting and len(self._wanted) < JOBS_AHEAD:
+            self.run(self._waiting.popleft(), self._finish)
+            self._next_turn.start()
+
+    def _finish(self, last_step: Callable[[], object]) -> None:
+        self._next_turn.start()
         try:
-            remainder()
+            last_step()
         except Exception:
             self.stop()
             raise
         self._done += 1
         self.progressed.emit(self._done, self._total)
+
+
+def write_in_background(
+    parent: QWidget, words: str, case: Case, work: Callable[[Progress], T]
+) -> T:
+    """As `wait_for`, for work that gives the case commands.
+
+    The window is not repainted meanwhile, since its queries would wait for the work's transaction.
+    """
+    window = parent.window()
+    window.setUpdatesEnabled(False)
+    try:
+        with case.telling_listeners_afterwards():
+            return wait_for(parent, words, work)
+    finally:
+        window.setUpdatesEnabled(True)
+
+
+class Throttle(QTimer):
+    """Keeps panels in step with a drag, without refreshing them for every move of the mouse."""
+
+    def __init__(self, parent: QObject, refresh: Callable[[], None]) -> None:
+        super().__init__(parent, singleShot=True, interval=THROTTLE_MS)
+        self._refresh, self._pending = refresh, False
+        self.timeout.connect(self._catch_up)
+
+    def ask(self, *, dragging: bool) -> None:
+        """Refresh now, unless a drag had that done a moment ago: then once that moment is over."""
+        self._pending = dragging and self.isActive()
+        if not self._pending:
+            if dragging:
+                self.start()
+            else:
+                self.stop()
+            self._refresh()
+
+    def _catch_up(self) -> None:
+        if self._pending:
+            self.ask(dragging=True)
 
 
 def wait_for(parent: QWidget, words: str, work: Callable[[Progress], T]) -> T:
@@ -186,9 +235,9 @@ def wait_for(parent: QWidget, words: str, work: Callable[[Progress], T]) -> T:
     return future.result()
 
 
-def wait_for_queue(parent: QWidget, words: str, line: JobQueue) -> None:
-    """Wait, with the window blocked, until a line has no more jobs. Raises CancelledError."""
-    if not line.busy:
+def wait_for_queue(parent: QWidget, words: str, queue: JobQueue) -> None:
+    """Wait, with the window blocked, until a queue is empty. Raises CancelledError."""
+    if not queue.busy:
         return
     dialog = _progress_dialog(parent, words)
 
@@ -198,13 +247,25 @@ def wait_for_queue(parent: QWidget, words: str, line: JobQueue) -> None:
         if done == total:
             dialog.done(bool(total))
 
-    line.progressed.connect(show)
+    queue.progressed.connect(show)
     finished = dialog.exec()
-    line.progressed.disconnect(show)
+    queue.progressed.disconnect(show)
     _dismiss(dialog)
     if not finished:
-        line.stop()
+        queue.stop()
         raise CancelledError
+
+
+def read_snapshot(parent: QWidget, words: str, case: Case, work: Callable[[Case], T]) -> T:
+    """Wait for `work` on a snapshot of the case. After Cancel, it raises CancelledError."""
+    snapshot = case.snapshot()
+
+    def run(progress: Progress) -> T:
+        result = work(snapshot)
+        progress(1, 1)
+        return result
+
+    return wait_for(parent, words, run)
 
 
 def _progress_dialog(parent: QWidget, words: str) -> QProgressDialog:
@@ -220,85 +281,3 @@ def _dismiss(dialog: QProgressDialog) -> None:
     dialog.reset()  # or its own timer shows it again, four seconds after it was made
     dialog.hide()
     dialog.deleteLater()
-
-
-class PacedJobQueue(JobQueue):
-    """A line that hands over one job for each turn of the event loop.
-
-    Worker processes answer in bursts, and storing a whole burst at once would hold the window up.
-    """
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._owed = 0
-        self._turn = QTimer(self, singleShot=True, interval=0)
-        self._turn.timeout.connect(self._pay)
-
-    @property
-    def busy(self) -> bool:
-        return super().busy or self._owed > 0
-
-    def cancel(self) -> None:
-        self._owed = 0
-        self._turn.stop()
-        super().cancel()
-
-    def _hand_over(self) -> None:
-        if self._owed < min(len(self._waiting), PACED_JOBS_AHEAD - len(self._wanted)):
-            self._owed += 1
-            self._turn.start()
-
-    def _pay(self) -> None:
-        self._owed -= 1
-        super()._hand_over()
-        if self._owed:
-            self._turn.start()
-
-
-def read_snapshot(parent: QWidget, words: str, case: Case, work: Callable[[Case], T]) -> T:
-    """Wait for `work` on a snapshot of the case. After Cancel, it raises CancelledError."""
-    still = case.snapshot()
-
-    def run(progress: Progress) -> T:
-        result = work(still)
-        progress(1, 1)
-        return result
-
-    return wait_for(parent, words, run)
-
-
-def write_in_background(
-    parent: QWidget, words: str, case: Case, work: Callable[[Progress], T]
-) -> T:
-    """As `wait_for`, for work that gives the case commands.
-
-    The window is not repainted meanwhile, since its queries would wait for the work's transaction.
-    """
-    window = parent.window()
-    window.setUpdatesEnabled(False)
-    try:
-        with case.telling_listeners_afterwards():
-            return wait_for(parent, words, work)
-    finally:
-        window.setUpdatesEnabled(True)
-
-
-class Throttle(QTimer):
-    def __init__(self, parent: QObject, refresh: Callable[[], None]) -> None:
-        super().__init__(parent, singleShot=True, interval=THROTTLE_MS)
-        self._refresh, self._owed = refresh, False
-        self.timeout.connect(self._catch_up)
-
-    def ask(self, *, dragging: bool) -> None:
-        """Refresh now, unless a drag had that done a moment ago: then once that moment is over."""
-        self._owed = dragging and self.isActive()
-        if not self._owed:
-            if dragging:
-                self.start()
-            else:
-                self.stop()
-            self._refresh()
-
-    def _catch_up(self) -> None:
-        if self._owed:
-            self.ask(dragging=True)

@@ -5,32 +5,19 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QFontDatabase, QIcon, QKeySequence, QStatusTipEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QLabel,
-    QMessageBox,
-    QPlainTextEdit,
-    QPushButton,
-    QSizePolicy,
-    QToolButton,
-    QWidget,
-)
 
 from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
-from fingerclass_gui.ui import icons, theme
+from fingerclass_gui.ui import theme
 
 MAX_MESSAGE_LINES = 14  # the whole of a longer one is behind a button
 Menus = dict[str, list[list[QAction]]]  # by title, the groups between separators
 ModelIndex = QModelIndex | QPersistentModelIndex
 
 
-class TextLabel(QLabel):
+class TextLabel(QtWidgets.QLabel):
     """A label in one of the theme's tones: muted, accent, good, warning or bad."""
 
     def __init__(
@@ -62,17 +49,26 @@ def section_title(text: str = "") -> TextLabel:
     return TextLabel(text, "muted", 0.85, bold=True)
 
 
-def describe(widget: QWidget, words: str) -> None:
+def describe(widget: QtWidgets.QWidget, words: str) -> None:
     """Give a control these words as its tooltip, and as its name for screen readers."""
     widget.setToolTip(words)
     widget.setAccessibleName(words)
 
 
-def combo_box(items: Iterable[str], current: int = 0) -> QComboBox:
-    box = QComboBox()
+def combo_box(items: Iterable[str], current: int = 0) -> QtWidgets.QComboBox:
+    box = QtWidgets.QComboBox()
     box.addItems(list(items))
     box.setCurrentIndex(current)
     return box
+
+
+def filter_field(placeholder: str, tip: str) -> QtWidgets.QLineEdit:
+    """The field above a list, whose words narrow it."""
+    field = QtWidgets.QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
+    field.setObjectName("filter")
+    field.setAcceptDrops(False)  # so that dropped files reach the window
+    describe(field, tip)
+    return field
 
 
 def counted(count: int, noun: str) -> str:
@@ -81,7 +77,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def action(
-    owner: QWidget,
+    owner: QtWidgets.QWidget,
     text: str,
     keys: str,
     tip: str,
@@ -101,7 +97,7 @@ def action(
     command.setToolTip(f"{tip} ({shortcut})")
     command.setStatusTip(tip)
     if icon:
-        command.setIcon(icons.icon(icon) if isinstance(icon, str) else icon)
+        command.setIcon(theme.icon(icon) if isinstance(icon, str) else icon)
     if checked is not None:
         command.setCheckable(True)
         command.setChecked(checked)
@@ -111,7 +107,7 @@ def action(
 
 
 @contextmanager
-def reporting_errors(owner: QWidget) -> Iterator[None]:
+def reporting_errors(owner: QtWidgets.QWidget) -> Iterator[None]:
     """Show an error of a case or a file in a message box. A cancelled job needs no word."""
     try:
         yield
@@ -121,7 +117,7 @@ def reporting_errors(owner: QWidget) -> Iterator[None]:
         pass
 
 
-def guarded(owner: QWidget, slot: Callable[[], object]) -> Callable[[], None]:
+def guarded(owner: QtWidgets.QWidget, slot: Callable[[], object]) -> Callable[[], None]:
     """`slot` with its failures reported."""
 
     def run() -> None:
@@ -131,15 +127,15 @@ def guarded(owner: QWidget, slot: Callable[[], object]) -> Callable[[], None]:
     return run
 
 
-def tool_button(command: QAction) -> QToolButton:
-    result = QToolButton()
+def tool_button(command: QAction) -> QtWidgets.QToolButton:
+    result = QtWidgets.QToolButton()
     result.setDefaultAction(command)
     result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return result
 
 
-def push_button(command: QAction) -> QPushButton:
-    result = QPushButton(command.text().removesuffix("…"))
+def push_button(command: QAction) -> QtWidgets.QPushButton:
+    result = QtWidgets.QPushButton(command.text().removesuffix("…"))
     result.setToolTip(plain_tip(command.statusTip() or command.text()))
     result.setMinimumSize(result.sizeHint().width() + 14, 30)
     result.setEnabled(command.isEnabled())
@@ -148,22 +144,15 @@ def push_button(command: QAction) -> QPushButton:
     return result
 
 
-def toolbar_spacer() -> QWidget:
-    """A gap in a toolbar that takes up the free room."""
-    gap = QWidget()
-    gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    return gap
-
-
 def plain_tip(text: str) -> str:
     """A tooltip that shows `text` as it is. Qt would otherwise guess whether it is markup."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
 
 
-class OkCancelButtons(QDialogButtonBox):
+class OkCancelButtons(QtWidgets.QDialogButtonBox):
     """The two buttons that close a dialog. `ok_text` replaces the word on the first."""
 
-    def __init__(self, dialog: QDialog, ok_text: str = "") -> None:
+    def __init__(self, dialog: QtWidgets.QDialog, ok_text: str = "") -> None:
         super().__init__(self.StandardButton.Ok | self.StandardButton.Cancel)
         self.accepted.connect(dialog.accept)
         self.rejected.connect(dialog.reject)
@@ -172,43 +161,54 @@ class OkCancelButtons(QDialogButtonBox):
             self.ok.setText(ok_text)
 
 
-def accepted(dialog: QDialog) -> bool:
+def accepted(dialog: QtWidgets.QDialog) -> bool:
     """Show a dialog until it is closed. It can be read until events are next handled."""
     answer = dialog.exec()
     dialog.deleteLater()
     return bool(answer)
 
 
-def show_message(parent: QWidget, title: str, text: str) -> None:
+def show_message(parent: QtWidgets.QWidget, title: str, text: str) -> None:
     """Show a message, and wait until it is dismissed."""
-    _message_box(parent, title, text, QMessageBox.StandardButton.Ok)
+    _message_box(parent, title, text, QtWidgets.QMessageBox.StandardButton.Ok)
 
 
-def show_status(widget: QWidget, text: str) -> None:
+def show_status(widget: QtWidgets.QWidget, text: str) -> None:
     """Show a remark in the status bar of the widget's window."""
-    QApplication.sendEvent(widget, QStatusTipEvent(text))
+    QtWidgets.QApplication.sendEvent(widget, QStatusTipEvent(text))
 
 
-def confirm(parent: QWidget, title: str, text: str) -> bool:
+def confirm(parent: QtWidgets.QWidget, title: str, text: str) -> bool:
     """Ask before something that cannot be taken back. The safe answer is the default."""
-    yes, cancel = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Cancel
+    yes, cancel = (
+        QtWidgets.QMessageBox.StandardButton.Yes,
+        QtWidgets.QMessageBox.StandardButton.Cancel,
+    )
     return _message_box(parent, title, text, yes | cancel, cancel) == yes
 
 
-def answered_no(parent: QWidget, title: str, text: str) -> bool:
+def answered_no(parent: QtWidgets.QWidget, title: str, text: str) -> bool:
     """Ask a question whose safe answer is yes, and return whether it got a plain no."""
-    yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
+    yes, no = QtWidgets.QMessageBox.StandardButton.Yes, QtWidgets.QMessageBox.StandardButton.No
     return _message_box(parent, title, text, yes | no, yes) == no
 
 
+def ask_which(parent: QtWidgets.QWidget, title: str, text: str, choices: list[str]) -> int:
+    """Ask for one of the choices, and return its index. Raises CancelledError."""
+    choice, agreed = QtWidgets.QInputDialog.getItem(parent, title, text, choices, 0, False)
+    if not agreed:
+        raise CancelledError
+    return choices.index(choice)
+
+
 def _message_box(
-    parent: QWidget,
+    parent: QtWidgets.QWidget,
     title: str,
     text: str,
-    buttons: QMessageBox.StandardButton,
-    default: QMessageBox.StandardButton = QMessageBox.StandardButton.Ok,
+    buttons: QtWidgets.QMessageBox.StandardButton,
+    default: QtWidgets.QMessageBox.StandardButton = QtWidgets.QMessageBox.StandardButton.Ok,
 ) -> int:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, parent)
+    box = QtWidgets.QMessageBox(QtWidgets.QMessageBox.Icon.NoIcon, title, text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     if len(lines := text.splitlines()) > MAX_MESSAGE_LINES:
         box.setText("\n".join([*lines[:MAX_MESSAGE_LINES], "…"]))
@@ -219,8 +219,8 @@ def _message_box(
     return box.exec()
 
 
-def check_box(command: QAction) -> QCheckBox:
-    box = QCheckBox(command.text().capitalize())
+def check_box(command: QAction) -> QtWidgets.QCheckBox:
+    box = QtWidgets.QCheckBox(command.text().capitalize())
     box.setToolTip(command.toolTip())
     box.setChecked(command.isChecked())
     box.clicked.connect(command.trigger)
@@ -228,21 +228,23 @@ def check_box(command: QAction) -> QCheckBox:
     return box
 
 
-def text_page(name: str, text: str = "") -> QPlainTextEdit:
+def text_page(name: str, text: str = "") -> QtWidgets.QPlainTextEdit:
     """Read-only text in a fixed-width font. `name` is for screen readers."""
-    result = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
+    result = QtWidgets.QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
     result.setAccessibleName(name)
     result.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     return result
 
 
-def copy_or_close(text: Callable[[], str], close: Callable[[], object]) -> QDialogButtonBox:
+def copy_or_close(
+    text: Callable[[], str], close: Callable[[], object]
+) -> QtWidgets.QDialogButtonBox:
     """Copy, which puts the text on the clipboard, and Close."""
-    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    box.button(QDialogButtonBox.StandardButton.Close).setDefault(True)
+    box = QtWidgets.QDialogButtonBox(QtWidgets.QDialogButtonBox.StandardButton.Close)
+    box.button(QtWidgets.QDialogButtonBox.StandardButton.Close).setDefault(True)
     box.rejected.connect(close)
-    copy = QPushButton("C&opy", autoDefault=False)
+    copy = QtWidgets.QPushButton("C&opy", autoDefault=False)
     copy.setToolTip("Copy all of this text")
-    copy.clicked.connect(lambda: QApplication.clipboard().setText(text()))
-    box.addButton(copy, QDialogButtonBox.ButtonRole.ActionRole)
+    copy.clicked.connect(lambda: QtWidgets.QApplication.clipboard().setText(text()))
+    box.addButton(copy, QtWidgets.QDialogButtonBox.ButtonRole.ActionRole)
     return box

@@ -1,13 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The main window: the workspaces, and the menus, toolbar and status bar round them.
-
-Keeping the window's size, its panels' widths and its overlays from one run to the next.
-
-Files that are dropped on the window, and telling prints from cases and galleries.
-
-What the status bar says of the print on show and of the case.
-"""
+"""The main window: the five workspaces, its status bar, dropped files, and the saved layout."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,7 +22,6 @@ from fingerclass_gui.ui.cases import CaseController
 from fingerclass_gui.ui.commands import CaseCommands, CommonCommands
 from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.inspect.commands import InspectCommands
-from fingerclass_gui.ui.inspect.print_list import go_to, show_only
 from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
 from fingerclass_gui.ui.reports import ReportCommands
 from fingerclass_gui.ui.switcher import WorkspaceSwitcher
@@ -49,19 +39,18 @@ if TYPE_CHECKING:
 
 
 class MainWindow(QMainWindow):
-    """`memory` keeps the layout and the recent cases. Unnamed cases lie in `folder`."""
+    """The window. `preferences` keep its layout and recent cases; unnamed cases go in `folder`."""
 
-    def __init__(self, settings: Settings, memory: QSettings, folder: Path) -> None:
+    def __init__(self, settings: Settings, preferences: QSettings, folder: Path) -> None:
         super().__init__()
-        self._memory, self._files = memory, FileDialogs(self, memory)
-        self.cases = CaseController(self, OpenCase(folder), self._files, memory, settings)
+        self._preferences, self._files = preferences, FileDialogs(self, preferences)
+        self.cases = CaseController(self, OpenCase(folder), self._files, settings)
         self.inspect = InspectWorkspace()
         self.inspect_commands = InspectCommands(self.inspect, self._files)
-        self.exchange = CaseCommands(self, self.cases, self._files, self._settle)
-        self.reports = ReportCommands(
-            self, self.cases, self._files, self._settle, self._shown_print
-        )
-        self.commands = CommonCommands(self, self.cases, self._files, self.exchange, self._receive)
+        shared = self, self.cases, self._files
+        self.case_commands = CaseCommands(*shared, self._finish_adding)
+        self.reports = ReportCommands(*shared, self._finish_adding, self._shown_print)
+        self.commands = CommonCommands(*shared, self.case_commands, self._receive)
         # So that the window opens sooner, each is imported and made when it is first shown.
         self.evaluate: EvaluateWorkspace | None = None
         self.search: SearchWorkspace | None = None
@@ -72,31 +61,29 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self._make_workspaces()
         self._connect()
-        _restore_layout(memory, self, self.inspect)
-        self._describe()
+        _restore_layout(preferences, self, self.inspect)
+        self._refresh_status()
 
     @cached_property
     def label(self) -> "LabelWorkspace":
-        """Made with the first case at the latest, since it must know of each print seen."""
+        """The Label workspace, made by the first case, since it must know of each print seen."""
         from fingerclass_gui.ui.label.workspace import LabelWorkspace
 
-        label = LabelWorkspace(self.cases, self._files, self._settle)
+        label = LabelWorkspace(self.cases, self._files, self._finish_adding)
         label.fill(self.switcher.add(label, "Label", label.menus))
-        label.changed.connect(self._describe)
+        label.changed.connect(self._refresh_status)
         return label
 
     def start(self, paths: Sequence[str]) -> None:
         """Open the paths once the window is up. On the very first start, open the samples."""
-        if paths or not self._memory.contains("geometry"):
+        if paths or not self._preferences.contains("geometry"):
             QTimer.singleShot(0, self, guarded(self, partial(self.open, paths or [str(SAMPLES)])))
 
     def open(self, paths: Sequence[str]) -> None:
         """Open a case or a gallery, or add prints to the open case and inspect them."""
         for path in [path for path in paths if is_case(path)][:1]:
             self.cases.open(Path(path))
-        if prints := [
-            str(Path(path).absolute()) for path in paths if not _is_case_or_gallery(path)
-        ]:
+        if prints := [str(Path(path).absolute()) for path in paths if _are_prints([path])]:
             self.cases.ready_for(prints)
             self.switcher.switch(self.inspect)
             self.inspect.open(prints)
@@ -104,12 +91,12 @@ class MainWindow(QMainWindow):
             self._show_search(Path(path))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        accept_drop(event)
+        _accept_drop(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = accept_drop(event)
+        paths = _accept_drop(event)
         with reporting_errors(self):
-            if self.search and self.search.bench.isVisible() and _are_prints(paths):
+            if self.search and self.search.query.isVisible() and _are_prints(paths):
                 self.search.receive(paths)
             else:
                 self._receive(paths)
@@ -119,7 +106,7 @@ class MainWindow(QMainWindow):
         if self.search:
             self.search.shut_down()
         self.inspect.shut_down()
-        _save_layout(self._memory, self, self.inspect)
+        _save_layout(self._preferences, self, self.inspect)
 
     def _show_evaluate(self) -> None:
         if not self.evaluate:
@@ -132,7 +119,7 @@ class MainWindow(QMainWindow):
             evaluate.verdicts_wanted.connect(self.inspect.classify_rest)
             evaluate.label_wanted.connect(self._label)
             evaluate.adjudicate_wanted.connect(partial(self._label, Mode.ADJUDICATION))
-            evaluate.import_wanted.connect(self.exchange.import_file.trigger)
+            evaluate.import_wanted.connect(self.case_commands.import_file.trigger)
         self.switcher.switch(self.evaluate)
 
     def _show_search(self, gallery: Path | None = None) -> None:
@@ -155,7 +142,7 @@ class MainWindow(QMainWindow):
         self.switcher.switch(self.tenprint)
 
     def _receive(self, paths: Sequence[str]) -> None:
-        """Prints that arrive while labelling are for labelling, and their verdicts stay unseen."""
+        """Open these paths or, while Label shows, add them there with their verdicts unseen."""
         if self.label.isVisible() and _are_prints(paths):
             self.label.ask(paths=paths)
         else:
@@ -174,8 +161,7 @@ class MainWindow(QMainWindow):
         ):
             switcher.add_tab(title, key, show)
         bar = switcher.add(self.inspect, "Inspect", self.inspect_commands.menus)
-        bar.addSeparator()
-        bar.addActions(commands.opening)
+        bar.add_groups(commands.opening)
         self.inspect_commands.fill(bar)
         switcher.switch(self.inspect)
         when_hidden = [*commands.labelling, self.inspect_commands.reveal]
@@ -185,18 +171,13 @@ class MainWindow(QMainWindow):
         inspect = self.inspect
         self.cases.changed.connect(self._take_case)
         self.cases.listed.connect(self._offer_cases)
-        for changed in (
-            self.cases.listed,
-            inspect.changed,
-            self.switcher.switched,
-            self.commands.identified,
-        ):
-            changed.connect(self._describe)
-        self.switcher.switched.connect(self.statusBar().clearMessage)
-        for said in (inspect.gestures.hovered, self.reports.said):
-            said.connect(self.statusBar().showMessage)
+        switched, identified = self.switcher.switched, self.commands.identified
+        for changed in (self.cases.listed, inspect.changed, switched, identified):
+            changed.connect(self._refresh_status)
+        switched.connect(self.statusBar().clearMessage)
+        inspect.gestures.hovered.connect(self.statusBar().showMessage)
         self.commands.label_wanted.connect(guarded(self, self._label))
-        for changed in (self.switcher.switched, self.commands.identified):
+        for changed in (switched, identified):
             changed.connect(self._record_look_at_list)
         self.commands.leaving.connect(lambda: self.label.ask())
         self._offer_cases()
@@ -210,7 +191,7 @@ class MainWindow(QMainWindow):
         self._record_look_at_list()
 
     def _record_look_at_list(self) -> None:
-        """The list shows verdicts beside labels. It is recorded on coming, and again on leaving."""
+        """Record, on coming and on leaving, that the list showed verdicts beside labels."""
         showing = self.switcher.current is self.inspect
         if (case := self.cases.case) and (showing or case is self._listed_case):
             with suppress(CaseError):  # if this cannot be written, nor can a changed label
@@ -223,19 +204,19 @@ class MainWindow(QMainWindow):
     def _label(self, mode: Mode | None = None, level: Level | None = None) -> None:
         self.switcher.switch(self.label)
         self.label.ask(mode)
-        self.label.page.choose(level, None)
+        self.label.start_page.choose(level, None)
 
     def _inspect(self, print_id: int) -> None:
-        go_to(self.inspect.prints, print_id)
+        self.inspect.prints.go_to(print_id)
         self.switcher.switch(self.inspect)
 
     def _inspect_only(self, print_ids: list[int], title: str) -> None:
-        show_only(self.inspect.prints, print_ids, title)
+        self.inspect.prints.show_only(print_ids, title)
         self.switcher.switch(self.inspect)
 
-    def _settle(self) -> None:
+    def _finish_adding(self) -> None:
         self.inspect.classify_rest()
-        wait_for_queue(self, "Adding and classifying the prints…", self.inspect.prints.filler)
+        wait_for_queue(self, "Adding and classifying the prints…", self.inspect.prints.queue)
 
     def _shown_print(self) -> int | None:
         return shown.entry.print_id if (shown := self.inspect.inspection) else None
@@ -246,7 +227,7 @@ class MainWindow(QMainWindow):
     def _selected_prints(self) -> list[int]:
         return [entry.print_id for entry in self.inspect.prints.selected if entry.print_id]
 
-    def _describe(self) -> None:
+    def _refresh_status(self) -> None:
         inspection, case = self.inspect.inspection, self.cases.case
         if case and inspection and case.prints.exists(inspection.entry.print_id):
             self.label.looked_at(inspection.entry.print_id)
@@ -256,26 +237,28 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(" – ".join(filter(None, names)).replace("[*]", "[*][*]"))
 
 
-def _restore_layout(memory: QSettings, window: QWidget, inspect: InspectWorkspace) -> None:
+def _restore_layout(preferences: QSettings, window: QWidget, inspect: InspectWorkspace) -> None:
     room = window.screen().availableSize()
     window.resize(QSize(1440, 880).boundedTo(room * 0.94))
     if room.height() < 800:
         window.setWindowState(Qt.WindowState.WindowMaximized)
     for key, restore in (("geometry", window.restoreGeometry), ("splitter", inspect.restoreState)):
-        if isinstance(state := memory.value(key), QByteArray):
+        if isinstance(state := preferences.value(key), QByteArray):
             restore(state)
     for overlay, switch in inspect.viewer.switches.items():
-        switch.setChecked(bool(memory.value(f"overlays/{overlay.name}", switch.isChecked(), bool)))
+        switch.setChecked(
+            bool(preferences.value(f"overlays/{overlay.name}", switch.isChecked(), bool))
+        )
 
 
-def _save_layout(memory: QSettings, window: QWidget, inspect: InspectWorkspace) -> None:
-    memory.setValue("geometry", window.saveGeometry())
-    memory.setValue("splitter", inspect.saveState())
+def _save_layout(preferences: QSettings, window: QWidget, inspect: InspectWorkspace) -> None:
+    preferences.setValue("geometry", window.saveGeometry())
+    preferences.setValue("splitter", inspect.saveState())
     for overlay, switch in inspect.viewer.switches.items():
-        memory.setValue(f"overlays/{overlay.name}", switch.isChecked())
+        preferences.setValue(f"overlays/{overlay.name}", switch.isChecked())
 
 
-def accept_drop(event: QDropEvent) -> list[str]:
+def _accept_drop(event: QDropEvent) -> list[str]:
     """Accept a drag or a drop if it holds local files, and return them."""
     paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
     if paths:
@@ -285,15 +268,13 @@ def accept_drop(event: QDropEvent) -> list[str]:
     return paths
 
 
-def _is_case_or_gallery(path: str) -> bool:
-    return is_case(path) or is_gallery(path)
-
-
 def _are_prints(paths: Sequence[str]) -> bool:
-    return bool(paths) and not any(map(_is_case_or_gallery, paths))
+    return bool(paths) and not any(is_case(path) or is_gallery(path) for path in paths)
 
 
 class StatusFacts(TextLabel):
+    """What the status bar says of the print on show and of the case."""
+
     def __init__(self) -> None:
         super().__init__(tone="muted")
         self.setContentsMargins(0, 0, 8, 0)
@@ -302,12 +283,12 @@ class StatusFacts(TextLabel):
         facts = []
         if case and inspection and case.prints.exists(inspection.entry.print_id):
             print_ = inspection.print
-            facts += ["Synthetic sample"] * inspection.entry.is_sample
-            facts += [
-                *stored_words(case, inspection.entry.print_id or 0),
-                *(words.capitalize() for words in inspection.entry.changes),
-            ]
-            facts += ["Image inverted"] * print_.region.inverted
+            if inspection.entry.is_sample:
+                facts.append("Synthetic sample")
+            facts += stored_words(case, inspection.entry.print_id or 0)
+            facts += [words.capitalize() for words in inspection.entry.changes]
+            if print_.region.inverted:
+                facts.append("Image inverted")
             facts += [f"{print_.width} × {print_.height} px", scale_words(print_)]
         if case and case.settings.thresholds != Thresholds():
             facts.append("Thresholds differ from the published ones")

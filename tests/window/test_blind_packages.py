@@ -30,7 +30,7 @@ def begin(launch, path):
     else:
         user.press("Ctrl+L")
         user.begin("Examiner A")
-    user.canvas = user.window.label.bench.canvas
+    user.canvas = user.window.label.labelling.canvas
     return user
 
 

@@ -89,7 +89,7 @@ def test_a_box_is_moved_resized_and_turned_with_the_mouse(two):
     first, other = box_of(two), box_of(two, 2)
 
     def work(dialog):
-        view, boxing = dialog.view, dialog.editor
+        view, boxing = dialog.view, dialog.boxes
         drag_on(view, api.Point(first.x, first.y), api.Point(first.x + 40, first.y + 20))
         corner = corners(boxing.box)[2]
         drag_on(view, corner, api.Point(corner.x + 60, corner.y - 30))
@@ -188,4 +188,4 @@ def test_a_session_under_way_takes_up_the_new_cut(launch, tmp_path):
     for key in ("K", "Ctrl+M", "J", "Ctrl+M"):
         user.press(key)
     user.press("F3")
-    assert user.window.label.bench.canvas.marking.print.region.mirrored
+    assert user.window.label.labelling.canvas.editor.print.region.mirrored

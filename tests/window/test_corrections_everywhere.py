@@ -42,7 +42,7 @@ def test_an_assisted_session_shows_and_accepts_the_turned_print(turned_upright):
     user = turned_upright
     user.press("Ctrl+L")
     user.begin(EXAMINER, mode=1)
-    assert user.window.label.bench.canvas.marking.frame.turn == -90
+    assert user.window.label.labelling.canvas.editor.frame.turn == -90
     assert "RL-1" in user.words
     user.press("Return")
     assert labelled(user) == ["right_loop"]
@@ -52,14 +52,14 @@ def test_a_blind_session_has_the_turn_and_no_points(turned_upright):
     user = turned_upright
     user.press("N", "Right", "Ctrl+L")
     user.begin(EXAMINER)
-    canvas = user.window.label.bench.canvas
-    assert (canvas.marking.frame.turn, canvas.suggested, canvas.marking.marks) == (-90, (), ())
+    canvas = user.window.label.labelling.canvas
+    assert (canvas.editor.frame.turn, canvas.suggested, canvas.editor.marks) == (-90, (), ())
     assert "RL-1" not in user.words
 
 
 def test_the_list_shows_the_turned_print(turned_upright):
     prints = turned_upright.workspace.prints
-    picture = prints.view.itemDelegate().thumbnail(prints.model.entry(0))
+    picture = prints.view.thumbnail(prints.model.entry(0))
     assert picture.height() > picture.width()
 
 
@@ -70,7 +70,7 @@ def test_a_correction_in_the_middle_of_a_session_is_what_enter_accepts(launch, t
     user.press("F2")
     make_a_tent(user)
     user.press("F3")
-    assert user.window.label.bench.canvas.suggested == user.case.prints.edit(1).marks
+    assert user.window.label.labelling.canvas.suggested == user.case.prints.edit(1).marks
     assert "EDITED" in user.words
     assert "Needs review" in user.words
     user.press("Return")

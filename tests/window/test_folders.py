@@ -34,8 +34,8 @@ def test_a_folder_with_no_images_says_what_it_has(user, mixed):
 
 def test_a_folder_that_is_added_for_labelling_says_what_was_passed_over(user, mixed):
     user.press("Ctrl+L")
-    user.window.label.page.add([str(mixed)])
-    user.window.label.page.name.setFocus()
+    user.window.label.start_page.add([str(mixed)])
+    user.window.label.start_page.name.setFocus()
     user.begin("Ana")
     assert user.window.statusBar().currentMessage() == TOLD
 

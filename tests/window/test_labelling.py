@@ -34,7 +34,7 @@ def examiner(launch, tmp_path):
 
 
 def on_show(user):
-    """The class of the print on the bench, which the tests know from its file's name."""
+    """The class of the print on the labelling, which the tests know from its file's name."""
     return user.case.prints[user.sitting.current].name[-8:-4].strip().lstrip("t ")
 
 
@@ -184,7 +184,7 @@ def test_the_card_round_the_print_shows_only_on_a_key_and_that_is_recorded(launc
     user.answer(tmp_path / "card.png")
     user.press("Ctrl+O")
     user.begin(A)
-    user.canvas = user.window.label.bench.canvas
+    user.canvas = user.window.label.labelling.canvas
     corner = user.at(api.Point(25, 25))
     assert user.sees()[corner.y(), corner.x()].min() > 150
     user.press("O")
@@ -226,7 +226,7 @@ def test_an_unnamed_case_is_offered_again_and_resumes(examiner, launch):
     (offer,) = user.window.cases.recent.actions()
     assert offer.text() in user.words
     offer.trigger()
-    QTest.keyClick(user.window.label.page.resumers[0], Qt.Key.Key_Space)
+    QTest.keyClick(user.window.label.start_page.resumers[0], Qt.Key.Key_Space)
     assert (user.sitting.current, user.sitting.done) == (waiting, 1)
 
 
@@ -235,10 +235,10 @@ def test_a_label_that_cannot_be_saved_is_not_acknowledged(examiner):
     database = user.case._index.database
     database.query("PRAGMA max_page_count = 1")
     user.press("N")
-    user.window.label.bench.side.note.insert("long " * 4000)
+    user.window.label.labelling.side.note.insert("long " * 4000)
     user.answer(OK, OK)
     user.press("Return", "Esc")
-    user.window.label.bench.canvas.setFocus()
+    user.window.label.labelling.canvas.setFocus()
     user.press("W")
     assert "is full" in user.told[-1]
     assert (user.sitting.current, labels(user)) == (waiting, [])

@@ -30,7 +30,7 @@ def test_only_the_rows_in_sight_are_read(launch, path):
     user.type("loop")
     user.workspace.prints.view.grab()
     assert f"of {SIZE} prints" in user.workspace.prints.count.text()
-    assert len(user.workspace.roster.register.made) < SIZE / 10
+    assert len(user.workspace.print_list.register.made) < SIZE / 10
 
 
 def test_filters_and_orders_agree_with_what_the_rows_say(launch, path):

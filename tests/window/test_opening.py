@@ -23,8 +23,8 @@ def test_the_first_start_shows_a_sample_of_every_class_and_the_next_invites(laun
 
 def test_a_folder_is_listed_with_verdicts_and_stepped_through(user):
     assert user.listed == ["a.png: LL-1  Left loop", "b.png: CT-1  Whorl"]
-    rows, delegate = user.workspace.prints.model.rows, user.workspace.prints.view.itemDelegate()
-    assert [delegate.thumbnail(entry).width() for entry in rows] == [96, 96]
+    rows, view = user.workspace.prints.model.rows, user.workspace.prints.view
+    assert [view.thumbnail(entry).width() for entry in rows] == [96, 96]
     assert user.cards == ["LL-1"]
     user.press("Down")
     assert user.cards == ["CT-1"]
@@ -95,7 +95,7 @@ def test_a_late_result_for_another_print_is_dropped(user, monkeypatch):
 
 def test_classifying_can_be_stopped_and_taken_up_again(user, tmp_path):
     user.workspace.open([str(save(tmp_path / f"{n}.png", speck=n + 1)) for n in range(40)])
-    user.qtbot.waitSignal(user.workspace.prints.filler.progressed).wait()
+    user.qtbot.waitSignal(user.workspace.prints.queue.progressed).wait()
     user.press("Ctrl+.")
     assert "Not yet" in user.listed[-1]
     user.press("F5")

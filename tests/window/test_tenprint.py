@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
 
 from fingerclass_gui import api
 from fingerclass_gui.case.labelling.blinding import identify_examiner
+from fingerclass_gui.ui.layouts import ToolBar
 from fingerclass_gui.ui.tenprint.workspace import TenprintWorkspace
 from tests.support.cases import seen
 from tests.support.plates import tenprint
@@ -36,7 +37,8 @@ class Desk:
         self.workspace = workspace = TenprintWorkspace(QAction("Open Files…", self.window))
         self.view = workspace.view
         self.window.setCentralWidget(workspace)
-        workspace.fill(self.window.addToolBar("Tenprint"))
+        self.window.addToolBar(bar := ToolBar("Tenprint"))
+        workspace.fill(bar)
         self.window.addActions([a for menu in workspace.menus.values() for g in menu for a in g])
         self.window.resize(1366, 700)
         workspace.set_case(case)

@@ -30,7 +30,7 @@ class User:
     def busy(self):
         search, tenprint = self.window.search, self.window.tenprint
         return bool(
-            self.workspace.busy or (search and search.bench.busy) or (tenprint and tenprint.busy)
+            self.workspace.busy or (search and search.query.busy) or (tenprint and tenprint.busy)
         )
 
     def activate(self):
@@ -53,7 +53,7 @@ class User:
         """Fill in the Label page by keys; `level` and `mode` are places in their lists."""
         self.type(name)
         self.press("Tab", "Home", *["Down"] * level, "Tab", "Home", *["Down"] * mode)
-        self.window.label.page.name.setFocus()
+        self.window.label.start_page.name.setFocus()
         self.press("Return")
 
     @property
@@ -62,7 +62,7 @@ class User:
 
     @property
     def sitting(self):
-        return self.window.label.bench.sitting
+        return self.window.label.labelling.sitting
 
     @property
     def words(self):

@@ -10,15 +10,8 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
 from fingerclass_gui.domain.points import Kind, Point
+from fingerclass_gui.ui.canvas import view
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, Overlay
-from fingerclass_gui.ui.canvas.view import (
-    ARROWS,
-    DRAG_THRESHOLD,
-    PAN_STEP,
-    ImageView,
-    picked,
-    wheel_factor,
-)
 from fingerclass_gui.ui.widgets import guarded, reporting_errors
 from fingerclass_gui.viewmodels.inspection import Inspection
 from fingerclass_gui.viewmodels.marks import MarkEditor, line_length, position_on_line
@@ -59,7 +52,7 @@ class Gestures(QObject):
     hovered = Signal(str)
     cropped = Signal(object, object)  # two opposite corners, as Points of the displayed image
 
-    def __init__(self, canvas: ImageView) -> None:
+    def __init__(self, canvas: view.ImageView) -> None:
         super().__init__(canvas)
         self._canvas = canvas
         self._tool = Tool.MOVE
@@ -71,43 +64,43 @@ class Gestures(QObject):
 
     def use(self, tool: Tool) -> None:
         self._tool, self._canvas.rubber_band_is_box = tool, tool is Tool.CROP
-        if isinstance(marking := self._canvas.marking, Inspection) and marking.measured:
-            marking.measure()
+        if isinstance(editor := self._canvas.editor, Inspection) and editor.measured:
+            editor.measure()
         self._show_cursor(over_point=False)
 
     def cancel(self) -> None:
         """Give up the drag in progress, and put back what it moved."""
         drag, self._drag = self._drag, None
         self._canvas.rubber_band = None
-        if drag and self._canvas.marking:
-            self._canvas.marking.abandon()
+        if drag and self._canvas.editor:
+            self._canvas.editor.abandon()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         handled = isinstance(event, QMouseEvent | QWheelEvent | QContextMenuEvent)
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            handled = event.key() in ARROWS
-        if handled and self._canvas.marking:
+            handled = event.key() in view.ARROWS
+        if handled and self._canvas.editor:
             with reporting_errors(self._canvas):
-                self._handle(self._canvas.marking, event)
+                self._handle(self._canvas.editor, event)
         return handled
 
-    def _handle(self, marking: MarkEditor, event: QEvent) -> None:
+    def _handle(self, editor: MarkEditor, event: QEvent) -> None:
         if isinstance(event, QKeyEvent):
-            self._key(marking, event)
+            self._key(editor, event)
         elif isinstance(event, QWheelEvent):
-            self._canvas.zoom_by(wheel_factor(event), event.position())
+            self._canvas.zoom_by(view.wheel_factor(event), event.position())
         elif isinstance(event, QContextMenuEvent):
-            self._menu(marking, event)
+            self._menu(editor, event)
         elif not isinstance(event, QMouseEvent):
             return
         elif event.type() == QEvent.Type.MouseMove:
-            self._move(marking, event.position())
+            self._move(editor, event.position())
         elif event.type() == QEvent.Type.MouseButtonRelease:
-            self._release(marking)
+            self._release(editor)
         elif event.button() != Qt.MouseButton.RightButton and not self._drag:
-            self._press(marking, event)
+            self._press(editor, event)
 
-    def _press(self, marking: MarkEditor, event: QMouseEvent) -> None:
+    def _press(self, editor: MarkEditor, event: QMouseEvent) -> None:
         at = self._last = event.position()
         self._within_click = True
         if event.button() != Qt.MouseButton.LeftButton:
@@ -123,39 +116,39 @@ class Gestures(QObject):
             else:
                 self._drag = _Drag.PAN
         elif self._tool is not Tool.MOVE:
-            marking.add(Kind[self._tool.name], self._canvas.image_point(at))
+            editor.add(Kind[self._tool.name], self._canvas.image_point(at))
             self.finished.emit()
         else:
-            marking.select(number := self._point_near(marking, at))
+            editor.select(number := self._point_near(editor, at))
             self._drag = _Drag.PAN if number is None else _Drag.POINT
             if number is not None:
-                self._grab_offset = self._canvas.on_screen(marking.marks[number]) - at
+                self._grab_offset = self._canvas.on_screen(editor.marks[number]) - at
 
-    def _move(self, marking: MarkEditor, at: QPointF) -> None:
+    def _move(self, editor: MarkEditor, at: QPointF) -> None:
         canvas = self._canvas
-        self._within_click &= QLineF(self._last, at).length() <= DRAG_THRESHOLD
+        self._within_click &= QLineF(self._last, at).length() <= view.DRAG_THRESHOLD
         if self._drag is _Drag.POINT and not self._within_click:
-            marking.drag_to(canvas.image_point(at + self._grab_offset))
+            editor.drag_to(canvas.image_point(at + self._grab_offset))
         elif self._drag is _Drag.PAN and not self._within_click:
             canvas.pan_by(self._last.x() - at.x(), self._last.y() - at.y())
             self._last = at
         elif self._drag is _Drag.MEASURE and not self._within_click:
-            assert isinstance(marking, Inspection)
-            marking.measure(self._measure_from, canvas.image_point(at))
+            assert isinstance(editor, Inspection)
+            editor.measure(self._measure_from, canvas.image_point(at))
         elif canvas.rubber_band:
             canvas.rubber_band = canvas.rubber_band[0], at
             canvas.viewport().update()
-        point, number = canvas.image_point(at), self._point_near(marking, at)
+        point, number = canvas.image_point(at), self._point_near(editor, at)
         self._show_cursor(over_point=number is not None)
         words = f"x {point.x:.0f}, y {point.y:.0f}"
         if self._tool is Tool.TICK and (change := _tick_edit_at(canvas, at)):
             words, number = f"{words} · click: {change.words.lower()}", None
-        self.hovered.emit(words if number is None else _describe_mark(marking, number))
+        self.hovered.emit(words if number is None else _describe_mark(editor, number))
 
-    def _release(self, marking: MarkEditor) -> None:
+    def _release(self, editor: MarkEditor) -> None:
         drag, self._drag = self._drag, None
         if drag is _Drag.POINT:
-            marking.drop()
+            editor.drop()
         elif rubber_band := self._canvas.rubber_band:
             self._canvas.rubber_band = None
             self._canvas.viewport().update()
@@ -165,25 +158,25 @@ class Gestures(QObject):
                 if cropping:
                     self.cropped.emit(*map(self._canvas.image_point, rubber_band))
                 else:
-                    marking.turn_by(90 - axis.angle())
+                    editor.turn_by(90 - axis.angle())
 
-    def _key(self, marking: MarkEditor, event: QKeyEvent) -> None:
-        right, down = ARROWS[event.key()]
+    def _key(self, editor: MarkEditor, event: QKeyEvent) -> None:
+        right, down = view.ARROWS[event.key()]
         step = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-        if marking.selected is None:
-            self._canvas.pan_by(right * PAN_STEP, down * PAN_STEP)
+        if editor.selected is None:
+            self._canvas.pan_by(right * view.PAN_STEP, down * view.PAN_STEP)
         else:
-            marking.nudge(right * step, down * step)
+            editor.nudge(right * step, down * step)
 
-    def _menu(self, marking: MarkEditor, event: QContextMenuEvent) -> None:
+    def _menu(self, editor: MarkEditor, event: QContextMenuEvent) -> None:
         at = QPointF(event.pos())
-        marking.select(self._point_near(marking, at))
-        _context_menu(self._canvas, marking, at).popup(event.globalPos())
+        editor.select(self._point_near(editor, at))
+        _context_menu(self._canvas, editor, at).popup(event.globalPos())
 
-    def _point_near(self, marking: MarkEditor, at: QPointF) -> int | None:
-        canvas, marks = self._canvas, marking.marks
+    def _point_near(self, editor: MarkEditor, at: QPointF) -> int | None:
+        canvas, marks = self._canvas, editor.marks
         shown = [n for n, mark in enumerate(marks) if OVERLAY_OF[mark.kind] in canvas.overlays]
-        nearest = picked(at, (canvas.on_screen(marks[number]) for number in shown))
+        nearest = view.picked(at, (canvas.on_screen(marks[number]) for number in shown))
         return None if nearest is None else shown[nearest]
 
     def _show_cursor(self, over_point: bool) -> None:
@@ -192,22 +185,22 @@ class Gestures(QObject):
         self._canvas.viewport().setCursor(moving if self._tool is Tool.MOVE else shape.CrossCursor)
 
 
-def _context_menu(canvas: ImageView, marking: MarkEditor, at: QPointF) -> QMenu:
+def _context_menu(canvas: view.ImageView, editor: MarkEditor, at: QPointF) -> QMenu:
     menu = QMenu(canvas)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for kind in Kind:
-        add = partial(marking.add, kind, canvas.image_point(at))
+        add = partial(editor.add, kind, canvas.image_point(at))
         menu.addAction(f"Add a {kind} here", guarded(canvas, add))
-    if marking.selected is not None:
-        kind = marking.marks[marking.selected].kind
-        menu.addAction(f"Delete this {kind}", guarded(canvas, marking.delete))
+    if editor.selected is not None:
+        kind = editor.marks[editor.selected].kind
+        menu.addAction(f"Delete this {kind}", guarded(canvas, editor.delete))
     if change := _tick_edit_at(canvas, at):
         menu.addAction(change.words, guarded(canvas, change.make))
     return menu
 
 
-def _describe_mark(marking: MarkEditor, number: int) -> str:
-    mark = marking.frame.displayed_mark(marking.marks[number])
+def _describe_mark(editor: MarkEditor, number: int) -> str:
+    mark = editor.frame.displayed_mark(editor.marks[number])
     parts = [f"{mark.kind.capitalize()} at x {mark.x:.0f}, y {mark.y:.0f}"]
     if mark.directions:
         parts.append("pointing " + ", ".join(f"{angle:.0f}°" for angle in mark.directions))
@@ -220,9 +213,9 @@ class _TickEdit(NamedTuple):
     make: Callable[[], None]
 
 
-def _tick_edit_at(canvas: ImageView, at: QPointF) -> _TickEdit | None:
+def _tick_edit_at(canvas: view.ImageView, at: QPointF) -> _TickEdit | None:
     """The edit that removes or adds a crossing here. None away from the ridge count's line."""
-    inspection, point, zoom = canvas.marking, canvas.image_point(at), canvas.zoom
+    inspection, point, zoom = canvas.editor, canvas.image_point(at), canvas.zoom
     if not isinstance(inspection, Inspection) or Overlay.RIDGES not in canvas.overlays:
         return None
     if not (count := inspection.verdict.details.count):

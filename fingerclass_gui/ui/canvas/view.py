@@ -62,7 +62,7 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
         # pyqtgraph's default order transposes the image, which swaps left and right loops.
         self._image = pg.ImageItem(axisOrder="row-major")
         self.box.addItem(self._image)
-        self.marking: MarkEditor | None = None
+        self.editor: MarkEditor | None = None
         self.overlays = set(DEFAULT_OVERLAYS)
         self.rubber_band: tuple[QPointF, QPointF] | None = None  # the ends of a tool's drag
         self.rubber_band_is_box = False
@@ -72,12 +72,12 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
         self.box.sigRangeChanged.connect(self._moved)
         self.box.sigTransformChanged.connect(self._transformed)
 
-    def follow(self, marking: MarkEditor | None, *, keep_view: bool = False) -> None:
+    def follow(self, editor: MarkEditor | None, *, keep_view: bool = False) -> None:
         """Follow this print's edits, or clear the view. `show_pixels` then gives its picture."""
-        self.marking = marking
+        self.editor = editor
         self._fitted |= not keep_view
-        if marking:
-            marking.listeners.append(self.marking_changed)
+        if editor:
+            editor.listeners.append(self.marks_changed)
         else:
             self._image.clear()
             self.viewport().update()
@@ -90,8 +90,8 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
         self._image.setImage(pixels, autoLevels=False, autoDownsample=large)
         self._place_picture()
 
-    def marking_changed(self) -> None:
-        if self.marking and self.marking.frame != self._frame:
+    def marks_changed(self) -> None:
+        if self.editor and self.editor.frame != self._frame:
             self._place_picture()
         self.viewport().update()
 
@@ -132,8 +132,8 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
 
     def on_screen(self, place: Point | Mark | Minutia) -> QPointF:
         """Where a place on the unturned print lies in the viewport."""
-        assert self.marking
-        return self.screen_point(self.marking.frame.displayed(Point(place.x, place.y)))
+        assert self.editor
+        return self.screen_point(self.editor.frame.displayed(Point(place.x, place.y)))
 
     def image_point(self, position: QPointF) -> Point:
         at = self.to_screen().inverted()[0].map(position)
@@ -141,7 +141,7 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
 
     def warn_if_mirrored(self, painter: QPainter) -> None:
         """Paint a warning over a mirrored print, where no switch can hide it."""
-        if self.marking and self.marking.print.region.mirrored:
+        if self.editor and self.editor.print.region.mirrored:
             painter.save()
             painter.setOpacity(1.0)
             painter.setFont(theme.font(1.15, bold=True))
@@ -150,8 +150,8 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
             painter.restore()
 
     def _place_picture(self) -> None:
-        assert self.marking
-        frame = self._frame = self.marking.frame
+        assert self.editor
+        frame = self._frame = self.editor.frame
         rows, columns = self._image.image.shape[:2]
         cover = QTransform.fromScale(frame.image_width / columns, frame.image_height / rows)
         centred = cover * QTransform.fromTranslate(-0.5, -0.5)

@@ -18,7 +18,7 @@ from fingerclass_gui.ui.dialogs.whole_image import (
     UNSELECTED_COLOUR,
     WholeImageDialog,
 )
-from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.theme import icon
 from fingerclass_gui.ui.widgets import TextLabel, action, tool_button
 from fingerclass_gui.viewmodels.boxes import BoxEditor
 
@@ -42,14 +42,14 @@ KNOB_DISTANCE = 24  # screen pixels from a box's top to the knob that turns it
 
 
 class BoxesDialog(WholeImageDialog):
-    def __init__(self, parent: QWidget, image: Print, editor: BoxEditor) -> None:
-        view = BoxView(image, editor)
+    def __init__(self, parent: QWidget, image: Print, boxes: BoxEditor) -> None:
+        view = BoxView(image, boxes)
         super().__init__(parent, "Adjust Boxes", view, HINT)
-        self.view, self.editor, make = view, editor, self._command
+        self.view, self.boxes, make = view, boxes, self._command
         self.ok.setText("Apply")
-        self.undo = make("Undo", "Ctrl+Z", "Take back the last change", partial(editor.go, -1))
-        self.redo = make("Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", partial(editor.go, 1))
-        self.remove = make("Remove Box", "Del; Backspace", "Remove this print’s box", editor.remove)
+        self.undo = make("Undo", "Ctrl+Z", "Take back the last change", partial(boxes.go, -1))
+        self.redo = make("Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", partial(boxes.go, 1))
+        self.remove = make("Remove Box", "Del; Backspace", "Remove this print’s box", boxes.remove)
         self.draw = action(self, "Draw Box", "D", "Drag round a print to add it", checked=False)
         add = make("Add Box", "A", "Add a box in the middle of the view", self._add)
         selects = [
@@ -73,23 +73,23 @@ class BoxesDialog(WholeImageDialog):
         self.bottom.addWidget(self.facts)
         self.draw.toggled.connect(self._set_drawing)
         view.dropped.connect(lambda: self.draw.setChecked(False))
-        editor.listeners.append(self._refresh)
+        boxes.listeners.append(self._refresh)
         self._refresh()
 
     def reject(self) -> None:
         """Esc gives up a drag, or the drawing of a box, before it gives up the dialog."""
         if self.view.cancel_drag() or self.draw.isChecked():
             self.draw.setChecked(False)
-            self.editor.go(0)
+            self.boxes.go(0)
         else:
             super().reject()
 
     def _command(self, text: str, keys: str, tip: str, do: Callable[[], None]) -> QAction:
         def run() -> None:
             if self.view.cancel_drag():
-                self.editor.go(0)
+                self.boxes.go(0)
             do()
-            self.editor.settle()
+            self.boxes.settle()
 
         return action(self, text, keys, tip, run)
 
@@ -100,23 +100,23 @@ class BoxesDialog(WholeImageDialog):
 
     def _add(self) -> None:
         at = self.view.image_point(QPointF(self.view.viewport().rect().center()))
-        box, (width, height) = self.editor.box, self.editor.size
-        self.editor.add(Box(at.x, at.y, min(box.width, width // 2), min(box.height, height)))
+        box, (width, height) = self.boxes.box, self.boxes.size
+        self.boxes.add(Box(at.x, at.y, min(box.width, width // 2), min(box.height, height)))
 
     def _select(self, by: int) -> None:
-        self.editor.select(self.editor.selected + by)
+        self.boxes.select(self.boxes.selected + by)
 
     def _step(self, field: str, amount: int) -> None:
-        box = self.editor.box
-        self.editor.change(replace(box, **{field: getattr(box, field) + amount}))
+        box = self.boxes.box
+        self.boxes.change(replace(box, **{field: getattr(box, field) + amount}))
 
     def _refresh(self) -> None:
-        editor, box = self.editor, self.editor.box
-        self.undo.setEnabled(editor.can_undo)
-        self.redo.setEnabled(editor.can_redo)
-        self.remove.setEnabled(len(editor.drafts) > 1)
+        boxes, box = self.boxes, self.boxes.box
+        self.undo.setEnabled(boxes.can_undo)
+        self.redo.setEnabled(boxes.can_redo)
+        self.remove.setEnabled(len(boxes.drafts) > 1)
         self.facts.setText(
-            f"Box {editor.selected + 1} of {len(editor.drafts)}  ·  {box.width} × {box.height} px"
+            f"Box {boxes.selected + 1} of {len(boxes.drafts)}  ·  {box.width} × {box.height} px"
             f" at x {box.x:.0f}, y {box.y:.0f}  ·  turned {round(box.turn, 1):g}°"
         )
 
@@ -124,50 +124,50 @@ class BoxesDialog(WholeImageDialog):
 class BoxView(DragView):
     """Every print's box, with handles on the selected one. While `drawing`, a drag adds a box."""
 
-    def __init__(self, image: Print, editor: BoxEditor) -> None:
-        self.editor, self.drawing = editor, False
+    def __init__(self, image: Print, boxes: BoxEditor) -> None:
+        self.boxes, self.drawing = boxes, False
         super().__init__(image)
-        editor.listeners.append(self.viewport().update)
-        self.dropped.connect(editor.settle)
+        boxes.listeners.append(self.viewport().update)
+        self.dropped.connect(boxes.settle)
 
     def extent(self) -> QRectF:
         """The image and every box, with room for a knob, since a box may reach past the edge."""
-        points = [QPointF(p.x, p.y) for one in self.editor.drafts for p in corners(one.box)]
+        points = [QPointF(p.x, p.y) for one in self.boxes.drafts for p in corners(one.box)]
         whole = super().extent().united(QPolygonF(points).boundingRect())
         room = max(whole.height(), whole.width() / 2) * 0.04
         return whole.adjusted(-room, -room, room, room)
 
     def knob(self) -> QPointF:
         """Where the handle that turns the selected box lies on the screen."""
-        box = self.editor.box
+        box = self.boxes.box
         left, right, *_ = self._corners(box)
         return glyphs.towards((left + right) / 2, 90 - box.turn, KNOB_DISTANCE)
 
     def begin_drag(self, at: QPointF) -> DragHandler | None:
-        editor, point = self.editor, self.image_point(at)
+        boxes, point = self.boxes, self.image_point(at)
         if self.drawing:
-            return partial(self._draw_box, point, len(editor.drafts))
-        if (handle := picked(at, [*self._corners(editor.box), self.knob()])) is not None:
-            return editor.aim if handle == 4 else partial(editor.stretch, editor.box, handle)
-        if (number := editor.box_at(point)) is None:
+            return partial(self._draw_box, point, len(boxes.drafts))
+        if (handle := picked(at, [*self._corners(boxes.box), self.knob()])) is not None:
+            return boxes.aim if handle == 4 else partial(boxes.stretch, boxes.box, handle)
+        if (number := boxes.box_at(point)) is None:
             return None
-        editor.select(number)
-        return partial(self._move_box, editor.box, point)
+        boxes.select(number)
+        return partial(self._move_box, boxes.box, point)
 
     def draw(self, painter: QPainter) -> None:
-        editor = self.editor
-        for number, draft in enumerate(editor.drafts):
-            colour = SELECTED_COLOUR if number == editor.selected else UNSELECTED_COLOUR
+        boxes = self.boxes
+        for number, draft in enumerate(boxes.drafts):
+            colour = SELECTED_COLOUR if number == boxes.selected else UNSELECTED_COLOUR
             points = self._corners(draft.box)
             glyphs.stroke(painter, glyphs.polyline(*points, closed=True), colour, 2)
             glyphs.stroke(painter, glyphs.polyline(*points[:2]), colour, 4)  # its top
             room = round(QLineF(*points[2:]).length())
             # A title that is wider than its box would cover its neighbours'.
             fits = painter.fontMetrics().horizontalAdvance(draft.title) + 10 < room
-            if draft.title and (fits or number == editor.selected):
+            if draft.title and (fits or number == boxes.selected):
                 foot = (points[2] + points[3]) / 2
                 glyphs.paint_tag(painter, foot, QPointF(0, -1), draft.title, colour)
-        left, right, *_ = points = self._corners(editor.box)
+        left, right, *_ = points = self._corners(boxes.box)
         for point in points:
             glyphs.stroke(painter, glyphs.square(point), SELECTED_COLOUR, 2)
         stalk = glyphs.polyline((left + right) / 2, self.knob())
@@ -179,12 +179,12 @@ class BoxView(DragView):
 
     def _move_box(self, box: Box, start: Point, to: Point) -> None:
         right, down = round(to.x - start.x), round(to.y - start.y)
-        self.editor.change(replace(box, x=box.x + right, y=box.y + down))
+        self.boxes.change(replace(box, x=box.x + right, y=box.y + down))
 
     def _draw_box(self, start: Point, count: int, to: Point) -> None:
         size = round(abs(to.x - start.x)), round(abs(to.y - start.y))
         box = Box((start.x + to.x) / 2, (start.y + to.y) / 2, *size)
-        if len(self.editor.drafts) == count:
-            self.editor.add(box)
+        if len(self.boxes.drafts) == count:
+            self.boxes.add(box)
         else:
-            self.editor.change(box)
+            self.boxes.change(box)

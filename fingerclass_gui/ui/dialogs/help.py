@@ -1,14 +1,6 @@
 """The Help menu's dialogs: the About box and the self-test."""
 
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QGridLayout,
-    QInputDialog,
-    QLabel,
-    QTabWidget,
-    QWidget,
-)
+from PySide6 import QtWidgets
 
 from fingerclass_gui import __version__
 from fingerclass_gui.diagnostics.about import as_text, installation_facts, licence_notices
@@ -25,8 +17,8 @@ A pattern class alone can never identify a person. This window uses no network."
 QUESTION = "This checks the installation against known answers.\nYour name, for the record"
 
 
-class AboutDialog(QDialog):
-    def __init__(self, parent: QWidget) -> None:
+class AboutDialog(QtWidgets.QDialog):
+    def __init__(self, parent: QtWidgets.QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("About FingerClass")
         self.resize(820, 600)
@@ -36,11 +28,11 @@ class AboutDialog(QDialog):
             text_page("This installation", as_text(sections)),
             text_page("Licences", licence_notices()),
         ]
-        self.tabs = tabs = QTabWidget()
+        self.tabs = tabs = QtWidgets.QTabWidget()
         tabs.addTab(pages[0], "This &Installation")
         tabs.addTab(pages[1], "&Licences")
-        grid = QGridLayout(self)
-        grid.addWidget(QLabel(pixmap=self.windowIcon().pixmap(64)), 0, 0, 2, 1)
+        grid = QtWidgets.QGridLayout(self)
+        grid.addWidget(QtWidgets.QLabel(pixmap=self.windowIcon().pixmap(64)), 0, 0, 2, 1)
         grid.addWidget(TextLabel(f"FingerClass {__version__}", scale=1.5, bold=True), 0, 1)
         grid.addWidget(TextLabel(PURPOSE, "muted"), 1, 1)
         grid.addWidget(tabs, 2, 0, 1, 2)
@@ -50,22 +42,26 @@ class AboutDialog(QDialog):
         grid.setSpacing(10)
 
 
-def show_selftest(window: QWidget, files: FileDialogs) -> None:
+def show_selftest(window: QtWidgets.QWidget, files: FileDialogs) -> None:
     """Ask for a name, run the self-test, and show its record."""
-    who, agreed = QInputDialog.getText(window, "Self-Test", QUESTION)
+    who, agreed = QtWidgets.QInputDialog.getText(window, "Self-Test", QUESTION)
     if agreed:
         record = wait_for(window, "Checking…", lambda progress: run_selftest(who, progress))
         accepted(SelfTestDialog(window, files, record))
 
 
-class SelfTestDialog(QDialog):
-    def __init__(self, parent: QWidget, files: FileDialogs, record: SelftestRecord) -> None:
+class SelfTestDialog(QtWidgets.QDialog):
+    def __init__(
+        self, parent: QtWidgets.QWidget, files: FileDialogs, record: SelftestRecord
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Self-Test")
         self.resize(860, 620)
         self._files, self._record = files, record
         below = copy_or_close(record.to_text, self.reject)
-        self.save = below.addButton("&Save the Record…", QDialogButtonBox.ButtonRole.ActionRole)
+        self.save = below.addButton(
+            "&Save the Record…", QtWidgets.QDialogButtonBox.ButtonRole.ActionRole
+        )
         self.save.clicked.connect(self._save)
         advice = "Save the record, and have it signed."
         if record.failed:

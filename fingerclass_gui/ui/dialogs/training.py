@@ -4,17 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
-from fingerclass_gui.case import comparison
+from fingerclass_gui.case import comparison, training
 from fingerclass_gui.case.comparison import default_truth
-from fingerclass_gui.case.training import (
-    TrainedModel,
-    TrainingSet,
-    syllabus_of_case,
-    syllabus_of_folder,
-    train,
-)
+from fingerclass_gui.domain.progress import Progress
 from fingerclass_gui.domain.settings import TRAINABLE_METHODS, Method, ModelFile
 from fingerclass_gui.engine.models.archive import SUFFIX
 from fingerclass_gui.engine.models.files import model_file
@@ -22,8 +16,9 @@ from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.dialogs.notation import read_asking_notation
 from fingerclass_gui.ui.evaluate.results import EvaluationView, export_results
 from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.layouts import hbox, stretch, vbox
 from fingerclass_gui.ui.tasks import read_snapshot, wait_for
-from fingerclass_gui.ui.widgets import TextLabel, confirm, guarded, show_message
+from fingerclass_gui.ui.widgets import TextLabel, combo_box, confirm, guarded, show_message
 
 PROGRESS_STEPS = 1000  # of the progress bar
 ADVICE = (
@@ -37,26 +32,27 @@ class TrainingDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Train a Model")
         self._case, self._files = case, files
-        self._trained: TrainedModel | None = None
+        self._trained: training.TrainedModel | None = None
         self._saved: ModelFile | None = None
         self._truths = comparison.available_truths(case) if case else []
-        self.labels, self.kind = QComboBox(), QComboBox()
-        self.labels.addItems([*map(comparison.source_name, self._truths), "A labelled folder…"])
+        self.labels = combo_box([*map(comparison.source_name, self._truths), "A labelled folder…"])
         self.labels.setAccessibleName("Labels to learn from")
         if case and self._truths:
             self.labels.setCurrentIndex(self._truths.index(default_truth(case)))
-        self.kind.addItems([f"{kind}: {kind.words}" for kind in TRAINABLE_METHODS])
-        self.kind.setCurrentIndex(TRAINABLE_METHODS.index(Method.SVM))
+        kinds = (f"{kind}: {kind.words}" for kind in TRAINABLE_METHODS)
+        self.kind = combo_box(kinds, TRAINABLE_METHODS.index(Method.SVM))
         self.kind.setAccessibleName("Kind of model")
         self.train = self._button("&Train", self._train)
         self.train.setDefault(True)
         self.save = self._button("&Save Model…", self._save)
         self.use = self._button("&Use in This Case", self._use)
         self.export = self._button("&Export Results…", self._export)
-        self.view, self.notes = EvaluationView(), TextLabel(tone="muted")
+        self.view, self.notes = EvaluationView(), TextLabel(tone="muted", wrap=True)
         self.view.show_notice("No model yet", ADVICE)
-        self.notes.setWordWrap(True)
-        self._lay_out()
+        choices = TextLabel("Learn from"), self.labels, TextLabel("with"), self.kind
+        buttons = self.export, self.save, self.use, self._button("Close", self.reject)
+        top, bottom = hbox(*choices, self.train, stretch()), hbox((self.notes, 1), *buttons)
+        self.setLayout(vbox(top, (self.view, 1), bottom))
         self._refresh()
         self.resize(parent.size() * 0.88)
 
@@ -74,65 +70,42 @@ class TrainingDialog(QDialog):
         button.clicked.connect(guarded(self, slot))
         return button
 
-    def _lay_out(self) -> None:
-        top, bottom = QHBoxLayout(), QHBoxLayout()
-        for part in (
-            TextLabel("Learn from"),
-            self.labels,
-            TextLabel("with"),
-            self.kind,
-            self.train,
-        ):
-            top.addWidget(part)
-        top.addStretch()
-        bottom.addWidget(self.notes, 1)
-        for button in (self.export, self.save, self.use, self._button("Close", self.reject)):
-            bottom.addWidget(button)
-        layout = QVBoxLayout(self)
-        layout.addLayout(top)
-        layout.addWidget(self.view, 1)
-        layout.addLayout(bottom)
-
     def _train(self) -> None:
         if not self._may_discard():
             return
-        case, at, kind = (
-            self._case,
-            self.labels.currentIndex(),
-            TRAINABLE_METHODS[self.kind.currentIndex()],
-        )
+        case, at = self._case, self.labels.currentIndex()
+        kind = TRAINABLE_METHODS[self.kind.currentIndex()]
         passed_over: set[str] = set()  # the folder may be read twice
         if case and at < len(self._truths):
             case.sightings.review("figures")
-            gather = partial(syllabus_of_case, truth=self._truths[at])
-            syllabus = read_snapshot(self, "Reading the labels…", case, gather)
+            gather = partial(training.syllabus_of_case, truth=self._truths[at])
+            training_set = read_snapshot(self, "Reading the labels…", case, gather)
         elif folders := self._files.folder("A Labelled Folder"):
 
-            def read(notation: str | None) -> TrainingSet:
+            def read(notation: str | None) -> training.TrainingSet:
                 gather = partial(
-                    syllabus_of_folder, folders[0], tell=passed_over.add, notation=notation
+                    training.syllabus_of_folder, folders[0], tell=passed_over.add, notation=notation
                 )
                 return wait_for(self, "Reading the labels…", lambda _: gather())
 
-            syllabus = read_asking_notation(self, read, lambda one: one.readings)
+            training_set = read_asking_notation(self, read, lambda one: one.readings)
         else:
             return
 
-        def work(report: Callable[[int, int], None]) -> TrainedModel:
-            return train(
-                syllabus,
-                kind,
-                progress=lambda done, _: report(int(done * PROGRESS_STEPS), PROGRESS_STEPS),
-            )
+        def work(progress: Progress) -> training.TrainedModel:
+            def report_share(share: float, doing: str) -> None:
+                progress(int(share * PROGRESS_STEPS), PROGRESS_STEPS)
+
+            return training.train(training_set, kind, progress=report_share)
 
         self._trained, self._saved = wait_for(self, f"Training the {kind}…", work), None
         report = self._trained.report
         self.view.show_evaluation(report.evaluation, report.left_out)
-        notes = (*map(str, syllabus.readings), *report.notes, *passed_over)
+        notes = (*map(str, training_set.readings), *report.notes, *passed_over)
         self.notes.setText(" ".join(note for note in notes if "was skipped" not in note))
         self._refresh()
-        if syllabus.problems:
-            show_message(self, "Rows not used", "\n".join(syllabus.problems))
+        if training_set.problems:
+            show_message(self, "Rows not used", "\n".join(training_set.problems))
 
     def _save(self) -> None:
         if self._trained:

@@ -11,16 +11,10 @@ from fingerclass_gui.case.comparison import COARSER, UNSETTLED
 from fingerclass_gui.domain.labels import DETAIL_LEVELS, Level
 from fingerclass_gui.evaluation.agreement import Agreement
 from fingerclass_gui.evaluation.thresholds import ThresholdSweep
+from fingerclass_gui.report import wording
 from fingerclass_gui.report.charts import sweep_chart
 from fingerclass_gui.report.evaluation import ASSISTED_ONLY, MIXED, OWN_TRUTH, Report
 from fingerclass_gui.report.tables import agreement_table, format_table
-from fingerclass_gui.report.wording import (
-    SWEEP_TITLES,
-    Headline,
-    decimal,
-    labels_behind,
-    sweep_summary,
-)
 from fingerclass_gui.ui.chart import ChartView
 from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.evaluate.results import EvaluationView, HeadlineCard
@@ -120,11 +114,11 @@ class CaseResultsView(EvaluationView):
 class ThresholdsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.charts = {name: ChartView() for name in SWEEP_TITLES}
-        self.summaries = {name: TextLabel(wrap=True) for name in SWEEP_TITLES}
+        self.charts = {name: ChartView() for name in wording.SWEEP_TITLES}
+        self.summaries = {name: TextLabel(wrap=True) for name in wording.SWEEP_TITLES}
         self._basis = TextLabel(tone="muted")
         layout = QGridLayout(self)
-        for column, (name, title) in enumerate(SWEEP_TITLES.items()):
+        for column, (name, title) in enumerate(wording.SWEEP_TITLES.items()):
             layout.addWidget(TextLabel(title, scale=1.1, bold=True), 0, column)
             layout.addWidget(self.summaries[name], 1, column)
             layout.addWidget(self.charts[name], 2, column)
@@ -135,7 +129,7 @@ class ThresholdsView(QWidget):
     def show_sweeps(self, sweeps: Sequence[ThresholdSweep]) -> None:
         for sweep in sweeps:
             self.charts[sweep.threshold].show_chart(sweep_chart(sweep))
-            self.summaries[sweep.threshold].say(sweep_summary(sweep))
+            self.summaries[sweep.threshold].say(wording.sweep_summary(sweep))
             self._basis.say(f"Δx decides {sweep.decided:,} of the {sweep.n:,} prints.")
 
 
@@ -150,12 +144,14 @@ class AgreementView(QWidget):
         self.setLayout(vbox(top, (self.table, 1)))
 
     def show_agreement(self, agreement: Agreement, conflicts: int) -> None:
-        basis = f"{labels_behind(agreement)}, on {agreement.n:,} labelled twice or more"
+        basis = f"{wording.labels_behind(agreement)}, on {agreement.n:,} labelled twice or more"
         meaning = "The agreement of all the examiners together."
-        kappa = Headline("Fleiss’ kappa", decimal(agreement.fleiss), basis, meaning)
+        kappa = wording.Headline("Fleiss’ kappa", wording.decimal(agreement.fleiss), basis, meaning)
         self.fleiss.show_headline(kappa)
         detail = "Not in the adjudicated truth until settled" if conflicts else "Nothing to settle"
         meaning = "Prints on which examiners differ at this level, and nobody has ruled."
-        self.conflicts.show_headline(Headline("Conflicts open", f"{conflicts:,}", detail, meaning))
+        self.conflicts.show_headline(
+            wording.Headline("Conflicts open", f"{conflicts:,}", detail, meaning)
+        )
         self._adjudicate.setVisible(conflicts > 0)
         self.table.show_table(format_table(agreement_table(agreement)))

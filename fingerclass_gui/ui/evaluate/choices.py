@@ -3,16 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QListWidget,
-    QListWidgetItem,
-    QRadioButton,
-    QWidget,
-)
 
 from fingerclass_gui.case.comparison import AnswerSource, source_name
 from fingerclass_gui.domain.labels import COMPARED_LEVELS, DETAIL_LEVELS, Level
@@ -70,7 +63,7 @@ class ChoicesBar(ToolBar):
         self.changed.emit()
 
 
-class SourceBox(QComboBox):
+class SourceBox(QtWidgets.QComboBox):
     """A choice among sources of answers. `chosen` is None until the user chooses."""
 
     def __init__(self, name: str) -> None:
@@ -79,7 +72,9 @@ class SourceBox(QComboBox):
         self._sources: list[AnswerSource] = []
         describe(self, name)
         self.setMinimumContentsLength(17)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setSizeAdjustPolicy(
+            QtWidgets.QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
         self.activated.connect(self._choose)
 
     def offer(self, sources: Sequence[AnswerSource], in_force: AnswerSource) -> None:
@@ -98,19 +93,21 @@ class SourceBox(QComboBox):
         self.chosen = self._sources[at]
 
 
-class TruthPanelDialog(QDialog):
+class TruthPanelDialog(QtWidgets.QDialog):
     """Asks whose labels make the truth. `panel` names them, or is None for the first to label."""
 
-    def __init__(self, parent: QWidget, examiners: list[str], panel: list[str] | None) -> None:
+    def __init__(
+        self, parent: QtWidgets.QWidget, examiners: list[str], panel: list[str] | None
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Who Makes the Truth?")
-        self.first = QRadioButton("The &first examiners to label each print")
-        self.named = QRadioButton("&These examiners:")
-        self.names = QListWidget()
+        self.first = QtWidgets.QRadioButton("The &first examiners to label each print")
+        self.named = QtWidgets.QRadioButton("&These examiners:")
+        self.names = QtWidgets.QListWidget()
         self.names.setAccessibleName("Examiners")
         for name in examiners:
             ticked = panel is None or name in panel
-            item = QListWidgetItem(name, self.names)
+            item = QtWidgets.QListWidgetItem(name, self.names)
             item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
         self.names.setEnabled(False)
         self.named.toggled.connect(self.names.setEnabled)

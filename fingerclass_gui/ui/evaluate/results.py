@@ -14,28 +14,12 @@ from fingerclass_gui.report.evaluation import Report
 from fingerclass_gui.report.export import FORMATS, export
 from fingerclass_gui.report.tables import class_table, format_table
 from fingerclass_gui.report.wording import Headline, counting_rule, headlines
+from fingerclass_gui.ui import layouts, widgets
 from fingerclass_gui.ui.chart import ChartView
 from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.evaluate.matrix import MatrixView
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.layouts import (
-    PanelWidget,
-    ScrollingPanel,
-    hbox,
-    stretch,
-    tab_as_laid_out,
-    vbox,
-)
 from fingerclass_gui.ui.tables import FigureTableView
-from fingerclass_gui.ui.widgets import (
-    TextLabel,
-    action,
-    check_box,
-    counted,
-    plain_tip,
-    section_title,
-    tool_button,
-)
 
 NO_CURVES = "Only a learned method gives the probabilities that ROC curves are drawn from."
 BANDS = "Blue is in the true band and orange outside it. A click opens a cell’s prints."
@@ -54,16 +38,16 @@ class EvaluationView(QWidget):
         self.classes = FigureTableView("Figures for each class")
         self.curves = ChartView()
         self.pages, self._tabs = QStackedWidget(), QActionGroup(self)
-        self.hint = TextLabel(tone="muted", scale=0.9, wrap=True)
+        self.hint = widgets.TextLabel(tone="muted", scale=0.9, wrap=True)
         self._hints: list[str] = []
         self._own_hints: dict[int, str] = {}  # the hints that this evaluation has of its own
         self._counting_rule = ""
         tip = "Show each cell as its share of the row"
-        self.shares = action(self, "Row Shares", "S", tip, checked=False)
+        self.shares = widgets.action(self, "Row Shares", "S", tip, checked=False)
         self.shares.toggled.connect(self.matrix.show_shares)
         self.addAction(self.shares)
-        self._shares_button = check_box(self.shares)
-        self._bar = hbox(stretch(), self._shares_button, spacing=4)
+        self._shares_button = widgets.check_box(self.shares)
+        self._bar = layouts.hbox(layouts.stretch(), self._shares_button, spacing=4)
         self.matrix.prints_chosen.connect(self.prints_chosen)
         self._lay_out()
 
@@ -87,13 +71,13 @@ class EvaluationView(QWidget):
 
     def add_page(self, page: NoticeStack, name: str, key: str, tip: str, hint: str) -> None:
         """Add a page with its tab. `hint` stands under it."""
-        at, tab = self.pages.addWidget(page), action(self, name, key, tip, checked=False)
+        at, tab = self.pages.addWidget(page), widgets.action(self, name, key, tip, checked=False)
         self._hints.append(hint)
         page.currentChanged.connect(self._show_hint)
         self._tabs.addAction(tab)
         self.addAction(tab)
-        self._bar.insertWidget(at, tool_button(tab))
-        tab_as_laid_out(self._panel)
+        self._bar.insertWidget(at, widgets.tool_button(tab))
+        layouts.tab_as_laid_out(self._panel)
 
     def add_hint(self, words: str) -> None:
         """Say more under the matrix, such as what a click on it does."""
@@ -104,7 +88,7 @@ class EvaluationView(QWidget):
         self, evaluation: Evaluation, left_out: dict[str, int] | None = None
     ) -> None:
         """Show an evaluation, with `left_out` in place of its own counts of what was left out."""
-        self.figures.title.say(counted(evaluation.n, "print"), "")
+        self.figures.title.say(widgets.counted(evaluation.n, "print"), "")
         self.figures.show_figures(headlines(evaluation), left_out or evaluation.left_out)
         self.matrix.show_evaluation(evaluation)
         self.classes.show_table(format_table(class_table(evaluation)))
@@ -148,21 +132,23 @@ class EvaluationView(QWidget):
         self.hint.say("\n".join(filter(None, lines)) if filled else "")
 
     def _lay_out(self) -> None:
-        self._panel, splitter = PanelWidget(), QSplitter(handleWidth=1)
-        self._panel.setLayout(vbox(self._bar, (self.pages, 1), self.hint, margins=(12, 7, 14, 9)))
+        self._panel, splitter = layouts.PanelWidget(), QSplitter(handleWidth=1)
+        self._panel.setLayout(
+            layouts.vbox(self._bar, (self.pages, 1), self.hint, margins=(12, 7, 14, 9))
+        )
         splitter.addWidget(self.figures)
         splitter.addWidget(self._panel)
         splitter.handle(1).setEnabled(False)
-        self.setLayout(vbox(splitter, margins=0))
+        self.setLayout(layouts.vbox(splitter, margins=0))
 
 
 class HeadlineCard(QFrame):
     def __init__(self, scale: float) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.name = section_title()
-        self.value = TextLabel(scale=scale, bold=True)
-        self.detail = TextLabel(tone="muted", scale=0.9, wrap=True)
+        self.name = widgets.section_title()
+        self.value = widgets.TextLabel(scale=scale, bold=True)
+        self.detail = widgets.TextLabel(tone="muted", scale=0.9, wrap=True)
         layout = QGridLayout(self)
         layout.setContentsMargins(11, 8, 11, 8)
         layout.setSpacing(2)
@@ -174,22 +160,27 @@ class HeadlineCard(QFrame):
         self.name.say(headline.name.upper())
         self.value.say(headline.value)
         self.detail.say(headline.detail)
-        self.setToolTip(plain_tip(headline.meaning))
+        self.setToolTip(widgets.plain_tip(headline.meaning))
 
 
-class HeadlinePanel(ScrollingPanel):
+class HeadlinePanel(layouts.ScrollingPanel):
     """A column of headline figures, with a title above and what was left out below."""
 
     def __init__(self) -> None:
-        self.title = TextLabel(scale=1.1, bold=True, wrap=True)
+        self.title = widgets.TextLabel(scale=1.1, bold=True, wrap=True)
         self._cards = [HeadlineCard(scale) for scale in (1.9, 1.3, 1.3, 1.3, 1.3)]
-        self._heading = section_title()
+        self._heading = widgets.section_title()
         self._heading.setContentsMargins(0, 6, 0, 0)
-        self.left_out, self.notes = TextLabel(wrap=True), TextLabel(tone="warning", wrap=True)
+        self.left_out, self.notes = (
+            widgets.TextLabel(wrap=True),
+            widgets.TextLabel(tone="warning", wrap=True),
+        )
         self.notes.hide()
         parts = self.title, *self._cards, self._heading, self.left_out, self.notes
-        self.column = vbox(*parts, spacing=7)
-        super().__init__("Figures", vbox(self.column, stretch(), margins=(10, 12, 10, 10)))
+        self.column = layouts.vbox(*parts, spacing=7)
+        super().__init__(
+            "Figures", layouts.vbox(self.column, layouts.stretch(), margins=(10, 12, 10, 10))
+        )
         self.setFixedWidth(self.fontMetrics().height() * 21)
 
     @property

@@ -1,24 +1,14 @@
-"""REWRITE THIS DOCSTRING.
-
-The Evaluate workspace. It follows its case while it shows, and does no work otherwise.
-
-What stands in the place of the whole workspace while a case has no figures to show.
-"""
+"""The Evaluate workspace. It follows its case while it shows, and does no work otherwise."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from fingerclass_gui.case.comparison import (
-    CaseComparison,
-    ComparisonRequest,
-    ComparisonResult,
-    run_comparison,
-)
+from fingerclass_gui.case import comparison
 from fingerclass_gui.case.labelling.adjudication import set_panel
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import Role
@@ -30,13 +20,13 @@ from fingerclass_gui.ui.evaluate.case_results import CaseResultsView
 from fingerclass_gui.ui.evaluate.choices import ChoicesBar, TruthPanelDialog
 from fingerclass_gui.ui.evaluate.results import export_results
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.layouts import PanelWidget, holding, vbox
 from fingerclass_gui.ui.tasks import BackgroundWorker, wait_for
-from fingerclass_gui.ui.widgets import accepted, action, guarded, show_message, toolbar_spacer
+from fingerclass_gui.ui.widgets import accepted, action, guarded, show_message
 
 PAUSE_MS = 200  # changes that come within this of each other make one refresh
 BUSY_SHARE = 0.2  # of its time that the window may spend on refreshing, in a large case
-MAX_PRINTS_UNTHREADED = 1000  # prints; up to here the figures take under 50 ms, and need no thread
+MAX_PRINTS_UNTHREADED = 1000  # up to here the figures take under 50 ms, and need no thread
 _HIDING = {"session", "identify"}  # entries after which more prints may be hidden
 _IRRELEVANT = {"thumbnail", "edit", "note", "skip", "uncover", "package", "review"}
 _WORKING = "Working out the figures…", "The window can be used meanwhile."
@@ -50,7 +40,7 @@ _NO_TRUTH = (
 )
 
 
-class EvaluateWorkspace(QWidget):
+class EvaluateWorkspace(PanelWidget):
     prints_chosen = Signal(list, str)  # print ids, and a title for them
     verdicts_wanted = Signal(object)  # a Settings that some prints have no verdict by
     label_wanted = Signal()
@@ -59,41 +49,42 @@ class EvaluateWorkspace(QWidget):
 
     def __init__(self, files: FileDialogs) -> None:
         super().__init__()
-        self.setObjectName("panel")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._files, memory = files, files.memory
+        self._files, preferences = files, files.preferences
         self._case: Case | None = None
-        self._shown: CaseComparison | None = None
+        self._shown: comparison.CaseComparison | None = None
         self._worker = BackgroundWorker(self)
         self._asked: set[Settings] = set()
         self._timer = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._timer.timeout.connect(self._catch_up)
 
-        content, self._unblinded = QWidget(), False
-        self.page, adjudicate = _WorkspacePage(content), QAction("Adjudicate…", self)
-        self.page.anyway.triggered.connect(guarded(self, self._show_anyway))
-        self.page.label.triggered.connect(self.label_wanted)
-        self.page.import_labels.triggered.connect(self.import_wanted)
-        adjudicate.triggered.connect(self._adjudicate)
+        self._unblinded = False
+        self._label = self._offer("Start Labelling…", self.label_wanted.emit)
+        self._import = self._offer("Import Labels…", self.import_wanted.emit)
+        self._anyway = self._offer("Show the Figures Anyway", self._show_anyway)
+        adjudicate = self._offer("Adjudicate…", self._adjudicate)
         tip = "Classify the prints that have no verdict by this method"
-        classify = action(self, "Classify the Rest", "K", tip, self._ask_again)
+        classify = action(self, "Classify the Rest", "K", tip, self._request_verdicts_again)
         tip = "Save the results as PDF, XLSX, CSV, JSON or PNG"
-        export = action(self, "Export Results…", "Ctrl+E", tip, self._export, icon=icon("file"))
+        export = action(self, "Export Results…", "Ctrl+E", tip, self._export, icon="file")
 
-        self.choices, self.results = (
-            ChoicesBar(),
-            CaseResultsView(self.page.label, adjudicate, classify),
-        )
+        self.choices = ChoicesBar()
+        self.choices.add_at_right(export)
+        self.results = CaseResultsView(self._label, adjudicate, classify)
         tip = "Say whose labels make the adjudicated truth"
         panel = action(self, "Who Makes the Truth…", "W", tip, self._choose_panel)
         self.commands = [export, *self.choices.commands, panel, *self.results.commands, classify]
         self.addActions(self.commands)
-        self._lay_out(content, export)
+        self._below = NoticeStack(self.results)
+        content = holding(vbox(self.choices, self._below, margins=0, spacing=0))
+        self.page = NoticeStack(content, self._label, self._import, self._anyway)
+        self.setLayout(vbox(self.page, margins=0))
         self.choices.changed.connect(self._chosen)
         self.results.prints_chosen.connect(self.prints_chosen)
-        self.results.page_changed.connect(self._ask)
-        self.results.shares.setChecked(bool(memory.value("row_shares", False, bool)))
-        self.results.shares.toggled.connect(lambda shares: memory.setValue("row_shares", shares))
+        self.results.page_changed.connect(self._request_verdicts)
+        self.results.shares.setChecked(bool(preferences.value("row_shares", False, bool)))
+        self.results.shares.toggled.connect(
+            lambda shares: preferences.setValue("row_shares", shares)
+        )
 
     @property
     def report(self) -> Report | None:
@@ -117,7 +108,7 @@ class EvaluateWorkspace(QWidget):
         self._start(self._below)
 
     def _catch_up(self) -> None:
-        """The figures stay until there are newer ones."""
+        """Work the figures out again. Those on show stay until there are newer ones."""
         if self._worker.busy:
             self._timer.start()
         else:
@@ -131,16 +122,17 @@ class EvaluateWorkspace(QWidget):
             return
         if not case or not case.prints:
             self._shown = None
-            self.page.say_no_prints()
+            advice = "Open some prints and label them. The confusion matrix then shows here."
+            self.page.show_notice("No prints to evaluate", advice, self._label)
             return
         show = partial(self._show, case, time.perf_counter())
         if len(case.prints) <= MAX_PRINTS_UNTHREADED:
-            show(run_comparison(case, self._wishes()))
+            show(comparison.run_comparison(case, self._request()))
             return
         if covered:
             self._shown = None
             covered.show_notice(*_WORKING)
-        self._worker.run(partial(run_comparison, case.snapshot(), self._wishes()), show)
+        self._worker.run(partial(comparison.run_comparison, case.snapshot(), self._request()), show)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -175,28 +167,26 @@ class EvaluateWorkspace(QWidget):
         self._unblinded = True
         self.refresh()
 
-    def _wishes(self) -> ComparisonRequest:
-        choices = self.choices
-        sides = choices.predicted.chosen, choices.truth.chosen
-        return ComparisonRequest(
-            *sides, choices.level, choices.assisted.isChecked(), self._unblinded
-        )
+    def _request(self) -> comparison.ComparisonRequest:
+        sides = self.choices.predicted.chosen, self.choices.truth.chosen
+        assisted = self.choices.assisted.isChecked()
+        return comparison.ComparisonRequest(*sides, self.choices.level, assisted, self._unblinded)
 
-    def _show(self, case: Case, started: float, found: ComparisonResult) -> None:
+    def _show(self, case: Case, started: float, found: comparison.ComparisonResult) -> None:
         shown = self._shown = found.comparison
         if found.withheld:
-            self.page.withhold()
+            heading = "A blind session is under way"
+            self.page.show_notice(heading, _WITHHELD, self._label, self._anyway)
         elif shown is None:
-            self.page.say_no_truth(case, found.hidden)
+            self._say_no_truth(case, found.hidden)
         else:
             with suppress(CaseError):  # if this cannot be written, nor can a changed label
                 case.sightings.review("figures")
             self.choices.predicted.offer(shown.sides, shown.predicted)
             self.choices.truth.offer(shown.truths, shown.truth)
             self.choices.show_level(shown.report.evaluation.level)
-            self.results.show_report(
-                shown.report, lacks_published=Method.PUBLISHED in shown.lacking
-            )
+            lacking = Method.PUBLISHED in shown.lacking
+            self.results.show_report(shown.report, lacks_published=lacking)
             was_covered = not self.results.isVisible()
             self._below.show_content()
             self.page.show_content()
@@ -204,11 +194,13 @@ class EvaluateWorkspace(QWidget):
                 self.results.matrix.setFocus()
         spent_ms = 1000 * (time.perf_counter() - started)
         self._timer.setInterval(max(PAUSE_MS, round(spent_ms / BUSY_SHARE)))
-        self._ask()
+        self._request_verdicts()
 
-    def _ask(self) -> None:
+    def _request_verdicts(self) -> None:
         if shown := self._shown:
-            methods = [shown.predicted, *[Method.PUBLISHED] * self.results.shows_thresholds]
+            methods = [shown.predicted]
+            if self.results.shows_thresholds:
+                methods.append(Method.PUBLISHED)
             # What is no longer wanted is forgotten, so that choosing it again asks again.
             self._asked = {each for each in self._asked if each.method in methods}
             for method, settings in shown.lacking.items():
@@ -216,59 +208,35 @@ class EvaluateWorkspace(QWidget):
                     self._asked.add(settings)
                     self.verdicts_wanted.emit(settings)
 
-    def _ask_again(self) -> None:
+    def _request_verdicts_again(self) -> None:
         self._asked.clear()
-        self._ask()
+        self._request_verdicts()
 
     def _export(self) -> None:
         self._start(None)
         if (case := self._case) and self._worker.busy:
             self._worker.cancel()
-            work, started = (
-                partial(run_comparison, case.snapshot(), self._wishes()),
-                time.perf_counter(),
-            )
+            started = time.perf_counter()
+            work = partial(comparison.run_comparison, case.snapshot(), self._request())
             self._show(case, started, wait_for(self, _WORKING[0], lambda _: work()))
         if self.report and self.report.evaluation.n:
             export_results(self._files, self.report)
         else:
-            show_message(
-                self, "Nothing to export", "There are no results yet: no print is counted."
-            )
+            reason = "There are no results yet: no print is counted."
+            show_message(self, "Nothing to export", reason)
 
-    def _lay_out(self, content: QWidget, export: QAction) -> None:
-        self.choices.addWidget(toolbar_spacer())
-        self.choices.addAction(export)
-        self._below = NoticeStack(self.results)
-        for owner, parts in ((content, (self.choices, self._below)), (self, (self.page,))):
-            layout = QVBoxLayout(owner)
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSpacing(0)
-            for part in parts:
-                layout.addWidget(part)
+    def _offer(self, text: str, slot: Callable[[], object]) -> QAction:
+        """A command for a notice's button. It is in no menu, and has no key."""
+        command = QAction(text, self)
+        command.triggered.connect(guarded(self, slot))
+        return command
 
-
-class _WorkspacePage(NoticeStack):
-    def __init__(self, content: QWidget) -> None:
-        self.label, self.import_labels, self.anyway = (
-            QAction(words, content)
-            for words in ("Start Labelling…", "Import Labels…", "Show the Figures Anyway")
-        )
-        super().__init__(content, self.label, self.import_labels, self.anyway)
-
-    def say_no_prints(self) -> None:
-        advice = "Open some prints and label them. The confusion matrix then shows here."
-        self.show_notice("No prints to evaluate", advice, self.label)
-
-    def withhold(self) -> None:
-        self.show_notice("A blind session is under way", _WITHHELD, self.label, self.anyway)
-
-    def say_no_truth(self, case: Case, hidden: int) -> None:
+    def _say_no_truth(self, case: Case, hidden: int) -> None:
         if case.package:
             advice = "Its labels are evaluated once they are merged into the case it came from."
-            self.show_notice("This is a blind package", advice, self.label)
+            self.page.show_notice("This is a blind package", advice, self._label)
         elif hidden:
             advice = f"Prints hidden until you label them: {hidden:,}. Each counts once you have."
-            self.show_notice("Nothing to show yet", advice, self.label)
+            self.page.show_notice("Nothing to show yet", advice, self._label)
         else:
-            self.show_notice("No labels yet", _NO_TRUTH, self.label, self.import_labels)
+            self.page.show_notice("No labels yet", _NO_TRUTH, self._label, self._import)

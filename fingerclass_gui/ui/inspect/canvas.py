@@ -18,8 +18,8 @@ from fingerclass_gui.ui.canvas.glyphs import (
 )
 from fingerclass_gui.ui.canvas.overlays import CachedOverlays, OverlayPainter
 from fingerclass_gui.ui.canvas.view import ImageView, display_transform, zoom_commands
-from fingerclass_gui.ui.icons import painted_icon
 from fingerclass_gui.ui.layouts import form, hbox, stretch, vbox
+from fingerclass_gui.ui.theme import painted_icon
 from fingerclass_gui.ui.widgets import TextLabel, action, tool_button
 from fingerclass_gui.viewmodels.inspection import Inspection
 from fingerclass_gui.viewmodels.stages import (
@@ -88,7 +88,7 @@ class CanvasPanel(QWidget):
         self.switches = {one: self.every_switch[one] for one in DEFAULT_OVERLAYS}
         self._hidden = set(DEFAULT_OVERLAYS)
         tip = "Hide the overlays, or bring them back"
-        self.bare = make("Hide or Show All", "H", tip, self._toggle_all)
+        self.toggle_all = make("Hide or Show All", "H", tip, self._toggle_all)
         *steps, self.fit = zoom_commands(self, canvas.zoom_by, canvas.fit)
         actual = make("Actual Pixels", "0", "Zoom to 100%", lambda: canvas.zoom_by(1 / canvas.zoom))
         self.zooms = [*steps, actual, self.fit]
@@ -163,9 +163,9 @@ class InspectCanvas(ImageView):
         self.pointed_at = step if step and step.geometry else None
         self.viewport().update()
 
-    def marking_changed(self) -> None:
+    def marks_changed(self) -> None:
         self.pointed_at = None
-        super().marking_changed()
+        super().marks_changed()
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         if not (self.inspection and self._cached):

@@ -4,18 +4,16 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QToolBar
 
 from fingerclass_gui.ui.canvas.gestures import Tool
 from fingerclass_gui.ui.dialogs.settings import SettingsDialog
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.inspect.edit_commands import EditCommands
 from fingerclass_gui.ui.inspect.export import ExportCommands
 from fingerclass_gui.ui.inspect.image_commands import ImageCommands
-from fingerclass_gui.ui.inspect.print_list import remove_current
 from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
-from fingerclass_gui.ui.widgets import Menus, accepted, action, confirm, toolbar_spacer
+from fingerclass_gui.ui.layouts import ToolBar
+from fingerclass_gui.ui.widgets import Menus, accepted, action, confirm
 
 REVEAL = """This print is in a blind session and has not been labelled yet.
 
@@ -34,11 +32,10 @@ class InspectCommands(QObject):
         self.image = ImageCommands(workspace)
         make, prints = partial(action, workspace), workspace.prints
         tip = "Choose the case’s method, its Δx thresholds and its resolution"
-        self.settings = make("Case Settings…", "Ctrl+,", tip, self._configure)
-        self.settings.setIcon(icon("settings"))
+        self.settings = make("Case Settings…", "Ctrl+,", tip, self._configure, icon="settings")
         tip = "Show a print that is hidden until you label it"
         self.reveal = make("Show Hidden Verdict…", "Ctrl+Shift+V", tip, self._reveal)
-        stop = make("Stop Classifying", "Ctrl+.", "Stop filling the list", prints.filler.stop)
+        stop = make("Stop Classifying", "Ctrl+.", "Stop filling the list", prints.queue.stop)
         stop.setIconText("Stop")
         prints.stop.setDefaultAction(stop)
         tip = "List all, or the doubtful"
@@ -82,54 +79,50 @@ class InspectCommands(QObject):
                 viewer.zooms,
                 [viewer.adjust, viewer.invert],
             ],
-            "&Overlays": [[*viewer.every_switch.values()], [viewer.bare]],
+            "&Overlays": [[*viewer.every_switch.values()], [viewer.toggle_all]],
             "&Method": [self._workspace.verdict.methods.commands],
             "&List": [self._list],
         }
 
-    def fill(self, bar: QToolBar) -> None:
+    def fill(self, bar: ToolBar) -> None:
         editing = self.editing
         *points, upright, crop, _, _ = editing.tools.values()
-        for group in ([editing.undo, editing.redo, editing.reset], [*points, editing.delete]):
-            bar.addSeparator()
-            bar.addActions(group)
-        bar.addSeparator()
-        bar.addAction(upright)
+        cuts = crop, self.image.boxes, self.image.scale
+        last = self.exporting.view, self.exporting.trace, self.settings
+        history = editing.undo, editing.redo, editing.reset
+        bar.add_groups(history, [*points, editing.delete], [upright])
         bar.addWidget(editing.turn)
-        bar.addSeparator()
-        bar.addActions(cuts := [crop, self.image.boxes, self.image.scale])
-        bar.addWidget(toolbar_spacer())
-        bar.addActions(last := [self.exporting.view, self.exporting.trace, self.settings])
-        edits = editing.undo, editing.redo, editing.reset, points[0], editing.delete, upright
-        for command in (*edits, *cuts, *last):
+        bar.add_groups(cuts)
+        bar.add_at_right(*last)
+        for command in (*history, points[0], editing.delete, upright, *cuts, *last):
             command.setPriority(QAction.Priority.LowPriority)  # shown by its icon alone
 
     def _configure(self) -> None:
-        if roster := self._workspace.roster:
-            dialog = SettingsDialog(self._workspace, roster.case.settings, self._files)
+        if print_list := self._workspace.print_list:
+            dialog = SettingsDialog(self._workspace, print_list.case.settings, self._files)
             if accepted(dialog):
-                roster.case.set_settings(dialog.settings())
+                print_list.case.set_settings(dialog.settings())
 
     def _classify_rest(self) -> None:
-        if self._workspace.roster:
-            self._workspace.roster.retry()
+        if self._workspace.print_list:
+            self._workspace.print_list.retry()
             self._workspace.classify_rest()
 
     def _reveal(self) -> None:
         workspace, entry = self._workspace, self._workspace.prints.current
         number = entry.print_id if entry else None
-        if workspace.roster and number and confirm(workspace, "Show the verdict?", REVEAL):
-            workspace.roster.case.sightings.see([number])
+        if workspace.print_list and number and confirm(workspace, "Show the verdict?", REVEAL):
+            workspace.print_list.case.sightings.see([number])
             workspace.prints.refresh()
             workspace.reload()
 
     def _remove(self) -> None:
         entry = self._workspace.prints.current
         if entry and (not entry.print_id or confirm(self._workspace, "Remove the print?", REMOVE)):
-            remove_current(self._workspace.prints)
+            self._workspace.prints.remove_current()
 
     def _refresh(self) -> None:
-        roster, entry = self._workspace.roster, self._workspace.prints.current
-        usable = bool(roster and not roster.case.package)
+        print_list, entry = self._workspace.print_list, self._workspace.prints.current
+        usable = bool(print_list and not print_list.case.package)
         self.settings.setEnabled(usable)
         self.reveal.setEnabled(usable and bool(entry and entry.hidden))

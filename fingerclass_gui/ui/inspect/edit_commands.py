@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDoubleSpinBox
 
 from fingerclass_gui.ui.canvas.gestures import Tool
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, Overlay
-from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
+from fingerclass_gui.ui.theme import icon
 from fingerclass_gui.ui.widgets import action, reporting_errors
 from fingerclass_gui.viewmodels.inspection import Inspection
 from fingerclass_gui.viewmodels.undo import UndoStack

@@ -7,14 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
-from fingerclass_gui.case.cuts import (
-    as_added,
-    prints_of_image,
-    with_finger,
-    with_ppi,
-    with_region,
-    with_subject,
-)
+from fingerclass_gui.case import cuts
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.case.prints import image_size, load_image
 from fingerclass_gui.case.subjects import checked_subject_name
@@ -26,9 +19,9 @@ from fingerclass_gui.domain.scale import STANDARD_PPI
 from fingerclass_gui.ui.dialogs.boxes import BoxesDialog
 from fingerclass_gui.ui.dialogs.finger import FingerDialog
 from fingerclass_gui.ui.dialogs.scale import RulerDialog, ScaleDialog, Scopes
-from fingerclass_gui.ui.icons import icon
 from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
 from fingerclass_gui.ui.tasks import wait_for
+from fingerclass_gui.ui.theme import icon
 from fingerclass_gui.ui.widgets import accepted, action, reporting_errors
 from fingerclass_gui.viewmodels import boxes
 from fingerclass_gui.viewmodels.boxes import BoxEditor
@@ -39,7 +32,7 @@ _PrintCommand = Callable[[PrintList, CasePrint], None]
 
 
 class ImageCommands(QObject):
-    """They work on the chosen print even if it cannot be analysed, since they may be the cure."""
+    """The Image menu. It works even on a print that cannot be analysed, as it may be the cure."""
 
     def __init__(self, workspace: InspectWorkspace) -> None:
         super().__init__(workspace)
@@ -79,116 +72,122 @@ class ImageCommands(QObject):
 
     @property
     def _print(self) -> CasePrint | None:
-        roster, entry = self._workspace.roster, self._workspace.prints.current
-        if not roster or not entry or entry.hidden:
+        print_list, entry = self._workspace.print_list, self._workspace.prints.current
+        if not print_list or not entry or entry.hidden:
             return None
-        return roster.case.prints.get(entry.print_id or 0)
+        return print_list.case.prints.get(entry.print_id or 0)
 
     def _do(self, job: _PrintCommand) -> None:
         self._workspace.gestures.cancel()
         try:
-            if self._workspace.roster and self._print:
-                job(self._workspace.roster, self._print)
+            if self._workspace.print_list and self._print:
+                job(self._workspace.print_list, self._print)
         finally:
             self._refresh()
 
     def _crop(self, start: Point, end: Point) -> None:
-        def crop(roster: PrintList, print_: CasePrint) -> None:
+        def crop(print_list: PrintList, print_: CasePrint) -> None:
             inspection = self._workspace.inspection
             if inspection and inspection.entry.print_id == print_.id:
-                region, size = print_.cut.region, image_size(roster.case, print_)
+                region, size = print_.cut.region, image_size(print_list.case, print_)
                 if new := boxes.cropped(region, size, inspection.frame, start, end):
-                    _reframe("crop", roster, print_, new)
+                    _reframe("crop", print_list, print_, new)
 
         with reporting_errors(self._workspace):
             self._do(crop)
 
-    def _turn(self, degrees: int, roster: PrintList, print_: CasePrint) -> None:
-        region = boxes.quarter_turned(print_.cut.region, image_size(roster.case, print_), degrees)
-        _reframe("turn image", roster, print_, region)
+    def _turn(self, degrees: int, print_list: PrintList, print_: CasePrint) -> None:
+        region = boxes.quarter_turned(
+            print_.cut.region, image_size(print_list.case, print_), degrees
+        )
+        _reframe("turn image", print_list, print_, region)
 
-    def _mirror(self, roster: PrintList, print_: CasePrint) -> None:
+    def _mirror(self, print_list: PrintList, print_: CasePrint) -> None:
         region = print_.cut.region
-        _reframe("mirror", roster, print_, replace(region, mirrored=not region.mirrored))
+        _reframe("mirror", print_list, print_, replace(region, mirrored=not region.mirrored))
 
-    def _invert(self, roster: PrintList, print_: CasePrint) -> None:
+    def _invert(self, print_list: PrintList, print_: CasePrint) -> None:
         region = print_.cut.region
-        _reframe("invert image", roster, print_, replace(region, inverted=not region.inverted))
+        _reframe("invert image", print_list, print_, replace(region, inverted=not region.inverted))
 
-    def _restore(self, roster: PrintList, print_: CasePrint) -> None:
-        roster.revise("restore image", {print_.id: as_added(roster.case, print_.id)})
+    def _restore(self, print_list: PrintList, print_: CasePrint) -> None:
+        print_list.revise("restore image", {print_.id: cuts.as_added(print_list.case, print_.id)})
 
-    def _adjust_boxes(self, roster: PrintList, print_: CasePrint) -> None:
-        image = self._whole_image(roster, print_)
-        boxing = BoxEditor(roster.case, print_, (image.width, image.height))
-        if accepted(BoxesDialog(self._workspace, image, boxing)):
-            roster.revise("adjust boxes", boxing.standings(), beside=print_.id)
+    def _adjust_boxes(self, print_list: PrintList, print_: CasePrint) -> None:
+        image = self._whole_image(print_list, print_)
+        editor = BoxEditor(print_list.case, print_, (image.width, image.height))
+        if accepted(BoxesDialog(self._workspace, image, editor)):
+            print_list.revise("adjust boxes", editor.standings(), beside=print_.id)
 
-    def _set_scale(self, roster: PrintList, print_: CasePrint) -> None:
+    def _set_scale(self, print_list: PrintList, print_: CasePrint) -> None:
         inspection = self._workspace.inspection
         ppi = inspection.print.ppi if inspection else print_.cut.ppi or STANDARD_PPI
-        dialog = ScaleDialog(self._workspace, ppi, self._scale_scopes(roster, print_))
+        dialog = ScaleDialog(self._workspace, ppi, self._scale_scopes(print_list, print_))
         if accepted(dialog):
-            _rescale("set scale", roster, dialog.scope.prints, dialog.ppi.value())
+            _rescale("set scale", print_list, dialog.scope.prints, dialog.ppi.value())
 
-    def _set_finger(self, roster: PrintList, print_: CasePrint) -> None:
-        case = roster.case
-        kin = [one.id for one in case.prints.of_original(print_.sha256) if one.id in case.prints]
-        scopes = self._scopes(print_, kin, "file")
+    def _set_finger(self, print_list: PrintList, print_: CasePrint) -> None:
+        case = print_list.case
+        siblings = [
+            one.id for one in case.prints.of_original(print_.sha256) if one.id in case.prints
+        ]
+        scopes = self._scopes(print_, siblings, "file")
         dialog = FingerDialog(self._workspace, print_, case.prints.subject_names(), scopes)
         if accepted(dialog):
             name = checked_subject_name(case, dialog.subject.currentText())
             # With the name left as it was, only a scope that was picked reaches other prints.
             spreads = name != print_.filing.subject or dialog.scope.currentIndex()
             others = dialog.scope.prints if spreads else []
-            wanted = {number: with_subject(case, number, name) for number in others}
+            wanted = {number: cuts.with_subject(case, number, name) for number in others}
             filing = Filing(name, dialog.plain)
-            wanted[print_.id] = with_finger(case, print_.id, dialog.position, filing)
-            roster.revise("set finger", wanted)
+            wanted[print_.id] = cuts.with_finger(case, print_.id, dialog.position, filing)
+            print_list.revise("set finger", wanted)
 
-    def _calibrate(self, roster: PrintList, print_: CasePrint) -> None:
-        image = self._whole_image(roster, print_)
-        dialog = RulerDialog(self._workspace, image, self._scale_scopes(roster, print_))
+    def _calibrate(self, print_list: PrintList, print_: CasePrint) -> None:
+        image = self._whole_image(print_list, print_)
+        dialog = RulerDialog(self._workspace, image, self._scale_scopes(print_list, print_))
         if accepted(dialog) and dialog.ppi:
-            _rescale("calibrate", roster, dialog.scope.prints, dialog.ppi)
+            _rescale("calibrate", print_list, dialog.scope.prints, dialog.ppi)
 
-    def _whole_image(self, roster: PrintList, print_: CasePrint) -> Print:
-        case = roster.case
-        if not hidden_prints(case).isdisjoint(one.id for one in prints_of_image(case, print_)):
+    def _whole_image(self, print_list: PrintList, print_: CasePrint) -> Print:
+        case = print_list.case
+        if not hidden_prints(case).isdisjoint(one.id for one in cuts.prints_of_image(case, print_)):
             raise CaseError(WITHHELD)
         ppi = case.settings.ppi
         return wait_for(self._workspace, "Reading…", lambda _: load_image(case, print_, ppi))
 
-    def _scale_scopes(self, roster: PrintList, print_: CasePrint) -> Scopes:
-        return self._scopes(
-            print_, [one.id for one in prints_of_image(roster.case, print_)], "image"
-        )
+    def _scale_scopes(self, print_list: PrintList, print_: CasePrint) -> Scopes:
+        siblings = [one.id for one in cuts.prints_of_image(print_list.case, print_)]
+        return self._scopes(print_, siblings, "image")
 
-    def _scopes(self, print_: CasePrint, kin: list[int], whole: str) -> Scopes:
+    def _scopes(self, print_: CasePrint, siblings: list[int], whole: str) -> Scopes:
+        """The sets of prints that a change can be for. `siblings` share the same `whole`."""
         prints, own = self._workspace.prints, [print_.id]
         selected = [entry.print_id for entry in prints.selected if entry.print_id]
         listed = prints.model.rows.print_ids if prints.model.rows else []
         scopes = {
             f"The {len(selected):,} selected prints": selected,
-            f"The {len(kin):,} prints of this {whole}": kin,
+            f"The {len(siblings):,} prints of this {whole}": siblings,
             "This print": own,
             f"All {len(listed):,} listed prints": listed,
         }
-        return {words: ids for words, ids in scopes.items() if ids[1:] or ids is own}
+        return {words: ids for words, ids in scopes.items() if len(ids) > 1 or ids is own}
 
     def _refresh(self) -> None:
         print_ = self._print
         for command in self._commands:
             command.setEnabled(print_ is not None)
-        cut = print_ and replace(print_.cut, position=print_.first.position)
+        cut = replace(print_.cut, position=print_.first.position) if print_ else None
         self.restore.setEnabled(bool(print_ and cut != print_.first))
         self.mirror.setChecked(bool(print_ and print_.cut.region.mirrored))
         self.invert.setChecked(bool(print_ and print_.cut.region.inverted))
 
 
-def _reframe(words: str, roster: PrintList, print_: CasePrint, region: Region) -> None:
-    roster.revise(words, {print_.id: with_region(roster.case, print_.id, region)})
+def _reframe(words: str, print_list: PrintList, print_: CasePrint, region: Region) -> None:
+    print_list.revise(words, {print_.id: cuts.with_region(print_list.case, print_.id, region)})
 
 
-def _rescale(words: str, roster: PrintList, prints: list[int], ppi: float) -> None:
-    roster.revise(words, {number: with_ppi(roster.case, number, ppi) for number in prints})
+def _rescale(words: str, print_list: PrintList, prints: list[int], ppi: float) -> None:
+    print_list.revise(
+        words, {number: cuts.with_ppi(print_list.case, number, ppi) for number in prints}
+    )

@@ -1,58 +1,22 @@
-"""REWRITE THIS DOCSTRING.
-
-The print list with its filter, its order, and the progress of filling it.
-
-Which print the list goes to when it is narrowed, added to, or loses one.
-
-The case's prints, filtered and sorted, as a Qt model.
-
-The widget of the print list.
-
-How a print is drawn in the list: thumbnail, name, class, flags and the examiner's label.
-"""
+"""Inspect's list of prints, with its filter, its order, and the progress of classifying them."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QEvent,
-    QItemSelectionModel,
-    QModelIndex,
-    QObject,
-    QRect,
-    Qt,
-    QTimer,
-    Signal,
-)
+from PySide6 import QtCore, QtWidgets
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap, QPixmapCache, QTransform
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QGridLayout,
-    QHBoxLayout,
-    QHeaderView,
-    QLineEdit,
-    QProgressBar,
-    QPushButton,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
 
 from fingerclass_gui.case.verdicts import THUMBNAIL_SIZE
 from fingerclass_gui.domain.cases import print_name
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.labels import class_words
-from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.tasks import PacedJobQueue
-from fingerclass_gui.ui.widgets import ModelIndex, TextLabel, plain_tip
+from fingerclass_gui.ui import theme, widgets
+from fingerclass_gui.ui.layouts import PanelWidget, hbox, vbox
+from fingerclass_gui.ui.tables import LongListView
+from fingerclass_gui.ui.tasks import JobQueue
+from fingerclass_gui.ui.theme import paint_text
 from fingerclass_gui.viewmodels.list_jobs import PrintList
 from fingerclass_gui.viewmodels.print_list import (
     ORDERS,
@@ -64,25 +28,23 @@ from fingerclass_gui.viewmodels.print_list import (
 
 REFRESH_MS = 200  # results arrive far faster than anyone reads them
 
-_ENDS = QTableView.CursorAction.MoveHome, QTableView.CursorAction.MoveEnd
+_ENDS = QtWidgets.QTableView.CursorAction.MoveHome, QtWidgets.QTableView.CursorAction.MoveEnd
 
 THUMBNAIL_SIDE = THUMBNAIL_SIZE // 2
 
 
-class PrintListPanel(QWidget):
-    chosen = Signal(object)  # an Entry, or None
+class PrintListPanel(PanelWidget):
+    chosen = QtCore.Signal(object)  # a PrintRow, or None
 
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("panel")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.model = PrintListModel(self)
-        self.filler = PacedJobQueue(self)
+        self.queue = JobQueue(self)
         self._only: frozenset[int] | None = None
         self.current: PrintRow | None = None
         self._make_widgets()
         self._lay_out()
-        self._refresher = QTimer(self, singleShot=True, interval=REFRESH_MS)
+        self._refresher = QtCore.QTimer(self, singleShot=True, interval=REFRESH_MS)
         self._refresher.timeout.connect(self.refresh)
         self.show_all.clicked.connect(lambda: self.narrow_to(None, ""))
         self.filter.textChanged.connect(self._arrange)
@@ -90,13 +52,12 @@ class PrintListPanel(QWidget):
         self.order.currentIndexChanged.connect(self._arrange)
         self.view.selectionModel().currentChanged.connect(self._current_changed)
         self.model.modelReset.connect(self._after_reset)
-        self.filler.progressed.connect(self._progressed)
+        self.queue.progressed.connect(self._progressed)
         self._progressed(0, 0)
 
     @property
     def selected(self) -> list[PrintRow]:
-        spans = self.view.selectionModel().selection().toList()
-        return [self.model.entry(n) for span in spans for n in range(span.top(), span.bottom() + 1)]
+        return [self.model.entry(row) for row in self.view.selected_rows]
 
     def choose(self, entry: PrintRow | None) -> None:
         if entry is not self.current:
@@ -118,10 +79,39 @@ class PrintListPanel(QWidget):
         self.review_only.setChecked(False)
         self._arrange()
 
+    def go_to(self, print_id: int) -> None:
+        self.refresh()
+        self.narrow_to(None, "")
+        print_list = self.model.print_list
+        listed = print_list and print_id in print_list.case.prints
+        self.choose(print_list.register.entry(print_id) if print_list and listed else None)
+
+    def show_only(self, print_ids: Sequence[int], title: str) -> None:
+        self.refresh()
+        self.narrow_to(frozenset(print_ids), title)
+        self.choose(next(iter(self.model.rows), None))
+
+    def remove_current(self) -> None:
+        print_list, row = self.model.print_list, self.view.currentIndex().row()
+        if print_list and self.current:
+            print_list.remove(self.current)
+            self.refresh()
+            rows = self.model.rows
+            self.choose(rows[min(max(row, 0), len(rows) - 1)] if rows else None)
+
+    def replace_if_gone(self) -> bool:
+        """If the chosen print is gone, choose another of its file. Returns whether it was."""
+        print_list, current = self.model.print_list, self.current
+        if not print_list or not current or current in print_list.entries:
+            return False
+        kin = print_list.entries[print_list.entries.ranks // ROWS_PER_FILE == current.place]
+        self.choose(next((entry for entry in kin if entry.print_id), None))
+        return True
+
     def refresh(self) -> None:
         self._refresher.stop()
-        if self.model.roster:
-            self.model.roster.sync()
+        if self.model.print_list:
+            self.model.print_list.sync()
         self.model.rearrange(self.current)
         self.view.viewport().update()
         self._show_count()
@@ -132,31 +122,25 @@ class PrintListPanel(QWidget):
             self._refresher.start()
 
     def _make_widgets(self) -> None:
-        self.filter = QLineEdit(placeholderText="Filter by name or class", clearButtonEnabled=True)
-        self.filter.setObjectName("filter")
-        self.filter.setAcceptDrops(False)
-        self.review_only = QCheckBox("To review")
-        self.order = QComboBox()
-        self.order.addItems(list(ORDERS))
+        tip = "List only the prints whose name or class has these words"
+        self.filter = widgets.filter_field("Filter by name or class", tip)
+        self.review_only = QtWidgets.QCheckBox("To review")
+        self.order = widgets.combo_box(ORDERS)
         self.view = PrintListView(self.model)
-        self.scope, self.show_all = TextLabel(tone="accent"), QPushButton("List All Prints")
-        self.scope.setWordWrap(True)
-        self.passed_over = TextLabel(tone="warning")  # about the folders that were last opened
-        self.passed_over.setWordWrap(True)
-        self.count = TextLabel(tone="muted")
-        self.progress = QProgressBar(textVisible=False)
-        self.stop = QToolButton()
-        for widget, name in (
-            (self.filter, "List only the prints whose name or class has these words"),
-            (self.review_only, "List only the prints that need review"),
-            (self.order, "The order of the list"),
-            (self.progress, "Progress of classifying"),
-        ):
-            widget.setToolTip(name)
-            widget.setAccessibleName(name)
+        self.scope = widgets.TextLabel(tone="accent", wrap=True)
+        self.show_all = QtWidgets.QPushButton("List All Prints")
+        self.passed_over = widgets.TextLabel(
+            tone="warning", wrap=True
+        )  # about the folders last opened
+        self.count = widgets.TextLabel(tone="muted")
+        self.progress = QtWidgets.QProgressBar(textVisible=False)
+        self.stop = QtWidgets.QToolButton()
+        widgets.describe(self.review_only, "List only the prints that need review")
+        widgets.describe(self.order, "The order of the list")
+        widgets.describe(self.progress, "Progress of classifying")
 
     def _lay_out(self) -> None:
-        top = QGridLayout()
+        top = QtWidgets.QGridLayout()
         top.setContentsMargins(10, 8, 10, 6)
         top.setSpacing(6)
         top.addWidget(self.filter, 0, 0, 1, 2)
@@ -165,18 +149,8 @@ class PrintListPanel(QWidget):
         for row, widget in enumerate((self.passed_over, self.scope, self.show_all), 2):
             top.addWidget(widget, row, 0, 1, 2)
             widget.hide()
-        bottom = QHBoxLayout()
-        bottom.setContentsMargins(10, 6, 6, 6)
-        bottom.setSpacing(8)
-        bottom.addWidget(self.count)
-        bottom.addWidget(self.progress, 1)
-        bottom.addWidget(self.stop)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(top)
-        layout.addWidget(self.view, 1)
-        layout.addLayout(bottom)
+        bottom = hbox(self.count, (self.progress, 1), self.stop, margins=(10, 6, 6, 6), spacing=8)
+        self.setLayout(vbox(top, (self.view, 1), bottom, margins=0, spacing=0))
 
     def _arrange(self) -> None:
         words, order = tuple(self.filter.text().casefold().split()), self.order.currentText()
@@ -184,14 +158,14 @@ class PrintListPanel(QWidget):
         self.model.rearrange()
         self._show_count()
 
-    def _current_changed(self, index: QModelIndex) -> None:
+    def _current_changed(self, index: QtCore.QModelIndex) -> None:
         if index.isValid():
             self.choose(self.model.entry(index.row()))
 
     def _reselect(self) -> None:
         # A clicked row is current already, and Ctrl or Shift may have kept others selected.
         if (index := self.model.index_of(self.current)) != self.view.currentIndex():
-            alone = QItemSelectionModel.SelectionFlag.ClearAndSelect
+            alone = QtCore.QItemSelectionModel.SelectionFlag.ClearAndSelect
             self.view.selectionModel().setCurrentIndex(index, alone)
 
     def _after_reset(self) -> None:
@@ -212,66 +186,35 @@ class PrintListPanel(QWidget):
             self.refresh()
 
     def _show_count(self) -> None:
-        if self.filler.busy:
+        if self.queue.busy:
             return
-        roster = self.model.roster
-        every, listed = len(roster.entries) if roster else 0, len(self.model.rows)
-        words = f"{every:,} print{'' if every == 1 else 's'}"
-        if listed < every or not roster:
-            words = f"{listed:,} of {words}" if roster else words
-        elif hidden := roster.table.count(lambda rows: rows.hidden):
+        print_list = self.model.print_list
+        every, listed = len(print_list.entries) if print_list else 0, len(self.model.rows)
+        words = widgets.counted(every, "print")
+        if listed < every or not print_list:
+            words = f"{listed:,} of {words}" if print_list else words
+        elif hidden := print_list.table.count(lambda rows: rows.hidden):
             words += f", {hidden:,} hidden"
-        elif waiting := roster.table.count(lambda rows: rows.unclassified):
+        elif waiting := print_list.table.count(lambda rows: rows.unclassified):
             words += f", {waiting:,} not classified"
-        elif doubtful := roster.table.count(lambda rows: rows.needs_review):
+        elif doubtful := print_list.table.count(lambda rows: rows.needs_review):
             words += f", {doubtful:,} to review"
-        if roster and roster.duplicates:
-            words += f"\nDuplicates, kept once: {len(roster.duplicates):,}"
+        if print_list and print_list.duplicates:
+            words += f"\nDuplicates, kept once: {len(print_list.duplicates):,}"
         self.count.setText(words)
 
 
-def go_to(prints: PrintListPanel, print_id: int) -> None:
-    prints.refresh()
-    prints.narrow_to(None, "")
-    roster = prints.model.roster
-    listed = roster and print_id in roster.case.prints
-    prints.choose(roster.register.entry(print_id) if roster and listed else None)
+class PrintListModel(QtCore.QAbstractListModel):
+    """The case's prints, filtered and sorted."""
 
-
-def show_only(prints: PrintListPanel, print_ids: Sequence[int], title: str) -> None:
-    prints.refresh()
-    prints.narrow_to(frozenset(print_ids), title)
-    prints.choose(next(iter(prints.model.rows), None))
-
-
-def remove_current(prints: PrintListPanel) -> None:
-    roster, row = prints.model.roster, prints.view.currentIndex().row()
-    if roster and prints.current:
-        roster.remove(prints.current)
-        prints.refresh()
-        rows = prints.model.rows
-        prints.choose(rows[min(max(row, 0), len(rows) - 1)] if rows else None)
-
-
-def replace_if_gone(prints: PrintListPanel) -> bool:
-    """If the chosen print is no more, go to another of its file. Returns whether it was so."""
-    roster, current = prints.model.roster, prints.current
-    if not roster or not current or current in roster.entries:
-        return False
-    kin = roster.entries[roster.entries.ranks // ROWS_PER_FILE == current.place]
-    prints.choose(next((entry for entry in kin if entry.print_id), None))
-    return True
-
-
-class PrintListModel(QAbstractListModel):
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QtCore.QObject) -> None:
         super().__init__(parent)
-        self.roster: PrintList | None = None
+        self.print_list: PrintList | None = None
         self.arrangement = ListFilter()
         self.rows: PrintRows | tuple[()] = ()
         self._count = 0
 
-    def rowCount(self, parent: ModelIndex | None = None) -> int:
+    def rowCount(self, parent: widgets.ModelIndex | None = None) -> int:
         return self._count
 
     def entry(self, row: int) -> PrintRow:
@@ -279,24 +222,29 @@ class PrintListModel(QAbstractListModel):
         entry: PrintRow = self.rows[row]
         return entry
 
-    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        if role == Qt.ItemDataRole.DisplayRole:  # painted by the delegate; this is read aloud
+    def data(
+        self, index: widgets.ModelIndex, role: int = QtCore.Qt.ItemDataRole.DisplayRole
+    ) -> str | None:
+        if (
+            role == QtCore.Qt.ItemDataRole.DisplayRole
+        ):  # painted by the delegate; this is read aloud
             entry = self.entry(index.row())
-            return f"{entry.name}: {entry.state}" + "".join(
-                f", {note}" for note in (*entry.changes, *["needs review"] * entry.needs_review)
-            )
-        if role == Qt.ItemDataRole.ToolTipRole and not (entry := self.entry(index.row())).hidden:
+            review = ["needs review"] if entry.needs_review else []
+            return ", ".join([f"{entry.name}: {entry.state}", *entry.changes, *review])
+        if (
+            role == QtCore.Qt.ItemDataRole.ToolTipRole
+            and not (entry := self.entry(index.row())).hidden
+        ):
             words = entry.brief.words if entry.brief else entry.error or entry.state
-            return plain_tip(
-                "\n".join(filter(None, (entry.file, entry.part, words, *entry.changes)))
-            )
+            lines = entry.file, entry.part, words, *entry.changes
+            return widgets.plain_tip("\n".join(filter(None, lines)))
         return None
 
     def rearrange(self, pinned: PrintRow | None = None) -> None:
-        """`pinned` keeps its row, so that correcting a print does not lose the examiner's place."""
+        """Filter and sort again. `pinned` keeps its row, so a correction does not move it."""
         rows: PrintRows | tuple[()] = ()
-        if self.roster:
-            every, listed = self.roster.entries, self.arrangement.of(self.roster.table)
+        if self.print_list:
+            every, listed = self.print_list.entries, self.arrangement.of(self.print_list.table)
             row = self.index_of(pinned).row() if self.arrangement != ListFilter() else -1
             if pinned and row >= 0 and (own := every.find(pinned)) >= 0:
                 listed = listed[listed != own]
@@ -310,68 +258,49 @@ class PrintListModel(QAbstractListModel):
             self.rows, self._count = rows, len(rows)
             self.endResetModel()
 
-    def index_of(self, entry: PrintRow | None) -> QModelIndex:
+    def index_of(self, entry: PrintRow | None) -> QtCore.QModelIndex:
         return self.index(self.rows.find(entry) if entry and self.rows else -1)
 
 
-class PrintListView(QTableView):
-    """A table of one column, since a QListView asks its model about every row to lay itself out."""
+class PrintListView(LongListView):
+    """Draws each print with its thumbnail, name, class, flags and the examiner's label."""
 
     def __init__(self, model: PrintListModel) -> None:
-        super().__init__()
-        self.setModel(model)
-        self.setItemDelegate(PrintDelegate(model))
-        self.setAccessibleName("Prints")
-        self.setFrameShape(QTableView.Shape.NoFrame)
-        self.setShowGrid(False)
-        self.setTabKeyNavigation(False)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().hide()
-        self.verticalHeader().hide()
+        super().__init__("Prints", model)
+        self._model = model
+        self.setHorizontalScrollBarPolicy(QtCore.Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().setSectionResizeMode(QtWidgets.QHeaderView.ResizeMode.Stretch)
         self._fit_rows()
 
-    def changeEvent(self, event: QEvent) -> None:
+    def changeEvent(self, event: QtCore.QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.FontChange:
+        if event.type() == QtCore.QEvent.Type.FontChange:
             self._fit_rows()
 
     def moveCursor(
-        self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier
-    ) -> QModelIndex:
+        self, action: QtWidgets.QTableView.CursorAction, modifiers: QtCore.Qt.KeyboardModifier
+    ) -> QtCore.QModelIndex:
         if action in _ENDS:  # which in a table keep to the row, unless Ctrl is held
-            modifiers |= Qt.KeyboardModifier.ControlModifier
+            modifiers |= QtCore.Qt.KeyboardModifier.ControlModifier
         return super().moveCursor(action, modifiers)
 
     def keyboardSearch(self, search: str) -> None:
-        """Typing would read every row in turn. The filter is for that."""
+        """Do nothing: typing would read every row in turn, and the filter is for that."""
 
     def _fit_rows(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(
-            max(THUMBNAIL_SIDE, 3 * self.fontMetrics().height()) + 10
-        )
+        height = max(THUMBNAIL_SIDE, 3 * self.fontMetrics().height())
+        self.verticalHeader().setDefaultSectionSize(height + 10)
 
-
-class PrintDelegate(QStyledItemDelegate):
-    def __init__(self, model: PrintListModel) -> None:
-        super().__init__(model)
-        self._model = model
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
+    def paint_row(
+        self, painter: QPainter, option: QtWidgets.QStyleOptionViewItem, index: widgets.ModelIndex
+    ) -> None:
+        super().paint_row(painter, option, index)
         entry, colours, rect = self._model.entry(index.row()), theme.current(), option.rect
-        painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(rect, QColor(colours.tint))
-            painter.fillRect(rect.left(), rect.top(), 3, rect.height(), QColor(colours.accent))
-        box = QRect(
-            rect.left() + 10,
-            rect.center().y() - THUMBNAIL_SIDE // 2,
-            THUMBNAIL_SIDE,
-            THUMBNAIL_SIDE,
-        )
+        side = THUMBNAIL_SIDE
+        box = QtCore.QRect(rect.left() + 10, rect.center().y() - side // 2, side, side)
         painter.fillRect(box, QColor(colours.line))
         if not (picture := self.thumbnail(entry)).isNull():
-            target = QRect(0, 0, picture.width() // 2, picture.height() // 2)
+            target = QtCore.QRect(0, 0, picture.width() // 2, picture.height() // 2)
             target.moveCenter(box.center())
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawPixmap(target, picture)
@@ -386,47 +315,49 @@ class PrintDelegate(QStyledItemDelegate):
             lines.append((flags, tone, theme.font(0.9)))
         step = option.fontMetrics.height() + 1
         top = rect.center().y() - step * len(lines) // 2 + 1
-        line = QRect(box.right() + 10, top, rect.right() - box.right() - 14, step)
+        line = QtCore.QRect(box.right() + 10, top, rect.right() - box.right() - 14, step)
+        elide = QtCore.Qt.TextElideMode.ElideMiddle
         for text, colour, font in lines:
-            painter.setFont(font)
-            painter.setPen(QColor(colour))
-            short = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideMiddle, line.width()
-            )
-            painter.drawText(line, Qt.TextFlag.TextSingleLine, short)
+            paint_text(painter, line, text, colour, font, QtCore.Qt.TextFlag.TextSingleLine, elide)
             line.translate(0, step)
-        painter.restore()
 
     def thumbnail(self, entry: PrintRow) -> QPixmap:
-        picture, roster = QPixmap(), self._model.roster
-        key = roster and not entry.hidden and roster.case.prints.thumbnail_hash(entry.print_id or 0)
-        if roster and key and not QPixmapCache.find(key, picture):
+        picture, print_list = QPixmap(), self._model.print_list
+        key = (
+            print_list
+            and not entry.hidden
+            and print_list.case.prints.thumbnail_hash(entry.print_id or 0)
+        )
+        if print_list and key and not QPixmapCache.find(key, picture):
             with suppress(CaseError):  # opening the print says what is wrong
-                picture.loadFromData(roster.case.blob(key))
+                picture.loadFromData(print_list.case.blob(key))
             QPixmapCache.insert(key, picture)
         if key and (turn := entry.history.recorded.turn):
-            smooth = Qt.TransformationMode.SmoothTransformation
+            smooth = QtCore.Qt.TransformationMode.SmoothTransformation
             turned = picture.transformed(QTransform().rotate(-turn), smooth)
-            return turned.scaled(
-                THUMBNAIL_SIZE, THUMBNAIL_SIZE, Qt.AspectRatioMode.KeepAspectRatio, smooth
-            )
+            keep = QtCore.Qt.AspectRatioMode.KeepAspectRatio
+            return turned.scaled(THUMBNAIL_SIZE, THUMBNAIL_SIZE, keep, smooth)
         return picture
 
 
 def _name(entry: PrintRow, room: int) -> str:
-    """The file's name gives way before the finger's, which is what tells its rows apart."""
+    """A row's name in `room` pixels. The file's is cut first: the finger's tells rows apart."""
     if entry.hidden or not entry.part:
         return entry.name
     metrics, part = QFontMetrics(theme.font(0.95)), f", {entry.part}"
     room -= metrics.horizontalAdvance(part)
-    file = metrics.elidedText(print_name(entry.file), Qt.TextElideMode.ElideRight, room)
-    return re.sub(r"\.+…$", "…", file) + part if file[1:] else entry.part
+    file = metrics.elidedText(print_name(entry.file), QtCore.Qt.TextElideMode.ElideRight, room)
+    return re.sub(r"\.+…$", "…", file) + part if len(file) > 1 else entry.part
 
 
 def _flags(entry: PrintRow) -> str:
     if not entry.brief:
         return "  ".join(entry.changes)
-    flags = entry.changes + ["⚑ review"] * entry.needs_review + ["✎ edited"] * bool(entry.edited)
+    flags = list(entry.changes)
+    if entry.needs_review:
+        flags.append("⚑ review")
+    if entry.edited:
+        flags.append("✎ edited")
     if entry.label:
         flags.append(f"you: {class_words(entry.label.answer.class_)}")
     return "  ".join(flags)

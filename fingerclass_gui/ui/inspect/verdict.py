@@ -11,17 +11,9 @@ from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.rules import DECISION_STEP, MODEL_STEP, Step
 from fingerclass_gui.domain.settings import AnyMethod, Method, methods_of
 from fingerclass_gui.domain.verdict import Verdict, confidence_words, sufficiency_words
-from fingerclass_gui.ui import theme
+from fingerclass_gui.ui import theme, widgets
 from fingerclass_gui.ui.inspect.trace import TraceView
 from fingerclass_gui.ui.layouts import PanelWidget, hbox, stretch, tab_as_laid_out, vbox
-from fingerclass_gui.ui.widgets import (
-    TextLabel,
-    action,
-    guarded,
-    plain_tip,
-    section_title,
-    tool_button,
-)
 from fingerclass_gui.viewmodels.captions import details_line, untold_of
 from fingerclass_gui.viewmodels.inspection import Inspection
 from fingerclass_gui.viewmodels.rule_outline import detail_rows, outline
@@ -50,10 +42,10 @@ class VerdictPanel(PanelWidget):
         super().__init__()
         self._inspection: Inspection | None = None
         self.edited, self.machine = VerdictCard(), VerdictCard()
-        self.notes = TextLabel(wrap=True)
+        self.notes = widgets.TextLabel(wrap=True)
         self.methods, self.evidence = MethodStrip(), ModelSection()
         self.details, self.trace = DetailsSection(), TraceView("Rule trace")
-        self._title = section_title()
+        self._title = widgets.section_title()
 
         cards = hbox((self.edited, 1), (self.machine, 1))
         top = vbox(cards, self.notes, margins=(10, 10, 10, 2), spacing=6)
@@ -99,12 +91,12 @@ class VerdictCard(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.owner = section_title()
-        self.heading = TextLabel(scale=1.55, bold=True)
-        self.details = TextLabel(scale=1.1, bold=True, wrap=True)
-        self.code = TextLabel(tone="accent", wrap=True)
-        self.status = TextLabel(bold=True)
-        self.confidence = TextLabel(tone="muted", scale=0.9)
+        self.owner = widgets.section_title()
+        self.heading = widgets.TextLabel(scale=1.55, bold=True)
+        self.details = widgets.TextLabel(scale=1.1, bold=True, wrap=True)
+        self.code = widgets.TextLabel(tone="accent", wrap=True)
+        self.status = widgets.TextLabel(bold=True)
+        self.confidence = widgets.TextLabel(tone="muted", scale=0.9)
         self.confidence.setToolTip(CONFIDENCE_TIP)
         top = hbox((self.owner, 1), self.confidence)
         lines = self.heading, self.details, self.code, self.status
@@ -132,16 +124,16 @@ class DetailsSection(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.steps = _DetailSteps("FBI details’ trace")
-        self.doubts = TextLabel(tone="warning", scale=0.95, wrap=True)
-        self.untold = TextLabel(tone="muted", scale=0.95, wrap=True)
+        self.doubts = widgets.TextLabel(tone="warning", scale=0.95, wrap=True)
+        self.untold = widgets.TextLabel(tone="muted", scale=0.95, wrap=True)
         for text in (self.doubts, self.untold):
             text.setContentsMargins(10, 0, 10, 0)
-        self._head = hbox((section_title("FBI RULES"), 1), margins=(10, 0, 6, 0), spacing=0)
+        self._head = hbox((widgets.section_title("FBI RULES"), 1), margins=(10, 0, 6, 0), spacing=0)
         self.setLayout(vbox(self._head, self.steps, self.doubts, self.untold, margins=0, spacing=2))
 
     def offer(self, commands: Iterable[QAction]) -> None:
         for command in commands:
-            self._head.addWidget(one := tool_button(command))
+            self._head.addWidget(one := widgets.tool_button(command))
             one.setFont(theme.font(0.9))
             one.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         tab_as_laid_out(self.parentWidget() or self)
@@ -186,17 +178,17 @@ class MethodStrip(QWidget):
         group, grid = QActionGroup(self), QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
-        grid.addWidget(section_title("METHODS"), 0, 0, 1, METHOD_COLUMNS)
+        grid.addWidget(widgets.section_title("METHODS"), 0, 0, 1, METHOD_COLUMNS)
         names = [(method.value, method.words) for method in Method]
         names.append(("Model file", "the case’s model"))
         for number, (name, words) in enumerate(names):
             tip, view = f"Show the verdict of {words}", partial(self._view, number)
-            command = action(self, name, f"Alt+{number + 1}", tip, view, checked=False)
+            command = widgets.action(self, name, f"Alt+{number + 1}", tip, view, checked=False)
             self.commands.append(group.addAction(command))
             self.tiles.append(_MethodTile(command))
             grid.addWidget(self.tiles[-1], *divmod(METHOD_COLUMNS + number, METHOD_COLUMNS))
         self._fill_timer = QTimer(self, singleShot=True, interval=FILL_DELAY_MS)
-        self._fill_timer.timeout.connect(guarded(self, self.fill))
+        self._fill_timer.timeout.connect(widgets.guarded(self, self.fill))
         self.inspect(None)
 
     def inspect(self, inspection: Inspection | None) -> None:
@@ -221,7 +213,7 @@ class MethodStrip(QWidget):
                 differs = verdict.pattern is not inspection.verdict.pattern
                 words = verdict.pattern.words if verdict.pattern else "No class"
                 tile.answer.say(f"≠ {words}" if differs else words, "warning" if differs else "")
-                tile.setToolTip(plain_tip(f"{method}: {method.words}\n{verdict.words}"))
+                tile.setToolTip(widgets.plain_tip(f"{method}: {method.words}\n{verdict.words}"))
                 tile.setAccessibleName(f"{method}: {verdict.words}")
 
     def _view(self, number: int) -> None:
@@ -245,8 +237,8 @@ class _MethodTile(QPushButton):
         self.setCheckable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.method = TextLabel(tone="muted", scale=0.85)
-        self.answer = TextLabel(scale=0.9, bold=True)
+        self.method = widgets.TextLabel(tone="muted", scale=0.85)
+        self.answer = widgets.TextLabel(scale=0.9, bold=True)
         self.setLayout(vbox(self.method, self.answer, margins=(5, 2, 0, 2), spacing=0))
         self.setFixedHeight(2 * self.fontMetrics().height() + 3)
         self.clicked.connect(command.trigger)
@@ -258,9 +250,9 @@ class ModelSection(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._bars = _ProbabilityBars()
-        self.looks = TextLabel(tone="muted", scale=0.9, wrap=True)
-        self.decision = TextLabel(bold=True, scale=0.95, wrap=True)
-        title = section_title("MODEL")
+        self.looks = widgets.TextLabel(tone="muted", scale=0.9, wrap=True)
+        self.decision = widgets.TextLabel(bold=True, scale=0.95, wrap=True)
+        title = widgets.section_title("MODEL")
         self.setLayout(vbox(title, self._bars, self.looks, self.decision, margins=0, spacing=2))
 
     def show_verdict(self, verdict: Verdict | None) -> None:
@@ -273,7 +265,7 @@ class ModelSection(QWidget):
             self._bars.setAccessibleName(", ".join(spoken))
             self._bars.update()
         self.looks.setText("\n".join(map(_look_words, looks)))
-        self.looks.setToolTip(plain_tip("\n".join(step.question for step in looks)))
+        self.looks.setToolTip(widgets.plain_tip("\n".join(step.question for step in looks)))
         self.decision.setText("".join(step.outcome for step in trace if step.rule == DECISION_STEP))
 
 

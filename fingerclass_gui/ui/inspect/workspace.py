@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.domain.settings import Settings
@@ -18,8 +18,9 @@ from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.canvas.glyphs import Overlay
 from fingerclass_gui.ui.empty_state import WelcomePage
 from fingerclass_gui.ui.inspect.canvas import CanvasPanel
-from fingerclass_gui.ui.inspect.print_list import PrintListPanel, replace_if_gone
+from fingerclass_gui.ui.inspect.print_list import PrintListPanel
 from fingerclass_gui.ui.inspect.verdict import VerdictPanel
+from fingerclass_gui.ui.layouts import ThreePanes
 from fingerclass_gui.ui.tasks import BackgroundWorker, Throttle
 from fingerclass_gui.ui.widgets import show_message
 from fingerclass_gui.viewmodels.inspection import Inspection
@@ -29,8 +30,8 @@ from fingerclass_gui.viewmodels.print_list import PrintRow
 LOADING_NOTICE_MS = 150  # most prints load sooner, and then the last one stays up until they do
 
 
-class InspectWorkspace(QSplitter):
-    """It holds a print only while it is on show, so that nothing is seen without a record."""
+class InspectWorkspace(ThreePanes):
+    """The three panes. It holds a print only while it shows, so none is seen without a record."""
 
     changed = Signal()  # another print, or an edit to this one
 
@@ -43,25 +44,20 @@ class InspectWorkspace(QSplitter):
         self._middle = QStackedWidget()
         self._middle.addWidget(self.welcome)
         self._middle.addWidget(self.viewer)
-        for part in (self.prints, self._middle, self.verdict):
-            self.addWidget(part)
-        self.setHandleWidth(1)
-        self.setChildrenCollapsible(False)
-        self.setStretchFactor(1, 1)
-        self.setSizes([250, 730, 384])
+        self.add_panes((self.prints, self._middle, self.verdict), [250, 730, 384])
         self._also: Settings | None = None
         self._finder, self._loader = BackgroundWorker(self), BackgroundWorker(self)
         self._panels = Throttle(self, self._refresh_panels)
-        self._slow = QTimer(self, singleShot=True, interval=LOADING_NOTICE_MS)
-        self._slow.timeout.connect(self._still_loading)
+        self._loading_notice = QTimer(self, singleShot=True, interval=LOADING_NOTICE_MS)
+        self._loading_notice.timeout.connect(self._still_loading)
         self.prints.chosen.connect(self.reload)
         for trace in (self.verdict.trace, self.verdict.details.steps):
             trace.pointed.connect(self.canvas.point_at)
         self.viewer.every_switch[Overlay.MINUTIAE].toggled.connect(self._find_minutiae)
 
     @property
-    def roster(self) -> PrintList | None:
-        return self.prints.model.roster
+    def print_list(self) -> PrintList | None:
+        return self.prints.model.print_list
 
     @property
     def inspection(self) -> Inspection | None:
@@ -69,18 +65,18 @@ class InspectWorkspace(QSplitter):
 
     @property
     def busy(self) -> bool:
-        return self._finder.busy or self._loader.busy or self.prints.filler.busy
+        return self._finder.busy or self._loader.busy or self.prints.queue.busy
 
     def set_case(self, case: Case | None) -> None:
         self._finder.cancel()
         self._also = self.prints.current = self.verdict.methods.viewed = None
-        self.prints.model.roster = None
+        self.prints.model.print_list = None
         self.prints.passed_over.say("")
         self.prints.narrow_to(None, "")
-        self.prints.model.roster = PrintList(case) if case else None
-        if self.roster:
-            self.roster.case.listeners.append(self._case_changed)
-            self.roster.listeners.append(self._revised)
+        self.prints.model.print_list = PrintList(case) if case else None
+        if self.print_list:
+            self.print_list.case.listeners.append(self._case_changed)
+            self.print_list.listeners.append(self._revised)
         self.classify_rest()
         if self.isVisible() and not self.prints.model.rows:
             self.prints.refresh()
@@ -98,32 +94,32 @@ class InspectWorkspace(QSplitter):
     def classify_rest(self, also: Settings | None = None) -> None:
         """Fill in what is missing in the background, and the verdicts by `also` too."""
         self._also = also or self._also
-        self.prints.filler.start(self.roster.jobs(self._also) if self.roster else ())
+        self.prints.queue.start(self.print_list.jobs(self._also) if self.print_list else ())
 
     def reload(self) -> None:
         """Show the chosen print, or what stands in its way."""
         self.gestures.cancel()
         self._loader.cancel()
-        entry, roster = self.prints.current, self.roster
-        if not roster or not entry or not self.isVisible():
-            self.welcome.invite(has_prints=bool(roster and not roster.is_empty))
+        entry, print_list = self.prints.current, self.print_list
+        if not print_list or not entry or not self.isVisible():
+            self.welcome.invite(has_prints=bool(print_list and not print_list.is_empty))
             self._show(None)
         elif entry.print_id is None and entry.error:
             self._loaded(entry, entry.error)
         elif entry.print_id is None:
-            self._slow.start()
-            self._loader.run(roster.adding(entry), self._added)
-        elif entry.print_id in hidden_prints(roster.case):
-            self.welcome.withhold(in_package=bool(roster.case.package))
+            self._loading_notice.start()
+            self._loader.run(print_list.adding(entry), self._added)
+        elif entry.print_id in hidden_prints(print_list.case):
+            self.welcome.withhold(in_package=bool(print_list.case.package))
             self._show(None)
         else:
-            self._slow.start()
-            work = partial(roster.examine, entry, roster.case.settings)
+            self._loading_notice.start()
+            work = partial(print_list.examine, entry, print_list.case.settings)
             self._loader.run(work, partial(self._loaded, entry))
 
     def shut_down(self) -> None:
-        self._slow.stop()
-        for worker in (self._finder, self._loader, self.prints.filler):
+        self._loading_notice.stop()
+        for worker in (self._finder, self._loader, self.prints.queue):
             worker.close()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -141,9 +137,9 @@ class InspectWorkspace(QSplitter):
             self._show(None)
 
     def _case_changed(self, kinds: set[str]) -> None:
-        if "settings" in kinds and self.roster:
-            self.roster.forget_edited_verdicts()
-            self.roster.retry()
+        if "settings" in kinds and self.print_list:
+            self.print_list.forget_edited_verdicts()
+            self.print_list.retry()
             self.verdict.methods.viewed = None
             self.classify_rest()
             self.reload()
@@ -157,25 +153,25 @@ class InspectWorkspace(QSplitter):
         self._still_loading()
         self.prints.refresh()
         self.classify_rest()
-        if not replace_if_gone(self.prints):
+        if not self.prints.replace_if_gone():
             self.reload()
 
     def _found(self, paths: Sequence[str], passed_over: list[str], files: list[str]) -> None:
         if not files:
             nothing = f"There are no images in {', '.join(paths)}."
             show_message(self, "Nothing to open", "\n".join([nothing, *passed_over]))
-        elif self.roster:
+        elif self.print_list:
             self.prints.passed_over.say("".join(passed_over))
-            first = self.roster.register.expect(files)[0]
-            self.roster.sync()
+            first = self.print_list.register.expect(files)[0]
+            self.print_list.sync()
             self.prints.narrow_to(None, "")
             self.prints.current = None
-            self.prints.choose(self.roster.register.entry(first))
+            self.prints.choose(self.print_list.register.entry(first))
             self.classify_rest()
             self.prints.view.setFocus()
 
-    def _added(self, remainder: Callable[[], object]) -> None:
-        entry = remainder()
+    def _added(self, finish: Callable[[], object]) -> None:
+        entry = finish()
         assert isinstance(entry, PrintRow)
         self.prints.current = None
         self.prints.refresh()
@@ -190,8 +186,8 @@ class InspectWorkspace(QSplitter):
         if isinstance(outcome, str):
             self.welcome.say("This cannot be read", f"{entry.name}\n{outcome}")
             self._show(None)
-        elif self.roster and entry.print_id:
-            case = self.roster.case
+        elif self.print_list and entry.print_id:
+            case = self.print_list.case
             case.sightings.see([entry.print_id])
             inspection = Inspection(entry, outcome[0], case.settings)
             if viewed := self.verdict.methods.viewed:
@@ -207,7 +203,7 @@ class InspectWorkspace(QSplitter):
             self._loader.run(inspection.find_minutiae, lambda _: self.canvas.viewport().update())
 
     def _show(self, inspection: Inspection | None) -> None:
-        self._slow.stop()
+        self._loading_notice.stop()
         self.gestures.cancel()
         self._middle.setCurrentWidget(self.viewer if inspection else self.welcome)
         self.viewer.inspect(inspection)

@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The print being labelled, with the examiner's own marks and, in assisted mode, the machine's.
-
-A session's print on the canvas with its marks, and the next few kept ready.
-"""
+"""The print that is being labelled, with its marks, and the next few prints kept ready."""
 
 from PySide6.QtCore import QObject, QPointF, QRectF, QTimer
 from PySide6.QtGui import QCursor, QPainter
@@ -20,7 +15,7 @@ from fingerclass_gui.viewmodels.labelling import LabellingImage, Prefetcher
 from fingerclass_gui.viewmodels.marks import MarkEditor
 from fingerclass_gui.viewmodels.undo import UndoStack
 
-PRINTS_AHEAD = 4  # prints kept ready
+PRINTS_AHEAD = 4
 PREFETCH_DELAY_MS = 25  # making the next pictures waits until this one is painted
 HIDES_RIDGES = "Ridge detail may lie under the cross-hatching. O uncovers it."
 HIDES_RIDGES_IN_PACKAGE = (
@@ -30,6 +25,8 @@ NOT_RECOGNISED = "No print was recognised here, so all is masked. O uncovers it.
 
 
 class LabelCanvas(ImageView):
+    """Shows the examiner's own marks and, dashed, those `suggested` in assisted mode."""
+
     def __init__(self) -> None:
         self.suggested: tuple[Mark, ...] = ()
         self.ruled = False  # whether the line that the FBI's rules use joins the marks
@@ -40,35 +37,25 @@ class LabelCanvas(ImageView):
         """Add a point under the pointer or, if that is off the canvas, in the middle."""
         view = self.viewport()
         at = view.mapFromGlobal(QCursor.pos()) if view.underMouse() else view.rect().center()
-        if self.marking:
-            self.marking.add(kind, self.image_point(QPointF(at)))
+        if self.editor:
+            self.editor.add(kind, self.image_point(QPointF(at)))
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        marking = self.marking
+        editor = self.editor
         self.warn_if_mirrored(painter)
         self._warn_of_mask(painter)
-        if not marking or not (marking.marks or self.suggested):
+        if not editor or not (editor.marks or self.suggested):
             return
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self.ruled and (ends := rule_line_ends(marking.marks)):
-            start, end = (self.screen_point(marking.frame.displayed(one.point)) for one in ends)
-            paint_rule_line(painter, start, end)
-        for number, mark in enumerate((*marking.marks, *self.suggested)):
-            at, own = (
-                self.screen_point(marking.frame.displayed(mark.point)),
-                number < len(marking.marks),
-            )
-            colour = glyphs.OVERLAY_OF[mark.kind].colour
-            glyphs.stroke(
-                painter,
-                glyphs.mark_symbol(mark.kind, at),
-                colour,
-                2.4 if own else 1.6,
-                dashed=not own,
-            )
-            if number == marking.selected:
-                glyphs.paint_selection(painter, at)
+        if self.ruled and (ends := rule_line_ends(editor.marks)):
+            paint_rule_line(painter, *map(self.on_screen, ends))
+        for number, mark in enumerate(editor.marks):
+            glyphs.paint_mark(painter, mark.kind, self.on_screen(mark), 2.4)
+            if number == editor.selected:
+                glyphs.paint_selection(painter, self.on_screen(mark))
+        for mark in self.suggested:
+            glyphs.paint_mark(painter, mark.kind, self.on_screen(mark), 1.6, dashed=True)
         painter.restore()
 
     def _warn_of_mask(self, painter: QPainter) -> None:
@@ -82,64 +69,66 @@ class LabelCanvas(ImageView):
 
 
 class PrintPresenter(QObject):
+    """Puts a session's prints on the canvas, masked, and has the next ones made ahead."""
+
     def __init__(self, canvas: LabelCanvas) -> None:
         super().__init__(canvas)
         self._canvas = canvas
         self._sitting: Sitting | None = None
-        self._slides: Prefetcher | None = None
-        self._slide: LabellingImage | None = None
+        self._prefetcher: Prefetcher | None = None
+        self._image: LabellingImage | None = None
         self.uncovered = self._inverted = False
         self._prepare = QTimer(self, singleShot=True, interval=PREFETCH_DELAY_MS)
         self._prepare.timeout.connect(self._prepare_ahead)
 
     def take(self, sitting: Sitting | None) -> None:
-        if self._slides:
-            self._slides.close()
+        if self._prefetcher:
+            self._prefetcher.close()
         self._sitting = sitting
         assisted = bool(sitting and sitting.session.mode is Mode.ASSISTED)
-        self._slides = Prefetcher(sitting.case, marked=assisted) if sitting else None
+        self._prefetcher = Prefetcher(sitting.case, marked=assisted) if sitting else None
         self._canvas.ruled = bool(sitting and sitting.session.level.details)
         self._canvas.mask_warning = ""
         self._canvas.follow(None)
 
-    def let_go(self) -> None:
-        """No key acts on the last print any more, though it stays up until the next shows."""
-        self._slide = self._canvas.marking = None
+    def release(self) -> None:
+        """Let no key act on the last print, though it stays up until the next shows."""
+        self._image = self._canvas.editor = None
         self.uncovered = False
 
     def show(self, print_id: int) -> str:
         """Show a print as it is turned, with its label's marks. Returns why not, if it cannot."""
         assert self._sitting
-        assert self._slides
-        slide, earlier = self._slides.get(print_id), self._sitting.label_of(print_id)
+        assert self._prefetcher
+        image, earlier = self._prefetcher.get(print_id), self._sitting.label_of(print_id)
         self._prepare.start()
-        if isinstance(slide, str):
+        if isinstance(image, str):
             self._canvas.mask_warning = ""
             self._canvas.follow(None)
-            return slide
+            return image
         edit = self._sitting.case.prints.edit(print_id)
-        self._slide, self._canvas.suggested = slide, slide.detected
+        self._image, self._canvas.suggested = image, image.detected
         if self._sitting.session.mode is Mode.ASSISTED and edit.marks is not None:
             self._canvas.suggested = edit.marks
         start = Edit(earlier.marks if earlier else None, edit.turn)
-        self._canvas.follow(MarkEditor(slide.print, UndoStack(start)))
+        self._canvas.follow(MarkEditor(image.print, UndoStack(start)))
         self._paint()
         return ""
 
     def amend(self, reference: AnyClass | None) -> None:
         """Keep a reference or marks that were changed on a print that has its label."""
-        sitting, marking = self._sitting, self._canvas.marking
+        sitting, editor = self._sitting, self._canvas.editor
         earlier = sitting.label_of(sitting.current) if sitting and sitting.current else None
-        if not sitting or not earlier or not marking:
+        if not sitting or not earlier or not editor:
             return
-        if marking.print.region != sitting.case.prints.lookup(earlier.print_id).cut.region:
+        if editor.print.region != sitting.case.prints.lookup(earlier.print_id).cut.region:
             return  # it was cut anew, so these marks lie in another frame
-        if (reference, marking.marks) != (earlier.answer.reference, earlier.marks):
-            sitting.amend(reference, marking.marks)
+        if (reference, editor.marks) != (earlier.answer.reference, earlier.marks):
+            sitting.amend(reference, editor.marks)
 
     def uncover(self) -> None:
         """Show what lies outside the ridge area, or cover it again. A package holds none of it."""
-        if self._sitting and self._slide and not self._sitting.case.package:
+        if self._sitting and self._image and not self._sitting.case.package:
             self._sitting.uncover()
             self.uncovered = not self.uncovered
             self._paint()
@@ -149,19 +138,21 @@ class PrintPresenter(QObject):
         self._paint()
 
     def _paint(self) -> None:
-        if slide := self._slide:
-            pixels = slide.print.pixels if self.uncovered else slide.covered
-            self._canvas.mask_warning = "" if self.uncovered else self._mask_warning(slide)
+        if image := self._image:
+            pixels = image.print.pixels if self.uncovered else image.covered
+            self._canvas.mask_warning = "" if self.uncovered else self._mask_warning(image)
             self._canvas.show_pixels(~pixels if self._inverted else pixels)
 
-    def _mask_warning(self, slide: LabellingImage) -> str:
+    def _mask_warning(self, image: LabellingImage) -> str:
         assert self._sitting
-        if not slide.recognised:
+        if not image.recognised:
             return NOT_RECOGNISED
-        if not slide.hides_ridges:
+        if not image.hides_ridges:
             return ""
         return HIDES_RIDGES_IN_PACKAGE if self._sitting.case.package else HIDES_RIDGES
 
     def _prepare_ahead(self) -> None:
-        if self._sitting and self._slides:
-            self._slides.expect([*self._sitting.upcoming(PRINTS_AHEAD), *self._sitting.just_left])
+        if self._sitting and self._prefetcher:
+            self._prefetcher.expect(
+                [*self._sitting.upcoming(PRINTS_AHEAD), *self._sitting.just_left]
+            )

@@ -18,48 +18,48 @@ from fingerclass_gui.viewmodels.marks import MarkEditor
 
 
 class LabelCommands:
-    def __init__(self, bench: LabellingPage, guide: QAction) -> None:
-        self._bench, make, canvas = bench, self._make, bench.canvas
+    def __init__(self, page: LabellingPage, guide: QAction) -> None:
+        self._page, make, canvas = page, self._make, page.canvas
         self._all: list[QAction] = []
         self._classes = {
-            key: make(key, key, "Label the print and move on", partial(bench.press, key))
+            key: make(key, key, "Label the print and move on", partial(page.press, key))
             for key in keypad.ALL_KEYS
         }
         tip = "Give a second class that the print may have, before its first"
         self._references = {
-            key: make(key, f"Shift+{key}", tip, partial(bench.refer, key))
+            key: make(key, f"Shift+{key}", tip, partial(page.toggle_reference, key))
             for key in keypad.PATTERN_KEYS
         }
         tip = "Give the whorl this tracing and move on"
         self._tracings = [
-            make(one.words.title(), one.value, tip, partial(bench.press, one)) for one in Tracing
+            make(one.words.title(), one.value, tip, partial(page.press, one)) for one in Tracing
         ]
         tip = "Save the count that is typed, or take the machine’s answer as your label"
-        self._accept = make("Accept Verdict", "Return; Enter", tip, bench.enter)
+        self._accept = make("Accept Verdict", "Return; Enter", tip, page.enter)
         tip = "Say why the print has no class, or that what is asked cannot be told"
-        why = self._why = make("Cannot Classify", "X", tip, bench.cannot)
-        skip = make("Skip", "Space", "Leave the print for later", bench.skip)
-        back = make("Back", "Backspace", "Go to the print before", bench.back)
-        undo = make("Undo Label", "Ctrl+Z", "Withdraw the last label", bench.undo)
-        note = make("Note", "N", "Write a note on this print", bench.side.note.setFocus)
-        escape = make("Cancel", "Esc", "Drop the reference or the question", bench.escape)
+        why = self._why = make("Cannot Classify", "X", tip, page.cannot)
+        skip = make("Skip", "Space", "Leave the print for later", page.skip)
+        back = make("Back", "Backspace", "Go to the print before", page.back)
+        undo = make("Undo Label", "Ctrl+Z", "Withdraw the last label", page.undo)
+        note = make("Note", "N", "Write a note on this print", page.side.note.setFocus)
+        escape = make("Cancel", "Esc", "Drop the reference or the question", page.escape)
         tip = "Show what lies outside the ridge area; this is recorded"
-        self._outside = make("Show Outside", "O", tip, bench.uncover)
+        self._outside = make("Show Outside", "O", tip, page.uncover)
         core = make("Mark Core", "C", "Add a core; arrows move it", partial(canvas.mark, Kind.CORE))
         tip = "Add a delta; arrows move it"
         delta = make("Mark Delta", "D", tip, partial(canvas.mark, Kind.DELTA))
-        on, tip = self._on_marking, "Choose the mark that the arrows move"
+        on, tip = self._on_editor, "Choose the mark that the arrows move"
         points = [
             make("Select Next Mark", "M", tip, on(MarkEditor.select_next)),
             make("Delete Mark", "Del", "Delete the selected mark", on(MarkEditor.delete)),
         ]
-        zooms = zoom_commands(bench, canvas.zoom_by, canvas.fit)
+        zooms = zoom_commands(page, canvas.zoom_by, canvas.fit)
         self._all += zooms
         view = [
             make("Turn Anticlockwise", "[", "Turn the view by 15°", on(lambda m: m.turn_by(15))),
             make("Turn Clockwise", "]", "Turn the view by 15°", on(lambda m: m.turn_by(-15))),
             *zooms,
-            make("Invert", "I", "Swap light and dark", bench.projector.invert),
+            make("Invert", "I", "Swap light and dark", page.presenter.invert),
         ]
         self._displaced = {points[0]: "M", view[-1]: "I", self._outside: "O"}
         self.menus: Menus = {
@@ -75,9 +75,9 @@ class LabelCommands:
         shown = (why, skip, back, undo, core, delta, self._outside, guide)
         choices = [(c.shortcut().toString(), c.text().rstrip("…"), c.trigger) for c in shown]
         self._keys = Keypad(choices, columns=2)
-        bench.side.list_keys(self._keys)
+        page.side.list_keys(self._keys)
         self._session: Session | None = None
-        bench.asked.connect(self._name_keys)
+        page.asked.connect(self._name_keys)
         self.follow(None)
 
     def follow(self, session: Session | None, *, in_package: bool = False) -> None:
@@ -90,7 +90,7 @@ class LabelCommands:
 
     def _name_keys(self) -> None:
         """Name the keys for what is asked. For a tracing, I, M and O are answers and no more."""
-        session, question = self._session, self._bench.question
+        session, question = self._session, self._page.question
         level = session.level if session else Level.PATTERN
         asked = question.level if question else None
         answers = {key: one.words for key, one in keypad.TRACING_KEYS.items()}
@@ -116,10 +116,10 @@ class LabelCommands:
         self._keys.setVisible(not asked)
 
     def _make(self, text: str, shortcut: str, tip: str, slot: Callable[[], object]) -> QAction:
-        command = action(self._bench, text, shortcut, tip, slot)
+        command = action(self._page, text, shortcut, tip, slot)
         command.setAutoRepeat(False)
         self._all.append(command)
         return command
 
-    def _on_marking(self, do: Callable[[MarkEditor], object]) -> Callable[[], object]:
-        return lambda: (marking := self._bench.canvas.marking) and do(marking)
+    def _on_editor(self, do: Callable[[MarkEditor], object]) -> Callable[[], object]:
+        return lambda: (editor := self._page.canvas.editor) and do(editor)

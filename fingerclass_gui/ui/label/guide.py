@@ -2,17 +2,9 @@
 
 from pathlib import Path
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap, QShortcut
-from PySide6.QtWidgets import (
-    QDialog,
-    QGridLayout,
-    QHBoxLayout,
-    QLabel,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
 
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.fbi import Subclass
@@ -77,8 +69,8 @@ FBI_RULES = {
 }
 
 
-class GuideDialog(QDialog):
-    def __init__(self, parent: QWidget, level: Level) -> None:
+class GuideDialog(QtWidgets.QDialog):
+    def __init__(self, parent: QtWidgets.QWidget, level: Level) -> None:
         super().__init__(parent)
         self.setWindowTitle("Guide to the Classes")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -86,27 +78,31 @@ class GuideDialog(QDialog):
             QShortcut(key, self, self.close)
         keys = {class_: key for key, class_ in listed_classes(level).items()}
         definitions = FBI_DEFINITIONS if level.details else DEFINITIONS
-        layout, grid, columns = QHBoxLayout(self), QGridLayout(), len(definitions) // 2
+        layout, grid, columns = (
+            QtWidgets.QHBoxLayout(self),
+            QtWidgets.QGridLayout(),
+            len(definitions) // 2,
+        )
         layout.addLayout(grid)
         grid.setHorizontalSpacing(16)
         for number, (shown, definition) in enumerate(definitions.items()):
             class_ = shown if level.details else at_level(shown, level)
             assert class_
-            picture, words = QLabel(), _wrapped(definition, PICTURE_WIDTH + 24)
+            picture, words = QtWidgets.QLabel(), _wrapped(definition, PICTURE_WIDTH + 24)
             ruled = class_ in _RULED and bool(level.details)
             picture.setPixmap(_picture(_file(shown), self.devicePixelRatio(), ruled=ruled))
             title = TextLabel(f"[{keys[class_]}]  {_name(class_)}", bold=True)
             row, column = divmod(number, columns)
             for line, part in enumerate((picture, title, words)):
                 grid.addWidget(part, 3 * row + line, column, Qt.AlignmentFlag.AlignTop)
-        last, close = grid.rowCount(), QPushButton("Close")
+        last, close = grid.rowCount(), QtWidgets.QPushButton("Close")
         close.clicked.connect(self.close)
         close.setToolTip("Back to the print (G)")
         grid.addWidget(TextLabel(LEGEND, "muted"), last, 0, 1, columns - 1)
         grid.addWidget(close, last, columns - 1, Qt.AlignmentFlag.AlignRight)
         if level.details:
             layout.addSpacing(12)
-            layout.addLayout(rules := QVBoxLayout())
+            layout.addLayout(rules := QtWidgets.QVBoxLayout())
             for heading, rule in FBI_RULES.items():
                 rules.addWidget(TextLabel(heading, bold=True))
                 rules.addWidget(_wrapped(rule, round(1.6 * PICTURE_WIDTH)))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fingerclass_gui.case.labelling.session import Sitting, accepted_verdict, with_suffix
 from fingerclass_gui.case.verdicts import current_summary
@@ -17,15 +17,9 @@ from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.label import keypad
 from fingerclass_gui.ui.label.canvas import LabelCanvas, PrintPresenter
-from fingerclass_gui.ui.label.keypad import (
-    CANNOT,
-    ENTER,
-    ESCAPE,
-    DetailQuestion,
-    keypads,
-    question_for,
-)
+from fingerclass_gui.ui.label.keypad import DetailQuestion
 from fingerclass_gui.ui.label.side_panel import UNSAVED, WHY, SidePanel, prompt
+from fingerclass_gui.ui.layouts import hbox
 from fingerclass_gui.ui.widgets import guarded, reporting_errors
 
 
@@ -38,27 +32,23 @@ class LabellingPage(QWidget):
         self.canvas, self.side = LabelCanvas(), SidePanel()
         self.gestures = Gestures(self.canvas)
         self.sitting: Sitting | None = None
-        self.projector = PrintPresenter(self.canvas)
+        self.presenter = PrintPresenter(self.canvas)
         self._reference: AnyClass | None = None
         self._shown_with: tuple[Edit, Settings] | None = None
         self._asking_why = False
         self.question: DetailQuestion | None = None
-        self._pads = keypads(lambda key: guarded(self, partial(self._click, key))())
+        self._keypads = keypad.keypads(lambda key: guarded(self, partial(self._click, key))())
         self.side.note.editingFinished.connect(guarded(self, self._keep_note))
         self.side.note.returnPressed.connect(self.canvas.setFocus)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.canvas, 1)
-        layout.addWidget(self.side)
+        self.setLayout(hbox((self.canvas, 1), self.side, margins=0, spacing=0))
         self.setFocusProxy(self.canvas)
 
     def take(self, sitting: Sitting | None) -> None:
         with reporting_errors(self):
             self._keep_note()
-            self.projector.amend(self._reference)
+            self.presenter.amend(self._reference)
         self.sitting = sitting
-        self.projector.take(sitting)
+        self.presenter.take(sitting)
         self._show()
 
     def catch_up(self) -> None:
@@ -81,16 +71,16 @@ class LabellingPage(QWidget):
         elif question and key not in keypad.PATTERN_KEYS:
             if question.level is Level.RIDGE_COUNT:
                 question.type(key)
-                self._say()
+                self._show_prompt()
             elif tracing := keypad.TRACING_KEYS.get(key, key if key in tuple(Tracing) else None):
                 self._label(question.class_, tracing=Tracing(tracing))
         elif self.sitting and (class_ := keypad.class_for(key, self.sitting.session.level)):
             self._choose(class_)
 
-    def refer(self, key: str) -> None:
+    def toggle_reference(self, key: str) -> None:
         if self.sitting and (class_ := keypad.reference_for(key, self.sitting.session.level)):
             self._reference = None if class_ == self._reference else class_
-            self._say()
+            self._show_prompt()
 
     def enter(self) -> None:
         """Save the count that was typed or, with nothing asked, accept the verdict."""
@@ -101,12 +91,12 @@ class LabellingPage(QWidget):
                     self._label(question.class_, int(question.typed or 0))
                 except ValueError as error:
                     question.typed = ""
-                    self._say()
+                    self._show_prompt()
                     self.side.status.say(str(error), "warning")
         elif sitting and sitting.current and sitting.session.mode is Mode.ASSISTED:
-            brief = current_summary(sitting.case, sitting.current)
-            if brief and brief.secondary:
-                self._label(*accepted_verdict(brief, sitting.session.level))
+            summary = current_summary(sitting.case, sitting.current)
+            if summary and summary.secondary:
+                self._label(*accepted_verdict(summary, sitting.session.level))
             else:
                 self.cannot()
 
@@ -116,7 +106,7 @@ class LabellingPage(QWidget):
             self._label(self.question.class_)
         else:
             self._asking_why = not self._asking_why
-            self._say()
+            self._show_prompt()
 
     def escape(self) -> None:
         if not self.question:
@@ -124,7 +114,7 @@ class LabellingPage(QWidget):
         self._asking_why = False
         self._ask(None)
         self.canvas.setFocus()
-        self._say()
+        self._show_prompt()
 
     def skip(self) -> None:
         self._go(Sitting.skip)
@@ -132,7 +122,7 @@ class LabellingPage(QWidget):
     def back(self) -> None:
         if self.question and self.question.typed:
             self.question.typed = self.question.typed[:-1]
-            self._say()
+            self._show_prompt()
         elif self.question:
             self.escape()
         else:
@@ -150,17 +140,17 @@ class LabellingPage(QWidget):
     def _go(self, move: Callable[[Sitting], None]) -> None:
         self._keep_note()
         if self.sitting:
-            self.projector.amend(self._reference)
+            self.presenter.amend(self._reference)
             move(self.sitting)
             self._show()
 
     def uncover(self) -> None:
-        self.projector.uncover()
-        if self.canvas.marking:
-            self._say()
+        self.presenter.uncover()
+        if self.canvas.editor:
+            self._show_prompt()
 
     def _click(self, key: str) -> None:
-        special = {ENTER: self.enter, CANNOT: self.cannot, ESCAPE: self.escape}
+        special = {keypad.ENTER: self.enter, keypad.CANNOT: self.cannot, keypad.ESCAPE: self.escape}
         special.get(key, partial(self.press, key))()
 
     def _ask(self, question: DetailQuestion | None) -> None:
@@ -169,24 +159,20 @@ class LabellingPage(QWidget):
             self.asked.emit()
 
     def _choose(self, class_: AnyClass) -> None:
-        marking = self.canvas.marking
+        editor = self.canvas.editor
         assert self.sitting
-        if (
-            marking
-            and isinstance(class_, Primary)
-            and self.sitting.session.level is Level.SECONDARY
-        ):
+        if not editor:  # a print that could not be shown gets no class
+            return
+        if isinstance(class_, Primary) and self.sitting.session.level is Level.SECONDARY:
             try:
-                shown = tuple(map(marking.frame.displayed_mark, marking.marks))
-                class_ = with_suffix(class_, shown, marking.print.mm_per_pixel)
+                shown = tuple(map(editor.frame.displayed_mark, editor.marks))
+                class_ = with_suffix(class_, shown, editor.print.mm_per_pixel)
             except ValueError as error:
                 self.side.status.say(str(error), "warning")
                 return
-        if not marking:  # a print that could not be shown gets no class
-            return
-        if question := question_for(class_, self.sitting.session.level):
+        if question := keypad.question_for(class_, self.sitting.session.level):
             self._ask(question)
-            self._say()
+            self._show_prompt()
         else:
             self._label(class_)
 
@@ -203,7 +189,7 @@ class LabellingPage(QWidget):
                 class_,
                 reference=self._reference,
                 reason=reason,
-                marks=self.canvas.marking.marks if self.canvas.marking else (),
+                marks=self.canvas.editor.marks if self.canvas.editor else (),
                 ridge_count=ridge_count,
                 tracing=tracing,
             )
@@ -218,7 +204,7 @@ class LabellingPage(QWidget):
         sitting = self.sitting
         self.gestures.cancel()
         self._ask(None)
-        self.projector.let_go()
+        self.presenter.release()
         self._shown_with = self._edit_and_settings()
         if not sitting:
             return
@@ -233,25 +219,26 @@ class LabellingPage(QWidget):
         earlier = sitting.label_of(print_id)
         self._asking_why = False
         self._reference = earlier.answer.reference if earlier else None
-        problem = self.projector.show(print_id)
+        problem = self.presenter.show(print_id)
         self.side.show_print(sitting, print_id)
-        self._say()
+        self._show_prompt()
         if problem:
             self.side.status.say(problem, "bad")
 
-    def _say(self) -> None:
+    def _show_prompt(self) -> None:
         sitting = self.sitting
         if not sitting or not sitting.current:
             return
         level, question = sitting.session.level, self.question
-        asked = question.level if question else None if self._asking_why else level
-        self.side.offer(self._pads[asked])
+        asked = None if self._asking_why else level
+        self.side.offer(self._keypads[question.level if question else asked])
         self.side.question.say(question.words if question else "")
-        words, tone = (
-            WHY if self._asking_why else UNSAVED if question else prompt(sitting, sitting.current)
-        )
+        if self._asking_why:
+            words, tone = WHY
+        else:
+            words, tone = UNSAVED if question else prompt(sitting, sitting.current)
         if self._reference and not self._asking_why:
             words += f"\nReference for this print: {class_words(self._reference)}."
-        if self.projector.uncovered:
+        if self.presenter.uncovered:
             words += "\nThe whole image shows, and that is recorded."
         self.side.status.say(words, tone)

@@ -4,23 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QComboBox,
-    QCompleter,
-    QFormLayout,
-    QHBoxLayout,
-    QLineEdit,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCompleter, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from fingerclass_gui.case.labelling.blinding import examiners
 from fingerclass_gui.domain.cases import Mode
 from fingerclass_gui.domain.labels import Level
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.widgets import TextLabel
+from fingerclass_gui.ui.layouts import form, hbox, holding, vbox
+from fingerclass_gui.ui.widgets import TextLabel, combo_box
 
 LEVELS = {
     Level.PATTERN: "Pattern: plain arch, tented arch, left loop, right loop, whorl",
@@ -48,25 +40,20 @@ class StartPage(QWidget):
         super().__init__()
         self.paths: list[str] = []
         self._case: Case | None = None
-        self.heading, self.outcome = (
-            TextLabel("Label prints", scale=1.7, bold=True),
-            TextLabel(scale=1.1),
-        )
+        self.outcome = TextLabel(scale=1.1, wrap=True)
         self.name = QLineEdit(maxLength=80)
-        self.level, self.mode = QComboBox(), QComboBox()
-        self.level.addItems(list(LEVELS.values()))
-        self.mode.addItems(list(MODES.values()))
-        self.prints, self._seen = TextLabel(tone="muted"), TextLabel(tone="muted", scale=0.9)
-        self._seen.setWordWrap(True)
+        self.level, self.mode = combo_box(LEVELS.values()), combo_box(MODES.values())
+        self.prints = TextLabel(tone="muted")
+        self._seen = TextLabel(tone="muted", scale=0.9, wrap=True)
         self.start = QPushButton("Start Labelling", default=True, autoDefault=True)
         self.start.setMinimumHeight(34)
         self.start.clicked.connect(self.start_wanted)
         self.name.returnPressed.connect(self.start_wanted)
-        self._adders = [
-            self._adder("Add Fol&der…", files.folder),
-            self._adder("Add F&iles…", files.images),
+        self._add_buttons = [
+            self._add_button("Add Fol&der…", files.folder),
+            self._add_button("Add F&iles…", files.images),
         ]
-        self._resumable = QVBoxLayout()
+        self._resumable = vbox()
         self.resumers: list[QPushButton] = []
         self._lay_out()
         self.setFocusProxy(self.name)
@@ -94,8 +81,8 @@ class StartPage(QWidget):
         package = bool(case and case.package)
         self.mode.setEnabled(not package)
         self.choose(None, Mode.BLIND if package else None)
-        for adder in self._adders:
-            adder.setVisible(not package)
+        for button in self._add_buttons:
+            button.setVisible(not package)
         # Their names are not shown, since a name can give a class away.
         held = len(case.prints) if case else 0
         words = f"All {held:,} in this case" if held else "None yet: add or drop some"
@@ -108,38 +95,32 @@ class StartPage(QWidget):
         for session in case.sessions.unfinished()[:MAX_RESUMABLE] if case else ():
             assert case
             left, name = case.sessions.count_waiting(session), session.examiner.replace("&", "&&")
-            button = QPushButton(
-                f"Resume as {name}: {session.mode}, {session.level.words}, {left:,} to go"
-            )
-            button.setAutoDefault(True)
+            text = f"Resume as {name}: {session.mode}, {session.level.words}, {left:,} to go"
+            button = QPushButton(text, autoDefault=True)
             button.setMinimumHeight(30)
             button.clicked.connect(partial(self.resume_wanted.emit, session))
             self._resumable.addWidget(button)
             self.resumers.append(button)
 
-    def _adder(self, text: str, ask: Callable[[], list[str]]) -> QPushButton:
+    def _add_button(self, text: str, ask: Callable[[], list[str]]) -> QPushButton:
         button = QPushButton(text, autoDefault=True)
         button.clicked.connect(lambda: self.add(ask()))
         return button
 
     def _lay_out(self) -> None:
-        prints = QHBoxLayout()
-        prints.addWidget(self.prints, 1)
-        for adder in self._adders:
-            prints.addWidget(adder)
-        self.outcome.setWordWrap(True)
         self.outcome.hide()
-        card = QWidget()
+        fields = form(
+            TextLabel("Label prints", scale=1.7, bold=True),
+            self.outcome,
+            ("Who is labelling?", self.name),
+            ("Level", self.level),
+            ("Mode", self.mode),
+            ("Prints", hbox((self.prints, 1), *self._add_buttons)),
+            ("", self.start),
+            ("", self._resumable),
+            ("", self._seen),
+            spacing=12,
+        )
+        card = holding(fields)
         card.setFixedWidth(self.fontMetrics().averageCharWidth() * 92)
-        form = QFormLayout(card)
-        form.setSpacing(12)
-        form.addRow(self.heading)
-        form.addRow(self.outcome)
-        form.addRow("Who is labelling?", self.name)
-        form.addRow("Level", self.level)
-        form.addRow("Mode", self.mode)
-        form.addRow("Prints", prints)
-        form.addRow("", self.start)
-        form.addRow("", self._resumable)
-        form.addRow("", self._seen)
         QVBoxLayout(self).addWidget(card, alignment=Qt.AlignmentFlag.AlignCenter)

@@ -8,17 +8,10 @@ from PySide6.QtWidgets import QComboBox, QProgressBar
 
 from fingerclass_gui.domain.search import DEFAULT_STRATEGY, Strategy
 from fingerclass_gui.gallery.query import CAVEAT, Candidate
+from fingerclass_gui.ui import widgets
 from fingerclass_gui.ui.layouts import PanelWidget, hbox, holding, vbox
 from fingerclass_gui.ui.search.gallery import enrolled_finger_words
 from fingerclass_gui.ui.tables import TwoLineList, TwoLineRow
-from fingerclass_gui.ui.widgets import (
-    TextLabel,
-    action,
-    counted,
-    push_button,
-    section_title,
-    tool_button,
-)
 from fingerclass_gui.viewmodels.search import QueryResult
 
 STRATEGY_TIPS = {
@@ -42,14 +35,14 @@ class CandidatesPanel(PanelWidget):
             self.strategies.addItem(strategy.words)
             self.strategies.setItemData(at, STRATEGY_TIPS[strategy], Qt.ItemDataRole.ToolTipRole)
         self.strategies.setCurrentIndex(list(Strategy).index(DEFAULT_STRATEGY))
-        self.status = TextLabel(wrap=True)
-        self.notes = TextLabel(tone="muted", scale=0.9, wrap=True)
+        self.status = widgets.TextLabel(wrap=True)
+        self.notes = widgets.TextLabel(tone="muted", scale=0.9, wrap=True)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of the search")
         self.rows = TwoLineList("Candidates", _row)
         self.rows.setSelectionMode(TwoLineList.SelectionMode.SingleSelection)
         self.rows.chosen.connect(self._choose)
-        make = partial(action, self)
+        make = partial(widgets.action, self)
         tip = "Show another impression of this finger"
         self.impression = make("Next Impression", "I", tip, self._next_impression)
         step = self.rows.step
@@ -60,8 +53,8 @@ class CandidatesPanel(PanelWidget):
         ]
         tip = self.strategies.toolTip()
         self.choose_strategy = make("Choose the Strategy", "S", tip, self._open)
-        self._rest, self._stop = push_button(rest), tool_button(stop)
-        self._caveat = TextLabel(tone="muted", scale=0.9, wrap=True)
+        self._rest, self._stop = widgets.push_button(rest), widgets.tool_button(stop)
+        self._caveat = widgets.TextLabel(tone="muted", scale=0.9, wrap=True)
         self._lay_out()
         self.say("")
 
@@ -72,7 +65,7 @@ class CandidatesPanel(PanelWidget):
     def say(self, status: str, *, busy: bool = False) -> None:
         """Take the candidates down, and say why there are none."""
         self.status.say(status)
-        self.rows.list_(())
+        self.rows.set_items(())
         self.impression.setEnabled(False)
         self.show_progress(0, 0)
         for part in (self.progress, self._stop):
@@ -84,15 +77,15 @@ class CandidatesPanel(PanelWidget):
         self.progress.setRange(0, total)
         self.progress.setValue(done)
 
-    def show_leads(self, leads: QueryResult) -> None:
-        self.say(leads.coverage)
-        self.notes.say(" ".join(leads.notes))
-        self._rest.setVisible(leads.is_partial)
-        self._heads.setVisible(bool(leads.found.candidates))
-        usual = f"Unrelated prints mostly score below {leads.found.threshold:g}."
+    def show_result(self, result: QueryResult) -> None:
+        self.say(result.coverage)
+        self.notes.say(" ".join(result.notes))
+        self._rest.setVisible(result.is_partial)
+        self._heads.setVisible(bool(result.found.candidates))
+        usual = f"Unrelated prints mostly score below {result.found.threshold:g}."
         self._caveat.setText(f"{usual} {CAVEAT}")
         self._foot.show()
-        self.rows.list_(leads.found.candidates)
+        self.rows.set_items(result.found.candidates)
         self.rows.step(1)
 
     def choose_none(self) -> None:
@@ -116,19 +109,19 @@ class CandidatesPanel(PanelWidget):
         self.chosen.emit(candidate.impressions[impression].print, role)
 
     def _lay_out(self) -> None:
-        title = TextLabel("Strategy", bold=True)
+        title = widgets.TextLabel("Strategy", bold=True)
         title.setFixedHeight(title.sizeHint().height())
         running = hbox((self.progress, 1), self._stop)
         parts = title, self.strategies, self.status, self.notes, self._rest, running
         top = vbox(*parts, margins=(10, 8, 10, 6), spacing=6)
-        heads = (section_title("CANDIDATES"), 1), section_title("SCORE")
+        heads = (widgets.section_title("CANDIDATES"), 1), widgets.section_title("SCORE")
         self._heads = holding(hbox(*heads, margins=(12, 6, 10, 4)))
-        self._foot = holding(vbox(push_button(self.impression), self._caveat))
+        self._foot = holding(vbox(widgets.push_button(self.impression), self._caveat))
         self.setLayout(vbox(top, self._heads, (self.rows, 1), self._foot, margins=0, spacing=0))
 
 
 def _row(candidate: Candidate) -> TwoLineRow:
-    count = counted(len(candidate.impressions), "impression")
+    count = widgets.counted(len(candidate.impressions), "impression")
     detail = " · ".join([*enrolled_finger_words(candidate.impressions[0].print), count])
     score = f"{candidate.score:.1f}"
     return TwoLineRow(candidate.finger.subject, detail, str(candidate.rank), score)

@@ -13,19 +13,9 @@ from fingerclass_gui.domain.cases import Edit
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.search import Match, Minutia
-from fingerclass_gui.ui.canvas import glyphs
-from fingerclass_gui.ui.canvas.view import (
-    ARROWS,
-    PAN_STEP,
-    PICK_RADIUS,
-    DragView,
-    display_transform,
-    picked,
-    zoom_commands,
-)
-from fingerclass_gui.ui.icons import painted_icon
+from fingerclass_gui.ui.canvas import glyphs, view
 from fingerclass_gui.ui.layouts import hbox, stretch
-from fingerclass_gui.ui.theme import CANVAS_BACKGROUND
+from fingerclass_gui.ui.theme import CANVAS_BACKGROUND, painted_icon
 from fingerclass_gui.ui.widgets import TextLabel, action, plain_tip, tool_button
 from fingerclass_gui.viewmodels.marks import MarkEditor
 from fingerclass_gui.viewmodels.search import Alignment, SearchPrint, align
@@ -36,7 +26,7 @@ LEGEND = "○ ending   □ fork"
 HIGHLIGHT_COLOUR = QColor("white")
 
 
-class MinutiaeView(DragView):
+class MinutiaeView(view.DragView):
     """One of the two prints. `paired` has an index into `minutiae` for each pair, in order.
 
     `lit` is the number of the pair that is highlighted.
@@ -59,7 +49,7 @@ class MinutiaeView(DragView):
 
     def show_print(self, print_: Print, minutiae: Sequence[Minutia], turn: float) -> None:
         """Show a print turned by `turn` degrees. The zoom is kept if it is on show already."""
-        same = bool(self.marking and self.marking.print.pixels is print_.pixels)
+        same = bool(self.editor and self.editor.print.pixels is print_.pixels)
         self.minutiae, self.paired, self.lit, self.notice = minutiae, (), None, ""
         self.follow(MarkEditor(print_, UndoStack(Edit(turn=turn))), keep_view=same)
         self.show_pixels(print_.pixels)
@@ -72,8 +62,8 @@ class MinutiaeView(DragView):
     @property
     def middle(self) -> Point:
         """The place on the unturned print that is in the middle of the view."""
-        assert self.marking
-        return self.marking.frame.on_image(self.image_point(self.box.sceneBoundingRect().center()))
+        assert self.editor
+        return self.editor.frame.on_image(self.image_point(self.box.sceneBoundingRect().center()))
 
     def look_at(self, place: Point | Minutia, zoom: float) -> None:
         super().zoom_by(zoom / self.zoom)
@@ -91,24 +81,24 @@ class MinutiaeView(DragView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         spots = (self.on_screen(self.minutiae[at]) for at in self.paired)
-        self.pointed.emit(picked(event.position(), spots))
+        self.pointed.emit(view.picked(event.position(), spots))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if arrow := ARROWS.get(event.key()):
-            self.pan_by(arrow[0] * PAN_STEP, arrow[1] * PAN_STEP)
+        if arrow := view.ARROWS.get(event.key()):
+            self.pan_by(arrow[0] * view.PAN_STEP, arrow[1] * view.PAN_STEP)
         else:
             event.ignore()
 
     def draw(self, painter: QPainter) -> None:
-        if not self.marking:
+        if not self.editor:
             painter.setPen(QColor("#b8bec7"))
             centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(self.viewport().rect().adjusted(30, 0, -30, 0), centred, self.notice)
             return
-        to_screen = display_transform(self.marking.frame) * self.to_screen()
+        to_screen = view.display_transform(self.editor.frame) * self.to_screen()
         if self.shows_unpaired:
             others = (each for at, each in enumerate(self.minutiae) if at not in self.paired)
             glyphs.paint_minutiae(painter, others, to_screen)
@@ -117,8 +107,8 @@ class MinutiaeView(DragView):
             glyphs.paint_minutiae(painter, paired, to_screen, paired=True)
         if self.lit is not None:
             at = self.on_screen(self.minutiae[self.paired[self.lit]])
-            glyphs.stroke(painter, glyphs.circle(at, 1.2 * PICK_RADIUS), HIGHLIGHT_COLOUR, 2.4)
-            above, words = at - QPointF(0, PICK_RADIUS), f"Pair {self.lit + 1}"
+            glyphs.stroke(painter, glyphs.circle(at, 1.2 * view.PICK_RADIUS), HIGHLIGHT_COLOUR, 2.4)
+            above, words = at - QPointF(0, view.PICK_RADIUS), f"Pair {self.lit + 1}"
             glyphs.paint_tag(painter, above, QPointF(0, -1), words, glyphs.PAIRED_COLOUR)
         self.warn_if_mirrored(painter)
 
@@ -231,7 +221,7 @@ class SideBySideView(QWidget):
     def _moved_by_keys(self) -> list[MinutiaeView]:
         if self._alignment and self.linked.isChecked():
             return [self.candidate if self.candidate.hasFocus() else self.probe]
-        return [side for side in self._sides if side.marking]
+        return [side for side in self._sides if side.editor]
 
     def _turn(self) -> None:
         if self._shown:
@@ -269,7 +259,7 @@ class SideBySideView(QWidget):
             make("Next Pair", "N", "Point at the next pair of minutiae", partial(self._step, 1)),
             make("Previous Pair", "P", "Point at the pair before", partial(self._step, -1)),
         ]
-        self.zooms = zoom_commands(self, self._zoom, self._fit)
+        self.zooms = view.zoom_commands(self, self._zoom, self._fit)
 
     def _lay_out(self) -> None:
         grid = QGridLayout(self)

@@ -18,6 +18,7 @@ from fingerclass_gui.matching.matcher import MATCH_THRESHOLD
 from fingerclass_gui.report.charts import cmc_chart, det_chart
 from fingerclass_gui.report.export import SEARCH_FORMATS, export
 from fingerclass_gui.report.search import MEANINGS, SearchReport
+from fingerclass_gui.ui import widgets
 from fingerclass_gui.ui.chart import ChartView
 from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.file_dialogs import FileDialogs
@@ -26,15 +27,6 @@ from fingerclass_gui.ui.search.enrol_dialog import BY_NAMES, BY_TABLE, HINTS, Sc
 from fingerclass_gui.ui.search.gallery import GalleryController
 from fingerclass_gui.ui.tables import FigureTableView
 from fingerclass_gui.ui.tasks import wait_for
-from fingerclass_gui.ui.widgets import (
-    TextLabel,
-    action,
-    combo_box,
-    plain_tip,
-    section_title,
-    show_message,
-    show_status,
-)
 
 ADVICE = (
     "Choose prints with several impressions of each finger, then run it. Every probe is searched "
@@ -51,22 +43,24 @@ NO_GALLERY = "No gallery is open. Open one (Ctrl+G), or run the experiment on a 
 
 
 class ExperimentPage(PanelWidget):
-    """Runs and shows the experiment. `settle` stops other searches, which would spoil timings."""
+    """Runs and shows the experiment. It calls `stop_search` first, to keep its timings true."""
 
     def __init__(
-        self, galleries: GalleryController, files: FileDialogs, settle: Callable[[], None]
+        self, galleries: GalleryController, files: FileDialogs, stop_search: Callable[[], None]
     ) -> None:
         super().__init__()
-        self._files, self._settle = files, settle
+        self._files, self._stop_search = files, stop_search
         self.report: SearchReport | None = None
         tip = "Search for every probe by each strategy"
-        self.run = action(self, "Run Experiment…", "Ctrl+R", tip, self._run, icon="search")
+        self.run = widgets.action(self, "Run Experiment…", "Ctrl+R", tip, self._run, icon="search")
         tip = "Save the results as PDF, XLSX, CSV, JSON or PNG"
-        self.export = action(self, "Export Results…", "Ctrl+E", tip, self._export, icon="file")
+        self.export = widgets.action(
+            self, "Export Results…", "Ctrl+E", tip, self._export, icon="file"
+        )
         self.protocol = ProtocolBar(galleries, files, self.run)
-        self.title = TextLabel(scale=1.2, bold=True, wrap=True)
-        self.subtitle = TextLabel(tone="muted")
-        self.facts = TextLabel(tone="muted", scale=0.9, wrap=True)
+        self.title = widgets.TextLabel(scale=1.2, bold=True, wrap=True)
+        self.subtitle = widgets.TextLabel(tone="muted")
+        self.facts = widgets.TextLabel(tone="muted", scale=0.9, wrap=True)
         self.table, self.det = FigureTableView("The strategies’ figures"), ChartView()
         self.cmc = ChartView()
         self.page = NoticeStack(self._results(), self.run)
@@ -82,10 +76,10 @@ class ExperimentPage(PanelWidget):
 
     def _run(self) -> None:
         if work := self.protocol.ask():
-            self._settle()
+            self._stop_search()
             self._show(report := wait_for(self, "Running the experiment…", work))
             if report.problems:
-                show_message(self, "Left out of the experiment", "\n".join(report.problems))
+                widgets.show_message(self, "Left out of the experiment", "\n".join(report.problems))
 
     def _export(self) -> None:
         if self.report:
@@ -109,7 +103,7 @@ class ExperimentPage(PanelWidget):
         table.show_table([["Strategy", *heads], *rows])
         for column, head in enumerate(heads, 1):
             if item := table.horizontalHeaderItem(column):
-                item.setToolTip(plain_tip(MEANINGS[head]))
+                item.setToolTip(widgets.plain_tip(MEANINGS[head]))
             if len(head) > len("Share searched"):
                 header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
                 width = self.fontMetrics().horizontalAdvance(head)
@@ -124,8 +118,8 @@ class ExperimentPage(PanelWidget):
 
     def _results(self) -> QWidget:
         heading = hbox((self.title, 1), self.subtitle)
-        det = vbox(section_title("DET CURVES"), (self.det, 1))
-        cmc = vbox(section_title("CMC CURVES"), (self.cmc, 1))
+        det = vbox(widgets.section_title("DET CURVES"), (self.det, 1))
+        cmc = vbox(widgets.section_title("CMC CURVES"), (self.cmc, 1))
         parts = heading, self.table, 6, (hbox((det, 1), (cmc, 1)), 1), self.facts
         return holding(vbox(*parts, margins=(16, 10, 16, 8)))
 
@@ -136,7 +130,10 @@ class ProtocolBar(ToolBar):
     def __init__(self, galleries: GalleryController, files: FileDialogs, run: QAction) -> None:
         super().__init__()
         self._galleries, self._files = galleries, files
-        self.source, self.naming = combo_box(SOURCES), combo_box([BY_NAMES, BY_TABLE])
+        self.source, self.naming = (
+            widgets.combo_box(SOURCES),
+            widgets.combo_box([BY_NAMES, BY_TABLE]),
+        )
         self.enrolled = QSpinBox(minimum=1, value=DEFAULT_ENROLLED)
         self.threshold = QDoubleSpinBox(minimum=0.1, maximum=10_000)
         self.threshold.setValue(MATCH_THRESHOLD)
@@ -148,7 +145,7 @@ class ProtocolBar(ToolBar):
             ("Impressions enrolled", self.enrolled, "Of each finger; its others are probes"),
             ("Threshold", self.threshold, "The score from which a comparison counts as a match"),
         ):
-            text = TextLabel(words)
+            text = widgets.TextLabel(words)
             text.setContentsMargins(8, 0, 6, 0)
             part.setToolTip(tip)
             part.setAccessibleName(words)
@@ -174,7 +171,7 @@ class ProtocolBar(ToolBar):
         if not paths or not (naming := naming_by(self.naming.currentText(), self._files)):
             return None
         remarks = wait_for(self, "Finding the images…", lambda _: passed_over(paths))
-        show_status(self, "".join(remarks))
+        widgets.show_status(self, "".join(remarks))
         if source == BOTH and gallery:
             return lambda progress: on_gallery(gallery, paths, naming, progress=progress)
         return lambda progress: on_files(paths, naming, enrolled=enrolled, progress=progress)

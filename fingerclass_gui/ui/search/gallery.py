@@ -1,9 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The commands that open, make and close the gallery, and that change what it holds.
-
-The gallery's prints by subject and finger, with a filter.
-"""
+"""Search's gallery: the commands that open and change it, and the panel that lists its prints."""
 
 import os
 from collections.abc import Callable, Collection, Sequence
@@ -11,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.domain.errors import CaseError
@@ -25,7 +20,7 @@ from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.gallery import GALLERY_SUFFIX, Gallery
 from fingerclass_gui.ui.cases import CaseController
 from fingerclass_gui.ui.file_dialogs import FileDialogs
-from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.layouts import PanelWidget, vbox
 from fingerclass_gui.ui.search.enrol_dialog import EnrolDialog
 from fingerclass_gui.ui.tables import TwoLineList, TwoLineRow
 from fingerclass_gui.ui.tasks import wait_for
@@ -34,6 +29,8 @@ from fingerclass_gui.ui.widgets import (
     accepted,
     action,
     confirm,
+    counted,
+    filter_field,
     reporting_errors,
     show_message,
 )
@@ -55,10 +52,10 @@ MASKED = TwoLineRow("Hidden", "until you have labelled it")
 
 
 class GalleryController(QObject):
-    """`selected` gives the ids of the case's prints that are selected in Inspect.
+    """Holds the open gallery, for reading. It is locked only while it is being changed.
 
-    The gallery is open for reading, and is locked only while it is being changed. `hidden` has
-    the hashes of the originals that the examiner at work may not see.
+    `selected` gives the ids of the case's prints that are selected in Inspect. `hidden` has the
+    hashes of the originals that the examiner at work may not see.
     """
 
     changing = Signal()  # all work on the gallery must stop
@@ -83,22 +80,20 @@ class GalleryController(QObject):
         make = partial(action, window)
         self.new = make("New Gallery…", "Ctrl+Shift+G", "Make an empty gallery", self._new)
         self.open_one = make("Open Gallery…", "Ctrl+G", "Open a gallery", self._ask)
-        self.close = make("Close Gallery", "Ctrl+Shift+W", "Close this gallery", self._close)
+        close = partial(self._take, None)
+        self.close = make("Close Gallery", "Ctrl+Shift+W", "Close this gallery", close)
+        tip = "Enrol the images in and below a folder"
         self.enrols = [
-            make(
-                "Enrol Files…", "E", "Put images in the gallery", lambda: self.enrol(files.images())
-            ),
-            make(
-                "Enrol Folder…", "Shift+E", "Enrol the images in and below a folder", self._folder
-            ),
+            make("Enrol Files…", "E", "Put images in the gallery", self._from_files, icon="enrol"),
+            make("Enrol Folder…", "Shift+E", tip, lambda: self.enrol(files.folder("Enrol Folder"))),
             make("Enrol from the Case…", "C", "Enrol prints of the open case", self._from_case),
         ]
-        self.enrols[0].setIcon(icon("enrol"))
         cases.listed.connect(self._refresh)
         self._refresh()
 
     def recall(self) -> None:
-        if not self.gallery and (path := self._files.memory.value("gallery")):
+        """Open the gallery of the last run, if none is open."""
+        if not self.gallery and (path := self._files.preferences.value("gallery")):
             try:
                 self.open(Path(str(path)))
             except CaseError as error:
@@ -142,31 +137,31 @@ class GalleryController(QObject):
             nothing = f"There are no images in {', '.join(paths)}."
             show_message(self._window, "Nothing to enrol", "\n".join([nothing, *passed_over]))
             return
-        what = counted(len(found), "file") if found[1:] else Path(found[0]).name
+        what = counted(len(found), "file") if len(found) > 1 else Path(found[0]).name
         dialog = EnrolDialog(self._window, [what], from_files=True)
         if accepted(dialog) and (naming := dialog.naming(self._files)):
             work = partial(enrol_files, paths=found, naming=naming, ppi=dialog.scale.ppi)
             self._enrol(lambda gallery, progress: work(gallery, progress=progress), *passed_over)
 
     def remove(self, prints: Sequence[EnrolledPrint]) -> None:
-        fingers = list(dict.fromkeys(str(kept.finger) for kept in prints))
+        fingers = list(dict.fromkeys(str(enrolled.finger) for enrolled in prints))
         question = REMOVE.format(what=counted(len(prints), "print"))
-        more = [f"and {len(fingers) - MAX_NAMED:,} more"] * (len(fingers) > MAX_NAMED)
-        words = "\n".join([question, "", *fingers[:MAX_NAMED], *more])
+        if len(fingers) > MAX_NAMED:
+            fingers[MAX_NAMED:] = [f"and {len(fingers) - MAX_NAMED:,} more"]
+        words = "\n".join([question, "", *fingers])
         if self.gallery and prints and confirm(self._window, "Erase for good?", words):
-            ids = [kept.id for kept in prints]
+            ids = [enrolled.id for enrolled in prints]
             self._change("Erasing the prints…", lambda gallery, _: gallery.remove(ids))
 
-    def _folder(self) -> None:
-        self.enrol(self._files.folder("Enrol Folder"))
+    def _from_files(self) -> None:
+        self.enrol(self._files.images())
 
     def _from_case(self) -> None:
         if not (case := self._cases.case) or not self.gallery:
             return
         if not (sets := _enrollable_sets(case, self._selected())):
-            show_message(
-                self._window, "Nothing to enrol", "The case has no print that you may see."
-            )
+            reason = "The case has no print that you may see."
+            show_message(self._window, "Nothing to enrol", reason)
         elif accepted(dialog := EnrolDialog(self._window, list(sets), from_files=False)):
             prints = [CaseProbe.now(case, number) for number in sets[dialog.sets.currentText()]]
             finger = dialog.finger
@@ -174,14 +169,11 @@ class GalleryController(QObject):
 
     def _enrol(self, work: Callable[[Gallery, Progress], Enrolment], *remarks: str) -> None:
         outcome = self._change("Enrolling the prints…", work)
-        show_message(
-            self._window,
-            "Enrolled",
-            "\n".join([str(outcome), *outcome.problems, *outcome.warnings, *remarks]),
-        )
+        lines = str(outcome), *outcome.problems, *outcome.warnings, *remarks
+        show_message(self._window, "Enrolled", "\n".join(lines))
 
     def _change(self, words: str, work: Callable[[Gallery, Progress], T]) -> T:
-        """A change that is cancelled or fails may still have been made in part."""
+        """Run `work` on the locked gallery, then reread it: a failure may leave part done."""
         gallery, case = self.gallery, self._cases.case
         assert gallery
 
@@ -207,22 +199,14 @@ class GalleryController(QObject):
             self.open(path)
 
     def _new(self) -> None:
-        if path := self._files.new("New Gallery", f"Gallery{GALLERY_SUFFIX}", may_replace=False):
-            named = (
-                path
-                if path.suffix == GALLERY_SUFFIX
-                else path.with_name(path.name + GALLERY_SUFFIX)
-            )
-            Gallery.create(named).close()
-            self._take(open_for_search(named))
-
-    def _close(self) -> None:
-        self._take(None)
+        if path := self._files.new_database("New Gallery", f"Gallery{GALLERY_SUFFIX}"):
+            Gallery.create(path).close()
+            self._take(open_for_search(path))
 
     def _take(self, gallery: Gallery | None) -> None:
         self.shut_down()
         self.gallery = gallery
-        self._files.memory.setValue("gallery", str(gallery.path) if gallery else "")
+        self._files.preferences.setValue("gallery", str(gallery.path) if gallery else "")
         self._list()
 
     def _list(self) -> None:
@@ -248,41 +232,29 @@ def _enrollable_sets(case: Case, selected: Sequence[int]) -> dict[str, list[int]
     some = sorted(set(selected).intersection(every))
     sets = {}
     if some:
-        what = counted(len(some), "print") if some[1:] else case.prints[some[0]].name
+        what = counted(len(some), "print") if len(some) > 1 else case.prints[some[0]].name
         sets[f"Selected in Inspect: {what}"] = some
     if len(every) > len(some):
         sets[f"The whole case: {counted(len(every), 'print')}"] = every
     return sets
 
 
-class GalleryPanel(QWidget):
+class GalleryPanel(PanelWidget):
+    """The gallery's prints by subject and finger, with a filter."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("panel")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._catalogue: GalleryList | None = None
         self._hidden: Collection[str] = ()
-        self.title, self.count = TextLabel(bold=True), TextLabel(tone="muted")
+        self.title, self.count = TextLabel(bold=True), TextLabel(tone="muted", wrap=True)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.count.setWordWrap(True)
-        self.filter = QLineEdit(placeholderText="Filter the gallery", clearButtonEnabled=True)
-        self.filter.setObjectName("filter")
-        self.filter.setAcceptDrops(False)
-        self.filter.setToolTip("List only the prints whose subject, finger or file has these words")
-        self.filter.setAccessibleName(self.filter.toolTip())
+        tip = "List only the prints whose subject, finger or file has these words"
+        self.filter = filter_field("Filter the gallery", tip)
         self.filter.textChanged.connect(self._list)
         self.rows = TwoLineList("Enrolled prints", self._row)
-        top, layout = QVBoxLayout(), QVBoxLayout(self)
-        top.setContentsMargins(10, 8, 10, 6)
-        top.setSpacing(6)
-        top.addWidget(self.title)
-        top.addWidget(self.filter)
         self.count.setContentsMargins(10, 6, 6, 8)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(top)
-        layout.addWidget(self.rows, 1)
-        layout.addWidget(self.count)
+        top = vbox(self.title, self.filter, margins=(10, 8, 10, 6), spacing=6)
+        self.setLayout(vbox(top, (self.rows, 1), self.count, margins=0, spacing=0))
 
     def show_catalogue(self, catalogue: GalleryList | None, name: str) -> None:
         self._catalogue = catalogue
@@ -292,31 +264,31 @@ class GalleryPanel(QWidget):
     @property
     def selected(self) -> list[EnrolledPrint]:
         """Those of the selected prints that are not masked."""
-        return [kept for kept in self.rows.selected if kept.sha256 not in self._hidden]
+        return [enrolled for enrolled in self.rows.selected if enrolled.sha256 not in self._hidden]
 
     def mask_originals(self, hidden: Collection[str]) -> None:
         self._hidden = hidden
         self._list()
 
-    def _row(self, kept: EnrolledPrint) -> TwoLineRow:
-        detail = " · ".join(filter(None, [*enrolled_finger_words(kept), kept.original]))
-        return MASKED if kept.sha256 in self._hidden else TwoLineRow(kept.finger.subject, detail)
+    def _row(self, enrolled: EnrolledPrint) -> TwoLineRow:
+        detail = " · ".join(filter(None, [*enrolled_finger_words(enrolled), enrolled.original]))
+        return (
+            MASKED
+            if enrolled.sha256 in self._hidden
+            else TwoLineRow(enrolled.finger.subject, detail)
+        )
 
     def _list(self) -> None:
         catalogue = self._catalogue
-        self.rows.list_(catalogue.having(self.filter.text(), self._hidden) if catalogue else ())
+        self.rows.set_items(catalogue.having(self.filter.text(), self._hidden) if catalogue else ())
         listed, every = len(self.rows.items), len(catalogue.prints) if catalogue else 0
         subjects = catalogue.subjects if catalogue else 0
         whole = f"{counted(every, 'print')}, {counted(subjects, 'subject')}"
         self.count.setText(f"{listed:,} of {counted(every, 'print')}" if listed < every else whole)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def enrolled_finger_words(kept: EnrolledPrint) -> list[str]:
+def enrolled_finger_words(enrolled: EnrolledPrint) -> list[str]:
     """Which of the subject's fingers it is, unless that would only repeat the subject."""
-    finger = kept.finger
+    finger = enrolled.finger
     words = finger.words.removesuffix(" finger") if finger.position else finger.words
-    return [words] * (finger.name != finger.subject)
+    return [] if finger.name == finger.subject else [words]

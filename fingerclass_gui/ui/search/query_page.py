@@ -1,28 +1,24 @@
-"""REWRITE THIS DOCSTRING.
-
-The gallery, the probe and its candidates, kept in step.
-
-The commands that choose the probe. Until another is chosen, it is the print in Inspect.
-"""
+"""The page that searches the gallery for one probe, and the commands that choose the probe."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QInputDialog, QSplitter
+from PySide6.QtWidgets import QInputDialog
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI
 from fingerclass_gui.domain.search import EnrolledPrint, Match, Strategy
 from fingerclass_gui.ui.cases import CaseController
 from fingerclass_gui.ui.file_dialogs import IMAGE_FILTER, FileDialogs
-from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.layouts import ThreePanes
 from fingerclass_gui.ui.search.candidates import CandidatesPanel
 from fingerclass_gui.ui.search.comparison import SideBySideView
 from fingerclass_gui.ui.search.gallery import GalleryController, GalleryPanel
 from fingerclass_gui.ui.tasks import CancellableWorker, wait_for
-from fingerclass_gui.ui.widgets import action
+from fingerclass_gui.ui.theme import icon
+from fingerclass_gui.ui.widgets import action, ask_which
 from fingerclass_gui.viewmodels.search import (
     CaseProbe,
     QueryResult,
@@ -34,26 +30,24 @@ from fingerclass_gui.viewmodels.search import (
 
 NO_PROBE = "Choose a print in Inspect, open a file (O), or drop one here."
 NO_CANDIDATE = "A candidate, or a print that you choose in the gallery, shows here."
-READ_ONLY = " (read-only)"
 HIDDEN = "Hidden until you have labelled its file’s prints. A search could give a class away."
 
 
-class QueryPage(QSplitter):
+class QueryPage(ThreePanes):
+    """The gallery's list, the two compared prints and the candidates, kept in step."""
+
     changed = Signal()
 
     def __init__(self, galleries: GalleryController) -> None:
         super().__init__()
         self._galleries = galleries
         self.probe: SearchPrint | None = None
-        self.leads: QueryResult | None = None
+        self.result: QueryResult | None = None
         self._shown: SearchPrint | None = None  # the probe, at the scale of the print beside it
         self._left_out: set[str] = set()  # the gallery's hidden originals
-        self._held = False  # while the gallery is being changed
-        self._making, self._searching, self._pairing = self._tasks = (
-            CancellableWorker(self),
-            CancellableWorker(self),
-            CancellableWorker(self),
-        )
+        self._paused = False  # while the gallery is being changed
+        self._tasks = [CancellableWorker(self) for _ in range(3)]
+        self._making, self._searching, self._pairing = self._tasks
         make = partial(action, self)
         self.again = make("Search", "Ctrl+R", "Search the gallery for the probe", self.search)
         self.again.setIcon(icon("search"))
@@ -62,20 +56,15 @@ class QueryPage(QSplitter):
         self.stop = make("Stop", "Ctrl+.; Esc", "Stop the search", self._stop)
         self.listing, self.comparison = GalleryPanel(), SideBySideView()
         self.results = CandidatesPanel(self.rest, self.stop)
-        for part in (self.listing, self.comparison, self.results):
-            self.addWidget(part)
-        self.setHandleWidth(1)
-        self.setChildrenCollapsible(False)
-        self.setStretchFactor(1, 1)
-        self.setSizes([210, 906, 250])
+        self.add_panes((self.listing, self.comparison, self.results), [210, 906, 250])
         self.listing.rows.chosen.connect(self._browse)
         self.results.chosen.connect(self._show_candidate)
         self.results.strategies.currentIndexChanged.connect(lambda: self.search())
         self._searching.progressed.connect(self.results.show_progress)
-        self._searching.failed.connect(partial(self._say, "The search failed."))
+        self._searching.failed.connect(partial(self._clear_results, "The search failed."))
         self._making.failed.connect(partial(self.drop_probe, NO_PROBE))
         self._pairing.failed.connect(partial(self.comparison.show_candidate, None))
-        galleries.changing.connect(self._hold)
+        galleries.changing.connect(self._pause)
         galleries.changed.connect(self._list)
         galleries.hiding.connect(self._hide)
         self.drop_probe(NO_PROBE)
@@ -87,7 +76,7 @@ class QueryPage(QSplitter):
     def take_probe(self, make: Callable[[], SearchPrint]) -> None:
         """Make the probe in the background, and search for it."""
         self.drop_probe("Finding the minutiae…")
-        self._say("")
+        self._clear_results("")
         self._making.run(make, self._made)
 
     def drop_probe(self, notice: str = NO_PROBE) -> None:
@@ -97,15 +86,15 @@ class QueryPage(QSplitter):
         self.search()
 
     def search(self, strategy: Strategy | None = None) -> None:
-        if self._held or not self.probe or not self._galleries.catch_up():
+        if self._paused or not self.probe or not self._galleries.catch_up():
             self._start(strategy or self.results.strategy)
 
-    def settle(self) -> None:
+    def wait_until_idle(self) -> None:
         """Stop searching, and wait until nothing reads the case or the gallery."""
         if self._searching.busy:
             self._stop()
         for task in self._tasks:
-            task.settle()
+            task.wait_until_idle()
 
     def shut_down(self) -> None:
         for task in self._tasks:
@@ -113,14 +102,14 @@ class QueryPage(QSplitter):
 
     def _start(self, strategy: Strategy) -> None:
         gallery, probe = self._galleries.gallery, self.probe
-        if self._held:
-            self._say("")
+        if self._paused:
+            self._clear_results("")
         elif not gallery or not gallery.prints:
-            self._say("The gallery is empty. Enrol some prints (E) to search among.")
+            self._clear_results("The gallery is empty. Enrol some prints (E) to search among.")
         elif not probe:
-            self._say("Choose a probe, and its candidates show here.")
+            self._clear_results("Choose a probe, and its candidates show here.")
         else:
-            self._say("Searching…", busy=True)
+            self._clear_results("Searching…", busy=True)
             work = partial(find_candidates, gallery, probe, strategy, self._left_out)
             self._searching.start(work, self._found)
 
@@ -153,59 +142,59 @@ class QueryPage(QSplitter):
             self._shown = probe
             self.comparison.show_probe(probe)
 
-    def _say(self, status: str, *, busy: bool = False) -> None:
+    def _clear_results(self, status: str, *, busy: bool = False) -> None:
         self._searching.cancel()
         self._pairing.cancel()
-        self.leads = None
+        self.result = None
         self.results.say(status, busy=busy)
         self._show_probe(self.probe)
         self.comparison.show_candidate(None, notice=NO_CANDIDATE)
         self._refresh(busy=busy)
 
     def _stop(self) -> None:
-        self._say("The search was stopped.")
+        self._clear_results("The search was stopped.")
 
-    def _found(self, leads: QueryResult) -> None:
-        self.leads = leads
-        self.results.show_leads(leads)
+    def _found(self, result: QueryResult) -> None:
+        self.result = result
+        self.results.show_result(result)
         self._refresh(busy=False)
 
     def _refresh(self, *, busy: bool) -> None:
         self.stop.setEnabled(busy)
         self.again.setEnabled(bool(self.probe and self._galleries.gallery))
-        self.rest.setEnabled(bool(self.leads and self.leads.is_partial))
+        self.rest.setEnabled(bool(self.result and self.result.is_partial))
         self.changed.emit()
 
-    def _hold(self) -> None:
-        self._held = True
-        self._say("")
-        self.settle()
+    def _pause(self) -> None:
+        self._paused = True
+        self._clear_results("")
+        self.wait_until_idle()
 
     def _list(self) -> None:
-        self._held, gallery = False, self._galleries.gallery
+        self._paused, gallery = False, self._galleries.gallery
         self._mask()
-        name = (
-            f"{gallery.path.stem}{READ_ONLY * (not self._galleries.may_change)}" if gallery else ""
-        )
+        name = gallery.path.stem if gallery else ""
+        if gallery and not self._galleries.may_change:
+            name += " (read-only)"
         self.listing.show_catalogue(self._galleries.catalogue, name)
         self._start(self.results.strategy)
 
-    def _browse(self, kept: EnrolledPrint) -> None:
+    def _browse(self, enrolled: EnrolledPrint) -> None:
         self.results.choose_none()
-        self._show(kept, "From the gallery")
+        self._show(enrolled, "From the gallery")
 
-    def _show_candidate(self, kept: EnrolledPrint, role: str) -> None:
+    def _show_candidate(self, enrolled: EnrolledPrint, role: str) -> None:
         self.listing.rows.choose_none()
-        self._show(kept, role)
+        self._show(enrolled, role)
 
-    def _show(self, kept: EnrolledPrint, role: str) -> None:
-        """The last print stays up, under its own title, until this one is ready."""
+    def _show(self, enrolled: EnrolledPrint, role: str) -> None:
+        """Show a print beside the probe. The last stays, under its own title, until it is ready."""
         self._pairing.cancel()
-        if kept.sha256 in self._left_out:
+        if enrolled.sha256 in self._left_out:
             self.comparison.show_candidate(None, notice=HIDDEN)
         elif gallery := self._galleries.gallery:
-            probe = self.leads.probe_for(kept) if self.leads else self.probe
-            work = partial(load_enrolled, gallery, kept, probe)
+            probe = self.result.probe_for(enrolled) if self.result else self.probe
+            work = partial(load_enrolled, gallery, enrolled, probe)
             self._pairing.run(work, partial(self._paired, probe, role))
 
     def _paired(
@@ -216,31 +205,31 @@ class QueryPage(QSplitter):
 
 
 class ProbeCommands(QObject):
-    """`current` gives the id of the print that is chosen in Inspect, if any."""
+    """Chooses the probe. At first it is the print in Inspect, whose id `current` gives."""
 
     def __init__(
         self,
-        bench: QueryPage,
+        page: QueryPage,
         galleries: GalleryController,
         cases: CaseController,
         files: FileDialogs,
         current: Callable[[], int | None],
     ) -> None:
-        super().__init__(bench)
-        self._bench, self._galleries, self._cases = bench, galleries, cases
+        super().__init__(page)
+        self._page, self._galleries, self._cases = page, galleries, cases
         self._files, self._current = files, current
         self._last: CaseProbe | None = None  # Inspect's print, when that was last looked at
         self._in_use = False  # whether that is the probe
-        make = partial(action, bench)
+        make = partial(action, page)
         tip = "Search for the print that is chosen in Inspect, as you corrected it"
-        self.inspected = make("Probe from Inspect", "Shift+I", tip, self._take_inspected)
-        self.inspected.setIcon(icon("print"))
+        take = self._take_inspected
+        self.inspected = make("Probe from Inspect", "Shift+I", tip, take, icon="print")
         tip = "Search for a print in a file, without adding it to the case"
-        self.from_file = make("Probe from File…", "O", tip, self._ask, icon=icon("file"))
+        self.from_file = make("Probe from File…", "O", tip, self._ask, icon="file")
         tip = "Search for the print that is chosen in the gallery, among the others"
         self.from_gallery = make("Probe from Gallery", "G", tip, self._take_enrolled)
         tip = "Say how many pixels per inch the probe has, for this search"
-        self.scale = make("Probe’s Resolution…", "R", tip, self._ask_scale, icon=icon("ruler"))
+        self.scale = make("Probe’s Resolution…", "R", tip, self._ask_scale, icon="ruler")
         self.from_file.setIconText("From File")
         self.scale.setIconText("Scale")
         self.commands = [self.inspected, self.from_file, self.from_gallery, self.scale]
@@ -253,50 +242,48 @@ class ProbeCommands(QObject):
         now = CaseProbe.now(case, number) if case and number and known else None
         self.inspected.setEnabled(now is not None)
         changed, self._last = now != self._last, now
-        if now and (changed or (self._in_use and not self._bench.probe)):
+        if now and (changed or (self._in_use and not self._page.probe)):
             self._take_inspected()
         elif self._in_use and not now:
-            self._bench.drop_probe()
+            self._page.drop_probe()
 
     def forget_case(self) -> None:
         if self._in_use:
-            self._bench.drop_probe()
-        self._bench.settle()
+            self._page.drop_probe()
+        self._page.wait_until_idle()
         self._last, self._in_use = None, False
         self.inspected.setEnabled(False)
 
     def open(self, path: Path) -> None:
-        prints = wait_for(self._bench, "Reading the file…", lambda _: probes_in(path))
-        names, agreed = [each.name for each in prints], True
-        name = names[0]
-        if names[1:]:
+        prints = wait_for(self._page, "Reading the file…", lambda _: probes_in(path))
+        which = 0
+        if len(prints) > 1:
             words = "This file holds several prints. Search for"
-            name, agreed = QInputDialog.getItem(self._bench, "Which Print?", words, names, 0, False)
-        if agreed:
-            self._in_use = False
-            self._bench.take_probe(prints[names.index(name)].probe)
+            which = ask_which(self._page, "Which Print?", words, [one.name for one in prints])
+        self._in_use = False
+        self._page.take_probe(prints[which].probe)
 
     def _ask(self) -> None:
-        if path := self._files.existing("Probe from File", f"{IMAGE_FILTER};;All files (*)"):
+        if path := self._files.existing("Probe from File", IMAGE_FILTER):
             self.open(path)
 
     def _ask_scale(self) -> None:
-        if probe := self._bench.probe:
-            ask = self._bench, "The Probe’s Resolution", "Pixels per inch"
+        if probe := self._page.probe:
+            ask = self._page, "The Probe’s Resolution", "Pixels per inch"
             ppi, agreed = QInputDialog.getDouble(*ask, probe.print.ppi, MIN_PPI, MAX_PPI, 0)
-            if agreed and probe is self._bench.probe:
-                self._bench.take_probe(partial(probe.at, ppi))
+            if agreed and probe is self._page.probe:
+                self._page.take_probe(partial(probe.at, ppi))
 
     def _take_inspected(self) -> None:
         if last := self._last:
             self._in_use = True
             if last.print.id in hidden_prints(last.case):
-                self._bench.drop_probe(HIDDEN)
+                self._page.drop_probe(HIDDEN)
             else:
-                self._bench.take_probe(last.probe)
+                self._page.take_probe(last.probe)
 
     def _take_enrolled(self) -> None:
-        gallery, selected = self._galleries.gallery, self._bench.listing.selected
+        gallery, selected = self._galleries.gallery, self._page.listing.selected
         if gallery and selected:
             self._in_use = False
-            self._bench.take_probe(lambda: load_enrolled(gallery, selected[0], None)[0])
+            self._page.take_probe(lambda: load_enrolled(gallery, selected[0], None)[0])

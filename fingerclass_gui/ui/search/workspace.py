@@ -39,14 +39,14 @@ class SearchWorkspace(QObject):
         super().__init__(window)
         self._switcher, self._files = switcher, files
         galleries = self.galleries = GalleryController(window, cases, files, selected)
-        self.bench = QueryPage(galleries)
-        self.probes = ProbeCommands(self.bench, galleries, cases, files, current)
-        self.page = NoticeStack(self.bench, galleries.new, galleries.open_one)
-        self.experiment = ExperimentPage(galleries, files, self.bench.settle)
+        self.query = QueryPage(galleries)
+        self.probes = ProbeCommands(self.query, galleries, cases, files, current)
+        self.page = NoticeStack(self.query, galleries.new, galleries.open_one)
+        self.experiment = ExperimentPage(galleries, files, self.query.wait_until_idle)
         self._last: QWidget = self.page
         self._add_pages(partial(action, window))
-        self.bench.changed.connect(self._refresh)
-        self.bench.listing.rows.selectionModel().selectionChanged.connect(self._refresh)
+        self.query.changed.connect(self._refresh)
+        self.query.listing.rows.selectionModel().selectionChanged.connect(self._refresh)
         switcher.switched.connect(self._follow)
         cases.changed.connect(self._take_case)
         cases.listed.connect(galleries.check_hidden)
@@ -70,11 +70,11 @@ class SearchWorkspace(QObject):
 
     def shut_down(self) -> None:
         self.galleries.shut_down()
-        self.bench.shut_down()
+        self.query.shut_down()
 
     def _add_pages(self, make: Callable[..., QAction]) -> None:
-        bench, galleries, experiment = self.bench, self.galleries, self.experiment
-        views, results, self._pages = bench.comparison, bench.results, QActionGroup(self)
+        query, galleries, experiment = self.query, self.galleries, self.experiment
+        views, results, self._pages = query.comparison, query.results, QActionGroup(self)
         for title, key, tip, page in (
             ("Candidates", "Ctrl+1", "Search the gallery for one print", self.page),
             ("Experiment", "Ctrl+2", "Measure the four strategies on your prints", experiment),
@@ -87,9 +87,9 @@ class SearchWorkspace(QObject):
         tip = "Save the candidate list as CSV"
         self.export = make("Export Candidates…", "Ctrl+E", tip, self._export, icon="trace")
         self.export.setIconText("Export")
-        find = make("Filter", "Ctrl+F", "Filter the gallery’s list", bench.listing.filter.setFocus)
+        find = make("Filter", "Ctrl+F", "Filter the gallery’s list", query.listing.filter.setFocus)
         pages, files = self._pages.actions(), [galleries.new, galleries.open_one, galleries.close]
-        searches = [results.choose_strategy, bench.again, bench.rest, bench.stop]
+        searches = [results.choose_strategy, query.again, query.rest, query.stop]
         menus: Menus = {
             "&File": [[self.export]],
             "&Gallery": [files, galleries.enrols, [find, self.remove]],
@@ -98,7 +98,7 @@ class SearchWorkspace(QObject):
             "&Overlays": [[*views.switches, views.toggle_all], views.steps],
         }
         bar = self._switcher.add(self.page, "Search", menus)
-        probes = [*self.probes.commands[:2], self.probes.scale, bench.again]
+        probes = [*self.probes.commands[:2], self.probes.scale, query.again]
         bar.add_groups(pages, [galleries.enrols[0], self.remove], probes)
         bar.add_at_right(self.export)
         menus = {
@@ -134,20 +134,20 @@ class SearchWorkspace(QObject):
             self.galleries.check_hidden()
 
     def _remove(self) -> None:
-        self.galleries.remove(self.bench.listing.selected)
+        self.galleries.remove(self.query.listing.selected)
 
     def _export(self) -> None:
-        if leads := self.bench.leads:
-            self._files.export("candidates.csv", leads.to_csv())
+        if result := self.query.result:
+            self._files.export("candidates.csv", result.to_csv())
 
     def _refresh(self) -> None:
-        galleries, leads = self.galleries, self.bench.leads
-        selected = len(self.bench.listing.selected)
+        galleries, result = self.galleries, self.query.result
+        selected = len(self.query.listing.selected)
         self.remove.setEnabled(selected > 0 and galleries.may_change)
-        self.probes.scale.setEnabled(self.bench.probe is not None)
+        self.probes.scale.setEnabled(self.query.probe is not None)
         self.probes.from_gallery.setEnabled(selected == 1)
         self.probes.from_file.setEnabled(galleries.gallery is not None)
-        self.export.setEnabled(bool(leads and leads.found.candidates))
+        self.export.setEnabled(bool(result and result.found.candidates))
         if galleries.gallery:
             self.page.show_content()
         else:

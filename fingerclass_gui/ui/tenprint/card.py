@@ -3,17 +3,8 @@
 from collections.abc import Mapping
 from functools import partial
 
+from PySide6 import QtGui
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import (
-    QAction,
-    QColor,
-    QFontDatabase,
-    QImage,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-)
 from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
 from fingerclass_gui.domain.cases import FingerCondition
@@ -71,7 +62,7 @@ class CardView(QWidget):
             finger, code = card.fingers[tile.number - 1], card.codes[tile.number - 1]
             tile.show_finger(finger, code, flagged=tile.number in flagged)
 
-    def show_pictures(self, pictures: Mapping[int, QImage]) -> None:
+    def show_pictures(self, pictures: Mapping[int, QtGui.QImage]) -> None:
         """Give the boxes their pictures, which are keyed by print id."""
         for tile in self.tiles:
             picture = pictures.get(tile.impression.print_id) if tile.impression else None
@@ -89,7 +80,7 @@ class FingerTile(QAbstractButton):
         super().__init__(checkable=True, autoExclusive=True)
         self.number, self.plain = number, plain
         self.impression: Impression | None = None
-        self.picture: QImage | None = None
+        self.picture: QtGui.QImage | None = None
         self.code = self.words = self.basis = self._placeholder = ""
         self.flagged = False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -121,10 +112,10 @@ class FingerTile(QAbstractButton):
     def sizeHint(self) -> QSize:
         return QSize(80, 120)
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+    def mouseDoubleClickEvent(self, event: QtGui.QMouseEvent) -> None:
         self.opened.emit()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         colours, line = theme.current(), self.fontMetrics().height()
         box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
         edge = colours.accent if self.isChecked() else colours.warning
@@ -132,11 +123,13 @@ class FingerTile(QAbstractButton):
         inner = box.adjusted(MARGIN, MARGIN - 2, -MARGIN, 2 - MARGIN)
         head = QRectF(inner.left(), inner.top(), inner.width(), line + 4)
         foot = inner.adjusted(0, inner.height() - line * (1 if self.plain else 2), 0, 0)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.setPen(QPen(QColor(edge if marked else colours.line), 2 if marked else 1))
-            painter.setBrush(QColor(colours.tint if self.isChecked() else colours.panel))
+        with QtGui.QPainter(self) as painter:
+            painter.setRenderHint(QtGui.QPainter.RenderHint.Antialiasing)
+            painter.setRenderHint(QtGui.QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setPen(
+                QtGui.QPen(QtGui.QColor(edge if marked else colours.line), 2 if marked else 1)
+            )
+            painter.setBrush(QtGui.QColor(colours.tint if self.isChecked() else colours.panel))
             painter.drawRoundedRect(box, 6, 6)
             self._paint_picture(painter, QRectF(head.bottomLeft(), foot.topRight()))
             name = finger_words(self.number)
@@ -154,11 +147,11 @@ class FingerTile(QAbstractButton):
             ):
                 paint_text(painter, rect, text, colour, style, side | _ALIGN.AlignVCenter, _ELIDE)
 
-    def _paint_picture(self, painter: QPainter, room: QRectF) -> None:
+    def _paint_picture(self, painter: QtGui.QPainter, room: QRectF) -> None:
         room = room.adjusted(0, 1, 0, -3)
-        painter.fillRect(room, QColor(theme.CANVAS_BACKGROUND))
+        painter.fillRect(room, QtGui.QColor(theme.CANVAS_BACKGROUND))
         if not self.impression:
-            painter.setPen(QColor(theme.DARK.muted))
+            painter.setPen(QtGui.QColor(theme.DARK.muted))
             painter.drawText(room, _ALIGN.AlignCenter | Qt.TextFlag.TextWordWrap, self._placeholder)
         elif self.picture:
             density, keep = self.devicePixelRatioF(), Qt.AspectRatioMode.KeepAspectRatio
@@ -174,7 +167,7 @@ class FingerTile(QAbstractButton):
             banners.append("MIRRORED")
         if banners:
             band = QRectF(room.left(), room.top(), room.width(), self.fontMetrics().height())
-            painter.fillRect(band, QColor(theme.CANVAS_BACKGROUND))
+            painter.fillRect(band, QtGui.QColor(theme.CANVAS_BACKGROUND))
             yellow, font = Overlay.GEOMETRY.colour.name(), theme.font(0.85, bold=True)
             paint_text(painter, band, ", ".join(banners), yellow, font, _ALIGN.AlignCenter, _ELIDE)
 
@@ -186,12 +179,14 @@ def _shortened(words: str) -> str:
 
 
 class _CodeCard(QFrame):
-    def __init__(self, title: str, copy: QAction) -> None:
+    def __init__(self, title: str, copy: QtGui.QAction) -> None:
         super().__init__()
         self.setObjectName("card")
         self.code, self.others = TextLabel(scale=1.6, bold=True), _paragraph("muted")
         font = self.code.font()
-        font.setFamilies(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).families())
+        font.setFamilies(
+            QtGui.QFontDatabase.systemFont(QtGui.QFontDatabase.SystemFont.FixedFont).families()
+        )
         self.code.setFont(font)
         self.code.setAccessibleDescription(title)
         self.code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -204,7 +199,7 @@ class _CodeCard(QFrame):
 class CodesPanel(ScrollingPanel):
     """The card's codes, the others to search, its warnings, and what cannot be told."""
 
-    def __init__(self, copy_ncic: QAction, copy_henry: QAction) -> None:
+    def __init__(self, copy_ncic: QtGui.QAction, copy_henry: QtGui.QAction) -> None:
         self.ncic = _CodeCard("NCIC FPC", copy_ncic)
         self.henry = _CodeCard("HENRY PRIMARY", copy_henry)
         self.warnings, self.notes = _paragraph("warning"), _paragraph("muted")

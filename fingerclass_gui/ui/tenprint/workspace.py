@@ -1,11 +1,4 @@
-"""REWRITE THIS DOCSTRING.
-
-The Tenprint workspace: one subject at a time.
-
-The Tenprint workspace's commands on the card that shows.
-
-The pictures on a card, each made once.
-"""
+"""The Tenprint workspace: one subject's card at a time, its commands and its pictures."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -13,7 +6,7 @@ from functools import cache, partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QHideEvent, QImage, QShowEvent, QTransform
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolBar, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.case.prints import load_print
@@ -26,7 +19,7 @@ from fingerclass_gui.domain.prints import Region
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.empty_state import NoticeStack
-from fingerclass_gui.ui.icons import icon
+from fingerclass_gui.ui.layouts import ToolBar, hbox, holding
 from fingerclass_gui.ui.tasks import JobQueue
 from fingerclass_gui.ui.tenprint.card import CardView, CodesPanel
 from fingerclass_gui.ui.widgets import Menus, action, guarded
@@ -37,26 +30,23 @@ NO_TENPRINT = """Open a tenprint card. Or, in Inspect, give prints their finger 
 Image > Set Finger."""
 HIDDEN = "\n\nPrints that you have yet to label in a blind session stay hidden."
 UNASKED = "Showing it counts as seeing its verdicts, so your later labels for them are assisted."
-IRRELEVANT = {
-    "see",
-    "thumbnail",
-    "verdict",
-    "review",
-    "note",
-    "skip",
-}  # entries that change no card
+IRRELEVANT = {"see", "thumbnail", "verdict", "review", "note", "skip"}  # they change no card
 RELOAD_DELAY_MS = 300  # files that are being added come in bursts
 
 MAX_PICTURE_SIDE = 800  # px: a box on a dense screen is no larger
+
+_CONDITIONS = {
+    FingerCondition.MISSING: ("Missing", "X", "The selected finger is amputated or missing"),
+    FingerCondition.SCARRED: ("Scarred", "S", "The selected finger’s pattern is destroyed"),
+}
 _Look = tuple[Region, float]  # a print's region, and its turn
 
 
 class TenprintWorkspace(QWidget):
-    """It holds a card only while it is on show, so that nothing is seen without a record.
+    """Holds a card only while it is on show, so that none is seen without a record.
 
-    A window adds it with `fill(switcher.add(it, "Tenprint", it.menus))`, and gives each case to
-    `set_case`, the first before it is shown; None ends its thread. `print_chosen` asks for a print
-    to be shown in Inspect, and `looked_at` goes to the Label workspace's method of that name.
+    Give it each case with `set_case`; None ends its thread. `print_chosen` asks for a print to be
+    shown in Inspect, and `looked_at` names each print of a card that is shown.
     """
 
     print_chosen = Signal(int)
@@ -68,15 +58,14 @@ class TenprintWorkspace(QWidget):
         self._case: Case | None = None
         self._subjects: list[CaseSubject] = []
         self._key, self._asked = "", True
-        self._line, self._open_files = JobQueue(self), open_files
+        self._queue, self._open_files = JobQueue(self), open_files
         self.view = CardView()
         self.commands = CardCommands(self, self.view, self.print_chosen.emit)
         self.codes = CodesPanel(*self.commands.copies)
         self.subject = QComboBox(minimumContentsLength=30)
         self.subject.setToolTip("Whose card shows (J and K)")
-        self.subject.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        self.subject.setSizeAdjustPolicy(policy)
         self.subject.setAccessibleName("Subject")
         self.subject.activated.connect(guarded(self, partial(self._go, 0)))
         make = partial(action, self)
@@ -85,16 +74,11 @@ class TenprintWorkspace(QWidget):
             make("Previous Subject", "K; PgUp", "Show the one before", partial(self._go, -1)),
             make("Show Card", "F5", "Show this subject’s card", partial(self._go, 0)),
         ]
-        content = QWidget()
+        content = holding(hbox(self.view, self.codes, margins=0, spacing=0))
         self.page = NoticeStack(content, open_files, self._steps[-1])
-        for holder, parts in ((content, (self.view, self.codes)), (self, (self.page,))):
-            layout = QHBoxLayout(holder)
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSpacing(0)
-            for part in parts:
-                layout.addWidget(part)
-        self._soon = QTimer(self, singleShot=True, interval=RELOAD_DELAY_MS)
-        self._soon.timeout.connect(guarded(self, self._reload))
+        self.setLayout(hbox(self.page, margins=0))
+        self._reload_timer = QTimer(self, singleShot=True, interval=RELOAD_DELAY_MS)
+        self._reload_timer.timeout.connect(guarded(self, self._reload))
         self._reload()
 
     @property
@@ -107,23 +91,19 @@ class TenprintWorkspace(QWidget):
 
     @property
     def busy(self) -> bool:
-        return self._line.busy or self._soon.isActive()
+        return self._queue.busy or self._reload_timer.isActive()
 
-    def fill(self, bar: QToolBar) -> None:
+    def fill(self, bar: ToolBar) -> None:
         commands = self.commands
         bar.addSeparator()
         bar.addWidget(self.subject)
-        for group in (
-            [commands.inspect, *commands.conditions.values()],
-            [commands.undo, commands.redo],
-        ):
-            bar.addSeparator()
-            bar.addActions(group)
+        marks = commands.conditions.values()
+        bar.add_groups([commands.inspect, *marks], [commands.undo, commands.redo])
 
     def set_case(self, case: Case | None) -> None:
-        self._line.close()
-        self._line.deleteLater()
-        self._case, self._key, self._asked, self._line = case, "", False, JobQueue(self)
+        self._queue.close()
+        self._queue.deleteLater()
+        self._case, self._key, self._asked, self._queue = case, "", False, JobQueue(self)
         if case:
             self._pictures = CardPictures(case, self._show_pictures)
             self._marks = cache(partial(ConditionEditor, case))
@@ -144,11 +124,12 @@ class TenprintWorkspace(QWidget):
     def _case_changed(self, kinds: set[str]) -> None:
         if not self.isVisible() or kinds <= IRRELEVANT:
             return
-        self._asked &= "identify" not in kinds
+        if "identify" in kinds:
+            self._asked = False
         if kinds - IRRELEVANT - {"add", "label"}:
             self._reload()
-        elif not self._soon.isActive():
-            self._soon.start()
+        elif not self._reload_timer.isActive():
+            self._reload_timer.start()
 
     def _go(self, steps: int) -> None:
         if self._subjects:
@@ -157,12 +138,12 @@ class TenprintWorkspace(QWidget):
             self._reload()
 
     def _reload(self) -> None:
-        self._soon.stop()
-        self._line.stop()
+        self._reload_timer.stop()
+        self._queue.stop()
         case = self._case if self.isVisible() else None
         subject = self._list_subjects(case)
         if not case or not subject:
-            advice = NO_TENPRINT + HIDDEN * bool(case and hidden_prints(case))
+            advice = NO_TENPRINT + HIDDEN if case and hidden_prints(case) else NO_TENPRINT
             self._notice("No tenprint yet", advice, self._open_files)
         elif not self._asked:
             self._notice(subject.name, UNASKED, self._steps[-1])
@@ -173,10 +154,10 @@ class TenprintWorkspace(QWidget):
             if slow:
                 self._notice(subject.name, f"Reading its prints: {len(slow)} to go…")
                 steps = [partial(self._work, w, len(slow) - n) for n, w in enumerate(slow, 1)]
-                self._line.start([*steps, lambda: show, *pictures])
+                self._queue.start([*steps, lambda: show, *pictures])
             else:
                 show()
-                self._line.start(pictures)
+                self._queue.start(pictures)
 
     def _work(self, work: Callable[[], object], left: int) -> Callable[[], None]:
         work()
@@ -185,7 +166,7 @@ class TenprintWorkspace(QWidget):
     def _list_subjects(self, case: Case | None) -> CaseSubject | None:
         """Fill the list, and return the subject that is chosen in it."""
         self._subjects = visible_subjects(case) if case else []
-        keys, names = ([getattr(one, what) for one in self._subjects] for what in ("key", "name"))
+        keys, names = [one.key for one in self._subjects], [one.name for one in self._subjects]
         if names != list(map(self.subject.itemText, range(self.subject.count()))):
             self.subject.clear()
             self.subject.addItems(names)
@@ -224,29 +205,15 @@ class CardCommands(QObject):
         self._shown: tuple[Tenprint, ConditionEditor] | None = None
         make = partial(action, owner)
         tip = "Show the selected print in Inspect, as a double click does"
-        self.inspect = make("Inspect Print", "Return; Enter", tip, self._open, icon=icon("print"))
+        self.inspect = make("Inspect Print", "Return; Enter", tip, self._open, icon="print")
         self.conditions = {
             condition: make(text, key, tip, partial(self._mark, condition), checked=False)
-            for condition, text, key, tip in (
-                (
-                    FingerCondition.MISSING,
-                    "Missing",
-                    "X",
-                    "The selected finger is amputated or missing",
-                ),
-                (
-                    FingerCondition.SCARRED,
-                    "Scarred",
-                    "S",
-                    "The selected finger’s pattern is destroyed",
-                ),
-            )
+            for condition, (text, key, tip) in _CONDITIONS.items()
         }
-        undo, redo = (
-            partial(self._step, step) for step in (ConditionEditor.undo, ConditionEditor.redo)
-        )
-        self.undo = make("Undo", "Ctrl+Z", "Take back the last mark", undo, icon=icon("undo"))
-        self.redo = make("Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", redo, icon=icon("redo"))
+        undo = partial(self._step, ConditionEditor.undo)
+        redo = partial(self._step, ConditionEditor.redo)
+        self.undo = make("Undo", "Ctrl+Z", "Take back the last mark", undo, icon="undo")
+        self.redo = make("Redo", "Ctrl+Shift+Z; Ctrl+Y", "Make it again", redo, icon="redo")
         ncic, henry = (partial(self._copy, code) for code in ("ncic", "henry"))
         self.copies = [
             make("Copy NCIC Code", "Ctrl+C", "Copy the NCIC code", ncic),
@@ -294,10 +261,10 @@ class CardCommands(QObject):
 
 
 class CardPictures:
-    """`ready` holds those of the prints last asked for, by id. `told` hears of each new one."""
+    """Makes each picture once. `ready` holds those of the prints last asked for, by id."""
 
-    def __init__(self, case: Case, told: Callable[[], None]) -> None:
-        self._case, self._told = case, told
+    def __init__(self, case: Case, on_ready: Callable[[], None]) -> None:
+        self._case, self._on_ready = case, on_ready
         self.ready: dict[int, QImage] = {}
         self._looks: dict[int, _Look] = {}
 
@@ -315,12 +282,11 @@ class CardPictures:
             size = loaded.width, loaded.height, loaded.width
             image = QImage(loaded.pixels.tobytes(), *size, QImage.Format.Format_Grayscale8).copy()
             if max(size) > MAX_PICTURE_SIDE:
-                image = image.scaled(
-                    MAX_PICTURE_SIDE, MAX_PICTURE_SIDE, Qt.AspectRatioMode.KeepAspectRatio, smooth
-                )
+                keep = Qt.AspectRatioMode.KeepAspectRatio
+                image = image.scaled(MAX_PICTURE_SIDE, MAX_PICTURE_SIDE, keep, smooth)
             image = image.transformed(QTransform().rotate(-turn), smooth)
         return partial(self._keep, print_.id, image)
 
     def _keep(self, number: int, image: QImage) -> None:
         self.ready[number] = image
-        self._told()
+        self._on_ready()

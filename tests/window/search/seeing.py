@@ -15,11 +15,11 @@ def rows(view):
 
 
 def listed(user):
-    return rows(user.window.search.bench.listing.rows)
+    return rows(user.window.search.query.listing.rows)
 
 
 def ranked(user):
-    return [row.split(" · ")[1] for row in rows(user.window.search.bench.results.rows)]
+    return [row.split(" · ")[1] for row in rows(user.window.search.query.results.rows)]
 
 
 def click_row(user, view, row, modifier=Qt.KeyboardModifier.NoModifier):
@@ -29,7 +29,7 @@ def click_row(user, view, row, modifier=Qt.KeyboardModifier.NoModifier):
 
 
 def sides(user):
-    comparison = user.window.search.bench.comparison
+    comparison = user.window.search.query.comparison
     return comparison.probe, comparison.candidate
 
 

@@ -20,12 +20,12 @@ def test_a_print_that_is_hidden_is_not_searched_for_shown_or_enrolled(searcher, 
 
     api.start_session(searcher.case, "Ann", api.Level.PATTERN, api.Mode.BLIND)
     probe, other = sides(searcher)
-    assert probe.marking is other.marking is None
+    assert probe.editor is other.editor is None
     searcher.press("Shift+I")
-    assert probe.marking is None
+    assert probe.editor is None
     searcher.drop(tmp_path / "latent.png")
-    click_row(searcher, searcher.window.search.bench.listing.rows, 6)
-    assert probe.marking is other.marking is None
+    click_row(searcher, searcher.window.search.query.listing.rows, 6)
+    assert probe.editor is other.editor is None
     assert "Hidden until" in probe.notice
     assert ranked(searcher) == []
     searcher.answer(OK)
@@ -56,8 +56,8 @@ def test_a_hidden_print_is_no_candidate_has_no_name_and_is_in_no_experiment(
     user.press("Ctrl+1")
     assert "Searched all 5 prints" in user.words
     assert "Prints left out until you have labelled them: 1." in user.words
-    assert b"101_2.png" in search.bench.leads.to_csv()
-    assert b"101_1.png" not in search.bench.leads.to_csv()
+    assert b"101_2.png" in search.query.result.to_csv()
+    assert b"101_1.png" not in search.query.result.to_csv()
     assert listed(user)[-1] == "Hidden · until you have labelled it"
     user.press("Ctrl+F")
     user.type("101")

@@ -32,7 +32,7 @@ def test_candidates_are_ranked_and_exported_and_nobody_is_identified(searcher, t
     assert "No score identifies or excludes anyone" in searcher.words
     searcher.press("I")
     assert "Candidate 1, impression 2 of 2:  101" in searcher.words
-    click_row(searcher, searcher.window.search.bench.listing.rows, 5)
+    click_row(searcher, searcher.window.search.query.listing.rows, 5)
     assert "From the gallery:  103" in searcher.words
     searcher.press("J")
     assert "Candidate 1, impression 1 of 2:  101" in searcher.words
@@ -46,7 +46,7 @@ def test_candidates_are_ranked_and_exported_and_nobody_is_identified(searcher, t
 
 
 def test_a_partition_says_what_it_skipped_and_offers_the_rest(searcher):
-    results = searcher.window.search.bench.results
+    results = searcher.window.search.query.results
     assert results.strategy is Strategy.LIKELY
     QTest.keyClicks(results.strategies, "P")
     searcher.wait()
@@ -60,7 +60,7 @@ def test_a_partition_says_what_it_skipped_and_offers_the_rest(searcher):
 def test_both_views_show_the_same_skin_whichever_is_moved(searcher):
     probe, other = sides(searcher)
     # The impressions were made 20 or 24 degrees apart.
-    assert 16 < other.marking.frame.turn < 28
+    assert 16 < other.editor.frame.turn < 28
     assert len(gaps(searcher)) >= 5
     assert gaps(searcher)[-1] < 25
     before = probe.zoom, probe.middle
@@ -73,7 +73,7 @@ def test_both_views_show_the_same_skin_whichever_is_moved(searcher):
     assert gaps(searcher)[len(gaps(searcher)) // 2] < 10
 
     searcher.press("U")
-    assert other.marking.frame.turn == 0
+    assert other.editor.frame.turn == 0
     searcher.press("L")
     before = probe.middle, other.middle
     other.setFocus()
@@ -112,7 +112,7 @@ def test_the_probe_follows_inspects_turn_and_its_own_scale(launch, gallery, tmp_
     assert gaps(user)[len(gaps(user)) // 2] < 10
     user.press("Ctrl+W")
     assert ranked(user) == []
-    assert probe.marking is None
+    assert probe.editor is None
 
 
 def test_a_dropped_file_is_a_probe_and_is_not_its_own_candidate(
@@ -148,7 +148,7 @@ def test_a_search_can_be_stopped_and_its_late_result_is_dropped(searcher, monkey
         return real(*arguments, **options | {"progress": None})
 
     monkeypatch.setattr(query, "search", slow)
-    searcher.window.search.bench.again.trigger()
+    searcher.window.search.query.again.trigger()
     assert "Searching…" in searcher.words
     searcher.press("Esc")
     go_on.set()
@@ -161,7 +161,7 @@ def test_a_guessed_scale_is_shown_as_it_was_matched_and_can_be_set(launch, galle
     user = launch(gallery)
     user.drop(untagged(tmp_path / "probe.png", "LL-1", 5))
     probe, other = sides(user)
-    best = user.window.search.bench.leads.found.candidates[0]
+    best = user.window.search.query.result.found.candidates[0]
     assert ranked(user)[0] == "101"
     assert "625 ppi, tried in place of 500" in user.words
     assert f"score {best.score:.1f}" in user.words
@@ -181,6 +181,6 @@ def test_a_guessed_scale_is_shown_as_it_was_matched_and_can_be_set(launch, galle
 
     user.answer(untagged(tmp_path / "new.png", "A-1"), name)
     user.press("E")
-    click_row(user, user.window.search.bench.listing.rows, 6)
+    click_row(user, user.window.search.query.listing.rows, 6)
     assert "680 ppi, set by you · new.png" in user.words
-    assert "…" in user.window.search.bench.comparison.captions[other][0].shown
+    assert "…" in user.window.search.query.comparison.captions[other][0].shown

@@ -48,7 +48,7 @@ def test_a_gallery_is_made_filled_and_found_again_in_the_next_run(launch, enroll
 
 
 def test_removing_asks_first_and_takes_the_candidate_away(searcher, gallery):
-    listing = searcher.window.search.bench.listing
+    listing = searcher.window.search.query.listing
     searcher.press("Ctrl+F")
     searcher.type("101")
     assert listed(searcher) == ["101 · 101_1.png", "101 · 101_2.png"]
@@ -86,5 +86,5 @@ def test_a_read_only_gallery_is_searched_but_not_changed(launch, gallery, enroll
     assert ranked(user)[0] == "102"
     assert "Lab (read-only)" in user.words
     search = user.window.search
-    click_row(user, search.bench.listing.rows, 0)
+    click_row(user, search.query.listing.rows, 0)
     assert not any(each.isEnabled() for each in (search.remove, *search.galleries.enrols))
