@@ -89,7 +89,7 @@ class QueryPage(ThreePanes):
         if self._paused or not self.probe or not self._galleries.catch_up():
             self._start(strategy or self.results.strategy)
 
-    def wait_until_idle(self) -> None:
+    def stop_and_wait(self) -> None:
         """Stop searching, and wait until nothing reads the case or the gallery."""
         if self._searching.busy:
             self._stop()
@@ -168,7 +168,7 @@ class QueryPage(ThreePanes):
     def _pause(self) -> None:
         self._paused = True
         self._clear_results("")
-        self.wait_until_idle()
+        self.stop_and_wait()
 
     def _list(self) -> None:
         self._paused, gallery = False, self._galleries.gallery
@@ -250,7 +250,7 @@ class ProbeCommands(QObject):
     def forget_case(self) -> None:
         if self._in_use:
             self._page.drop_probe()
-        self._page.wait_until_idle()
+        self._page.stop_and_wait()
         self._last, self._in_use = None, False
         self.inspected.setEnabled(False)
 

@@ -42,7 +42,7 @@ class SearchWorkspace(QObject):
         self.query = QueryPage(galleries)
         self.probes = ProbeCommands(self.query, galleries, cases, files, current)
         self.page = NoticeStack(self.query, galleries.new, galleries.open_one)
-        self.experiment = ExperimentPage(galleries, files, self.query.wait_until_idle)
+        self.experiment = ExperimentPage(galleries, files, self.query.stop_and_wait)
         self._last: QWidget = self.page
         self._add_pages(partial(action, window))
         self.query.changed.connect(self._refresh)

@@ -44,6 +44,7 @@ def test_a_hidden_print_is_no_candidate_has_no_name_and_is_in_no_experiment(
     user.press("Ctrl+2", "Ctrl+R")
     api.start_session(user.case, "Ann", api.Level.PATTERN, api.Mode.BLIND)
     assert search.experiment.report is None
+    user.wait()  # for the search that this starts, which the experiment would stop
     QTest.keyClicks(search.experiment.protocol.source, "T")
     user.press("Ctrl+R")
     assert "Probes: 4 · Enrolled prints: 5" in user.words
