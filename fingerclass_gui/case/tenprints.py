@@ -127,7 +127,7 @@ def _impression(case: Case, print_: CasePrint) -> Impression:
 
 def _by_verdict(case: Case, print_: CasePrint) -> Impression:
     found = current_verdict(case, print_)
-    summary = found.brief
+    summary = found.summary
     return Impression(
         print_.id,
         print_.name,

@@ -100,7 +100,7 @@ class CurrentVerdict:
     `maybe_mirrored`: the print's finger is known, but its file suggests a mirror image.
     """
 
-    brief: VerdictSummary
+    summary: VerdictSummary
     doubts: tuple[str, ...] = ()
     corrected: bool = False
     maybe_mirrored: bool = False
@@ -117,7 +117,7 @@ def current_verdict(case: Case, print_: CasePrint) -> CurrentVerdict:
 def current_summary(case: Case, print_id: int) -> VerdictSummary | None:
     """The verdict as it now stands, or None for an uncorrected print that has yet to get one."""
     if case.prints.edit(print_id) != UNEDITED:
-        return current_verdict(case, case.prints.lookup(print_id)).brief
+        return current_verdict(case, case.prints.lookup(print_id)).summary
     return case.verdicts.summary(print_id, case.settings)
 
 
@@ -144,7 +144,7 @@ def _cached(case: Case, print_: CasePrint) -> CurrentVerdict | None:
         return made
     stored = _stored(case, print_)
     # A file that suggests a mirror image makes its verdict need review.
-    return stored if stored and not stored.brief.needs_review else None
+    return stored if stored and not stored.summary.needs_review else None
 
 
 def _job(case: Case, print_: CasePrint) -> Callable[[], CurrentVerdict]:

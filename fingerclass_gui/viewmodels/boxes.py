@@ -107,7 +107,7 @@ class BoxEditor:
         self._step = min(max(self._step + steps, 0), len(self._steps) - 1)
         self._show(self._steps[self._step], self.selected)
 
-    def standings(self) -> dict[int, cuts.CutState]:
+    def cut_states(self) -> dict[int, cuts.CutState]:
         """The `CutState` of every print of the image, with a new number for each new box."""
         case, old = self._case, self._print.cut
         wanted, number = {}, case.prints.next_id - 1

@@ -28,7 +28,7 @@ class PrintList:
         self.case = case
         self.duplicates: list[intake.AddedFile] = []
         self.listeners: list[Callable[[], None]] = []
-        self.register = RowRegistry(case)
+        self.registry = RowRegistry(case)
         self._table: ListSnapshot | None = None
         self._urgent: dict[tuple[int, Settings], ListJob] = {}  # `adding`'s last, until stored
 
@@ -36,12 +36,12 @@ class PrintList:
     def table(self) -> ListSnapshot:
         """The list as it stood when first asked for since the last `sync`."""
         if self._table is None:
-            self._table = ListSnapshot(self.register)
+            self._table = ListSnapshot(self.registry)
         return self._table
 
     @property
     def is_empty(self) -> bool:
-        return not (self.case.prints or self.register.waiting or self.register.refused)
+        return not (self.case.prints or self.registry.waiting or self.registry.refused)
 
     @property
     def entries(self) -> PrintRows:
@@ -51,28 +51,28 @@ class PrintList:
         """Catch up with the case."""
         self._table = None
 
-    def remove(self, entry: PrintRow) -> None:
-        """Take an entry off the list. The case keeps its image and its history."""
-        if entry.print_id and entry.print_id in self.case.prints:
-            self.case.prints.remove([entry.print_id])
+    def remove(self, row: PrintRow) -> None:
+        """Take a row off the list. The case keeps its image and its history."""
+        if row.print_id and row.print_id in self.case.prints:
+            self.case.prints.remove([row.print_id])
         else:
-            self.register.drop(entry)
+            self.registry.drop(row)
 
     def forget_edited_verdicts(self) -> None:
-        for entry in self.register.made.values():
-            entry.edited = None
+        for row in self.registry.made.values():
+            row.edited = None
 
     def retry(self) -> None:
         """Forget the errors of files and prints, so that `jobs` tries them again."""
-        for entry in self.register.made.values():
-            if entry.refused is None:
-                entry.error = None
+        for row in self.registry.made.values():
+            if row.refused is None:
+                row.error = None
 
     def jobs(self, also: Settings | None = None) -> list[ListJob]:
         """The jobs that add the waiting files and make the missing verdicts, by `also` too."""
-        case, settings, made = self.case, self.case.settings, self.register.made
-        failed = {key for key, entry in made.items() if entry.error}
-        waiting = {f: key for f, key in self.register.waiting.items() if key not in failed}
+        case, settings, made = self.case, self.case.settings, self.registry.made
+        failed = {key for key, row in made.items() if row.error}
+        waiting = {f: key for f, key in self.registry.waiting.items() if key not in failed}
         begun = {key: job for (key, by), job in self._urgent.items() if by == settings}
         jobs = [begun[key] for key in waiting.values() if key in begun]
         jobs += self._adding({f: key for f, key in waiting.items() if key not in begun})
@@ -87,12 +87,12 @@ class PrintList:
             jobs += [partial(self._classify, number, also, UNEDITED) for number in others]
         return jobs
 
-    def adding(self, entry: PrintRow) -> ListJob:
-        """The job that adds a waiting file. Its remainder returns the entry that stands for it.
+    def adding(self, row: PrintRow) -> ListJob:
+        """The job that adds a waiting file. Its remainder returns the row that stands for it.
 
         `jobs` gives the same one, and its work is done once, on whichever thread is first.
         """
-        file, key, settings = entry.file, -entry.place, self.case.settings
+        file, key, settings = row.file, -row.place, self.case.settings
         prepared, mutex = cache(partial(intake.prepare_file, self.case, file, settings)), Lock()
 
         def job() -> Callable[[], object]:
@@ -102,18 +102,18 @@ class PrintList:
         self._urgent = {(key, settings): job}
         return job
 
-    def examine(self, entry: PrintRow, settings: Settings) -> tuple[Analysis, Verdict] | str:
+    def examine(self, row: PrintRow, settings: Settings) -> tuple[Analysis, Verdict] | str:
         """A stored print's analysis and verdict, or why there are none. Safe on any thread."""
-        return self._examine(self.case.prints.lookup(entry.print_id or 0), settings)
+        return self._examine(self.case.prints.lookup(row.print_id or 0), settings)
 
     def revise(self, words: str, wanted: Mapping[int, CutState], beside: int | None = None) -> None:
         """Cut prints anew, as one undoable step. `listeners` hear of it, and of each undo."""
         revision = RecutStep(self.case, words, wanted, self._revised)
-        revision.make(self.register.undo_stack, beside)
+        revision.make(self.registry.undo_stack, beside)
 
     def _revised(self, numbers: set[int]) -> None:
-        for entry in map(self.register.entry, numbers):
-            entry.edited = entry.error = None
+        for row in map(self.registry.row, numbers):
+            row.edited = row.error = None
         self.sync()
         for listener in self.listeners:
             listener()
@@ -129,7 +129,7 @@ class PrintList:
         print_ = self.case.prints.lookup(number)
         outcome = self._examine(print_, settings)
         if isinstance(outcome, str):
-            return lambda: setattr(self.register.entry(number), "error", outcome)
+            return lambda: setattr(self.registry.row(number), "error", outcome)
         analysis, verdict = outcome
         edited = None if edit == UNEDITED else verdicts.verdict_on(analysis, settings, edit)
         result = Result(print_.files[0], analysis.print.source, verdict)
@@ -137,10 +137,10 @@ class PrintList:
 
         def keep() -> None:
             verdicts.store_verdict(self.case, print_, result, thumbnail, settings)
-            case, entry = self.case, self.register.entry(number)
-            now = entry.history.current, case.settings, case.prints.lookup(print_.id).cut
+            case, row = self.case, self.registry.row(number)
+            now = row.history.current, case.settings, case.prints.lookup(print_.id).cut
             if edited and (edit, settings, print_.cut) == now:
-                entry.edited = verdicts.summarise(edited)
+                row.edited = verdicts.summarise(edited)
 
         return keep
 
@@ -155,12 +155,12 @@ class PrintList:
         return [job] * len(keys)
 
     def _store(self, key: int, prepared: intake.PreparedFile) -> PrintRow:
-        entry = self.register.entry(key)
+        row = self.registry.row(key)
         self._urgent.pop((key, prepared.settings), None)
-        if not self.register.is_waiting(entry):  # added already, or taken off the list
-            return self.register.entry(entry.print_id or key)
+        if not self.registry.is_waiting(row):  # added already, or taken off the list
+            return self.registry.row(row.print_id or key)
         added = intake.store_file(self.case, prepared)
-        entry.error = added.error
+        row.error = added.error
         if added.same_as:
             self.duplicates.append(added)
-        return entry if added.error else self.register.admit(entry, added)
+        return row if added.error else self.registry.admit(row, added)

@@ -119,7 +119,7 @@ class PrintRow:
         return self.print_id in hidden_prints(self.registry.case)
 
     @property
-    def brief(self) -> VerdictSummary | None:
+    def summary(self) -> VerdictSummary | None:
         """The corrected verdict if there is one, or else the machine's."""
         if self.hidden or self.error or not self.print_id:
             return None
@@ -128,7 +128,7 @@ class PrintRow:
 
     @property
     def label(self) -> Label | None:
-        """The last label by whoever is at work."""
+        """The last label by the current examiner."""
         case = self.registry.case
         if self.hidden or not self.print_id:
             return None
@@ -150,16 +150,16 @@ class PrintRow:
 
     @property
     def kind(self) -> RowKind:
-        flags = self.hidden, bool(self.error), bool(self.brief and self.edited)
-        return RowKind(self.brief, tuple(self.changes), *flags)
+        flags = self.hidden, bool(self.error), bool(self.summary and self.edited)
+        return RowKind(self.summary, tuple(self.changes), *flags)
 
     @property
     def needs_review(self) -> bool:
-        return RowKind(self.brief, failed=bool(self.error)).needs_review
+        return RowKind(self.summary, failed=bool(self.error)).needs_review
 
     @property
     def state(self) -> str:
-        return RowKind(self.brief, (), self.hidden, bool(self.error)).state
+        return RowKind(self.summary, (), self.hidden, bool(self.error)).state
 
 
 def is_sample(file: str) -> bool:
@@ -184,7 +184,7 @@ class RowRegistry:
         self._names: tuple[int, _Names] | None = None
         self._next_place = itertools.count(case.prints.next_id).__next__
 
-    def entry(self, key: int) -> PrintRow:
+    def row(self, key: int) -> PrintRow:
         if key not in self.made and key < 0:
             self.made[key] = PrintRow(self, -key, opened=self._files[key])
         elif key not in self.made:
@@ -232,7 +232,7 @@ class RowRegistry:
         if row.print_id >= len(self.places):
             self._place_new_prints({row.print_id: row.place})
             self.made[row.print_id] = row
-        return self.entry(row.print_id)
+        return self.row(row.print_id)
 
     def rows(self) -> "PrintRows":
         """Every row, in the order of opening."""
@@ -244,7 +244,7 @@ class RowRegistry:
             [
                 (self.places * ROWS_PER_FILE + self._indices)[numbers],
                 -waiting * ROWS_PER_FILE,
-                np.array([self.entry(key).rank for key in refused.tolist()], np.int64),
+                np.array([self.row(key).rank for key in refused.tolist()], np.int64),
             ]
         )
         order = np.argsort(ranks, kind="stable")
@@ -276,19 +276,19 @@ class RowRegistry:
 class PrintRows(Sequence[PrintRow]):
     """Some of a registry's rows, with the key and the `PrintRow.rank` of each."""
 
-    def __init__(self, register: RowRegistry, keys: RowKeys, ranks: RowKeys) -> None:
-        self.register, self.keys, self.ranks = register, keys, ranks
+    def __init__(self, registry: RowRegistry, keys: RowKeys, ranks: RowKeys) -> None:
+        self.registry, self.keys, self.ranks = registry, keys, ranks
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def __getitem__(self, at: Any) -> Any:
         if isinstance(at, int):
-            return self.register.entry(self.keys.item(at))
-        return PrintRows(self.register, self.keys[at], self.ranks[at])
+            return self.registry.row(self.keys.item(at))
+        return PrintRows(self.registry, self.keys[at], self.ranks[at])
 
     def __iter__(self) -> Iterator[PrintRow]:
-        return map(self.register.entry, self.keys.tolist())
+        return map(self.registry.row, self.keys.tolist())
 
     def __contains__(self, row: object) -> bool:
         return isinstance(row, PrintRow) and self.find(row) >= 0

@@ -160,7 +160,7 @@ def test_a_drawn_box_can_be_given_a_finger_and_joins_its_subject(case):
     roster.revise("file", {1: with_subject(case, 1, "Ōta")})
     boxing = BoxEditor(case, case.prints[1], (512, 512))
     boxing.add(Box(256, 256, 400, 400))
-    roster.revise("boxes", boxing.standings(), beside=1)
+    roster.revise("boxes", boxing.cut_states(), beside=1)
     assert tenprints(case)[0].unplaced == (5,)
     roster.revise("finger", {5: with_finger(case, 5, 1, Filing("Ōta", plain=True))})
     thumb = tenprints(case)[0].fingers[0]

@@ -30,7 +30,7 @@ def test_only_the_rows_in_sight_are_read(launch, path):
     user.type("loop")
     user.workspace.prints.view.grab()
     assert f"of {SIZE} prints" in user.workspace.prints.count.text()
-    assert len(user.workspace.print_list.register.made) < SIZE / 10
+    assert len(user.workspace.print_list.registry.made) < SIZE / 10
 
 
 def test_filters_and_orders_agree_with_what_the_rows_say(launch, path):
@@ -46,8 +46,8 @@ def test_filters_and_orders_agree_with_what_the_rows_say(launch, path):
     entries = list(prints.model.rows)
     for order, key in (
         ("By name", lambda entry: natural_key(entry.name)),
-        ("By class", lambda entry: entry.brief.words),
-        ("Least sure first", lambda entry: entry.brief.confidence),
+        ("By class", lambda entry: entry.summary.words),
+        ("Least sure first", lambda entry: entry.summary.confidence),
     ):
         prints.order.setCurrentText(order)
         assert list(map(key, prints.model.rows)) == sorted(map(key, entries))

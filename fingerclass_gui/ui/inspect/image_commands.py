@@ -117,7 +117,7 @@ class ImageCommands(QObject):
         image = self._whole_image(print_list, print_)
         editor = BoxEditor(print_list.case, print_, (image.width, image.height))
         if accepted(BoxesDialog(self._workspace, image, editor)):
-            print_list.revise("adjust boxes", editor.standings(), beside=print_.id)
+            print_list.revise("adjust boxes", editor.cut_states(), beside=print_.id)
 
     def _set_scale(self, print_list: PrintList, print_: CasePrint) -> None:
         inspection = self._workspace.inspection

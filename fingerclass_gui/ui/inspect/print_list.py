@@ -84,7 +84,7 @@ class PrintListPanel(PanelWidget):
         self.narrow_to(None, "")
         print_list = self.model.print_list
         listed = print_list and print_id in print_list.case.prints
-        self.choose(print_list.register.entry(print_id) if print_list and listed else None)
+        self.choose(print_list.registry.row(print_id) if print_list and listed else None)
 
     def show_only(self, print_ids: Sequence[int], title: str) -> None:
         self.refresh()
@@ -235,7 +235,7 @@ class PrintListModel(QtCore.QAbstractListModel):
             role == QtCore.Qt.ItemDataRole.ToolTipRole
             and not (entry := self.entry(index.row())).hidden
         ):
-            words = entry.brief.words if entry.brief else entry.error or entry.state
+            words = entry.summary.words if entry.summary else entry.error or entry.state
             lines = entry.file, entry.part, words, *entry.changes
             return widgets.plain_tip("\n".join(filter(None, lines)))
         return None
@@ -251,7 +251,7 @@ class PrintListModel(QtCore.QAbstractListModel):
                 listed = np.insert(listed, min(row, len(listed)), own)
             rows = every[listed]
         old = self.rows
-        if rows and old and rows.register is old.register and np.array_equal(rows.ranks, old.ranks):
+        if rows and old and rows.registry is old.registry and np.array_equal(rows.ranks, old.ranks):
             self.rows = rows
         elif rows or old:
             self.beginResetModel()
@@ -305,10 +305,10 @@ class PrintListView(LongListView):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawPixmap(target, picture)
 
-        main = colours.bad if entry.error else colours.text if entry.brief else colours.muted
+        main = colours.bad if entry.error else colours.text if entry.summary else colours.muted
         lines = [
             (_name(entry, rect.width() - THUMBNAIL_SIDE - 26), colours.muted, theme.font(0.95)),
-            (entry.state, main, theme.font(bold=bool(entry.brief or entry.error))),
+            (entry.state, main, theme.font(bold=bool(entry.summary or entry.error))),
         ]
         if flags := _flags(entry):
             tone = colours.warning if entry.needs_review else colours.accent
@@ -351,7 +351,7 @@ def _name(entry: PrintRow, room: int) -> str:
 
 
 def _flags(entry: PrintRow) -> str:
-    if not entry.brief:
+    if not entry.summary:
         return "  ".join(entry.changes)
     flags = list(entry.changes)
     if entry.needs_review:

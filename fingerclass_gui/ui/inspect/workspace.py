@@ -162,11 +162,11 @@ class InspectWorkspace(ThreePanes):
             show_message(self, "Nothing to open", "\n".join([nothing, *passed_over]))
         elif self.print_list:
             self.prints.passed_over.say("".join(passed_over))
-            first = self.print_list.register.expect(files)[0]
+            first = self.print_list.registry.expect(files)[0]
             self.print_list.sync()
             self.prints.narrow_to(None, "")
             self.prints.current = None
-            self.prints.choose(self.print_list.register.entry(first))
+            self.prints.choose(self.print_list.registry.row(first))
             self.classify_rest()
             self.prints.view.setFocus()
 
