@@ -83,7 +83,7 @@ def install(lock: str) -> int:
         say(
             "The WSQ decoder could not be installed, so WSQ files will not open; all else works. "
             "To mend that, install a C compiler (on macOS: xcode-select --install; for other "
-            f"systems see docs/install.md), delete {VENV} and run this again."
+            f"systems see docs/guide/install.md), delete {VENV} and run this again."
         )
     return status
 

@@ -1,1 +1,1 @@
-"""Measurements that are run by hand. docs/figures.md holds their results."""
+"""Measurements that are run by hand. docs/validation/ holds their results."""

@@ -25,7 +25,7 @@ KINDS = "wheel", "sdist", "git", "bundle"
 
 
 def install(kind: str, dist: Path, folder: Path) -> Path:
-    """As docs/install.md says. Returns the command."""
+    """As docs/guide/install.md says. Returns the command."""
     if kind == "bundle":
         subprocess.run(["tar", "-xzf", dist / f"{BUNDLE}.tar.gz", "-C", folder], check=True)
         return folder / "FingerClass" / "fingerclass"

@@ -1,8 +1,8 @@
 """Every feature through Python, the command line and the window, as one Markdown table.
 
-    python -m benchmarks.features SHARED [--into docs/speed.md] [--sizes 2] [--only KIND...]
+    python -m benchmarks.features SHARED [--into PAGE] [--sizes 2] [--only KIND...]
 
-SHARED holds `data/` and `formats/`. It needs a display. docs/speed.md has the method.
+SHARED holds `data/` and `formats/`. It needs a display. docs/validation/speed.md has the method.
 """
 
 import argparse

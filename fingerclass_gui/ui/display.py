@@ -16,7 +16,7 @@ def why_no_window() -> str | None:
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
-        return f"Qt cannot start ({error}); docs/install.md lists what it needs."
+        return f"Qt cannot start ({error}); docs/guide/install.md lists what it needs."
     return None
 
 
