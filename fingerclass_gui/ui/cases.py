@@ -1,6 +1,6 @@
 """Opening, making, naming and closing the case, and the list of recent cases."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -23,9 +23,14 @@ NEW_NAME = f"Case{CASE_SUFFIX}"
 MAX_RECENT = 8
 CHECK_DELAY_MS = 100  # the list is painted by then, and checking the history would have slowed that
 
+CurrentPrint = Callable[[], int | None]  # gives the id of Inspect's print, if it has one
+
 
 class CaseController(QObject):
-    """Holds the open case. `settings`, unless they are the defaults, replace a case's own."""
+    """Holds the open case, with the `window` and the `files` dialogs that its commands use.
+
+    `settings`, from the command line, replace a case's own unless they are the defaults.
+    """
 
     changed = Signal(object)  # the Case, or None; the one before is still open during the call
     listed = Signal()  # the recent cases, or this one's name, changed
@@ -34,7 +39,7 @@ class CaseController(QObject):
         self, window: QWidget, open_case: OpenCase, files: FileDialogs, settings: Settings
     ) -> None:
         super().__init__(window)
-        self._window, self._open_case, self._files = window, open_case, files
+        self.window, self.files, self._open_case = window, files, open_case
         self._settings, self._checker = settings, BackgroundWorker(window)
         make = partial(action, window)
         self.new = make("New Case…", "Ctrl+N", "Make an empty case", self._new)
@@ -66,7 +71,7 @@ class CaseController(QObject):
     def open(self, path: Path) -> None:
         if not (self.case and path.resolve() == self.case.path.resolve()):
             opening = partial(Case, path.absolute(), checked=False)
-            case = wait_for(self._window, "Opening the case…", lambda tell: opening(progress=tell))
+            case = wait_for(self.window, "Opening the case…", lambda tell: opening(progress=tell))
             self.take(case)
             QTimer.singleShot(CHECK_DELAY_MS, self, partial(self._check, case))
 
@@ -77,7 +82,7 @@ class CaseController(QObject):
         self._open_case.take(case)
         self._checker.close()  # its work stops, now that its case is closed
         self._checker.deleteLater()
-        self._checker = BackgroundWorker(self._window)
+        self._checker = BackgroundWorker(self.window)
         self._list()
         if case and self._settings != Settings() and not case.package:
             case.set_settings(self._settings)
@@ -93,32 +98,32 @@ class CaseController(QObject):
             raise fault
 
     def _ask(self) -> None:
-        if path := self._files.existing("Open Case", CASE_FILTER):
+        if path := self.files.existing("Open Case", CASE_FILTER):
             self.open(path)
 
     def _new(self) -> None:
-        if path := self._files.new_database("New Case", NEW_NAME):
+        if path := self.files.new_database("New Case", NEW_NAME):
             self.take(Case.create(path))
 
     def _name(self) -> None:
-        if (case := self.case) and (path := self._files.new_database("Name Case", NEW_NAME)):
+        if (case := self.case) and (path := self.files.new_database("Name Case", NEW_NAME)):
             self._checker.wait_until_idle()
             case.move_to(path)
             self._list()
 
     def _list(self) -> None:
-        stored = self._files.preferences.value("recent_cases", [], type=list)
+        stored = self.files.preferences.value("recent_cases", [], type=list)
         named = [Path(path) for path in stored] if isinstance(stored, list) else []
         is_unnamed = bool(self.case and self._open_case.is_unnamed(self.case.path))
         if self.case and not is_unnamed:
             named = [*dict.fromkeys([self.case.path, *named])][:MAX_RECENT]
-            self._files.preferences.setValue("recent_cases", [str(path) for path in named])
+            self.files.preferences.setValue("recent_cases", [str(path) for path in named])
         self.recent.clear()
         for path in (*self._open_case.unnamed(), *named):
             if not (self.case and path == self.case.path):
                 command = QAction(path.stem.replace("&", "&&"), self.recent)
                 command.setStatusTip(str(path))
-                command.triggered.connect(guarded(self._window, partial(self.open, path)))
+                command.triggered.connect(guarded(self.window, partial(self.open, path)))
                 self.recent.addAction(command)
         self.recent.setEnabled(not self.recent.isEmpty())
         self.name.setEnabled(is_unnamed)

@@ -3,12 +3,12 @@
 The larger jobs are imported when they are first used, so that the window starts sooner.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints, identify_examiner
 from fingerclass_gui.case.labelling.packages import PackageDraft, merge_labels
@@ -17,7 +17,6 @@ from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.files import CASE_SUFFIX, require_free
 from fingerclass_gui.store.verification import verify
 from fingerclass_gui.ui.cases import CASE_FILTER, CaseController
-from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.tasks import read_snapshot, wait_for, write_in_background
 from fingerclass_gui.ui.theme import icon
 from fingerclass_gui.ui.widgets import Menus, accepted, action, ask_which, show_message
@@ -31,15 +30,9 @@ class CaseCommands(QObject):
     `finish_adding` returns once every file that was opened is in the case.
     """
 
-    def __init__(
-        self,
-        window: QWidget,
-        cases: CaseController,
-        files: FileDialogs,
-        finish_adding: Callable[[], None],
-    ) -> None:
-        super().__init__(window)
-        self._window, self._cases, self._files = window, cases, files
+    def __init__(self, cases: CaseController, finish_adding: Callable[[], None]) -> None:
+        super().__init__(window := cases.window)
+        self._window, self._cases, self._files = window, cases, cases.files
         self._finish_adding = finish_adding
 
         def make(text: str, keys: str, tip: str, job: Callable[[Case], object]) -> QAction:
@@ -144,12 +137,11 @@ class CommonCommands(QObject):
 
     def __init__(
         self,
-        window: QWidget,
         cases: CaseController,
-        files: FileDialogs,
         case_menu: CaseCommands,
-        open_paths: Callable[[Sequence[str]], None],
+        open_paths: Callable[[list[str]], None],
     ) -> None:
+        window, files = cases.window, cases.files
         super().__init__(window)
         self._window, self._cases = window, cases
         make = partial(action, window)
@@ -166,7 +158,7 @@ class CommonCommands(QObject):
         tip = "Give your name, which decides what is hidden from you"
         who = make("Who Is at Work…", "Ctrl+U", tip, self._ask_who)
         tip = "Check this installation against known answers, and save the record"
-        selftest = make("Self-Test…", "Ctrl+Shift+F1", tip, partial(self._selftest, files))
+        selftest = make("Self-Test…", "Ctrl+Shift+F1", tip, self._selftest)
         tip = "The version, the models’ hashes, the log and the licences"
         about = make("About", "Shift+F1", tip, self._about)
         self.opening, self.labelling = [images, folder], [label, who]
@@ -188,10 +180,10 @@ class CommonCommands(QObject):
 
         accepted(AboutDialog(self._window))
 
-    def _selftest(self, files: FileDialogs) -> None:
+    def _selftest(self) -> None:
         from fingerclass_gui.ui.dialogs.help import show_selftest
 
-        show_selftest(self._window, files)
+        show_selftest(self._window, self._cases.files)
 
     def _ask_who(self) -> None:
         if case := self._cases.case:

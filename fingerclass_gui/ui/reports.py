@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.case.reports import WriteJob, plan_report, record_seen
@@ -16,8 +15,7 @@ from fingerclass_gui.case.verdicts import verdict_job
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.progress import Progress
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.ui.cases import CaseController
-from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.cases import CaseController, CurrentPrint
 from fingerclass_gui.ui.tasks import read_snapshot, wait_for
 from fingerclass_gui.ui.widgets import action, ask_which, show_message, show_status
 
@@ -29,20 +27,15 @@ NO_CARD = (
 class ReportCommands(QObject):
     """The Reports menu. The window calls `refresh` when another print is shown.
 
-    `finish_adding` returns once every file that was opened is in the case. `current` gives the id
-    of the print on show, if any; a tenprint's report is of the card that holds it.
+    `finish_adding` returns once every file that was opened is in the case. A tenprint's report is
+    of the card that holds the `current` print.
     """
 
     def __init__(
-        self,
-        window: QWidget,
-        cases: CaseController,
-        files: FileDialogs,
-        finish_adding: Callable[[], None],
-        current: Callable[[], int | None],
+        self, cases: CaseController, finish_adding: Callable[[], None], current: CurrentPrint
     ) -> None:
-        super().__init__(window)
-        self._window, self._cases, self._files = window, cases, files
+        super().__init__(window := cases.window)
+        self._window, self._cases, self._files = window, cases, cases.files
         self._finish_adding, self._current = finish_adding, current
         tip = "Save a PDF of this print: its original, verdicts, labels, traces and history"
         self.of_print = action(window, "Report on This Print…", "Ctrl+Alt+P", tip, self._print)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from PySide6 import QtWidgets
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QFontDatabase, QIcon, QKeySequence, QStatusTipEvent
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox, QPushButton, QWidget
 
 from fingerclass_gui.domain.errors import CaseError, TrainingError, UnreadableError
 from fingerclass_gui.ui import theme
@@ -15,6 +16,8 @@ from fingerclass_gui.ui import theme
 MAX_MESSAGE_LINES = 14  # the whole of a longer one is behind a button
 Menus = dict[str, list[list[QAction]]]  # by title, the groups between separators
 ModelIndex = QModelIndex | QPersistentModelIndex
+
+_Answer = QMessageBox.StandardButton
 
 
 class TextLabel(QtWidgets.QLabel):
@@ -49,7 +52,7 @@ def section_title(text: str = "") -> TextLabel:
     return TextLabel(text, "muted", 0.85, bold=True)
 
 
-def describe(widget: QtWidgets.QWidget, words: str) -> None:
+def describe(widget: QWidget, words: str) -> None:
     """Give a control these words as its tooltip, and as its name for screen readers."""
     widget.setToolTip(words)
     widget.setAccessibleName(words)
@@ -76,8 +79,21 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def plain_tip(text: str) -> str:
+    """A tooltip that shows `text` as it is. Qt would otherwise guess whether it is markup."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def text_page(name: str, text: str = "") -> QtWidgets.QPlainTextEdit:
+    """Read-only text in a fixed-width font. `name` is for screen readers."""
+    result = QtWidgets.QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
+    result.setAccessibleName(name)
+    result.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    return result
+
+
 def action(
-    owner: QtWidgets.QWidget,
+    owner: QWidget,
     text: str,
     keys: str,
     tip: str,
@@ -106,8 +122,18 @@ def action(
     return command
 
 
+def guarded(owner: QWidget, slot: Callable[[], object]) -> Callable[[], None]:
+    """A function that calls `slot` and reports its failures."""
+
+    def run() -> None:
+        with reporting_errors(owner):
+            slot()
+
+    return run
+
+
 @contextmanager
-def reporting_errors(owner: QtWidgets.QWidget) -> Iterator[None]:
+def reporting_errors(owner: QWidget) -> Iterator[None]:
     """Show an error of a case or a file in a message box. A cancelled job needs no word."""
     try:
         yield
@@ -117,16 +143,6 @@ def reporting_errors(owner: QtWidgets.QWidget) -> Iterator[None]:
         pass
 
 
-def guarded(owner: QtWidgets.QWidget, slot: Callable[[], object]) -> Callable[[], None]:
-    """`slot` with its failures reported."""
-
-    def run() -> None:
-        with reporting_errors(owner):
-            slot()
-
-    return run
-
-
 def tool_button(command: QAction) -> QtWidgets.QToolButton:
     result = QtWidgets.QToolButton()
     result.setDefaultAction(command)
@@ -134,89 +150,14 @@ def tool_button(command: QAction) -> QtWidgets.QToolButton:
     return result
 
 
-def push_button(command: QAction) -> QtWidgets.QPushButton:
-    result = QtWidgets.QPushButton(command.text().removesuffix("…"))
+def push_button(command: QAction) -> QPushButton:
+    result = QPushButton(command.text().removesuffix("…"))
     result.setToolTip(plain_tip(command.statusTip() or command.text()))
     result.setMinimumSize(result.sizeHint().width() + 14, 30)
     result.setEnabled(command.isEnabled())
     result.clicked.connect(command.trigger)
     command.enabledChanged.connect(result.setEnabled)
     return result
-
-
-def plain_tip(text: str) -> str:
-    """A tooltip that shows `text` as it is. Qt would otherwise guess whether it is markup."""
-    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
-
-
-class OkCancelButtons(QtWidgets.QDialogButtonBox):
-    """The two buttons that close a dialog. `ok_text` replaces the word on the first."""
-
-    def __init__(self, dialog: QtWidgets.QDialog, ok_text: str = "") -> None:
-        super().__init__(self.StandardButton.Ok | self.StandardButton.Cancel)
-        self.accepted.connect(dialog.accept)
-        self.rejected.connect(dialog.reject)
-        self.ok = self.button(self.StandardButton.Ok)
-        if ok_text:
-            self.ok.setText(ok_text)
-
-
-def accepted(dialog: QtWidgets.QDialog) -> bool:
-    """Show a dialog until it is closed. It can be read until events are next handled."""
-    answer = dialog.exec()
-    dialog.deleteLater()
-    return bool(answer)
-
-
-def show_message(parent: QtWidgets.QWidget, title: str, text: str) -> None:
-    """Show a message, and wait until it is dismissed."""
-    _message_box(parent, title, text, QtWidgets.QMessageBox.StandardButton.Ok)
-
-
-def show_status(widget: QtWidgets.QWidget, text: str) -> None:
-    """Show a remark in the status bar of the widget's window."""
-    QtWidgets.QApplication.sendEvent(widget, QStatusTipEvent(text))
-
-
-def confirm(parent: QtWidgets.QWidget, title: str, text: str) -> bool:
-    """Ask before something that cannot be taken back. The safe answer is the default."""
-    yes, cancel = (
-        QtWidgets.QMessageBox.StandardButton.Yes,
-        QtWidgets.QMessageBox.StandardButton.Cancel,
-    )
-    return _message_box(parent, title, text, yes | cancel, cancel) == yes
-
-
-def answered_no(parent: QtWidgets.QWidget, title: str, text: str) -> bool:
-    """Ask a question whose safe answer is yes, and return whether it got a plain no."""
-    yes, no = QtWidgets.QMessageBox.StandardButton.Yes, QtWidgets.QMessageBox.StandardButton.No
-    return _message_box(parent, title, text, yes | no, yes) == no
-
-
-def ask_which(parent: QtWidgets.QWidget, title: str, text: str, choices: list[str]) -> int:
-    """Ask for one of the choices, and return its index. Raises CancelledError."""
-    choice, agreed = QtWidgets.QInputDialog.getItem(parent, title, text, choices, 0, False)
-    if not agreed:
-        raise CancelledError
-    return choices.index(choice)
-
-
-def _message_box(
-    parent: QtWidgets.QWidget,
-    title: str,
-    text: str,
-    buttons: QtWidgets.QMessageBox.StandardButton,
-    default: QtWidgets.QMessageBox.StandardButton = QtWidgets.QMessageBox.StandardButton.Ok,
-) -> int:
-    box = QtWidgets.QMessageBox(QtWidgets.QMessageBox.Icon.NoIcon, title, text, buttons, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    if len(lines := text.splitlines()) > MAX_MESSAGE_LINES:
-        box.setText("\n".join([*lines[:MAX_MESSAGE_LINES], "…"]))
-        box.setDetailedText(text)
-    box.setDefaultButton(default)
-    box.setEscapeButton(default)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    return box.exec()
 
 
 def check_box(command: QAction) -> QtWidgets.QCheckBox:
@@ -228,23 +169,73 @@ def check_box(command: QAction) -> QtWidgets.QCheckBox:
     return box
 
 
-def text_page(name: str, text: str = "") -> QtWidgets.QPlainTextEdit:
-    """Read-only text in a fixed-width font. `name` is for screen readers."""
-    result = QtWidgets.QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
-    result.setAccessibleName(name)
-    result.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-    return result
+class OkCancelButtons(QDialogButtonBox):
+    """The two buttons that close a dialog. `ok_text` replaces the word on the first."""
+
+    def __init__(self, dialog: QtWidgets.QDialog, ok_text: str = "") -> None:
+        super().__init__(self.StandardButton.Ok | self.StandardButton.Cancel)
+        self.accepted.connect(dialog.accept)
+        self.rejected.connect(dialog.reject)
+        self.ok = self.button(self.StandardButton.Ok)
+        if ok_text:
+            self.ok.setText(ok_text)
 
 
-def copy_or_close(
-    text: Callable[[], str], close: Callable[[], object]
-) -> QtWidgets.QDialogButtonBox:
+def copy_or_close(text: Callable[[], str], close: Callable[[], object]) -> QDialogButtonBox:
     """Copy, which puts the text on the clipboard, and Close."""
-    box = QtWidgets.QDialogButtonBox(QtWidgets.QDialogButtonBox.StandardButton.Close)
-    box.button(QtWidgets.QDialogButtonBox.StandardButton.Close).setDefault(True)
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    box.button(QDialogButtonBox.StandardButton.Close).setDefault(True)
     box.rejected.connect(close)
-    copy = QtWidgets.QPushButton("C&opy", autoDefault=False)
+    copy = QPushButton("C&opy", autoDefault=False)
     copy.setToolTip("Copy all of this text")
-    copy.clicked.connect(lambda: QtWidgets.QApplication.clipboard().setText(text()))
-    box.addButton(copy, QtWidgets.QDialogButtonBox.ButtonRole.ActionRole)
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(text()))
+    box.addButton(copy, QDialogButtonBox.ButtonRole.ActionRole)
     return box
+
+
+def accepted(dialog: QtWidgets.QDialog) -> bool:
+    """Show a dialog until it is closed. It can be read until events are next handled."""
+    answer = dialog.exec()
+    dialog.deleteLater()
+    return bool(answer)
+
+
+def show_status(widget: QWidget, text: str) -> None:
+    """Show a remark in the status bar of the widget's window."""
+    QApplication.sendEvent(widget, QStatusTipEvent(text))
+
+
+def show_message(parent: QWidget, title: str, text: str) -> None:
+    """Show a message, and wait until it is dismissed."""
+    _message_box(parent, title, text, _Answer.Ok, _Answer.Ok)
+
+
+def confirm(parent: QWidget, title: str, text: str) -> bool:
+    """Ask before something that cannot be taken back. The safe answer is the default."""
+    answer = _message_box(parent, title, text, _Answer.Yes | _Answer.Cancel, _Answer.Cancel)
+    return answer == _Answer.Yes
+
+
+def answered_no(parent: QWidget, title: str, text: str) -> bool:
+    """Ask a question whose safe answer is yes, and return whether it got a plain no."""
+    return _message_box(parent, title, text, _Answer.Yes | _Answer.No, _Answer.Yes) == _Answer.No
+
+
+def ask_which(parent: QWidget, title: str, text: str, choices: list[str]) -> int:
+    """Ask for one of the choices, and return its index. Raises CancelledError."""
+    choice, agreed = QtWidgets.QInputDialog.getItem(parent, title, text, choices, 0, False)
+    if not agreed:
+        raise CancelledError
+    return choices.index(choice)
+
+
+def _message_box(parent: QWidget, title: str, text: str, buttons: _Answer, default: _Answer) -> int:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    if len(lines := text.splitlines()) > MAX_MESSAGE_LINES:
+        box.setText("\n".join([*lines[:MAX_MESSAGE_LINES], "…"]))
+        box.setDetailedText(text)
+    box.setDefaultButton(default)
+    box.setEscapeButton(default)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box.exec()

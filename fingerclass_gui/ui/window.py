@@ -47,10 +47,9 @@ class MainWindow(QMainWindow):
         self.cases = CaseController(self, OpenCase(folder), self._files, settings)
         self.inspect = InspectWorkspace()
         self.inspect_commands = InspectCommands(self.inspect, self._files)
-        shared = self, self.cases, self._files
-        self.case_commands = CaseCommands(*shared, self._finish_adding)
-        self.reports = ReportCommands(*shared, self._finish_adding, self._shown_print)
-        self.commands = CommonCommands(*shared, self.case_commands, self._receive)
+        self.case_commands = CaseCommands(self.cases, self._finish_adding)
+        self.reports = ReportCommands(self.cases, self._finish_adding, self._shown_print)
+        self.commands = CommonCommands(self.cases, self.case_commands, self._receive)
         # So that the window opens sooner, each is imported and made when it is first shown.
         self.evaluate: EvaluateWorkspace | None = None
         self.search: SearchWorkspace | None = None
@@ -69,7 +68,7 @@ class MainWindow(QMainWindow):
         """The Label workspace, made by the first case, since it must know of each print seen."""
         from fingerclass_gui.ui.label.workspace import LabelWorkspace
 
-        label = LabelWorkspace(self.cases, self._files, self._finish_adding)
+        label = LabelWorkspace(self.cases, self._finish_adding)
         label.fill(self.switcher.add(label, "Label", label.menus))
         label.changed.connect(self._refresh_status)
         return label
@@ -127,7 +126,7 @@ class MainWindow(QMainWindow):
             from fingerclass_gui.ui.search.workspace import SearchWorkspace
 
             chosen = self._chosen_print, self._selected_prints
-            self.search = SearchWorkspace(self, self.switcher, self.cases, self._files, *chosen)
+            self.search = SearchWorkspace(self.switcher, self.cases, *chosen)
         self.search.show(gallery)
 
     def _show_tenprint(self) -> None:

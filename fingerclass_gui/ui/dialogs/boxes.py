@@ -77,7 +77,7 @@ class BoxesDialog(WholeImageDialog):
         self._refresh()
 
     def reject(self) -> None:
-        """Esc gives up a drag, or the drawing of a box, before it gives up the dialog."""
+        """Cancel a drag or the drawing of a box, if there is one, and otherwise the dialog."""
         if self.view.cancel_drag() or self.draw.isChecked():
             self.draw.setChecked(False)
             self.boxes.go(0)

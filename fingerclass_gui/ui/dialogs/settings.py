@@ -1,14 +1,6 @@
 """The dialog for a case's method, Δx thresholds and resolution."""
 
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QDoubleSpinBox,
-    QPushButton,
-    QWidget,
-)
+from PySide6 import QtWidgets
 
 from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI, STANDARD_PPI
 from fingerclass_gui.domain.settings import AnyMethod, Settings, Thresholds, methods_of
@@ -19,24 +11,30 @@ from fingerclass_gui.ui.layouts import form
 from fingerclass_gui.ui.widgets import OkCancelButtons, TextLabel, guarded
 
 
-class SettingsDialog(QDialog):
-    def __init__(self, parent: QWidget, settings: Settings, files: FileDialogs) -> None:
+class SettingsDialog(QtWidgets.QDialog):
+    def __init__(self, parent: QtWidgets.QWidget, settings: Settings, files: FileDialogs) -> None:
         super().__init__(parent)
         self.setWindowTitle("Case Settings")
         self._files = files
         self._methods: tuple[AnyMethod, ...] = ()
-        self.method, self.browse = QComboBox(), QPushButton("Use a &Model File…", autoDefault=False)
+        self.method, self.browse = (
+            QtWidgets.QComboBox(),
+            QtWidgets.QPushButton("Use a &Model File…", autoDefault=False),
+        )
         self.browse.clicked.connect(guarded(self, self._choose_model))
         self.dx_lower, self.dx_upper = (
-            QDoubleSpinBox(suffix=" mm", decimals=3, maximum=50, singleStep=0.1) for _ in range(2)
+            QtWidgets.QDoubleSpinBox(suffix=" mm", decimals=3, maximum=50, singleStep=0.1)
+            for _ in range(2)
         )
-        self.override = QCheckBox("Take every print to be at")
-        self.ppi = QDoubleSpinBox(suffix=" ppi", decimals=0, minimum=MIN_PPI, maximum=MAX_PPI)
+        self.override = QtWidgets.QCheckBox("Take every print to be at")
+        self.ppi = QtWidgets.QDoubleSpinBox(
+            suffix=" ppi", decimals=0, minimum=MIN_PPI, maximum=MAX_PPI
+        )
         self.ppi.setAccessibleName("Resolution")
         self.ppi.setEnabled(False)
         self._problem = TextLabel(tone="bad")
         self.buttons = OkCancelButtons(self)
-        restore = self.buttons.addButton(QDialogButtonBox.StandardButton.RestoreDefaults)
+        restore = self.buttons.addButton(QtWidgets.QDialogButtonBox.StandardButton.RestoreDefaults)
         self.override.setToolTip("But a print whose own scale you set keeps it")
         layout = form(
             ("Method", self.method),

@@ -7,7 +7,6 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from fingerclass_gui.case import comparison, training
-from fingerclass_gui.case.comparison import default_truth
 from fingerclass_gui.domain.progress import Progress
 from fingerclass_gui.domain.settings import TRAINABLE_METHODS, Method, ModelFile
 from fingerclass_gui.engine.models.archive import SUFFIX
@@ -38,7 +37,7 @@ class TrainingDialog(QDialog):
         self.labels = combo_box([*map(comparison.source_name, self._truths), "A labelled folder…"])
         self.labels.setAccessibleName("Labels to learn from")
         if case and self._truths:
-            self.labels.setCurrentIndex(self._truths.index(default_truth(case)))
+            self.labels.setCurrentIndex(self._truths.index(comparison.default_truth(case)))
         kinds = (f"{kind}: {kind.words}" for kind in TRAINABLE_METHODS)
         self.kind = combo_box(kinds, TRAINABLE_METHODS.index(Method.SVM))
         self.kind.setAccessibleName("Kind of model")

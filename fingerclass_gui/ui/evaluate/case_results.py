@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from fingerclass_gui.case import comparison
-from fingerclass_gui.case.comparison import COARSER, UNSETTLED
 from fingerclass_gui.domain.labels import DETAIL_LEVELS, Level
 from fingerclass_gui.evaluation.agreement import Agreement
 from fingerclass_gui.evaluation.thresholds import ThresholdSweep
@@ -99,9 +98,9 @@ class CaseResultsView(EvaluationView):
                 "as the truth, or see Agreement (G)."
             )
             self.show_notice("These labels helped to make this truth", advice)
-        elif COARSER in left_out:
+        elif comparison.COARSER in left_out:
             self.show_notice("The labels are coarser than this", "Choose a coarser level above.")
-        elif UNSETTLED in left_out:
+        elif comparison.UNSETTLED in left_out:
             advice = "The examiners differ. Adjudicate, or choose one of them as the truth."
             self.show_notice("No truth is settled yet", advice, self._adjudicate)
         elif level in DETAIL_LEVELS:

@@ -12,7 +12,6 @@ from fingerclass_gui.evaluation.classification import Evaluation, evaluate
 from fingerclass_gui.report.wording import UNDEFINED, column_heads, last_column, percent
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.tables import PaintingDelegate
-from fingerclass_gui.ui.theme import paint_text
 from fingerclass_gui.ui.widgets import ModelIndex, counted
 
 Align, State = Qt.AlignmentFlag, QStyle.StateFlag
@@ -91,7 +90,7 @@ class MatrixView(QTableView):
         bold = bool(count) and (total or row == column)
         font = theme.font(1.0 if model.size > 5 else 1.25, bold=bold)
         colour = colours.text if count else colours.muted
-        paint_text(painter, box, at.data(), colour, font, Align.AlignCenter)
+        theme.paint_text(painter, box, at.data(), colour, font, Align.AlignCenter)
 
 
 class MatrixModel(QAbstractTableModel):
@@ -187,7 +186,7 @@ class _Header(QHeaderView):
             room, side = rect.adjusted(0, 0, 0, -4), Align.AlignHCenter | Align.AlignBottom
         else:
             room, side = rect.adjusted(0, 0, -8, 0), Align.AlignRight | Align.AlignVCenter
-        paint_text(painter, room, self._words(section), theme.current().text, font, side)
+        theme.paint_text(painter, room, self._words(section), theme.current().text, font, side)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -197,4 +196,4 @@ class _Header(QHeaderView):
                 painter.translate(-self.length(), 0)
             name = "PREDICTED" if self._across else "TRUTH"
             room, font = QRect(0, 0, self.length(), AXIS_NAME_ROOM - 6), theme.font(0.85, bold=True)
-            paint_text(painter, room, name, theme.current().muted, font, Align.AlignCenter)
+            theme.paint_text(painter, room, name, theme.current().muted, font, Align.AlignCenter)

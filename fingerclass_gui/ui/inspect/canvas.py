@@ -9,17 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QPushButton, QSizePolicy, QSlid
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.domain.rules import Step
 from fingerclass_gui.ui import theme
-from fingerclass_gui.ui.canvas.glyphs import (
-    DEFAULT_OVERLAYS,
-    Overlay,
-    paint_swatch,
-    polyline,
-    stroke,
-)
+from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.overlays import CachedOverlays, OverlayPainter
 from fingerclass_gui.ui.canvas.view import ImageView, display_transform, zoom_commands
 from fingerclass_gui.ui.layouts import form, hbox, stretch, vbox
-from fingerclass_gui.ui.theme import painted_icon
 from fingerclass_gui.ui.widgets import TextLabel, action, tool_button
 from fingerclass_gui.viewmodels.inspection import Inspection
 from fingerclass_gui.viewmodels.stages import (
@@ -63,7 +56,9 @@ class CanvasPanel(QWidget):
 
     def inspect(self, inspection: Inspection | None) -> None:
         self.canvas.inspect(inspection)
-        self._legend[Overlay.STORED].setVisible(bool(inspection and inspection.print.stored.marks))
+        self._legend[glyphs.Overlay.STORED].setVisible(
+            bool(inspection and inspection.print.stored.marks)
+        )
 
     def _make_actions(self) -> None:
         canvas, make = self.canvas, partial(action, self)
@@ -76,17 +71,20 @@ class CanvasPanel(QWidget):
         tip = "Step through the stages of the learning paper’s recipe"
         key = f"Ctrl+{len(AnalysisStage) + 1}"
         self.paper = group.addAction(make("Paper", key, tip, self._next_paper_stage, checked=False))
-        self.every_switch: dict[Overlay, QAction] = {}
-        for overlay in Overlay:
-            symbol, tip = painted_icon(partial(paint_swatch, overlay)), f"Show {overlay.meaning}"
-            on = overlay in DEFAULT_OVERLAYS
+        self.every_switch: dict[glyphs.Overlay, QAction] = {}
+        for overlay in glyphs.Overlay:
+            symbol, tip = (
+                theme.painted_icon(partial(glyphs.paint_swatch, overlay)),
+                f"Show {overlay.meaning}",
+            )
+            on = overlay in glyphs.DEFAULT_OVERLAYS
             command = make(overlay.title, overlay.key, tip, icon=symbol, checked=on)
             command.setIconVisibleInMenu(False)
             command.toggled.connect(partial(canvas.switch, overlay))
             self.every_switch[overlay] = command
         # Only these are remembered: minutiae take time to find, so they are off at every start.
-        self.switches = {one: self.every_switch[one] for one in DEFAULT_OVERLAYS}
-        self._hidden = set(DEFAULT_OVERLAYS)
+        self.switches = {one: self.every_switch[one] for one in glyphs.DEFAULT_OVERLAYS}
+        self._hidden = set(glyphs.DEFAULT_OVERLAYS)
         tip = "Hide the overlays, or bring them back"
         self.toggle_all = make("Hide or Show All", "H", tip, self._toggle_all)
         *steps, self.fit = zoom_commands(self, canvas.zoom_by, canvas.fit)
@@ -152,7 +150,7 @@ class InspectCanvas(ImageView):
         self._tones = tones
         self._show_picture()
 
-    def switch(self, overlay: Overlay, on: bool) -> None:
+    def switch(self, overlay: glyphs.Overlay, on: bool) -> None:
         if on:
             self.overlays.add(overlay)
         else:
@@ -182,8 +180,8 @@ class InspectCanvas(ImageView):
         if self.rubber_band:
             box = QPainterPath()
             box.addRect(QRectF(*self.rubber_band))
-            path = box if self.rubber_band_is_box else polyline(*self.rubber_band)
-            stroke(painter, path, Overlay.GEOMETRY.colour, 2)
+            path = box if self.rubber_band_is_box else glyphs.polyline(*self.rubber_band)
+            glyphs.stroke(painter, path, glyphs.Overlay.GEOMETRY.colour, 2)
         self.warn_if_mirrored(painter)
         painter.restore()
 

@@ -10,7 +10,6 @@ from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.rules import Refusal
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.tables import ListModel, PaintingDelegate
-from fingerclass_gui.ui.theme import paint_text
 from fingerclass_gui.ui.widgets import ModelIndex
 from fingerclass_gui.viewmodels.rule_outline import OutlineRow
 
@@ -113,15 +112,15 @@ def _paint(painter: QPainter, option: QStyleOptionViewItem, row: OutlineRow) -> 
     first = rect.adjusted(left + 11, 2, -10, 0)
     second, right = first.adjusted(0, line + 1, 0, 0), Qt.AlignmentFlag.AlignRight
     font, colour = theme.font(bold=bool(row.step)), colours.text if row.step else colours.muted
-    paint_text(painter, first, row.condition, colour, font, Qt.TextFlag.TextWordWrap)
+    theme.paint_text(painter, first, row.condition, colour, font, Qt.TextFlag.TextWordWrap)
     if row.step:
         colour = colours.warning if isinstance(row.leaf, Refusal) else colours.accent
-    paint_text(painter, first, _leaf_words(row), colour, font, right)
+    theme.paint_text(painter, first, _leaf_words(row), colour, font, right)
     if row.step and (row.figures or not row.leaf):
         free = second if row.leaf else first
-        paint_text(painter, free, row.origin, colours.muted, theme.font(0.9), right)
+        theme.paint_text(painter, free, row.origin, colours.muted, theme.font(0.9), right)
     elide = Qt.TextElideMode.ElideRight
-    paint_text(painter, second, row.figures, colours.text, theme.font(0.95), elide=elide)
+    theme.paint_text(painter, second, row.figures, colours.text, theme.font(0.95), elide=elide)
 
 
 def _spoken(row: OutlineRow) -> str:

@@ -9,7 +9,6 @@ from fingerclass_gui.domain.labels import AnyClass
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas import glyphs
-from fingerclass_gui.ui.canvas.glyphs import paint_rule_line, rule_line_ends
 from fingerclass_gui.ui.canvas.view import ImageView
 from fingerclass_gui.viewmodels.labelling import LabellingImage, Prefetcher
 from fingerclass_gui.viewmodels.marks import MarkEditor
@@ -48,8 +47,8 @@ class LabelCanvas(ImageView):
             return
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self.ruled and (ends := rule_line_ends(editor.marks)):
-            paint_rule_line(painter, *map(self.on_screen, ends))
+        if self.ruled and (ends := glyphs.rule_line_ends(editor.marks)):
+            glyphs.paint_rule_line(painter, *map(self.on_screen, ends))
         for number, mark in enumerate(editor.marks):
             glyphs.paint_mark(painter, mark.kind, self.on_screen(mark), 2.4)
             if number == editor.selected:

@@ -11,7 +11,6 @@ from fingerclass_gui.domain.labels import CANNOT_TELL, Level, class_words
 from fingerclass_gui.domain.points import Kind
 from fingerclass_gui.ui.canvas.view import zoom_commands
 from fingerclass_gui.ui.label import keypad
-from fingerclass_gui.ui.label.keypad import Keypad
 from fingerclass_gui.ui.label.labelling_page import LabellingPage
 from fingerclass_gui.ui.widgets import Menus, action
 from fingerclass_gui.viewmodels.marks import MarkEditor
@@ -74,7 +73,7 @@ class LabelCommands:
         }
         shown = (why, skip, back, undo, core, delta, self._outside, guide)
         choices = [(c.shortcut().toString(), c.text().rstrip("…"), c.trigger) for c in shown]
-        self._keys = Keypad(choices, columns=2)
+        self._keys = keypad.Keypad(choices, columns=2)
         page.side.list_keys(self._keys)
         self._session: Session | None = None
         page.asked.connect(self._name_keys)

@@ -13,7 +13,6 @@ from fingerclass_gui.engine.pipeline import analyse
 from fingerclass_gui.formats.bundled import SAMPLES
 from fingerclass_gui.prints import read_prints
 from fingerclass_gui.ui.canvas import glyphs
-from fingerclass_gui.ui.canvas.glyphs import paint_rule_line, rule_line_ends
 from fingerclass_gui.ui.label.keypad import listed_classes
 from fingerclass_gui.ui.widgets import TextLabel
 
@@ -139,8 +138,8 @@ def _picture(file: Path, density: float, *, ruled: bool) -> QPixmap:
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         marks, scale = analyse(print_).marks, PICTURE_WIDTH / print_.width
-        if ruled and (ends := rule_line_ends(marks)):
-            paint_rule_line(painter, *(QPointF(mark.x, mark.y) * scale for mark in ends))
+        if ruled and (ends := glyphs.rule_line_ends(marks)):
+            glyphs.paint_rule_line(painter, *(QPointF(mark.x, mark.y) * scale for mark in ends))
         for mark in marks:
             glyphs.paint_mark(painter, mark.kind, QPointF(mark.x, mark.y) * scale, 1.6)
     return picture

@@ -17,7 +17,6 @@ from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.label import keypad
 from fingerclass_gui.ui.label.canvas import LabelCanvas, PrintPresenter
-from fingerclass_gui.ui.label.keypad import DetailQuestion
 from fingerclass_gui.ui.label.side_panel import UNSAVED, WHY, SidePanel, prompt
 from fingerclass_gui.ui.layouts import hbox
 from fingerclass_gui.ui.widgets import guarded, reporting_errors
@@ -36,7 +35,7 @@ class LabellingPage(QWidget):
         self._reference: AnyClass | None = None
         self._shown_with: tuple[Edit, Settings] | None = None
         self._asking_why = False
-        self.question: DetailQuestion | None = None
+        self.question: keypad.DetailQuestion | None = None
         self._keypads = keypad.keypads(lambda key: guarded(self, partial(self._click, key))())
         self.side.note.editingFinished.connect(guarded(self, self._keep_note))
         self.side.note.returnPressed.connect(self.canvas.setFocus)
@@ -153,7 +152,7 @@ class LabellingPage(QWidget):
         special = {keypad.ENTER: self.enter, keypad.CANNOT: self.cannot, keypad.ESCAPE: self.escape}
         special.get(key, partial(self.press, key))()
 
-    def _ask(self, question: DetailQuestion | None) -> None:
+    def _ask(self, question: keypad.DetailQuestion | None) -> None:
         if question or self.question:
             self.question = question
             self.asked.emit()

@@ -18,7 +18,6 @@ from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui import widgets
 from fingerclass_gui.ui.cases import CaseController
-from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.label.commands import LabelCommands
 from fingerclass_gui.ui.label.guide import GuideDialog
 from fingerclass_gui.ui.label.labelling_page import LabellingPage
@@ -40,16 +39,14 @@ class LabelWorkspace(QStackedWidget):
 
     changed = Signal()  # a session started or stopped
 
-    def __init__(
-        self, cases: CaseController, files: FileDialogs, finish_adding: Callable[[], None]
-    ) -> None:
+    def __init__(self, cases: CaseController, finish_adding: Callable[[], None]) -> None:
         super().__init__()
         self._cases, self._finish_adding = cases, finish_adding
         self._case: Case | None = None
         self._last: Session | None = None
         self._looked_at: set[int] = set()
         self._revision = 0
-        self.start_page, self.labelling = StartPage(files), LabellingPage()
+        self.start_page, self.labelling = StartPage(cases.files), LabellingPage()
         self.addWidget(self.start_page)
         self.addWidget(self.labelling)
         self._title = widgets.TextLabel(tone="muted")

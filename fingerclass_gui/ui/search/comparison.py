@@ -188,9 +188,9 @@ class SideBySideView(QWidget):
 
     def _follow(self) -> None:
         if self._alignment and self.linked.isChecked():
-            leads = self._leader is self.probe
-            alignment = self._alignment if leads else self._alignment.back
-            other = self.candidate if leads else self.probe
+            probe_leads = self._leader is self.probe
+            alignment = self._alignment if probe_leads else self._alignment.back
+            other = self.candidate if probe_leads else self.probe
             other.look_at(alignment(self._leader.middle), self._leader.zoom / alignment.scale)
 
     def _highlight(self, pair: int | None) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.domain.errors import CaseError
@@ -18,28 +18,13 @@ from fingerclass_gui.gallery.enrolment import Enrolment, enrol_files
 from fingerclass_gui.gallery.templates import open_for_search
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.gallery import GALLERY_SUFFIX, Gallery
+from fingerclass_gui.ui import widgets
 from fingerclass_gui.ui.cases import CaseController
-from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.layouts import PanelWidget, vbox
 from fingerclass_gui.ui.search.enrol_dialog import EnrolDialog
 from fingerclass_gui.ui.tables import TwoLineList, TwoLineRow
 from fingerclass_gui.ui.tasks import wait_for
-from fingerclass_gui.ui.widgets import (
-    TextLabel,
-    accepted,
-    action,
-    confirm,
-    counted,
-    filter_field,
-    reporting_errors,
-    show_message,
-)
-from fingerclass_gui.viewmodels.search import (
-    CaseProbe,
-    GalleryList,
-    enrol_from_case,
-    hidden_originals,
-)
+from fingerclass_gui.viewmodels import search
 
 T = TypeVar("T")
 GALLERY_FILTER = f"FingerClass galleries (*{GALLERY_SUFFIX})"
@@ -63,21 +48,16 @@ class GalleryController(QObject):
     hiding = Signal()  # `hidden` has changed
     more_hidden = Signal()  # it has grown
 
-    def __init__(
-        self,
-        window: QWidget,
-        cases: CaseController,
-        files: FileDialogs,
-        selected: Callable[[], list[int]],
-    ) -> None:
+    def __init__(self, cases: CaseController, selected: Callable[[], list[int]]) -> None:
+        window, files = cases.window, cases.files
         super().__init__(window)
         self._window, self._cases, self._files, self._selected = window, cases, files, selected
         self.gallery: Gallery | None = None
-        self.catalogue: GalleryList | None = None
+        self.catalogue: search.GalleryList | None = None
         self.hidden: set[str] = set()
         self.may_change = False
         self.failure = ""  # why the gallery of the last run is not open
-        make = partial(action, window)
+        make = partial(widgets.action, window)
         self.new = make("New Gallery…", "Ctrl+Shift+G", "Make an empty gallery", self._new)
         self.open_one = make("Open Gallery…", "Ctrl+G", "Open a gallery", self._ask)
         close = partial(self._take, None)
@@ -107,7 +87,7 @@ class GalleryController(QObject):
 
     def catch_up(self) -> bool:
         """List the gallery again if another program has changed it, and say whether one had."""
-        with reporting_errors(self._window):
+        with widgets.reporting_errors(self._window):
             if self.gallery and self.gallery.outdated:
                 self.changing.emit()
                 self._reread(self.gallery)
@@ -115,7 +95,7 @@ class GalleryController(QObject):
         return False
 
     def check_hidden(self) -> None:
-        before, self.hidden = self.hidden, hidden_originals(self._cases.case)
+        before, self.hidden = self.hidden, search.hidden_originals(self._cases.case)
         if self.hidden - before:
             self.more_hidden.emit()
         if self.hidden != before:
@@ -135,21 +115,23 @@ class GalleryController(QObject):
         found = wait_for(self._window, "Finding the images…", lambda _: list(files))
         if not found:
             nothing = f"There are no images in {', '.join(paths)}."
-            show_message(self._window, "Nothing to enrol", "\n".join([nothing, *passed_over]))
+            widgets.show_message(
+                self._window, "Nothing to enrol", "\n".join([nothing, *passed_over])
+            )
             return
-        what = counted(len(found), "file") if len(found) > 1 else Path(found[0]).name
+        what = widgets.counted(len(found), "file") if len(found) > 1 else Path(found[0]).name
         dialog = EnrolDialog(self._window, [what], from_files=True)
-        if accepted(dialog) and (naming := dialog.naming(self._files)):
+        if widgets.accepted(dialog) and (naming := dialog.naming(self._files)):
             work = partial(enrol_files, paths=found, naming=naming, ppi=dialog.scale.ppi)
             self._enrol(lambda gallery, progress: work(gallery, progress=progress), *passed_over)
 
     def remove(self, prints: Sequence[EnrolledPrint]) -> None:
         fingers = list(dict.fromkeys(str(enrolled.finger) for enrolled in prints))
-        question = REMOVE.format(what=counted(len(prints), "print"))
+        question = REMOVE.format(what=widgets.counted(len(prints), "print"))
         if len(fingers) > MAX_NAMED:
             fingers[MAX_NAMED:] = [f"and {len(fingers) - MAX_NAMED:,} more"]
         words = "\n".join([question, "", *fingers])
-        if self.gallery and prints and confirm(self._window, "Erase for good?", words):
+        if self.gallery and prints and widgets.confirm(self._window, "Erase for good?", words):
             ids = [enrolled.id for enrolled in prints]
             self._change("Erasing the prints…", lambda gallery, _: gallery.remove(ids))
 
@@ -161,16 +143,18 @@ class GalleryController(QObject):
             return
         if not (sets := _enrollable_sets(case, self._selected())):
             reason = "The case has no print that you may see."
-            show_message(self._window, "Nothing to enrol", reason)
-        elif accepted(dialog := EnrolDialog(self._window, list(sets), from_files=False)):
-            prints = [CaseProbe.now(case, number) for number in sets[dialog.sets.currentText()]]
+            widgets.show_message(self._window, "Nothing to enrol", reason)
+        elif widgets.accepted(dialog := EnrolDialog(self._window, list(sets), from_files=False)):
+            prints = [
+                search.CaseProbe.now(case, number) for number in sets[dialog.sets.currentText()]
+            ]
             finger = dialog.finger
-            self._enrol(lambda gallery, tell: enrol_from_case(gallery, prints, finger, tell))
+            self._enrol(lambda gallery, tell: search.enrol_from_case(gallery, prints, finger, tell))
 
     def _enrol(self, work: Callable[[Gallery, Progress], Enrolment], *remarks: str) -> None:
         outcome = self._change("Enrolling the prints…", work)
         lines = str(outcome), *outcome.problems, *outcome.warnings, *remarks
-        show_message(self._window, "Enrolled", "\n".join(lines))
+        widgets.show_message(self._window, "Enrolled", "\n".join(lines))
 
     def _change(self, words: str, work: Callable[[Gallery, Progress], T]) -> T:
         """Run `work` on the locked gallery, then reread it: a failure may leave part done."""
@@ -212,7 +196,9 @@ class GalleryController(QObject):
     def _list(self) -> None:
         self.catalogue = None
         if gallery := self.gallery:
-            self.catalogue = wait_for(self._window, "Listing…", lambda _: GalleryList(gallery))
+            self.catalogue = wait_for(
+                self._window, "Listing…", lambda _: search.GalleryList(gallery)
+            )
         self._refresh()
         self.changed.emit()
 
@@ -232,10 +218,10 @@ def _enrollable_sets(case: Case, selected: Sequence[int]) -> dict[str, list[int]
     some = sorted(set(selected).intersection(every))
     sets = {}
     if some:
-        what = counted(len(some), "print") if len(some) > 1 else case.prints[some[0]].name
+        what = widgets.counted(len(some), "print") if len(some) > 1 else case.prints[some[0]].name
         sets[f"Selected in Inspect: {what}"] = some
     if len(every) > len(some):
-        sets[f"The whole case: {counted(len(every), 'print')}"] = every
+        sets[f"The whole case: {widgets.counted(len(every), 'print')}"] = every
     return sets
 
 
@@ -244,19 +230,22 @@ class GalleryPanel(PanelWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._catalogue: GalleryList | None = None
+        self._catalogue: search.GalleryList | None = None
         self._hidden: Collection[str] = ()
-        self.title, self.count = TextLabel(bold=True), TextLabel(tone="muted", wrap=True)
+        self.title, self.count = (
+            widgets.TextLabel(bold=True),
+            widgets.TextLabel(tone="muted", wrap=True),
+        )
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         tip = "List only the prints whose subject, finger or file has these words"
-        self.filter = filter_field("Filter the gallery", tip)
+        self.filter = widgets.filter_field("Filter the gallery", tip)
         self.filter.textChanged.connect(self._list)
         self.rows = TwoLineList("Enrolled prints", self._row)
         self.count.setContentsMargins(10, 6, 6, 8)
         top = vbox(self.title, self.filter, margins=(10, 8, 10, 6), spacing=6)
         self.setLayout(vbox(top, (self.rows, 1), self.count, margins=0, spacing=0))
 
-    def show_catalogue(self, catalogue: GalleryList | None, name: str) -> None:
+    def show_catalogue(self, catalogue: search.GalleryList | None, name: str) -> None:
         self._catalogue = catalogue
         self.title.setText(name)
         self._list()
@@ -283,8 +272,10 @@ class GalleryPanel(PanelWidget):
         self.rows.set_items(catalogue.having(self.filter.text(), self._hidden) if catalogue else ())
         listed, every = len(self.rows.items), len(catalogue.prints) if catalogue else 0
         subjects = catalogue.subjects if catalogue else 0
-        whole = f"{counted(every, 'print')}, {counted(subjects, 'subject')}"
-        self.count.setText(f"{listed:,} of {counted(every, 'print')}" if listed < every else whole)
+        whole = f"{widgets.counted(every, 'print')}, {widgets.counted(subjects, 'subject')}"
+        self.count.setText(
+            f"{listed:,} of {widgets.counted(every, 'print')}" if listed < every else whole
+        )
 
 
 def enrolled_finger_words(enrolled: EnrolledPrint) -> list[str]:

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QInputDialog
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI
 from fingerclass_gui.domain.search import EnrolledPrint, Match, Strategy
-from fingerclass_gui.ui.cases import CaseController
-from fingerclass_gui.ui.file_dialogs import IMAGE_FILTER, FileDialogs
+from fingerclass_gui.ui.cases import CaseController, CurrentPrint
+from fingerclass_gui.ui.file_dialogs import IMAGE_FILTER
 from fingerclass_gui.ui.layouts import ThreePanes
 from fingerclass_gui.ui.search.candidates import CandidatesPanel
 from fingerclass_gui.ui.search.comparison import SideBySideView
@@ -40,7 +40,7 @@ class QueryPage(ThreePanes):
 
     def __init__(self, galleries: GalleryController) -> None:
         super().__init__()
-        self._galleries = galleries
+        self.galleries = galleries
         self.probe: SearchPrint | None = None
         self.result: QueryResult | None = None
         self._shown: SearchPrint | None = None  # the probe, at the scale of the print beside it
@@ -86,7 +86,7 @@ class QueryPage(ThreePanes):
         self.search()
 
     def search(self, strategy: Strategy | None = None) -> None:
-        if self._paused or not self.probe or not self._galleries.catch_up():
+        if self._paused or not self.probe or not self.galleries.catch_up():
             self._start(strategy or self.results.strategy)
 
     def stop_and_wait(self) -> None:
@@ -101,7 +101,7 @@ class QueryPage(ThreePanes):
             task.close()
 
     def _start(self, strategy: Strategy) -> None:
-        gallery, probe = self._galleries.gallery, self.probe
+        gallery, probe = self.galleries.gallery, self.probe
         if self._paused:
             self._clear_results("")
         elif not gallery or not gallery.prints:
@@ -115,14 +115,14 @@ class QueryPage(ThreePanes):
 
     def _hide(self) -> None:
         changed = self._mask()
-        if self.probe and self.probe.sha256 in self._galleries.hidden:
+        if self.probe and self.probe.sha256 in self.galleries.hidden:
             self.drop_probe(HIDDEN)
         elif changed:
             self._start(self.results.strategy)
 
     def _mask(self) -> bool:
         """Mask the gallery's hidden prints, and say whether they are other than before."""
-        catalogue, hidden = self._galleries.catalogue, self._galleries.hidden
+        catalogue, hidden = self.galleries.catalogue, self.galleries.hidden
         prints = catalogue.prints if catalogue and hidden else ()
         before, self._left_out = self._left_out, hidden.intersection(one.sha256 for one in prints)
         if changed := self._left_out != before:
@@ -130,8 +130,8 @@ class QueryPage(ThreePanes):
         return changed
 
     def _made(self, probe: SearchPrint) -> None:
-        self._galleries.check_hidden()
-        if probe.sha256 in self._galleries.hidden:
+        self.galleries.check_hidden()
+        if probe.sha256 in self.galleries.hidden:
             self.drop_probe(HIDDEN)
         else:
             self.probe = probe
@@ -161,7 +161,7 @@ class QueryPage(ThreePanes):
 
     def _refresh(self, *, busy: bool) -> None:
         self.stop.setEnabled(busy)
-        self.again.setEnabled(bool(self.probe and self._galleries.gallery))
+        self.again.setEnabled(bool(self.probe and self.galleries.gallery))
         self.rest.setEnabled(bool(self.result and self.result.is_partial))
         self.changed.emit()
 
@@ -171,12 +171,12 @@ class QueryPage(ThreePanes):
         self.stop_and_wait()
 
     def _list(self) -> None:
-        self._paused, gallery = False, self._galleries.gallery
+        self._paused, gallery = False, self.galleries.gallery
         self._mask()
         name = gallery.path.stem if gallery else ""
-        if gallery and not self._galleries.may_change:
+        if gallery and not self.galleries.may_change:
             name += " (read-only)"
-        self.listing.show_catalogue(self._galleries.catalogue, name)
+        self.listing.show_catalogue(self.galleries.catalogue, name)
         self._start(self.results.strategy)
 
     def _browse(self, enrolled: EnrolledPrint) -> None:
@@ -192,32 +192,28 @@ class QueryPage(ThreePanes):
         self._pairing.cancel()
         if enrolled.sha256 in self._left_out:
             self.comparison.show_candidate(None, notice=HIDDEN)
-        elif gallery := self._galleries.gallery:
+        elif gallery := self.galleries.gallery:
             probe = self.result.probe_for(enrolled) if self.result else self.probe
             work = partial(load_enrolled, gallery, enrolled, probe)
             self._pairing.run(work, partial(self._paired, probe, role))
 
     def _paired(
-        self, probe: SearchPrint | None, role: str, paired: tuple[SearchPrint, Match | None]
+        self,
+        probe: SearchPrint | None,
+        role: str,
+        paired: tuple[SearchPrint, Match | None],
     ) -> None:
         self._show_probe(probe)
         self.comparison.show_candidate(*paired, role)
 
 
 class ProbeCommands(QObject):
-    """Chooses the probe. At first it is the print in Inspect, whose id `current` gives."""
+    """The commands that choose the probe. Until one is used, it is Inspect's `current` print."""
 
-    def __init__(
-        self,
-        page: QueryPage,
-        galleries: GalleryController,
-        cases: CaseController,
-        files: FileDialogs,
-        current: Callable[[], int | None],
-    ) -> None:
+    def __init__(self, page: QueryPage, cases: CaseController, current: CurrentPrint) -> None:
         super().__init__(page)
-        self._page, self._galleries, self._cases = page, galleries, cases
-        self._files, self._current = files, current
+        self._page, self.galleries, self._cases = page, page.galleries, cases
+        self._files, self._current = cases.files, current
         self._last: CaseProbe | None = None  # Inspect's print, when that was last looked at
         self._in_use = False  # whether that is the probe
         make = partial(action, page)
@@ -235,8 +231,8 @@ class ProbeCommands(QObject):
         self.commands = [self.inspected, self.from_file, self.from_gallery, self.scale]
 
     def follow(self) -> None:
-        """Take up Inspect's print if it is another than last time, or has been corrected."""
-        self._galleries.check_hidden()
+        """Make Inspect's print the probe if it is another than last time, or was corrected."""
+        self.galleries.check_hidden()
         case, number = self._cases.case, self._current()
         known = case and number in case.prints
         now = CaseProbe.now(case, number) if case and number and known else None
@@ -283,7 +279,7 @@ class ProbeCommands(QObject):
                 self._page.take_probe(last.probe)
 
     def _take_enrolled(self) -> None:
-        gallery, selected = self._galleries.gallery, self._page.listing.selected
+        gallery, selected = self.galleries.gallery, self._page.listing.selected
         if gallery and selected:
             self._in_use = False
             self._page.take_probe(lambda: load_enrolled(gallery, selected[0], None)[0])

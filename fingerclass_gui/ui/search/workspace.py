@@ -9,9 +9,8 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QWidget
 
 from fingerclass_gui.store.case import Case
-from fingerclass_gui.ui.cases import CaseController
+from fingerclass_gui.ui.cases import CaseController, CurrentPrint
 from fingerclass_gui.ui.empty_state import NoticeStack
-from fingerclass_gui.ui.file_dialogs import FileDialogs
 from fingerclass_gui.ui.search.experiment import ExperimentPage
 from fingerclass_gui.ui.search.gallery import GalleryController
 from fingerclass_gui.ui.search.query_page import ProbeCommands, QueryPage
@@ -29,22 +28,20 @@ class SearchWorkspace(QObject):
 
     def __init__(
         self,
-        window: QWidget,
         switcher: WorkspaceSwitcher,
         cases: CaseController,
-        files: FileDialogs,
-        current: Callable[[], int | None],
+        current: CurrentPrint,
         selected: Callable[[], list[int]],
     ) -> None:
-        super().__init__(window)
-        self._switcher, self._files = switcher, files
-        galleries = self.galleries = GalleryController(window, cases, files, selected)
+        super().__init__(cases.window)
+        self._switcher, self._files = switcher, cases.files
+        galleries = self.galleries = GalleryController(cases, selected)
         self.query = QueryPage(galleries)
-        self.probes = ProbeCommands(self.query, galleries, cases, files, current)
+        self.probes = ProbeCommands(self.query, cases, current)
         self.page = NoticeStack(self.query, galleries.new, galleries.open_one)
-        self.experiment = ExperimentPage(galleries, files, self.query.stop_and_wait)
+        self.experiment = ExperimentPage(galleries, cases.files, self.query.stop_and_wait)
         self._last: QWidget = self.page
-        self._add_pages(partial(action, window))
+        self._add_pages(partial(action, cases.window))
         self.query.changed.connect(self._refresh)
         self.query.listing.rows.selectionModel().selectionChanged.connect(self._refresh)
         switcher.switched.connect(self._follow)

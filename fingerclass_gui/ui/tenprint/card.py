@@ -7,15 +7,9 @@ from PySide6 import QtGui
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
+from fingerclass_gui.domain import tenprint
 from fingerclass_gui.domain.cases import FingerCondition
 from fingerclass_gui.domain.positions import TEN_FINGERS, finger_words
-from fingerclass_gui.domain.tenprint import (
-    Impression,
-    Tenprint,
-    TenprintFinger,
-    basis_words,
-    finger_class_words,
-)
 from fingerclass_gui.engine.splitting.slaps_and_cards import CARD_PLAIN_ROW
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas.glyphs import Overlay
@@ -56,7 +50,7 @@ class CardView(QWidget):
     def current(self) -> "FingerTile":
         return next((tile for tile in self.tiles if tile.isChecked()), self.tiles[0])
 
-    def show_card(self, card: Tenprint) -> None:
+    def show_card(self, card: tenprint.Tenprint) -> None:
         flagged = {number for remark in card.warnings for number in remark.fingers}
         for tile in self.tiles:
             finger, code = card.fingers[tile.number - 1], card.codes[tile.number - 1]
@@ -79,14 +73,14 @@ class FingerTile(QAbstractButton):
     def __init__(self, number: int, *, plain: bool) -> None:
         super().__init__(checkable=True, autoExclusive=True)
         self.number, self.plain = number, plain
-        self.impression: Impression | None = None
+        self.impression: tenprint.Impression | None = None
         self.picture: QtGui.QImage | None = None
         self.code = self.words = self.basis = self._placeholder = ""
         self.flagged = False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-    def show_finger(self, finger: TenprintFinger, code: str, *, flagged: bool) -> None:
+    def show_finger(self, finger: tenprint.TenprintFinger, code: str, *, flagged: bool) -> None:
         """Show a finger. A rolled box speaks for it, even where the slap has stood in."""
         claims = finger.claims(plain=self.plain)
         if not claims and not self.plain and finger.used:
@@ -99,10 +93,14 @@ class FingerTile(QAbstractButton):
         if self.plain:
             self.words = claims[0].pattern.words if claims and claims[0].pattern else ""
         else:
-            self.code, self.basis = code, basis_words(finger).capitalize()
-            self.words = _shortened(finger_class_words(finger)) if finger.impressions else ""
+            self.code, self.basis = code, tenprint.basis_words(finger).capitalize()
+            self.words = (
+                _shortened(tenprint.finger_class_words(finger)) if finger.impressions else ""
+            )
         title = f"{finger_words(self.number).capitalize()}, {kind}"
-        lines = [f"{one.name}: {finger_class_words(finger, one)}, by {one.by}" for one in claims]
+        lines = [
+            f"{one.name}: {tenprint.finger_class_words(finger, one)}, by {one.by}" for one in claims
+        ]
         lines += [self.basis, *(claims[0].doubts if claims else ())]
         self.setToolTip(plain_tip("\n".join(filter(None, (title, *lines)))))
         said = title, self.code, self.words or self._placeholder, "warning" if flagged else ""
@@ -207,7 +205,7 @@ class CodesPanel(ScrollingPanel):
         super().__init__("The card’s codes and warnings", vbox(*parts, margins=10, spacing=10))
         self.setFixedWidth(self.ncic.code.fontMetrics().horizontalAdvance("M" * 20) + 64)
 
-    def show_card(self, card: Tenprint) -> None:
+    def show_card(self, card: tenprint.Tenprint) -> None:
         self.ncic.code.say(card.ncic)
         others = [f"{code}\n    {words}" for code, words in card.ncic_references]
         self.ncic.others.say("\n".join(["Also search:", *others] if others else []))
