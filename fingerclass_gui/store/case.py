@@ -208,7 +208,7 @@ class Case:
 
 
 class _CaseSettings(IndexTables):
-    @cached
+    @cached()
     def current(self) -> Settings:
         stored = self._index.facts.settings
         return entries.to_settings(stored) if stored else Settings()

@@ -18,7 +18,6 @@ from typing import Any, ClassVar, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.domain.categorical import Categorical
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.provenance import index_digest
@@ -72,7 +71,8 @@ class Index:
         self.database, self.writable, self.examiner = database, writable, ""
         self.head, self.facts = START, Facts()
         self.on_commit: Callable[[set[str]], None] = lambda _: None
-        self.cache: dict[object, Any] = {}  # replaced, never cleared, at each entry: see `cached`
+        self.cache: dict[object, Any] = {}  # by query: see `cached`
+        self.last_of_kind: dict[str, int] = {}  # among the entries since it was opened
         self._terms: dict[object, Any] = {}
         self._tables, self._indexes = dict(_SCHEMA), dict[str, str]()
         self._rules: defaultdict[str, list[Callable[[Body], None]]] = defaultdict(list)
@@ -263,7 +263,7 @@ class Index:
 
     def _apply(self, entry: Entry) -> None:
         self.head, facts = entry, self.facts
-        facts.seq, facts.hash = entry.seq, entry.hash
+        facts.seq, facts.hash, self.last_of_kind[entry.kind] = entry.seq, entry.hash, entry.seq
         try:
             facts.checksum = zlib.crc32("".join(map(str, entry)).encode(), facts.checksum)
             body = json.loads(entry.body)
@@ -274,7 +274,6 @@ class Index:
                 rule(body)
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
             raise damaged(self.database.path, f"entry {entry.seq} cannot be understood") from error
-        self.cache = {}
 
 
 class IndexTables:
@@ -299,37 +298,31 @@ class IndexTables:
         text = self._index.value(f"SELECT body FROM history WHERE seq = ({entry_of})", *values)
         return json.loads(text) if text else None
 
-    def _distinct(self, terms: NDArray[np.int64], decode: Callable[[Any], T]) -> Categorical[T]:
-        """The values of an array of terms."""
-        used = np.bincount(terms) > 0
-        values = [self._index.term(term, decode) for term in np.flatnonzero(used).tolist()]
-        return Categorical(values, (np.cumsum(used) - 1)[terms])
 
-    def _by_print(
-        self, prints: NDArray[np.int64], terms: NDArray[np.int64], decode: Callable[[Any], T]
-    ) -> Categorical[T | None]:
-        """A row for each print's number, with the value of the last of its terms, or None."""
-        found, codes = (
-            self._distinct(terms, decode),
-            np.zeros(self._index.facts.next_print, np.intp),
-        )
-        codes[prints] = found.codes + 1
-        return Categorical([None, *found.values], codes)
+def cached(*kinds: str) -> Callable[[Query], Query]:
+    """Keep a query's answers until the next entry of these kinds, or with none given of any kind.
 
+    No rule may call such a query.
+    """
 
-def cached(query: Query) -> Query:
-    """Keep the answers of a query of `IndexTables` until the next entry. No rule may call it."""
+    def decorate(query: Query) -> Query:
+        @wraps(query)
+        def ask(self: IndexTables, *arguments: object) -> Any:
+            index = self._index
+            cache, stamp = index.cache, index.head.seq
+            if kinds:
+                stamp = max(index.last_of_kind.get(kind, 0) for kind in kinds)
+            made_at, answers = cache.get(query, (None, {}))
+            if made_at != stamp:
+                cache[query] = stamp, (answers := {})
+            if (answer := answers.get(arguments, answers)) is answers:
+                answer = query(self, *arguments)
+                _remember(answers, arguments, answer)
+            return answer
 
-    @wraps(query)
-    def ask(self: IndexTables, *arguments: object) -> Any:
-        # If an entry is made meanwhile, the answer goes into a cache that is no longer used.
-        cache, key = self._index.cache, (query, arguments)
-        if (answer := cache.get(key, key)) is key:
-            answer = query(self, *arguments)
-            _remember(cache, key, answer)
-        return answer
+        return cast(Query, ask)
 
-    return cast(Query, ask)
+    return decorate
 
 
 def _remember(cache: dict[object, Any], key: object, value: object) -> None:

@@ -111,7 +111,7 @@ class CaseLabels(IndexTables):
         rows = self._sql(f"{_STORED} AND id = ?2", self._seq, label_id)
         return self._decode(rows[0]) if rows else None
 
-    @cached
+    @cached()
     def on(self, print_id: int) -> tuple[StoredLabel, ...]:
         """Every label that a print was given, with each rater's latest after their others."""
         rows = self._sql(f"{_STORED} AND print = ?2 ORDER BY rank, entry", self._seq, print_id)
@@ -133,14 +133,14 @@ class CaseLabels(IndexTables):
                 return label
         return None
 
-    @cached
+    @cached()
     def lapsed(self) -> tuple[StoredLabel, ...]:
         """The labels that would stand, had their prints not been mirrored or moved."""
         sql = f"{_STORED} AND entry IN (SELECT entry FROM labels WHERE lapsed)"
         found = map(self._decode, self._sql(sql, self._seq))
         return tuple(stored for stored in found if not stored.withdrawn)
 
-    @cached
+    @cached()
     def raters(self, role: Role) -> tuple[Rater, ...]:
         """Those who have a label that was not withdrawn, in the order of their first."""
         sql = """SELECT rater FROM raters WHERE EXISTS (SELECT 1 FROM labels
@@ -149,15 +149,19 @@ class CaseLabels(IndexTables):
         raters = (self._index.term(rater, _to_rater) for (rater,) in self._sql(sql, self._seq))
         return tuple(rater for rater in raters if rater.role is role)
 
-    @cached
+    @cached()
     def opinions(self, rater: Rater, level: Level) -> Categorical[Label | None]:
         """By print: the opinion of a rater's last blind label at `level`, or else of their last."""
         prints, terms = self._standing(rater)
-        given = self._distinct(terms, _to_opinion)
+        used = np.bincount(terms) > 0
+        values = [self._index.term(term, _to_opinion) for term in np.flatnonzero(used).tolist()]
+        given = Categorical(values, (np.cumsum(used) - 1)[terms])
         answers = given.array(lambda label: label.answer.gives(level))
         blind = given.array(lambda label: not label.assisted)
         order = np.concatenate([np.flatnonzero(answers & ~blind), np.flatnonzero(answers & blind)])
-        return self._by_print(prints[order], terms[order], _to_opinion)
+        codes = np.zeros(self._index.facts.next_print, np.intp)
+        codes[prints[order]] = given.codes[order] + 1  # of a print's several, the last stays
+        return Categorical([None, *values], codes)
 
     def finger_names(self) -> dict[int, str]:
         """By print: the name that the last standing label to give one gives to its finger."""
@@ -177,7 +181,7 @@ class CaseLabels(IndexTables):
     def _rater_id(self, rater: Rater, *, add: bool = False) -> int:
         return self._index.term_id((rater.role, rater.name), add=add)
 
-    @cached
+    @cached()
     def _standing(self, rater: Rater) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The print and the opinion's term of a rater's standing labels, the latest last."""
         source = """labels WHERE rater = ?1 AND NOT lapsed AND (withdrawn IS NULL OR withdrawn > ?2)

@@ -46,7 +46,7 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
     # Most prints are listed, alone in their file and unchanged, so only the others are indexed.
     INDEXES: ClassVar = {
         "prints_by_original": "prints (sha256)",
-        "prints_by_entry": "prints (listed, removed)",
+        "prints_by_entry": "prints (listed, id, removed)",
         "prints_by_name": "prints (name_key, name)",
         "prints_removed": "prints (removed) WHERE removed",
         "prints_recut": "prints (recut) WHERE recut",
@@ -146,7 +146,7 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
         """Whether there is such a print, on the list or off it."""
         return 0 < (print_id or 0) < self.next_id
 
-    @cached
+    @cached()
     def lookup(self, print_id: int) -> CasePrint:
         """A print, on the list or off it. Raises KeyError."""
         return self._read(int(print_id))
@@ -187,7 +187,7 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
         """Whether a package's print may have ridge detail under its mask."""
         return bool(self._index.value("SELECT hides_ridges FROM prints WHERE id = ?", print_id))
 
-    @cached
+    @cached()
     def edit(self, print_id: int) -> Edit:
         """An examiner's corrections to a print, which are UNEDITED if there are none."""
         body = self._body("SELECT entry FROM edits WHERE print = ?", print_id)
@@ -197,13 +197,13 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
         """The listed prints that have corrections."""
         return [n for (n,) in self._sql("SELECT print FROM edits WHERE edited") if n in self]
 
-    @cached
+    @cached()
     def thumbnail_hash(self, print_id: int) -> str | None:
         """The hash under which the thumbnail of a print's present region is kept, if it has one."""
         sql = "SELECT entry FROM thumbnails JOIN prints USING (region) WHERE id = ?1 AND print = ?1"
         return body["sha256"] if (body := self._body(sql, print_id)) else None
 
-    @cached
+    @cached()
     def conditions(self) -> Mapping[tuple[str, int], FingerCondition]:
         """The states that examiners have given to fingers, by subject's key and finger."""
         rows = self._sql("SELECT subject, finger, condition FROM conditions")
@@ -220,13 +220,14 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
         mirrored[self._index.integers("id", source, self.next_id)] = True
         return mirrored
 
-    @cached
     def places_in_files(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """For each print, the number of its original's first print, and its own index there."""
         first, index = np.arange(self.next_id), np.zeros(self.next_id, np.int64)
-        columns = "id || ',' || first_print || ',' || file_index"
-        rows = self._index.integers(columns, "prints WHERE file_index AND +id < ?", self.next_id)
-        numbers, first[numbers], index[numbers] = rows.reshape(-1, 3).T
+        sql = """SELECT file_index, group_concat(id), group_concat(first_print) FROM prints
+            WHERE file_index AND +id < ? GROUP BY file_index"""
+        for at, *texts in self._sql(sql, self.next_id):
+            numbers, firsts = (np.fromstring(text, np.int64, sep=",") for text in texts)
+            first[numbers], index[numbers] = firsts, at
         return first, index
 
     def names(self) -> tuple[NDArray[np.int64], bytes]:
@@ -239,7 +240,7 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
         ((numbers, names),) = self._sql(sql)
         return np.fromstring(numbers or "", np.int64, sep=","), names or b""
 
-    @cached
+    @cached()
     def _removed(self) -> frozenset[int]:
         source = "prints WHERE removed AND removed <= ?"
         return frozenset(self._index.numbers("id", source, self._index.head.seq))

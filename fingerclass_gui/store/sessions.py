@@ -57,7 +57,7 @@ class CaseSessions(IndexTables):
             raise KeyError(number)
         return _to_session(body)
 
-    @cached
+    @cached()
     def unfinished(self) -> tuple[Session, ...]:
         """The sessions that can be resumed, the latest first."""
         sql = f"""SELECT id FROM sessions WHERE NOT ended
@@ -106,7 +106,7 @@ class CaseSessions(IndexTables):
         )
         return {n: (sent, self._index.term(region, entries.to_region)) for n, sent, region in rows}
 
-    @cached
+    @cached()
     def _hidden_from(self, name: str) -> frozenset[int]:
         if self._index.facts.package:
             return frozenset(

@@ -20,7 +20,7 @@ from fingerclass_gui.store.index import IndexTables, cached
 _CLASS = "secondary", "reference", "needs_review"
 _DETAILS = *_CLASS, "if_loop", "subclass", "ridge_count", "tracing"
 _FIGURES = struct.Struct(f"<{len(Pattern) + 2}d")  # each pattern's probability, confidence, Δx
-_PRINT_BITS = 24  # so a case can have 16 million prints
+_CHANGES = "verdict", "cut", "add", "box"  # the kinds of entry that change a column
 
 
 class CaseVerdicts(IndexTables):
@@ -37,6 +37,7 @@ class CaseVerdicts(IndexTables):
             WITHOUT ROWID""",
         "recipes": "(recipe INTEGER PRIMARY KEY)",
     }
+    INDEXES: ClassVar = {"verdicts_by_class": "verdicts (recipe, current, class, entry)"}
 
     def add(
         self, print_id: int, cut: Cut, settings: Settings, summary: VerdictSummary, record: Body
@@ -46,7 +47,7 @@ class CaseVerdicts(IndexTables):
         data = json.dumps(record).encode()
         self._index.record("verdict", body | entries.from_summary(summary), data)
 
-    @cached
+    @cached()
     def summary(self, print_id: int, settings: Settings) -> VerdictSummary | None:
         return entries.to_summary(body) if (body := self._entry(print_id, settings)) else None
 
@@ -55,7 +56,7 @@ class CaseVerdicts(IndexTables):
         body = self._entry(print_id, settings)
         return json.loads(self._index.database.blob(body["sha256"])) if body else None
 
-    @cached
+    @cached(*_CHANGES)
     def classes(self, settings: Settings) -> Categorical[VerdictSummary | None]:
         """Each print's class, reference and review flag. Its other fields are left empty."""
         return self._column("class", settings)
@@ -64,7 +65,7 @@ class CaseVerdicts(IndexTables):
         """As `classes`, but with `if_loop` and the FBI's details too."""
         return self._column("details", settings)
 
-    @cached
+    @cached(*_CHANGES)
     def figures(self, settings: Settings) -> NDArray[np.void]:
         """Each print's `probabilities` by pattern, `confidence` and `dx_mm`. NaN is for none."""
         fields = [("probabilities", "<f8", len(Pattern)), ("confidence", "<f8"), ("dx_mm", "<f8")]
@@ -75,7 +76,7 @@ class CaseVerdicts(IndexTables):
         figures[list(rows)] = np.frombuffer(b"".join(rows.values()), fields)
         return figures
 
-    @cached
+    @cached()
     def _recipe_id(self, settings: Settings) -> int:
         return self._index.term_id(_recipe_key(_recipe(settings)))
 
@@ -84,10 +85,14 @@ class CaseVerdicts(IndexTables):
         return self._body(sql, self._recipe_id(settings), print_id)
 
     def _column(self, name: str, settings: Settings) -> Categorical[VerdictSummary | None]:
-        index, source = self._index, "verdicts WHERE recipe = ? AND current AND entry <= ?"
-        packed = f"{name} << {_PRINT_BITS} | print"
-        rows = index.integers(packed, source, self._recipe_id(settings), index.head.seq)
-        return self._by_print(rows & ((1 << _PRINT_BITS) - 1), rows >> _PRINT_BITS, _to_summary)
+        sql = f"""SELECT {name}, group_concat(print) FROM verdicts
+            WHERE recipe = ? AND current = 1 AND entry <= ? GROUP BY {name}"""
+        groups = self._sql(sql, self._recipe_id(settings), self._index.head.seq)
+        codes = np.zeros(self._index.facts.next_print, np.intp)
+        for code, (_, prints) in enumerate(groups, 1):
+            codes[np.fromstring(prints, np.int64, sep=",")] = code
+        summaries = (self._index.term(term, _to_summary) for term, _ in groups)
+        return Categorical([None, *summaries], codes)
 
     def _on_verdict(self, body: Body) -> None:
         term_id, number = self._index.term_id, body["print"]

@@ -175,7 +175,7 @@ class RowRegistry:
 
     def __init__(self, case: Case) -> None:
         self.case = case
-        self.places, self._indices = (array.copy() for array in case.prints.places_in_files())
+        self.places, self._indices = case.prints.places_in_files()
         self.waiting: dict[str, int] = {}
         self.refused: dict[tuple[str, int], int] = {}
         self.made: dict[int, PrintRow] = {}
