@@ -189,7 +189,7 @@ def test_it_does_no_work_while_it_is_not_shown(reader, case, monkeypatch):
     label(case, A, {1: S.LL_1})
     reader.workspace.hide()
     with monkeypatch.context() as patch:
-        patch.setattr(module, "run_comparison", None)
+        patch.setattr(module.comparison, "run_comparison", None)
         label(case, A, {2: S.LL_1})
         start_blind(case, A, [5])
         reader.qtbot.wait(60)
