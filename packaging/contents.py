@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, and the kind
 
 FOUND_BY_NAME = ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"]  # by pyqtgraph
+LOADED_BY_NAME = ("libpython", "libpdfium")  # libraries that nothing links to
 REPLACEABLE = ["fpdf", "PySide6", "shiboken6", "pikepdf", "tqdm"]  # as their licences require
 UNUSED_MODULES = [
     *("torch", "dask", "distributed"),  # the extras
@@ -62,14 +63,14 @@ def _is_used(name: str) -> bool:
 
 
 def _reachable(binaries: list[Entry]) -> list[Entry]:
-    """Python's and Qt's plug-ins and modules, and every library that they link to."""
+    """The modules, plug-ins and libraries that are loaded by name, and all that they link to."""
     waiting = [
         (name, source, kind)
         for name, source, kind in binaries
         if kind == "EXTENSION"
         or "/plugins/" in name
         or not Path(name).name.startswith("lib")
-        or name.startswith("libpython")
+        or Path(name).name.startswith(LOADED_BY_NAME)
     ]
     kept = set(waiting)
     while waiting:

@@ -44,6 +44,9 @@ class Trial:
     def records(self, *words: str | Path) -> list[Any]:
         return [json.loads(line) for line in self.run(*words, "--format", "jsonl").splitlines()]
 
+    def log(self) -> str:
+        return "".join(path.read_text("utf-8") for path in self.home.rglob("*.log"))
+
     def xdotool(self, *words: str) -> str:
         environment = os.environ | {"DISPLAY": self.environment["DISPLAY"]}
         done = subprocess.run(["xdotool", *words], env=environment, capture_output=True, text=True)
@@ -51,7 +54,7 @@ class Trial:
 
 
 def window(trial: Trial) -> str:
-    """Open the print, go through the workspaces, read the verdict in the case, and quit."""
+    """Open the print, visit the workspaces and a paper stage, read the case's verdict, and quit."""
     titled = "search", "--onlyvisible", "--name", trial.print_.stem
     with subprocess.Popen([trial.command, trial.print_], env=trial.environment) as program:
         try:
@@ -61,14 +64,19 @@ def window(trial: Trial) -> str:
                 assert time.monotonic() < deadline, "no window showed the print"
                 time.sleep(0.2)
             trial.xdotool("windowfocus", "--sync", shown)
-            trial.xdotool("key", "--delay", "1500", "F3", "F4", "F6", "F7", "F2")
+            trial.xdotool("key", "--delay", "1500", "F3", "F4", "F6", "F7", "F2", "ctrl+6")
+            # Only the paper's stages load scikit-image, and its morphology is among the last.
+            while "skimage/morphology" not in Path(f"/proc/{program.pid}/maps").read_text("utf-8"):
+                assert "error" not in trial.log(), trial.log()
+                assert time.monotonic() < deadline, "no paper stage was made"
+                time.sleep(0.2)
             (case,) = trial.home.rglob("*.fpcase")  # unnamed, so gone once the window closes
             assert f'"{trial.pattern}"' in trial.run("case", "history", case), "another verdict"
             trial.xdotool("key", "ctrl+q")
             assert program.wait(30) == 0, "the window did not close in good order"
         finally:
             program.kill()
-    logged = "".join(path.read_text("utf-8") for path in trial.home.rglob("*.log"))
+    logged = trial.log()
     assert "window closed" in logged, logged
     assert "error" not in logged, logged
     return f"{trial.pattern}, and nothing in the log"
@@ -96,6 +104,27 @@ def report(trial: Trial) -> str:
     return f"{pdf.stat().st_size:,} bytes of PDF"
 
 
+def case(trial: Trial) -> str:
+    """Make a case and a blind package of it, and verify both."""
+    trial.run("case", "create", "study.fpcase", trial.samples, trial.print_)
+    said = trial.run("case", "package", "study.fpcase", "blind.fpcase")
+    for name in ("study.fpcase", "blind.fpcase"):
+        trial.run("case", "verify", name)
+    return said.strip()
+
+
+def evaluate(trial: Trial) -> str:
+    """Score the samples against the patterns in their names, and export that in each form."""
+    rows = "".join(f"{sample.name},{_pattern_of(sample)}\n" for sample in trial.samples.iterdir())
+    (trial.home / "truth.csv").write_text(f"file,pattern\n{rows}", "utf-8")
+    trial.run("classify", trial.samples, "--format", "csv", "--output", "said.csv")
+    files = "--truth", "truth.csv", "--predictions", "said.csv"
+    for ending, signature in {"pdf": b"%PDF-", "png": b"\x89PNG", "xlsx": b"PK"}.items():
+        trial.run("evaluate", *files, "--output", export := trial.home / f"evaluation.{ending}")
+        assert export.read_bytes().startswith(signature), export.name
+    return "a PDF, a PNG and a workbook"
+
+
 def search(trial: Trial) -> str:
     trial.run("search", "enrol", "a.fpgallery", trial.samples, "--subject", "Others", "--jobs", "2")
     trial.run("search", "enrol", "a.fpgallery", trial.print_, "--subject", "Mate")
@@ -107,7 +136,7 @@ def search(trial: Trial) -> str:
 def train(trial: Trial) -> str:
     """On the samples, and a second plain arch since each pattern needs two fingers."""
     for sample in trial.samples.iterdir():
-        folder = trial.home / "labelled" / sample.stem.split("-", 3)[3].replace("-", "_")
+        folder = trial.home / "labelled" / _pattern_of(sample)
         folder.mkdir(parents=True, exist_ok=True)
         shutil.copy(sample, folder)
     (trial.home / "labelled" / "plain_arch" / "drawn.pgm").write_bytes(_drawn_arch())
@@ -123,6 +152,10 @@ def selftest(trial: Trial) -> str:
     return said.partition(".")[0]
 
 
+def _pattern_of(sample: Path) -> str:
+    return sample.stem.split("-", 3)[3].replace("-", "_")
+
+
 def _drawn_arch(side: int = 400) -> bytes:
     """Ridges 9 px apart that rise gently in the middle, as a PGM file."""
     heights = (y + 40 * math.sin(math.pi * x / side) for y in range(side) for x in range(side))
@@ -130,4 +163,14 @@ def _drawn_arch(side: int = 400) -> bytes:
     return f"P5 {side} {side} 255\n".encode() + greys
 
 
-JOBS: list[Callable[[Trial], str]] = [window, classify, parallel, report, search, train, selftest]
+JOBS: list[Callable[[Trial], str]] = [
+    window,
+    classify,
+    parallel,
+    report,
+    case,
+    evaluate,
+    search,
+    train,
+    selftest,
+]
