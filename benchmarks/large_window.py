@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QInputDialog, QMainWindow, QProgressDialog
 
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.ui.application import run_window
@@ -117,6 +118,63 @@ def work(window: Any, case: Path) -> Figures:
     return {**figures, "peak MB after those": peak_mb()}
 
 
+def holds(window: Any, case: Path) -> Figures:
+    """For each job, the longest that the window's event loop did not turn, in ms."""
+    figures, ticks = {}, [time.perf_counter()]
+
+    def tick() -> None:
+        ticks.append(time.perf_counter())
+        dialog = QApplication.activeModalWidget()
+        if dialog and not isinstance(dialog, QProgressDialog):
+            # A message is dismissed, and a question gets its default answer.
+            dialog.accept() if isinstance(dialog, QInputDialog) else dialog.close()
+
+    def job(name: str, start: Callable[[], object], done: Callable[[], object] = lambda: 1) -> None:
+        window.activateWindow()
+        rest(0.05)
+        ticks[:] = [time.perf_counter()]
+        timed(start, done)
+        rest(0.4)
+        figures[f"hold: {name}"] = 1000 * max(b - a for a, b in itertools.pairwise(ticks))
+
+    def key(keys: str) -> Callable[[], None]:
+        return lambda: QTest.keySequence(window.focusWidget() or window, QKeySequence(keys))
+
+    timer, prints, files = QTimer(interval=TICK_MS), window.inspect.prints, window.cases.files
+    timer.timeout.connect(tick)
+    timer.start()
+    job("open", partial(window.open, [str(case)]))
+    names = (f"{one.files[0]},{one.index},whorl\n" for one in window.cases.case.prints.listed())
+    (labels := case.parent / "labels.csv").write_text("file,index,pattern\n" + "".join(names))
+    files.existing, files.new = lambda *_: labels, lambda *_, **__: case.parent / "out.csv"
+    job("filter", partial(QTest.keyClicks, prints.filter, "l"))
+    job("filter off", prints.filter.clear)
+    for index in (1, 2, 3, 0):
+        words = prints.order.itemText(index).lower()
+        job(f"sort {words}", partial(prints.order.setCurrentIndex, index))
+    job("show a print", partial(prints.step, 1), lambda: not window.inspect.busy)
+    job("import a label for each print", key("Ctrl+I"))
+    job("to Evaluate", key("F4"), lambda: window.evaluate.report)
+    job("ROC curves", key("R"))
+    cell = window.evaluate.report.evaluation.keys_in(None, None)
+    job("list a matrix’s prints", partial(window.evaluate.prints_chosen.emit, cell, "All"))
+    job("to Tenprint", key("F7"), lambda: window.tenprint.tenprint and not window.tenprint.busy)
+    job("to Search", key("F6"))
+    job("export the labels", key("Ctrl+Alt+E"))
+    job("verify", key("Ctrl+K"))
+    job("open Train a Model", key("Ctrl+T"))
+    job("to Label", key("F3"))
+    window.label.start_page.name.setText("Examiner C")
+    job("start a blind session", window.label.start_page.start.click)
+    job("label", key("W"))
+    job("to Inspect, with prints hidden", key("F2"))
+    job("close", partial(window.cases.take, None))
+    job("open, with a blind session", partial(window.open, [str(case)]))
+    job("resume", window.label.start_page.resumers[0].click)
+    job("go back", key("Backspace"))
+    return {**figures, "the longest of those": max(figures.values())}
+
+
 def add(window: Any, case: Path) -> Figures:
     """Copies of the samples, each made distinct by bytes after its end."""
     pictures = [file.read_bytes() for file in Path("resources/samples").glob("*.png")]
@@ -149,7 +207,10 @@ def add(window: Any, case: Path) -> Figures:
 
 
 def main() -> None:
-    job, case = {one.__name__: one for one in (start, browse, work, add)}[sys.argv[1]], sys.argv[2]
+    job, case = (
+        {one.__name__: one for one in (start, browse, work, holds, add)}[sys.argv[1]],
+        sys.argv[2],
+    )
 
     def drive() -> int:
         window: Any = next(w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow))

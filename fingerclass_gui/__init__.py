@@ -1,3 +1,3 @@
 """FingerClass classifies fingerprints and shows why. Programs start at `fingerclass_gui.api`."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -73,12 +73,15 @@ class Index:
         self.on_commit: Callable[[set[str]], None] = lambda _: None
         self.cache: dict[object, Any] = {}  # by query: see `cached`
         self.last_of_kind: dict[str, int] = {}  # among the entries since it was opened
+        self._is_snapshot = False
         self._terms: dict[object, Any] = {}
         self._tables, self._indexes = dict(_SCHEMA), dict[str, str]()
         self._rules: defaultdict[str, list[Callable[[Body], None]]] = defaultdict(list)
         self._recorded: set[str] | None = None  # the kinds of entry in the open transaction
 
     def register(self, tables: "IndexTables") -> None:
+        if self._is_snapshot:  # it applies no entry, and is freed at once if it has no rules
+            return
         self._tables |= tables.TABLES
         self._indexes |= tables.INDEXES
         for name in vars(type(tables)):
@@ -91,8 +94,9 @@ class Index:
         return set(self._rules)
 
     def snapshot(self) -> "Index":
-        """A read-only index that stays at the present entry. It has no tables registered."""
+        """A read-only index that stays at the present entry."""
         other = Index(self.database, writable=False)
+        other._is_snapshot = True
         with self.database.lock:
             other.head, other.facts, other.examiner = self.head, replace(self.facts), self.examiner
         return other

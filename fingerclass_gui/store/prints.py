@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -52,7 +52,7 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
         "prints_recut": "prints (recut) WHERE recut",
         "prints_sharing_a_file": "prints (file_index, first_print) WHERE file_index",
         "prints_mirrored": "prints (mirrored) WHERE mirrored",
-        "prints_with_finger": "prints (first_print) WHERE has_finger",
+        "prints_with_finger": "prints (first_print, has_finger) WHERE has_finger",
         "prints_with_subject": "prints (filing) WHERE has_subject",
     }
 
@@ -166,12 +166,18 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
 
     def filed(self) -> list[CasePrint]:
         """The listed prints that have a subject's name, or whose file has several fingers."""
-        sql = f"""SELECT {_PRINT} FROM prints WHERE {_LISTED} AND id IN (
-            SELECT id FROM prints WHERE has_subject UNION SELECT id FROM prints WHERE sha256 IN (
-                SELECT sha256 FROM prints WHERE id IN (SELECT first_print FROM prints
-                    WHERE has_finger GROUP BY first_print HAVING count(*) > 1))
-            ) ORDER BY +listed, id"""
+        cards = "SELECT first_print FROM prints WHERE has_finger GROUP BY 1 HAVING count(*) > 1"
+        sql = f"""WITH cards AS ({cards}), wanted AS (SELECT id FROM prints WHERE has_subject
+                UNION SELECT * FROM cards
+                UNION SELECT id FROM prints WHERE file_index AND +first_print IN cards)
+            SELECT {_PRINT} FROM wanted CROSS JOIN prints USING (id)
+            WHERE {_LISTED} ORDER BY listed, id"""
         return [self._decode(row) for row in self._sql(sql, self._index.head.seq)]
+
+    def originals_of(self, print_ids: Set[int]) -> set[str]:
+        """The hashes of these prints' originals."""
+        rows = self._index.pages("SELECT id, sha256 FROM prints WHERE id > ?")
+        return {sha256 for number, sha256 in rows if number in print_ids}
 
     def subject_names(self) -> list[str]:
         """The names that examiners have given to the subjects of listed prints, sorted."""

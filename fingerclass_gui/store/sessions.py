@@ -16,6 +16,20 @@ _WAITING = f"session_prints INDEXED BY session_queue WHERE NOT labelled AND {_LI
 _SET_LABELLED = """UPDATE session_prints SET labelled = EXISTS (SELECT 1 FROM sessions, labels
     WHERE sessions.id = session AND labels.print = session_prints.print
     AND +labels.rater = sessions.rater AND levels & level AND withdrawn IS NULL AND NOT lapsed)"""
+# The kinds of entry that can change which prints are hidden.
+_HIDING = (
+    "add",
+    "box",
+    "cut",
+    "remove",
+    "session",
+    "end",
+    "label",
+    "withdraw",
+    "carry",
+    "see",
+    "identify",
+)
 _SKIPPED = 1 << 32  # a skipped print's place is this and the skip's entry, so that it comes last
 
 
@@ -31,7 +45,9 @@ class CaseSessions(IndexTables):
         "package_prints": """(package TEXT, number INTEGER, print INTEGER, region INTEGER,
             PRIMARY KEY (package, number)) WITHOUT ROWID""",
     }
-    INDEXES: ClassVar = {"session_queue": "session_prints (session, place) WHERE NOT labelled"}
+    INDEXES: ClassVar = {
+        "session_queue": "session_prints (session, place, labelled) WHERE NOT labelled"
+    }
 
     def start(self, examiner: str, level: Level, mode: Mode, prints: Sequence[int]) -> Session:
         """Begin a session on these prints, in this order."""
@@ -80,6 +96,15 @@ class CaseSessions(IndexTables):
             "print", f"session_prints WHERE session = ? AND labelled AND {_LISTED}", session.id
         )
 
+    def last_label_before(self, session: Session, entry: int) -> tuple[int, int]:
+        """The entry and print of the last label before an entry that counts in a session, or 0s."""
+        sql = """SELECT labels.entry, print FROM sessions, labels INDEXED BY labels_by_rater
+            WHERE sessions.id = ?1 AND labels.rater = sessions.rater AND labels.entry < ?2
+            AND levels & level AND withdrawn IS NULL AND NOT lapsed
+            AND EXISTS (SELECT 1 FROM session_prints WHERE session = ?1 AND print = labels.print)
+            ORDER BY labels.entry DESC LIMIT 1"""
+        return next(iter(self._sql(sql, session.id, entry)), (0, 0))
+
     def revision(self, session: Session) -> int:
         """A number that changes once one of its prints is removed, brought back or cut anew."""
         sql = """SELECT max(recut) FROM prints WHERE recut
@@ -106,7 +131,7 @@ class CaseSessions(IndexTables):
         )
         return {n: (sent, self._index.term(region, entries.to_region)) for n, sent, region in rows}
 
-    @cached()
+    @cached(*_HIDING)
     def _hidden_from(self, name: str) -> frozenset[int]:
         if self._index.facts.package:
             return frozenset(

@@ -19,7 +19,9 @@ from fingerclass_gui.store.index import IndexTables, cached
 
 _CLASS = "secondary", "reference", "needs_review"
 _DETAILS = *_CLASS, "if_loop", "subclass", "ridge_count", "tracing"
-_FIGURES = struct.Struct(f"<{len(Pattern) + 2}d")  # each pattern's probability, confidence, Δx
+_FIGURES = struct.Struct(f"<{len(Pattern) + 1}d")  # each pattern's probability, and Δx
+_PRINTS_AT_ONCE = 20_000  # so that no query holds another thread up for long
+_CONFIDENCE_BITS = 38  # which leaves room in 64 for 16 million prints
 _CHANGES = "verdict", "cut", "add", "box"  # the kinds of entry that change a column
 
 
@@ -33,8 +35,8 @@ class CaseVerdicts(IndexTables):
     # `recipe` (the version, digest and settings), `cut`, `class` and `details` are terms.
     TABLES: ClassVar = {
         "verdicts": """(recipe INTEGER, print INTEGER, cut INTEGER, current INTEGER, entry INTEGER,
-            class INTEGER, details INTEGER, figures BLOB, PRIMARY KEY (recipe, print, cut))
-            WITHOUT ROWID""",
+            class INTEGER, details INTEGER, confidence REAL, figures BLOB,
+            PRIMARY KEY (recipe, print, cut)) WITHOUT ROWID""",
         "recipes": "(recipe INTEGER PRIMARY KEY)",
     }
     INDEXES: ClassVar = {"verdicts_by_class": "verdicts (recipe, current, class, entry)"}
@@ -66,14 +68,34 @@ class CaseVerdicts(IndexTables):
         return self._column("details", settings)
 
     @cached(*_CHANGES)
+    def confidences(self, settings: Settings) -> NDArray[np.float64]:
+        """Each print's confidence to about 12 places, or 0 where it has none."""
+        # A print's number and its confidence share one integer, which is quickest to read.
+        packed, scale = (
+            f"print << {_CONFIDENCE_BITS + 1} | CAST(confidence * ? AS INT)",
+            1 << _CONFIDENCE_BITS,
+        )
+        source = "verdicts WHERE recipe = ? AND +current AND entry <= ? AND confidence"
+        rows = self._index.integers(
+            packed, source, scale, self._recipe_id(settings), self._index.head.seq
+        )
+        confidences = np.zeros(self._index.facts.next_print)
+        confidences[rows // (2 * scale)] = rows % (2 * scale) / scale
+        return confidences
+
+    @cached(*_CHANGES)
     def figures(self, settings: Settings) -> NDArray[np.void]:
-        """Each print's `probabilities` by pattern, `confidence` and `dx_mm`. NaN is for none."""
-        fields = [("probabilities", "<f8", len(Pattern)), ("confidence", "<f8"), ("dx_mm", "<f8")]
+        """Each print's `probabilities` by pattern, and its `dx_mm`. NaN is for none."""
+        fields = [("probabilities", "<f8", len(Pattern)), ("dx_mm", "<f8")]
         figures = np.full(self._index.facts.next_print, np.nan, fields)
-        sql = """SELECT print, figures FROM verdicts
-            WHERE recipe = ? AND current AND entry <= ? AND print > ?"""
-        rows = dict(self._index.pages(sql, self._recipe_id(settings), self._index.head.seq))
-        figures[list(rows)] = np.frombuffer(b"".join(rows.values()), fields)
+        sql = """SELECT group_concat(print), group_concat(hex(figures), '') FROM verdicts
+            WHERE recipe = ? AND +current AND entry <= ? AND print BETWEEN ?3 AND ?3 + ?4 - 1"""
+        given = self._recipe_id(settings), self._index.head.seq
+        for first in range(0, len(figures), _PRINTS_AT_ONCE):
+            ((prints, digits),) = self._sql(sql, *given, first, _PRINTS_AT_ONCE)
+            if prints:
+                rows = np.fromstring(prints, np.int64, sep=",")
+                figures[rows] = np.frombuffer(bytes.fromhex(digits), fields)
         return figures
 
     @cached()
@@ -105,10 +127,11 @@ class CaseVerdicts(IndexTables):
         terms = (term_id(tuple(map(body.get, keys)), add=True) for keys in (_CLASS, _DETAILS))
         shares = body["probabilities"]
         figures = [shares.get(pattern, 0.0) if shares else None for pattern in Pattern]
-        figures += body["confidence"], body["dx_mm"]
+        figures.append(body["dx_mm"])
         packed = _FIGURES.pack(*(np.nan if figure is None else figure for figure in figures))
-        row = recipe, number, cut, cut == present, self._index.head.seq, *terms, packed
-        self._sql("REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
+        measured = body["confidence"], packed
+        row = recipe, number, cut, cut == present, self._index.head.seq, *terms
+        self._sql("REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row, *measured)
         self._sql("INSERT OR IGNORE INTO recipes VALUES (?)", recipe)
 
     def _on_cut(self, body: Body) -> None:

@@ -17,7 +17,12 @@ from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.files import CASE_SUFFIX, require_free
 from fingerclass_gui.store.verification import verify
 from fingerclass_gui.ui.cases import CASE_FILTER, CaseController
-from fingerclass_gui.ui.tasks import read_snapshot, wait_for, write_in_background
+from fingerclass_gui.ui.tasks import (
+    read_snapshot,
+    wait_for,
+    without_full_collections,
+    write_in_background,
+)
 from fingerclass_gui.ui.theme import icon
 from fingerclass_gui.ui.widgets import Menus, accepted, action, ask_which, show_message
 
@@ -62,6 +67,7 @@ class CaseCommands(QObject):
         for folder in self._files.folder("Import Labels from Folder"):
             self._import(case, folder)
 
+    @without_full_collections()
     def _import(self, case: Case, path: str) -> None:
         from fingerclass_gui.case.labelling.exchange import ImportPlan, plan_import
         from fingerclass_gui.ui.dialogs.notation import read_asking_notation
@@ -77,6 +83,7 @@ class CaseCommands(QObject):
         report = write_in_background(self._window, "Importing the labels…", case, record)
         show_message(self._window, "Labels imported", str(report))
 
+    @without_full_collections()
     def _export(self, case: Case) -> None:
         from fingerclass_gui.case.labelling.exchange import label_set_csv, label_sets, labels_csv
 

@@ -74,16 +74,13 @@ class FileDialogs:
         last = f".{self.preferences.value('results_format')}"
         name = stem + (last if last in formats else next(iter(formats)))
 
-        def write_in_background(path: Path) -> None:
-            wait_for(self._parent, "Writing…", lambda _: write(path))
-
         path = self.new("Export Results", name, formats=formats)
-        if path and self._write(path, write_in_background):
+        if path and self._write(path, write):
             self.preferences.setValue("results_format", path.suffix.lower()[1:])
 
     def _write(self, path: Path, write: Callable[[Path], None]) -> Path | None:
         try:
-            write(path)
+            wait_for(self._parent, "Writing…", lambda _: write(path))
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             show_message(self._parent, "Not exported", f"{path} was not written: {cause}.")

@@ -11,12 +11,12 @@ from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.case.reports import WriteJob, plan_report, record_seen
 from fingerclass_gui.case.subjects import CaseSubject
 from fingerclass_gui.case.tenprints import tenprint_of, visible_subjects
-from fingerclass_gui.case.verdicts import verdict_job
+from fingerclass_gui.case.verdicts import current_verdict
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.progress import Progress
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.ui.cases import CaseController, CurrentPrint
-from fingerclass_gui.ui.tasks import read_snapshot, wait_for
+from fingerclass_gui.ui.tasks import read_snapshot, wait_for, write_in_background
 from fingerclass_gui.ui.widgets import action, ask_which, show_message, show_status
 
 NO_CARD = (
@@ -101,15 +101,14 @@ class ReportCommands(QObject):
 
     def _classify(self, case: Case, subjects: list[CaseSubject]) -> None:
         """Work out the cards' slow verdicts first, since planning a report shows no progress."""
-        jobs = [job for one in subjects for p in one.prints if (job := verdict_job(case, p))]
+        prints = [print_ for subject in subjects for print_ in subject.prints]
 
         def work(progress: Progress) -> None:
-            for done, job in enumerate(jobs, 1):
-                job()
-                progress(done, len(jobs))
+            for done, print_ in enumerate(prints, 1):
+                current_verdict(case, print_)
+                progress(done, len(prints))
 
-        if jobs:
-            wait_for(self._window, "Classifying the fingers…", work)
+        wait_for(self._window, "Classifying the fingers…", work)
 
     def _ask(self, title: str, name: str, ending: str) -> Path | None:
         stem = re.sub(r'[\\/:*?"<>|\s]+', " ", name).strip()[:60]
@@ -118,7 +117,9 @@ class ReportCommands(QObject):
     def _write(self, case: Case, path: Path, plan: Callable[[Case], WriteJob]) -> None:
         work = read_snapshot(self._window, "Reading the history…", case, plan)
         written = wait_for(self._window, "Writing the file…", work)
-        record_seen(case, written.prints)
+        write_in_background(
+            self._window, "Saving…", case, lambda _: record_seen(case, written.prints)
+        )
         show_status(self._window, f"Saved {path}")
         if written.remarks:
             show_message(self._window, "Saved, with remarks", "\n".join(written.remarks))

@@ -1,14 +1,16 @@
 """Background work whose answers arrive on the window's thread, and the waiting for it."""
 
+import gc
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
-from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
 from fingerclass_gui.domain.progress import Progress
@@ -213,8 +215,10 @@ def wait_for(parent: QWidget, words: str, work: Callable[[Progress], T]) -> T:
 
     with ThreadPoolExecutor(1, "fingerclass") as thread:
         future = thread.submit(work, progress)
-        if wait([future], DIALOG_DELAY_S).done:
-            return future.result()
+        for _ in range(2):
+            if wait([future], DIALOG_DELAY_S / 2).done:
+                return future.result()
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         dialog, loop = _progress_dialog(parent, words), QEventLoop()
         dialog.canceled.connect(cancelled.set)
 
@@ -268,6 +272,17 @@ def read_snapshot(parent: QWidget, words: str, case: Case, work: Callable[[Case]
     return wait_for(parent, words, run)
 
 
+@contextmanager
+def without_full_collections() -> Iterator[None]:
+    """A block that makes an object for each print. Collecting them all would hold the window up."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(*thresholds[:2], 1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 def _progress_dialog(parent: QWidget, words: str) -> QProgressDialog:
     dialog = QProgressDialog(words, "Cancel", 0, 0, parent)
     dialog.setWindowTitle("FingerClass")
@@ -279,5 +294,8 @@ def _progress_dialog(parent: QWidget, words: str) -> QProgressDialog:
 
 def _dismiss(dialog: QProgressDialog) -> None:
     dialog.reset()  # or its own timer shows it again, four seconds after it was made
+    was_active = dialog.isActiveWindow()
     dialog.hide()
+    if was_active and (parent := dialog.parentWidget()):
+        parent.activateWindow()
     dialog.deleteLater()

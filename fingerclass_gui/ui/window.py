@@ -25,7 +25,7 @@ from fingerclass_gui.ui.inspect.commands import InspectCommands
 from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
 from fingerclass_gui.ui.reports import ReportCommands
 from fingerclass_gui.ui.switcher import WorkspaceSwitcher
-from fingerclass_gui.ui.tasks import wait_for_queue
+from fingerclass_gui.ui.tasks import wait_for, wait_for_queue
 from fingerclass_gui.ui.widgets import TextLabel, guarded, plain_tip, reporting_errors
 from fingerclass_gui.viewmodels.captions import file_notes, scale_words, stored_words
 from fingerclass_gui.viewmodels.inspection import Inspection
@@ -130,6 +130,8 @@ class MainWindow(QMainWindow):
         self.search.show(gallery)
 
     def _show_tenprint(self) -> None:
+        from fingerclass_gui.case.subjects import subjects
+
         if not self.tenprint:
             from fingerclass_gui.ui.tenprint.workspace import TenprintWorkspace
 
@@ -138,6 +140,8 @@ class MainWindow(QMainWindow):
             tenprint.set_case(self.cases.case)
             tenprint.print_chosen.connect(self._inspect)
             tenprint.looked_at.connect(self.label.looked_at)
+        if case := self.cases.case:  # so that a large case's are listed off this thread
+            wait_for(self, "Finding the cards…", lambda _: subjects(case))
         self.switcher.switch(self.tenprint)
 
     def _receive(self, paths: Sequence[str]) -> None:

@@ -384,13 +384,11 @@ class ListSnapshot:
 
     def by_confidence(self) -> NDArray[np.float64]:
         case = self._registry.case
-        confidence = case.verdicts.figures(case.settings)["confidence"][self._numbers]
+        confidence = case.verdicts.confidences(case.settings)[self._numbers]
         for at in self._own_rows:
             summary = self.kinds[at].summary
             confidence[at] = (summary.confidence or 0) if summary else 0
-        return np.where(
-            self.kinds.array(lambda kind: bool(kind.summary)), np.nan_to_num(confidence), 0
-        )
+        return np.where(self.kinds.array(lambda kind: bool(kind.summary)), confidence, 0)
 
     @cached_property
     def _print_names(self) -> tuple[_Names, RowKeys]:

@@ -6,8 +6,9 @@ Whatever makes a `SearchPrint` is slow, and safe on any thread.
 import cmath
 import io
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
@@ -124,12 +125,37 @@ def load_enrolled(
     return shown, matcher.match(probe.template, template) if probe else None
 
 
-def hidden_originals(case: Case | None) -> set[str]:
+class HiddenOriginals(Collection[str]):
     """The hashes of the files that hold a print which the current examiner has yet to label blind.
 
     Such a print's name, its mates, and even the share searched for it could give its class away.
+    The hashes are read when one is first asked for.
     """
-    return {case.prints.lookup(number).sha256 for number in hidden_prints(case)} if case else set()
+
+    def __init__(self, case: Case | None = None) -> None:
+        self._case = case
+        self.prints = hidden_prints(case) if case else frozenset[int]()
+
+    def __contains__(self, sha256: object) -> bool:
+        return sha256 in self._hashes
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._hashes)
+
+    def __len__(self) -> int:
+        return len(self._hashes)
+
+    def has(self, sha256: str) -> bool:
+        """As `in`, for a single question: it reads only that original's prints."""
+        prints = self._case.prints.of_original(sha256) if self._case and self.prints else ()
+        return any(one.id in self.prints for one in prints)
+
+    def hides_more_than(self, other: "HiddenOriginals") -> bool:
+        return not self.prints <= (other.prints if other._case is self._case else frozenset())
+
+    @cached_property
+    def _hashes(self) -> set[str]:
+        return self._case.prints.originals_of(self.prints) if self._case and self.prints else set()
 
 
 def _probe(name: str, print_: Print, sha256: str, edit: Edit) -> SearchPrint:

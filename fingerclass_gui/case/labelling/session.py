@@ -7,8 +7,6 @@ from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from fingerclass_gui.case.comparison import answer_of
 from fingerclass_gui.case.labelling.adjudication import conflicting_prints, opinions_on
 from fingerclass_gui.case.labelling.blinding import hidden_prints, identify_examiner
@@ -83,7 +81,7 @@ class Sitting:
         self.case, self.session = case, session
         self._queue = OrderedDict.fromkeys(case.sessions.waiting(session))
         # What was labelled before this sitting is read only on going back to it.
-        self._earlier = case.sessions.labelled(session)
+        self._earlier, self._before = set(case.sessions.labelled(session)), case.head.seq + 1
         self.total = len(self._queue) + len(self._earlier)
         self._given: list[Label] = []
         self._visited: list[int] = []
@@ -234,9 +232,18 @@ class Sitting:
             self.case.sightings.see([self.current], labels=self.session.mode is Mode.ADJUDICATION)
 
     def _load_earlier(self) -> None:
-        earlier = sorted(filter(None, map(self.label_of, self._earlier)), key=lambda x: x.entry)
-        self._given[:0], self._visited[:0] = earlier, [label.print_id for label in earlier]
-        self._earlier = []
+        """Take up one more of the labels that were given before this sitting, the latest first."""
+        while self._earlier:
+            self._before, print_id = self.case.sessions.last_label_before(
+                self.session, self._before
+            )
+            if not print_id:
+                self._earlier.clear()
+            elif print_id in self._earlier and (label := self.label_of(print_id)):
+                self._earlier.remove(print_id)
+                self._given.insert(0, label)
+                self._visited.insert(0, print_id)
+                return
 
     def _require_current(self) -> int:
         if self.current is None:
@@ -309,7 +316,7 @@ def with_suffix(primary: Primary, marks: Sequence[Mark], mm_per_pixel: float) ->
 def _doubtful_first(case: Case, prints: list[int]) -> list[int]:
     """The prints that need review and then the rest, each from the least confident up."""
     sure = case.verdicts.classes(case.settings).array(lambda one: one and not one.needs_review)
-    confidence = np.nan_to_num(case.verdicts.figures(case.settings)["confidence"])
+    confidence = case.verdicts.confidences(case.settings)
     keys = list(zip(sure.tolist(), confidence.tolist(), strict=True))
     for number in set(case.prints.edited()).intersection(prints):
         if summary := current_summary(case, number):

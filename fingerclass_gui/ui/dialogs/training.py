@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from fingerclass_gui.case import comparison, training
+from fingerclass_gui.domain.labels import Rater
 from fingerclass_gui.domain.progress import Progress
 from fingerclass_gui.domain.settings import TRAINABLE_METHODS, Method, ModelFile
 from fingerclass_gui.engine.models.archive import SUFFIX
@@ -26,6 +27,12 @@ ADVICE = (
 )
 
 
+def _truths(case: Case) -> tuple[list[Rater], int]:
+    """The labels that there are to learn from, and the place of the default among them."""
+    truths = comparison.available_truths(case)
+    return truths, truths.index(comparison.default_truth(case)) if truths else 0
+
+
 class TrainingDialog(QDialog):
     def __init__(self, parent: QWidget, case: Case | None, files: FileDialogs) -> None:
         super().__init__(parent)
@@ -33,11 +40,13 @@ class TrainingDialog(QDialog):
         self._case, self._files = case, files
         self._trained: training.TrainedModel | None = None
         self._saved: ModelFile | None = None
-        self._truths = comparison.available_truths(case) if case else []
-        self.labels = combo_box([*map(comparison.source_name, self._truths), "A labelled folder…"])
+        self._truths, default = list[Rater](), 0
+        if case:
+            self._truths, default = read_snapshot(parent, "Reading the labels…", case, _truths)
+        self.labels = combo_box(
+            [*map(comparison.source_name, self._truths), "A labelled folder…"], default
+        )
         self.labels.setAccessibleName("Labels to learn from")
-        if case and self._truths:
-            self.labels.setCurrentIndex(self._truths.index(comparison.default_truth(case)))
         kinds = (f"{kind}: {kind.words}" for kind in TRAINABLE_METHODS)
         self.kind = combo_box(kinds, TRAINABLE_METHODS.index(Method.SVM))
         self.kind.setAccessibleName("Kind of model")

@@ -13,12 +13,14 @@ from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.overlays import CachedOverlays, OverlayPainter
 from fingerclass_gui.ui.canvas.view import ImageView, display_transform, zoom_commands
 from fingerclass_gui.ui.layouts import form, hbox, stretch, vbox
+from fingerclass_gui.ui.tasks import wait_for
 from fingerclass_gui.ui.widgets import TextLabel, action, tool_button
 from fingerclass_gui.viewmodels.inspection import Inspection
 from fingerclass_gui.viewmodels.stages import (
     PAPER_STAGES,
     AnalysisStage,
     AnyStage,
+    PaperStage,
     stage_picture,
     tone_curve,
 )
@@ -143,6 +145,9 @@ class InspectCanvas(ImageView):
         self._show_picture()
 
     def show_stage(self, stage: AnyStage) -> None:
+        if isinstance(stage, PaperStage) and self.inspection:  # the first takes a slow import
+            analysis = self.inspection.analysis
+            wait_for(self, "Working out the stage…", lambda _: stage_picture(analysis, stage))
         self.stage = stage
         self._show_picture()
 

@@ -28,6 +28,7 @@ from fingerclass_gui.viewmodels.list_jobs import PrintList
 from fingerclass_gui.viewmodels.print_list import PrintRow
 
 LOADING_NOTICE_MS = 150  # most prints load sooner, and then the last one stays up until they do
+NAMES_DELAY_MS = 50
 
 
 class InspectWorkspace(ThreePanes):
@@ -77,6 +78,7 @@ class InspectWorkspace(ThreePanes):
         if self.print_list:
             self.print_list.case.listeners.append(self._case_changed)
             self.print_list.listeners.append(self._revised)
+            QTimer.singleShot(NAMES_DELAY_MS, self, self._read_names)
         self.classify_rest()
         if self.isVisible() and not self.prints.model.rows:
             self.prints.refresh()
@@ -84,6 +86,11 @@ class InspectWorkspace(ThreePanes):
         self.reload()
         if self.isVisible():
             self.setFocus()
+
+    def _read_names(self) -> None:
+        """Read the prints' names once the list shows, so that the filter's first key is quick."""
+        if self.print_list:
+            self.print_list.registry.print_names()
 
     def open(self, paths: Sequence[str]) -> None:
         """Add files and folders to the case, and show the first of them."""

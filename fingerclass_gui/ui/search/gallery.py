@@ -54,7 +54,7 @@ class GalleryController(QObject):
         self._window, self._cases, self._files, self._selected = window, cases, files, selected
         self.gallery: Gallery | None = None
         self.catalogue: search.GalleryList | None = None
-        self.hidden: set[str] = set()
+        self.hidden = search.HiddenOriginals()
         self.may_change = False
         self.failure = ""  # why the gallery of the last run is not open
         make = partial(widgets.action, window)
@@ -95,10 +95,10 @@ class GalleryController(QObject):
         return False
 
     def check_hidden(self) -> None:
-        before, self.hidden = self.hidden, search.hidden_originals(self._cases.case)
-        if self.hidden - before:
+        before, self.hidden = self.hidden, search.HiddenOriginals(self._cases.case)
+        if more := self.hidden.hides_more_than(before):
             self.more_hidden.emit()
-        if self.hidden != before:
+        if more or before.hides_more_than(self.hidden):
             self.hiding.emit()
 
     def shut_down(self) -> None:

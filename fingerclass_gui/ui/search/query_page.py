@@ -115,7 +115,7 @@ class QueryPage(ThreePanes):
 
     def _hide(self) -> None:
         changed = self._mask()
-        if self.probe and self.probe.sha256 in self.galleries.hidden:
+        if self.probe and self.galleries.hidden.has(self.probe.sha256):
             self.drop_probe(HIDDEN)
         elif changed:
             self._start(self.results.strategy)
@@ -123,15 +123,15 @@ class QueryPage(ThreePanes):
     def _mask(self) -> bool:
         """Mask the gallery's hidden prints, and say whether they are other than before."""
         catalogue, hidden = self.galleries.catalogue, self.galleries.hidden
-        prints = catalogue.prints if catalogue and hidden else ()
-        before, self._left_out = self._left_out, hidden.intersection(one.sha256 for one in prints)
+        prints = catalogue.prints if catalogue and hidden.prints else ()
+        before, self._left_out = self._left_out, {p.sha256 for p in prints if p.sha256 in hidden}
         if changed := self._left_out != before:
             self.listing.mask_originals(self._left_out)
         return changed
 
     def _made(self, probe: SearchPrint) -> None:
         self.galleries.check_hidden()
-        if probe.sha256 in self.galleries.hidden:
+        if self.galleries.hidden.has(probe.sha256):
             self.drop_probe(HIDDEN)
         else:
             self.probe = probe
