@@ -125,7 +125,7 @@ def test_a_package_holds_no_names_and_its_labels_merge_back_once(case, tmp_path)
     label_all(case, A, TRUE)
     path = tmp_path / "out.fpcase"
     assert api.export_package(case, path) == 4
-    for secret in (A, "LL-1.png", "prints/", "whorl", "login", case.prints[1].sha256):
+    for secret in (A, "LL-1.png", str(tmp_path), "whorl", "login", case.prints[1].sha256):
         assert secret.encode() not in path.read_bytes()
     with api.Case(path) as package:
         pictures = {n: package.blob(one.sha256) for n, one in package.prints.items()}

@@ -26,7 +26,7 @@ LEGEND = "○ ending   □ fork"
 HIGHLIGHT_COLOUR = QColor("white")
 
 
-class MinutiaeView(view.DragView):
+class ComparedPrintView(view.DragView):
     """One of the two prints. `paired` has an index into `minutiae` for each pair, in order.
 
     `lit` is the number of the pair that is highlighted.
@@ -118,7 +118,10 @@ class SideBySideView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.probe, self.candidate = self._sides = MinutiaeView("Probe"), MinutiaeView("Candidate")
+        self.probe, self.candidate = self._sides = (
+            ComparedPrintView("Probe"),
+            ComparedPrintView("Candidate"),
+        )
         small = partial(ElidedLabel, tone="muted", scale=0.9)
         self.captions = {side: [ElidedLabel(bold=True), small(), small()] for side in self._sides}
         self._probe: SearchPrint | None = None
@@ -163,7 +166,7 @@ class SideBySideView(QWidget):
 
     def _show(
         self,
-        side: MinutiaeView,
+        side: ComparedPrintView,
         shown: SearchPrint | None,
         turn: float,
         role: str,
@@ -182,7 +185,7 @@ class SideBySideView(QWidget):
         for caption, words in zip(self.captions[side], lines, strict=True):
             caption.write(words)
 
-    def _lead(self, side: MinutiaeView) -> None:
+    def _lead(self, side: ComparedPrintView) -> None:
         self._leader = side
         self._follow()
 
@@ -218,7 +221,7 @@ class SideBySideView(QWidget):
             side.fit()
             self._lead(side)
 
-    def _moved_by_keys(self) -> list[MinutiaeView]:
+    def _moved_by_keys(self) -> list[ComparedPrintView]:
         if self._alignment and self.linked.isChecked():
             return [self.candidate if self.candidate.hasFocus() else self.probe]
         return [side for side in self._sides if side.editor]
