@@ -136,7 +136,8 @@ def from_region(region: Region) -> Body:
     """Equal regions give the same JSON, whether a place was given as a whole number or not."""
     box = None
     if one := region.box:
-        box = {**vars(one), "x": float(one.x), "y": float(one.y), "turn": float(one.turn)}
+        # Adding 0.0 makes 0.0 of -0.0.
+        box = vars(one) | {key: float(getattr(one, key)) + 0.0 for key in ("x", "y", "turn")}
     return {**vars(region), "box": box}
 
 

@@ -6,6 +6,7 @@ tables is a subclass of `IndexTables`, with its commands, its rules and its quer
 """
 
 import json
+import sqlite3
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -36,6 +37,9 @@ _SCHEMA = {
     # A term is a piece of JSON that many rows share, such as a cut or a name. Rows hold its id.
     "terms": "(id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE)",
 }
+# Or SQLite would bind a print's number that came from an array as bytes, and find no row.
+for _type in (np.int32, np.int64, np.uint32, np.uint64):
+    sqlite3.register_adapter(_type, int)
 _to_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
@@ -72,7 +76,7 @@ class Index:
         self.head, self.facts = START, Facts()
         self.on_commit: Callable[[set[str]], None] = lambda _: None
         self.cache: dict[object, Any] = {}  # by query: see `cached`
-        self.last_of_kind: dict[str, int] = {}  # among the entries since it was opened
+        self.last_of_kind: dict[str, int] = {}  # among the entries since the cache was empty
         self._is_snapshot = False
         self._terms: dict[object, Any] = {}
         self._tables, self._indexes = dict(_SCHEMA), dict[str, str]()
@@ -157,7 +161,7 @@ class Index:
                     self.database.query("COMMIT")
             except BaseException:
                 self.head, self.facts = before
-                self.cache, self._terms = {}, {}
+                self.cache, self.last_of_kind, self._terms = {}, {}, {}
                 with suppress(CaseError):
                     self.database.rollback()
                     self.load()  # Ctrl-C may have come just after the commit

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from functools import partial
 
+import numpy as np
 import pytest
 
 from fingerclass_gui import api
@@ -202,3 +203,35 @@ def test_a_package_keeps_nothing_of_its_case_in_its_index(tmp_path):
     assert not [secret for secret in secrets if secret.encode() in package.read_bytes()]
     with api.Case(package) as case:
         assert len(hidden_prints(case)) == 4
+
+
+def test_prints_are_hidden_in_a_blind_session_that_follows_a_cancelled_transaction(tmp_path):
+    with make_case(tmp_path) as case:
+        identify_examiner(case, "Examiner A")
+        with pytest.raises(ZeroDivisionError), case.transaction():  # noqa: PT012
+            label_all(case, "Examiner B", TRUE)
+            identify_examiner(case, "Examiner A")
+            raise ZeroDivisionError
+        assert not hidden_prints(case)
+        sitting = api.Sitting(case, api.start_session(case, "Examiner A"))
+        assert hidden_prints(case) == set(case.prints)
+        sitting.label(api.Pattern.WHORL)
+        assert len(hidden_prints(case)) == len(case.prints) - 1
+
+
+def test_a_box_turned_by_minus_zero_is_the_box_that_is_not_turned(tmp_path):
+    make_case(tmp_path).close()
+    (path,) = tmp_path.glob("*.fpcase")
+    for turn in (-0.0, 5.0, 0.0):
+        with api.Case(path) as case:
+            region = Region(box=api.Box(100, 100, 150, 150, turn))
+            cuts.recut(case, "turn", {1: cuts.with_region(case, 1, region)})
+    assert not api.verify(path).faults
+
+
+def test_a_print_number_from_numpy_finds_the_same_labels(tmp_path):
+    with make_case(tmp_path) as case:
+        label_all(case, "Examiner A", TRUE)
+        found = api.conclusion(case, np.int64(1))
+        assert found
+        assert found == api.conclusion(case, 1)
