@@ -38,8 +38,8 @@ _SCHEMA = {
     "terms": "(id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE)",
 }
 # Or SQLite would bind a print's number that came from an array as bytes, and find no row.
-for _type in (np.int32, np.int64, np.uint32, np.uint64):
-    sqlite3.register_adapter(_type, int)
+sqlite3.register_adapter(np.int64, int)
+sqlite3.register_adapter(np.int32, int)
 _to_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 

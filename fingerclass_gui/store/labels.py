@@ -231,7 +231,7 @@ class CaseLabels(IndexTables):
         earlier = self._sql(sql, number, rater_id)
         assisted, opinions, round_ = label.assisted, label.opinions, 0
         if rater.role is not Role.IMPORT:
-            assisted, opinions, round_ = self._circumstances(label, earlier)
+            assisted, opinions, round_ = self._circumstances(label, earlier, "package" in body)
             index.facts.last_labelled = self._seq
         rank = len(earlier)
         if earlier and "package" in body:  # it was given elsewhere, perhaps before those given here
@@ -254,11 +254,11 @@ class CaseLabels(IndexTables):
             self._sql("INSERT OR IGNORE INTO raters VALUES (?, ?)", rater_id, self._seq)
 
     def _circumstances(
-        self, label: Label, earlier: list[tuple[int, int]]
+        self, label: Label, earlier: list[tuple[int, int]], merged: bool
     ) -> tuple[bool, tuple[str, ...], int]:
         """A person's label's `assisted`, `opinions` and `round`, whatever its entry claims."""
         facts, opinions = self._index.facts, label.opinions
-        assisted = self._is_assisted(label) and not self._only_adds_note(label)
+        assisted = self._is_assisted(label) and not self._only_adds_note(label, merged)
         round_ = facts.rounds
         if label.rater.role is Role.ADJUDICATOR:
             facts.rounds += 1
@@ -271,14 +271,19 @@ class CaseLabels(IndexTables):
             round_ = self._index.term(earlier[0][1], _to_opinion).round
         return assisted, opinions, round_
 
-    def _only_adds_note(self, label: Label) -> bool:
-        """Formats 1 and 2 noted a blind label by withdrawing it, and giving it again at once."""
-        sql = f"{_STORED} AND print = ?2 AND withdrawn = ?1"
-        if label.assisted or not (rows := self._sql(sql, self._seq - 1, label.print_id)):
+    def _only_adds_note(self, label: Label, merged: bool) -> bool:
+        """Formats 1 and 2 noted a blind label by withdrawing it, and giving it again at once.
+
+        Their merge of a package gave it again first, and withdrew it afterwards.
+        """
+        sql = f"""{_STORED} AND print = ?2 AND +rater = ?3
+            AND (withdrawn = ?1 OR ?4 AND withdrawn IS NULL) ORDER BY rank DESC"""
+        given = self._seq - 1, label.print_id, self._rater_id(label.rater), merged
+        if label.assisted or not (rows := self._sql(sql, *given)):
             return False
         old = self._decode(rows[0]).label
         same = replace(label, id=old.id, at=old.at, note=old.note, opinions=old.opinions)
-        return old.note != label.note and old == same
+        return old.note != label.note and old == replace(same, marks=old.marks)
 
     def _on_withdraw(self, body: Body) -> None:
         self._sql(

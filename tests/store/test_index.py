@@ -12,8 +12,10 @@ from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
 from fingerclass_gui.case import cuts
 from fingerclass_gui.case.labelling.blinding import hidden_prints, identify_examiner
+from fingerclass_gui.domain.labels import Answer
 from fingerclass_gui.domain.prints import Region
-from fingerclass_gui.store import index
+from fingerclass_gui.store import entries, index
+from fingerclass_gui.store.history import now
 from fingerclass_gui.store.sessions import CaseSessions
 from tests.store.test_case import tamper
 from tests.store.test_formats import copy_of
@@ -235,3 +237,22 @@ def test_a_print_number_from_numpy_finds_the_same_labels(tmp_path):
         found = api.conclusion(case, np.int64(1))
         assert found
         assert found == api.conclusion(case, 1)
+
+
+@pytest.mark.parametrize(("class_", "blind"), [("whorl", True), ("left_loop", False)])
+def test_a_note_that_format_2_merged_after_the_figures_leaves_its_label_blind(
+    tmp_path, class_, blind
+):
+    rater = api.Rater(api.Role.EXAMINER, "Examiner B")
+
+    def merge(label_id, pattern, note):  # as format 2 did, which took the package's word for it
+        answer = Answer(api.Level.PATTERN, api.Pattern(pattern))
+        label = api.Label(label_id, now(), 1, rater, answer, note=note)
+        case._index.record("label", entries.from_label(label) | {"package": "p"})
+
+    with make_case(tmp_path) as case:
+        merge("first", "whorl", "")
+        case.sightings.review("figures")
+        merge("noted", class_, "a scar")
+        case.labels.withdraw("first")
+        assert bool(case.labels.latest(rater, 1, blind=True)) == blind
