@@ -17,10 +17,14 @@ from fingerclass_gui.formats.bundled import RESOURCES
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.dialogs.errors import ErrorReporter
 
+THREAD_SWITCH_S = 0.001  # a fifth of Python's default, and the least that Windows can wait
+
 
 def run_window(paths: Sequence[str], settings: Settings) -> int:
     """Show the window until it is closed, and return the exit status."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would sit on Ctrl-C
+    # While a background thread runs Python, a repaint waits this long at each of its calls from Qt.
+    sys.setswitchinterval(THREAD_SWITCH_S)
     application = QApplication(sys.argv[:1])
     application.setApplicationName("FingerClass")
     application.setDesktopFileName("fingerclass")

@@ -78,7 +78,6 @@ class InspectWorkspace(ThreePanes):
         if self.print_list:
             self.print_list.case.listeners.append(self._case_changed)
             self.print_list.listeners.append(self._revised)
-            QTimer.singleShot(NAMES_DELAY_MS, self, self._read_names)
         self.classify_rest()
         if self.isVisible() and not self.prints.model.rows:
             self.prints.refresh()
@@ -86,6 +85,7 @@ class InspectWorkspace(ThreePanes):
         self.reload()
         if self.isVisible():
             self.setFocus()
+        QTimer.singleShot(NAMES_DELAY_MS, self, self._read_names)
 
     def _read_names(self) -> None:
         """Read the prints' names once the list shows, so that the filter's first key is quick."""
