@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from weakref import WeakSet
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QProgressBar, QProgressDialog, QWidget
 
 from fingerclass_gui.domain.progress import Progress
 from fingerclass_gui.store.case import Case
@@ -293,8 +293,8 @@ def _progress_dialog(parent: QWidget, words: str) -> QProgressDialog:
 
 
 def _dismiss(dialog: QProgressDialog) -> None:
+    was_active = QApplication.activeWindow() is not None  # else the examiner is in another program
     dialog.reset()  # or its own timer shows it again, four seconds after it was made
-    was_active = dialog.isActiveWindow()
     dialog.hide()
     if was_active and (parent := dialog.parentWidget()):
         parent.activateWindow()

@@ -36,12 +36,13 @@ class ExportedLabel(NamedTuple):
 
 def labels_to_csv(rows: Iterable[ExportedLabel]) -> bytes:
     """The labels as CSV in UTF-8, with the byte order mark that Excel needs to tell so."""
-    text = io.StringIO()
+    data = io.BytesIO()
+    text = io.TextIOWrapper(data, "utf-8-sig", "backslashreplace", newline="", write_through=True)
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
     for row in rows:
         writer.writerow({name: escape_formula(cell or "") for name, cell in _cells(*row).items()})
-    return text.getvalue().encode("utf-8-sig", "backslashreplace")
+    return data.getvalue()
 
 
 def _detail(answer: Answer, level: Level) -> str | None:
