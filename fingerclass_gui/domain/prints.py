@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 from numpy.typing import NDArray
 
+from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, PpiSource, checked_ppi
@@ -112,7 +113,8 @@ class PrintMetadata:
 class Print:
     """An 8-bit grey image of one impression, indexed [y, x], or a whole image that holds several.
 
-    `position` and `impression` are ANSI/NIST's codes.
+    `position` and `impression` are ANSI/NIST's codes. `area` is the ridge area if a person drew
+    it, and None leaves it to be found.
     """
 
     pixels: Pixels
@@ -124,6 +126,7 @@ class Print:
     impression: int | None = None
     region: Region = WHOLE_IMAGE
     stored: Stored = NOTHING_STORED
+    area: DrawnArea | None = None
 
     def __post_init__(self) -> None:
         if self.pixels.ndim != 2 or self.pixels.dtype != np.uint8 or self.pixels.size == 0:

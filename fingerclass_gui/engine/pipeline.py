@@ -13,10 +13,11 @@ from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.fbi.details import agreeing_with_count, details_of
 from fingerclass_gui.engine.methods import by_method
 from fingerclass_gui.engine.points.detection import detect_points
+from fingerclass_gui.engine.ridges.drawn import drawn_cells
 from fingerclass_gui.engine.ridges.enhancement import enhance
 from fingerclass_gui.engine.ridges.grid import grid_over, working_image
 from fingerclass_gui.engine.ridges.orientation import local_flow
-from fingerclass_gui.engine.ridges.segmentation import segment
+from fingerclass_gui.engine.ridges.segmentation import drawn_foreground, segment
 from fingerclass_gui.engine.rules.doubts import with_quality_doubts
 from fingerclass_gui.engine.rules.landmarks import landmarks_of
 
@@ -33,7 +34,10 @@ def analyse(print_: Print) -> Analysis:
     grid = grid_over(print_)
     enhanced = enhance(working_image(print_, grid))
     flow = local_flow(enhanced.ridges)
-    foreground = segment(enhanced, flow)
+    if print_.area is None:
+        foreground = segment(enhanced, flow)
+    else:
+        foreground = drawn_foreground(drawn_cells(print_.area, grid), enhanced, flow)
     field, index, marks = detect_points(enhanced, flow, foreground, grid)
     coherence, flow = np.abs(flow), flow * (enhanced.purity * foreground.mask)
     tfcp = None if (centre := foreground.centre) is None else grid.point(centre)

@@ -66,11 +66,11 @@ class Detection(NamedTuple):
 def detect_points(
     enhanced: EnhancedRidges, flow: FlowField, foreground: Foreground, grid: Grid
 ) -> Detection:
-    """The points on the foreground or, if it shows no core, within its convex hull.
+    """The points on the foreground or, if it shows no core and was not drawn, in its convex hull.
 
     `flow` is the orientation of every cell, on the print or off it.
     """
-    one_print = foreground.fingers == 1 and foreground.clear_mm2 > 0
+    one_print = foreground.drawn or (foreground.fingers == 1 and foreground.clear_mm2 > 0)
 
     def within(mask: Mask, inside: Real) -> Detection:
         votes = flow * (enhanced.purity * mask)
@@ -81,7 +81,7 @@ def detect_points(
         return Detection(field, index, marks)
 
     first = within(foreground.mask, foreground.depth)
-    if not one_print or any(mark.kind is Kind.CORE for mark in first.marks):
+    if foreground.drawn or not one_print or any(mark.kind is Kind.CORE for mark in first.marks):
         return first
     hull = convex_hull(foreground.mask)
     if np.count_nonzero(hull) < (1 + MIN_HULL_GAIN) * np.count_nonzero(foreground.mask):

@@ -43,6 +43,8 @@ class Foreground:
 
     `outline` holds places on the grid. `clear_mm2` is the area on which ridges are plain to see,
     and `fingers` is how many prints the whole image seems to hold: none, for a sliver or strokes.
+    If a person has `drawn` it, it may have holes and several pieces: `outline` is then that of the
+    largest, and `fingers` counts only what lies within the mask.
     """
 
     mask: Mask
@@ -51,6 +53,7 @@ class Foreground:
     area_mm2: float
     clear_mm2: float
     fingers: int
+    drawn: bool = False
 
     @property
     def centre(self) -> complex | None:
@@ -68,20 +71,34 @@ def segment(enhanced: EnhancedRidges, flow: FlowField) -> Foreground:
     textured &= contrast > MIN_CONTRAST_SHARE * usual
 
     mask = np.zeros(flow.shape, np.uint8)
-    outline: tuple[complex, ...] = ()
     ridged = masks.closed(_solid((oriented & textured).view("u1")), GAP_RADIUS)
     if areas := masks.outer_contours(ridged):
-        largest = max(areas, key=cv2.contourArea)
-        mask = masks.filled([largest], flow.shape)
-        corners = cv2.approxPolyDP(largest, 1.0, closed=True).reshape(-1, 2)
-        outline = tuple(complex(x, y) for x, y in corners.tolist())
-    clear = (np.abs(blur(flow, CLEAR_SIGMA)) > CLEAR_COHERENCE) & (purity > CLEAR_PURITY)
-    area_mm2 = masks.area_mm2(mask)
-    clear_mm2 = masks.area_mm2(masks.opened(mask & clear & textured, CLEAR_RADIUS))
+        mask = masks.filled([max(areas, key=cv2.contourArea)], flow.shape)
+    outline, area_mm2 = _outline(mask), masks.area_mm2(mask)
+    clear_mm2 = _clear_mm2(mask & textured, enhanced, flow)
     inside, fingers = masks.depth(mask), _count_fingers(textured.view("u1"))
     if outline and fingers == 1 and _is_no_finger(inside, contrast, clear_mm2 / area_mm2):
         fingers = 0
     return Foreground(mask, inside, outline, area_mm2, clear_mm2, fingers)
+
+
+def drawn_foreground(mask: Mask, enhanced: EnhancedRidges, flow: FlowField) -> Foreground:
+    """The foreground that a person drew, with its cells exactly as given."""
+    clear_mm2 = _clear_mm2(mask & (enhanced.contrast > MIN_CONTRAST), enhanced, flow)
+    inside, area_mm2, fingers = masks.depth(mask), masks.area_mm2(mask), _count_fingers(mask)
+    return Foreground(mask, inside, _outline(mask), area_mm2, clear_mm2, fingers, drawn=True)
+
+
+def _outline(mask: Mask) -> tuple[complex, ...]:
+    if not (pieces := masks.outer_contours(mask)):
+        return ()
+    corners = cv2.approxPolyDP(max(pieces, key=cv2.contourArea), 1.0, closed=True)
+    return tuple(complex(x, y) for x, y in corners.reshape(-1, 2).tolist())
+
+
+def _clear_mm2(textured: Mask, enhanced: EnhancedRidges, flow: FlowField) -> float:
+    clear = (np.abs(blur(flow, CLEAR_SIGMA)) > CLEAR_COHERENCE) & (enhanced.purity > CLEAR_PURITY)
+    return masks.area_mm2(masks.opened(textured & clear, CLEAR_RADIUS))
 
 
 def _solid(mask: Mask) -> Mask:

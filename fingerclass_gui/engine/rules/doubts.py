@@ -106,6 +106,8 @@ def _quality_doubts(landmarks: Landmarks) -> Iterator[str]:
     # On book plates, one sure verdict in ten is wrong.
     if print_.ppi_source is PpiSource.ESTIMATED and print_.ppi < STANDARD_PPI:
         yield "The image is coarse and its scale a guess: a single recurve may not show."
+    if foreground.drawn and foreground.fingers > 1:
+        yield "The drawn ridge area has the shape or the size of more than one print."
     if foreground.clear_mm2 < max(MIN_CLEAR_MM2, MIN_CLEAR_SHARE * foreground.area_mm2):
         yield f"The evidence is weak: only {foreground.clear_mm2:.0f} mm² shows clear ridges."
     elif foreground.area_mm2 < MIN_AREA_MM2:

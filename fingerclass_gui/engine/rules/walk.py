@@ -10,7 +10,8 @@ from fingerclass_gui.engine.rules.landmarks import Landmarks
 
 MARKED = "waived: a point was marked by hand"
 DELETED = "waived: a point was deleted by hand"
-WAIVERS = (MARKED, DELETED)
+DRAWN = "waived: the ridge area was drawn by hand"
+WAIVERS = (MARKED, DELETED, DRAWN)
 
 
 class Measurement(NamedTuple):
@@ -31,7 +32,7 @@ def walk(
     node: Node = root
     while isinstance(node, Rule):
         step = apply_rule(node, measures[node.name](landmarks))
-        if step.branch != 0 and (waiver := _waiver(node, landmarks)):
+        if waiver := _waiver(node, step, landmarks):
             step = replace(step, branch=0, outcome=waiver, threshold=node.branches[0].threshold)
         steps.append(step)
         node = node.branches[step.branch].then
@@ -76,8 +77,13 @@ def along_line(value: float, start: Point, end: Point, label: str) -> Measuremen
     return Measurement(value, (TraceShape(ShapeKind.LINE, (start, end), label),))
 
 
-def _waiver(rule: Rule, landmarks: Landmarks) -> str | None:
+def _waiver(rule: Rule, step: Step, landmarks: Landmarks) -> str | None:
     """Why a person's edit has already chosen the rule's first branch, if it has."""
+    # Whoever draws the area has seen one print there. The trace says so even if the checks agree.
+    if rule.name in ("ridges", "prints") and landmarks.analysis.foreground.drawn:
+        return DRAWN if landmarks.tfcp else None
+    if step.branch == 0:
+        return None
     match rule.name:
         # Whoever marks a point has seen one print with ridges, whatever the machine made of it.
         case "ridges" | "prints" if landmarks.marked_by_hand and landmarks.tfcp:
