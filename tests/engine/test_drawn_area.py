@@ -42,7 +42,7 @@ def test_the_foreground_is_the_drawn_area_at_any_scale(ppi):
     mm = 25.4 / ppi
     half_a_cell_all_round = 1400 * mm * CELL_MM / 2
     assert found.foreground.area_mm2 == pytest.approx(50_000 * mm**2, abs=half_a_cell_all_round)
-    assert (found.tfcp.x, found.tfcp.y) == pytest.approx((200, 222), abs=3)
+    assert (found.tfcp.x, found.tfcp.y) == pytest.approx((200, 222), abs=CELL_MM / mm)
     assert not found.flow[found.foreground.mask == 0].any()
 
 
