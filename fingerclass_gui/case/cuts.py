@@ -143,7 +143,7 @@ def transform_edit(edit: Edit, old: Region, new: Region, size: ImageSize) -> Edi
     marks, turn = edit.marks, edit.turn
     if marks:
         marks = _transform_marks(marks, old, new, size) or None
-    if turn:
+    if turn is not None:
         turn = normalise_angle(90 - _transform_angle(90 - turn, old, new))
     # Ticks hold only for their own line, so they go if any point does.
     line = tuple(_transform_point(end, old, new, size) for end in edit.line)

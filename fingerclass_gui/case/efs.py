@@ -108,7 +108,7 @@ def _markup(
         marks, analysis.outline, flow, comment=_comment(reported), fingers=_stored_fingers(reported)
     )
     area, orientation = analysis.print.stored_area, analysis.print.stored_orientation
-    if edit.turn:
+    if edit.turn is not None:
         markup = replace(markup, turn=edit.turn)
         origins.append(FieldOrigin(301, "MAN", people=editors))
     elif area and orientation is not None:  # with no provenance, since it was not made here
@@ -224,7 +224,7 @@ def _linked_count(
     if count is None:
         return None, ()
     print_, edit = reported.analysis.print, reported.people.edit
-    frame, places = DisplayFrame(print_.width, print_.height, edit.turn), []
+    frame, places = DisplayFrame(print_.width, print_.height, edit.turn or 0.0), []
     for kind, end in ((Kind.CORE, count.end), (Kind.DELTA, count.start)):
         shown = (frame.displayed(mark.point) for mark in marks if mark.kind is kind)
         gaps = [math.hypot(at.x - end.x, at.y - end.y) for at in shown]

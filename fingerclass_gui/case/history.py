@@ -122,8 +122,8 @@ def _edit_words(body: Body) -> str:
     edit = entries.to_edit(body)
     points = mark_words(edit.marks or ())
     parts = ["the machine’s points" if edit.marks is None else points or "no points"]
-    if edit.turn:
-        parts.append(f"turned {edit.turn:.4g}°")
+    if edit.turn is not None:
+        parts.append(f"turned {edit.turn:.4g}°" if edit.turn else "upright as scanned")
     if edit.crossings is not None:
         parts.append(f"{len(edit.crossings)} crossings")
     return "; ".join(parts)

@@ -105,7 +105,7 @@ def plan_report(
 
     def load(number: int) -> tuple[Print, float] | None:
         try:
-            return load_print(case, prints[number], settings.ppi), handling[number].edit.turn
+            return load_print(case, prints[number], settings.ppi), handling[number].edit.turn or 0.0
         except (CaseError, UnreadableError):
             return None  # the print's own pages say why
 

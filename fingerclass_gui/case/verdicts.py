@@ -53,7 +53,7 @@ def result_of(print_: Print, settings: Settings) -> Result:
 
 def verdict_on(analysis: Analysis, settings: Settings, edit: Edit = UNEDITED) -> Verdict:
     """The verdict on a print as corrected."""
-    marks, turn, crossings = edit.marks, edit.turn, edit.crossings
+    marks, turn, crossings = edit.marks, edit.turn or 0.0, edit.crossings
     return decide(analysis, settings, marks=marks, turn=turn, crossings=crossings, line=edit.line)
 
 

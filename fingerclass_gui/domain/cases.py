@@ -91,6 +91,7 @@ class VerdictSummary:
     """As much of a verdict as a list or a matrix needs.
 
     Where Δx decided, `dx_mm` is its value and `if_loop` the class that a larger one would give.
+    `turn` is how far the print was turned to be judged, in degrees anticlockwise.
     """
 
     secondary: Secondary | None
@@ -103,6 +104,7 @@ class VerdictSummary:
     subclass: Subclass | None = None
     ridge_count: int | None = None
     tracing: Tracing | None = None
+    turn: float = 0.0
 
     @property
     def answer(self) -> Answer:
@@ -117,13 +119,14 @@ class VerdictSummary:
 class Edit:
     """A print's points on the unturned image (None while they are the machine's), and its turn.
 
+    `turn`, in degrees anticlockwise, is None while it is the machine's; 0 keeps it as scanned.
     `crossings` are those of its ridge count, once an examiner has added or removed one, and
     `line` is the line that they were ticked on, from the delta's end to the core's.
     Once the print's box has moved, `made_on` is the region in which a person last changed these.
     """
 
     marks: tuple[Mark, ...] | None = None
-    turn: float = 0.0
+    turn: float | None = None
     crossings: tuple[Point, ...] | None = None
     line: tuple[Point, ...] = ()
     made_on: Region | None = field(default=None, compare=False)

@@ -83,14 +83,16 @@ def from_edit(edit: Edit) -> Body:
     crossings = None if edit.crossings is None else [[at.x, at.y] for at in edit.crossings]
     line = {"line": [[at.x, at.y] for at in edit.line]} if edit.line else {}
     made_on = _from_regions(made_on=edit.made_on)
-    return {"marks": marks, "turn": edit.turn, "crossings": crossings, **line, **made_on}
+    # Formats 1 and 2 wrote 0 where no turn was given, so an examiner's own 0 has a key.
+    turn = {"turn": edit.turn or 0.0, **({"as_scanned": True} if edit.turn == 0 else {})}
+    return {"marks": marks, **turn, "crossings": crossings, **line, **made_on}
 
 
 def to_edit(body: Body) -> Edit:
     marks, crossings = body["marks"], body.get("crossings")
     return Edit(
         None if marks is None else to_marks(marks),
-        body["turn"],
+        body["turn"] if body["turn"] or body.get("as_scanned") else None,
         None if crossings is None else tuple(Point(x, y) for x, y in crossings),
         tuple(Point(x, y) for x, y in body.get("line", ())),
         _region_at(body, "made_on"),
@@ -174,6 +176,7 @@ def to_summary(body: Body) -> VerdictSummary:
         Subclass(body["subclass"]) if body.get("subclass") else None,
         body.get("ridge_count"),
         Tracing(body["tracing"]) if body.get("tracing") else None,
+        body.get("turn") or 0.0,
     )
 
 

@@ -64,7 +64,7 @@ class Inspection(MarkEditor):
     def recount(self) -> None:
         """Go back to the machine's crossings."""
         marks = None if self.marks == self.detected else self.marks
-        self.history.current = Edit(marks, self.frame.turn)
+        self.history.current = Edit(marks, self.history.current.turn)
         self._record("recount")
 
     def measure(self, *ends: Point) -> None:
@@ -112,7 +112,7 @@ class Inspection(MarkEditor):
         own = tuple(Point(round(at.x, 2), round(at.y, 2)) for at in unturned)
         ends = _ends_on_image(self.verdict.details.count, self.frame)
         line = self.history.current.line or tuple(ends)
-        self.history.current = Edit(self.marks, self.frame.turn, own, line)
+        self.history.current = Edit(self.marks, self.history.current.turn, own, line)
         self._record(words)
 
     def _propose(self, edit: Edit) -> None:
@@ -133,7 +133,7 @@ class Inspection(MarkEditor):
         """The ends that its points would give a fresh count."""
         edit = Edit(edit.marks, edit.turn)
         verdict = verdict_on(self.analysis, replace(self.settings, method=self.viewed), edit)
-        return _ends_on_image(verdict.details.count, replace(self.frame, turn=edit.turn))
+        return _ends_on_image(verdict.details.count, replace(self.frame, turn=edit.turn or 0.0))
 
     def _mark(self, kind: Kind, point: Point, others: tuple[Mark, ...]) -> Mark:
         return self.analysis.mark_at(kind, super()._mark(kind, point, others).point, others)

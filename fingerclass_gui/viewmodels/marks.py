@@ -25,7 +25,7 @@ class MarkEditor:
 
     @property
     def frame(self) -> DisplayFrame:
-        return DisplayFrame(self.print.width, self.print.height, self.history.current.turn)
+        return DisplayFrame(self.print.width, self.print.height, self.history.current.turn or 0.0)
 
     @property
     def marks(self) -> tuple[Mark, ...]:
@@ -92,7 +92,7 @@ class MarkEditor:
         self._record("turn")
 
     def turn_by(self, degrees: float) -> None:
-        self.turn_to(self.history.current.turn + degrees)
+        self.turn_to(self.frame.turn + degrees)
 
     def reset(self) -> None:
         """Go back to the machine's result. This too can be undone."""

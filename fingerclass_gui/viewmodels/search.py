@@ -54,7 +54,7 @@ class SearchPrint:
     @property
     def turn(self) -> float:
         """How far it is shown turned, in degrees anticlockwise."""
-        return self.edit.turn
+        return self.edit.turn or 0.0
 
     def at(self, ppi: float) -> "SearchPrint":
         """The same probe, at the scale that the user gives."""

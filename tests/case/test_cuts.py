@@ -247,7 +247,7 @@ def test_nothing_set_by_hand_follows_a_box_onto_another_finger(case, steps):
     case.close()
     with api.Case(case.path) as again:
         step_towards(again, 1, end, steps)
-        assert (what_was_set(again), lapsed_on(again, 1)) == ((None, None, None, 0), 1)
+        assert (what_was_set(again), lapsed_on(again, 1)) == ((None, None, None, None), 1)
 
 
 def test_an_undo_does_not_move_the_box_that_a_finger_was_set_on(case):
@@ -257,7 +257,7 @@ def test_an_undo_does_not_move_the_box_that_a_finger_was_set_on(case):
     before = cuts.cut_state(case, 1)
     for _ in range(2):
         step_towards(case, 1, box.x + 0.6 * box.width, 1)
-        assert what_was_set(case) == (None, None, None, 0)
+        assert what_was_set(case) == (None, None, None, None)
         cuts.recut(case, "undo", {1: before})
         assert what_was_set(case) == (3, True, "Subject", 20)
 

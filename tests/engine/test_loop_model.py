@@ -102,7 +102,7 @@ def test_ticks_on_an_inferred_line_keep_it_through_a_new_cut(region, ppi):
 
 
 def test_ticks_without_any_point_stay_until_an_end_is_cut_off():
-    edit = Edit((), 0, (api.Point(200, 200),), (api.Point(480, 300), api.Point(150, 150)))
+    edit = Edit((), None, (api.Point(200, 200),), (api.Point(480, 300), api.Point(150, 150)))
     assert transform_edit(edit, Region(), Region(inverted=True), (512, 512)) == edit
     assert transform_edit(edit, Region(), Region(box=Box(220, 256, 400, 500)), (512, 512)) == Edit(
         ()

@@ -99,7 +99,7 @@ def _finger(reported: ReportedPrint) -> str:
 def _figures(layout: PageLayout, reported: ReportedPrint) -> None:
     layout.y += 3
     layout.reserve(MARKED_HEIGHT + BAR_ROOM + 5)
-    pdf, print_, turn = layout.pdf, reported.analysis.print, reported.people.edit.turn
+    pdf, print_, turn = layout.pdf, reported.analysis.print, reported.people.edit.turn or 0.0
     top, region = layout.y + 4.6, print_.region
     marked = PrintFigure(
         print_, turn, complex(LEFT + INSIDE - MARKED_WIDTH / 2, top), MARKED_WIDTH, MARKED_HEIGHT

@@ -270,7 +270,7 @@ class CardPictures:
 
     def jobs(self, prints: Iterable[CasePrint]) -> list[ListJob]:
         case, prints, before = self._case, list(prints), self._looks
-        self._looks = {p.id: (p.cut.region, case.prints.edit(p.id).turn) for p in prints}
+        self._looks = {p.id: (p.cut.region, case.prints.edit(p.id).turn or 0.0) for p in prints}
         self.ready = {n: one for n, one in self.ready.items() if self._looks.get(n) == before[n]}
         lacking = (one for one in prints if one.id not in self.ready)
         return [partial(self._make, p, self._looks[p.id][1], case.settings.ppi) for p in lacking]
