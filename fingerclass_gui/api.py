@@ -2,6 +2,7 @@
 
 from fingerclass_gui.batch.classify import Totals, classify_files, classify_to
 from fingerclass_gui.batch.templates import template_of
+from fingerclass_gui.case.areas import set_ridge_area, stored_ridge_area
 from fingerclass_gui.case.comparison import ADJUDICATED, compare
 from fingerclass_gui.case.efs import write_efs
 from fingerclass_gui.case.intake import add_files
@@ -14,6 +15,7 @@ from fingerclass_gui.case.reports import write_report
 from fingerclass_gui.case.tenprints import tenprints
 from fingerclass_gui.case.training import syllabus_of_case, syllabus_of_folder, train
 from fingerclass_gui.case.verdicts import classify_case
+from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.cases import Mode
 from fingerclass_gui.domain.classes import Basic, Notation, Pattern, Primary, Secondary
 from fingerclass_gui.domain.errors import (
@@ -70,6 +72,7 @@ __all__ = [
     "Contents",
     "Count",
     "Details",
+    "DrawnArea",
     "Finger",
     "Gallery",
     "Kind",
@@ -143,8 +146,10 @@ __all__ = [
     "query",
     "read_prints",
     "set_panel",
+    "set_ridge_area",
     "side_of",
     "start_session",
+    "stored_ridge_area",
     "syllabus_of_case",
     "syllabus_of_folder",
     "template_of",

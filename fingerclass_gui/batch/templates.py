@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
+from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.prints import Print, PrintMetadata
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.engine.pipeline import analyse, decide
@@ -30,12 +31,16 @@ class TemplatePurpose(Enum):
 
 @dataclass(frozen=True)
 class PrintTemplate:
-    """A print's template, as bytes. `pixels` are packed, or empty if not wanted."""
+    """A print's template, as bytes. `pixels` are packed, or empty if not wanted.
+
+    `area` is the ridge area that it was made within, if a person drew one.
+    """
 
     source: PrintMetadata
     template: bytes
     pixel_hash: str
     pixels: bytes
+    area: DrawnArea | None = None
 
     @property
     def probe(self) -> Print | Template:
@@ -43,7 +48,7 @@ class PrintTemplate:
         if not self.pixels:
             return Template.from_bytes(self.template)
         pixels = unpack_pixels(self.pixels, self.pixel_hash)
-        return Print(pixels, self.source.ppi, self.source.ppi_source)
+        return Print(pixels, self.source.ppi, self.source.ppi_source, area=self.area)
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ def make_print_template(print_: Print, purpose: TemplatePurpose) -> PrintTemplat
     pixels = pack_pixels(print_.pixels) if guessed or purpose is TemplatePurpose.GALLERY else b""
     quickest = Settings(Method.PUBLISHED) if purpose is TemplatePurpose.SCORES else None
     template = template_of(print_, quickest).to_bytes()
-    return PrintTemplate(print_.source, template, pixel_hash_of(print_.pixels), pixels)
+    return PrintTemplate(print_.source, template, pixel_hash_of(print_.pixels), pixels, print_.area)
 
 
 def make_file_templates(

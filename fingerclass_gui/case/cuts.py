@@ -145,13 +145,14 @@ def transform_edit(edit: Edit, old: Region, new: Region, size: ImageSize) -> Edi
         marks = _transform_marks(marks, old, new, size) or None
     if turn is not None:
         turn = normalise_angle(90 - _transform_angle(90 - turn, old, new))
+    area = edit.area and edit.area.moved(lambda at: _transform_point(at, old, new, size))
     # Ticks hold only for their own line, so they go if any point does.
     line = tuple(_transform_point(end, old, new, size) for end in edit.line)
     whole = all(_within(new.box or whole_box(size), end) for end in line)
     if edit.crossings is None or not whole or len(marks or ()) != len(edit.marks or ()):
-        return Edit(marks, turn, made_on=made_on)
+        return Edit(marks, turn, made_on=made_on, area=area)
     crossings = tuple(_transform_point(at, old, new, size) for at in edit.crossings)
-    return Edit(marks, turn, crossings, line, made_on)
+    return Edit(marks, turn, crossings, line, made_on, area)
 
 
 def carry_label(

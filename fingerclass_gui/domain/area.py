@@ -1,5 +1,6 @@
 """A ridge area that a person drew, as the polygons and brush strokes that make it up."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
@@ -36,6 +37,16 @@ class DrawnArea:
 
     parts: tuple[AreaPart, ...] = ()
 
+    @property
+    def words(self) -> str:
+        """How it was made, such as "1 polygon added, 2 brush strokes removed"."""
+        counts = Counter(
+            ("brush stroke" if part.brush else "polygon", "removed" if part.removes else "added")
+            for part in self.parts
+        )
+        phrases = (f"{n} {noun}{'s' if n > 1 else ''} {done}" for (noun, done), n in counts.items())
+        return ", ".join(phrases) or "empty"
+
     def adding(self, points: Places, brush: float = 0.0) -> "DrawnArea":
         """The area with a polygon added, or a stroke of a brush that many pixels wide."""
         return DrawnArea((*self.parts, AreaPart(_points(points), float(brush))))
@@ -52,4 +63,5 @@ class DrawnArea:
 
 
 def _points(places: Places) -> tuple[Point, ...]:
-    return tuple(at if isinstance(at, Point) else Point(*map(float, at)) for at in places)
+    pairs = ((at.x, at.y) if isinstance(at, Point) else at for at in places)
+    return tuple(Point(float(x), float(y)) for x, y in pairs)

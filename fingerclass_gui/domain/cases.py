@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.fbi import Subclass, Tracing
 from fingerclass_gui.domain.labels import Answer, Level, Rater, Role
@@ -122,6 +123,7 @@ class Edit:
     `turn`, in degrees anticlockwise, is None while it is the machine's; 0 keeps it as scanned.
     `crossings` are those of its ridge count, once an examiner has added or removed one, and
     `line` is the line that they were ticked on, from the delta's end to the core's.
+    `area` is the ridge area that an examiner drew, and None while it is the machine's.
     Once the print's box has moved, `made_on` is the region in which a person last changed these.
     """
 
@@ -130,6 +132,7 @@ class Edit:
     crossings: tuple[Point, ...] | None = None
     line: tuple[Point, ...] = ()
     made_on: Region | None = field(default=None, compare=False)
+    area: DrawnArea | None = None
 
 
 UNEDITED = Edit()

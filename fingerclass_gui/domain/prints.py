@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary
-from fingerclass_gui.domain.points import Mark
+from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, PpiSource, checked_ppi
 
 Pixels = NDArray[np.uint8]  # grey levels, indexed [y, x]
@@ -47,13 +47,15 @@ class StoredArea:
 
     `orientation` is how far the fingertip is turned anticlockwise from straight up, give or take
     `uncertainty`, in degrees. `fingers` has each position that it may be, with the codes of its
-    segment and of which side of the centre it shows, either of which may be empty.
+    segment and of which side of the centre it shows, either of which may be empty. `outline` is
+    its polygon, if it has one.
     """
 
     box: Box
     orientation: int | None = None
     uncertainty: int | None = None
     fingers: tuple[tuple[int, str, str], ...] = ()
+    outline: tuple[Point, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 
+from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.positions import PLAIN_THUMBS, position_words
 from fingerclass_gui.domain.scale import PpiSource
 
@@ -52,6 +53,7 @@ class EnrolledPrint:
 
     `file`, `index` and `sha256` are its original's name, its place in it, and that file's hash,
     which is empty for a print that came from no file. `pixel_hash` is that of its own pixels.
+    `area` is its ridge area, if a person drew it.
     """
 
     id: int
@@ -62,6 +64,7 @@ class EnrolledPrint:
     ppi: float
     ppi_source: PpiSource
     pixel_hash: str
+    area: DrawnArea | None = None
 
     @property
     def original(self) -> str:

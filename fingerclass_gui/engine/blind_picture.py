@@ -2,6 +2,7 @@
 
 The area is wider than the foreground: an examiner can read faint parts that the engine cannot. A
 small network finds type and handwriting, on paper or across ridges. No verdict depends on it.
+Where a person drew the area, nothing outside it is shown, and lettering within it is still masked.
 """
 
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from fingerclass_gui.domain.prints import Pixels, Print
 from fingerclass_gui.engine.models.network import shipped_network
 from fingerclass_gui.engine.ridges import grid, masks
+from fingerclass_gui.engine.ridges.drawn import drawn_cells
 from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges, enhance
 from fingerclass_gui.engine.ridges.grid import CELL_MM, FlowField, Mask, Real, blur
 from fingerclass_gui.engine.ridges.orientation import local_flow
@@ -89,18 +91,24 @@ class _Texture(NamedTuple):
 
 def blind_picture(print_: Print) -> BlindPicture:
     """The print with all but its ridges masked. Raises UnreadableError if larger than any page."""
-    image = grid.working_image(print_, grid.grid_over(print_))
+    cells = grid.grid_over(print_)
+    image = grid.working_image(print_, cells)
     image *= np.clip(USUAL_RANGE / (np.ptp(image) + 1), 1, MAX_GAIN)
     lettering, enhanced = _lettering(image), enhance(image)
     flow = local_flow(enhanced.ridges)
     lettering |= _bar_codes(flow, enhanced.contrast)
     texture = _texture(enhanced, flow, lettering)
-    area, lettering_mm2 = _area(texture), masks.area_mm2(lettering)
-    needed_mm2 = max(MIN_RIDGES_MM2, RIDGES_PER_LETTERING * lettering_mm2)
-    if masks.area_mm2(texture.parallel & area) < needed_mm2:
-        why = LOOKS_LIKE_TEXT if lettering_mm2 > masks.area_mm2(texture.fine) / 2 else NO_RIDGES
-        return BlindPicture(_masked(print_, 1 - lettering, lettering), bool(lettering.any()), why)
-    shown = masks.dilated(area, MARGIN) & (1 - lettering)
+    if print_.area is None:
+        area, allowed = _area(texture), np.ones_like(lettering)
+    else:
+        area = allowed = drawn_cells(print_.area, cells)
+    why = _why_no_print(texture, area, lettering, allowed)
+    if print_.area and area.any() and why == NO_RIDGES:
+        why = ""  # whoever drew it saw ridges that are too faint to be found
+    if why:
+        picture = _masked(print_, allowed & (1 - lettering), lettering)
+        return BlindPicture(picture, bool(lettering.any()), why)
+    shown = masks.dilated(area, MARGIN) & allowed & (1 - lettering)
     # What was taken for lettering may be creased skin, or lie on ridges, where it meets the area.
     hidden = masks.components_touching(lettering, masks.dilated(area, 1))
     hidden = (hidden | masks.dilated(texture.parallel, PARALLEL_RADIUS)) & (1 - shown)
@@ -108,6 +116,15 @@ def blind_picture(print_: Print) -> BlindPicture:
     large = [one for one in contours if cv2.contourArea(one) * CELL_MM**2 > MIN_HIDDEN_MM2]
     hidden &= masks.filled(large, hidden.shape)
     return BlindPicture(_masked(print_, shown, hidden), bool(large))
+
+
+def _why_no_print(texture: _Texture, area: Mask, lettering: Mask, within: Mask) -> str:
+    lettering_mm2 = masks.area_mm2(lettering & within)
+    needed_mm2 = max(MIN_RIDGES_MM2, RIDGES_PER_LETTERING * lettering_mm2)
+    if masks.area_mm2(texture.parallel & area) >= needed_mm2:
+        return ""
+    is_text = lettering_mm2 > masks.area_mm2(texture.fine & within) / 2
+    return LOOKS_LIKE_TEXT if is_text else NO_RIDGES
 
 
 def wholly_masked(print_: Print) -> Pixels:

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from fingerclass_gui.batch.templates import TemplatePurpose, make_print_template
+from fingerclass_gui.batch.templates import PrintTemplate, TemplatePurpose, make_print_template
 from fingerclass_gui.domain.positions import is_latent
 from fingerclass_gui.domain.prints import Print, PrintMetadata
 from fingerclass_gui.domain.progress import Progress, no_progress
@@ -28,7 +28,8 @@ class Enrolment:
     """What an enrolment did: the prints `added`, and those there `already` under that finger.
 
     `problems` has a line on each file or print that was left out, and `warnings` on each print
-    that was enrolled but may be hard to find, or that took the place of itself at another scale.
+    that was enrolled but may be hard to find, or that took the place of itself at another scale
+    or with another ridge area.
     """
 
     added: list[EnrolledPrint] = field(default_factory=list)
@@ -108,7 +109,7 @@ def _enrol(gallery: Gallery, prints: Iterable[NamedPrint], outcome: Enrolment) -
             elif same and same.finger != named.finger:
                 why = f"The same image is enrolled as print {same.id}, under {same.finger}."
                 outcome.problems.append(f"{named.name}: {why}")
-            elif same and not _corrects(named.made.source, same):
+            elif same and not (_corrects(named.made.source, same) or _redraws(named.made, same)):
                 outcome.already.append(same)
             else:
                 pending[named.made.pixel_hash] = _new_enrolment(named, same)
@@ -127,10 +128,19 @@ def _corrects(new: PrintMetadata, old: EnrolledPrint) -> bool:
     return new.ppi_source is PpiSource.USER and new.ppi != old.ppi
 
 
+def _redraws(new: PrintTemplate, old: EnrolledPrint) -> bool:
+    """Whether a new drawn area replaces the enrolled one. It never brings a guessed scale back."""
+    worse_scale = new.source.ppi_source.is_guess and not old.ppi_source.is_guess
+    return new.area not in (None, old.area) and not worse_scale
+
+
 def _remarks(named: NamedPrint, replaced: EnrolledPrint | None, spelling: str) -> Iterator[str]:
     source = named.made.source
     if replaced:
-        yield f"At {source.ppi:g} ppi, it replaces print {replaced.id} at {replaced.ppi:g} ppi."
+        how = f"At {source.ppi:g} ppi"
+        if named.made.area != replaced.area:
+            how += f" and with {'its drawn' if named.made.area else 'the machine’s'} ridge area"
+        yield f"{how}, it replaces print {replaced.id} at {replaced.ppi:g} ppi."
     if source.ppi_source.is_guess:
         yield (
             f"Its {source.ppi:g} ppi is a guess ({source.ppi_source.words}). If that is wrong, "
@@ -145,6 +155,6 @@ def _new_enrolment(named: NamedPrint, replaced: EnrolledPrint | None) -> NewEnro
     made, source = named.made, named.made.source
     original = Path(source.file).name, source.index, named.sha256
     print_ = EnrolledPrint(
-        0, named.finger, *original, source.ppi, source.ppi_source, made.pixel_hash
+        0, named.finger, *original, source.ppi, source.ppi_source, made.pixel_hash, made.area
     )
     return NewEnrolment(print_, made.pixels, made.template, replaced.id if replaced else None)

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from functools import cache, lru_cache
 from typing import Any
 
+from fingerclass_gui.domain.area import AreaPart, DrawnArea
 from fingerclass_gui.domain.cases import Cut, Edit, Filing, VerdictSummary
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.fbi import Subclass, Tracing
@@ -82,10 +83,10 @@ def from_edit(edit: Edit) -> Body:
     marks = None if edit.marks is None else from_marks(edit.marks)
     crossings = None if edit.crossings is None else [[at.x, at.y] for at in edit.crossings]
     line = {"line": [[at.x, at.y] for at in edit.line]} if edit.line else {}
-    made_on = _from_regions(made_on=edit.made_on)
+    made_on, area = _from_regions(made_on=edit.made_on), from_area(edit.area)
     # Formats 1 and 2 wrote 0 where no turn was given, so an examiner's own 0 has a key.
     turn = {"turn": edit.turn or 0.0, **({"as_scanned": True} if edit.turn == 0 else {})}
-    return {"marks": marks, **turn, "crossings": crossings, **line, **made_on}
+    return {"marks": marks, **turn, "crossings": crossings, **line, **made_on, **area}
 
 
 def to_edit(body: Body) -> Edit:
@@ -96,7 +97,29 @@ def to_edit(body: Body) -> Edit:
         None if crossings is None else tuple(Point(x, y) for x, y in crossings),
         tuple(Point(x, y) for x, y in body.get("line", ())),
         _region_at(body, "made_on"),
+        to_area(body),
     )
+
+
+def from_area(area: DrawnArea | None) -> Body:
+    """The key that a drawn area adds to an entry, or to a gallery's record."""
+    if area is None:
+        return {}
+    return {
+        "area": [
+            {**vars(part), "points": [[at.x, at.y] for at in part.points]} for part in area.parts
+        ]
+    }
+
+
+def to_area(body: Body) -> DrawnArea | None:
+    if "area" not in body:
+        return None
+    parts = (
+        AreaPart(tuple(Point(x, y) for x, y in part["points"]), part["brush"], part["removes"])
+        for part in body["area"]
+    )
+    return DrawnArea(tuple(parts))
 
 
 def from_filing(filing: Filing) -> Body:

@@ -22,7 +22,7 @@ from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.prints import Pixels, Print
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.search import EnrolledPrint, Finger
-from fingerclass_gui.store import database
+from fingerclass_gui.store import database, entries
 from fingerclass_gui.store.files import HISTORY, FileFormat, append_only, damaged
 from fingerclass_gui.store.history import START, Entry, author, digest, login, next_entry
 
@@ -69,6 +69,7 @@ def from_print(print_: EnrolledPrint) -> bytes:
         "original": [print_.file, print_.index, print_.sha256],
         "scale": [print_.ppi, print_.ppi_source],
         "pixels": print_.pixel_hash,
+        **entries.from_area(print_.area),
     }
     return json.dumps(record).encode()
 
@@ -77,7 +78,8 @@ def to_print(id_: int, data: bytes) -> EnrolledPrint:
     record = json.loads(data.decode())
     (file, index, sha256), (ppi, source) = record["original"], record["scale"]
     finger = Finger(*record["finger"])
-    return EnrolledPrint(id_, finger, file, index, sha256, ppi, PpiSource(source), record["pixels"])
+    pixels = record["pixels"], entries.to_area(record)
+    return EnrolledPrint(id_, finger, file, index, sha256, ppi, PpiSource(source), *pixels)
 
 
 def pack_pixels(pixels: Pixels) -> bytes:
@@ -221,7 +223,9 @@ class Gallery:
         except (IndexError, ValueError):
             raise damaged(self.path, f"the pixels of print {id_} are missing or altered") from None
         position = kept.finger.position or None
-        return Print(pixels, kept.ppi, kept.ppi_source, kept.file, kept.index, position)
+        return Print(
+            pixels, kept.ppi, kept.ppi_source, kept.file, kept.index, position, area=kept.area
+        )
 
     def stale(self, version: str) -> list[int]:
         """The prints that have no template of this version."""

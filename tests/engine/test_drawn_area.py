@@ -1,16 +1,19 @@
 """A ridge area that a person drew replaces the one that would be found."""
 
 from dataclasses import replace
+from itertools import combinations
 
+import cv2
 import numpy as np
 import pytest
 
 from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.classes import Pattern
+from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.engine.pipeline import analyse, classify
-from fingerclass_gui.engine.ridges.drawn import drawn_pixels
+from fingerclass_gui.engine.ridges.drawn import drawn_outlines, drawn_pixels, enclosing_polygon
 from fingerclass_gui.engine.ridges.grid import CELL_MM
 from fingerclass_gui.engine.rules.walk import DRAWN
 from tests.support.prints import analysis, synthetic
@@ -81,3 +84,38 @@ def test_an_area_on_no_ridges_is_never_sure(noise):
 def test_a_part_that_is_no_shape_is_refused(points, brush):
     with pytest.raises(ValueError, match=r"polygon|brush|coordinates"):
         DrawnArea().adding(points, brush)
+
+
+def test_each_piece_and_each_hole_has_an_outline():
+    area = DrawnArea().adding(rectangle(10, 10, 50, 50)).removing([(30, 30)], 9)
+    assert len(drawn_outlines(area.adding([(80, 80)], 9), 100, 100)) == 3
+
+
+def test_a_single_polygon_encloses_itself_with_its_own_corners():
+    corners = [(10, 10), (90, 20), (50, 45), (80, 90), (15, 70)]
+    polygon, exact = enclosing_polygon(DrawnArea().adding(corners), 100, 100, [Point(30, 40)], 99)
+    assert exact
+    np.testing.assert_allclose(sorted((at.x, at.y) for at in polygon), sorted(corners), atol=2)
+
+
+def cross(a, b, c, d):
+    def side(p, q, r):
+        return (q.x - p.x) * (r.y - p.y) - (q.y - p.y) * (r.x - p.x)
+
+    return side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_scribble_is_enclosed_by_a_simple_polygon_of_few_corners(seed):
+    random, area = np.random.default_rng(seed), DrawnArea()
+    for number in range(2 + seed):
+        change = area.removing if number % 3 == 2 else area.adding
+        area = change(random.uniform(-20, 320, (6, 2)), random.choice([0, 2, 40]))
+    mark = Point(*random.integers(0, 300, 2).tolist())
+    polygon, _ = enclosing_polygon(area, 300, 300, [mark], 40)
+    assert 3 <= len(set(polygon)) == len(polygon) <= 40
+    sides = zip(polygon, polygon[1:] + polygon[:1], strict=True)
+    assert not any(cross(*one, *other) for one, other in combinations(sides, 2))
+    held, drawn = (drawn_pixels(one, 300, 300) for one in (DrawnArea().adding(polygon), area))
+    assert held[drawn > 0].mean() > 0.97
+    assert cv2.dilate(held, np.ones((3, 3)))[mark.y, mark.x]

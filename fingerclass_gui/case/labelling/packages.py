@@ -16,6 +16,7 @@ from fingerclass_gui import saving
 from fingerclass_gui.case.cuts import carry_label
 from fingerclass_gui.case.labelling.blinding import examiners, known_spelling
 from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.cases import CasePrint, Cut
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.labels import Rater, Role
@@ -58,6 +59,7 @@ class PackageDraft:
             raise CaseError("This is a blind package already. Send the file itself.")
         self._case, self._prints = case, dict(case.prints)
         self._spans: dict[int, tuple[int, int]] = {}  # the start and length of each picture
+        self._areas: dict[int, DrawnArea | None] = {}  # those that the pictures were masked by
         self._mutex = threading.Lock()
         self.items: dict[int, PackageItem] = {}
         with explained(Path(tempfile.gettempdir())):
@@ -115,6 +117,9 @@ class PackageDraft:
                 raise CaseError(f"There is no picture of print {number} to send.")
             if self._case.prints.lookup(number).cut.region != self._prints[number].cut.region:
                 raise CaseError(f"{self.items[number].name} was cut anew since the preview.")
+            if self._case.prints.edit(number).area != self._areas[number]:
+                name = self.items[number].name
+                raise CaseError(f"{name} had its ridge area changed since the preview.")
         files.require_free(path)
         random.SystemRandom().shuffle(order)
         self._case.sessions.add_package(package_id, order)
@@ -170,6 +175,7 @@ class PackageDraft:
         pixels = blind.pixels[:, ::-1].copy() if print_.region.mirrored else blind.pixels
         picture = encode_image(pixels, "PNG", dpi=(print_.ppi, print_.ppi), compress_level=3)
         self._spans[stored.id] = self._pictures.tell(), len(picture)
+        self._areas[stored.id] = print_.area
         self._pictures.write(picture)
         return PackageItem(stored.id, name, blind.why_no_print, blind.hides_ridges, print_.ppi)
 

@@ -14,7 +14,8 @@ import numpy as np
 from PIL import Image
 
 from fingerclass_gui.domain.errors import UnreadableError
-from fingerclass_gui.domain.prints import Box, Contents, Pixels, Print, Refused, Region
+from fingerclass_gui.domain.points import Point
+from fingerclass_gui.domain.prints import Box, Contents, Pixels, Print, Refused, Region, StoredArea
 from fingerclass_gui.domain.scale import MAX_PPI, STANDARD_PPI, PpiSource
 from fingerclass_gui.formats import limits
 from fingerclass_gui.formats.folders import StrPath
@@ -225,7 +226,7 @@ def _to_print(image: EncodedImage, ppi: float | None) -> Print:
         patterns=stored.patterns,
         coarse_class=stored.coarse_class,
         tonal_reversal=stored.tonal_reversal,
-        areas=tuple(replace(one, box=_stretched(one.box, across, down)) for one in stored.areas),
+        areas=tuple(_stretched(one, across, down) for one in stored.areas),
         marks=tuple(replace(mark, x=mark.x * across, y=mark.y * down) for mark in stored.marks),
         notes=(*notes, *stored.notes, *doubts),
         doubts=doubts,
@@ -283,8 +284,10 @@ def _squared(pixels: Pixels, scale: PpiPair | None) -> Pixels:
     return np.asarray(Image.fromarray(pixels).resize((width, height), Image.Resampling.BICUBIC))
 
 
-def _stretched(box: Box, across: float, down: float) -> Box:
-    return Box(box.x * across, box.y * down, round(box.width * across), round(box.height * down))
+def _stretched(area: StoredArea, across: float, down: float) -> StoredArea:
+    box, outline = area.box, tuple(Point(at.x * across, at.y * down) for at in area.outline)
+    box = Box(box.x * across, box.y * down, round(box.width * across), round(box.height * down))
+    return replace(area, box=box, outline=outline)
 
 
 def _has_zeroed_rows(pixels: Pixels) -> bool:

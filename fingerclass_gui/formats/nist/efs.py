@@ -50,7 +50,8 @@ class EfsMarkup:
     are any subfields of 9.302 from its file. `patterns` has its class, then any references; with
     none it cannot be classified. `scarred` stands in place of any class. `count` is the places of
     its core and its delta among their kind, from 1, and the ridges between. `flow` gives the
-    ridges' angle at a point, or None off the `area`.
+    ridges' angle at a point, or None off the `area`. A `polygon` is written as the region of
+    interest, and must hold every mark.
     """
 
     marks: Sequence[Mark]
@@ -66,6 +67,7 @@ class EfsMarkup:
     scarred: bool = False
     turn_uncertainty: int = ORIENTATION_UNCERTAINTY
     fingers: Subfields = ()
+    polygon: Sequence[Point] = ()
 
 
 def to_transaction(print_: Print, markup: EfsMarkup, original_sha256: str) -> bytes:
@@ -132,7 +134,7 @@ def _places(print_: Print, markup: EfsMarkup, ppi: int) -> dict[int, Subfields]:
         x, y = min(max(point.x, 0), print_.width - 1), min(max(point.y, 0), print_.height - 1)
         return round(x * units), round(y * units)
 
-    area = markup.area or (Point(0, 0), Point(print_.width, print_.height))
+    area = markup.polygon or markup.area or (Point(0, 0), Point(print_.width, print_.height))
     xs, ys = zip(
         *(spot(each) for each in (*area, *(mark.point for mark in markup.marks))), strict=True
     )
@@ -150,8 +152,9 @@ def _places(print_: Print, markup: EfsMarkup, ppi: int) -> dict[int, Subfields]:
         )
         for y in (range(top, top + height, FLOW_SPACING) if markup.area else ())
     ]
+    polygon = "-".join(f"{x - left},{y - top}" for x, y in dict.fromkeys(map(spot, markup.polygon)))
     return {
-        300: subfield(width, height, left, top),
+        300: subfield(width, height, left, top, *([polygon] if polygon else [])),
         310: [[row] for row in flow],
         311: subfield(FLOW_SPACING, "UNC") if flow else [],
         320: rows[Kind.CORE],

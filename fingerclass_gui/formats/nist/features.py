@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary
-from fingerclass_gui.domain.points import Kind, Mark
+from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import Box, Print, Stored, StoredArea
 from fingerclass_gui.formats.images.encoded import PpiPair
 from fingerclass_gui.formats.nist.fields import TaggedFields, signed_number, whole_number
 
 UNITS_PER_INCH = 2540  # lengths are in hundredths of a millimetre
+MAX_CORNERS = 99  # of a polygon
 _MAX_MARKS = 20  # of one kind in one field
 _SAME_PLACE = 3  # px: a record may give one point in several blocks
 _PATTERNS = {
@@ -79,7 +80,7 @@ def reversal_code(print_: Print) -> str | None:
 
 
 def _area(fields: TaggedFields, size: tuple[int, int], scale: PpiPair) -> StoredArea | None:
-    """Fields 9.300 to 9.302, if they give an orientation or a finger."""
+    """Fields 9.300 to 9.302, if they give an orientation, a finger or a polygon."""
     direction, uncertainty = _items(fields, 301, 2)
     orientation = signed_number(direction)
     fingers = tuple(
@@ -88,13 +89,28 @@ def _area(fields: TaggedFields, size: tuple[int, int], scale: PpiPair) -> Stored
         for code, segment, side in [[*row, "", ""][:3]]
         if (finger := whole_number(code))
     )
-    if orientation is None and not fingers:
-        return None
     across, down = (ppi / UNITS_PER_INCH for ppi in scale)
     width, height, left, top = (whole_number(item) or 0 for item in _items(fields, 300, 4))
+    corners = _corners(_items(fields, 300, 5)[4])
+    outline = tuple(Point((left + x) * across, (top + y) * down) for x, y in corners)
+    if not all(at.x <= 2 * size[0] and at.y <= 2 * size[1] for at in outline):
+        outline = ()  # it is not of this image
+    if orientation is None and not fingers and not outline:
+        return None
     width, height = round(width * across) or size[0], round(height * down) or size[1]
     box = Box(left * across + width / 2, top * down + height / 2, width, height)
-    return StoredArea(box, orientation, whole_number(uncertainty), fingers)
+    return StoredArea(box, orientation, whole_number(uncertainty), fingers, outline)
+
+
+def _corners(polygon: str) -> list[tuple[int, int]]:
+    """The corners of a polygon written as x,y-x,y-x,y, or none if it is anything else."""
+    corners = []
+    for corner in polygon.split("-", MAX_CORNERS - 1):
+        x, y = map(whole_number, corner.partition(",")[::2])
+        if x is None or y is None:
+            return []
+        corners.append((x, y))
+    return corners if len(corners) >= 3 else []
 
 
 def _items(fields: TaggedFields, number: int, count: int) -> list[str]:
