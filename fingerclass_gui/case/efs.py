@@ -224,7 +224,7 @@ def _linked_count(
     if count is None:
         return None, ()
     print_, edit = reported.analysis.print, reported.people.edit
-    frame, places = DisplayFrame(print_.width, print_.height, edit.turn or 0.0), []
+    frame, places = DisplayFrame(print_.width, print_.height, reported.verdict.turn), []
     for kind, end in ((Kind.CORE, count.end), (Kind.DELTA, count.start)):
         shown = (frame.displayed(mark.point) for mark in marks if mark.kind is kind)
         gaps = [math.hypot(at.x - end.x, at.y - end.y) for at in shown]

@@ -103,9 +103,9 @@ def plan_report(
     chain = "" if scratch else f"No. {case.head.seq}, {case.head.hash}"
     of_case = [] if kind == "Print" else history.get(OF_THE_CASE, [])
 
-    def load(number: int) -> tuple[Print, float] | None:
+    def load(number: int) -> Print | None:
         try:
-            return load_print(case, prints[number], settings.ppi), handling[number].edit.turn or 0.0
+            return load_print(case, prints[number], settings.ppi)
         except (CaseError, UnreadableError):
             return None  # the print's own pages say why
 

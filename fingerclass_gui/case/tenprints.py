@@ -111,6 +111,8 @@ def _impression(case: Case, print_: CasePrint) -> Impression:
         reason=concluded.reason,
         mirrored=verdict.mirrored,
         maybe_mirrored=verdict.maybe_mirrored,
+        turn=verdict.turn,
+        turned_by_hand=verdict.turned_by_hand,
     )
     if Level.PATTERN in concluded.disputed:
         return replace(by_people, unsettled="examiners differ on its class, and nobody has ruled")
@@ -143,6 +145,8 @@ def _by_verdict(case: Case, print_: CasePrint) -> Impression:
         doubts=found.doubts,
         mirrored=print_.cut.region.mirrored,
         maybe_mirrored=found.maybe_mirrored,
+        turn=summary.turn,
+        turned_by_hand=case.prints.edit(print_.id).turn is not None,
     )
 
 

@@ -52,9 +52,10 @@ def result_of(print_: Print, settings: Settings) -> Result:
 
 
 def verdict_on(analysis: Analysis, settings: Settings, edit: Edit = UNEDITED) -> Verdict:
-    """The verdict on a print as corrected."""
-    marks, turn, crossings = edit.marks, edit.turn or 0.0, edit.crossings
-    return decide(analysis, settings, marks=marks, turn=turn, crossings=crossings, line=edit.line)
+    """The verdict on a print as corrected, with the coordinates of the print turned upright."""
+    marks, turn, crossings = edit.marks, edit.turn, edit.crossings
+    made = decide(analysis, settings, marks=marks, turn=turn, crossings=crossings, line=edit.line)
+    return made.as_judged
 
 
 def thumbnail_of(print_: Print) -> bytes:
@@ -70,12 +71,14 @@ def summarise(verdict: Verdict) -> VerdictSummary:
     dx = next((step.value for step in verdict.trace if step.rule == "dx_upper"), None)
     if_loop = None
     if dx is not None:
-        core, delta = verdict.cores[0], verdict.deltas[0]
+        upright = verdict.as_judged
+        core, delta = upright.cores[0], upright.deltas[0]
         if slope := (core.y - delta.y) * (delta.x - core.x):
             if_loop = Secondary.LL_1 if slope < 0 else Secondary.RL_1
     doubt = verdict.reference, verdict.confidence, verdict.needs_review
     fbi = verdict.details.subclass, verdict.details.ridge_count, verdict.details.tracing
-    return VerdictSummary(verdict.secondary, *doubt, verdict.probabilities, dx, if_loop, *fbi)
+    figures = verdict.probabilities, dx, if_loop
+    return VerdictSummary(verdict.secondary, *doubt, *figures, *fbi, verdict.turn)
 
 
 def store_verdict(

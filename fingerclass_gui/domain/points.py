@@ -102,3 +102,12 @@ class DisplayFrame:
         # Rounding makes quarter turns exact.
         angle = math.radians(self.turn)
         return round(math.cos(angle), 15), round(math.sin(angle), 15)
+
+
+def turn_words(turn: float, *, by_hand: bool) -> str:
+    """A turn anticlockwise, in degrees, and whose it is: "turned 90° clockwise by the machine"."""
+    who = "an examiner" if by_hand else "the machine"
+    if not turn:
+        return f"left as scanned by {who}"
+    degrees = round(abs(turn), 1 if by_hand else None)
+    return f"turned {degrees:g}° {'anticlockwise' if turn > 0 else 'clockwise'} by {who}"

@@ -15,6 +15,7 @@ _COMPARISONS = {
     ">": operator.gt,
 }
 
+TURN_STEP = "turn"  # the `rule` of the step before those of a rule tree, where a print was turned
 # The `rule` of the steps that follow those of a rule tree, where a model is asked.
 MODEL_STEP, DECISION_STEP = "model", "decision"
 

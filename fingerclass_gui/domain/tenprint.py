@@ -43,6 +43,7 @@ class Impression:
     `unsettled` says why it has no class, where that awaits a person and no other print will do.
     `reason` is why people could not classify it.
     `maybe_mirrored`: its file suggests a mirror image, and nobody has turned it back.
+    `turn` is how far it is turned to stand upright, in degrees anticlockwise.
     """
 
     print_id: int
@@ -62,6 +63,8 @@ class Impression:
     doubts: tuple[str, ...] = ()  # on a verdict's subclass, count or tracing
     mirrored: bool = False
     maybe_mirrored: bool = False
+    turn: float = 0.0
+    turned_by_hand: bool = False
 
     @property
     def patterns(self) -> set[Pattern]:

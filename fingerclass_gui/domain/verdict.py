@@ -1,11 +1,11 @@
 """A method's answer for one print, and the result of classifying a print in a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from fingerclass_gui.domain.classes import Basic, Pattern, Primary, Secondary
 from fingerclass_gui.domain.fbi import NO_DETAILS, Details
-from fingerclass_gui.domain.points import Mark, Point
+from fingerclass_gui.domain.points import DisplayFrame, Mark, Point
 from fingerclass_gui.domain.prints import PrintMetadata
 from fingerclass_gui.domain.rules import Step
 from fingerclass_gui.domain.settings import AnyMethod, Thresholds
@@ -25,6 +25,10 @@ class Verdict:
 
     `doubts` are sentences that say why it needs review. `confidence`, from 0 to 1, is roughly the
     share of training prints with the same doubts whose class was right.
+
+    `upright_turn` is the turn that was measured to set the print upright, or None with no print,
+    and `turn` the one at which it was judged; both are in degrees anticlockwise. Every coordinate
+    and direction is one of `frame`.
     """
 
     method: AnyMethod
@@ -42,6 +46,9 @@ class Verdict:
     probabilities: dict[Pattern, float] | None = None
     model_sha256: str | None = None
     details: Details = NO_DETAILS
+    upright_turn: float | None = None
+    turn: float = 0.0
+    frame: DisplayFrame | None = None
 
     @property
     def status(self) -> Status:
@@ -67,6 +74,48 @@ class Verdict:
     def words(self) -> str:
         """The class with its code, such as "LL-1 Left loop, delta visible"."""
         return f"{self.secondary} {self.secondary.words}" if self.secondary else "Unclassifiable"
+
+    @property
+    def as_judged(self) -> "Verdict":
+        """The same verdict, with the coordinates of the print as it was turned to be judged."""
+        return self.displayed_at(self.turn)
+
+    def displayed_at(self, turn: float) -> "Verdict":
+        """The same verdict, with the coordinates of the image turned `turn`° anticlockwise."""
+        if self.frame is None or self.frame.turn == turn:
+            return self
+        old, new = self.frame, replace(self.frame, turn=turn)
+
+        # Rounding gives back the very numbers of a point that returns to the unturned image.
+        def moved(point: Point) -> Point:
+            at = new.displayed(old.on_image(point))
+            return Point(round(at.x, 9), round(at.y, 9))
+
+        def moved_mark(mark: Mark) -> Mark:
+            at, angles = moved(mark.point), (one + turn - old.turn for one in mark.directions)
+            return replace(
+                mark, x=at.x, y=at.y, directions=tuple(round(a % 360, 9) % 360 for a in angles)
+            )
+
+        def moved_step(step: Step) -> Step:
+            shapes = (replace(one, points=tuple(map(moved, one.points))) for one in step.geometry)
+            return replace(step, geometry=tuple(shapes))
+
+        details = self.details
+        if count := details.count:
+            start, end, *crossings = map(moved, (count.start, count.end, *count.crossings))
+            count = replace(count, start=start, end=end, crossings=tuple(crossings))
+        followed, steps = map(moved, details.followed), map(moved_step, details.trace)
+        return replace(
+            self,
+            cores=tuple(map(moved_mark, self.cores)),
+            deltas=tuple(map(moved_mark, self.deltas)),
+            tfcp=moved(self.tfcp) if self.tfcp else None,
+            pedestrian=moved(self.pedestrian) if self.pedestrian else None,
+            trace=tuple(map(moved_step, self.trace)),
+            details=replace(details, count=count, followed=tuple(followed), trace=tuple(steps)),
+            frame=new,
+        )
 
 
 @dataclass(frozen=True)

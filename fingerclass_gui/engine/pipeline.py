@@ -20,6 +20,7 @@ from fingerclass_gui.engine.ridges.orientation import local_flow
 from fingerclass_gui.engine.ridges.segmentation import drawn_foreground, segment
 from fingerclass_gui.engine.rules.doubts import with_quality_doubts
 from fingerclass_gui.engine.rules.landmarks import landmarks_of
+from fingerclass_gui.engine.upright import with_turn
 
 
 def classify(print_: Print, settings: Settings | None = None) -> Verdict:
@@ -51,7 +52,7 @@ def decide(
     settings: Settings | None = None,
     *,
     marks: Iterable[Mark] | None = None,
-    turn: float = 0.0,
+    turn: float | None = None,
     crossings: Iterable[Point] | None = None,
     line: Sequence[Point] = (),
 ) -> Verdict:
@@ -63,9 +64,11 @@ def decide(
     then has the two ends that they lie between, the delta's first.
     """
     settings = settings or Settings()
-    landmarks = landmarks_of(analysis, analysis.marks if marks is None else marks, turn)
+    marks = analysis.marks if marks is None else marks
+    landmarks = landmarks_of(analysis, marks, turn or 0.0, turned_by_hand=turn is not None)
     verdict = by_method(landmarks, settings)
     verdict = replace(verdict, details=details_of(verdict, landmarks, crossings, line))
     if (landmarks.edited or crossings is not None) and settings.method is not Method.PUBLISHED:
         verdict = agreeing_with_count(verdict, landmarks)
-    return with_quality_doubts(verdict, landmarks)
+    verdict = with_turn(with_quality_doubts(verdict, landmarks), landmarks)
+    return verdict.displayed_at(turn or 0.0)

@@ -22,9 +22,9 @@ from fingerclass_gui.viewmodels.print_list import PrintRow
 class Inspection(MarkEditor):
     """One print in Inspect, with the `machine` verdict and the `edited` one.
 
-    Both are by the `viewed` method, which need not be the case's own. `measured` is a count between
-    any two points, which is not kept. Like the `minutiae`, which are None until `find_minutiae`,
-    it is on the unturned image.
+    Both are by the `viewed` method, which need not be the case's own. `verdict` is the one in
+    force, with its coordinates as displayed. `measured` is a count between any two points, which is
+    not kept. It is on the unturned image, like the `minutiae`, None until `find_minutiae`.
     """
 
     def __init__(self, entry: PrintRow, analysis: Analysis, settings: Settings) -> None:
@@ -33,10 +33,6 @@ class Inspection(MarkEditor):
         self.measured: Count | None = None
         self.minutiae: tuple[Minutia, ...] | None = None
         self.view(settings.method)
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.edited or self.machine
 
     @property
     def ticked(self) -> bool:
@@ -79,7 +75,7 @@ class Inspection(MarkEditor):
 
     def view(self, method: AnyMethod) -> None:
         self.machine = verdict_on(self.analysis, replace(self.settings, method=method))
-        self.viewed = method
+        self.viewed, self.machine_turn = method, self.machine.turn
         self._changed()
 
     def by(self, method: AnyMethod) -> Verdict:
@@ -88,20 +84,27 @@ class Inspection(MarkEditor):
         return verdict_on(self.analysis, settings, edit)
 
     def record(self) -> ResultRecord:
-        """The verdict in force as `classify` would write it, with the machine's beside it."""
-        source, frame = self.print.source, self.frame
-        machine = to_record(Result(source.file, source, self.machine))
-        beside = {"edited": bool(self.edited), "ticked": self.ticked, "measured": self._measured()}
+        """The verdict in force as `classify` would write it, with the machine's beside it.
+
+        Its coordinates follow the examiner's turn, but not the machine's.
+        """
+        source, frame = (
+            self.print.source,
+            replace(self.frame, turn=self.history.current.turn or 0.0),
+        )
+        machine = to_record(Result(source.file, source, self.machine.displayed_at(0)))
+        measured = self._measured(frame)
+        beside = {"edited": bool(self.edited), "ticked": self.ticked, "measured": measured}
         if not self.edited:
             return {**machine, **beside}
         shown = replace(source, width=round(frame.width), height=round(frame.height))
-        edited = to_record(Result(source.file, shown, self.edited))
+        edited = to_record(Result(source.file, shown, self.edited.displayed_at(frame.turn)))
         return {**edited, **beside, "turn": frame.turn, "machine": machine}
 
-    def _measured(self) -> ResultRecord | None:
+    def _measured(self, frame: DisplayFrame) -> ResultRecord | None:
         if not (count := self.measured):
             return None
-        shown = map(self.frame.displayed, (count.start, count.end, *count.crossings))
+        shown = map(frame.displayed, (count.start, count.end, *count.crossings))
         start, end, *crossings = ({"x": round(p.x, 3), "y": round(p.y, 3)} for p in shown)
         facts = {"mm": round(self.measured_mm, 3), "ridges": len(crossings), "doubt": count.doubt}
         return {"start": start, "end": end, "crossings": crossings, **facts}
@@ -133,13 +136,14 @@ class Inspection(MarkEditor):
         """The ends that its points would give a fresh count."""
         edit = Edit(edit.marks, edit.turn)
         verdict = verdict_on(self.analysis, replace(self.settings, method=self.viewed), edit)
-        return _ends_on_image(verdict.details.count, replace(self.frame, turn=edit.turn or 0.0))
+        return _ends_on_image(verdict.details.count, replace(self.frame, turn=verdict.turn))
 
     def _mark(self, kind: Kind, point: Point, others: tuple[Mark, ...]) -> Mark:
         return self.analysis.mark_at(kind, super()._mark(kind, point, others).point, others)
 
     def _changed(self) -> None:
         self.edited = None if self.history.current == UNEDITED else self.by(self.viewed)
+        self.verdict: Verdict = (self.edited or self.machine).displayed_at(self.frame.turn)
         self.entry.edited = None
         if self.edited:
             own = self.viewed == self.settings.method

@@ -18,6 +18,7 @@ class LabellingImage:
     """A print to label. `covered` is its ridge area alone; `detected` is for assisted sessions.
 
     `hides_ridges`: ridge detail may lie under the mask. Without `recognised`, it covers everything.
+    `turn` is how far the machine turns it to stand upright, in degrees anticlockwise.
     """
 
     print: Print
@@ -25,6 +26,7 @@ class LabellingImage:
     detected: tuple[Mark, ...] = ()
     hides_ridges: bool = False
     recognised: bool = True
+    turn: float = 0.0
 
 
 class Prefetcher:

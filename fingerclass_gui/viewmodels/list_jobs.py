@@ -132,7 +132,7 @@ class PrintList:
             return lambda: setattr(self.registry.row(number), "error", outcome)
         analysis, verdict = outcome
         edited = None if edit == UNEDITED else verdicts.verdict_on(analysis, settings, edit)
-        result = Result(print_.files[0], analysis.print.source, verdict)
+        result = Result(print_.files[0], analysis.print.source, verdict.displayed_at(0))
         thumbnail = verdicts.thumbnail_of(analysis.print)
 
         def keep() -> None:

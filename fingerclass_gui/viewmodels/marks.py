@@ -13,19 +13,39 @@ from fingerclass_gui.viewmodels.undo import UndoStack
 class MarkEditor:
     """Places, moves and deletes points, and turns the print, with undo.
 
-    It starts from the `detected` points, takes points in pixels as displayed, and calls each of
-    its `listeners` after every change.
+    It starts from the `detected` points and the `machine_turn`, takes points in pixels as
+    displayed, and calls each of its `listeners` after every change. While `as_scanned`, the print
+    is displayed without its turn, which still holds.
     """
 
-    def __init__(self, print_: Print, history: UndoStack, detected: tuple[Mark, ...] = ()) -> None:
+    def __init__(
+        self,
+        print_: Print,
+        history: UndoStack,
+        detected: tuple[Mark, ...] = (),
+        machine_turn: float = 0.0,
+    ) -> None:
         self.print, self.history, self.detected = print_, history, detected
+        self.machine_turn, self.as_scanned = machine_turn, False
         self.selected: int | None = None
         self.listeners: list[Callable[[], None]] = []
         self._nudging = False
 
     @property
+    def turn(self) -> float:
+        """The turn in force, in degrees anticlockwise: the examiner's, or else the machine's."""
+        own = self.history.current.turn
+        return self.machine_turn if own is None else own
+
+    @property
+    def turned_by_hand(self) -> bool:
+        return self.history.current.turn is not None
+
+    @property
     def frame(self) -> DisplayFrame:
-        return DisplayFrame(self.print.width, self.print.height, self.history.current.turn or 0.0)
+        """How the print is displayed."""
+        turn = 0.0 if self.as_scanned else self.turn
+        return DisplayFrame(self.print.width, self.print.height, turn)
 
     @property
     def marks(self) -> tuple[Mark, ...]:
@@ -88,11 +108,20 @@ class MarkEditor:
 
     def turn_to(self, degrees: float) -> None:
         """Turn the print to `degrees` anticlockwise of how it was scanned."""
-        self._propose(Edit(self.history.current.marks, normalise_angle(degrees)))
-        self._record("turn")
+        self._set_turn(normalise_angle(degrees), "turn")
 
     def turn_by(self, degrees: float) -> None:
+        """Turn the print on from how it is displayed."""
         self.turn_to(self.frame.turn + degrees)
+
+    def reset_turn(self) -> None:
+        """Go back to the machine's turn, and keep the other corrections."""
+        self._set_turn(None, "reset turn")
+
+    def toggle_as_scanned(self) -> None:
+        """Display a turned print as it was scanned, or upright again. Nothing is recorded."""
+        self.as_scanned = not self.as_scanned
+        self._changed()
 
     def reset(self) -> None:
         """Go back to the machine's result. This too can be undone."""
@@ -124,6 +153,11 @@ class MarkEditor:
         own = None if marks == self.detected else marks
         self._propose(Edit(own, self.history.current.turn))
 
+    def _set_turn(self, turn: float | None, words: str) -> None:
+        self.as_scanned = False
+        self._propose(Edit(self.history.current.marks, turn))
+        self._record(words)
+
     def _propose(self, edit: Edit) -> None:
         """Take up new points or a new turn, which have yet to be recorded."""
         self.history.current = edit
@@ -138,6 +172,7 @@ class MarkEditor:
             self._changed()
 
     def _changed(self) -> None:
+        self.as_scanned &= bool(self.turn)
         self._notify()
 
     def _notify(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fingerclass_gui.domain.rules import Leaf, Rule, Step, with_unit
+from fingerclass_gui.domain.rules import TURN_STEP, Leaf, Rule, Step, with_unit
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.methods import tree_of
 from fingerclass_gui.engine.rules.walk import WAIVERS
@@ -25,7 +25,7 @@ class OutlineRow:
     def figures(self) -> str:
         """The step's value, threshold and margin, or nothing for a count that fits its branch."""
         step = self.step
-        if step is None or self.note:
+        if step is None or self.note or step.rule == TURN_STEP:
             return self.note
         if step.outcome in WAIVERS:
             return step.outcome
@@ -37,8 +37,15 @@ class OutlineRow:
 
 
 def outline(verdict: Verdict) -> list[OutlineRow]:
-    """Every branch of the tree. The failing branch of a check is listed only if it was taken."""
-    return list(_rows(tree_of(verdict), verdict.trace, 0))
+    """The turn, if there was one, and then every branch of the tree.
+
+    The failing branch of a check is listed only if it was taken.
+    """
+    trace, rows = verdict.trace, []
+    if (first := trace[0]).rule == TURN_STEP:
+        done, _, why = first.outcome.partition(": ")
+        trace, rows = trace[1:], [OutlineRow(0, done, first.question, None, first, note=why)]
+    return [*rows, *_rows(tree_of(verdict), trace, 0)]
 
 
 def detail_rows(verdict: Verdict) -> list[OutlineRow]:

@@ -41,7 +41,10 @@ NEAR = 10.0  # px, about a ridge: a pair this close to a place all but decides w
 
 @dataclass(frozen=True, eq=False)
 class SearchPrint:
-    """A probe or enrolled print as shown. `sha256` is its file's, and `edit` its corrections."""
+    """A probe or enrolled print as shown. `sha256` is its file's, and `edit` its corrections.
+
+    `turn` is how far it is turned to stand upright, in degrees anticlockwise.
+    """
 
     name: str
     facts: tuple[str, ...]
@@ -50,11 +53,7 @@ class SearchPrint:
     sha256: str
     pixel_hash: str
     edit: Edit = UNEDITED
-
-    @property
-    def turn(self) -> float:
-        """How far it is shown turned, in degrees anticlockwise."""
-        return self.edit.turn or 0.0
+    turn: float = 0.0
 
     def at(self, ppi: float) -> "SearchPrint":
         """The same probe, at the scale that the user gives."""
@@ -161,10 +160,11 @@ class HiddenOriginals(Collection[str]):
 def _probe(name: str, print_: Print, sha256: str, edit: Edit) -> SearchPrint:
     # The gallery's prints were classed by the default method, so the probe is too.
     analysis = analyse(print_)
-    template = make_template(analysis, verdict_on(analysis, Settings(), edit))
-    scale = scale_words(print_)
+    verdict = verdict_on(analysis, Settings(), edit)
+    template, scale = make_template(analysis, verdict), scale_words(print_)
     facts = (scale,) if edit.marks is None else (scale, "corrected points")
-    return SearchPrint(name, facts, print_, template, sha256, pixel_hash_of(print_.pixels), edit)
+    hashes = sha256, pixel_hash_of(print_.pixels)
+    return SearchPrint(name, facts, print_, template, *hashes, edit, verdict.turn)
 
 
 @dataclass(frozen=True, eq=False)

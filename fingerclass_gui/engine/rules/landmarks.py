@@ -19,7 +19,8 @@ class Landmarks:
     """A print's points, detected or edited, in the `frame` in which it is displayed.
 
     `analysis` keeps the image's own frame. `tfcp` is the foreground's centre, and `pedestrian` the
-    foot of the frame below it; both are None if there is no foreground.
+    foot of the frame below it; both are None if there is no foreground. With `turned_by_hand`, the
+    frame's turn is an examiner's, so the way up is not in doubt.
     """
 
     analysis: Analysis
@@ -28,6 +29,7 @@ class Landmarks:
     deltas: tuple[Mark, ...]
     tfcp: Point | None
     pedestrian: Point | None
+    turned_by_hand: bool = False
 
     @property
     def marks(self) -> tuple[Mark, ...]:
@@ -111,11 +113,13 @@ class Landmarks:
         return tuple(self.frame.displayed(self.analysis.grid.point(place)) for place in places)
 
 
-def landmarks_of(analysis: Analysis, marks: Iterable[Mark], turn: float) -> Landmarks:
+def landmarks_of(
+    analysis: Analysis, marks: Iterable[Mark], turn: float, *, turned_by_hand: bool = False
+) -> Landmarks:
     """The landmarks with these marks of the image, once it is turned `turn`° anticlockwise."""
     frame = DisplayFrame(analysis.print.width, analysis.print.height, turn)
     shown = [frame.displayed_mark(mark) for mark in marks]
     tfcp = frame.displayed(analysis.tfcp) if analysis.tfcp else None
     cores, deltas = (tuple(mark for mark in shown if mark.kind is kind) for kind in Kind)
     pedestrian = Point(tfcp.x, frame.height) if tfcp else None
-    return Landmarks(analysis, frame, cores, deltas, tfcp, pedestrian)
+    return Landmarks(analysis, frame, cores, deltas, tfcp, pedestrian, turned_by_hand)

@@ -13,6 +13,7 @@ from itertools import compress
 from pathlib import Path
 
 from fingerclass_gui import saving
+from fingerclass_gui.domain.points import turn_words
 from fingerclass_gui.domain.positions import finger_words
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.settings import Settings
@@ -47,7 +48,7 @@ from fingerclass_gui.report.wording import SOFTWARE
 CELL_WIDTH, PICTURE, LINE = INSIDE / 5, 33.0, 5.0  # mm; the last two are heights in a cell
 CELL_HEIGHT = PICTURE + 2 * LINE + 5
 CELL_PIXELS = 420  # along a side of a finger’s picture, which gives over 300 to the inch
-PrintLoader = Callable[[int], tuple[Print, float] | None]  # a print and its turn, if it can be read
+PrintLoader = Callable[[int], Print | None]  # a print, if it can be read
 
 # By heading, the width in mm. The name takes what is left.
 CARD_COLUMNS = {"Subject": 0, "NCIC": 48, "Henry": 18, "Warnings": 20}
@@ -293,14 +294,15 @@ def _finger_cell(
     pdf.put(code, left + CELL_WIDTH - 1.5, top + 0.5, STRONG, align=1)
     shown = finger.used or next(iter(finger.impressions), None)
     if shown and (loaded := load(shown.print_id)):
-        figure = PrintFigure(
-            *loaded, complex(left + CELL_WIDTH / 2, top + LINE), CELL_WIDTH - 3, PICTURE
-        )
+        middle = complex(left + CELL_WIDTH / 2, top + LINE)
+        figure = PrintFigure(loaded, shown.turn, middle, CELL_WIDTH - 3, PICTURE)
         figure.draw(pdf, max_pixels=CELL_PIXELS)
         figure.draw_scale_bar(pdf, brief=True)
         words = f"Print {shown.print_id}, {'plain' if shown.plain else 'rolled'}"
         if shown.mirrored:
             words += ", mirrored"
+        if shown.turn:
+            words += ", turned"
         pdf.put(
             layout.clipped(words, CELL_WIDTH - 2, CAPTION),
             left + 1.5,
@@ -316,6 +318,7 @@ def _finger_row(card: Tenprint, finger: TenprintFinger) -> list[str]:
     prints = (
         f"{one.print_id}, {'plain' if one.plain else 'rolled'}: "
         + (one.pattern.words.lower() if one.pattern else "no class")
+        + (f", {turn_words(one.turn, by_hand=one.turned_by_hand)}" if one.turn else "")
         for one in finger.impressions
     )
     name, basis = finger_words(finger.number).capitalize(), basis_words(finger)

@@ -12,6 +12,7 @@ from PIL import Image
 
 from fingerclass_gui.domain.points import DisplayFrame, Kind, Mark, Point
 from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.domain.rules import TURN_STEP, TraceShape
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
@@ -95,6 +96,8 @@ class PrintFigure:
             _stroke(pdf, _counting_line(*ends, map(place, count.crossings)), THIN)
         if verdict.tfcp and verdict.pedestrian:
             _stroke(pdf, _cross(place(verdict.tfcp)) + _square(place(verdict.pedestrian)))
+        for shape in _way_up(verdict):
+            _stroke(pdf, _arrow(*map(place, shape.points)))
         self.draw_marks(pdf, (*verdict.cores, *verdict.deltas))
 
     def draw_marks(self, pdf: Pdf, marks: Iterable[Mark]) -> None:
@@ -128,6 +131,7 @@ def draw_legend(pdf: Pdf, verdict: Verdict, corner: complex) -> float:
         (verdict.tfcp, _square(0), "Pedestrian point, below the TFCP"),
         (details.count, count, f"Ridge count: {details.ridge_count}, a tick each"),
         (details.followed, [line], "Ridge traced from the left delta"),
+        (_way_up(verdict), _arrow(1.7j, -1.7j), "Up, towards the fingertip"),
         (verdict.tfcp, direction, "Direction of the ridges"),
     ]
     top = corner
@@ -141,6 +145,10 @@ def draw_legend(pdf: Pdf, verdict: Verdict, corner: complex) -> float:
             pdf.put(words, corner.real + 8, corner.imag, SMALL)
             corner += 4.7j
     return (corner - top).imag
+
+
+def _way_up(verdict: Verdict) -> list[TraceShape]:
+    return [shape for step in verdict.trace if step.rule == TURN_STEP for shape in step.geometry]
 
 
 def _stroke(
@@ -173,6 +181,12 @@ def _cross(at: complex) -> list[_Polyline]:
 
 def _square(at: complex) -> list[_Polyline]:
     return [_polygon(at, (45, 135, 225, 315), RADIUS)]
+
+
+def _arrow(start: complex, end: complex) -> list[_Polyline]:
+    heading = -math.degrees(cmath.phase(end - start))
+    left, right = (end + _offset(heading + barb, RADIUS) for barb in (150, -150))
+    return [(start, end), (left, end, right)]
 
 
 def _counting_line(start: complex, end: complex, crossings: Iterable[complex]) -> list[_Polyline]:

@@ -99,7 +99,7 @@ def _finger(reported: ReportedPrint) -> str:
 def _figures(layout: PageLayout, reported: ReportedPrint) -> None:
     layout.y += 3
     layout.reserve(MARKED_HEIGHT + BAR_ROOM + 5)
-    pdf, print_, turn = layout.pdf, reported.analysis.print, reported.people.edit.turn or 0.0
+    pdf, print_, turn = layout.pdf, reported.analysis.print, reported.verdict.turn
     top, region = layout.y + 4.6, print_.region
     marked = PrintFigure(
         print_, turn, complex(LEFT + INSIDE - MARKED_WIDTH / 2, top), MARKED_WIDTH, MARKED_HEIGHT
@@ -122,7 +122,8 @@ def _figures(layout: PageLayout, reported: ReportedPrint) -> None:
 
 def _untouched_figure(layout: PageLayout, reported: ReportedPrint) -> None:
     pdf, top = layout.pdf, layout.y + 2
-    figure = PrintFigure(reported.analysis.print, 0, complex(LEFT + SIDE / 2, top), SIDE, SIDE)
+    middle = complex(LEFT + SIDE / 2, top)
+    figure = PrintFigure(reported.analysis.print, reported.machine.turn, middle, SIDE, SIDE)
     figure.draw(pdf, faded=True)
     figure.draw_verdict(pdf, reported.analysis, reported.machine)
     figure.draw_scale_bar(pdf)
@@ -317,11 +318,14 @@ def _decision(reported: ReportedPrint) -> _Steps:
     machine, edit = reported.machine, reported.people.edit
     stages = sum(step.rule == MODEL_STEP for step in machine.trace)
     model = f" Stages of the model that were asked: {stages}." if stages else ""
+    if machine.turn:
+        yield "Turning", f"{machine.trace[0].outcome}."
     yield "Classification", f"Method “{machine.method}”, as traced below.{model}"
     if machine.details.trace:
         yield "FBI details", "From the points and the enhanced ridges, as traced below."
-    if edit.turn:
-        yield "Turning", f"By a person: {edit.turn:.4g}° anticlockwise."
+    if edit.turn is not None:
+        turned = f"{edit.turn:.4g}° anticlockwise" if edit.turn else "left as scanned"
+        yield "Turning", f"By a person: {turned}."
     if edit.marks is not None:
         placed = sum(mark.strength is None for mark in edit.marks)
         kept = f"{len(edit.marks) - placed} of the machine’s {len(reported.analysis.marks)} kept"

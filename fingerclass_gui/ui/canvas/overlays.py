@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -92,13 +93,16 @@ class OverlayPainter:
 
     def _landmarks(self, shown: set[Overlay]) -> None:
         tfcp, pedestrian = self._inspection.verdict.tfcp, self._inspection.verdict.pedestrian
-        colour, frame = Overlay.TFCP.colour, self._frame
+        colour, upright = Overlay.TFCP.colour, replace(self._frame, turn=self._inspection.turn)
         if Overlay.TFCP in shown and tfcp:
-            for start, end in (
-                (Point(-0.5, tfcp.y), Point(frame.width - 0.5, tfcp.y)),
-                (Point(tfcp.x, -0.5), Point(tfcp.x, frame.height - 0.5)),
+            # The axes are those of the print as it was judged, however it is displayed.
+            centre = upright.displayed(self._frame.on_image(tfcp))
+            for ends in (
+                (Point(-0.5, centre.y), Point(upright.width - 0.5, centre.y)),
+                (Point(centre.x, -0.5), Point(centre.x, upright.height - 0.5)),
             ):
-                axis = polyline(self._at(start), self._at(end))
+                displayed = (self._frame.displayed(upright.on_image(end)) for end in ends)
+                axis = polyline(*map(self._at, displayed))
                 stroke(self._painter, axis, colour, 0.9, dashed=True)
             stroke(self._painter, glyphs.cross(self._at(tfcp)), colour, 2.6)
         if Overlay.PEDESTRIAN in shown and pedestrian:

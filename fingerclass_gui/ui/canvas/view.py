@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPainter, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from fingerclass_gui.domain.points import DisplayFrame, Mark, Point
+from fingerclass_gui.domain.points import DisplayFrame, Mark, Point, turn_words
 from fingerclass_gui.domain.prints import Pixels, Print
 from fingerclass_gui.domain.search import Minutia
 from fingerclass_gui.ui import theme
@@ -149,6 +149,21 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
             paint_tag(painter, top, QPointF(0, 1), MIRRORED, Overlay.GEOMETRY.colour)
             painter.restore()
 
+    def say_turn(self, painter: QPainter) -> None:
+        """Paint how a print is turned, and by whom, in the top left corner."""
+        editor = self.editor
+        if not editor or not editor.turn:
+            return
+        words = turn_words(editor.turn, by_hand=editor.turned_by_hand)
+        words = f"As scanned, not {words}" if editor.as_scanned else words.capitalize()
+        painter.save()
+        painter.setOpacity(1.0)
+        painter.setFont(theme.font(0.95))
+        below_warning = 2 * painter.fontMetrics().height() if editor.print.region.mirrored else 0
+        corner = QPointF(0, below_warning + painter.fontMetrics().height())
+        paint_tag(painter, corner, QPointF(1, 0), words, Overlay.GEOMETRY.colour)
+        painter.restore()
+
     def _place_picture(self) -> None:
         assert self.editor
         frame = self._frame = self.editor.frame
@@ -264,6 +279,12 @@ def zoom_commands(
         action(owner, "Zoom Out", "-; Ctrl+-", "Zoom out", partial(zoom_by, 1 / ZOOM_STEP)),
         action(owner, "Fit", "F; Ctrl+0", "Fit the picture in view", fit, icon="fit"),
     ]
+
+
+def as_scanned_command(owner: QWidget, slot: Callable[[], object] | None = None) -> QAction:
+    """The switch that shows turned prints as they were scanned."""
+    tip = "Show a turned print as it was scanned; nothing else changes"
+    return action(owner, "As Scanned", "Q", tip, slot, icon="scanned", checked=False)
 
 
 def wheel_factor(event: QWheelEvent) -> float:

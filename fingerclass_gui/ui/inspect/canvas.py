@@ -188,6 +188,7 @@ class InspectCanvas(ImageView):
             path = box if self.rubber_band_is_box else glyphs.polyline(*self.rubber_band)
             glyphs.stroke(painter, path, glyphs.Overlay.GEOMETRY.colour, 2)
         self.warn_if_mirrored(painter)
+        self.say_turn(painter)
         painter.restore()
 
     def _show_picture(self) -> None:

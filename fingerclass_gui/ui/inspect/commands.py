@@ -65,7 +65,7 @@ class InspectCommands(QObject):
                 tools,
                 [editing.next_point, editing.delete, editing.take_stored],
                 [tick, editing.recount, measure],
-                editing.turns,
+                [*editing.turns, editing.reset_turn],
                 [self.settings],
             ],
             "&Image": [
@@ -76,7 +76,7 @@ class InspectCommands(QObject):
             ],
             "&View": [
                 [*viewer.stages.values(), viewer.paper],
-                viewer.zooms,
+                [*viewer.zooms, editing.as_scanned],
                 [viewer.adjust, viewer.invert],
             ],
             "&Overlays": [[*viewer.every_switch.values()], [viewer.toggle_all]],
@@ -92,6 +92,8 @@ class InspectCommands(QObject):
         history = editing.undo, editing.redo, editing.reset
         bar.add_groups(history, [*points, editing.delete], [upright])
         bar.addWidget(editing.turn)
+        bar.addAction(editing.as_scanned)
+        editing.as_scanned.setPriority(QAction.Priority.LowPriority)
         bar.add_groups(cuts)
         bar.add_at_right(*last)
         for command in (*history, points[0], editing.delete, upright, *cuts, *last):

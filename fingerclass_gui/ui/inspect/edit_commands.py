@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDoubleSpinBox
 
 from fingerclass_gui.ui.canvas.gestures import Tool
 from fingerclass_gui.ui.canvas.glyphs import OVERLAY_OF, Overlay
+from fingerclass_gui.ui.canvas.view import as_scanned_command
 from fingerclass_gui.ui.inspect.workspace import InspectWorkspace
 from fingerclass_gui.ui.theme import icon
 from fingerclass_gui.ui.widgets import action, reporting_errors
@@ -58,6 +59,10 @@ class EditCommands(QObject):
             edit(text, key, text.capitalize(), partial(Inspection.turn_by, degrees=degrees))
             for text, key, degrees in _TURNS
         ]
+        tip = "Drop your turn, and go back to the machine’s"
+        self.reset_turn = edit("Reset Turn", "Shift+U", tip, Inspection.reset_turn)
+        toggle = partial(self._do, Inspection.toggle_as_scanned)
+        self.as_scanned = as_scanned_command(workspace, toggle)
         group = QActionGroup(self)
         self.tools: dict[Tool, QAction] = {}
         for tool, text, keys, tip in (*_TOOLS, *_COUNTING_TOOLS):
@@ -142,6 +147,9 @@ class EditCommands(QObject):
         if inspection and not counted and self.tools[Tool.TICK].isChecked():
             self.tools[Tool.MOVE].trigger()
         self.recount.setEnabled(bool(inspection and inspection.ticked))
+        self.reset_turn.setEnabled(bool(inspection and inspection.turned_by_hand))
+        self.as_scanned.setEnabled(bool(inspection and inspection.turn))
+        self.as_scanned.setChecked(bool(inspection and inspection.as_scanned))
         self.take_stored.setEnabled(bool(inspection and inspection.print.stored.marks))
         history = self._history or UndoStack()
         for command, words, shared in (
@@ -153,4 +161,4 @@ class EditCommands(QObject):
         self.reset.setEnabled(bool(inspection and inspection.edited))
         self.delete.setEnabled(inspection is not None and inspection.selected is not None)
         with QSignalBlocker(self.turn):
-            self.turn.setValue(inspection.frame.turn if inspection else 0)
+            self.turn.setValue(inspection.turn if inspection else 0)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 
 from fingerclass_gui import __version__
 from fingerclass_gui.domain.fbi import ridge_count_words
+from fingerclass_gui.domain.points import turn_words
 from fingerclass_gui.formats.exports import SOFTWARE
 from fingerclass_gui.provenance import program_version
 from fingerclass_gui.ui import theme
@@ -94,14 +95,15 @@ def annotated_png(canvas: InspectCanvas, inspection: Inspection, adjustments: st
 
 
 def _caption(canvas: InspectCanvas, inspection: Inspection, adjustments: str) -> str:
-    print_, entry, turn = inspection.analysis.print, inspection.entry, inspection.frame.turn
+    print_, entry, turn = inspection.analysis.print, inspection.entry, inspection.turn
+    judged = "shown as scanned, but judged " if inspection.as_scanned else ""
     facts = [
         entry.name + (" (synthetic)" if entry.is_sample else ""),
         scale_words(print_),
         *region_words(print_),
         f"{canvas.stage.title} view",
         adjustments,
-        f"turned {turn:g}° anticlockwise" if turn else "",
+        judged + turn_words(turn, by_hand=inspection.turned_by_hand) if turn else "",
     ]
     lines = [" · ".join(filter(None, facts))]
     for title, verdict in (("Edited", inspection.edited), ("Machine", inspection.machine)):

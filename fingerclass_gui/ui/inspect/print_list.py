@@ -332,7 +332,9 @@ class PrintListView(LongListView):
             with suppress(CaseError):  # opening the print says what is wrong
                 picture.loadFromData(print_list.case.blob(key))
             QPixmapCache.insert(key, picture)
-        if key and (turn := entry.history.recorded.turn):
+        if key and (turn := entry.history.recorded.turn) is None and entry.summary:
+            turn = entry.summary.turn
+        if key and turn:
             smooth = QtCore.Qt.TransformationMode.SmoothTransformation
             turned = picture.transformed(QTransform().rotate(-turn), smooth)
             keep = QtCore.Qt.AspectRatioMode.KeepAspectRatio
@@ -358,6 +360,8 @@ def _flags(entry: PrintRow) -> str:
         flags.append("⚑ review")
     if entry.edited:
         flags.append("✎ edited")
+    elif entry.summary.turn:
+        flags.append("turned")
     if entry.label:
         flags.append(f"you: {class_words(entry.label.answer.class_)}")
     return "  ".join(flags)

@@ -42,6 +42,7 @@ class LabelCanvas(ImageView):
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         editor = self.editor
         self.warn_if_mirrored(painter)
+        self.say_turn(painter)
         self._warn_of_mask(painter)
         if not editor or not (editor.marks or self.suggested):
             return
@@ -110,7 +111,7 @@ class PrintPresenter(QObject):
         if self._sitting.session.mode is Mode.ASSISTED and edit.marks is not None:
             self._canvas.suggested = edit.marks
         start = Edit(earlier.marks if earlier else None, edit.turn)
-        self._canvas.follow(MarkEditor(image.print, UndoStack(start)))
+        self._canvas.follow(MarkEditor(image.print, UndoStack(start), machine_turn=image.turn))
         self._paint()
         return ""
 

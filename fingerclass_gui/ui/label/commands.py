@@ -9,7 +9,7 @@ from fingerclass_gui.domain.cases import Mode, Session
 from fingerclass_gui.domain.fbi import Tracing
 from fingerclass_gui.domain.labels import CANNOT_TELL, Level, class_words
 from fingerclass_gui.domain.points import Kind
-from fingerclass_gui.ui.canvas.view import zoom_commands
+from fingerclass_gui.ui.canvas.view import as_scanned_command, zoom_commands
 from fingerclass_gui.ui.label import keypad
 from fingerclass_gui.ui.label.labelling_page import LabellingPage
 from fingerclass_gui.ui.widgets import Menus, action
@@ -53,10 +53,13 @@ class LabelCommands:
             make("Delete Mark", "Del", "Delete the selected mark", on(MarkEditor.delete)),
         ]
         zooms = zoom_commands(page, canvas.zoom_by, canvas.fit)
-        self._all += zooms
+        self._as_scanned = as_scanned_command(page, on(MarkEditor.toggle_as_scanned))
+        self._as_scanned.setCheckable(False)  # it holds for one print, whose picture says so
+        self._all += [*zooms, self._as_scanned]
         view = [
             make("Turn Anticlockwise", "[", "Turn the view by 15°", on(lambda m: m.turn_by(15))),
             make("Turn Clockwise", "]", "Turn the view by 15°", on(lambda m: m.turn_by(-15))),
+            self._as_scanned,
             *zooms,
             make("Invert", "I", "Swap light and dark", page.presenter.invert),
         ]
@@ -71,7 +74,7 @@ class LabelCommands:
             "&Marks": [[core, delta], points],
             "&View": [[self._outside], view],
         }
-        shown = (why, skip, back, undo, core, delta, self._outside, guide)
+        shown = (why, skip, back, undo, core, delta, self._outside, self._as_scanned, guide)
         choices = [(c.shortcut().toString(), c.text().rstrip("…"), c.trigger) for c in shown]
         self._keys = keypad.Keypad(choices, columns=2)
         page.side.list_keys(self._keys)

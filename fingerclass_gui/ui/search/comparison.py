@@ -138,7 +138,7 @@ class SideBySideView(QWidget):
     def show_probe(self, probe: SearchPrint | None, notice: str = "") -> None:
         self.show_candidate(None)
         self._probe = probe
-        self._show(self.probe, probe, probe.turn if probe else 0, "Probe", notice)
+        self._show(self.probe, probe, "Probe", notice)
 
     def show_candidate(
         self,
@@ -151,12 +151,12 @@ class SideBySideView(QWidget):
         self._shown = (other, match, role) if other else None
         probe, pairs = self._probe, match.pairs if match else ()
         self._alignment = align(probe, other, match) if probe and other and match else None
-        turn, facts = 0.0, []
+        to_probe, facts = None, []
         if probe and match:
             facts = [f"score {match.score:.1f}", f"{len(pairs)} paired"]
             if pairs and self.upright.isChecked():
-                turn = probe.turn - match.turn
-        self._show(self.candidate, other, turn, role or "Candidate", notice, *facts)
+                to_probe = probe.turn - match.turn
+        self._show(self.candidate, other, role or "Candidate", notice, *facts, to_probe=to_probe)
         for at, side in enumerate(self._sides):
             side.paired, side.lit = [pair[at] for pair in pairs], None
             side.viewport().update()
@@ -168,16 +168,22 @@ class SideBySideView(QWidget):
         self,
         side: ComparedPrintView,
         shown: SearchPrint | None,
-        turn: float,
         role: str,
         notice: str,
         *facts: str,
+        to_probe: float | None = None,
     ) -> None:
+        """Show a print upright, or else at the turn `to_probe` that lines it up with the probe."""
         if shown:
-            side.show_print(shown.print, shown.template.minutiae, turn)
+            turn = shown.turn if to_probe is None else to_probe
+            scanned = self.as_scanned.isChecked()
+            side.show_print(shown.print, shown.template.minutiae, 0 if scanned else turn)
             facts += (f"{len(side.minutiae)} minutiae",)
             if degrees := round(normalise_angle(turn)):
-                facts += (f"turned {abs(degrees)}° {'left' if degrees > 0 else 'right'}",)
+                words = f"turned {abs(degrees)}° {'left' if degrees > 0 else 'right'}"
+                if to_probe is None and shown.edit.turn is None:
+                    words += " by the machine"
+                facts += ("as scanned" if scanned else words,)
         else:
             side.clear(notice)
         title = f"{role}:  {shown.name}" if shown else role
@@ -226,9 +232,12 @@ class SideBySideView(QWidget):
             return [self.candidate if self.candidate.hasFocus() else self.probe]
         return [side for side in self._sides if side.editor]
 
-    def _turn(self) -> None:
-        if self._shown:
-            self.show_candidate(*self._shown)
+    def _show_again(self) -> None:
+        candidate = self._shown
+        if self._probe:
+            self.show_probe(self._probe)
+        if candidate:
+            self.show_candidate(*candidate)
 
     def _switch(self) -> None:
         for side in self._sides:
@@ -257,7 +266,10 @@ class SideBySideView(QWidget):
         tip = "Zoom and pan both views together, on the same skin"
         self.linked = make("Link", "L", tip, self._follow, icon="link", checked=True)
         tip = "Turn the candidate to lie as the probe does"
-        self.upright = make("Turn to Probe", "U", tip, self._turn, icon="upright", checked=True)
+        self.upright = make(
+            "Turn to Probe", "U", tip, self._show_again, icon="upright", checked=True
+        )
+        self.as_scanned = view.as_scanned_command(self, self._show_again)
         self.steps = [
             make("Next Pair", "N", "Point at the next pair of minutiae", partial(self._step, 1)),
             make("Previous Pair", "P", "Point at the pair before", partial(self._step, -1)),

@@ -91,7 +91,7 @@ class SearchWorkspace(QObject):
             "&File": [[self.export]],
             "&Gallery": [files, galleries.enrols, [find, self.remove]],
             "&Search": [self.probes.commands, searches, results.commands],
-            "&View": [pages, views.zooms, [views.linked, views.upright]],
+            "&View": [pages, views.zooms, [views.linked, views.upright, views.as_scanned]],
             "&Overlays": [[*views.switches, views.toggle_all], views.steps],
         }
         bar = self._switcher.add(self.page, "Search", menus)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
 from fingerclass_gui.domain import tenprint
 from fingerclass_gui.domain.cases import FingerCondition
+from fingerclass_gui.domain.points import turn_words
 from fingerclass_gui.domain.positions import TEN_FINGERS, finger_words
 from fingerclass_gui.engine.splitting.slaps_and_cards import CARD_PLAIN_ROW
 from fingerclass_gui.ui import theme
@@ -64,6 +65,12 @@ class CardView(QWidget):
                 tile.picture = picture
                 tile.update()
 
+    def show_as_scanned(self, on: bool) -> None:
+        """Show the prints without their turns, or upright again."""
+        for tile in self.tiles:
+            tile.as_scanned = on
+            tile.update()
+
 
 class FingerTile(QAbstractButton):
     """One box of the card: a finger's rolled or plain print, with its class."""
@@ -76,7 +83,7 @@ class FingerTile(QAbstractButton):
         self.impression: tenprint.Impression | None = None
         self.picture: QtGui.QImage | None = None
         self.code = self.words = self.basis = self._placeholder = ""
-        self.flagged = False
+        self.flagged = self.as_scanned = False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -102,6 +109,8 @@ class FingerTile(QAbstractButton):
             f"{one.name}: {tenprint.finger_class_words(finger, one)}, by {one.by}" for one in claims
         ]
         lines += [self.basis, *(claims[0].doubts if claims else ())]
+        if (one := self.impression) and one.turn:
+            lines.append(turn_words(one.turn, by_hand=one.turned_by_hand).capitalize())
         self.setToolTip(plain_tip("\n".join(filter(None, (title, *lines)))))
         said = title, self.code, self.words or self._placeholder, "warning" if flagged else ""
         self.setAccessibleName(", ".join(filter(None, said)))
@@ -154,7 +163,9 @@ class FingerTile(QAbstractButton):
         elif self.picture:
             density, keep = self.devicePixelRatioF(), Qt.AspectRatioMode.KeepAspectRatio
             smooth = Qt.TransformationMode.SmoothTransformation
-            fitted = self.picture.scaled((room.size() * density).toSize(), keep, smooth)
+            turn = 0 if self.as_scanned else self.impression.turn
+            shown = self.picture.transformed(QtGui.QTransform().rotate(-turn), smooth)
+            fitted = shown.scaled((room.size() * density).toSize(), keep, smooth)
             place = QRectF(room.topLeft(), fitted.size() / density)
             place.moveCenter(room.center())
             painter.drawImage(place, fitted)
@@ -163,6 +174,8 @@ class FingerTile(QAbstractButton):
             banners.append("SLAP")
         if self.impression and self.impression.mirrored:
             banners.append("MIRRORED")
+        if self.impression and self.impression.turn:
+            banners.append("AS SCANNED" if self.as_scanned else "TURNED")
         if banners:
             band = QRectF(room.left(), room.top(), room.width(), self.fontMetrics().height())
             painter.fillRect(band, QtGui.QColor(theme.CANVAS_BACKGROUND))

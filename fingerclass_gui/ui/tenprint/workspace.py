@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache, partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QHideEvent, QImage, QShowEvent, QTransform
+from PySide6.QtGui import QAction, QGuiApplication, QHideEvent, QImage, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
@@ -18,6 +18,7 @@ from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Region
 from fingerclass_gui.domain.tenprint import Tenprint
 from fingerclass_gui.store.case import Case
+from fingerclass_gui.ui.canvas.view import as_scanned_command
 from fingerclass_gui.ui.empty_state import NoticeStack
 from fingerclass_gui.ui.layouts import ToolBar, hbox, holding
 from fingerclass_gui.ui.tasks import JobQueue
@@ -39,7 +40,6 @@ _CONDITIONS = {
     FingerCondition.MISSING: ("Missing", "X", "The selected finger is amputated or missing"),
     FingerCondition.SCARRED: ("Scarred", "S", "The selected finger’s pattern is destroyed"),
 }
-_Look = tuple[Region, float]  # a print's region, and its turn
 
 
 class TenprintWorkspace(QWidget):
@@ -74,6 +74,8 @@ class TenprintWorkspace(QWidget):
             make("Previous Subject", "K; PgUp", "Show the one before", partial(self._go, -1)),
             make("Show Card", "F5", "Show this subject’s card", partial(self._go, 0)),
         ]
+        self.as_scanned = as_scanned_command(self)
+        self.as_scanned.toggled.connect(self.view.show_as_scanned)
         content = holding(hbox(self.view, self.codes, margins=0, spacing=0))
         self.page = NoticeStack(content, open_files, self._steps[-1])
         self.setLayout(hbox(self.page, margins=0))
@@ -86,6 +88,7 @@ class TenprintWorkspace(QWidget):
         commands = self.commands
         return {
             "&Edit": [[commands.undo, commands.redo], commands.copies],
+            "&View": [[self.as_scanned]],
             "&Tenprint": [self._steps, [commands.inspect], [*commands.conditions.values()]],
         }
 
@@ -266,16 +269,16 @@ class CardPictures:
     def __init__(self, case: Case, on_ready: Callable[[], None]) -> None:
         self._case, self._on_ready = case, on_ready
         self.ready: dict[int, QImage] = {}
-        self._looks: dict[int, _Look] = {}
+        self._regions: dict[int, Region] = {}
 
     def jobs(self, prints: Iterable[CasePrint]) -> list[ListJob]:
-        case, prints, before = self._case, list(prints), self._looks
-        self._looks = {p.id: (p.cut.region, case.prints.edit(p.id).turn or 0.0) for p in prints}
-        self.ready = {n: one for n, one in self.ready.items() if self._looks.get(n) == before[n]}
+        case, prints, before = self._case, list(prints), self._regions
+        self._regions = {print_.id: print_.cut.region for print_ in prints}
+        self.ready = {n: one for n, one in self.ready.items() if self._regions.get(n) == before[n]}
         lacking = (one for one in prints if one.id not in self.ready)
-        return [partial(self._make, p, self._looks[p.id][1], case.settings.ppi) for p in lacking]
+        return [partial(self._make, print_, case.settings.ppi) for print_ in lacking]
 
-    def _make(self, print_: CasePrint, turn: float, ppi: float | None) -> Callable[[], None]:
+    def _make(self, print_: CasePrint, ppi: float | None) -> Callable[[], None]:
         image, smooth = QImage(), Qt.TransformationMode.SmoothTransformation
         with suppress(UnreadableError):  # its box stays empty, and Inspect gives the reason
             loaded = load_print(self._case, print_, ppi)
@@ -284,7 +287,6 @@ class CardPictures:
             if max(size) > MAX_PICTURE_SIDE:
                 keep = Qt.AspectRatioMode.KeepAspectRatio
                 image = image.scaled(MAX_PICTURE_SIDE, MAX_PICTURE_SIDE, keep, smooth)
-            image = image.transformed(QTransform().rotate(-turn), smooth)
         return partial(self._keep, print_.id, image)
 
     def _keep(self, number: int, image: QImage) -> None:
