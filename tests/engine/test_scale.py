@@ -7,7 +7,9 @@ import pytest
 from fingerclass_gui import api
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.scale import PpiSource
-from fingerclass_gui.engine.scale import ridge_spacing, with_scale
+from fingerclass_gui.engine.ridges.spacing import ridge_spacing
+from fingerclass_gui.engine.scale import with_scale
+from tests.support.grounds import GROUNDS, ground, on_ground
 from tests.support.prints import synthetic
 
 
@@ -61,6 +63,35 @@ def test_an_image_without_ridges_keeps_its_scale(shape, greys):
     pixels = np.random.default_rng(0).integers(0, greys, shape, np.uint8)
     print_ = Print(pixels, 500, PpiSource.FILE)
     assert with_scale(print_) is print_
+
+
+@pytest.mark.parametrize("kind", GROUNDS)
+@pytest.mark.parametrize("source", [PpiSource.FILE, PpiSource.ASSUMED])
+def test_a_grounds_own_pattern_is_not_taken_for_ridges(kind, source):
+    for pixels in (ground(kind), on_ground(kind)):
+        print_ = Print(pixels, 500, source)
+        assert with_scale(print_) is print_
+
+
+@pytest.mark.parametrize("kind", ["scan lines", "rules", "ruler"])
+def test_the_scale_of_a_print_is_found_on_a_ground(kind):
+    pixels = cv2.resize(on_ground(kind), None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    assert with_scale(Print(pixels, 500, PpiSource.ASSUMED)).ppi == 1000
+
+
+def test_wide_ridges_do_not_shrink_a_small_sensor_to_a_speck():
+    pixels = scanned(790, None).pixels[300:492, 300:492]
+    assert ridge_spacing(pixels).period > 13
+    assert with_scale(Print(pixels, 500, PpiSource.ASSUMED)).ppi == 500
+
+
+@pytest.mark.parametrize(
+    ("names", "ppi"), [("partial/*", 500), ("turned/*", 500), ("ruler/*", 1000), ("tips/*", 180)]
+)
+def test_sensors_tips_and_prints_on_paper_get_their_scale(shared, names, ppi):
+    scales = [one.ppi for path in shared.glob(f"failing/{names}") for one in api.read_prints(path)]
+    assert len(scales) == len(list(shared.glob(f"failing/{names}"))) > 0
+    assert scales == pytest.approx([ppi] * len(scales), rel=0.15)
 
 
 def test_small_real_prints_are_classified_without_a_tag(shared):
