@@ -12,6 +12,11 @@ from fingerclass_gui.engine.models import archive
 from fingerclass_gui.engine.models.network import ConvLayer, ConvNetwork, padding
 from fingerclass_gui.engine.ridges.grid import Real
 
+MUON_RATE, MUON_DECAY = 0.02, 0.1  # for the inner convolutions
+ADAM_RATE, ADAM_DECAY = 4e-3, 0.05  # for everything else
+FINE_TUNING_RATE = 1e-4  # Adam's, on a finished network: a few prints must not undo what it knows
+WARM_UP_STEPS = 40
+DECAY_SHARE = 0.7  # of the steps, over which the rates fall to nothing
 MOMENTUM = 0.9
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)  # its authors' quintic, which five rounds suffice for
 ROUNDS = 5
@@ -93,6 +98,37 @@ def fit_image_network(
         torch.autograd.backward(loss(step))
         adam.param_groups[0]["lr"] = rate * (1 - step / steps)
         adam.step()
+    return network_file(kind, stack, last)
+
+
+def fit_with_muon(
+    stack: ConvStack,
+    rest: nn.Module,
+    loss: Callable[[int], torch.Tensor],
+    steps: int,
+    *,
+    fine_tuning: bool = False,
+) -> None:
+    """Fit a stack's inner convolutions by Muon, and its other weights and `rest` by Adam.
+
+    In fine tuning, Adam fits them all, slowly.
+    """
+    inner = [] if fine_tuning else [convolution.weight for convolution in stack.convolutions[1:]]
+    everything = [*stack.modules.parameters(), *rest.parameters()]
+    others = [weight for weight in everything if all(weight is not one for one in inner)]
+    muon = Muon(inner, MUON_DECAY)
+    adam = torch.optim.AdamW(others, weight_decay=ADAM_DECAY, fused=True)
+    for step in range(steps):
+        torch.autograd.backward(loss(step))
+        pace = min((step + 1) / WARM_UP_STEPS, 1, (1 - step / steps) / DECAY_SHARE)
+        adam.param_groups[0]["lr"] = pace * (FINE_TUNING_RATE if fine_tuning else ADAM_RATE)
+        adam.step()
+        adam.zero_grad()
+        muon.step(pace * MUON_RATE)
+
+
+def network_file(kind: str, stack: ConvStack, last: nn.Conv2d) -> bytes:
+    """The model file of a stack and an unrectified last layer."""
     output = ConvLayer(to_array(last.weight), to_array(last.bias), rectified=False)
     arrays: dict[str, np.typing.NDArray[np.float16]] = {}
     layers = ConvNetwork([*stack.layers(), output]).stored(kind, arrays)

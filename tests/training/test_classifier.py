@@ -7,9 +7,9 @@ from sklearn.ensemble import RandomForestClassifier
 from fingerclass_gui import api
 from fingerclass_gui.domain.progress import no_training_progress
 from fingerclass_gui.engine.models import files
-from fingerclass_gui.engine.models.ensemble import ModelInput, SampleWindow, model_input_of
 from fingerclass_gui.engine.models.files import SHIPPED_NAMES
 from fingerclass_gui.engine.models.heads import MIN_VOTE, PATTERNS, softmax
+from fingerclass_gui.engine.models.views import ModelInput, SampleWindow
 from fingerclass_gui.training.classifier import augmentation
 from fingerclass_gui.training.classifier.calibration import calibrate
 from fingerclass_gui.training.classifier.dataset import FULL, TrainingPrint
@@ -62,7 +62,7 @@ def test_a_warped_flow_still_runs_along_the_warped_ridges(monkeypatch):
 
 def test_the_focus_is_at_the_core():
     found = analysis("LL-1")
-    focus = TrainingPrint(model_input_of(found), api.Pattern.LEFT_LOOP, (), "").focus
+    focus = TrainingPrint(found.model_input, api.Pattern.LEFT_LOOP, (), "").focus
     assert abs(focus - found.grid.place(synthetic("LL-1").marks[0].point)) < 8
 
 
@@ -70,7 +70,7 @@ def test_the_focus_is_at_the_core():
 def test_the_recipe_builds_every_shipped_model_and_repeats_itself(tmp_path):
     prints = [
         TrainingPrint(
-            model_input_of(analysis(code, seed)),
+            analysis(code, seed).model_input,
             api.Secondary(code).pattern,
             (),
             f"{code}{seed}",

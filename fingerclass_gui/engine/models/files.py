@@ -17,6 +17,7 @@ from fingerclass_gui.engine.models.archive import ModelArrays, ModelHeader, requ
 from fingerclass_gui.engine.models.ensemble import Ensemble
 from fingerclass_gui.engine.models.heads import HEADS, PATTERNS
 from fingerclass_gui.engine.models.network import read_network
+from fingerclass_gui.engine.models.views import CHANNELS, SampleWindow
 
 SHIPPED_NAMES = tuple(method.value for method in (Method.AUTO, *TRAINABLE_METHODS))
 MAX_MEMBERS = 64  # these three are far past any shipped model; they bound what a file can
@@ -114,8 +115,8 @@ def _from_file(path: Path, _state: tuple[int, ...]) -> Ensemble:
 
 def _member(name: str, entry: ModelHeader, arrays: ModelArrays) -> ensemble.EnsembleMember:
     size = archive.checked_int(entry["window"]["size"], 8, MAX_WINDOW)
-    window = ensemble.SampleWindow(size, archive.checked_number(entry["window"]["step"], 0.25, 8))
-    network = read_network(name, entry["layers"], arrays, ensemble.CHANNELS)
+    window = SampleWindow(size, archive.checked_number(entry["window"]["step"], 0.25, 8))
+    network = read_network(name, entry["layers"], arrays, CHANNELS)
     attention = archive.checked_floats(arrays, f"{name}.attention", network.channels)
     head = HEADS[entry["head"]].read(arrays, f"{name}.head", network.channels)
     return ensemble.EnsembleMember(ensemble.Encoder(window, network, attention), head)

@@ -1,4 +1,4 @@
-"""Random changes to a print's ridge flow, as if it were tilted, stretched, smudged or laid flat."""
+"""Random changes to a print's ridge flow, as if it were tilted, stretched, smudged or cut."""
 
 import cmath
 import math
@@ -7,25 +7,21 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from fingerclass_gui.engine.models.ensemble import SampleWindow, flow_at, flow_channels
+from fingerclass_gui.engine.models.views import SampleWindow, flow_at, flow_channels
 from fingerclass_gui.engine.ridges.grid import FlowField, Real, blur
 from fingerclass_gui.training.classifier.dataset import TrainingPrint
+from fingerclass_gui.training.classifier.partial import PartialPrint, random_part
 
 TILT_SPREAD = 22.0  # degrees, one standard deviation: a tilt of 30° must be ordinary
 ZOOM_SPREAD = 0.13  # of the size: fingers differ by this much, and so do stated resolutions
 SQUEEZE_SPREAD = 0.035  # of the size: skin stretches, but more would turn one arch into the other
 BEND_SLOPE = 0.07  # the mean local stretch
 BEND_SIGMA = 18.0  # cells: skin bends over several millimetres
-SHIFT = 7.0  # cells, one standard deviation of the window's middle
 GAIN = (0.6, 1.3)  # sensors differ in how coherent their ridges are
-
-FLAT_SHARE = 0.4  # of views: cut down to what a flat sensor would show
-FLAT_HALF_WIDTH = (24.0, 42.0)  # cells: flat prints are 10 to 17 mm wide
-FLAT_HALF_HEIGHT = (32.0, 56.0)  # cells
-FLAT_SHIFT = 9.0  # cells, one standard deviation from the core
-TIP_SHARE = 0.45  # of flat views: people press with the tip, so the core lies low or is lost
-TIP_RISE = 55.0  # cells at most: half of these views then lose the core
-ROLLED_CELLS = 6000  # 250 mm²: a smaller print is little more than flat, and is cut less often
+SHIFT = 7.0  # cells, one standard deviation of the window's middle
+CUT_SHIFT = 4.0  # cells: the same for a partial print, whose middle is that of what is left
+SMOOTH_SHARE = 0.2  # of views: blurred, as the learned field of a latent is
+SMOOTH_SIGMA = (1.0, 2.8)  # cells
 
 SMUDGE_SHARE = 0.4  # of views
 SMUDGE_SIGMA = 7.0  # cells
@@ -54,13 +50,19 @@ class Augmenter:
         self._wear = [_wear(grey[i].model_input.flow, window.size) for i in lenders]
 
     def __call__(self, print_: TrainingPrint) -> Real:
+        """A view at a usual tilt, of the whole print or of a part."""
+        return self.view(print_, self._rng.normal(0, TILT_SPREAD), random_part(print_, self._rng))
+
+    def view(self, print_: TrainingPrint, degrees: float, part: PartialPrint | None) -> Real:
+        """A view of the print, or of that part of it, turned anticlockwise by `degrees`."""
         rng, model_input, offsets = self._rng, print_.model_input, self._window.offsets
-        turn = cmath.rect(1, math.radians(rng.normal(0, TILT_SPREAD)))
+        turn = cmath.rect(1, math.radians(degrees))
         scale = turn * math.exp(rng.normal(0, ZOOM_SPREAD))
         squeeze = self._normal(SQUEEZE_SPREAD)
         bend, bend_by_z, bend_by_conjugate = self._bends[rng.integers(FIELDS)]
-        centre = self._flat_centre(print_, turn)
-        middle = (model_input.centre if centre is None else centre) + self._normal(SHIFT)
+        middle = model_input.centre + self._normal(SHIFT)
+        if part:
+            middle = complex(part.cells.mean()) + self._normal(CUT_SHIFT)
         places = middle + scale * (offsets + squeeze * offsets.conj() + bend)
 
         # A direction goes back through the warp's derivative; this is that, at twice the angle.
@@ -70,26 +72,14 @@ class Augmenter:
 
         if print_.collection.binary and self._wear and rng.random() < WEAR_SHARE:
             flow *= np.rot90(self._wear[rng.integers(len(self._wear))], int(rng.integers(4)))
-        if centre is not None:
-            flow *= self._oval(np.asarray((places - centre) / turn, np.complex64))
         if rng.random() < SMUDGE_SHARE:
             flow = self._smudged(flow)
+        if rng.random() < SMOOTH_SHARE:
+            flow = blur(flow, rng.uniform(*SMOOTH_SIGMA) / self._window.step) * (flow != 0)
+        if part:
+            inside = part.depth(places) + part.raggedness * self._crop(self._clouds).real
+            flow *= np.clip(0.5 + inside / (1 + part.raggedness), 0, 1)
         return flow_channels(flow * rng.uniform(*GAIN))
-
-    def _flat_centre(self, print_: TrainingPrint, turn: complex) -> complex | None:
-        """The middle of a flat impression, or None to leave the print whole."""
-        rng, rolled = self._rng, np.count_nonzero(print_.model_input.flow.real) > ROLLED_CELLS
-        if rng.random() >= (FLAT_SHARE if rolled else FLAT_SHARE**2):
-            return None
-        rise = rng.uniform(0, TIP_RISE) if rng.random() < TIP_SHARE else 0.0
-        return print_.focus + self._normal(FLAT_SHIFT) - 1j * turn * rise
-
-    def _oval(self, offsets: FlowField) -> Real:
-        """1 inside a ragged oval, fading to 0 over a few cells."""
-        across = offsets.real / self._rng.uniform(*FLAT_HALF_WIDTH)
-        down = offsets.imag / self._rng.uniform(*FLAT_HALF_HEIGHT)
-        reach = across * across + down * down + 0.1 * self._crop(self._clouds).real
-        return np.asarray(np.clip((1.1 - reach) * 6, 0, 1), np.float32)
 
     def _smudged(self, flow: FlowField) -> FlowField:
         """Fade the flow in patches, and let noise of up to a quarter of its length take over."""

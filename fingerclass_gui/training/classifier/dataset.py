@@ -18,11 +18,10 @@ from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.errors import TrainingError, UnreadableError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.progress import TrainingProgress
-from fingerclass_gui.engine.models import ensemble
-from fingerclass_gui.engine.models.ensemble import ModelInput, model_input_of
 from fingerclass_gui.engine.models.heads import PATTERNS
+from fingerclass_gui.engine.models.views import LENGTH_FLOOR, ModelInput, levelled_flow
 from fingerclass_gui.engine.pipeline import analyse
-from fingerclass_gui.engine.ridges.grid import blur
+from fingerclass_gui.engine.ridges.grid import Complex, blur
 from fingerclass_gui.formats.images.read import read_images
 from fingerclass_gui.training.generator import generate
 
@@ -37,15 +36,9 @@ _GROUPS = {
 }
 GENERATED_SEEDS = range(1000, 1012)  # far from those of the samples and the tests
 
-# What a second class can be, where a label says only that there is one.
-_POSSIBLE_REFERENCES = {
-    Pattern.PLAIN_ARCH: (Pattern.TENTED_ARCH,),
-    Pattern.TENTED_ARCH: (Pattern.PLAIN_ARCH, Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP),
-    Pattern.LEFT_LOOP: (Pattern.TENTED_ARCH,),
-    Pattern.RIGHT_LOOP: (Pattern.TENTED_ARCH,),
-    Pattern.WHORL: (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP),
-}
+SD4_LABELS = "sd4-labels.csv"  # every SD4 print's classes and card
 
+CELL_PITCH = 4
 FOCUS_SIGMA = 4.0  # double cells: takes in three ridges on each side of a core
 EDGE_POWER = 4  # ridges also bend at a print's edge, which must not count
 
@@ -79,26 +72,33 @@ PPI = {FULL: 500.0, SMALL: 500 * 224 / 512, CROPS: 342.0}
 
 @dataclass(frozen=True, eq=False)
 class TrainingPrint:
-    """An analysed print with its label. Prints with one `finger` are never parted by a fold.
+    """An analysed print with its label. `references` holds its second class, if it has one.
 
-    `references` holds its second class, or the candidates for that if it is not known.
+    Prints of one `group`, a finger or a whole card, are never parted by a fold.
     """
 
     model_input: ModelInput
     pattern: Pattern
     references: tuple[Pattern, ...]
-    finger: str
+    group: str
     collection: PrintCollection = PrintCollection("examples")
+    image: Print | None = None
+
+    @cached_property
+    def cells(self) -> Complex:
+        """Places spread evenly over the foreground, `CELL_PITCH` cells apart."""
+        rows, columns = np.nonzero(self.model_input.flow[::CELL_PITCH, ::CELL_PITCH])
+        return (CELL_PITCH * (columns + 1j * rows)).astype(np.complex64)
 
     @cached_property
     def focus(self) -> complex:
         """The cell, as x + yj, where the ridges curve most as over a core. An arch has one too."""
-        flow = ensemble.levelled_flow(self.model_input.flow[::2, ::2])
+        flow = levelled_flow(self.model_input.flow[::2, ::2])
         smooth, length, inside = (
             blur(values, FOCUS_SIGMA, cv2.BORDER_CONSTANT)
             for values in (flow, np.abs(flow), (flow != 0).astype(np.float32))
         )
-        by_y, by_x = np.gradient(smooth / (length + ensemble.LENGTH_FLOOR * inside + 1e-3))
+        by_y, by_x = np.gradient(smooth / (length + LENGTH_FLOOR * inside + 1e-3))
         # Round a core the field varies as z, and round a delta as its conjugate: this is d/dz.
         likeness = np.abs(by_x - 1j * by_y) * inside**EDGE_POWER
         row, column = divmod(int(likeness.argmax()), likeness.shape[1])
@@ -113,6 +113,13 @@ def labels_of(prints: Sequence[TrainingPrint]) -> NDArray[np.intp]:
 def references_of(prints: Sequence[TrainingPrint]) -> NDArray[np.bool_]:
     """Whether each pattern is among each print's references, shaped [print, pattern]."""
     return np.array([[p in print_.references for p in PATTERNS] for print_ in prints])
+
+
+def sampling_weights(prints: Sequence[TrainingPrint]) -> NDArray[np.float64]:
+    """Each print's chance of being drawn, by its collection's share."""
+    sizes = Counter(print_.collection for print_ in prints)
+    chances = np.array([print_.collection.share / sizes[print_.collection] for print_ in prints])
+    return np.asarray(chances / chances.sum())
 
 
 def finger_key(example: TrainingExample, index: int) -> str:
@@ -131,7 +138,7 @@ def analyse_examples(
         try:
             print_ = example.load()
             name += f" ({print_.file})" if print_.file else ""
-            model_input = model_input_of(analyse(print_))
+            model_input = analyse(print_).model_input
         except (UnreadableError, OSError) as error:
             notes.append(f"{name} was skipped. {error}")
             continue
@@ -162,44 +169,48 @@ def check_enough(labels: Iterable[tuple[str, Pattern]], skipped: int = 0) -> Non
 
 
 def assign_folds(prints: Sequence[TrainingPrint], folds: int, seed: int) -> NDArray[np.intp]:
-    """Each print's fold. Fingers are shuffled, then dealt out one pattern after another."""
-    patterns = {print_.finger: PATTERNS.index(print_.pattern) for print_ in prints}
-    fingers = list(patterns)
-    shuffled = [fingers[i] for i in np.random.default_rng(seed).permutation(len(fingers))]
+    """Each print's fold. Groups are shuffled, then dealt out one pattern after another."""
+    patterns = {print_.group: PATTERNS.index(print_.pattern) for print_ in prints}
+    groups = list(patterns)
+    shuffled = [groups[i] for i in np.random.default_rng(seed).permutation(len(groups))]
     shuffled.sort(key=patterns.__getitem__)
-    fold = {finger: i % folds for i, finger in enumerate(shuffled)}
-    return np.array([fold[print_.finger] for print_ in prints], np.intp)
+    fold = {group: i % folds for i, group in enumerate(shuffled)}
+    return np.array([fold[print_.group] for print_ in prints], np.intp)
 
 
-def read_label_rows(folder: Path) -> list[dict[str, str]]:
-    """The rows of a collection's labels.csv. Raises TrainingError."""
+def read_label_rows(folder: Path, name: str = "labels.csv") -> list[dict[str, str]]:
+    """The rows of a folder's table of labels. Raises TrainingError."""
     try:
-        return list(csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()))
+        return list(csv.DictReader((folder / name).read_text("utf-8").splitlines()))
     except OSError as error:
         raise TrainingError(f"{error.filename} cannot be read: {error.strerror}.") from error
 
 
 def read_corpus(data: Path) -> list[TrainingPrint]:
-    """The shipped models' prints. The full-size ones come first, in the order of their labels."""
-    prints = [print_ for collection in PPI for print_ in _read_collection(data, collection)]
+    """The shipped models' prints, grouped by card. The full-size ones come first."""
+    records = {row["print"]: row for row in read_label_rows(data, SD4_LABELS)}
+    prints = []
+    for collection, ppi in PPI.items():
+        for row in read_label_rows(data / collection.name):
+            record = records[Path(row["file"]).stem]
+            references = (Pattern(record["reference"]),) if record["reference"] else ()
+            image = read_images(data / collection.name / row["file"], ppi)[0]
+            labels = Pattern(record["pattern"]), references, record["card"]
+            prints += _from_image(image, *labels, collection)
     for secondary in Secondary:
         for seed in GENERATED_SEEDS:
-            model_input = model_input_of(analyse(Print(generate(secondary, seed).pixels)))
-            assert model_input
-            finger = f"{secondary} {seed}"
-            prints.append(TrainingPrint(model_input, secondary.pattern, (), finger, GENERATED))
+            image = Print(generate(secondary, seed).pixels)
+            prints += _from_image(image, secondary.pattern, (), f"{secondary} {seed}", GENERATED)
     return prints
 
 
-def _read_collection(data: Path, collection: PrintCollection) -> Iterator[TrainingPrint]:
-    folder = data / collection.name
-    for row in read_label_rows(folder):
-        pattern = Pattern(row["pattern"])
-        references = _POSSIBLE_REFERENCES[pattern] if row.get("ambiguous") == "1" else ()
-        if row.get("reference"):
-            references = (Pattern(row["reference"]),)
-        print_ = read_images(folder / row["file"], PPI[collection])[0]
-        if model_input := model_input_of(analyse(print_)):
-            yield TrainingPrint(model_input, pattern, references, row["finger"], collection)
-        elif collection is FULL:
-            raise TrainingError(f"No print was found in {row['file']}.")
+def _from_image(
+    image: Print,
+    pattern: Pattern,
+    references: tuple[Pattern, ...],
+    group: str,
+    collection: PrintCollection,
+) -> Iterator[TrainingPrint]:
+    """The image as a training print, unless it shows no ridges."""
+    if model_input := analyse(image).model_input:
+        yield TrainingPrint(model_input, pattern, references, group, collection, image)

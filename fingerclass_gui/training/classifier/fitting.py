@@ -85,7 +85,7 @@ def fit(
     dataset.check_enough((dataset.finger_key(e, i), e.pattern) for i, e in enumerate(examples))
     usable, notes = dataset.analyse_examples(examples, part(0, READ, "Reading the prints"))
     prints = list(usable.values())
-    dataset.check_enough(((one.finger, one.pattern) for one in prints), skipped=len(notes))
+    dataset.check_enough(((one.group, one.pattern) for one in prints), skipped=len(notes))
 
     learn = _learner(kind, prints, seed, part(READ, MEASURED, "Measuring the prints"))
     folds = dataset.assign_folds(prints, FOLDS, seed)

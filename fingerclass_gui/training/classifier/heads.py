@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.progress import TrainingProgress
 from fingerclass_gui.engine.models import heads
-from fingerclass_gui.engine.models.ensemble import Encoder, sampled_view
+from fingerclass_gui.engine.models.ensemble import Encoder
 from fingerclass_gui.engine.models.heads import PATTERNS, ForestHead, Head, KnnHead, SvmHead
 from fingerclass_gui.engine.models.network import as_stored
+from fingerclass_gui.engine.models.views import sampled_view
 from fingerclass_gui.engine.ridges.grid import Real
 from fingerclass_gui.training.classifier.augmentation import Augmenter
 from fingerclass_gui.training.classifier.dataset import TrainingPrint, labels_of

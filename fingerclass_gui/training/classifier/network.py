@@ -1,23 +1,26 @@
 """Training a convolutional network to tell the five patterns apart."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import nn
 
 from fingerclass_gui.domain.progress import TrainingProgress
-from fingerclass_gui.engine.models import ensemble
-from fingerclass_gui.engine.models.ensemble import Encoder, EnsembleMember, SampleWindow
+from fingerclass_gui.engine.models.ensemble import Encoder, EnsembleMember
 from fingerclass_gui.engine.models.heads import MIRRORED_PATTERNS, PATTERNS, LinearHead
 from fingerclass_gui.engine.models.network import ConvNetwork
+from fingerclass_gui.engine.models.views import CHANNELS, SampleWindow, mirrored_view
 from fingerclass_gui.engine.ridges.grid import Real
 from fingerclass_gui.training import torch_layers
 from fingerclass_gui.training.classifier.augmentation import Augmenter
-from fingerclass_gui.training.classifier.dataset import TrainingPrint, labels_of, references_of
-from fingerclass_gui.training.torch_layers import ConvShape, ConvStack, Muon, to_array
+from fingerclass_gui.training.classifier.dataset import (
+    TrainingPrint,
+    labels_of,
+    references_of,
+    sampling_weights,
+)
+from fingerclass_gui.training.torch_layers import ConvShape, ConvStack, to_array
 
 WINDOW = SampleWindow(size=64, step=2.0)  # 26 mm a side: a whole rolled print
 SHAPES = (
@@ -26,11 +29,6 @@ SHAPES = (
     *(ConvShape(96, stride=2), ConvShape(96), ConvShape(96), ConvShape(96)),
 )
 BATCH = 64  # views, half of them mirrored
-MUON_RATE, MUON_DECAY = 0.02, 0.1  # for the inner convolutions
-ADAM_RATE, ADAM_DECAY = 4e-3, 0.05  # for everything else
-FINE_TUNING_RATE = 1e-4  # Adam's, on a finished network: a few prints must not undo what it knows
-WARM_UP_STEPS = 40
-DECAY_SHARE = 0.7  # of the steps, over which the rates fall to nothing
 REFERENCE_WEIGHT = 0.2  # of a label, given to its second class
 SMOOTHING = 0.01  # of a label, spread over all classes, since some labels are wrong
 MIN_PRIOR = 0.01  # for a class that a collection lacks
@@ -48,32 +46,22 @@ def train_member(
     torch.manual_seed(int(rng.integers(1 << 62)))
     window = start.encoder.window if start else WINDOW
     stack, last = _copy_of(start) if start else _new_network()
-    inner = [] if start else [convolution.weight for convolution in stack.convolutions[1:]]
-    everything = [*stack.modules.parameters(), *last.parameters()]
-    rest = [weight for weight in everything if all(weight is not other for other in inner)]
-    muon = Muon(inner, MUON_DECAY)
-    adam = torch.optim.AdamW(rest, weight_decay=ADAM_DECAY, fused=True)
-
-    augment, chances = Augmenter(window, prints, rng), _sampling_weights(prints)
+    augment, chances = Augmenter(window, prints, rng), sampling_weights(prints)
     truths = [torch.from_numpy(f(prints)) for f in (labels_of, references_of, _priors)]
     half = BATCH // 2
-    for step in range(steps):
+
+    def loss(step: int) -> torch.Tensor:
         progress(step / steps, "Training the network")
         chosen = rng.choice(len(prints), BATCH, p=chances)
         views = np.stack([augment(prints[i]) for i in chosen])
-        views[:half] = ensemble.mirrored_view(views[:half])
+        views[:half] = mirrored_view(views[:half])
         with torch_layers.fast_arithmetic():
             maps = last(stack(torch.from_numpy(views).permute(0, 3, 1, 2))).float().flatten(2)
         scores = (maps[:, :-1] * maps[:, -1:].softmax(2)).sum(2)
         scores = torch.cat([scores[:half, MIRRORED_PATTERNS], scores[half:]])
-        torch.autograd.backward(_loss(scores, *(truth[chosen] for truth in truths)))
+        return _loss(scores, *(truth[chosen] for truth in truths))
 
-        pace = min((step + 1) / WARM_UP_STEPS, 1, (1 - step / steps) / DECAY_SHARE)
-        adam.param_groups[0]["lr"] = pace * (FINE_TUNING_RATE if start else ADAM_RATE)
-        adam.step()
-        adam.zero_grad()
-        muon.step(pace * MUON_RATE)
-
+    torch_layers.fit_with_muon(stack, last, loss, steps, fine_tuning=start is not None)
     weights, bias = to_array(last.weight)[:, :, 0, 0], to_array(last.bias)
     encoder = Encoder(window, ConvNetwork(stack.layers()), attention=weights[-1])
     return EnsembleMember(encoder, LinearHead(weights[:-1], bias[:-1]))
@@ -81,7 +69,7 @@ def train_member(
 
 def _new_network() -> tuple[ConvStack, nn.Conv2d]:
     """The stack, and a last layer that scores each place for each pattern and for attention."""
-    stack = ConvStack(ensemble.CHANNELS, SHAPES)
+    stack = ConvStack(CHANNELS, SHAPES)
     return stack, nn.Conv2d(SHAPES[-1].channels, len(PATTERNS) + 1, 1)
 
 
@@ -92,12 +80,6 @@ def _copy_of(member: EnsembleMember) -> tuple[ConvStack, nn.Conv2d]:
     weights = np.vstack([head.weights, encoder.attention])
     torch_layers.set_weights(last, weights[..., None, None], np.pad(head.bias, (0, 1)))
     return ConvStack.of(encoder.network), last
-
-
-def _sampling_weights(prints: Sequence[TrainingPrint]) -> NDArray[np.float64]:
-    sizes = Counter(print_.collection for print_ in prints)
-    chances = np.array([print_.collection.share / sizes[print_.collection] for print_ in prints])
-    return np.asarray(chances / chances.sum())
 
 
 def _priors(prints: Sequence[TrainingPrint]) -> Real:
