@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import Print
+from fingerclass_gui.engine.models.pose import Pose, find_pose
+from fingerclass_gui.engine.models.views import ModelInput, model_input_at
 from fingerclass_gui.engine.points import curvature
 from fingerclass_gui.engine.points.poincare import Singularity, strength_and_directions
 from fingerclass_gui.engine.ridges.grid import FlowField, Grid, Real
@@ -41,6 +43,16 @@ class Analysis:
     poincare: NDArray[np.int8]
     marks: tuple[Mark, ...]
     tfcp: Point | None
+
+    @cached_property
+    def model_input(self) -> ModelInput | None:
+        """What a network is given of the print, or None if there is no foreground."""
+        return model_input_at(self.flow, self.grid.place(self.tfcp)) if self.tfcp else None
+
+    @cached_property
+    def pose(self) -> Pose | None:
+        """Which way is up, and what part of a finger shows; None if there is no foreground."""
+        return find_pose(self.model_input) if self.model_input else None
 
     @cached_property
     def orientation(self) -> Real:

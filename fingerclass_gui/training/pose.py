@@ -57,7 +57,7 @@ def train_pose(
         total += sum(WEIGHTS[one] * error(found[:, one], wanted[:, one]) for one in (TIP, COVERAGE))
         return total + WEIGHTS[CLEAN] * error(outputs[:, CLEAN], clean.float())
 
-    fit_with_muon(stack, last, loss, steps)
+    fit_with_muon([stack], last, loss, steps)
     return network_file("pose", stack, last)
 
 

@@ -102,19 +102,20 @@ def fit_image_network(
 
 
 def fit_with_muon(
-    stack: ConvStack,
+    stacks: Sequence[ConvStack],
     rest: nn.Module,
     loss: Callable[[int], torch.Tensor],
     steps: int,
     *,
     fine_tuning: bool = False,
 ) -> None:
-    """Fit a stack's inner convolutions by Muon, and its other weights and `rest` by Adam.
+    """Fit the stacks' inner convolutions by Muon, and their other weights and `rest` by Adam.
 
     In fine tuning, Adam fits them all, slowly.
     """
-    inner = [] if fine_tuning else [convolution.weight for convolution in stack.convolutions[1:]]
-    everything = [*stack.modules.parameters(), *rest.parameters()]
+    weights = [convolution.weight for stack in stacks for convolution in stack.convolutions]
+    inner = [] if fine_tuning else weights[1:]
+    everything = nn.ModuleList([*(stack.modules for stack in stacks), rest]).parameters()
     others = [weight for weight in everything if all(weight is not one for one in inner)]
     muon = Muon(inner, MUON_DECAY)
     adam = torch.optim.AdamW(others, weight_decay=ADAM_DECAY, fused=True)
@@ -129,10 +130,18 @@ def fit_with_muon(
 
 def network_file(kind: str, stack: ConvStack, last: nn.Conv2d) -> bytes:
     """The model file of a stack and an unrectified last layer."""
-    output = ConvLayer(to_array(last.weight), to_array(last.bias), rectified=False)
     arrays: dict[str, np.typing.NDArray[np.float16]] = {}
-    layers = ConvNetwork([*stack.layers(), output]).stored(kind, arrays)
-    return archive.pack({"kind": kind, "layers": layers}, arrays)
+    return archive.pack({"kind": kind, "layers": stored_layers(kind, stack, last, arrays)}, arrays)
+
+
+def stored_layers(
+    name: str, stack: ConvStack, last: Any, arrays: dict[str, np.typing.NDArray[np.float16]]
+) -> list[archive.ModelHeader]:
+    """Put a stack, and any unrectified `last` layer, among a file's arrays; return its header."""
+    layers = stack.layers()
+    if last:
+        layers.append(ConvLayer(to_array(last.weight), to_array(last.bias), rectified=False))
+    return ConvNetwork(layers).stored(name, arrays)
 
 
 def to_array(tensor: Any) -> Real:

@@ -189,7 +189,7 @@ def read_label_rows(folder: Path, name: str = "labels.csv") -> list[dict[str, st
 def read_corpus(data: Path) -> list[TrainingPrint]:
     """The shipped models' prints, grouped by card. The full-size ones come first."""
     records = {row["print"]: row for row in read_label_rows(data, SD4_LABELS)}
-    prints = []
+    prints: list[TrainingPrint] = []
     for collection, ppi in PPI.items():
         for row in read_label_rows(data / collection.name):
             record = records[Path(row["file"]).stem]

@@ -22,11 +22,11 @@ from fingerclass_gui.training.classifier.dataset import (
 )
 from fingerclass_gui.training.torch_layers import ConvShape, ConvStack, to_array
 
-WINDOW = SampleWindow(size=64, step=2.0)  # 26 mm a side: a whole rolled print
+WINDOW = SampleWindow(size=56, step=2.1)  # 24 mm a side: nearly a whole rolled print
 SHAPES = (
     ConvShape(32, kernel=4, stride=2),
-    *(ConvShape(64, stride=2), ConvShape(64)),
-    *(ConvShape(96, stride=2), ConvShape(96), ConvShape(96), ConvShape(96)),
+    *(ConvShape(48, stride=2), ConvShape(48)),
+    *(ConvShape(80, stride=2), ConvShape(80), ConvShape(80), ConvShape(80)),
 )
 BATCH = 64  # views, half of them mirrored
 REFERENCE_WEIGHT = 0.2  # of a label, given to its second class
@@ -61,7 +61,7 @@ def train_member(
         scores = torch.cat([scores[:half, MIRRORED_PATTERNS], scores[half:]])
         return _loss(scores, *(truth[chosen] for truth in truths))
 
-    torch_layers.fit_with_muon(stack, last, loss, steps, fine_tuning=start is not None)
+    torch_layers.fit_with_muon([stack], last, loss, steps, fine_tuning=start is not None)
     weights, bias = to_array(last.weight)[:, :, 0, 0], to_array(last.bias)
     encoder = Encoder(window, ConvNetwork(stack.layers()), attention=weights[-1])
     return EnsembleMember(encoder, LinearHead(weights[:-1], bias[:-1]))

@@ -102,8 +102,8 @@ class ShippedClassifiers:
 
     def _training_set(self, fold: int) -> list[TrainingPrint]:
         """The prints of every collection, less the fingers of one fold; the last fold has none."""
-        held = {self._full[i].finger for i in np.flatnonzero(self._folds == fold)}
-        return [print_ for print_ in self._prints if print_.finger not in held]
+        held = {self._full[i].group for i in np.flatnonzero(self._folds == fold)}
+        return [print_ for print_ in self._prints if print_.group not in held]
 
     def _out_of_fold(self, members: Sequence[EnsembleMember]) -> PatternScores:
         scores = np.zeros((len(self._full), len(PATTERNS)))

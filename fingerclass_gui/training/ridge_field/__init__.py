@@ -1,0 +1,1 @@
+"""Training the network that finds the ridge area and field of a latent."""
