@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.prints import Contents, Print
+from fingerclass_gui.engine.photographs.fingertips import as_photograph, fingertip_prints
 from fingerclass_gui.engine.scale import with_scale
 from fingerclass_gui.engine.splitting.split import split
 from fingerclass_gui.formats.folders import StrPath
@@ -19,20 +20,25 @@ def read_prints(path: StrPath, ppi: float | None = None) -> list[Print]:
 def decode_images(data: bytes, file: str, ppi: float | None = None) -> Contents:
     """A file's whole images, each with its scale. Raises UnreadableError if none can be read."""
     contents = decode_file(data, file, ppi)
-    return Contents([with_scale(image) for image in contents.images], contents.refused)
+    return Contents([_scaled(image) for image in contents.images], contents.refused)
 
 
 def decode_image(data: bytes, file: str, record: int, ppi: float | None = None) -> Print:
     """The whole image numbered `record`, from 0, with its scale. Raises UnreadableError."""
-    return with_scale(decode_record(data, file, record, ppi))
+    return _scaled(decode_record(data, file, record, ppi))
 
 
 def decode_prints(data: bytes, file: str, ppi: float | None = None) -> Contents:
     """The prints in a file's content, numbered through the file. Raises UnreadableError."""
     whole = decode_images(data, file, ppi)
-    prints = (print_ for image in whole.images for print_ in split(image))
+    prints = (print_ for image in whole.images for print_ in prints_in(image))
     numbered = [replace(print_, index=index) for index, print_ in enumerate(prints)]
     return Contents(numbered, whole.refused)
+
+
+def prints_in(image: Print) -> list[Print]:
+    """The prints of a whole image or, if it is a photograph of fingers, their mirrored tips."""
+    return fingertip_prints(image) or split(image)
 
 
 def explain_failure(error: Exception) -> str:
@@ -42,3 +48,9 @@ def explain_failure(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "There is not enough memory to analyse the image."
     return f"The analysis failed unexpectedly ({type(error).__name__}: {error})."
+
+
+def _scaled(image: Print) -> Print:
+    """A whole image with its scale. A photograph's is that of its fingers, whatever its tag."""
+    image = as_photograph(image)
+    return image if image.stored.fingertips else with_scale(image)

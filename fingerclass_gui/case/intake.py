@@ -17,10 +17,9 @@ from fingerclass_gui.domain.prints import Print, Stored
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result
-from fingerclass_gui.engine.splitting.split import split
 from fingerclass_gui.formats.folders import StrPath, find_files
 from fingerclass_gui.formats.images.read import file_content
-from fingerclass_gui.prints import decode_image, decode_prints, explain_failure
+from fingerclass_gui.prints import decode_image, decode_prints, explain_failure, prints_in
 from fingerclass_gui.store.case import Case
 from fingerclass_gui.store.history import digest, now
 from fingerclass_gui.workers.pool import WORKER_DIED, run_jobs, with_worker_count
@@ -156,7 +155,7 @@ def _cuts(data: bytes, prints: Iterable[Print], settings: Settings) -> Iterator[
         with suppress(UnreadableError):
             image = decode_image(data, file, record)
             # Only a plate whose scale was estimated gives each print its own.
-            return image, split(image) if image.ppi_source is PpiSource.ESTIMATED else []
+            return image, prints_in(image) if image.ppi_source is PpiSource.ESTIMATED else []
         return None
 
     for print_ in prints:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, fields
+from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,14 @@ from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, PpiSource, checked_ppi
 
 Pixels = NDArray[np.uint8]  # grey levels, indexed [y, x]
+
+
+class Channel(StrEnum):
+    """One colour of an image, in the order in which its pixels hold them."""
+
+    RED = "red"
+    GREEN = "green"
+    BLUE = "blue"
 
 
 @dataclass(frozen=True)
@@ -33,12 +42,14 @@ class Region:
     """Where a print lies in its file, and how it is presented. The original is never changed.
 
     It is the image at `record` in the file, cut to `box` (None for all of it), then mirrored.
+    A `channel` takes the place of the grey that a colour image is given when it is read.
     """
 
     record: int = 0
     box: Box | None = None
     mirrored: bool = False
     inverted: bool = False
+    channel: Channel | None = None
 
 
 @dataclass(frozen=True)
@@ -71,6 +82,7 @@ class Stored:
     `candidates` are the positions that the image's record offers, where it offers several.
     `tonal_reversal` is field 9.314: N if the image is a negative, P if in part, U if it may be.
     `coarse_class` is its class where the file says no more than arch, or a loop of unknown slant.
+    `fingertips` are their boxes on the whole image, if it is taken for a photograph of fingers.
     """
 
     marks: tuple[Mark, ...] = ()
@@ -85,11 +97,12 @@ class Stored:
     areas: tuple[StoredArea, ...] = ()
     tonal_reversal: str = ""
     coarse_class: Primary | Basic | None = None
+    fingertips: tuple[Box, ...] = ()
 
     @property
     def maybe_mirrored(self) -> bool:
         """Whether the file suggests that the image is a mirror image."""
-        return any("mirror" in doubt for doubt in self.doubts)
+        return bool(self.fingertips) or any("mirror" in doubt for doubt in self.doubts)
 
 
 WHOLE_IMAGE, NOTHING_STORED = Region(), Stored()
@@ -116,7 +129,7 @@ class Print:
     """An 8-bit grey image of one impression, indexed [y, x], or a whole image that holds several.
 
     `position` and `impression` are ANSI/NIST's codes. `area` is the ridge area if a person drew
-    it, and None leaves it to be found.
+    it, and None leaves it to be found. `colours` are its RGB pixels, if it has colour.
     """
 
     pixels: Pixels
@@ -129,6 +142,7 @@ class Print:
     region: Region = WHOLE_IMAGE
     stored: Stored = NOTHING_STORED
     area: DrawnArea | None = None
+    colours: Pixels | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if self.pixels.ndim != 2 or self.pixels.dtype != np.uint8 or self.pixels.size == 0:

@@ -11,7 +11,7 @@ from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.fbi import Subclass, Tracing
 from fingerclass_gui.domain.labels import Answer, Label, Level, Rater, Role, level_of
 from fingerclass_gui.domain.points import Kind, Mark, Point
-from fingerclass_gui.domain.prints import Box, Region
+from fingerclass_gui.domain.prints import Box, Channel, Region
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.settings import ModelFile, Settings, Thresholds
 from fingerclass_gui.store.history import Body
@@ -163,12 +163,16 @@ def from_region(region: Region) -> Body:
     if one := region.box:
         # Adding 0.0 makes 0.0 of -0.0.
         box = vars(one) | {key: float(getattr(one, key)) + 0.0 for key in ("x", "y", "turn")}
-    return {**vars(region), "box": box}
+    body = {**vars(region), "box": box}
+    if not region.channel:
+        del body["channel"]
+    return body
 
 
 def to_region(body: Body) -> Region:
     box = body["box"] and Box(**body["box"])
-    return Region(body["record"], box, body["mirrored"], body["inverted"])
+    channel = Channel(body["channel"]) if body.get("channel") else None
+    return Region(body["record"], box, body["mirrored"], body["inverted"], channel)
 
 
 def from_settings(settings: Settings) -> Body:

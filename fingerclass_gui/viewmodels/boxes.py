@@ -123,7 +123,9 @@ class BoxEditor:
             wanted[first.print_id] = now
         for draft in self.drafts:
             if draft.print_id is None:
-                region = Region(old.region.record, draft.box, inverted=old.region.inverted)
+                # Every finger of a photograph is a mirror image, but not every print of a page.
+                mirrored = old.region.mirrored and self._print.first.region.mirrored
+                region = replace(old.region, box=draft.box, mirrored=mirrored)
                 number += 1
                 cut = replace(old, region=region, position=None)
                 wanted[number] = cuts.CutState(cut, filing=filing)

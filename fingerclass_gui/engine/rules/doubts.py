@@ -50,6 +50,14 @@ MIN_AREA_MM2 = 100.0  # a smaller fragment may leave out a core and both deltas
 NEAR_EDGE_MM = 4.5  # the sharpest bend of a rolled arch is deeper inside than this
 NO_FINGERTIP = frozenset([*range(19, 40), *range(60, 87)])  # ANSI/NIST: tip, joint, palm, foot
 FAINT_STRENGTH = 0.22  # counts from fainter points often differ between two impressions
+_MIRRORED_PHOTOGRAPH = (
+    "This is taken to be a photograph of a finger, so it was mirrored: the class is as its print"
+    " would have it. If it is a print, or the camera mirrored it already, undo the mirroring."
+)
+_UNMIRRORED_PHOTOGRAPH = (
+    "This looks like a photograph of a finger, and is not mirrored: its print would have left and"
+    " right loops swapped."
+)
 
 
 class Doubt(NamedTuple):
@@ -99,7 +107,9 @@ def _quality_doubts(landmarks: Landmarks) -> Iterator[str]:
     yield from print_.stored.doubts
     if is_latent(print_.impression):
         yield "The file calls it a latent, which may be partial, distorted or turned."
-    if print_.impression in CONTACTLESS:
+    if print_.stored.fingertips:
+        yield _MIRRORED_PHOTOGRAPH if print_.region.mirrored else _UNMIRRORED_PHOTOGRAPH
+    elif print_.impression in CONTACTLESS:
         yield "The file calls it a photograph of a finger, which may be mirrored."
     if print_.position in NO_FINGERTIP:
         yield "The file calls it a tip, a joint, or part of a palm or a foot."

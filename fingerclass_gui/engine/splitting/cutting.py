@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fingerclass_gui.domain.points import Mark, Point
-from fingerclass_gui.domain.prints import Box, Pixels, Print, Region
+from fingerclass_gui.domain.prints import Box, Channel, Pixels, Print, Region
 
 ImageSize = tuple[int, int]  # width and height, in pixels
 Affine = NDArray[np.floating[Any]]
@@ -26,20 +26,18 @@ def cut(image: Print, region: Region) -> Print:
 
     Pixels are resampled only for a turn that is no quarter turn. Stored marks outside are dropped.
     """
-    size, pixels = (image.width, image.height), image.pixels
+    size = image.width, image.height
     box = region.box or whole_box(size)
-    if region.box or region.mirrored:
-        how = cv2.INTER_CUBIC if box.turn % 90 else cv2.INTER_NEAREST
-        matrix, shape = _onto_image(box, region.mirrored)[:2], (box.width, box.height)
-        flags, border = how | cv2.WARP_INVERSE_MAP, (_background_grey(pixels),)
-        warped = cv2.warpAffine(pixels, matrix, shape, flags=flags, borderValue=border)
-        pixels = np.asarray(warped, np.uint8)
-    if region.inverted:
-        pixels = ~pixels
+    colours = None if image.colours is None else _cut_pixels(image.colours, box, region)
+    if region.channel and colours is not None:
+        pixels = np.ascontiguousarray(colours[..., list(Channel).index(region.channel)])
+    else:
+        pixels = _cut_pixels(image.pixels, box, region)
     marks = tuple(mark_to_print(mark, size, region) for mark in image.stored.marks)
     if region.box:
         marks = tuple(m for m in marks if -1 < m.x < box.width and -1 < m.y < box.height)
-    return replace(image, pixels=pixels, region=region, stored=replace(image.stored, marks=marks))
+    stored = replace(image.stored, marks=marks)
+    return replace(image, pixels=pixels, colours=colours, region=region, stored=stored)
 
 
 def to_print(point: Point, image_size: ImageSize, region: Region) -> Point:
@@ -74,6 +72,16 @@ def whole_box(image_size: ImageSize) -> Box:
     return Box((width - 1) / 2, (height - 1) / 2, width, height)
 
 
+def _cut_pixels(pixels: Pixels, box: Box, region: Region) -> Pixels:
+    if region.box or region.mirrored:
+        how = cv2.INTER_CUBIC if box.turn % 90 else cv2.INTER_NEAREST
+        matrix, shape = _onto_image(box, region.mirrored)[:2], (box.width, box.height)
+        flags, border = how | cv2.WARP_INVERSE_MAP, _background(pixels)
+        warped = cv2.warpAffine(pixels, matrix, shape, flags=flags, borderValue=border)
+        pixels = np.asarray(warped, np.uint8)
+    return ~pixels if region.inverted else pixels
+
+
 def _onto_image(box: Box, mirrored: bool) -> Affine:
     """The 3 x 3 matrix that takes a pixel of the print to its place on the image."""
     angle = math.radians(box.turn)
@@ -91,9 +99,11 @@ def _mapped(matrix: Affine, point: Point) -> Point:
     return Point(round(x, 9) + 0.0, round(y, 9) + 0.0)
 
 
-def _background_grey(pixels: Pixels) -> float:
-    """The grey round the rim of the image, which fills whatever a box holds beyond it."""
-    rows, columns = (np.linspace(0, side - 1, GREY_SAMPLES).astype(int) for side in pixels.shape)
+def _background(pixels: Pixels) -> list[float]:
+    """The grey or colour round the rim of the image, which fills whatever a box holds beyond it."""
+    rows, columns = (
+        np.linspace(0, side - 1, GREY_SAMPLES).astype(int) for side in pixels.shape[:2]
+    )
     rim = np.ones((GREY_SAMPLES, GREY_SAMPLES), bool)
     rim[RIM:-RIM, RIM:-RIM] = False
-    return float(np.median(pixels[np.ix_(rows, columns)][rim]))
+    return list(map(float, np.median(np.atleast_3d(pixels)[np.ix_(rows, columns)][rim], axis=0)))

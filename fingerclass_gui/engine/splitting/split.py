@@ -179,7 +179,9 @@ def _as_stored(image: Print, print_: Print, *, alone: bool) -> Print:
 
     def recut(region: Region) -> Print:
         made = cut(image, region)
-        return replace(print_, pixels=made.pixels, region=region, stored=made.stored)
+        return replace(
+            print_, pixels=made.pixels, colours=made.colours, region=region, stored=made.stored
+        )
 
     if image.stored.tonal_reversal == "N":
         print_ = recut(region := replace(region, inverted=True))

@@ -34,18 +34,21 @@ class DecodedImage:
     scale: PpiPair | None = None
     flipped: bool = False
     conversions: tuple[str, ...] = ()
+    colours: Pixels | None = None
 
 
 def decode_pixels(data: bytes, page: int = 0) -> DecodedImage:
-    """A page as 8-bit grey, shaped [row, column]. Raises UnreadableError."""
+    """A page as 8-bit grey, shaped [row, column], and any colours. Raises UnreadableError."""
     answer, pixels = _request(data, page, True, TIMEOUT_S + count_pixels(data, page) / 1e6)
     width, height = answer["size"]
-    if not pixels or len(pixels) != width * height:
+    levels, count = np.frombuffer(pixels, np.uint8), width * height
+    if not pixels or len(pixels) not in (count, 4 * count):
         raise _damaged(data)
     scale = (answer["scale"][0], answer["scale"][1]) if answer["scale"] else None
-    grey = np.frombuffer(pixels, np.uint8).reshape(height, width)
+    grey = levels[:count].reshape(height, width)
+    colours = levels[count:].reshape(height, width, 3) if len(levels) > count else None
     conversions = tuple(answer.get("conversions", ()))
-    return DecodedImage(grey, scale, answer.get("flipped", False), conversions)
+    return DecodedImage(grey, scale, answer.get("flipped", False), conversions, colours)
 
 
 def count_pixels(data: bytes, page: int = 0) -> int:

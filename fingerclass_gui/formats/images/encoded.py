@@ -7,7 +7,7 @@ from PIL import Image
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import NOTHING_STORED, Pixels, Stored
-from fingerclass_gui.formats.images.grey import to_eight_bits, to_grey
+from fingerclass_gui.formats.images.grey import to_colours, to_eight_bits, to_grey
 from fingerclass_gui.formats.limits import check_image_size
 from fingerclass_gui.formats.nist.fields import TaggedFields
 
@@ -74,6 +74,14 @@ def read_raw(data: bytes, header: ImageHeader) -> Pixels:
         raise UnreadableError("The image is damaged: its pixels do not match its stated size.")
     pixels = _grey(data, header)
     return ~pixels if header.ink_is_high else pixels
+
+
+def raw_colours(data: bytes, header: ImageHeader) -> Pixels | None:
+    """The RGB pixels of rows that `read_raw` has read, if they have colour."""
+    if header.depth != _COLOUR:
+        return None
+    colours = to_colours(Image.frombytes("RGB", (header.width, header.height), data))
+    return np.asarray(colours) if colours else None
 
 
 def _length(header: ImageHeader) -> int:

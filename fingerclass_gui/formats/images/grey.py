@@ -18,7 +18,10 @@ STEP = 3  # px: over this distance ridges change, and shading does not
 CLEAR_GAIN = 1.5  # one colour replaces brightness where it has this many times the contrast
 OUTLIER_PERCENT = 0.01  # at either end, such as a sensor's hot pixels
 MIN_RANGE_USED = 0.4  # of the range of its bits: an image that uses less is stretched
+MAX_COLOUR_PIXELS = 65_000_000  # a larger image is kept in grey alone, to spare memory
+MIN_TINT = 3  # levels between two channels: less is the rounding of a grey image
 BAND_ROWS = 256  # converted at once
+_COLOURED = ("RGB", "RGBA", "RGBX", "P", "PA", "CMYK", "YCbCr")  # Pillow's modes
 
 
 def to_grey(image: Image.Image, narrowed: bool = False) -> Image.Image:
@@ -32,6 +35,17 @@ def to_grey(image: Image.Image, narrowed: bool = False) -> Image.Image:
     grey = _without_alpha(image) if image.has_transparency_data else _without_colour(image)
     # With 12 bits in 16, the high byte reaches only 15.
     return ImageOps.autocontrast(grey) if narrowed and not any(grey.histogram()[64:]) else grey
+
+
+def to_colours(image: Image.Image) -> Image.Image | None:
+    """The image in RGB, on white. None if it is grey in all but name, or too large."""
+    if image.mode not in _COLOURED or image.width * image.height > MAX_COLOUR_PIXELS:
+        return None
+    colours = _on_white(image.convert("RGBA")) if image.has_transparency_data else image
+    colours = colours if colours.mode == "RGB" else colours.convert("RGB")
+    red, *others = _sample(colours).split()
+    tinted = (any(ImageChops.difference(red, other).histogram()[MIN_TINT:]) for other in others)
+    return colours if any(tinted) else None
 
 
 def to_eight_bits(levels: "NDArray[Any]") -> "Pixels":
@@ -63,12 +77,15 @@ def to_eight_bits(levels: "NDArray[Any]") -> "Pixels":
 def _without_alpha(image: Image.Image) -> Image.Image:
     if image.mode not in ("RGBA", "LA"):
         image = image.convert("RGBA")
-    alpha = image.getchannel("A")
-    paper = Image.new(image.mode[:-1], image.size, "white")
-    paper.paste(image, mask=alpha)
-    grey = _without_colour(paper)
+    alpha, grey = image.getchannel("A"), _without_colour(_on_white(image))
     # White or pale ink vanishes on white paper, but its shape is still in the alpha channel.
     return ImageOps.invert(alpha) if _contrast(alpha) > CLEAR_GAIN * _contrast(grey) else grey
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    paper = Image.new(image.mode[:-1], image.size, "white")
+    paper.paste(image, mask=image.getchannel("A"))
+    return paper
 
 
 def _without_colour(image: Image.Image) -> Image.Image:

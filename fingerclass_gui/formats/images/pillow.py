@@ -17,7 +17,7 @@ from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.formats import limits
 from fingerclass_gui.formats.images import integrity
 from fingerclass_gui.formats.images.file_types import IMAGE_TYPES
-from fingerclass_gui.formats.images.grey import to_grey
+from fingerclass_gui.formats.images.grey import to_colours, to_grey
 
 _MIRRORING, _SIDEWAYS = (2, 4, 5, 7), (5, 6, 7, 8)  # EXIF orientations
 _UPRIGHTING: dict[Any, Image.Transpose] = {
@@ -54,22 +54,24 @@ def measure(name: str, data: bytes, page: int) -> dict[str, Any]:
 
 
 def decode(name: str, data: bytes, page: int) -> tuple[dict[str, Any], bytes]:
-    """A page's size, scale and conversions, and its upright 8-bit grey pixels, row by row."""
+    """A page's size, scale and conversions, and its upright pixels: 8-bit grey, then any RGB."""
     with _open(name, data, page) as image:
         integrity.check(name, data, page, image.width * image.height, getattr(image, "tag_v2", {}))
         narrowed = any(";16" in str(tile[3]) for tile in image.tile)
         exif = _exif(image)  # before loading a TIFF, which applies its orientation and forgets it
         orientation, scale = exif.get(_TAG.Orientation), _scale(image, exif)
-        grey = to_grey(image, narrowed)
+        grey, colours = to_grey(image, narrowed), to_colours(image)
         if name == "TIFF":
             if image.mode.startswith(("I", "F")) and exif.get(_TAG.PhotometricInterpretation) == 0:
                 grey = ImageOps.invert(grey)  # Pillow heeds white-is-zero only up to 8 bits
         elif orientation in _UPRIGHTING:
             grey = grey.transpose(_UPRIGHTING[orientation])
+            colours = colours and colours.transpose(_UPRIGHTING[orientation])
         if scale and orientation in _SIDEWAYS:
             scale = scale[1], scale[0]
         facts = {"size": grey.size, "scale": scale, "flipped": orientation in _MIRRORING}
-        return {**facts, "conversions": _conversions(image, narrowed, orientation)}, grey.tobytes()
+        pixels = grey.tobytes() + (colours.tobytes() if colours else b"")
+        return {**facts, "conversions": _conversions(image, narrowed, orientation)}, pixels
 
 
 def _conversions(image: Image.Image, narrowed: bool, orientation: int | None) -> list[str]:

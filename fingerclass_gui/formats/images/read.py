@@ -22,6 +22,7 @@ from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.images import decoder_client, encoded, file_types, iso
 from fingerclass_gui.formats.images.decoder_client import DecodedImage
 from fingerclass_gui.formats.images.encoded import EncodedImage, ImageHeader, ImageList, PpiPair
+from fingerclass_gui.formats.images.grey import MAX_COLOUR_PIXELS
 from fingerclass_gui.formats.nist import transaction
 from fingerclass_gui.formats.nist.features import stored_features
 
@@ -75,7 +76,8 @@ def decode_file(data: bytes, file: str, ppi: float | None = None) -> Contents:
         except UnreadableError as error:
             contents.refused.append(Refused(record, str(error)))
             continue
-        contents.images.append(image)
+        # So many pages of colour would take four times the memory that the limit allows for.
+        contents.images.append(image if total < MAX_COLOUR_PIXELS else replace(image, colours=None))
         total += image.pixels.size  # more than the headers gave, where pixels were made square
         limits.check_limit(total, limits.MAX_FILE_PIXELS, "pixels in all")
     if not contents.images:
@@ -233,14 +235,23 @@ def _to_print(image: EncodedImage, ppi: float | None) -> Print:
         conversions=decoded.conversions,
     )
     position, impression = image.position, image.impression
-    return Print(pixels, *_ppi(ppi, scale), position=position, impression=impression, stored=stored)
+    colours = None if decoded.colours is None else _squared(decoded.colours, scale)
+    return Print(
+        pixels,
+        *_ppi(ppi, scale),
+        position=position,
+        impression=impression,
+        stored=stored,
+        colours=colours,
+    )
 
 
 def _decoded(image: EncodedImage) -> DecodedImage:
     if image.sha256 and image.sha256 != hashlib.sha256(image.data).hexdigest():
         raise UnreadableError("The image is damaged: it does not match the hash in its record.")
     if header := _raw_header(image):
-        return DecodedImage(encoded.read_raw(image.data, header))
+        grey = encoded.read_raw(image.data, header)
+        return DecodedImage(grey, colours=encoded.raw_colours(image.data, header))
     return decoder_client.decode_pixels(image.data, image.page)
 
 
@@ -278,7 +289,7 @@ def _squared(pixels: Pixels, scale: PpiPair | None) -> Pixels:
     if scale is None or max(scale) < SQUARE_RATIO * min(scale):
         return pixels
     width, height = (
-        round(n * max(scale) / ppi) for n, ppi in zip(pixels.shape[::-1], scale, strict=True)
+        round(n * max(scale) / ppi) for n, ppi in zip(pixels.shape[1::-1], scale, strict=True)
     )
     limits.check_image_size(width, height)
     return np.asarray(Image.fromarray(pixels).resize((width, height), Image.Resampling.BICUBIC))

@@ -1,0 +1,155 @@
+"""Recognising a photograph of fingers, and cutting each fingertip out, upright and mirrored.
+
+A camera sees a finger's pattern as the mirror image of the print that it leaves.
+"""
+
+import cmath
+import colorsys
+import math
+import statistics
+from dataclasses import replace
+
+import numpy as np
+
+from fingerclass_gui.domain.positions import (
+    CONTACTLESS,
+    OTHER_IMPRESSION,
+    TEN_FINGERS,
+    UNKNOWN_IMPRESSION,
+)
+from fingerclass_gui.domain.prints import Box, Pixels, Print
+from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI, MM_PER_INCH, PpiSource
+from fingerclass_gui.engine.photographs.outlines import FingerOutline, finger_outlines
+from fingerclass_gui.engine.photographs.surface import FingerSurface, surface_of
+from fingerclass_gui.engine.scale import ADULT_PERIOD_MM
+from fingerclass_gui.engine.splitting.cutting import cut
+
+MAY_BE_A_FINGER = (
+    "This may be a photograph of a finger. If it is, mirror it: left and right loops are swapped."
+)
+_MAY_BE_PHOTOGRAPHS = frozenset([None, OTHER_IMPRESSION, UNKNOWN_IMPRESSION, *CONTACTLESS])
+
+# A grey image whose level steps by INK_STEP over INK_LAG px, in INK_SHARE of places, is a print.
+INK_STEP, INK_LAG, INK_SHARE = 24, 3, 0.08
+SAMPLE_ROWS = 32
+MAX_GREY_TINT = 2  # levels between two channels
+SKIN_HUES = (-20, 50)  # degrees from red towards yellow
+SKIN_SATURATIONS = (0.06, 0.75)
+
+# Tones are logarithms of brightness. docs/validation/photographs.md has what these give.
+RIDGES = (26, 75)  # across a finger; an adult's or a child's has about 40
+CONTRASTS = (0.008, 0.11)  # a camera's noise has less, and most ink and powder more
+MIN_EDGE, EDGE_OVER_CONTRAST = 0.12, 3.0
+MIN_SHADING = 0.06
+MAX_STAIN = 0.25
+UNSHADED_CONTRAST, UNSHADED_EDGE = 0.06, 0.3  # smudged ink with more contrast makes such an edge
+# An outline's support: for a doubt; for a finger; and for one without colour or its joint in view.
+WEAK_SUPPORT, MIN_SUPPORT, CLEAR_SUPPORT = 0.17, 0.21, 0.3
+
+BOX_SHARE = 0.96  # of the outline's width and of its tip's length, which keeps its edge out
+BOX_BELOW = 1.5  # radii below the middle of the tip: a delta lies higher
+MIN_TURN = 3  # degrees: less is not worth resampling for
+
+
+def as_photograph(image: Print) -> Print:
+    """A whole image with the boxes of the fingertips that it shows, and at their ridges' scale.
+
+    It is returned as it is if it shows none, or with a doubt if that is unsure.
+    """
+    if image.impression not in _MAY_BE_PHOTOGRAPHS:
+        return image
+    if image.colours is None and _is_inked(image.pixels):
+        return image
+    picture = image.pixels if image.colours is None else image.colours
+    fingers: list[tuple[FingerOutline, FingerSurface]] = []
+    unsure = False
+    for outline in finger_outlines(picture, WEAK_SUPPORT):
+        if not any(_overlap(outline, other) for other, _ in fingers):
+            surface = surface_of(picture, outline)
+            if _is_finger(outline, surface):
+                fingers.append((outline, surface))
+            unsure |= _may_be_finger(outline, surface)
+    stored = image.stored
+    if fingers:
+        return _with_fingers(image, fingers)
+    if unsure:
+        notes, doubts = (*stored.notes, MAY_BE_A_FINGER), (*stored.doubts, MAY_BE_A_FINGER)
+        return replace(image, stored=replace(stored, notes=notes, doubts=doubts))
+    return image
+
+
+def fingertip_prints(image: Print) -> list[Print]:
+    """The fingertips that `as_photograph` found, each as its print would be."""
+    boxes = image.stored.fingertips
+    position = image.position if len(boxes) == 1 and image.position in TEN_FINGERS else None
+    regions = (replace(image.region, box=box, mirrored=True) for box in boxes)
+    return [replace(cut(image, region), position=position) for region in regions]
+
+
+def _is_inked(pixels: Pixels) -> bool:
+    """Whether it has crisper lines than skin. This spares a clean print the search for fingers."""
+    rows = pixels[:: max(1, len(pixels) // SAMPLE_ROWS)].astype(np.int16)
+    steps = np.abs(rows[:, INK_LAG:] - rows[:, :-INK_LAG])
+    return bool(np.count_nonzero(steps > INK_STEP) >= INK_SHARE * steps.size)
+
+
+def _is_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
+    complete = _is_skin(surface.colour) and surface.stain is not None
+    supported = outline.support >= (MIN_SUPPORT if complete else CLEAR_SUPPORT)
+    return supported and surface.shading >= MIN_SHADING and _may_be_finger(outline, surface)
+
+
+def _may_be_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
+    """Unshaded, it is a finger in flat light or a faint print on something of that shape."""
+    skin, grey = _is_skin(surface.colour), max(surface.colour) - min(surface.colour) < MAX_GREY_TINT
+    if not _has_faint_ridges(surface):
+        return False
+    if surface.shading >= MIN_SHADING:
+        return skin or grey
+    faint = surface.contrast <= UNSHADED_CONTRAST and surface.edge >= UNSHADED_EDGE
+    return skin and faint and outline.support >= CLEAR_SUPPORT
+
+
+def _has_faint_ridges(surface: FingerSurface) -> bool:
+    """Whether it has a finger's ridges, too faint to have made its edge, and no stain with them."""
+    return (
+        RIDGES[0] <= surface.ridges <= RIDGES[1]
+        and CONTRASTS[0] <= surface.contrast <= CONTRASTS[1]
+        and surface.edge >= max(MIN_EDGE, EDGE_OVER_CONTRAST * surface.contrast)
+        and (surface.stain or 0) <= MAX_STAIN
+    )
+
+
+def _is_skin(colour: tuple[float, ...]) -> bool:
+    if len(colour) == 1:
+        return False
+    hue, saturation, _ = colorsys.rgb_to_hsv(*colour)
+    reddish = SKIN_HUES[0] <= (360 * hue + 180) % 360 - 180 <= SKIN_HUES[1]
+    return reddish and SKIN_SATURATIONS[0] <= saturation <= SKIN_SATURATIONS[1]
+
+
+def _overlap(outline: FingerOutline, other: FingerOutline) -> bool:
+    """Whether an outline's centre lies on another finger, however far down it."""
+    offset = (outline.centre - other.centre) / (other.up * other.radius)
+    return abs(offset.imag) < 1 and offset.real < other.length
+
+
+def _with_fingers(image: Print, fingers: list[tuple[FingerOutline, FingerSurface]]) -> Print:
+    up = fingers[0][0].up
+    outlines = sorted((one for one, _ in fingers), key=lambda one: (one.centre / up).imag)
+    image = replace(image, stored=replace(image.stored, fingertips=tuple(map(_box, outlines))))
+    if image.ppi_source is PpiSource.USER:
+        return image
+    period = statistics.median(2 * one.radius / surface.ridges for one, surface in fingers)
+    ppi = min(max(round(period * MM_PER_INCH / ADULT_PERIOD_MM, -1), MIN_PPI), MAX_PPI)
+    return replace(image, ppi=ppi, ppi_source=PpiSource.ESTIMATED)
+
+
+def _box(outline: FingerOutline) -> Box:
+    above = BOX_SHARE * outline.length
+    centre = outline.place(0, (BOX_BELOW - above) / 2)
+    turn = round(math.degrees(cmath.phase(1j * outline.up)))
+    square = 90 * round(turn / 90)
+    turn = square if abs(turn - square) < MIN_TURN else turn
+    width, height = (round(radii * outline.radius) for radii in (2 * BOX_SHARE, above + BOX_BELOW))
+    return Box(round(centre.real, 1), round(centre.imag, 1), width, height, float(turn))
