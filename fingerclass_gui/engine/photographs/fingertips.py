@@ -30,7 +30,7 @@ MAY_BE_A_FINGER = (
 _MAY_BE_PHOTOGRAPHS = frozenset([None, OTHER_IMPRESSION, UNKNOWN_IMPRESSION, *CONTACTLESS])
 
 # A grey image whose level steps by INK_STEP over INK_LAG px, in INK_SHARE of places, is a print.
-INK_STEP, INK_LAG, INK_SHARE = 24, 3, 0.08
+INK_STEP, INK_LAG, INK_SHARE = 18, 3, 0.06
 SAMPLE_ROWS = 32
 MAX_GREY_TINT = 2  # levels between two channels
 SKIN_HUES = (-20, 50)  # degrees from red towards yellow
@@ -42,9 +42,10 @@ CONTRASTS = (0.008, 0.11)  # a camera's noise has less, and most ink and powder 
 MIN_EDGE, EDGE_OVER_CONTRAST = 0.12, 3.0
 MIN_SHADING = 0.06
 MAX_STAIN = 0.25
+MIN_ENDING = 0.06
 UNSHADED_CONTRAST, UNSHADED_EDGE = 0.06, 0.3  # smudged ink with more contrast makes such an edge
 # An outline's support: for a doubt; for a finger; and for one without colour or its joint in view.
-WEAK_SUPPORT, MIN_SUPPORT, CLEAR_SUPPORT = 0.17, 0.21, 0.3
+WEAK_SUPPORT, MIN_SUPPORT, CLEAR_SUPPORT = 0.26, 0.3, 0.4
 
 BOX_SHARE = 0.96  # of the outline's width and of its tip's length, which keeps its edge out
 BOX_BELOW = 1.5  # radii below the middle of the tip: a delta lies higher
@@ -64,7 +65,7 @@ def as_photograph(image: Print) -> Print:
     fingers: list[tuple[FingerOutline, FingerSurface]] = []
     unsure = False
     for outline in finger_outlines(picture, WEAK_SUPPORT):
-        if not any(_overlap(outline, other) for other, _ in fingers):
+        if not any(_lies_on(outline, other) or _lies_on(other, outline) for other, _ in fingers):
             surface = surface_of(picture, outline)
             if _is_finger(outline, surface):
                 fingers.append((outline, surface))
@@ -96,7 +97,10 @@ def _is_inked(pixels: Pixels) -> bool:
 def _is_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
     complete = _is_skin(surface.colour) and surface.stain is not None
     supported = outline.support >= (MIN_SUPPORT if complete else CLEAR_SUPPORT)
-    return supported and surface.shading >= MIN_SHADING and _may_be_finger(outline, surface)
+    ends = surface.ending is None or surface.ending >= MIN_ENDING
+    return (
+        supported and ends and surface.shading >= MIN_SHADING and _may_be_finger(outline, surface)
+    )
 
 
 def _may_be_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
@@ -128,7 +132,7 @@ def _is_skin(colour: tuple[float, ...]) -> bool:
     return reddish and SKIN_SATURATIONS[0] <= saturation <= SKIN_SATURATIONS[1]
 
 
-def _overlap(outline: FingerOutline, other: FingerOutline) -> bool:
+def _lies_on(outline: FingerOutline, other: FingerOutline) -> bool:
     """Whether an outline's centre lies on another finger, however far down it."""
     offset = (outline.centre - other.centre) / (other.up * other.radius)
     return abs(offset.imag) < 1 and offset.real < other.length

@@ -20,7 +20,9 @@ RADII = (10.0, 12.0, 14.3, 17.0)  # px: one octave, at which ridges are too fine
 MIN_RADIUS = 35  # px of the image: a narrower finger shows no ridges
 DARK = 12  # grey levels added before the logarithm, so that noise in black is no edge
 EDGE_FLOOR = 0.008  # in log brightness per px: fainter edges count for less
-HUE_GAIN = 3  # shading and the grain of wood change brightness, and an edge often changes hue too
+EDGE_CEILING = 0.1  # stronger edges count for no more, so that they do not drown their neighbours
+SURROUND = 0.7  # the share of the surrounding gradients that an edge must stand out from
+HUE_GAIN = 1.5  # shading and the grain of wood change brightness, and an edge often changes hue too
 MIN_ROUND = 0.08  # of a whole ring's votes
 CANDIDATES = 16  # round ends that are fitted on each level
 DIRECTIONS = 24
@@ -40,7 +42,7 @@ class FingerOutline(NamedTuple):
     """Half an ellipse about `centre`, which reaches `length` radii towards the unit vector `up`.
 
     The sides part by `taper` radii for each radius down. `radius` is half the width, in pixels.
-    `support` says how well the edges bear out its weakest part: a perfect edge gives about 0.5.
+    `support` says how well the edges bear out its weakest part: a perfect edge gives about 0.6.
     """
 
     centre: complex
@@ -89,13 +91,14 @@ def _pyramid(image: Pixels) -> Iterator[tuple[Pixels, int]]:
 
 
 def _edges(level: Pixels) -> Complex:
-    """Each pixel's gradient at twice its angle, shorter than 1, and 0 on shading and texture."""
+    """Each pixel's gradient at twice its angle, shorter than 1, and short on shading and texture."""
     smooth = np.atleast_3d(cv2.GaussianBlur(log_brightness(level), (5, 5), 0.7))
     smooth += HUE_GAIN * (smooth - smooth.mean(axis=2, keepdims=True))
     down, across = np.gradient(smooth, axis=(0, 1))
     doubled = ((across + 1j * down) ** 2).mean(axis=2).astype(np.complex64)
     energy = np.abs(doubled)
-    standing_out = np.maximum(energy - blur(energy, 2.5), 0) / (energy + EDGE_FLOOR**2)
+    capped = np.minimum(energy, EDGE_CEILING**2)
+    standing_out = np.maximum(capped - SURROUND * blur(capped, 2.5), 0) / (capped + EDGE_FLOOR**2)
     return blur(doubled * (standing_out / (energy + 1e-9)), 0.8)
 
 

@@ -2,7 +2,9 @@
 
 A finger is round, so it darkens towards its edge, from the tip to the joint. Its ridges are faint
 beside that edge, whereas a print's edge is made of its ridges. Ink and powder also stain the part
-that has ridges. Tones are natural logarithms of brightness, so 0.1 is about 10%.
+that has ridges, and leave the same bare ground above it as below.
+
+Tones are natural logarithms of brightness, so 0.1 is about 10%.
 """
 
 import math
@@ -15,7 +17,7 @@ from numpy.typing import NDArray
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.engine.photographs.outlines import FingerOutline, log_brightness
 from fingerclass_gui.engine.ridges.grid import blur
-from fingerclass_gui.engine.scale import ridge_spacing
+from fingerclass_gui.engine.ridges.spacing import ridge_spacing
 
 RADIUS = 160  # px of the upright copy that is measured: ridges are about 8 px apart on it
 CELL = 4  # px of that copy, over which tones are averaged
@@ -23,6 +25,7 @@ ABOVE, BELOW, ASIDE = 2.0, 2.1, 1.4  # radii from the middle of the tip: that co
 PAD_ABOVE, PAD_BELOW, PAD_ASIDE = 0.6, 1.0, 0.65  # likewise, the part with the clearest ridges
 JOINT = 1.4  # radii: below it lies no more of a fingertip's print
 SHADING_SIGMA = 5.0  # px
+MIN_RIDGE_SUPPORT = 0.6  # of their spacing: weave, grain and noise have less
 MIDDLE, RIM, GROUND = (0, 0.55), (0.8, 0.94), (1.06, 1.2)  # radii from the finger's axis
 
 
@@ -33,7 +36,7 @@ class FingerSurface(NamedTuple):
     finger, or 0 if none show. `contrast` is theirs, and `edge` is the step to the ground, along the
     tip or the sides, whichever is less. `shading` is how much darker the rim is than the middle, on
     the pad or at the joint, whichever is less. `stain` is how far the pad differs from the joint,
-    or None if that is out of view.
+    and `ending` how far the ground beyond the tip does. Both are None if the joint is out of view.
     """
 
     colour: tuple[float, ...]
@@ -42,6 +45,7 @@ class FingerSurface(NamedTuple):
     edge: float
     shading: float
     stain: float | None
+    ending: float | None
 
 
 def surface_of(image: Pixels, outline: FingerOutline) -> FingerSurface:
@@ -65,13 +69,14 @@ def surface_of(image: Pixels, outline: FingerOutline) -> FingerSurface:
     edge = min(step(tip & left, tip & right), step((down > 0) & left, (down > 0) & right))
     # A joint that is out of view counts for nothing.
     shading = np.fmin(*((tone(MIDDLE, p) - tone(RIM, p)).mean() for p in (on_pad, at_joint)))
-    stain = float(np.abs(tone(MIDDLE, on_pad) - tone(MIDDLE, at_joint)).max())
+    stain, ending = (
+        None if math.isnan(gap := np.abs(other - tone(MIDDLE, at_joint)).max()) else float(gap)
+        for other in (tone(MIDDLE, on_pad), tone(GROUND, tip))
+    )
     rows = slice(round((ABOVE - PAD_ABOVE) * RADIUS), round((ABOVE + PAD_BELOW) * RADIUS))
     pad = copy[rows, round((ASIDE - PAD_ASIDE) * RADIUS) : round((ASIDE + PAD_ASIDE) * RADIUS)]
     colour = tuple(cv2.mean(pad)[: tones.shape[2]])
-    return FingerSurface(
-        colour, *_ridges(pad), edge, float(shading), None if math.isnan(stain) else stain
-    )
+    return FingerSurface(colour, *_ridges(pad), edge, float(shading), stain, ending)
 
 
 def _ridges(pad: Pixels) -> tuple[float, float]:
@@ -81,7 +86,9 @@ def _ridges(pad: Pixels) -> tuple[float, float]:
     contrast = math.sqrt(np.percentile(blur(ridges**2, SHADING_SIGMA), 75))
     levelled = np.clip(128 + 40 * ridges / (contrast + 1e-3), 0, 255).astype(np.uint8)
     spacing = ridge_spacing(levelled)
-    return 2 * RADIUS / spacing.period if spacing else 0.0, contrast
+    if not spacing or spacing.support < MIN_RIDGE_SUPPORT:
+        return 0.0, contrast
+    return 2 * RADIUS / spacing.period, contrast
 
 
 def _upright(image: Pixels, outline: FingerOutline) -> Pixels:
