@@ -97,6 +97,8 @@ def _words(case: Case, kind: str, body: Body) -> str:
             return f"{action}. Now: {_edit_words(body)}."
         case "cut" | "box":
             return f"{action}. Now: {_cut_words(body)}."
+        case "view":
+            return f"Adjusted for the eye alone. Now: {entries.to_view(body).words or 'as read'}."
         case "filing":
             how = "" if body["plain"] is None else ", plain" if body["plain"] else ", rolled"
             return f"{action}. Now: subject {body['subject'] or 'not named'}{how}."
@@ -136,6 +138,8 @@ def _cut_words(body: Body) -> str:
     if box := cut.region.box:
         parts.append(f"{box.width} × {box.height} px about ({box.x:.0f}, {box.y:.0f})")
     parts += [flag for flag in ("mirrored", "inverted") if getattr(cut.region, flag)]
+    if cut.region.channel:
+        parts.append(f"{cut.region.channel} channel")
     if cut.ppi:
         parts.append(f"{round(cut.ppi, 1):g} ppi")
     parts.append(position_words(cut.position).lower())

@@ -1,7 +1,7 @@
 """Domain objects as the JSON of history entries, and back. These shapes are the stored format."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -14,6 +14,7 @@ from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import Box, Channel, Region
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.settings import ModelFile, Settings, Thresholds
+from fingerclass_gui.domain.viewing import ViewAdjustment
 from fingerclass_gui.store.history import Body
 
 _DETAIL_TYPES = {"subclass": Subclass, "ridge_count": int, "tracing": Tracing}
@@ -120,6 +121,14 @@ def to_area(body: Body) -> DrawnArea | None:
         for part in body["area"]
     )
     return DrawnArea(tuple(parts))
+
+
+def from_view(view: ViewAdjustment) -> Body:
+    return dict(vars(view))
+
+
+def to_view(body: Body) -> ViewAdjustment:
+    return ViewAdjustment(*(body[field.name] for field in fields(ViewAdjustment)))
 
 
 def from_filing(filing: Filing) -> Body:

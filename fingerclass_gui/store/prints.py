@@ -14,6 +14,7 @@ from fingerclass_gui.domain.categorical import RowMask
 from fingerclass_gui.domain.names import natural_key, searchable
 from fingerclass_gui.domain.positions import finger_words, impression_words, position_words
 from fingerclass_gui.domain.prints import Region
+from fingerclass_gui.domain.viewing import UNADJUSTED, ViewAdjustment
 from fingerclass_gui.store import entries
 from fingerclass_gui.store.history import Body
 from fingerclass_gui.store.index import IndexTables, cached
@@ -41,6 +42,7 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
         "thumbnails": "(print INTEGER, region INTEGER, entry INTEGER, PRIMARY KEY (print, region))"
         " WITHOUT ROWID",
         "edits": "(print INTEGER PRIMARY KEY, entry INTEGER, edited INTEGER)",
+        "views": "(print INTEGER PRIMARY KEY, entry INTEGER)",
         "conditions": "(subject INTEGER, finger INTEGER, condition TEXT, UNIQUE (subject, finger))",
     }
     # Most prints are listed, alone in their file and unchanged, so only the others are indexed.
@@ -100,6 +102,11 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
 
     def set_edit(self, print_id: int, edit: Edit, action: str) -> None:
         self._index.record("edit", {"print": print_id, "action": action, **entries.from_edit(edit)})
+
+    def set_view(self, print_id: int, view: ViewAdjustment) -> None:
+        """Record how a print is adjusted for the eye, if that has changed."""
+        if view != self.view(print_id):
+            self._index.record("view", {"print": print_id, **entries.from_view(view)})
 
     def set_thumbnail(self, print_id: int, picture: bytes) -> None:
         self._index.record("thumbnail", {"print": print_id}, picture)
@@ -198,6 +205,11 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
         """An examiner's corrections to a print, which are UNEDITED if there are none."""
         body = self._body("SELECT entry FROM edits WHERE print = ?", print_id)
         return entries.to_edit(body) if body else UNEDITED
+
+    def view(self, print_id: int) -> ViewAdjustment:
+        """How a print is adjusted for the eye."""
+        body = self._body("SELECT entry FROM views WHERE print = ?", print_id)
+        return entries.to_view(body) if body else UNADJUSTED
 
     def edited(self) -> list[int]:
         """The listed prints that have corrections."""
@@ -325,6 +337,9 @@ class CasePrints(IndexTables, Mapping[int, CasePrint]):
         self._sql(
             "REPLACE INTO edits VALUES (?, ?, ?)", body["print"], self._index.head.seq, edited
         )
+
+    def _on_view(self, body: Body) -> None:
+        self._sql("REPLACE INTO views VALUES (?, ?)", body["print"], self._index.head.seq)
 
     def _on_finger(self, body: Body) -> None:
         key = self._index.term_id(body["subject"], add=True), body["finger"]

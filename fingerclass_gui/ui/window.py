@@ -292,6 +292,8 @@ class StatusFacts(TextLabel):
             facts += [words.capitalize() for words in inspection.entry.changes]
             if print_.region.inverted:
                 facts.append("Image inverted")
+            if print_.region.channel:
+                facts.append(f"{print_.region.channel.title()} channel")
             facts += [f"{print_.width} × {print_.height} px", scale_words(print_)]
         if case and case.settings.thresholds != Thresholds():
             facts.append("Thresholds differ from the published ones")

@@ -21,6 +21,8 @@ def region_words(print_: Print) -> list[str]:
     if box := region.box:
         turned = f", turned {round(box.turn, 1):g}°" if box.turn else ""
         words.append(f"cut at x {box.x:.0f}, y {box.y:.0f}{turned}")
+    if region.channel:
+        words.append(f"{region.channel} channel")
     return [*words, "image inverted"] if region.inverted else words
 
 

@@ -91,7 +91,7 @@ def _pyramid(image: Pixels) -> Iterator[tuple[Pixels, int]]:
 
 
 def _edges(level: Pixels) -> Complex:
-    """Each pixel's gradient at twice its angle, shorter than 1, and short on shading and texture."""
+    """Each pixel's gradient at twice its angle: under 1 long, and short on shading and texture."""
     smooth = np.atleast_3d(cv2.GaussianBlur(log_brightness(level), (5, 5), 0.7))
     smooth += HUE_GAIN * (smooth - smooth.mean(axis=2, keepdims=True))
     down, across = np.gradient(smooth, axis=(0, 1))

@@ -9,6 +9,7 @@ from fingerclass_gui.domain.labels import AnyClass
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas import glyphs
+from fingerclass_gui.ui.canvas.adjust import AdjustPopup
 from fingerclass_gui.ui.canvas.view import ImageView
 from fingerclass_gui.viewmodels.labelling import LabellingImage, Prefetcher
 from fingerclass_gui.viewmodels.marks import MarkEditor
@@ -77,7 +78,10 @@ class PrintPresenter(QObject):
         self._sitting: Sitting | None = None
         self._prefetcher: Prefetcher | None = None
         self._image: LabellingImage | None = None
-        self.uncovered = self._inverted = False
+        self.uncovered = False
+        # It is given the masked picture alone, so no adjustment brings back what the mask hides.
+        self.tones = AdjustPopup(canvas, colours=False)
+        self.tones.changed.connect(self._paint)
         self._prepare = QTimer(self, singleShot=True, interval=PREFETCH_DELAY_MS)
         self._prepare.timeout.connect(self._prepare_ahead)
 
@@ -112,6 +116,7 @@ class PrintPresenter(QObject):
             self._canvas.suggested = edit.marks
         start = Edit(earlier.marks if earlier else None, edit.turn)
         self._canvas.follow(MarkEditor(image.print, UndoStack(start), machine_turn=image.turn))
+        self.tones.follow(self._sitting.case, print_id, image.print)
         self._paint()
         return ""
 
@@ -133,15 +138,15 @@ class PrintPresenter(QObject):
             self.uncovered = not self.uncovered
             self._paint()
 
-    def invert(self) -> None:
-        self._inverted = not self._inverted
-        self._paint()
+    def adjust(self) -> None:
+        if self._image:
+            self.tones.open_at(self._canvas.mapToGlobal(self._canvas.rect().topRight()))
 
     def _paint(self) -> None:
         if image := self._image:
             pixels = image.print.pixels if self.uncovered else image.covered
             self._canvas.mask_warning = "" if self.uncovered else self._mask_warning(image)
-            self._canvas.show_pixels(~pixels if self._inverted else pixels)
+            self._canvas.show_pixels(self.tones.adjusted(pixels, image.print.ppi))
 
     def _mask_warning(self, image: LabellingImage) -> str:
         assert self._sitting

@@ -61,7 +61,8 @@ class LabelCommands:
             make("Turn Clockwise", "]", "Turn the view by 15°", on(lambda m: m.turn_by(-15))),
             self._as_scanned,
             *zooms,
-            make("Invert", "I", "Swap light and dark", page.presenter.invert),
+            make("Adjust…", "B", "Set levels, gamma and local contrast", page.presenter.adjust),
+            make("Invert", "I", "Swap light and dark", page.presenter.tones.invert.toggle),
         ]
         self._displaced = {points[0]: "M", view[-1]: "I", self._outside: "O"}
         self.menus: Menus = {

@@ -14,12 +14,15 @@ from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.fbi import Tracing
 from fingerclass_gui.domain.labels import AnyClass, Level, class_words
 from fingerclass_gui.domain.settings import Settings
+from fingerclass_gui.domain.viewing import ViewAdjustment
 from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.label import keypad
 from fingerclass_gui.ui.label.canvas import LabelCanvas, PrintPresenter
 from fingerclass_gui.ui.label.side_panel import UNSAVED, WHY, SidePanel, prompt
 from fingerclass_gui.ui.layouts import hbox
 from fingerclass_gui.ui.widgets import guarded, reporting_errors
+
+_Shown = tuple[Edit, ViewAdjustment, Settings]
 
 
 class LabellingPage(QWidget):
@@ -32,8 +35,9 @@ class LabellingPage(QWidget):
         self.gestures = Gestures(self.canvas)
         self.sitting: Sitting | None = None
         self.presenter = PrintPresenter(self.canvas)
+        self.presenter.tones.changed.connect(self._show_prompt)
         self._reference: AnyClass | None = None
-        self._shown_with: tuple[Edit, Settings] | None = None
+        self._shown_with: _Shown | None = None
         self._asking_why = False
         self.question: keypad.DetailQuestion | None = None
         self._keypads = keypad.keypads(lambda key: guarded(self, partial(self._click, key))())
@@ -55,11 +59,15 @@ class LabellingPage(QWidget):
         if self._shown_with != self._edit_and_settings():
             self.take(self.sitting)
 
-    def _edit_and_settings(self) -> tuple[Edit, Settings] | None:
+    def _edit_and_settings(self) -> _Shown | None:
         if not self.sitting or self.sitting.current is None:
             return None
         case = self.sitting.case
-        return case.prints.edit(self.sitting.current), case.settings
+        return (
+            case.prints.edit(self.sitting.current),
+            case.prints.view(self.sitting.current),
+            case.settings,
+        )
 
     def press(self, key: str) -> None:
         """Give a key's class or, once something is asked, its answer to that."""
@@ -238,6 +246,8 @@ class LabellingPage(QWidget):
             words, tone = UNSAVED if question else prompt(sitting, sitting.current)
         if self._reference and not self._asking_why:
             words += f"\nReference for this print: {class_words(self._reference)}."
+        if adjusted := self.presenter.tones.view.words:
+            words += f"\nAdjusted for the eye: {adjusted}. B changes it."
         if self.presenter.uncovered:
             words += "\nThe whole image shows, and that is recorded."
         self.side.status.say(words, tone)
