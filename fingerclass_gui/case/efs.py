@@ -21,6 +21,7 @@ from fingerclass_gui.domain.positions import finger_of
 from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.ridges.grid import value_at
+from fingerclass_gui.engine.upright import is_way_up_sure
 from fingerclass_gui.formats.exports import save_export
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.nist.efs import MAX_NAME_LENGTH, EfsMarkup, FieldOrigin, to_transaction
@@ -29,6 +30,7 @@ from fingerclass_gui.report.casework import ReportedPrint
 from fingerclass_gui.store.case import Case
 
 POINT_FIELDS = {Kind.CORE: (320, 325), Kind.DELTA: (321, 326)}  # its points, and that it has none
+MEASURED_UNCERTAINTY, UNKNOWN_ORIENTATION = 30, 180  # degrees either way, for field 301
 AS_SCARRED = "The finger is scarred on its card, so it is written as SR, with no class or count."
 COUNT_LEFT_OUT = (
     "The examiner’s ridge count was left out: it needs just one core and one delta, both certain."
@@ -115,8 +117,12 @@ def _markup(
         markup = replace(markup, turn=-orientation)
         if area.uncertainty is not None:
             markup = replace(markup, turn_uncertainty=area.uncertainty)
-    else:
+    elif verdict.upright_turn is None:
         origins.append(FieldOrigin(301, "AUTO", method, note="Assumed to be upright."))
+    else:
+        spread = MEASURED_UNCERTAINTY if is_way_up_sure(analysis) else UNKNOWN_ORIENTATION
+        markup = replace(markup, turn=verdict.upright_turn, turn_uncertainty=spread)
+        origins.append(FieldOrigin(301, "AUTO", method, note="Measured from the ridge flow."))
     if scarred or concluded.scarred:
         people, remarks = (concluded.by, ()) if concluded.scarred else ((), (AS_SCARRED,))
         classed = FieldOrigin(307, "MAN", people=people, note="The finger is scarred.")

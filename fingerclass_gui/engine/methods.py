@@ -17,6 +17,7 @@ from fingerclass_gui.engine.rules.flow import FLOW_MEASURES, flow_tree
 from fingerclass_gui.engine.rules.landmarks import Landmarks, landmarks_of
 from fingerclass_gui.engine.rules.published import PUBLISHED_MEASURES, published_tree, secondary_for
 from fingerclass_gui.engine.rules.walk import Measures, walk
+from fingerclass_gui.engine.upright import machine_turn
 
 RULE_METHODS = (Method.PUBLISHED, Method.FLOW)
 
@@ -47,7 +48,7 @@ def predict_ahead(analysis: Analysis, settings: Settings) -> None:
     """Ask every model now, so that its verdict is at hand later. Safe on any thread."""
     for method in methods_of(settings):
         if method not in RULE_METHODS:
-            _prediction(model_of(method), analysis, 0.0)
+            _prediction(model_of(method), analysis, machine_turn(analysis))
 
 
 def _rules_of(

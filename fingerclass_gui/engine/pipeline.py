@@ -11,7 +11,7 @@ from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.fbi.details import agreeing_with_count, details_of
-from fingerclass_gui.engine.methods import by_method
+from fingerclass_gui.engine.methods import RULE_METHODS, by_method
 from fingerclass_gui.engine.points.detection import detect_points
 from fingerclass_gui.engine.ridges.drawn import drawn_cells
 from fingerclass_gui.engine.ridges.enhancement import enhance
@@ -20,7 +20,13 @@ from fingerclass_gui.engine.ridges.orientation import local_flow
 from fingerclass_gui.engine.ridges.segmentation import drawn_foreground, segment
 from fingerclass_gui.engine.rules.doubts import with_quality_doubts
 from fingerclass_gui.engine.rules.landmarks import landmarks_of
-from fingerclass_gui.engine.upright import with_turn
+from fingerclass_gui.engine.upright import (
+    is_way_up_sure,
+    machine_turn,
+    pose_of,
+    turn_to_apply,
+    with_turn,
+)
 
 
 def classify(print_: Print, settings: Settings | None = None) -> Verdict:
@@ -58,17 +64,43 @@ def decide(
 ) -> Verdict:
     """The verdict on an analysed print: its class, then the FBI's details, then its quality.
 
-    `marks`, given on the unturned image, replace the detected ones. `turn` turns the print
-    anticlockwise, in degrees; the verdict's coordinates are those of the turned image.
+    A print that lies past the usual tilt is judged upright, but the verdict's coordinates stay
+    those of its image. An examiner's `turn`, in degrees anticlockwise, wins even if it is 0, and
+    the coordinates are then those of the turned image.
+
+    `marks`, given on the unturned image, replace the detected ones.
     `crossings`, also on the unturned image, replace those of a loop's ridge count, and `line`
     then has the two ends that they lie between, the delta's first.
     """
     settings = settings or Settings()
-    marks = analysis.marks if marks is None else marks
-    landmarks = landmarks_of(analysis, marks, turn or 0.0, turned_by_hand=turn is not None)
+    marks = analysis.marks if marks is None else tuple(marks)
+    applied = machine_turn(analysis) if turn is None else turn
+    landmarks = landmarks_of(analysis, marks, applied, turned_by_hand=turn is not None)
     verdict = by_method(landmarks, settings)
+    if turn is None and settings.method in RULE_METHODS:
+        verdict = _with_other_ways_up(verdict, analysis, marks, settings)
     verdict = replace(verdict, details=details_of(verdict, landmarks, crossings, line))
     if (landmarks.edited or crossings is not None) and settings.method is not Method.PUBLISHED:
         verdict = agreeing_with_count(verdict, landmarks)
     verdict = with_turn(with_quality_doubts(verdict, landmarks), landmarks)
     return verdict.displayed_at(turn or 0.0)
+
+
+def _with_other_ways_up(
+    verdict: Verdict, analysis: Analysis, marks: Sequence[Mark], settings: Settings
+) -> Verdict:
+    """The rules' verdict, doubted if the way up is unsure and another gives another pattern."""
+    pose = pose_of(analysis)
+    if not (pose and verdict.pattern) or is_way_up_sure(analysis):
+        return verdict
+    for turn, _ in pose.ways_up[1:]:
+        other = by_method(landmarks_of(analysis, marks, turn_to_apply(turn)), settings).pattern
+        if other and other is not verdict.pattern:
+            doubt = f"Which way is up is unsure. Turned another way, it is a {other.words.lower()}."
+            return replace(
+                verdict,
+                doubts=(*verdict.doubts, doubt),
+                reference=verdict.reference or other,
+                confidence=verdict.confidence and round(verdict.confidence * pose.confidence, 6),
+            )
+    return verdict

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from fingerclass_gui import __version__
 from fingerclass_gui.domain.fbi import NO_DETAILS, Details, detail_words, side_of_print
-from fingerclass_gui.domain.points import Kind, Mark, Point
+from fingerclass_gui.domain.points import Kind, Mark, Point, turn_words
 from fingerclass_gui.domain.positions import position_words
 from fingerclass_gui.domain.prints import Box, Stored
 from fingerclass_gui.domain.rules import Step
@@ -27,7 +27,7 @@ CSV_COLUMNS = (
     *("method", "pattern", "primary", "secondary", "basic", "reference"),
     *("confidence", "needs_review", "core_count", "delta_count"),
     *("impression", "record", "box", "mirrored", "inverted", "stored"),
-    *("subclass", "ridge_count", "tracing", "side", "untold", "detail_doubts"),
+    *("subclass", "ridge_count", "tracing", "side", "untold", "detail_doubts", "upright_turn"),
 )
 
 
@@ -55,6 +55,7 @@ def to_record(result: Result) -> ResultRecord:
         "deltas": [_mark(mark) for mark in verdict.deltas] if verdict else [],
         "tfcp": _point(verdict.tfcp) if verdict and verdict.tfcp else None,
         "pedestrian": _point(verdict.pedestrian) if verdict and verdict.pedestrian else None,
+        "upright_turn": verdict.upright_turn if verdict else None,
         **_detail_keys(verdict.details if verdict else NO_DETAILS),
         "side": side_of_print(verdict.pattern, source) if verdict and source else None,
         "trace": [_step(step) for step in verdict.trace] if verdict else [],
@@ -138,6 +139,8 @@ def _table_row(result: Result) -> str:
     verdict, name = result.verdict, result_name(result)
     if remark := _remark(result):
         name += f": {remark}"
+    if verdict and verdict.turn:
+        name += f" ({turn_words(verdict.turn, by_hand=False)})"
     sure = confidence_words(verdict.confidence) if verdict and verdict.confidence else ""
     review = "yes" if verdict and verdict.needs_review else ""
     return _TABLE_LINE.format(verdict.words if verdict else "Error", sure, review, name)

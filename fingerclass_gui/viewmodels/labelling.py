@@ -9,6 +9,7 @@ from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.prints import NOTHING_STORED, Pixels, Print
 from fingerclass_gui.engine.blind_picture import blind_picture, wholly_masked
 from fingerclass_gui.engine.pipeline import analyse
+from fingerclass_gui.engine.upright import is_way_up_sure, machine_turn
 from fingerclass_gui.prints import explain_failure
 from fingerclass_gui.store.case import Case
 
@@ -61,13 +62,16 @@ class Prefetcher:
         try:
             print_ = load_print(case, case.prints.lookup(print_id), case.settings.ppi)
             print_ = replace(print_, file="", position=None, stored=NOTHING_STORED)
+            analysis = analyse(print_)
+            # An unsure turn could lead a blind label into the machine's own error.
+            turn = machine_turn(analysis) if self._marked or is_way_up_sure(analysis) else 0.0
+            image = LabellingImage(print_, print_.pixels, turn=turn)
             if case.package:
-                return LabellingImage(
-                    print_, print_.pixels, hides_ridges=case.prints.hides_ridges(print_id)
-                )
-            blind, marks = blind_picture(print_), analyse(print_).marks if self._marked else ()
+                return replace(image, hides_ridges=case.prints.hides_ridges(print_id))
+            blind = blind_picture(print_)
+            image = replace(image, detected=analysis.marks if self._marked else ())
             if blind.why_no_print:
-                return LabellingImage(print_, wholly_masked(print_), marks, recognised=False)
-            return LabellingImage(print_, blind.pixels, marks, blind.hides_ridges)
+                return replace(image, covered=wholly_masked(print_), recognised=False)
+            return replace(image, covered=blind.pixels, hides_ridges=blind.hides_ridges)
         except Exception as error:
             return explain_failure(error)

@@ -24,6 +24,7 @@ from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.search import EnrolledPrint, Finger, Match, Strategy, gallery_position
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.engine.pipeline import analyse
+from fingerclass_gui.engine.upright import machine_turn
 from fingerclass_gui.formats.images.read import file_content
 from fingerclass_gui.gallery import query
 from fingerclass_gui.gallery.enrolment import Enrolment, enrol_print
@@ -118,9 +119,8 @@ def load_enrolled(
     """An enrolled print, and how it matches the probe if there is one."""
     print_, template = gallery.load(enrolled.id), next(stored_templates(gallery, [enrolled.id]))
     facts = scale_words(print_), enrolled.original or f"print {enrolled.id}"
-    shown = SearchPrint(
-        str(enrolled.finger), facts, print_, template, enrolled.sha256, enrolled.pixel_hash
-    )
+    hashes, turn = (enrolled.sha256, enrolled.pixel_hash), machine_turn(analyse(print_))
+    shown = SearchPrint(str(enrolled.finger), facts, print_, template, *hashes, turn=turn)
     return shown, matcher.match(probe.template, template) if probe else None
 
 

@@ -2,10 +2,21 @@
 
 from functools import cache
 
+import numpy as np
 from PIL import Image
 
 from fingerclass_gui import api
 from fingerclass_gui.training.generator import generate
+
+# The real prints in ../shared/failing/turned, and NIST's pattern for each.
+TURNED_PATTERNS = {
+    "06.bmp": "tented_arch",
+    "07.bmp": "right_loop",
+    "08.bmp": "left_loop",
+    "10.bmp": "left_loop",
+    "15.bmp": "left_loop",
+    "16.bmp": "left_loop",
+}
 
 
 @cache
@@ -16,6 +27,18 @@ def synthetic(code, seed=1):
 @cache
 def analysis(code, seed=1):
     return api.analyse(api.Print(synthetic(code, seed).pixels))
+
+
+def turned_pixels(code, degrees):
+    """A print turned anticlockwise, on its own paper, with nothing cut off."""
+    image = Image.fromarray(synthetic(code).pixels)
+    paper, bicubic = image.getpixel((0, 0)), Image.Resampling.BICUBIC
+    return np.array(image.rotate(degrees, bicubic, expand=True, fillcolor=paper))
+
+
+def apart(one, other):
+    """The degrees between two angles."""
+    return abs((one - other + 180) % 360 - 180)
 
 
 def save(path, code="LL-1", seed=1, speck=0):

@@ -155,7 +155,7 @@ class ImageView(pg.GraphicsView):  # type: ignore[misc]
         if not editor or not editor.turn:
             return
         words = turn_words(editor.turn, by_hand=editor.turned_by_hand)
-        words = f"As scanned, not {words}" if editor.as_scanned else words.capitalize()
+        words = f"Shown as scanned; otherwise {words}" if editor.as_scanned else words.capitalize()
         painter.save()
         painter.setOpacity(1.0)
         painter.setFont(theme.font(0.95))
