@@ -22,6 +22,7 @@ INDEX_CODE = ("domain", "saving.py", "store")
 _ANALYSIS_CODE = (*INDEX_CODE, "engine", "formats", "prints.py", "workers", "batch")
 VERDICT_CODE = (*_ANALYSIS_CODE, "case/prints.py", "case/verdicts.py")
 TEMPLATE_CODE = (*_ANALYSIS_CODE, "matching")
+ANALYSIS_MODELS = ("pose",)  # those that every method depends on
 
 
 def index_digest() -> str:
@@ -31,15 +32,15 @@ def index_digest() -> str:
 
 @cache
 def verdict_digest(method: AnyMethod) -> str:
-    """Of the code that turns a file into a verdict, and of the method's model if it has one."""
+    """Of the code that turns a file into a verdict, and of the models that the method uses."""
     model = method.sha256 if isinstance(method, ModelFile) else _model_hash(method)
-    return _joined([*map(_source_hash, VERDICT_CODE), model])
+    return _joined([*map(_source_hash, VERDICT_CODE), *map(_model_hash, ANALYSIS_MODELS), model])
 
 
 @cache
 def template_digest() -> str:
     """Of the code and models that make a template, with the class that it holds."""
-    models = map(_model_hash, ("matcher", Settings().method))
+    models = map(_model_hash, (*ANALYSIS_MODELS, "matcher", Settings().method))
     return _joined([*map(_source_hash, TEMPLATE_CODE), *models])
 
 

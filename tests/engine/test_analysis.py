@@ -163,6 +163,6 @@ def test_a_core_is_found_in_faint_ink_that_the_foreground_leaves_out():
 
 
 @pytest.mark.parametrize("quarters", [1, 2, 3])
-def test_the_published_rules_doubt_a_loop_that_is_not_upright(quarters):
-    turned = api.Print(np.rot90(synthetic("LL-1").pixels, quarters).copy())
-    assert api.classify(turned, api.Settings(api.Method.PUBLISHED)).needs_review
+def test_the_published_rules_doubt_a_loop_that_an_examiner_turned_over(quarters):
+    published = api.Settings(api.Method.PUBLISHED)
+    assert api.decide(analysis("LL-1"), published, turn=90 * quarters).needs_review

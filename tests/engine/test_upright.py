@@ -15,6 +15,7 @@ from fingerclass_gui.__main__ import main
 from fingerclass_gui.case.verdicts import summarise
 from fingerclass_gui.domain.points import DisplayFrame
 from fingerclass_gui.engine.models.pose import TURNS
+from tests.case.test_efs import add_with_features
 from tests.support.prints import TURNED_PATTERNS, analysis, apart, synthetic, turned_pixels
 
 
@@ -110,6 +111,15 @@ def test_an_unsure_way_up_is_a_doubt_only_where_the_pattern_depends_on_it():
     assert doubted.confidence < 0.7
     assert not api.decide(whorl, published).needs_review
     assert not any("is up" in doubt for doubt in api.decide(tent, published, turn=0).doubts)
+
+
+@pytest.mark.parametrize(("stated", "doubted"), [("0|15", True), ("0|180", False)])
+def test_a_file_that_gives_another_way_up_is_a_doubt(tmp_path, stated, doubted):
+    with api.Case.create(tmp_path / "a.fpcase") as case:
+        number = add_with_features(case, turned_pixels("LL-1", 90), {301: stated})
+        record = case.verdicts.record(number, case.settings)
+    assert record["pattern"] == "left_loop"
+    assert ("The file gives another way up." in record["doubts"]) is doubted
 
 
 def test_classify_writes_the_turn_in_every_format(tmp_path, capsys):
