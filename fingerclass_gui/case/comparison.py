@@ -46,7 +46,7 @@ COARSER, UNSETTLED = "labelled only at a coarser level", "awaiting adjudication"
 NO_DETAIL = "labelled, but not in the FBI’s terms"
 # Notes on a report.
 UNCOVERED = "Labels given after looking outside the ridge area: {:,}."
-MIRRORED = "Prints that are mirrored, by an examiner or as photographs, which swaps left and right loops: {:,}."
+MIRRORED = "Mirrored prints, photographs included. Mirroring swaps left and right loops: {:,}."
 LAPSED = (
     "Labels not counted, because their print was since mirrored or moved to another finger: {:,}."
 )

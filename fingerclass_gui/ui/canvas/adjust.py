@@ -43,9 +43,11 @@ class AdjustPopup(QFrame):
         self.gamma = self._slider("Gamma", "Darken or lighten the middle tones", -reach, reach)
         tip = "Bring out faint ridges beside dark ones"
         self.local_contrast = self._slider("Local contrast", tip, 0, 100)
-        self.invert = QCheckBox("Invert", toolTip="Swap light and dark, for every print")
-        self.in_colour = QCheckBox("In colour", toolTip="Show the colours of the original")
-        self.reset = QPushButton("Reset", toolTip="Take these adjustments away")
+        self.invert, self.in_colour = QCheckBox("Invert"), QCheckBox("In colour")
+        self.invert.setToolTip("Swap light and dark for every print; this is not kept")
+        self.in_colour.setToolTip("Show the colours of the original")
+        self.reset = QPushButton("Reset")
+        self.reset.setToolTip("Take these adjustments away")
         self.channel = combo_box(one.title() if one else "Automatic grey" for one in CHANNELS)
         self.channel.setToolTip("Analyse and label the colour in which the ridges show best")
         rows = ((s.accessibleName(), hbox(s, v, margins=0)) for s, v in self._values.items())
@@ -94,7 +96,9 @@ class AdjustPopup(QFrame):
         self._record()
 
     def _slider(self, name: str, tip: str, least: int, most: int) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal, minimum=least, maximum=most, toolTip=tip)
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(least, most)
+        slider.setToolTip(tip)
         slider.setSingleStep((most - least) // 40)
         slider.setMinimumWidth(SLIDER_WIDTH)
         slider.setAccessibleName(name)

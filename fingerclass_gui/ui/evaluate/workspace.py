@@ -28,7 +28,7 @@ PAUSE_MS = 200  # changes that come within this of each other make one refresh
 BUSY_SHARE = 0.2  # of its time that the window may spend on refreshing, in a large case
 MAX_PRINTS_UNTHREADED = 1000  # up to here the figures take under 50 ms, and need no thread
 _HIDING = {"session", "identify"}  # entries after which more prints may be hidden
-_IRRELEVANT = {"thumbnail", "edit", "note", "skip", "uncover", "package", "review"}
+_IRRELEVANT = {"thumbnail", "edit", "view", "note", "skip", "uncover", "package", "review"}
 _WORKING = "Working out the figures…", "The window can be used meanwhile."
 
 _WITHHELD = (
