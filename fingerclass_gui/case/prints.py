@@ -19,9 +19,13 @@ _records: WeakKeyDictionary[Case, dict[str, dict[int, EncodedImage]]] = WeakKeyD
 
 
 def load_print(case: Case, print_: CasePrint, ppi: float | None = None) -> Print:
-    """A print from the case's own copy of its original. `ppi` is the case's override."""
-    image = load_image(case, print_, ppi)
-    return replace(cut(image, print_.cut.region), index=print_.index, position=print_.cut.position)
+    """A print from the case's own copy of its original, with any ridge area that was drawn on it.
+
+    `ppi` is the case's override.
+    """
+    made = cut(load_image(case, print_, ppi), print_.cut.region)
+    area = case.prints.edit(print_.id).area
+    return replace(made, index=print_.index, position=print_.cut.position, area=area)
 
 
 def load_image(case: Case, print_: CasePrint, ppi: float | None = None) -> Print:

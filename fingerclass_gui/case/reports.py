@@ -5,7 +5,7 @@ None shows a finger that is hidden from the current examiner.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path, PureWindowsPath
@@ -14,7 +14,7 @@ from fingerclass_gui.case.history import OF_THE_CASE, events_by_print
 from fingerclass_gui.case.labelling.conclusions import Conclusion, conclusion
 from fingerclass_gui.case.prints import load_image, load_print
 from fingerclass_gui.case.tenprints import tenprints, withheld_prints
-from fingerclass_gui.case.verdicts import verdict_on
+from fingerclass_gui.case.verdicts import verdict_on, within_area
 from fingerclass_gui.domain.cases import UNEDITED, CasePrint
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
@@ -170,11 +170,14 @@ class PrintReader:
         case, settings, edit = self._case, self._settings, handling.edit
         kind, size = self._checked(print_.sha256)
         image = load_image(case, print_, settings.ppi)
-        analysis = analyse(load_print(case, print_, settings.ppi))
+        untouched = analyse(replace(load_print(case, print_, settings.ppi), area=None))
+        analysis = within_area(untouched, edit.area)
         corrected = None if edit == UNEDITED else verdict_on(analysis, settings, edit)
         original = casework.OriginalFile(kind, size, (image.width, image.height))
-        machine = verdict_on(analysis, settings)
-        return casework.ReportedPrint(print_, original, analysis, machine, corrected, handling)
+        machine = verdict_on(untouched, settings)
+        return casework.ReportedPrint(
+            print_, original, analysis, machine, corrected, handling, untouched
+        )
 
     def _check(self, sha256: str) -> tuple[str, int]:
         data = self._case.blob(sha256)

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.cases import UNEDITED, CasePrint, Cut, Edit, VerdictSummary
 from fingerclass_gui.domain.classes import Pattern, Secondary
 from fingerclass_gui.domain.errors import UnreadableError
@@ -47,12 +48,22 @@ def unclassified_prints(case: Case, settings: Settings) -> list[int]:
 
 
 def result_of(print_: Print, settings: Settings) -> Result:
-    """The verdict at the print's own scale, which has taken the case's override into account."""
-    return Result(print_.file, print_.source, classify(print_, replace(settings, ppi=None)))
+    """The machine's own verdict, at the print's scale, which has taken in the case's override."""
+    verdict = classify(replace(print_, area=None), replace(settings, ppi=None))
+    return Result(print_.file, print_.source, verdict)
+
+
+def within_area(analysis: Analysis, area: DrawnArea | None) -> Analysis:
+    """The print's analysis within a drawn area, or with None the machine's. Slow if it differs."""
+    return analysis if analysis.print.area == area else analyse(replace(analysis.print, area=area))
 
 
 def verdict_on(analysis: Analysis, settings: Settings, edit: Edit = UNEDITED) -> Verdict:
-    """The verdict on a print as corrected, with the coordinates of the print turned upright."""
+    """The verdict on a print as corrected, with the coordinates of the print turned upright.
+
+    The print is analysed again if `analysis` is not within the edit's area.
+    """
+    analysis = within_area(analysis, edit.area)
     marks, turn, crossings = edit.marks, edit.turn, edit.crossings
     made = decide(analysis, settings, marks=marks, turn=turn, crossings=crossings, line=edit.line)
     return made.as_judged

@@ -51,7 +51,8 @@ class PrintHistory:
 class ReportedPrint:
     """A print that was analysed anew for a report.
 
-    `machine` knows of no correction. `corrected` is the same method's verdict on the edit.
+    `machine` and `machine_analysis` know of no correction. `corrected` is the same method's
+    verdict on the edit, and `analysis` is within any ridge area that was drawn.
     """
 
     entry: CasePrint
@@ -60,6 +61,7 @@ class ReportedPrint:
     machine: Verdict
     corrected: Verdict | None
     people: PrintHistory
+    machine_analysis: Analysis
 
     @property
     def verdict(self) -> Verdict:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from fingerclass_gui.case.verdicts import summarise, verdict_on
+from fingerclass_gui.case.verdicts import summarise, verdict_on, within_area
+from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.cases import UNEDITED, Edit
 from fingerclass_gui.domain.fbi import Count
 from fingerclass_gui.domain.points import SAME_POINT_PX, DisplayFrame, Kind, Mark, Point
@@ -13,26 +14,36 @@ from fingerclass_gui.domain.settings import AnyMethod, Settings
 from fingerclass_gui.domain.verdict import Result, Verdict
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.fbi.ridge_count import count_between
+from fingerclass_gui.engine.methods import predict_ahead
 from fingerclass_gui.formats.results import ResultRecord, to_record
 from fingerclass_gui.matching.template import make_template
-from fingerclass_gui.viewmodels.marks import MarkEditor, line_length, with_crossing
+from fingerclass_gui.viewmodels.area import AreaEditor
+from fingerclass_gui.viewmodels.marks import line_length, with_crossing
 from fingerclass_gui.viewmodels.print_list import PrintRow
 
 
-class Inspection(MarkEditor):
+class Inspection(AreaEditor):
     """One print in Inspect, with the `machine` verdict and the `edited` one.
 
     Both are by the `viewed` method, which need not be the case's own. `verdict` is the one in
     force, with its coordinates as displayed. `measured` is a count between any two points, which is
     not kept. It is on the unturned image, like the `minutiae`, None until `find_minutiae`.
+    While the analysis is `outdated`, all verdicts are still those within its area.
     """
 
-    def __init__(self, entry: PrintRow, analysis: Analysis, settings: Settings) -> None:
-        super().__init__(analysis.print, entry.history, analysis.marks)
-        self.entry, self.analysis, self.settings = entry, analysis, settings
+    def __init__(
+        self, entry: PrintRow, machine_analysis: Analysis, analysis: Analysis, settings: Settings
+    ) -> None:
+        super().__init__(entry.history, machine_analysis, analysis)
+        self.entry, self.settings, self._turn_held = entry, settings, False
         self.measured: Count | None = None
-        self.minutiae: tuple[Minutia, ...] | None = None
+        self._minutiae: tuple[Analysis, tuple[Minutia, ...]] | None = None
         self.view(settings.method)
+
+    @property
+    def minutiae(self) -> tuple[Minutia, ...] | None:
+        found = self._minutiae
+        return found[1] if found and found[0] is self.analysis else None
 
     @property
     def ticked(self) -> bool:
@@ -60,7 +71,7 @@ class Inspection(MarkEditor):
     def recount(self) -> None:
         """Go back to the machine's crossings."""
         marks = None if self.marks == self.detected else self.marks
-        self.history.current = Edit(marks, self.history.current.turn)
+        self.history.current = Edit(marks, self.history.current.turn, area=self.area)
         self._record("recount")
 
     def measure(self, *ends: Point) -> None:
@@ -71,17 +82,35 @@ class Inspection(MarkEditor):
 
     def find_minutiae(self) -> None:
         """Fill in `minutiae`. It is slow, and safe on any thread."""
-        self.minutiae = self.minutiae or make_template(self.analysis, self.machine).minutiae
+        if self.minutiae is None:
+            analysis = self.analysis
+            self._minutiae = analysis, make_template(analysis, self.machine).minutiae
+
+    def analyse_within(self, area: DrawnArea | None) -> Analysis:
+        """What `take_analysis` needs once that is the area. It is slow, and safe on any thread."""
+        analysis = within_area(self.machine_analysis, area)
+        predict_ahead(analysis, self.settings)
+        return analysis
+
+    def catch_up(self) -> None:
+        """Analyse the print now, if its analysis is outdated."""
+        if self.outdated:
+            self.take_analysis(self.analyse_within(self.area))
+
+    def hold_turn(self, held: bool) -> None:
+        """Keep the print from turning under the pointer as the machine's turn follows its area."""
+        released, self._turn_held = self._turn_held and not held, held
+        if released:
+            self._changed()
 
     def view(self, method: AnyMethod) -> None:
-        self.machine = verdict_on(self.analysis, replace(self.settings, method=method))
-        self.viewed, self.machine_turn = method, self.machine.turn
+        self.machine = verdict_on(self.machine_analysis, replace(self.settings, method=method))
+        self.viewed = method
         self._changed()
 
     def by(self, method: AnyMethod) -> Verdict:
         """A method's verdict on the print as it now stands."""
-        edit, settings = self.history.current, replace(self.settings, method=method)
-        return verdict_on(self.analysis, settings, edit)
+        return self._verdict_on(self.history.current, method)
 
     def record(self) -> ResultRecord:
         """The verdict in force as `classify` would write it, with the machine's beside it.
@@ -95,6 +124,7 @@ class Inspection(MarkEditor):
         machine = to_record(Result(source.file, source, self.machine.displayed_at(0)))
         measured = self._measured(frame)
         beside = {"edited": bool(self.edited), "ticked": self.ticked, "measured": measured}
+        beside["area_drawn"] = self.area is not None
         if not self.edited:
             return {**machine, **beside}
         shown = replace(source, width=round(frame.width), height=round(frame.height))
@@ -115,7 +145,9 @@ class Inspection(MarkEditor):
         own = tuple(Point(round(at.x, 2), round(at.y, 2)) for at in unturned)
         ends = _ends_on_image(self.verdict.details.count, self.frame)
         line = self.history.current.line or tuple(ends)
-        self.history.current = Edit(self.marks, self.history.current.turn, own, line)
+        self.history.current = Edit(
+            self.marks, self.history.current.turn, own, line, area=self.area
+        )
         self._record(words)
 
     def _propose(self, edit: Edit) -> None:
@@ -134,15 +166,22 @@ class Inspection(MarkEditor):
 
     def _line(self, edit: Edit) -> list[Point]:
         """The ends that its points would give a fresh count."""
-        edit = Edit(edit.marks, edit.turn)
-        verdict = verdict_on(self.analysis, replace(self.settings, method=self.viewed), edit)
+        verdict = self._verdict_on(Edit(edit.marks, edit.turn), self.viewed)
         return _ends_on_image(verdict.details.count, replace(self.frame, turn=verdict.turn))
+
+    def _verdict_on(self, edit: Edit, method: AnyMethod) -> Verdict:
+        analysed = replace(edit, area=self.analysis.print.area)
+        return verdict_on(self.analysis, replace(self.settings, method=method), analysed)
 
     def _mark(self, kind: Kind, point: Point, others: tuple[Mark, ...]) -> Mark:
         return self.analysis.mark_at(kind, super()._mark(kind, point, others).point, others)
 
     def _changed(self) -> None:
+        if self.outdated and self.area is None:
+            self._use_analysis(self.machine_analysis)
         self.edited = None if self.history.current == UNEDITED else self.by(self.viewed)
+        if not (self._turn_held or self.turned_by_hand):
+            self.machine_turn = (self.edited or self.machine).turn
         self.verdict: Verdict = (self.edited or self.machine).displayed_at(self.frame.turn)
         self.entry.edited = None
         if self.edited:

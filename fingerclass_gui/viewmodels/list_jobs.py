@@ -1,8 +1,10 @@
 """The print list of the open case, and the background jobs that add and classify its prints."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache, partial
 from threading import Lock
+from typing import NamedTuple
 
 from fingerclass_gui.case import intake, verdicts
 from fingerclass_gui.case.cuts import CutState
@@ -19,6 +21,15 @@ from fingerclass_gui.viewmodels.undo import RecutStep
 
 # Slow work for any thread. It returns the quick remainder, to be called on the case's own.
 ListJob = Callable[[], Callable[[], object]]
+
+
+class Examination(NamedTuple):
+    """The machine's own analysis and verdict on a print, and those that follow its corrections."""
+
+    machine_analysis: Analysis
+    machine: Verdict
+    analysis: Analysis
+    edited: Verdict | None
 
 
 class PrintList:
@@ -102,9 +113,10 @@ class PrintList:
         self._urgent = {(key, settings): job}
         return job
 
-    def examine(self, row: PrintRow, settings: Settings) -> tuple[Analysis, Verdict] | str:
-        """A stored print's analysis and verdict, or why there are none. Safe on any thread."""
-        return self._examine(self.case.prints.lookup(row.print_id or 0), settings)
+    def examine(self, row: PrintRow, settings: Settings) -> Examination | str:
+        """A stored print's examination, or why there is none. Safe on any thread."""
+        print_ = self.case.prints.lookup(row.print_id or 0)
+        return self._examine(print_, settings, self.case.prints.edit(print_.id))
 
     def revise(self, words: str, wanted: Mapping[int, CutState], beside: int | None = None) -> None:
         """Cut prints anew, as one undoable step. `listeners` hear of it, and of each undo."""
@@ -118,20 +130,21 @@ class PrintList:
         for listener in self.listeners:
             listener()
 
-    def _examine(self, print_: CasePrint, settings: Settings) -> tuple[Analysis, Verdict] | str:
+    def _examine(self, print_: CasePrint, settings: Settings, edit: Edit) -> Examination | str:
         try:
-            analysis = analyse(load_print(self.case, print_, settings.ppi))
-            return analysis, verdicts.verdict_on(analysis, settings)
+            machine = analyse(replace(load_print(self.case, print_, settings.ppi), area=None))
+            analysis = verdicts.within_area(machine, edit.area)
+            edited = None if edit == UNEDITED else verdicts.verdict_on(analysis, settings, edit)
+            return Examination(machine, verdicts.verdict_on(machine, settings), analysis, edited)
         except Exception as error:
             return explain_failure(error)
 
     def _classify(self, number: int, settings: Settings, edit: Edit) -> Callable[[], object]:
         print_ = self.case.prints.lookup(number)
-        outcome = self._examine(print_, settings)
+        outcome = self._examine(print_, settings, edit)
         if isinstance(outcome, str):
             return lambda: setattr(self.registry.row(number), "error", outcome)
-        analysis, verdict = outcome
-        edited = None if edit == UNEDITED else verdicts.verdict_on(analysis, settings, edit)
+        _, verdict, analysis, edited = outcome
         result = Result(print_.files[0], analysis.print.source, verdict.displayed_at(0))
         thumbnail = verdicts.thumbnail_of(analysis.print)
 

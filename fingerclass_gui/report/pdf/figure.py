@@ -16,6 +16,8 @@ from fingerclass_gui.domain.rules import TURN_STEP, TraceShape
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
+from fingerclass_gui.engine.ridges.drawn import drawn_outlines
+from fingerclass_gui.engine.rules.walk import DRAWN
 from fingerclass_gui.report.pdf.layout import BLACK, MUTED, SMALL, WHITE, Pdf
 
 _Polyline = Sequence[complex]
@@ -89,6 +91,11 @@ class PrintFigure:
         """Draw a verdict that was reached in this figure's frame."""
         self._field(pdf, analysis)
         place, details = self.place, verdict.details
+        if area := analysis.print.area:
+            for outline in drawn_outlines(area, self._print.width, self._print.height):
+                _stroke(
+                    pdf, [[place(self._frame.displayed(at)) for at in (*outline, outline[0])]], THIN
+                )
         if details.followed[1:]:
             _stroke(pdf, [[place(point) for point in details.followed]], dashed=True)
         if count := details.count:
@@ -124,6 +131,8 @@ def draw_legend(pdf: Pdf, verdict: Verdict, corner: complex) -> float:
     details, line = verdict.details, (-2.6 + 0j, 2.6 + 0j)
     count = _counting_line(*line, (-1.2, 0, 1.2))
     direction: list[_Polyline] = [(-0.8 + 0.6j, 0.8 - 0.6j)]
+    edge: list[_Polyline] = [(-2.2 + 1j, -1.2 - 1.3j, 2.2 - 0.8j, 1.4 + 1.3j, -2.2 + 1j)]
+    drawn = any(step.outcome == DRAWN for step in verdict.trace)
     keys: list[tuple[object, list[_Polyline], str]] = [
         (verdict.cores, _core(0), "Core; its tail leaves by the open end"),
         (verdict.deltas, _delta(0.3j), "Delta, with its three arms"),
@@ -133,6 +142,7 @@ def draw_legend(pdf: Pdf, verdict: Verdict, corner: complex) -> float:
         (details.followed, [line], "Ridge traced from the left delta"),
         (_way_up(verdict), _arrow(1.7j, -1.7j), "Up, towards the fingertip"),
         (verdict.tfcp, direction, "Direction of the ridges"),
+        (drawn, edge, "Ridge area, drawn by a person"),
     ]
     top = corner
     for present, lines, words in keys:
@@ -140,7 +150,10 @@ def draw_legend(pdf: Pdf, verdict: Verdict, corner: complex) -> float:
             at = corner + 3 + 0.5j * SMALL.leading
             moved = [[at + point for point in each] for each in lines]
             _stroke(
-                pdf, moved, THIN if lines in (count, direction) else THICK, dashed=lines == [line]
+                pdf,
+                moved,
+                THIN if lines in (count, direction, edge) else THICK,
+                dashed=lines == [line],
             )
             pdf.put(words, corner.real + 8, corner.imag, SMALL)
             corner += 4.7j

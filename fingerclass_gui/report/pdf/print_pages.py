@@ -125,7 +125,7 @@ def _untouched_figure(layout: PageLayout, reported: ReportedPrint) -> None:
     middle = complex(LEFT + SIDE / 2, top)
     figure = PrintFigure(reported.analysis.print, reported.machine.turn, middle, SIDE, SIDE)
     figure.draw(pdf, faded=True)
-    figure.draw_verdict(pdf, reported.analysis, reported.machine)
+    figure.draw_verdict(pdf, reported.machine_analysis, reported.machine)
     figure.draw_scale_bar(pdf)
     pdf.put("The machine’s findings before any correction", LEFT + SIDE + 8, top, STRONG)
     height = draw_legend(pdf, reported.machine, complex(LEFT + SIDE + 8, top + 7))
@@ -293,7 +293,7 @@ def _preparation(reported: ReportedPrint) -> _Steps:
 
 
 def _analysis(reported: ReportedPrint) -> _Steps:
-    analysis = reported.analysis
+    analysis = reported.machine_analysis
     print_, (height, width) = analysis.print, analysis.enhanced.shape
     if (width, height) != (print_.width, print_.height):
         sizes = f"from {print_.width} × {print_.height} to {width} × {height} px"
@@ -323,6 +323,10 @@ def _decision(reported: ReportedPrint) -> _Steps:
     yield "Classification", f"Method “{machine.method}”, as traced below.{model}"
     if machine.details.trace:
         yield "FBI details", "From the points and the enhanced ridges, as traced below."
+    if edit.area:
+        mm2 = reported.analysis.foreground.area_mm2
+        drawn = f"Drawn by a person ({edit.area.words}): {mm2:.0f} mm²."
+        yield "Ridge area", f"{drawn} The field and the points were found again within it."
     if edit.turn is not None:
         turned = f"{edit.turn:.4g}° anticlockwise" if edit.turn else "left as scanned"
         yield "Turning", f"By a person: {turned}."

@@ -32,6 +32,7 @@ class Tool(Enum):
     CROP = auto()
     TICK = auto()
     MEASURE = auto()
+    AREA = auto()  # another filter takes the button
 
 
 class _Drag(Enum):
@@ -49,6 +50,7 @@ class Gestures(QObject):
     """
 
     finished = Signal()
+    cancelled = Signal()
     hovered = Signal(str)
     cropped = Signal(object, object)  # two opposite corners, as Points of the displayed image
 
@@ -72,6 +74,7 @@ class Gestures(QObject):
         """Give up the drag in progress, and put back what it moved."""
         drag, self._drag = self._drag, None
         self._canvas.rubber_band = None
+        self.cancelled.emit()
         if drag and self._canvas.editor:
             self._canvas.editor.abandon()
 
@@ -115,7 +118,7 @@ class Gestures(QObject):
                 change.make()
             else:
                 self._drag = _Drag.PAN
-        elif self._tool is not Tool.MOVE:
+        elif self._tool in (Tool.CORE, Tool.DELTA):
             editor.add(Kind[self._tool.name], self._canvas.image_point(at))
             self.finished.emit()
         else:

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QTransform
 
 from fingerclass_gui.domain.fbi import Count, Details, ridge_count_words
 from fingerclass_gui.domain.points import Mark, Point
@@ -187,7 +187,6 @@ class CachedOverlays:
 
     def __init__(self, inspection: Inspection) -> None:
         self._inspection = inspection
-        self._outline = QPolygonF([QPointF(at.x, at.y) for at in inspection.analysis.outline])
         self._key: object = None
         self._layer = QPixmap()
 
@@ -199,18 +198,28 @@ class CachedOverlays:
             return
         analysis, minutiae = self._inspection.analysis, self._inspection.minutiae
         density = painter.deviceTransform().m11()
-        if (key := (wanted, to_screen, area, density, minutiae is None)) != self._key:
+        drawn = self._inspection.area
+        key = wanted, to_screen, area, density, analysis, drawn, minutiae is None
+        if key != self._key:
             self._key, self._layer = key, _blank(area.size(), density)
             with QPainter(self._layer) as own:
                 own.setRenderHint(QPainter.RenderHint.Antialiasing)
                 if Overlay.FIELD in wanted:
                     _paint_field(own, analysis, to_screen, QRectF(area))
-                if Overlay.OUTLINE in wanted and analysis.outline:
-                    outline = polyline(*to_screen.map(self._outline).toList(), closed=True)
-                    stroke(own, outline, Overlay.OUTLINE.colour, 1, dashed=True)
+                if Overlay.OUTLINE in wanted:
+                    outline = to_screen.map(outline_path(self._inspection.outlines))
+                    stroke(own, outline, Overlay.OUTLINE.colour, 1, dashed=drawn is None)
                 if Overlay.MINUTIAE in wanted and minutiae:
                     _stamp_minutiae(own, minutiae, to_screen, density)
         painter.drawPixmap(0, 0, self._layer)
+
+
+def outline_path(outlines: Iterable[Iterable[Point]]) -> QPainterPath:
+    """Closed outlines as one path. Filled, one that lies within another is a hole."""
+    path = QPainterPath()
+    for outline in outlines:
+        path.addPath(polyline(*(QPointF(at.x, at.y) for at in outline), closed=True))
+    return path
 
 
 def _stamp_minutiae(

@@ -1,5 +1,6 @@
 """Inspect's canvas, with its row of stages, its legend of overlays, and its tone controls."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
@@ -8,11 +9,12 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QPushButton, QSizePolicy, QSlid
 
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.domain.rules import Step
+from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas import glyphs
 from fingerclass_gui.ui.canvas.overlays import CachedOverlays, OverlayPainter
 from fingerclass_gui.ui.canvas.view import ImageView, display_transform, zoom_commands
-from fingerclass_gui.ui.layouts import form, hbox, stretch, vbox
+from fingerclass_gui.ui.layouts import form, hbox, stretch, tab_as_laid_out, vbox
 from fingerclass_gui.ui.tasks import wait_for
 from fingerclass_gui.ui.widgets import TextLabel, action, tool_button
 from fingerclass_gui.viewmodels.inspection import Inspection
@@ -51,9 +53,11 @@ class CanvasPanel(QWidget):
             switch.setMinimumWidth(MIN_SWITCH_WIDTH)
         row = partial(hbox, margins=(6, 5, 6, 5), spacing=3)
         stages = map(tool_button, (*self.stages.values(), self.paper))
-        top = row(*stages, stretch(), self._zoom, 4, tool_button(self.fit), self._adjust_button)
+        viewing = self._zoom, 4, tool_button(self.fit), self._adjust_button
+        self._top = row(*stages, stretch(), *viewing)
         legend = row(stretch(), *self._legend.values(), stretch())
-        self.setLayout(vbox(top, self._caption, (canvas, 1), legend, margins=0, spacing=0))
+        self._rows = vbox(self._top, self._caption, (canvas, 1), legend, margins=0, spacing=0)
+        self.setLayout(self._rows)
         self._show_stage(AnalysisStage.ORIGINAL)
 
     def inspect(self, inspection: Inspection | None) -> None:
@@ -61,6 +65,12 @@ class CanvasPanel(QWidget):
         self._legend[glyphs.Overlay.STORED].setVisible(
             bool(inspection and inspection.print.stored.marks)
         )
+
+    def add_bar(self, bar: QWidget, opener: QAction) -> None:
+        """Put a tool's bar just above the canvas, and the button that opens it in the top row."""
+        self._top.addWidget(tool_button(opener))
+        self._rows.insertWidget(self._rows.indexOf(self.canvas), bar)
+        tab_as_laid_out(self)
 
     def _make_actions(self) -> None:
         canvas, make = self.canvas, partial(action, self)
@@ -127,7 +137,10 @@ class CanvasPanel(QWidget):
 
 
 class InspectCanvas(ImageView):
-    """One stage of a print under its overlays. The step `pointed_at` stands out from them."""
+    """One stage of a print under its overlays. The step `pointed_at` stands out from them.
+
+    `sketch` paints what a tool has in progress.
+    """
 
     def __init__(self) -> None:
         self.inspection: Inspection | None = None
@@ -136,6 +149,8 @@ class InspectCanvas(ImageView):
         self.pointed_at: Step | None = None
         self._tones = tone_curve(0, 0, invert=False)
         self._cached: CachedOverlays | None = None
+        self.sketch: Callable[[QPainter], None] = lambda _: None
+        self._pictured: Analysis | None = None
 
     def inspect(self, inspection: Inspection | None) -> None:
         same_print = self.inspection and inspection and self.inspection.entry is inspection.entry
@@ -146,7 +161,7 @@ class InspectCanvas(ImageView):
 
     def show_stage(self, stage: AnyStage) -> None:
         if isinstance(stage, PaperStage) and self.inspection:  # the first takes a slow import
-            analysis = self.inspection.analysis
+            analysis = self.inspection.machine_analysis
             wait_for(self, "Working out the stage…", lambda _: stage_picture(analysis, stage))
         self.stage = stage
         self._show_picture()
@@ -168,6 +183,8 @@ class InspectCanvas(ImageView):
 
     def marks_changed(self) -> None:
         self.pointed_at = None
+        if self.inspection and self._analysis_shown is not self._pictured:
+            self._show_picture()
         super().marks_changed()
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
@@ -176,6 +193,7 @@ class InspectCanvas(ImageView):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme.font(bold=True))
+        self.sketch(painter)
         painter.setOpacity(0.35 if self.pointed_at else 1.0)
         to_screen = self.to_screen()
         unturned = display_transform(self.inspection.frame) * to_screen
@@ -191,9 +209,18 @@ class InspectCanvas(ImageView):
         self.say_turn(painter)
         painter.restore()
 
+    @property
+    def _analysis_shown(self) -> Analysis | None:
+        """The analysis that the stage is a picture of. The print and the paper's ignore an area."""
+        if not self.inspection:
+            return None
+        follows = isinstance(self.stage, AnalysisStage) and self.stage is not AnalysisStage.ORIGINAL
+        return self.inspection.analysis if follows else self.inspection.machine_analysis
+
     def _show_picture(self) -> None:
-        if self.inspection:
-            pixels = stage_picture(self.inspection.analysis, self.stage)
+        self._pictured = self._analysis_shown
+        if self._pictured:
+            pixels = stage_picture(self._pictured, self.stage)
             # The other stages' colours have a meaning that their captions give.
             adjustable = self.stage in (AnalysisStage.ORIGINAL, AnalysisStage.ENHANCED)
             self.show_pixels(self._tones[pixels] if adjustable else pixels)

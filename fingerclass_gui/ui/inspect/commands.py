@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from fingerclass_gui.ui.canvas.gestures import Tool
 from fingerclass_gui.ui.dialogs.settings import SettingsDialog
 from fingerclass_gui.ui.file_dialogs import FileDialogs
+from fingerclass_gui.ui.inspect.area_commands import AreaCommands
 from fingerclass_gui.ui.inspect.edit_commands import EditCommands
 from fingerclass_gui.ui.inspect.export import ExportCommands
 from fingerclass_gui.ui.inspect.image_commands import ImageCommands
@@ -30,6 +31,7 @@ class InspectCommands(QObject):
         self._workspace, self._files = workspace, files
         self.editing, self.exporting = EditCommands(workspace), ExportCommands(workspace, files)
         self.image = ImageCommands(workspace)
+        self.area = AreaCommands(workspace, self.editing.tools[Tool.MOVE])
         make, prints = partial(action, workspace), workspace.prints
         tip = "Choose the case’s method, its Δx thresholds and its resolution"
         self.settings = make("Case Settings…", "Ctrl+,", tip, self._configure, icon="settings")
@@ -68,6 +70,7 @@ class InspectCommands(QObject):
                 [*editing.turns, editing.reset_turn],
                 [self.settings],
             ],
+            "&Area": self.area.menu,
             "&Image": [
                 [image.boxes, crop, *image.turns, image.mirror, image.invert],
                 [image.scale, image.ruler],

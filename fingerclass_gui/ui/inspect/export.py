@@ -41,12 +41,14 @@ class ExportCommands(QObject):
     def _view(self) -> None:
         workspace = self._workspace
         if inspection := workspace.inspection:
+            inspection.catch_up()
             workspace.canvas.point_at(None)
             data = annotated_png(workspace.canvas, inspection, workspace.viewer.tones.words)
             self._save(inspection.entry, "annotated.png", data)
 
     def _trace(self) -> None:
         if inspection := self._workspace.inspection:
+            inspection.catch_up()
             data = json.dumps(inspection.record(), indent=2).encode()
             self._save(inspection.entry, "trace.json", data)
 
@@ -114,6 +116,8 @@ def _caption(canvas: InspectCanvas, inspection: Inspection, adjustments: str) ->
             parts += [f"{details}." if details else "", *verdict.details.doubts]
             parts += untold_of(verdict, print_)
             lines.append(" ".join(filter(None, parts)))
+    if inspection.area:
+        lines.append("The ridge area of the edited verdict was drawn by the examiner.")
     if inspection.ticked and inspection.verdict.details.count:
         lines.append("The crossings of the edited ridge count were ticked by the examiner.")
     if measured := inspection.measured:

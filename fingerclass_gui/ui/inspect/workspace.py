@@ -8,9 +8,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
+from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.settings import Settings
-from fingerclass_gui.domain.verdict import Verdict
-from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.methods import predict_ahead
 from fingerclass_gui.formats.folders import find_files
 from fingerclass_gui.store.case import Case
@@ -24,7 +23,7 @@ from fingerclass_gui.ui.layouts import ThreePanes
 from fingerclass_gui.ui.tasks import BackgroundWorker, Throttle
 from fingerclass_gui.ui.widgets import show_message
 from fingerclass_gui.viewmodels.inspection import Inspection
-from fingerclass_gui.viewmodels.list_jobs import PrintList
+from fingerclass_gui.viewmodels.list_jobs import Examination, PrintList
 from fingerclass_gui.viewmodels.print_list import PrintRow
 
 LOADING_NOTICE_MS = 150  # most prints load sooner, and then the last one stays up until they do
@@ -48,6 +47,8 @@ class InspectWorkspace(ThreePanes):
         self.add_panes((self.prints, self._middle, self.verdict), [250, 730, 384])
         self._also: Settings | None = None
         self._finder, self._loader = BackgroundWorker(self), BackgroundWorker(self)
+        self._analyser = BackgroundWorker(self)
+        self._analysing: tuple[Inspection, DrawnArea | None, bool] | None = None
         self._panels = Throttle(self, self._refresh_panels)
         self._loading_notice = QTimer(self, singleShot=True, interval=LOADING_NOTICE_MS)
         self._loading_notice.timeout.connect(self._still_loading)
@@ -66,7 +67,11 @@ class InspectWorkspace(ThreePanes):
 
     @property
     def busy(self) -> bool:
-        return self._finder.busy or self._loader.busy or self.prints.queue.busy
+        return any(worker.busy for worker in self._workers)
+
+    @property
+    def _workers(self) -> tuple[BackgroundWorker, ...]:
+        return self._finder, self._loader, self._analyser, self.prints.queue
 
     def set_case(self, case: Case | None) -> None:
         self._finder.cancel()
@@ -126,7 +131,7 @@ class InspectWorkspace(ThreePanes):
 
     def shut_down(self) -> None:
         self._loading_notice.stop()
-        for worker in (self._finder, self._loader, self.prints.queue):
+        for worker in self._workers:
             worker.close()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -189,20 +194,34 @@ class InspectWorkspace(ThreePanes):
             self.welcome.say("Analysing…", self.prints.current.name)
             self._show(None)
 
-    def _loaded(self, entry: PrintRow, outcome: tuple[Analysis, Verdict] | str) -> None:
+    def _loaded(self, entry: PrintRow, outcome: Examination | str) -> None:
         if isinstance(outcome, str):
             self.welcome.say("This cannot be read", f"{entry.name}\n{outcome}")
             self._show(None)
         elif self.print_list and entry.print_id:
             case = self.print_list.case
             case.sightings.see([entry.print_id])
-            inspection = Inspection(entry, outcome[0], case.settings)
+            inspection = Inspection(
+                entry, outcome.machine_analysis, outcome.analysis, case.settings
+            )
             if viewed := self.verdict.methods.viewed:
                 inspection.view(viewed)
             self._show(inspection)
             work = partial(predict_ahead, inspection.analysis, inspection.settings)
             self._loader.run(work, lambda _: self.verdict.methods.fill())
-            self._find_minutiae()
+
+    def _reanalyse(self) -> None:
+        """Have the print analysed within its new area, in place of any earlier one."""
+        inspection = self.inspection
+        state = (inspection, inspection.area, inspection.outdated) if inspection else None
+        if state != self._analysing:
+            self._analysing = state
+            self._analyser.cancel()
+            if inspection and inspection.outdated:
+                work = partial(inspection.analyse_within, inspection.area)
+                self._analyser.run(work, inspection.take_analysis)
+            else:
+                self._find_minutiae()
 
     def _find_minutiae(self) -> None:
         inspection, wanted = self.inspection, Overlay.MINUTIAE in self.canvas.overlays
@@ -212,6 +231,9 @@ class InspectWorkspace(ThreePanes):
     def _show(self, inspection: Inspection | None) -> None:
         self._loading_notice.stop()
         self.gestures.cancel()
+        if self.inspection and self.inspection.outdated:  # the list must finish what this began
+            self.inspection.entry.edited = None
+            self.classify_rest()
         self._middle.setCurrentWidget(self.viewer if inspection else self.welcome)
         self.viewer.inspect(inspection)
         self.verdict.inspect(inspection)
@@ -220,6 +242,7 @@ class InspectWorkspace(ThreePanes):
         self._edited()
 
     def _edited(self) -> None:
+        self._reanalyse()
         history = self.inspection.history if self.inspection else None
         self._panels.ask(dragging=bool(history and history.current != history.recorded))
 
