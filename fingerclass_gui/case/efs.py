@@ -18,13 +18,16 @@ from fingerclass_gui.domain.fbi import NO_DETAILS, Count
 from fingerclass_gui.domain.labels import Label, Level, Role, compatible
 from fingerclass_gui.domain.points import SAME_POINT_PX, DisplayFrame, Kind, Mark, Point
 from fingerclass_gui.domain.positions import finger_of
+from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.progress import Progress, no_progress
 from fingerclass_gui.domain.verdict import Verdict
+from fingerclass_gui.engine.ridges.drawn import enclosing_polygon
 from fingerclass_gui.engine.ridges.grid import value_at
 from fingerclass_gui.engine.upright import is_way_up_sure
 from fingerclass_gui.formats.exports import save_export
 from fingerclass_gui.formats.folders import StrPath
 from fingerclass_gui.formats.nist.efs import MAX_NAME_LENGTH, EfsMarkup, FieldOrigin, to_transaction
+from fingerclass_gui.formats.nist.features import MAX_CORNERS
 from fingerclass_gui.formats.nist.fields import Subfields, ascii_name
 from fingerclass_gui.report.casework import ReportedPrint
 from fingerclass_gui.store.case import Case
@@ -40,6 +43,11 @@ END_UNMARKED = (
     "The {} ridge count of {} was left out: its line does not end on an exported core and delta."
     " Mark both ends."
 )
+AREA_WIDENED = (
+    "The region of interest is wider than the drawn ridge area: it must be one polygon, with no"
+    " hole, that holds every point. The ridge flow is given only within what was drawn."
+)
+AREA_EMPTY = "The drawn ridge area is empty, so the region of interest has no polygon."
 LinkedCount = tuple[int, int, int]  # the core and the delta, each from 1, and the ridges between
 
 
@@ -66,7 +74,8 @@ def plan_efs(case: Case, path: Path, print_id: int) -> reports.WriteJob:
     def write(progress: Progress) -> reports.WrittenReport:
         reported = reports.PrintReader(case, settings).read(entry, people)
         markup, remarks = _markup(reported, concluded, editors, scarred=scarred)
-        remarks += _respelt_names(markup)
+        markup, on_area = _with_drawn_area(markup, reported.analysis.print, editors)
+        remarks += (*on_area, *_respelt_names(markup))
         data = to_transaction(reported.filed, markup, entry.sha256)
         progress(1, 1)
         with reports.write_errors(path):
@@ -150,6 +159,24 @@ def _markup(
         counted = origin(322, edited=reported.corrected is not None, note=_doubt([own.doubt]))
     markup = replace(markup, patterns=patterns, subclass=subclass, tracing=tracing, count=count)
     return replace(markup, origins=sorted([*origins, classed, counted])), remarks
+
+
+def _with_drawn_area(
+    markup: EfsMarkup, print_: Print, editors: tuple[str, ...]
+) -> tuple[EfsMarkup, tuple[str, ...]]:
+    """The markup with any drawn area as its region of interest, and a remark if that differs."""
+    if print_.area is None:
+        return markup, ()
+    points = [mark.point for mark in markup.marks]
+    polygon, exact = enclosing_polygon(
+        print_.area, print_.width, print_.height, points, MAX_CORNERS
+    )
+    if not polygon:
+        return markup, (AREA_EMPTY,)
+    note = "" if exact else "Widened from the drawn ridge area to one polygon."
+    drawn = FieldOrigin(300, "MAN", people=editors, note=note)
+    origins = [drawn if origin.field == drawn.field else origin for origin in markup.origins]
+    return replace(markup, polygon=polygon, origins=origins), () if exact else (AREA_WIDENED,)
 
 
 def _stored_fingers(reported: ReportedPrint) -> Subfields:

@@ -5,6 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.points import Mark
 from fingerclass_gui.domain.prints import NOTHING_STORED, Pixels, Print
 from fingerclass_gui.engine.blind_picture import blind_picture, wholly_masked
@@ -30,32 +31,38 @@ class LabellingImage:
     turn: float = 0.0
 
 
+_Key = tuple[int, DrawnArea | None]  # an image is made again once its area is drawn anew
+
+
 class Prefetcher:
     """Makes `LabellingImage`s on a thread. With `marked`, they have the detected points."""
 
     def __init__(self, case: Case, *, marked: bool) -> None:
         self._case, self._marked = case, marked
         self._thread = ThreadPoolExecutor(1, "fingerclass")
-        self._made: dict[int, Future[LabellingImage | str]] = {}
+        self._made: dict[_Key, Future[LabellingImage | str]] = {}
 
     def get(self, print_id: int) -> LabellingImage | str:
         """A print's image, or why it has none. This waits if it was not expected in time."""
-        return self._order(print_id).result()
+        return self._order(self._key(print_id)).result()
 
     def expect(self, print_ids: Iterable[int]) -> None:
         """Keep these ready, and forget the rest."""
-        wanted = {print_id: self._order(print_id) for print_id in print_ids}
-        for print_id in self._made.keys() - wanted.keys():
-            self._made[print_id].cancel()
+        wanted = {key: self._order(key) for key in map(self._key, print_ids)}
+        for key in self._made.keys() - wanted.keys():
+            self._made[key].cancel()
         self._made = wanted
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 
-    def _order(self, print_id: int) -> Future[LabellingImage | str]:
-        if print_id not in self._made:
-            self._made[print_id] = self._thread.submit(self._make, print_id)
-        return self._made[print_id]
+    def _key(self, print_id: int) -> _Key:
+        return print_id, self._case.prints.edit(print_id).area
+
+    def _order(self, key: _Key) -> Future[LabellingImage | str]:
+        if key not in self._made:
+            self._made[key] = self._thread.submit(self._make, key[0])
+        return self._made[key]
 
     def _make(self, print_id: int) -> LabellingImage | str:
         case = self._case

@@ -37,6 +37,7 @@ from fingerclass_gui.store.gallery import Gallery, pixel_hash_of
 from fingerclass_gui.store.history import digest
 from fingerclass_gui.viewmodels.captions import scale_words
 
+DRAWN_AREA = "drawn ridge area"
 NEAR = 10.0  # px, about a ridge: a pair this close to a place all but decides where it goes
 
 
@@ -84,7 +85,7 @@ class CaseProbe:
         return cls(case, prints.lookup(print_id), prints.edit(print_id), case.settings.ppi)
 
     def probe(self) -> SearchPrint:
-        print_ = load_print(self.case, self.print, self.ppi)
+        print_ = replace(load_print(self.case, self.print, self.ppi), area=self.edit.area)
         return _probe(self.print.name, print_, self.print.sha256, self.edit)
 
 
@@ -118,7 +119,8 @@ def load_enrolled(
 ) -> tuple[SearchPrint, Match | None]:
     """An enrolled print, and how it matches the probe if there is one."""
     print_, template = gallery.load(enrolled.id), next(stored_templates(gallery, [enrolled.id]))
-    facts = scale_words(print_), enrolled.original or f"print {enrolled.id}"
+    drawn = [DRAWN_AREA] if print_.area else []
+    facts = scale_words(print_), enrolled.original or f"print {enrolled.id}", *drawn
     hashes, turn = (enrolled.sha256, enrolled.pixel_hash), machine_turn(analyse(print_))
     shown = SearchPrint(str(enrolled.finger), facts, print_, template, *hashes, turn=turn)
     return shown, matcher.match(probe.template, template) if probe else None
@@ -162,7 +164,8 @@ def _probe(name: str, print_: Print, sha256: str, edit: Edit) -> SearchPrint:
     analysis = analyse(print_)
     verdict = verdict_on(analysis, Settings(), edit)
     template, scale = make_template(analysis, verdict), scale_words(print_)
-    facts = (scale,) if edit.marks is None else (scale, "corrected points")
+    corrections = {"corrected points": edit.marks, DRAWN_AREA: edit.area}
+    facts = (scale, *(words for words, made in corrections.items() if made is not None))
     hashes = sha256, pixel_hash_of(print_.pixels)
     return SearchPrint(name, facts, print_, template, *hashes, edit, verdict.turn)
 

@@ -4,10 +4,12 @@ import threading
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox, QToolButton
 
+from fingerclass_gui import api
 from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.engine.ridges.grid import value_at
@@ -202,6 +204,32 @@ def test_the_area_follows_a_mirror_and_is_there_when_the_print_is_shown_again(us
     assert not analysed(user, Point(WIDTH - 1 - delta.x, delta.y))
     user.press("Ctrl+Z", "Ctrl+Z")
     assert user.cards == ["LL-1"]
+
+
+def test_the_print_does_not_turn_under_the_brush(launch, tmp_path):
+    Image.fromarray(synthetic("LL-1").pixels[::-1, ::-1]).save(tmp_path / "a.png", dpi=(500, 500))
+    user = launch(tmp_path / "a.png")
+    upright = user.workspace.inspection.frame
+    assert abs(upright.turn) > 135
+    user.press("Shift+P", "Ctrl+Shift+A")
+    dab(user, ASIDE)
+    assert user.workspace.inspection.frame == upright
+    assert analysed(user, upright.on_image(ASIDE))
+    user.press("Esc")
+    assert user.workspace.inspection.frame.turn == user.verdict.turn
+
+
+def test_a_files_region_of_interest_can_be_taken(user, tmp_path):
+    user.press("P")
+    outline(user, INNER)
+    api.write_efs(user.case, tmp_path / "exported.an2", 1)
+    user.press("Esc")
+    user.drop(tmp_path / "exported.an2")
+    assert user.workspace.inspection.area is None
+    user.press("Shift+T")
+    (taken,) = user.workspace.inspection.outlines
+    expected = sorted((at.x, at.y) for at in INNER)
+    np.testing.assert_allclose(sorted((at.x, at.y) for at in taken), expected, atol=2)
 
 
 def test_a_stroke_that_cannot_be_kept_is_reported_and_not_shown(user, monkeypatch):

@@ -123,7 +123,9 @@ class AreaCommands(QObject):
         for tool in (self.polygon, self.brush, self.clear):
             tool.setEnabled(inspection is not None)
         self.remove.setEnabled(gestures.active)
-        for control in (*self.sizes, self.size, self._width):
+        for command in self.sizes:
+            command.setEnabled(gestures.brushing)
+        for control in (self.size, self._width):
             control.setEnabled(gestures.brushing)
         self.reset.setEnabled(area is not None)
         self.take_stored.setEnabled(bool(inspection and inspection.stored_area))
