@@ -332,15 +332,15 @@ def test_a_stored_orientation_and_finger_are_exported_until_an_examiner_sets_the
     assert (fields["9.301"], fields["9.302"]) == ([["-10", "15"]], [["7"]])
 
 
-@pytest.mark.parametrize(("quarters", "stated", "left"), [(1, 100, 10), (2, 180, 0), (3, -80, 10)])
-def test_a_turned_negative_is_read_and_exported_as_it_stands_upright(case, quarters, stated, left):
-    upright = synthetic("LL-1").pixels[:, 10:]
+@pytest.mark.parametrize(("quarters", "stated"), [(1, 100), (2, 180), (3, -80)])
+def test_a_turned_negative_is_read_and_exported_as_it_lies(case, quarters, stated):
+    positive = np.rot90(synthetic("LL-1").pixels[:, 10:], quarters)
     stored = {301: f"{stated}|20", 302: "8", 314: "N"}
-    number = add_with_features(case, ~np.rot90(upright, quarters), stored)
+    number = add_with_features(case, ~positive, stored)
     assert case.verdicts.summary(number, case.settings).secondary == "LL-1"
     fields, read = exported(case, number)
-    assert np.array_equal(read.pixels, upright)
-    assert (fields["9.301"], fields["9.302"][0][0]) == ([[str(left), "20"]], "8")
+    assert np.array_equal(read.pixels, positive)
+    assert (fields["9.301"], fields["9.302"][0][0]) == ([[str(stated), "20"]], "8")
     assert (read.position, "9.314" in fields) == (8, False)
 
 

@@ -1,16 +1,20 @@
 """Cutting regions out of an image, and finding the prints in it."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from fingerclass_gui import api
 from fingerclass_gui.domain.points import Kind, Mark, Point
-from fingerclass_gui.domain.prints import Box, Print, Region, Stored
+from fingerclass_gui.domain.prints import Box, Print, Region, Stored, StoredArea
 from fingerclass_gui.engine.splitting.cutting import corners, cut, to_image, to_print
-from fingerclass_gui.engine.splitting.split import split
+from fingerclass_gui.engine.splitting.split import WAY_UP_UNSURE, split
+from fingerclass_gui.prints import decode_images
 from tests.support.prints import synthetic
 
 NOISE = np.random.default_rng(0).integers(0, 256, (60, 80), np.uint8)
@@ -168,10 +172,77 @@ def test_a_print_that_a_smudge_cuts_in_two_is_one_print_on_its_page():
     assert len(split(Print(page))) == 1
 
 
-def test_an_upside_down_card_gets_no_positions():
-    page = np.full((1700, 4000), PAPER, np.uint8)
+def turned(pixels, degrees):
+    """The image turned anticlockwise, on a sheet that holds it all."""
+    image = Image.fromarray(pixels).rotate(degrees, Image.BICUBIC, expand=True, fillcolor=PAPER)
+    return np.array(image)
+
+
+def is_turned_back(print_, degrees, within):
+    return abs((print_.region.box.turn + degrees + 180) % 360 - 180) <= within
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270, 8, 200])
+def test_a_card_is_set_upright_before_its_fingers_are_named(degrees):
+    codes = HAND * 2 + ("A-1", "RL-1")
+    places = [(code, 100 + 700 * (n % 5), 50 + 650 * (n // 5)) for n, code in enumerate(codes)]
+    prints = split(Print(turned(page(3500, 1250, places), degrees)))
+    assert [one.position for one in prints] == [*range(1, 11)]
+    assert all(is_turned_back(one, degrees, 2 if degrees % 90 else 0) for one in prints)
+    assert patterns(prints) == of(codes)
+
+
+def test_prints_that_touch_are_parted_on_a_card_that_lies_on_its_side():
+    y, x = np.mgrid[-256:256, -256:256]
+    sheet, round_ = np.full((1300, 2700), PAPER, np.uint8), np.hypot(x / 1.2, y) < 235
     for number in range(10):
-        top, left = 100 + 800 * (number // 5), 150 + 780 * (number % 5)
-        page[top : top + 512, left : left + 512] = synthetic("LL-1").pixels
-    assert [one.position for one in split(Print(page))] == [*range(1, 11)]
-    assert [one.position for one in split(Print(page[::-1, ::-1].copy()))] == [None] * 10
+        top, left = 50 + 650 * (number // 5), 50 + 510 * (number % 5)
+        ridges = cv2.resize(synthetic("LL-1").pixels[60:-60, 75:-75], (512, 512))
+        sheet[top : top + 512, left : left + 512][round_] = ridges[round_]
+    for degrees in (0, 90):
+        assert [one.position for one in split(Print(turned(sheet, degrees)))] == [*range(1, 11)]
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270, 155])
+@pytest.mark.parametrize(("position", "fingers"), [(14, [10, 9, 8, 7]), (None, [None] * 4)])
+def test_a_slap_is_set_upright_before_its_fingers_are_named(degrees, position, fingers):
+    pixels = turned(slap(lean=degrees % 90), degrees // 90 * 90)
+    prints = split(Print(pixels, position=position))
+    assert [one.position for one in prints] == fingers
+    assert all(is_turned_back(one, degrees, 6) for one in prints)
+    assert patterns(prints) == of(HAND)
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180])
+@pytest.mark.parametrize("stated", [None, 0, 180])
+def test_two_thumbs_are_not_swapped_whatever_orientation_their_file_states(degrees, stated):
+    pixels = turned(page(1200, 600, [("LL-1", 40, 40), ("RL-1", 640, 40)]), degrees)
+    stored = Stored(areas=(StoredArea(Box(300, 300, 600, 600), stated),))
+    prints = split(Print(pixels, position=15, stored=stored))
+    assert [one.position for one in prints] == [6, 1]
+    assert patterns(prints) == of(["LL-1", "RL-1"])
+
+
+def test_thumbs_that_disagree_on_the_way_up_get_a_note_and_no_positions():
+    pixels = page(1200, 600, [("LL-1", 40, 44)])
+    prints = split(Print(np.minimum(pixels, pixels[::-1, ::-1]), position=15))
+    assert [(one.position, one.stored.notes) for one in prints] == [(None, (WAY_UP_UNSURE,))] * 2
+
+
+@pytest.mark.parametrize("name", ["01", "02", "03"])
+def test_real_cards_that_are_turned(shared, name):
+    prints = api.read_prints(shared / "failing" / "cards" / f"{name}.jpg")
+    assert [one.position for one in prints] == [*range(1, 11)]
+    assert [pattern[0] for pattern in patterns(prints)] == list("wlrwrlllrl")
+
+
+@pytest.mark.parametrize("name", ["type-4-14-slaps.an2", "valid1.8.an2"])
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_real_slaps_that_are_turned_keep_their_fingers(shared, name, degrees):
+    for image in decode_images((shared / "formats" / "an2" / name).read_bytes(), name).images:
+        prints = split(replace(image, pixels=turned(image.pixels, degrees)))
+        if len(prints) == 2 and WAY_UP_UNSURE in prints[0].stored.notes:
+            assert [one.position for one in prints] == [None, None]
+        else:
+            assert [one.position for one in prints] == [one.position for one in split(image)]
+            assert all(is_turned_back(one, degrees, 45) for one in prints)

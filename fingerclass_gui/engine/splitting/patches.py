@@ -4,8 +4,9 @@ A place is a complex number, x + iy, in millimetres from the image's top left co
 """
 
 import cmath
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.engine.ridges import grid
 from fingerclass_gui.engine.ridges.enhancement import enhance
-from fingerclass_gui.engine.ridges.grid import CELL, CELL_MM, Indices, Mask, Real
+from fingerclass_gui.engine.ridges.grid import CELL, CELL_MM, FlowField, Mask, Real
 from fingerclass_gui.engine.ridges.masks import closed, opened, split_at_necks
 from fingerclass_gui.engine.ridges.orientation import local_flow
 
@@ -41,10 +42,26 @@ MIN_RIDGED = 0.2  # of a patch
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """An area of ridges, which `places` cover evenly. `straightness` is 1 if all are parallel."""
+    """An area of ridges, which `places` cover evenly.
+
+    At each place, `flow` is the ridges' orientation on the image, and `ridged` whether it is clear.
+    """
 
     places: NDArray[np.complex128]
-    straightness: float
+    flow: FlowField
+    ridged: NDArray[np.bool_]
+
+    def part(self, kept: NDArray[np.bool_]) -> "Patch":
+        return Patch(self.places[kept], self.flow[kept], self.ridged[kept])
+
+    def turned(self, turn: float) -> "Patch":
+        """The patch once the image is turned anticlockwise about its corner, in degrees."""
+        return replace(self, places=self.places / cmath.rect(1, math.radians(turn)))
+
+    @cached_property
+    def straightness(self) -> float:
+        """From 0 to 1, which it is if all its ridges are parallel."""
+        return float(abs(self.flow.sum()) / (np.abs(self.flow).sum() + 1e-6))
 
     @cached_property
     def centre(self) -> complex:
@@ -72,7 +89,7 @@ class Patch:
 
 
 def find_patches(image: Print) -> list[Patch]:
-    """Every patch of ridges that is wide enough to be a finger's."""
+    """Every patch of ridges that is wide enough to be a finger's. Some are prints that touch."""
     working = grid.working_image(image, grid.grid_over(image))
     enhanced = enhance(working)
     flow = grid.blur(local_flow(enhanced.ridges), COHERENCE_SIGMA)[::STEP, ::STEP]
@@ -85,31 +102,40 @@ def find_patches(image: Print) -> list[Patch]:
     inked = closed(textured.view("u1"), PINHOLE_RADIUS) & ~_blank(working, ridged)
     solid = opened(_without_small_holes(inked), STRIP_RADIUS)
     lobes = split_at_necks(solid, MIN_RADIUS_MM / STEP_MM)
-    patches = []
-    for lobe in range(1, int(lobes.max()) + 1):
-        for rows, columns in _split_touching(*np.nonzero(lobes == lobe)):
-            if ridged[rows, columns].mean() >= MIN_RIDGED:
-                votes = flow[rows, columns]
-                straightness = float(abs(votes.sum()) / np.abs(votes).sum())
-                places = (columns + 1j * rows) * STEP_MM + (1 + 1j) * CELL_MM / 2
-                patches.append(Patch(places.astype(np.complex128), straightness))
-    return patches
+    rows, columns = np.indices(lobes.shape)
+    places = np.asarray((columns + 1j * rows) * STEP_MM + (1 + 1j) * CELL_MM / 2)
+    everywhere = Patch(places, flow, ridged)
+    return [everywhere.part(lobes == lobe) for lobe in range(1, int(lobes.max()) + 1)]
 
 
-def _split_touching(rows: Indices, columns: Indices) -> Iterator[tuple[Indices, Indices]]:
-    """A lobe, or the prints that touch in it, parted where it is thinnest."""
-    heights = np.bincount(columns - columns.min())
+def parted(patches: Iterable[Patch]) -> list[Patch]:
+    """Upright patches, with the prints that touch side by side parted, less any unclear ones."""
+    parts = (part for patch in patches for part in _split_touching(patch))
+    return [part for part in parts if part.ridged.mean() >= MIN_RIDGED]
+
+
+def joined(patches: Iterable[Patch]) -> Patch:
+    """The patches as one."""
+    fields = zip(*((patch.places, patch.flow, patch.ridged) for patch in patches), strict=True)
+    return Patch(*map(np.concatenate, fields))
+
+
+def _split_touching(patch: Patch) -> Iterator[Patch]:
+    """A patch, or the prints that touch in it, parted where it is thinnest."""
+    columns = np.round((patch.places.real - patch.places.real.min()) / STEP_MM).astype(int)
+    # The places of a turned patch fall unevenly into columns.
+    heights = np.convolve(np.bincount(columns), [0.25, 0.5, 0.25], "same")
     end = round(MAX_WIDTH_MM / STEP_MM / 3)  # neither part may be narrower
     # A neck is lower than what lies on both sides of it, and a print's own taper is not.
     sides = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
     necks = (heights / sides)[end:-end]
     widest_mm = MAX_WIDTH_MM if necks.min(initial=1) < CLEAR_NECK else MAX_ROLL_WIDTH_MM
     if len(heights) < max(widest_mm / STEP_MM, TWO_ABREAST * np.median(heights)):
-        yield rows, columns
+        yield patch
         return
-    left = columns < columns.min() + end + necks.argmin()
-    yield from _split_touching(rows[left], columns[left])
-    yield from _split_touching(rows[~left], columns[~left])
+    left = columns < end + necks.argmin()
+    yield from _split_touching(patch.part(left))
+    yield from _split_touching(patch.part(~left))
 
 
 def _blank(working: Real, ridged: NDArray[np.bool_]) -> NDArray[np.bool_]:

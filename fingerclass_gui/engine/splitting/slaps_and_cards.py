@@ -1,6 +1,7 @@
 """Which patch of ridges is which finger: on a slap, a tenprint card or another page.
 
-Places are x + iy in millimetres, headings are of length 1, and positions are ANSI/NIST's.
+The image is taken to be upright. Places are x + iy in millimetres, headings are of length 1, and
+positions are ANSI/NIST's.
 """
 
 import math
@@ -106,8 +107,7 @@ def _is_under(patch: Patch, finger: Fingertip) -> bool:
 
 def _end_segment(patch: Patch, up: complex) -> Patch:
     turned = patch.places / up
-    kept = turned.real > turned.real.max() - TIP_LENGTH * np.ptp(turned.imag)
-    return Patch(patch.places[kept], patch.straightness)
+    return patch.part(turned.real > turned.real.max() - TIP_LENGTH * np.ptp(turned.imag))
 
 
 def _rows(fingers: Sequence[Fingertip]) -> list[list[Fingertip]]:
