@@ -17,6 +17,7 @@ from fingerclass_gui.domain.prints import Print, Stored
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.settings import Settings
 from fingerclass_gui.domain.verdict import Result
+from fingerclass_gui.engine.splitting.split import WAY_UP_UNSURE
 from fingerclass_gui.formats.folders import StrPath, find_files
 from fingerclass_gui.formats.images.read import file_content
 from fingerclass_gui.prints import decode_image, decode_prints, explain_failure, prints_in
@@ -165,7 +166,8 @@ def _cuts(data: bytes, prints: Iterable[Print], settings: Settings) -> Iterator[
             size = image.width, image.height
             same = (part for part in parts if region.box and same_finger(part.region, region, size))
             own = next(same, image)
-        yield Cut(region, own.ppi, own.ppi_source, print_.position)
+        unsure = WAY_UP_UNSURE in print_.stored.notes
+        yield Cut(region, own.ppi, own.ppi_source, print_.position, unsure)
 
 
 def _stored_answer(stored: Stored) -> Answer | None:

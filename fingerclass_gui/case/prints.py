@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from fingerclass_gui.domain.cases import CasePrint
 from fingerclass_gui.domain.prints import NOTHING_STORED, Print, Stored
 from fingerclass_gui.engine.splitting.cutting import ImageSize, cut
+from fingerclass_gui.engine.splitting.split import with_way_up_unsure
 from fingerclass_gui.formats.images.encoded import EncodedImage
 from fingerclass_gui.formats.images.file_types import NIST, file_format
 from fingerclass_gui.formats.nist.transaction import list_nist_images
@@ -24,6 +25,8 @@ def load_print(case: Case, print_: CasePrint, ppi: float | None = None) -> Print
     `ppi` is the case's override.
     """
     made = cut(load_image(case, print_, ppi), print_.cut.region)
+    if print_.cut.way_up_unsure and not print_.cut.position:
+        made = with_way_up_unsure(made)
     area = case.prints.edit(print_.id).area
     return replace(made, index=print_.index, position=print_.cut.position, area=area)
 

@@ -19,12 +19,14 @@ class Cut:
     """How a print is made from its file, and which finger that gives.
 
     `ppi` is None where the image's own tag gives the scale, as in a blind package.
+    `way_up_unsure`: its fingers were not named, since its slap or card did not show its way up.
     """
 
     region: Region = WHOLE_IMAGE
     ppi: float | None = None
     ppi_source: PpiSource = PpiSource.ASSUMED
     position: int | None = None
+    way_up_unsure: bool = False
 
     def under(self, override: float | None) -> "Cut":
         """At the case's resolution, if it has one and this print was not given its own."""

@@ -153,12 +153,13 @@ def _region_at(body: Body, key: str) -> Region | None:
 
 def from_cut(cut: Cut) -> Body:
     scale = {"ppi": cut.ppi and float(cut.ppi), "ppi_source": cut.ppi_source}
-    return {"region": from_region(cut.region), **scale, "position": cut.position}
+    unsure = {"way_up_unsure": True} if cut.way_up_unsure else {}
+    return {"region": from_region(cut.region), **scale, "position": cut.position, **unsure}
 
 
 def to_cut(body: Body) -> Cut:
-    source = PpiSource(body["ppi_source"])
-    return Cut(to_region(body["region"]), body["ppi"], source, body["position"])
+    source, unsure = PpiSource(body["ppi_source"]), body.get("way_up_unsure", False)
+    return Cut(to_region(body["region"]), body["ppi"], source, body["position"], unsure)
 
 
 def from_part(cut: Cut, impression: int | None = None) -> Body:

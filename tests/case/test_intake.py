@@ -6,6 +6,8 @@ import pytest
 from PIL import Image
 
 from fingerclass_gui import api
+from fingerclass_gui.case.prints import load_print
+from fingerclass_gui.engine.splitting.split import WAY_UP_UNSURE
 from tests.support.cases import verdicts_of
 from tests.support.plates import GAP
 from tests.support.prints import save, synthetic
@@ -60,3 +62,14 @@ def test_a_stored_class_counts_as_finely_as_it_is_stated(tmp_path, stored, posit
         list(api.add_files(case, file))
         report = api.compare(case, api.Method.AUTO, *case.labels.raters(api.Role.IMPORT))
     assert (report.evaluation.level, report.evaluation.accuracy.right) == (level, 1)
+
+
+def test_a_case_keeps_why_a_slaps_fingers_are_not_named(tmp_path):
+    thumb = np.pad(synthetic("LL-1").pixels, 40, constant_values=245)
+    file = tmp_path / "thumbs.an2"
+    file.write_bytes(transaction(finger(15, np.hstack([thumb, thumb[::-1, ::-1]]))))
+    with api.Case.create(tmp_path / "case.fpcase") as case:
+        list(api.add_files(case, file))
+    with api.Case.open(tmp_path / "case.fpcase") as case:
+        prints = [load_print(case, one) for one in case.prints.values()]
+    assert [(one.position, one.stored.notes) for one in prints] == [(None, (WAY_UP_UNSURE,))] * 2

@@ -37,6 +37,12 @@ def split(image: Print) -> list[Print]:
     return [_as_stored(image, one, alone=sharing[one.stored_area] == 1) for one in prints]
 
 
+def with_way_up_unsure(print_: Print) -> Print:
+    """The print with a note on why its finger is not named."""
+    notes = *print_.stored.notes, WAY_UP_UNSURE
+    return replace(print_, stored=replace(print_.stored, notes=notes))
+
+
 def _prints_in(image: Print) -> list[Print]:
     if _is_one_frame(image):
         return [image]
@@ -54,8 +60,7 @@ def _prints_in(image: Print) -> list[Print]:
         return _cut_out(image, layout if sure else layouts[0].without_positions())
     if sure or len(layout.fingers) == 1:
         return _cut_out(image, layout)
-    noted = replace(image.stored, notes=(*image.stored.notes, WAY_UP_UNSURE))
-    return _cut_out(replace(image, stored=noted), layout.without_positions())
+    return _cut_out(with_way_up_unsure(image), layout.without_positions())
 
 
 def _cut_out(image: Print, layout: Layout) -> list[Print]:
