@@ -98,9 +98,9 @@ def blind_picture(print_: Print) -> BlindPicture:
     flow = local_flow(enhanced.ridges)
     lettering |= _bar_codes(flow, enhanced.contrast)
     texture = _texture(enhanced, flow, lettering)
-    if print_.area is None:
-        area, allowed = _area(texture), np.ones_like(lettering)
-    else:
+    area = found = _area(texture)
+    allowed = np.ones_like(lettering)
+    if print_.area is not None:
         area = allowed = drawn_cells(print_.area, cells)
     why = _why_no_print(texture, area, lettering, allowed)
     if print_.area and area.any() and why == NO_RIDGES:
@@ -111,7 +111,7 @@ def blind_picture(print_: Print) -> BlindPicture:
     shown = masks.dilated(area, MARGIN) & allowed & (1 - lettering)
     # What was taken for lettering may be creased skin, or lie on ridges, where it meets the area.
     hidden = masks.components_touching(lettering, masks.dilated(area, 1))
-    hidden = (hidden | masks.dilated(texture.parallel, PARALLEL_RADIUS)) & (1 - shown)
+    hidden = (hidden | found | masks.dilated(texture.parallel, PARALLEL_RADIUS)) & (1 - shown)
     contours = masks.outer_contours(hidden)
     large = [one for one in contours if cv2.contourArea(one) * CELL_MM**2 > MIN_HIDDEN_MM2]
     hidden &= masks.filled(large, hidden.shape)

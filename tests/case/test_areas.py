@@ -14,7 +14,13 @@ from fingerclass_gui.case.prints import load_print
 from fingerclass_gui.case.verdicts import current_summary
 from fingerclass_gui.domain.cases import Edit
 from fingerclass_gui.domain.progress import no_progress
-from fingerclass_gui.engine.blind_picture import LOOKS_LIKE_TEXT, blind_picture
+from fingerclass_gui.engine.blind_picture import (
+    BLANK,
+    HATCH,
+    HATCH_GROUND,
+    LOOKS_LIKE_TEXT,
+    blind_picture,
+)
 from fingerclass_gui.engine.ridges.drawn import drawn_pixels
 from fingerclass_gui.gallery.templates import stored_templates
 from fingerclass_gui.viewmodels.labelling import Prefetcher
@@ -157,6 +163,15 @@ def test_a_slide_and_a_package_show_only_the_drawn_area(case, tmp_path):
     api.set_ridge_area(case, 1, WHORL)
     assert seen_within(slides.get(1).covered, print_, LOOP) == 0
     slides.close()
+
+
+def test_the_part_of_a_print_that_the_drawing_leaves_out_is_cross_hatched():
+    made = synthetic("CT-1")
+    picture = blind_picture(
+        api.Print(made.pixels, area=WHORL.removing([(0, 400), (999, 400)], 200))
+    )
+    assert set(picture.pixels[320:480][made.mask[320:480]].tolist()) >= {HATCH, HATCH_GROUND}
+    assert (picture.pixels[320:480][made.mask[320:480]] == BLANK).mean() < 0.02
 
 
 def test_a_package_is_not_sent_if_an_area_changed_after_its_preview(case, tmp_path):
