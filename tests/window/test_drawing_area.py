@@ -5,7 +5,7 @@ import threading
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox, QToolButton
 
@@ -104,11 +104,23 @@ def test_the_ways_to_close_a_polygon(user, how):
     assert parts(user) == [(4, False)]
 
 
+def test_a_first_click_that_slips_makes_no_polygon(user):
+    user.press("P")
+    view, start = user.canvas.viewport(), user.at(INNER[0])
+    QTest.mousePress(view, LEFT, pos=start)
+    for slip in (QPoint(4, 0), QPoint(4, 5)):
+        QTest.mouseMove(view, start + slip)
+    QTest.mouseRelease(view, LEFT, pos=start + slip)
+    assert parts(user) is None
+    outline(user, INNER[1:])
+    assert analysed(user, MIDDLE)
+
+
 def test_a_corner_can_be_taken_back_and_a_polygon_given_up(user):
     user.press("P")
-    for corner in INNER:
+    for corner in (*INNER, MIDDLE):
         user.click(corner)
-    user.press("Backspace", "Return")
+    user.press("Backspace", "Ctrl+Z", "Return")
     assert parts(user) == [(3, False)]
     for corner in INNER:
         user.click(corner)

@@ -1,7 +1,7 @@
 """Drawing the ridge area with the mouse: the polygon or brush stroke in progress, and its look."""
 
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPen, QPolygonF
 
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.ui.canvas import glyphs
@@ -63,7 +63,7 @@ class AreaGestures(QObject):
         return True  # the change could not be kept, and the examiner has been told
 
     def _key(self, inspection: Inspection, event: QKeyEvent) -> bool:
-        key = event.key()
+        key = Qt.Key.Key_Backspace if event.matches(QKeySequence.StandardKey.Undo) else event.key()
         if not self._points or key not in (*_CLOSING_KEYS, *_BACK_KEYS, Qt.Key.Key_Escape):
             return False
         event.accept()  # of a ShortcutOverride: the menus have other uses for these keys
@@ -91,7 +91,7 @@ class AreaGestures(QObject):
             return False
         if event.type() == QEvent.Type.MouseButtonRelease:
             was_held, self._held = self._held, False
-            dragged_round = self._clicks == 1 and len(self._points) >= 3
+            dragged_round = self._clicks == 1 and self._encloses
             if was_held and (self.brushing or dragged_round or self._closes_at(at)):
                 self._finish(inspection)
         elif event.type() == QEvent.Type.MouseButtonDblClick and not self.brushing:
@@ -110,7 +110,15 @@ class AreaGestures(QObject):
             self._points.append(inspection.frame.on_image(self._canvas.image_point(at)))
 
     def _closes_at(self, at: QPointF) -> bool:
-        return len(self._points) >= 3 and self._distance(self._points[0], at) <= CLOSING_RADIUS
+        return self._encloses and self._distance(self._points[0], at) <= CLOSING_RADIUS
+
+    @property
+    def _encloses(self) -> bool:
+        """Whether the points make a polygon, and are not just those of a click that slipped."""
+        if len(self._points) < 3:
+            return False
+        box = QPolygonF([self._canvas.on_screen(point) for point in self._points]).boundingRect()
+        return min(box.width(), box.height()) > CLOSING_RADIUS
 
     def _distance(self, point: Point, at: QPointF) -> float:
         return QLineF(self._canvas.on_screen(point), at).length()
