@@ -70,6 +70,6 @@ def test_a_case_keeps_why_a_slaps_fingers_are_not_named(tmp_path):
     file.write_bytes(transaction(finger(15, np.hstack([thumb, thumb[::-1, ::-1]]))))
     with api.Case.create(tmp_path / "case.fpcase") as case:
         list(api.add_files(case, file))
-    with api.Case.open(tmp_path / "case.fpcase") as case:
+    with api.Case(tmp_path / "case.fpcase") as case:
         prints = [load_print(case, one) for one in case.prints.values()]
     assert [(one.position, one.stored.notes) for one in prints] == [(None, (WAY_UP_UNSURE,))] * 2
