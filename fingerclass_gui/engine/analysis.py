@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.points import Kind, Mark, Point
 from fingerclass_gui.domain.prints import Print
-from fingerclass_gui.engine.models.pose import Pose, find_pose
-from fingerclass_gui.engine.models.views import ModelInput, model_input_at
+from fingerclass_gui.engine.models.pose import Pose
+from fingerclass_gui.engine.models.views import ModelInput
 from fingerclass_gui.engine.points import curvature
 from fingerclass_gui.engine.points.poincare import Singularity, strength_and_directions
+from fingerclass_gui.engine.ridges.field import RidgeField
 from fingerclass_gui.engine.ridges.grid import FlowField, Grid, Real
 from fingerclass_gui.engine.ridges.masks import convex_hull, depth
 from fingerclass_gui.engine.ridges.orientation import orientation_degrees
@@ -27,32 +28,44 @@ np.empty(16 << 20, np.uint8)
 class Analysis:
     """The result of each image stage. Every array covers the whole print.
 
-    `enhanced` is the ridges at 500 ppi, and the rest are per cell of `grid`. `flow` is each cell's
-    own orientation, zero off the foreground, and `field` is that smoothed; it covers the
-    foreground's convex hull if the core was found only there. `poincare` lies between the cells, in
-    half turns. `tfcp` is the centre of the foreground, or None if there is none.
+    `enhanced` is the ridges at 500 ppi, and the rest are per cell of `grid`. `field` is the flow,
+    smoothed; it covers the foreground's convex hull if the core was found only there. `poincare`
+    lies between the cells, in half turns.
     """
 
     print: Print
     grid: Grid
     enhanced: Real
-    foreground: Foreground
-    coherence: Real
-    flow: FlowField
+    ridges: RidgeField
     field: FlowField
     poincare: NDArray[np.int8]
     marks: tuple[Mark, ...]
-    tfcp: Point | None
 
-    @cached_property
+    @property
+    def foreground(self) -> Foreground:
+        return self.ridges.foreground
+
+    @property
+    def coherence(self) -> Real:
+        return self.ridges.coherence
+
+    @property
     def model_input(self) -> ModelInput | None:
-        """What a network is given of the print, or None if there is no foreground."""
-        return model_input_at(self.flow, self.grid.place(self.tfcp)) if self.tfcp else None
+        return self.ridges.model_input
+
+    @property
+    def pose(self) -> Pose | None:
+        return self.ridges.pose
 
     @cached_property
-    def pose(self) -> Pose | None:
-        """Which way is up, and what part of a finger shows; None if there is no foreground."""
-        return find_pose(self.model_input) if self.model_input else None
+    def flow(self) -> FlowField:
+        """Each cell's own orientation, and zero off the foreground."""
+        return self.ridges.flow * self.foreground.mask
+
+    @cached_property
+    def tfcp(self) -> Point | None:
+        """The centre of the foreground, or None if there is none."""
+        return None if (centre := self.foreground.centre) is None else self.grid.point(centre)
 
     @cached_property
     def orientation(self) -> Real:

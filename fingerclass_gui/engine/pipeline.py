@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.settings import Method, Settings
@@ -15,9 +13,8 @@ from fingerclass_gui.engine.methods import RULE_METHODS, by_method
 from fingerclass_gui.engine.points.detection import detect_points
 from fingerclass_gui.engine.ridges.drawn import drawn_cells
 from fingerclass_gui.engine.ridges.enhancement import enhance
+from fingerclass_gui.engine.ridges.field import find_ridges
 from fingerclass_gui.engine.ridges.grid import grid_over, working_image
-from fingerclass_gui.engine.ridges.orientation import local_flow
-from fingerclass_gui.engine.ridges.segmentation import drawn_foreground, segment
 from fingerclass_gui.engine.rules.doubts import with_quality_doubts
 from fingerclass_gui.engine.rules.landmarks import landmarks_of
 from fingerclass_gui.engine.upright import (
@@ -39,18 +36,11 @@ def classify(print_: Print, settings: Settings | None = None) -> Verdict:
 def analyse(print_: Print) -> Analysis:
     """The result of every image stage. Raises UnreadableError for an image past a page's size."""
     grid = grid_over(print_)
-    enhanced = enhance(working_image(print_, grid))
-    flow = local_flow(enhanced.ridges)
-    if print_.area is None:
-        foreground = segment(enhanced, flow)
-    else:
-        foreground = drawn_foreground(drawn_cells(print_.area, grid), enhanced, flow)
-    field, index, marks = detect_points(enhanced, flow, foreground, grid)
-    coherence, flow = np.abs(flow), flow * (enhanced.purity * foreground.mask)
-    tfcp = None if (centre := foreground.centre) is None else grid.point(centre)
-    return Analysis(
-        print_, grid, enhanced.ridges, foreground, coherence, flow, field, index, marks, tfcp
-    )
+    enhanced = enhance(working := working_image(print_, grid))
+    drawn = None if print_.area is None else drawn_cells(print_.area, grid)
+    ridges = find_ridges(working, enhanced, drawn)
+    field, index, marks = detect_points(enhanced.ridges, ridges.flow, ridges.foreground, grid)
+    return Analysis(print_, grid, enhanced.ridges, ridges, field, index, marks)
 
 
 def decide(

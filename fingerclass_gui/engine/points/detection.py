@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.engine.points import poincare
 from fingerclass_gui.engine.points.poincare import Singularity, zero_pole_fit
-from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges
 from fingerclass_gui.engine.ridges.grid import CELL, FlowField, Grid, Mask, Real, value_at
 from fingerclass_gui.engine.ridges.masks import convex_hull, depth
 from fingerclass_gui.engine.ridges.orientation import smooth_field
@@ -63,21 +62,19 @@ class Detection(NamedTuple):
     marks: tuple[Mark, ...]
 
 
-def detect_points(
-    enhanced: EnhancedRidges, flow: FlowField, foreground: Foreground, grid: Grid
-) -> Detection:
+def detect_points(ridges: Real, flow: FlowField, foreground: Foreground, grid: Grid) -> Detection:
     """The points on the foreground or, if it shows no core and was not drawn, in its convex hull.
 
-    `flow` is the orientation of every cell, on the print or off it.
+    `ridges` is the enhanced image, and `flow` that of every cell, on the print or off it.
     """
     one_print = foreground.drawn or (foreground.fingers == 1 and foreground.clear_mm2 > 0)
 
     def within(mask: Mask, inside: Real) -> Detection:
-        votes = flow * (enhanced.purity * mask)
+        votes = flow * mask
         field = smooth_field(votes)
         index = poincare.poincare_index(field, mask)
         candidates = poincare.singularities(field, index) if one_print else []
-        marks = _confirmed_marks(enhanced.ridges, votes, candidates, inside, grid)
+        marks = _confirmed_marks(ridges, votes, candidates, inside, grid)
         return Detection(field, index, marks)
 
     first = within(foreground.mask, foreground.depth)

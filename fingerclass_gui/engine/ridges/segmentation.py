@@ -25,6 +25,12 @@ CLEAR_COHERENCE = 0.45
 CLEAR_PURITY = 0.45
 CLEAR_RADIUS = 4  # cells: four ridges abreast
 
+# The network's answers.
+LIKELY_PROBABILITY = 0.6
+SURE_PROBABILITY = 0.95
+SURE_LENGTH = 0.62  # of its flow: it expects to be off by under 18°
+RIVAL_SHARE = 0.5  # of the clear ridges of the best area: another with as many is a second print
+
 TWO_FINGERS_MM = 28.0  # the least that two prints side by side span
 LOBE_SHARE = 0.65  # of the greatest depth: a little finger is deeper, and a waist between two less
 MIN_LOBE_MM = 3.0
@@ -54,6 +60,7 @@ class Foreground:
     clear_mm2: float
     fingers: int
     drawn: bool = False
+    learned: bool = False
 
     @property
     def centre(self) -> complex | None:
@@ -87,6 +94,27 @@ def drawn_foreground(mask: Mask, enhanced: EnhancedRidges, flow: FlowField) -> F
     clear_mm2 = _clear_mm2(mask & (enhanced.contrast > MIN_CONTRAST), enhanced, flow)
     inside, area_mm2, fingers = masks.depth(mask), masks.area_mm2(mask), _count_fingers(mask)
     return Foreground(mask, inside, _outline(mask), area_mm2, clear_mm2, fingers, drawn=True)
+
+
+def learned_foreground(flow: FlowField, probability: Real, drawn: Mask | None = None) -> Foreground:
+    """The foreground by the network's flow and probability of ridge area, or as it was `drawn`.
+
+    Of several areas, it is the one with the most clear ridges.
+    """
+    sure = (probability > SURE_PROBABILITY) & (np.abs(flow) > SURE_LENGTH)
+    clear, mask, fingers = masks.opened(sure.view("u1"), CLEAR_RADIUS), drawn, 1
+    if mask is None:
+        likely = masks.opened((probability > LIKELY_PROBABILITY).view("u1"), CLEAR_RADIUS)
+        count, found = cv2.connectedComponents(likely)
+        numbers = np.asarray(found, np.int32)
+        cells = np.bincount(numbers[clear > 0], minlength=count)
+        mask = masks.without_holes(((numbers == cells.argmax()) & (likely > 0)).view("u1"))
+        fingers = int(np.count_nonzero(cells >= max(RIVAL_SHARE * cells.max(), 1)))
+    inside, fingers = masks.depth(mask), max(fingers, _count_fingers(mask))
+    if drawn is None and 0 < inside.max() * CELL_MM < SLIVER_RADIUS_MM:
+        fingers = 0
+    areas = masks.area_mm2(mask), masks.area_mm2(mask & clear)
+    return Foreground(mask, inside, _outline(mask), *areas, fingers, drawn is not None, True)
 
 
 def _outline(mask: Mask) -> tuple[complex, ...]:

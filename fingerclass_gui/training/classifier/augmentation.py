@@ -63,6 +63,7 @@ class Augmenter:
         middle = model_input.centre + self._normal(SHIFT)
         if part:
             middle = complex(part.cells.mean()) + self._normal(CUT_SHIFT)
+            scale /= part.zoom
         places = middle + scale * (offsets + squeeze * offsets.conj() + bend)
 
         # A direction goes back through the warp's derivative; this is that, at twice the angle.

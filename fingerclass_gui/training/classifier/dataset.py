@@ -5,7 +5,7 @@ The corpus never includes the test, flat or points sets.
 
 import csv
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +21,9 @@ from fingerclass_gui.domain.progress import TrainingProgress
 from fingerclass_gui.engine.models.heads import PATTERNS
 from fingerclass_gui.engine.models.views import LENGTH_FLOOR, ModelInput, levelled_flow
 from fingerclass_gui.engine.pipeline import analyse
-from fingerclass_gui.engine.ridges.grid import Complex, blur
+from fingerclass_gui.engine.ridges.enhancement import enhance
+from fingerclass_gui.engine.ridges.field import by_gradients
+from fingerclass_gui.engine.ridges.grid import Complex, blur, grid_over, working_image
 from fingerclass_gui.formats.images.read import read_images
 from fingerclass_gui.training.generator import generate
 
@@ -115,10 +117,13 @@ def references_of(prints: Sequence[TrainingPrint]) -> NDArray[np.bool_]:
     return np.array([[p in print_.references for p in PATTERNS] for print_ in prints])
 
 
-def sampling_weights(prints: Sequence[TrainingPrint]) -> NDArray[np.float64]:
-    """Each print's chance of being drawn, by its collection's share."""
+def sampling_weights(
+    prints: Sequence[TrainingPrint], shares: Mapping[PrintCollection, float] | None = None
+) -> NDArray[np.float64]:
+    """Each print's chance of being drawn, by its collection's share in `shares`, or its own."""
     sizes = Counter(print_.collection for print_ in prints)
-    chances = np.array([print_.collection.share / sizes[print_.collection] for print_ in prints])
+    shares = shares or {collection: collection.share for collection in sizes}
+    chances = np.array([shares[print_.collection] / sizes[print_.collection] for print_ in prints])
     return np.asarray(chances / chances.sum())
 
 
@@ -211,6 +216,6 @@ def _from_image(
     group: str,
     collection: PrintCollection,
 ) -> Iterator[TrainingPrint]:
-    """The image as a training print, unless it shows no ridges."""
-    if model_input := analyse(image).model_input:
+    """The image as a training print, unless it shows no ridges. No network has a part in it."""
+    if model_input := by_gradients(enhance(working_image(image, grid_over(image)))).model_input:
         yield TrainingPrint(model_input, pattern, references, group, collection, image)

@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
+from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.engine.ridges.grid import Complex, Real
 from fingerclass_gui.training.classifier.dataset import TrainingPrint
 
@@ -35,6 +36,11 @@ _STEPS = np.arange(-28, 29, 7)
 _SQUARE = (_STEPS + 1j * _STEPS[:, None]).ravel()
 PATTERN_AREA = (_SQUARE[np.abs(_SQUARE) <= 28] + 10j).astype(np.complex64)
 TIP_REACH, TIP_SOFTNESS = 2.0, 2.5  # cells under the core, to which a tip may reach
+ARCH_TIP_REACH = 15.0  # a plain arch is known only by the ridges that flatten under its summit
+TIP_FOOT = (-22.0, 22.0)  # cells under the core
+TIP_HALF_WIDTH = (20.0, 42.0)
+TIP_ZOOM = (1.0, 1.7)  # a card's box holds less of a tip than a sensor can
+STRIP_SHARE = 0.2  # of tips: only their lowest part
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +50,7 @@ class PartialPrint:
     whole: TrainingPrint
     depth: Callable[[Complex], Real]
     raggedness: float = 0.0
+    zoom: float = 1.0
 
     @cached_property
     def cells(self) -> Complex:
@@ -51,18 +58,35 @@ class PartialPrint:
 
     @property
     def tip(self) -> float:
-        """From 0 to 1, how far all of it lies above the centre of the pattern."""
+        """From 0 to 1, how surely it ends above the pattern area."""
         reach = float(self.cells.imag.max()) - self.whole.focus.imag
-        return 0.5 + 0.5 * math.tanh((TIP_REACH - reach) / TIP_SOFTNESS / 2)
+        most = ARCH_TIP_REACH if self.whole.pattern is Pattern.PLAIN_ARCH else TIP_REACH
+        return 0.5 + 0.5 * math.tanh((most - reach) / TIP_SOFTNESS / 2)
 
 
-def random_part(print_: TrainingPrint, rng: Generator, more: float = 0.0) -> PartialPrint | None:
-    """A part of the print, or None to leave it whole. `more` is added to the chance of a part."""
-    if rng.random() >= CUT_SHARE[len(print_.cells) > ROLLED_PLACES] + more:
+def random_part(print_: TrainingPrint, rng: Generator) -> PartialPrint | None:
+    """A part of the print, or None to leave it whole."""
+    if rng.random() >= CUT_SHARE[len(print_.cells) > ROLLED_PLACES]:
         return None
     kind = rng.random()
     make = _flat if kind < 0.5 else cut_by_frame if kind < 0.87 else _small_sensor
     part = make(print_, rng)
+    return part if len(part.cells) >= MIN_PLACES else None
+
+
+def random_tip(print_: TrainingPrint, rng: Generator) -> PartialPrint | None:
+    """The top of a print, down to about its core, or None if too little lies there."""
+    foot = print_.focus + complex(rng.normal(0, FLAT_SHIFT), rng.uniform(*TIP_FOOT))
+    high = max(foot.imag - print_.cells.imag.min(initial=foot.imag), 1) * rng.uniform(0.8, 1.1)
+    wide, back = rng.uniform(*TIP_HALF_WIDTH), cmath.rect(1, rng.normal(0, 0.2))
+    top = rng.uniform(15, 40) if rng.random() < STRIP_SHARE else high
+
+    def depth(places: Complex) -> Real:
+        offsets = (places - foot) * back
+        dome = wide * (1 - np.hypot(offsets.real / wide, (offsets.imag / high) ** 2))
+        return np.asarray(np.minimum(dome, np.minimum(-offsets.imag, offsets.imag + top)))
+
+    part = PartialPrint(print_, depth, rng.uniform(0, RAGGEDNESS), rng.uniform(*TIP_ZOOM))
     return part if len(part.cells) >= MIN_PLACES else None
 
 

@@ -166,6 +166,27 @@ def _grain(rng: Generator) -> Plane:
     return np.asarray(np.abs(grain) if rng.random() < 0.25 else grain)
 
 
+def _mottle(rng: Generator) -> Plane:
+    """Noise at every scale at once, as on stained paper or a lifting tape."""
+    slope, layers = rng.uniform(-0.3, 0.7), (2, 4, 8, 16, 32, 64)
+    noise = sum(scale**slope * smooth_noise(rng, scale) for scale in layers)
+    return np.asarray(noise, np.float32)
+
+
+def _heap(rng: Generator) -> Plane:
+    """Shapes that hide one another, as in a photograph of stones, leaves or straw."""
+    page, least = np.full((SIZE, SIZE), 128, np.uint8), log_uniform(rng, 2, 16)
+    length, rim = log_uniform(rng, 1, 9), rng.random() < 0.4
+    for radius in np.sort(least / rng.uniform(0.01, 1, int(2500 / least)) ** 0.5)[::-1]:
+        axes, centre = (radius * length**0.7, radius / length**0.3), rng.uniform(0, SIZE, 2)
+        shape = tuple(centre), tuple(2.5 * axis for axis in axes), rng.uniform(0, 180)
+        cv2.ellipse(page, shape, (rng.uniform(0, 255),), cv2.FILLED)
+        if rim:
+            cv2.ellipse(page, shape, (0,), 2)
+    shapes = blur(page.astype(np.float32), rng.uniform(0.5, 1.8))
+    return np.asarray(shapes + rng.uniform(0, 8) * _mottle(rng), np.float32)
+
+
 def _powder(rng: Generator) -> Plane:
     density = rng.uniform(0, 0.7) * smooth_noise(rng, log_uniform(rng, 30, 250))
     specks = smooth_noise(rng, log_uniform(rng, 2, 9)) + density - rng.uniform(0.3, 2)
@@ -198,4 +219,5 @@ PRINTING: tuple[Layer, ...] = (
 TEXTURES: tuple[Layer, ...] = (
     *(_guilloche, _guilloche, _guilloche, _hatching, _halftone, _halftone, _weave, _weave),
     *(_brushed, _brushed, _wood, _wood, _fibres, _fibres, _grain, _grain, _powder, _powder),
+    *(_mottle, _mottle, _mottle, _heap, _heap, _heap),
 )

@@ -7,6 +7,7 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import cv2
@@ -28,15 +29,24 @@ from fingerclass_gui.engine.ridges.learned import STRIDE, halved
 from fingerclass_gui.engine.ridges.masks import depth
 from fingerclass_gui.engine.ridges.orientation import smooth_field
 from fingerclass_gui.synthetic.rendering import smooth_noise
-from fingerclass_gui.training.classifier.dataset import TrainingPrint
+from fingerclass_gui.training.classifier.dataset import (
+    CROPS,
+    FULL,
+    GENERATED,
+    SMALL,
+    TrainingPrint,
+    sampling_weights,
+)
 from fingerclass_gui.training.ridge_field.grounds import PRINTING, TEXTURES, log_uniform
 
+SHARES = {FULL: 0.45, SMALL: 0.3, CROPS: 0.2, GENERATED: 0.05}  # of the prints drawn
 LAYERS = 60  # drawn for each entry of the grounds' tables, and then turned and scaled at random
-BARE_SHARE = 0.16  # of the images: a ground with no print
+BARE_SHARE = 0.2  # of the images: a ground with no print
 PLAIN_SHARE = 0.14  # a print on its own card, with little done to it
 ZOOM = (0.75, 1.33)
 CONTRAST = (0.09, 0.9)  # of the ground's grey, that the ink takes away
 TEXTURE_STRENGTH = (0.1, 1.3)  # of the ridges' amplitude
+HIDDEN_BELOW = 0.12  # of the light: no ridges show on a broad ground darker than this
 CLEAR_FIELD = 0.35  # the length from which a clean print's field is fully trusted
 BEND_WEIGHT = 4.0  # cores and deltas are small, and decide the class
 
@@ -65,7 +75,7 @@ class MadeLatent(NamedTuple):
     mask: Real
 
 
-def clean_print(print_: TrainingPrint) -> CleanPrint:
+def _clean_print(print_: TrainingPrint) -> CleanPrint:
     """A print of the corpus, whose own field and foreground are taken as the truth."""
     assert print_.image
     grey, flow = working_image(print_.image, grid_over(print_.image)), print_.model_input.flow
@@ -82,16 +92,13 @@ def clean_print(print_: TrainingPrint) -> CleanPrint:
 
 
 class LatentMaker:
-    """Makes images `side` pixels square. `chances` are those of drawing each of `prints`."""
+    """Makes a random image, `side` pixels square, from one of a corpus's prints or from none."""
 
     def __init__(
-        self,
-        prints: Sequence[CleanPrint],
-        chances: NDArray[np.float64],
-        rng: Generator,
-        layers: int = LAYERS,
+        self, corpus: Sequence[TrainingPrint], rng: Generator, layers: int = LAYERS
     ) -> None:
-        self._prints, self._chances, self._rng = prints, np.cumsum(chances), rng
+        self._corpus, self._rng, self._clean = corpus, rng, cache(_clean_print)
+        self._chances = np.cumsum(sampling_weights(corpus, SHARES))
         self._printing = [halved(draw(rng)) for draw in PRINTING for _ in range(layers)]
         textures = (
             halved(draw(rng).astype(np.float32)) for draw in TEXTURES for _ in range(layers)
@@ -102,7 +109,7 @@ class LatentMaker:
 
     def __call__(self, side: int) -> MadeLatent:
         rng, kind = self._rng, self._rng.random()
-        print_ = self._prints[np.searchsorted(self._chances, rng.random() * self._chances[-1])]
+        print_ = self._clean(self._corpus[int(np.searchsorted(self._chances[:-1], rng.random()))])
         plain = kind > 1 - PLAIN_SHARE and not print_.binary
         contrast = rng.uniform(0.15, 0.95) if plain else log_uniform(rng, *CONTRAST)
         ink, field, weight, mask = self._impression(print_, side, plain=plain)
@@ -110,7 +117,9 @@ class LatentMaker:
             ink, mask = blur(ink, 3.0) * (rng.random() < 0.3), mask * 0
         light = 1 - contrast * ink
         if not plain:
-            light *= self._ground(side, contrast)
+            ground = self._ground(side, contrast)
+            around = blur(ground[::STRIDE, ::STRIDE].copy(), 2.0)
+            light, mask = light * ground, mask * np.clip(around / HIDDEN_BELOW - 1, 0, 1)
         return MadeLatent(self._scanned(light, contrast), field, weight * mask, mask)
 
     def _impression(self, print_: CleanPrint, side: int, *, plain: bool) -> MadeLatent:
@@ -193,6 +202,11 @@ class LatentMaker:
             * rng.standard_normal(grey.shape, np.float32)
         )
         grey = np.rint(grey).clip(0, 255)
+        if rng.random() < 0.25:
+            large = cv2.resize(grey.astype(np.uint8), None, None, 2, 2, cv2.INTER_CUBIC)
+            quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(35, 90))]
+            packed = cv2.imencode(".jpg", large, quality)[1]
+            grey = halved(np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE), np.float32))
         return np.asarray(255 - grey if rng.random() < 0.15 else grey, np.float32)
 
     def _any(self, layers: Sequence[Real], side: int) -> Real:

@@ -19,7 +19,7 @@ DOWN = (
 UP = ((ConvShape(32),), (ConvShape(48),), (ConvShape(64),))
 SIDE = 160  # px at 250 ppi: 16 mm
 BATCH = 12
-STEPS = 9000
+STEPS = 13000
 MASK_WEIGHT = 0.7  # of its loss, against the field's
 
 

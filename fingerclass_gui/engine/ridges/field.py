@@ -1,0 +1,63 @@
+"""A print's ridge area and flow: by gradients where the print is clean, and else by a network."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fingerclass_gui.engine.models.pose import Pose, find_pose
+from fingerclass_gui.engine.models.views import ModelInput, model_input_at
+from fingerclass_gui.engine.ridges import segmentation
+from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges
+from fingerclass_gui.engine.ridges.grid import FlowField, Mask, Real
+from fingerclass_gui.engine.ridges.learned import learned_flow
+from fingerclass_gui.engine.ridges.orientation import local_flow
+from fingerclass_gui.engine.ridges.segmentation import Foreground
+
+MIN_CLEAN = 0.9  # the pose network's probability: the other network costs only time
+MIN_CLEAR_MM2 = 45.0  # fourteen ridges square; about 1% of rolled and flat prints show less
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeField:
+    """A foreground, and the flow of every cell, on it or off it, whose length is its weight.
+
+    `coherence`, from 0 to 1, is how plain each cell's orientation is.
+    """
+
+    foreground: Foreground
+    flow: FlowField
+    coherence: Real
+
+    @cached_property
+    def model_input(self) -> ModelInput | None:
+        """What a network is given of the print, or None if there is no foreground."""
+        centre = self.foreground.centre
+        return None if centre is None else model_input_at(self.flow * self.foreground.mask, centre)
+
+    @cached_property
+    def pose(self) -> Pose | None:
+        """Which way is up, and what part of a finger shows; None if there is no foreground."""
+        return find_pose(self.model_input) if self.model_input else None
+
+
+def find_ridges(working: Real, enhanced: EnhancedRidges, drawn: Mask | None = None) -> RidgeField:
+    """The ridges of a working image, within the cells that a person has `drawn`, if any."""
+    ridges = by_gradients(enhanced, drawn)
+    foreground = ridges.foreground
+    one_clear_print = foreground.fingers == 1 and foreground.clear_mm2 >= MIN_CLEAR_MM2
+    if one_clear_print and ridges.pose and ridges.pose.clean >= MIN_CLEAN:
+        return ridges
+    flow, probability = learned_flow(working)
+    foreground = segmentation.learned_foreground(flow, probability, drawn)
+    return RidgeField(foreground, flow, np.abs(flow) * probability)
+
+
+def by_gradients(enhanced: EnhancedRidges, drawn: Mask | None = None) -> RidgeField:
+    """The ridges as the gradients alone show them."""
+    flow = local_flow(enhanced.ridges)
+    if drawn is None:
+        foreground = segmentation.segment(enhanced, flow)
+    else:
+        foreground = segmentation.drawn_foreground(drawn, enhanced, flow)
+    return RidgeField(foreground, flow * enhanced.purity, np.abs(flow))
