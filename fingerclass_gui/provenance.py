@@ -22,7 +22,7 @@ INDEX_CODE = ("domain", "saving.py", "store")
 _ANALYSIS_CODE = (*INDEX_CODE, "engine", "formats", "prints.py", "workers", "batch")
 VERDICT_CODE = (*_ANALYSIS_CODE, "case/prints.py", "case/verdicts.py")
 TEMPLATE_CODE = (*_ANALYSIS_CODE, "matching")
-ANALYSIS_MODELS = ("pose",)  # those that every method depends on
+ANALYSIS_MODELS = ("pose", "ridges")  # those that every method depends on
 
 
 def index_digest() -> str:

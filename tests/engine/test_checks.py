@@ -12,7 +12,7 @@ from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.engine.scale import with_scale
 from fingerclass_gui.engine.splitting.split import split
 from tests.engine.test_analysis import NOT_PATTERNS, text
-from tests.support.prints import analysis, synthetic
+from tests.support.prints import analysis, synthetic, with_ridges
 
 
 def scribble():
@@ -69,8 +69,7 @@ def test_what_the_file_says_raises_a_doubt_and_keeps_the_class(said, word):
 
 @pytest.mark.parametrize("change", [{"clear_mm2": 8.0}, {"clear_mm2": 70.0, "area_mm2": 80.0}])
 def test_a_smudged_print_or_a_fragment_is_flagged_and_not_refused(change):
-    plain = analysis("LL-1")
-    for verdict in by_every_method(replace(plain, foreground=replace(plain.foreground, **change))):
+    for verdict in by_every_method(with_ridges(analysis("LL-1"), **change)):
         assert verdict.secondary
         assert "evidence is weak" in verdict.doubts[-1]
 
@@ -78,7 +77,6 @@ def test_a_smudged_print_or_a_fragment_is_flagged_and_not_refused(change):
 @pytest.mark.parametrize(
     "name",
     [
-        "an2/type-13-tip-eji-wsq.an2",
         "an2/pass-type-13-mandatory-only.an2",
         "iso19794-4/annexc.fir",
         "iso19794-4/twofingers.fir",
@@ -91,8 +89,15 @@ def test_real_tips_joints_and_doodles_are_refused(shared, name):
         assert not any(verdict.secondary for verdict in by_every_method(api.analyse(print_)))
 
 
-def test_a_real_latent_is_flagged_even_if_the_file_does_not_say_so(shared):
+def test_a_real_tip_is_refused_and_whole_fingers_are_flagged(shared):
+    tip, *fingers = api.read_prints(shared / "formats/an2/type-13-tip-eji-wsq.an2")
+    assert not any(verdict.secondary for verdict in by_every_method(api.analyse(tip)))
+    assert all(api.classify(finger).needs_review for finger in fingers)
+
+
+def test_a_real_latent_under_pen_marks_has_its_stored_points_and_class(shared):
     (latent,) = api.read_prints(shared / "formats" / "an2" / "type-9-13-std.an2")
-    assert all(
-        verdict.needs_review for verdict in by_every_method(api.analyse(Print(latent.pixels)))
-    )
+    verdict = api.classify(Print(latent.pixels))
+    assert verdict.secondary == "LL-1"
+    for found, stored in zip(verdict.cores + verdict.deltas, latent.stored.marks, strict=True):
+        assert np.hypot(found.x - stored.x, found.y - stored.y) < 30

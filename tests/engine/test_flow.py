@@ -16,7 +16,7 @@ from fingerclass_gui.engine.rules.flow import flow_tree
 from fingerclass_gui.engine.rules.walk import DELETED
 from fingerclass_gui.viewmodels.rule_outline import outline
 from tests.engine.test_published import paths
-from tests.support.prints import analysis, synthetic
+from tests.support.prints import analysis, synthetic, with_ridges
 
 FLOW = api.Settings(api.Method.FLOW)
 MIDDLE = Point(250, 260)
@@ -28,18 +28,18 @@ def sample(code):
     return api.analyse(api.read_prints(file)[0])
 
 
-def detected(code, cores=2, deltas=2, **cached):
+def detected(code, cores=2, deltas=2, pose=None, ground=None, **cached):
     """The verdict on a sample, had only so many points been found, and `cached` been measured."""
     found = sample(code)
     kept = [m for m in found.marks if m.kind is Kind.CORE][:cores]
     kept += [m for m in found.marks if m.kind is Kind.DELTA][:deltas]
-    staged = replace(found, marks=tuple(kept), foreground=cached.pop("ground", found.foreground))
+    staged = replace(with_ridges(found, pose, **ground or {}), marks=tuple(kept))
     vars(staged).update(cached)
     return api.decide(staged, FLOW)
 
 
 def refused(**ground):
-    return detected("A-1", ground=replace(sample("A-1").foreground, **ground))
+    return detected("A-1", ground=ground)
 
 
 def dragged(code, right, down=130, turn=0):

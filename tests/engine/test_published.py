@@ -12,19 +12,15 @@ from fingerclass_gui.domain.rules import Rule
 from fingerclass_gui.engine.points.curvature import SharpestBend
 from fingerclass_gui.engine.rules.published import published_tree
 from fingerclass_gui.viewmodels.rule_outline import outline
-from tests.support.prints import analysis, core, delta
+from tests.support.prints import analysis, core, delta, with_ridges
 
 PUBLISHED = Settings("published")
 
 
 def verdict(marks=(), ppi=500, settings=PUBLISHED, turn=0, bend=20.0, depth=9.0, **foreground):
     base = analysis("A-1")
-    staged = replace(
-        base,
-        print=replace(base.print, ppi=ppi),
-        foreground=replace(base.foreground, **foreground),
-        tfcp=Point(250, 260),
-    )
+    staged = replace(with_ridges(base, **foreground), print=replace(base.print, ppi=ppi))
+    vars(staged)["tfcp"] = Point(250, 260)
     vars(staged)["summit"] = SharpestBend(Point(250, 260), bend, depth)
     return decide(staged, settings, marks=marks, turn=turn)
 

@@ -3,7 +3,6 @@
 import csv
 import json
 import math
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -16,7 +15,14 @@ from fingerclass_gui.case.verdicts import summarise
 from fingerclass_gui.domain.points import DisplayFrame
 from fingerclass_gui.engine.models.pose import TURNS
 from tests.case.test_efs import add_with_features
-from tests.support.prints import TURNED_PATTERNS, analysis, apart, synthetic, turned_pixels
+from tests.support.prints import (
+    TURNED_PATTERNS,
+    analysis,
+    apart,
+    synthetic,
+    turned_pixels,
+    with_ridges,
+)
 
 
 @cache
@@ -27,10 +33,7 @@ def lying(code, degrees):
 
 def with_ways_up(found, shares):
     """A copy of an analysis whose pose has these likelihoods, by turn."""
-    staged = replace(found)
-    evidence = np.log([shares.get(turn, 1e-9) for turn in TURNS])
-    vars(staged)["pose"] = replace(found.pose, evidence=evidence)
-    return staged
+    return with_ridges(found, {"evidence": np.log([shares.get(turn, 1e-9) for turn in TURNS])})
 
 
 @pytest.mark.parametrize("method", ["auto", "flow", "published", "cnn"])

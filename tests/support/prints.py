@@ -1,5 +1,6 @@
 """Generated prints for the tests."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -64,3 +65,10 @@ def labelled_folder(folder):
         for seed in (1, 2):
             save(folder / code.pattern / f"{code}-{seed}.png", code, seed)
     return folder
+
+
+def with_ridges(found, pose=None, **foreground):
+    """A copy of an analysis, had its foreground, or the fields in `pose`, been measured so."""
+    ridges = replace(found.ridges, foreground=replace(found.foreground, **foreground))
+    vars(ridges)["pose"] = replace(found.pose, **pose or {})
+    return replace(found, ridges=ridges)
