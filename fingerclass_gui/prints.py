@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.prints import Contents, Print
+from fingerclass_gui.engine.channels import in_best_channel
 from fingerclass_gui.engine.photographs.fingertips import as_photograph, fingertip_prints
 from fingerclass_gui.engine.scale import with_scale
 from fingerclass_gui.engine.splitting.split import split
@@ -18,14 +19,18 @@ def read_prints(path: StrPath, ppi: float | None = None) -> list[Print]:
 
 
 def decode_images(data: bytes, file: str, ppi: float | None = None) -> Contents:
-    """A file's whole images, each with its scale. Raises UnreadableError if none can be read."""
+    """A file's whole images, each with its scale, and in a channel if that shows ridges far better.
+
+    Raises UnreadableError if none can be read.
+    """
     contents = decode_file(data, file, ppi)
-    return Contents([_scaled(image) for image in contents.images], contents.refused)
+    images = (in_best_channel(as_photograph(image)) for image in contents.images)
+    return Contents(list(map(_scaled, images)), contents.refused)
 
 
 def decode_image(data: bytes, file: str, record: int, ppi: float | None = None) -> Print:
     """The whole image numbered `record`, from 0, with its scale. Raises UnreadableError."""
-    return _scaled(decode_record(data, file, record, ppi))
+    return _scaled(as_photograph(decode_record(data, file, record, ppi)))
 
 
 def decode_prints(data: bytes, file: str, ppi: float | None = None) -> Contents:
@@ -52,5 +57,4 @@ def explain_failure(error: Exception) -> str:
 
 def _scaled(image: Print) -> Print:
     """A whole image with its scale. A photograph's is that of its fingers, whatever its tag."""
-    image = as_photograph(image)
     return image if image.stored.fingertips else with_scale(image)

@@ -233,6 +233,8 @@ def _comment(reported: ReportedPrint) -> str:
         resampled = " (resampled)" if region.box.turn % 90 else ""
         done.append(f"turned {abs(turn):g}° {way}{resampled}")
     done += [flag for flag in ("mirrored", "inverted") if getattr(region, flag)]
+    if region.channel:
+        done.append(f"reduced to its {region.channel} channel")
     if print_.ppi_source.is_guess:
         sentences.append(f"The scale is {print_.ppi_source}.")
     if done:

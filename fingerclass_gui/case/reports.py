@@ -155,7 +155,10 @@ def print_history(
     concluded = conclusion(case, print_id)
     words = _in_words(concluded) if concluded and concluded.by else None
     edit, set_aside = case.prints.edit(print_id), _set_aside(case, print_id)
-    return casework.PrintHistory(edit, tuple(found.values()), words, tuple(history), set_aside)
+    view = case.prints.view(print_id).in_grey
+    return casework.PrintHistory(
+        edit, tuple(found.values()), words, tuple(history), set_aside, view
+    )
 
 
 class PrintReader:

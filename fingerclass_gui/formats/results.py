@@ -42,6 +42,7 @@ def to_record(result: Result) -> ResultRecord:
         "box": _box(source.region.box) if source and source.region.box else None,
         "mirrored": source.region.mirrored if source else None,
         "inverted": source.region.inverted if source else None,
+        "channel": source.region.channel if source else None,
         "stored": _stored(source.stored) if source else None,
         "notes": list(source.stored.notes) if source else [],
         "status": result.status,

@@ -11,6 +11,7 @@ from fingerclass_gui.domain.points import Mark, Point
 from fingerclass_gui.domain.positions import as_plain_or_rolled
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.verdict import Verdict
+from fingerclass_gui.domain.viewing import UNADJUSTED, ViewAdjustment
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.splitting.cutting import to_print
 
@@ -37,7 +38,8 @@ class OriginalFile:
 class PrintHistory:
     """What people did with a print. `concluded` is the class that stands, and on what ground.
 
-    `set_aside` are the labels that no longer count, each with the reason.
+    `set_aside` are the labels that no longer count, each with the reason. `view` is how its marked
+    picture is adjusted for the eye.
     """
 
     edit: Edit
@@ -45,6 +47,7 @@ class PrintHistory:
     concluded: tuple[str, str] | None
     history: tuple[HistoryEvent, ...]
     set_aside: tuple[tuple[Label, str], ...]
+    view: ViewAdjustment = UNADJUSTED
 
 
 @dataclass(frozen=True)

@@ -64,13 +64,6 @@ def stage_picture(analysis: Analysis, stage: AnyStage) -> Pixels:
             return _poincare_map(analysis)
 
 
-def tone_curve(brightness: float, contrast: float, invert: bool) -> Pixels:
-    """What each of the 256 levels is shown as. Brightness and contrast run from -1 to 1."""
-    levels = np.arange(256)[:: -1 if invert else 1]
-    shown = (levels - 127.5) * 4.0**contrast + 127.5 + 160 * brightness
-    return np.asarray(np.clip(np.rint(shown), 0, 255), np.uint8)
-
-
 @lru_cache(maxsize=1)
 def _paper(analysis: Analysis) -> dict[str, Pixels]:
     return paper_stages(analysis.print.pixels)

@@ -1,4 +1,4 @@
-"""Seeded photographs of fingers, and prints that could be taken for one, all as RGB pixels.
+"""Seeded photographs of fingers, prints that could be taken for one, and coloured prints, as RGB.
 
 Each is made from the grey pixels of prints at 500 ppi, upright and with dark ridges.
 """
@@ -30,6 +30,7 @@ LOOK_ALIKES = {
     "blood": ((240, 240, 238), (150, 72, 56), 1.0),
     "pencil grey": ((205, 205, 205), (90, 90, 90), 0.4),
 }
+PRINTING_INKS = (0, 170, 230), (230, 0, 130), (255, 235, 0), (220, 40, 40), (30, 140, 60), (40, 40, 40)
 SETTINGS = ("page", "joints", "card", "stick", "pipe")
 
 
@@ -92,6 +93,38 @@ def look_alike(pixels, kind, setting="page", seed=0, turn=0):
     return _taken(scene, size, turn, 1.0, kind == "pencil grey", rng)
 
 
+def overprinted(pixels, seed=0, colour=(150, 50, 130), glows=False):
+    """A faint print of a `colour` on paper that has type or waves printed in up to two others.
+
+    One that `glows` adds its light to a dim page, as fluorescent powder does.
+    """
+    rng = np.random.default_rng(seed)
+    height, width = pixels.shape
+    scene = np.full((height, width, 3), rng.uniform(215, 250, 3), np.float32)
+    for _ in range(rng.integers(1, 3)):
+        pattern, size = np.zeros((height, width), np.uint8), rng.uniform(1.2, 3)
+        x, typed = np.arange(width), rng.random() < 0.5
+        for y in range(0, height + 40, round((32 if typed else 10) * size)):
+            if typed:
+                text = "".join(rng.choice(list("abcdefgh RSTMN 1234"), 30))
+                cv2.putText(pattern, text, (0, y), cv2.FONT_HERSHEY_SIMPLEX, size, 255, 4)
+            else:
+                wave = np.column_stack([x, y + 25 * np.sin(x / (25 * size) + y / 90)])
+                cv2.polylines(pattern, [wave.astype(np.int32)], False, 255, 3)
+        absorbed = 1 - np.float32(rng.choice(PRINTING_INKS)) / 255
+        scene *= 1 - _blur(pattern, 1)[..., None] / 255 * rng.uniform(0.5, 1) * absorbed
+    ink = _ink(pixels)[..., None] * rng.uniform(0.25, 0.6)
+    scene = 0.4 * scene + ink * colour if glows else scene * (1 - ink * (1 - np.divide(colour, 255)))
+    return np.clip(scene + rng.normal(0, 2, scene.shape), 0, 255).astype(np.uint8)
+
+
+def png(pixels):
+    """The bytes of a PNG file with no resolution."""
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG", compress_level=1)
+    return file.getvalue()
+
+
 def _outline(u, v, rng):
     """1 on a finger's edge and less inside, for places in radii from the middle of its tip."""
     power, length, taper = rng.uniform(1.8, 2.5), rng.uniform(1, 1.35), rng.uniform(0, 0.05)
@@ -99,10 +132,14 @@ def _outline(u, v, rng):
     return (abs(across) ** power + (np.maximum(-v, 0) / length) ** power) ** (1 / power)
 
 
+def _ink(pixels):
+    low, high = np.percentile(pixels, (3, 90))
+    return np.clip((high - pixels) / (high - low), 0, 1).astype(np.float32)
+
+
 def _placed(pixels, x, y):
     """A print's ink from 0 to 1, with its middle where `x` and `y` are 0."""
-    low, high = np.percentile(pixels, (3, 90))
-    ink = np.clip((high - pixels) / (high - low), 0, 1).astype(np.float32)
+    ink = _ink(pixels)
     maps = np.float32(x + ink.shape[1] / 2), np.float32(y + ink.shape[0] / 2)
     return cv2.remap(ink, *maps, cv2.INTER_LINEAR)
 

@@ -66,7 +66,7 @@ def test_each_stage_and_adjustment_changes_the_picture_but_not_the_verdict(user)
         pictures.append(user.sees().tobytes())
     dim = user.sees().mean()
     user.press("B")
-    QTest.keyClick(user.workspace.viewer.tones.focusWidget(), Qt.Key.Key_Right)
+    QTest.keyClick(user.workspace.viewer.tones.focusWidget(), Qt.Key.Key_End)
     assert user.sees().mean() > dim
     assert len(set(pictures)) == 6
     assert user.verdict == before

@@ -9,6 +9,7 @@ import math
 import statistics
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from fingerclass_gui.domain.positions import (
@@ -20,7 +21,7 @@ from fingerclass_gui.domain.positions import (
 from fingerclass_gui.domain.prints import Box, Pixels, Print
 from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI, MM_PER_INCH, PpiSource
 from fingerclass_gui.engine.photographs.outlines import FingerOutline, finger_outlines
-from fingerclass_gui.engine.photographs.surface import FingerSurface, surface_of
+from fingerclass_gui.engine.photographs.surface import FingerSurface, close_up_contrast, surface_of
 from fingerclass_gui.engine.scale import ADULT_PERIOD_MM
 from fingerclass_gui.engine.splitting.cutting import cut
 
@@ -38,7 +39,8 @@ SKIN_SATURATIONS = (0.06, 0.75)
 
 # Tones are logarithms of brightness. docs/validation/photographs.md has what these give.
 RIDGES = (26, 75)  # across a finger; an adult's or a child's has about 40
-CONTRASTS = (0.008, 0.11)  # a camera's noise has less, and most ink and powder more
+CONTRASTS = (0.008, 0.15)  # a camera's noise has less, and most ink and powder more
+BOLD_CONTRAST = 0.09  # little skin has more, so it takes a clear outline
 MIN_EDGE, EDGE_OVER_CONTRAST = 0.12, 3.0
 MIN_SHADING = 0.06
 MAX_STAIN = 0.25
@@ -73,7 +75,7 @@ def as_photograph(image: Print) -> Print:
     stored = image.stored
     if fingers:
         return _with_fingers(image, fingers)
-    if unsure:
+    if unsure or _may_be_close_up(picture):
         notes, doubts = (*stored.notes, MAY_BE_A_FINGER), (*stored.doubts, MAY_BE_A_FINGER)
         return replace(image, stored=replace(stored, notes=notes, doubts=doubts))
     return image
@@ -97,21 +99,29 @@ def _is_inked(pixels: Pixels) -> bool:
 def _is_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
     complete = _is_skin(surface.colour) and surface.stain is not None
     supported = outline.support >= (MIN_SUPPORT if complete else CLEAR_SUPPORT)
-    ends = surface.ending is None or surface.ending >= MIN_ENDING
-    return (
-        supported and ends and surface.shading >= MIN_SHADING and _may_be_finger(outline, surface)
-    )
+    return supported and surface.shading >= MIN_SHADING and _may_be_finger(outline, surface)
 
 
 def _may_be_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
     """Unshaded, it is a finger in flat light or a faint print on something of that shape."""
     skin, grey = _is_skin(surface.colour), max(surface.colour) - min(surface.colour) < MAX_GREY_TINT
-    if not _has_faint_ridges(surface):
+    if not _has_faint_ridges(surface) or (surface.ending or math.inf) < MIN_ENDING:
         return False
     if surface.shading >= MIN_SHADING:
-        return skin or grey
+        bold = surface.contrast > BOLD_CONTRAST
+        return (skin or grey) and (outline.support >= CLEAR_SUPPORT or not bold)
     faint = surface.contrast <= UNSHADED_CONTRAST and surface.edge >= UNSHADED_EDGE
     return skin and faint and outline.support >= CLEAR_SUPPORT
+
+
+def _may_be_close_up(picture: Pixels) -> bool:
+    """Whether faint ridges on the colour of skin fill the frame, so that no outline can show."""
+    if picture.ndim == 2:
+        return False
+    parts = cv2.resize(picture[::4, ::4], (3, 3), interpolation=cv2.INTER_AREA).reshape(-1, 3)
+    if not all(map(_is_skin, parts.tolist())):
+        return False
+    return CONTRASTS[0] <= close_up_contrast(picture) <= UNSHADED_CONTRAST
 
 
 def _has_faint_ridges(surface: FingerSurface) -> bool:

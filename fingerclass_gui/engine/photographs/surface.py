@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.engine.photographs.outlines import FingerOutline, log_brightness
-from fingerclass_gui.engine.ridges.grid import blur
+from fingerclass_gui.engine.ridges.grid import Real, blur
 from fingerclass_gui.engine.ridges.spacing import ridge_spacing
 
 RADIUS = 160  # px of the upright copy that is measured: ridges are about 8 px apart on it
@@ -26,6 +26,7 @@ PAD_ABOVE, PAD_BELOW, PAD_ASIDE = 0.6, 1.0, 0.65  # likewise, the part with the 
 JOINT = 1.4  # radii: below it lies no more of a fingertip's print
 SHADING_SIGMA = 5.0  # px
 MIN_RIDGE_SUPPORT = 0.6  # of their spacing: weave, grain and noise have less
+MIN_EVENNESS = 0.35  # of the most contrast in a close-up: bare paper round a print has less
 MIDDLE, RIM, GROUND = (0, 0.55), (0.8, 0.94), (1.06, 1.2)  # radii from the finger's axis
 
 
@@ -71,7 +72,7 @@ def surface_of(image: Pixels, outline: FingerOutline) -> FingerSurface:
     shading = np.fmin(*((tone(MIDDLE, p) - tone(RIM, p)).mean() for p in (on_pad, at_joint)))
     stain, ending = (
         None if math.isnan(gap := np.abs(other - tone(MIDDLE, at_joint)).max()) else float(gap)
-        for other in (tone(MIDDLE, on_pad), tone(GROUND, tip))
+        for other in (tone(MIDDLE, on_pad & (down > 0.4)), tone(GROUND, tip))
     )
     rows = slice(round((ABOVE - PAD_ABOVE) * RADIUS), round((ABOVE + PAD_BELOW) * RADIUS))
     pad = copy[rows, round((ASIDE - PAD_ASIDE) * RADIUS) : round((ASIDE + PAD_ASIDE) * RADIUS)]
@@ -79,10 +80,29 @@ def surface_of(image: Pixels, outline: FingerOutline) -> FingerSurface:
     return FingerSurface(colour, *_ridges(pad), edge, float(shading), stain, ending)
 
 
+def close_up_contrast(image: Pixels) -> float:
+    """The contrast of ridges that reach into every part of an image, or 0 if none do."""
+    shrink = 2 * RADIUS / min(image.shape[:2])
+    if shrink > 2:
+        return 0.0
+    how = cv2.INTER_AREA
+    small = np.asarray(cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=how), np.uint8)
+    parts = np.sqrt(cv2.resize(_band(small) ** 2, (5, 5), interpolation=how))
+    if np.percentile(parts, 15) < MIN_EVENNESS * parts.max():
+        return 0.0
+    ridges, contrast = _ridges(small)
+    return contrast if ridges else 0.0
+
+
+def _band(pixels: Pixels) -> Real:
+    """The tones without grain or shading."""
+    tones = blur(np.atleast_3d(log_brightness(pixels)).mean(axis=2), 0.8)
+    return np.asarray(tones - blur(tones, SHADING_SIGMA))
+
+
 def _ridges(pad: Pixels) -> tuple[float, float]:
     """How many ridges would fit across the finger, and their contrast where they are clear."""
-    tones = blur(np.atleast_3d(log_brightness(pad)).mean(axis=2), 0.8)
-    ridges = tones - blur(tones, SHADING_SIGMA)
+    ridges = _band(pad)
     contrast = math.sqrt(np.percentile(blur(ridges**2, SHADING_SIGMA), 75))
     levelled = np.clip(128 + 40 * ridges / (contrast + 1e-3), 0, 255).astype(np.uint8)
     spacing = ridge_spacing(levelled)

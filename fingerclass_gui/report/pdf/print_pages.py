@@ -1,6 +1,7 @@
 """The pages of one print in a report: first what it is and what was concluded, then how."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import starmap
 
 from fingerclass_gui.domain.fbi import side_of_print
@@ -13,6 +14,7 @@ from fingerclass_gui.domain.verdict import Verdict, confidence_words, sufficienc
 from fingerclass_gui.engine.ridges import enhancement, orientation, segmentation
 from fingerclass_gui.engine.ridges.grid import CELL
 from fingerclass_gui.engine.scale import ADULT_PERIOD_MM
+from fingerclass_gui.engine.viewing import AdjustablePicture
 from fingerclass_gui.report.casework import HistoryEvent, ReportedPrint, answer_words, mark_words
 from fingerclass_gui.report.pdf.figure import BAR_ROOM, PrintFigure, draw_legend
 from fingerclass_gui.report.pdf.layout import (
@@ -101,15 +103,18 @@ def _figures(layout: PageLayout, reported: ReportedPrint) -> None:
     layout.reserve(MARKED_HEIGHT + BAR_ROOM + 5)
     pdf, print_, turn = layout.pdf, reported.analysis.print, reported.verdict.turn
     top, region = layout.y + 4.6, print_.region
+    view = reported.people.view
+    adjusted = replace(print_, pixels=AdjustablePicture(print_.pixels, print_.ppi).adjusted(view))
     marked = PrintFigure(
-        print_, turn, complex(LEFT + INSIDE - MARKED_WIDTH / 2, top), MARKED_WIDTH, MARKED_HEIGHT
+        adjusted, turn, complex(LEFT + INSIDE - MARKED_WIDTH / 2, top), MARKED_WIDTH, MARKED_HEIGHT
     )
     plain = PrintFigure(print_, turn, complex(LEFT + SIDE / 2, top), SIDE, SIDE)
     changes = {"MIRRORED": region.mirrored, "inverted": region.inverted, "turned": turn}
     title = ", ".join(["The print", *(change for change, made in changes.items() if made)])
     whose = "the corrections (verdict B)" if reported.corrected else "the machine’s findings"
     pdf.put(title, LEFT + SIDE / 2, layout.y, STRONG, align=0.5)
-    pdf.put(f"Faded, with {whose}", LEFT + INSIDE - MARKED_WIDTH / 2, layout.y, STRONG, align=0.5)
+    how = "Adjusted and faded" if view.words else "Faded"
+    pdf.put(f"{how}, with {whose}", LEFT + INSIDE - MARKED_WIDTH / 2, layout.y, STRONG, align=0.5)
     plain.draw(pdf)
     plain.draw_scale_bar(pdf, brief=True)
     marked.draw(pdf, faded=True)
@@ -287,9 +292,19 @@ def _preparation(reported: ReportedPrint) -> _Steps:
         words += f" The box was {'found by the machine' if found else 'set by hand'}."
         yield "Cropping" if reported.cropped else "Rotation", words
     if region.mirrored:
-        yield "Mirroring", "Left and right were exchanged, which exchanges left and right loops."
+        words = "Left and right were exchanged, which exchanges left and right loops."
+        if print_.stored.fingertips and reported.entry.first.region.mirrored:
+            words += " The machine took the image for a photograph of a finger."
+        yield "Mirroring", words
     if region.inverted:
         yield "Inversion", "Black and white were exchanged."
+    if region.channel:
+        chooser = (
+            "the machine" if region.channel is reported.entry.first.region.channel else "a person"
+        )
+        yield "Colour channel", f"The {region.channel} alone was used, as chosen by {chooser}."
+    if adjusted := reported.people.view.words:
+        yield "Viewing", f"By a person, for the marked picture alone and no analysis: {adjusted}."
 
 
 def _analysis(reported: ReportedPrint) -> _Steps:

@@ -61,12 +61,6 @@ class AdjustPopup(QFrame):
         self.in_colour.toggled.connect(self._read)
         self.reset.clicked.connect(self._reset)
 
-    @property
-    def words(self) -> str:
-        """The adjustments in force, or nothing if there are none."""
-        inverted = "view inverted" if self.invert.isChecked() else ""
-        return ", ".join(filter(None, (self.view.words, inverted)))
-
     def follow(self, case: Case, print_id: int, print_: Print) -> None:
         """Take up a print's recorded adjustments, in silence."""
         self._record()

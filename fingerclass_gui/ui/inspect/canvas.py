@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRectF, QSize
 from PySide6.QtGui import QAction, QActionGroup, QPainter, QPainterPath
-from PySide6.QtWidgets import QCheckBox, QFrame, QPushButton, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from fingerclass_gui.domain.prints import Pixels
 from fingerclass_gui.domain.rules import Step
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.ui import theme
 from fingerclass_gui.ui.canvas import glyphs
+from fingerclass_gui.ui.canvas.adjust import AdjustPopup
 from fingerclass_gui.ui.canvas.overlays import CachedOverlays, OverlayPainter
 from fingerclass_gui.ui.canvas.view import ImageView, display_transform, zoom_commands
-from fingerclass_gui.ui.layouts import form, hbox, stretch, tab_as_laid_out, vbox
+from fingerclass_gui.ui.layouts import hbox, stretch, tab_as_laid_out, vbox
 from fingerclass_gui.ui.tasks import wait_for
 from fingerclass_gui.ui.widgets import TextLabel, action, tool_button
 from fingerclass_gui.viewmodels.inspection import Inspection
@@ -24,10 +24,10 @@ from fingerclass_gui.viewmodels.stages import (
     AnyStage,
     PaperStage,
     stage_picture,
-    tone_curve,
 )
 
 MIN_SWITCH_WIDTH = 28  # px: short of room, a switch keeps its symbol and cuts its name
+_INVERTIBLE = AnalysisStage.ORIGINAL, AnalysisStage.ENHANCED
 
 
 class CanvasPanel(QWidget):
@@ -36,7 +36,8 @@ class CanvasPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         canvas = self.canvas = InspectCanvas()
-        self.tones = TonePopup(canvas, self)
+        self.tones = canvas.tones
+        self.tones.changed.connect(self._say_adjusted)
         self._caption = TextLabel(tone="muted")
         self._caption.setContentsMargins(12, 0, 0, 5)
         self._caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -62,6 +63,7 @@ class CanvasPanel(QWidget):
 
     def inspect(self, inspection: Inspection | None) -> None:
         self.canvas.inspect(inspection)
+        self._say_adjusted()
         self._legend[glyphs.Overlay.STORED].setVisible(
             bool(inspection and inspection.print.stored.marks)
         )
@@ -102,7 +104,7 @@ class CanvasPanel(QWidget):
         *steps, self.fit = zoom_commands(self, canvas.zoom_by, canvas.fit)
         actual = make("Actual Pixels", "0", "Zoom to 100%", lambda: canvas.zoom_by(1 / canvas.zoom))
         self.zooms = [*steps, actual, self.fit]
-        tip = "Brightness, contrast and inversion, for viewing"
+        tip = "Set levels, gamma and local contrast for the eye, and choose a colour channel"
         self.adjust = make("Adjust…", "B", tip, self._show_tones, icon="tone")
         tip = "Swap light and dark on the screen alone: the verdict does not change"
         self.invert = make("Invert View Only", "I", tip, checked=False)
@@ -128,9 +130,14 @@ class CanvasPanel(QWidget):
 
     def _show_tones(self) -> None:
         corner = self._adjust_button.mapToGlobal(self._adjust_button.rect().bottomRight())
-        self.tones.move(corner - QPoint(self.tones.sizeHint().width(), -4))
-        self.tones.show()
-        self.tones.brightness.setFocus()
+        if self.canvas.inspection:
+            self.stages[AnalysisStage.ORIGINAL].trigger()  # which is the one that they adjust
+            self.tones.open_at(corner + QPoint(0, 4))
+
+    def _say_adjusted(self) -> None:
+        adjusted = bool(self.tones.view.words)
+        self.adjust.setIconText("Adjusted" if adjusted else "Adjust")
+        self._adjust_button.setFont(theme.font(bold=adjusted))
 
     def _show_zoom(self, zoom: float) -> None:
         self._zoom.setText(f"{zoom:.0%}")
@@ -147,7 +154,8 @@ class InspectCanvas(ImageView):
         super().__init__()
         self.stage: AnyStage = AnalysisStage.ORIGINAL
         self.pointed_at: Step | None = None
-        self._tones = tone_curve(0, 0, invert=False)
+        self.tones = AdjustPopup(self, colours=True)
+        self.tones.changed.connect(self._show_picture)
         self._cached: CachedOverlays | None = None
         self.sketch: Callable[[QPainter], None] = lambda _: None
         self._pictured: Analysis | None = None
@@ -157,6 +165,8 @@ class InspectCanvas(ImageView):
         self.inspection, self.pointed_at = inspection, None
         self._cached = CachedOverlays(inspection) if inspection else None
         self.follow(inspection, keep_view=bool(same_print))
+        if inspection and (print_id := inspection.entry.print_id):
+            self.tones.follow(inspection.entry.registry.case, print_id, inspection.print)
         self._show_picture()
 
     def show_stage(self, stage: AnyStage) -> None:
@@ -166,9 +176,13 @@ class InspectCanvas(ImageView):
         self.stage = stage
         self._show_picture()
 
-    def set_tones(self, tones: Pixels) -> None:
-        self._tones = tones
-        self._show_picture()
+    @property
+    def adjustments(self) -> str:
+        """How the picture on show is adjusted for the eye, or nothing if it is not."""
+        words = [self.tones.view.words] if self.stage is AnalysisStage.ORIGINAL else []
+        if self.tones.invert.isChecked() and self.stage in _INVERTIBLE:
+            words.append("view inverted")
+        return ", ".join(filter(None, words))
 
     def switch(self, overlay: glyphs.Overlay, on: bool) -> None:
         if on:
@@ -219,51 +233,14 @@ class InspectCanvas(ImageView):
 
     def _show_picture(self) -> None:
         self._pictured = self._analysis_shown
-        if self._pictured:
-            pixels = stage_picture(self._pictured, self.stage)
-            # The other stages' colours have a meaning that their captions give.
-            adjustable = self.stage in (AnalysisStage.ORIGINAL, AnalysisStage.ENHANCED)
-            self.show_pixels(self._tones[pixels] if adjustable else pixels)
-
-
-class TonePopup(QFrame):
-    """Brightness, contrast and inversion. They change the view, never the analysis."""
-
-    def __init__(self, canvas: InspectCanvas, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Popup)
-        self.setFrameShape(QFrame.Shape.StyledPanel)
-        self._canvas = canvas
-        self.brightness, self.contrast = self._slider("Brightness"), self._slider("Contrast")
-        self.invert = QCheckBox("Invert")
-        self.invert.toggled.connect(self._apply)
-        reset = QPushButton("Reset")
-        reset.clicked.connect(self.reset)
-        note = TextLabel("For viewing only: the verdict does not change.", "muted")
-        sliders = ("Brightness", self.brightness), ("Contrast", self.contrast)
-        self.setLayout(form(*sliders, (self.invert, reset), note))
-
-    @property
-    def words(self) -> str:
-        """The adjustments in force, or nothing if there are none."""
-        sliders = (self.brightness, self.contrast)
-        parts = [f"{s.accessibleName().lower()} {s.value():+d}" for s in sliders if s.value()]
-        if self.invert.isChecked():
-            parts.append("view inverted")
-        return ", ".join(parts)
-
-    def reset(self) -> None:
-        self.brightness.setValue(0)
-        self.contrast.setValue(0)
-        self.invert.setChecked(False)
-
-    def _slider(self, name: str) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setRange(-100, 100)
-        slider.setSingleStep(5)
-        slider.setAccessibleName(name)
-        slider.valueChanged.connect(self._apply)
-        return slider
-
-    def _apply(self) -> None:
-        brightness, contrast = self.brightness.value() / 100, self.contrast.value() / 100
-        self._canvas.set_tones(tone_curve(brightness, contrast, self.invert.isChecked()))
+        if not self._pictured:
+            return
+        print_, pixels = self._pictured.print, stage_picture(self._pictured, self.stage)
+        # The other stages' colours have a meaning that their captions give.
+        if self.stage is AnalysisStage.ORIGINAL:
+            if self.tones.view.in_colour and print_.colours is not None:
+                pixels = print_.colours
+            pixels = self.tones.adjusted(pixels, print_.ppi)
+        elif self.stage in _INVERTIBLE and self.tones.invert.isChecked():
+            pixels = ~pixels
+        self.show_pixels(pixels)

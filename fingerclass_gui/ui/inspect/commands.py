@@ -72,7 +72,7 @@ class InspectCommands(QObject):
             ],
             "&Area": self.area.menu,
             "&Image": [
-                [image.boxes, crop, *image.turns, image.mirror, image.invert],
+                [image.boxes, crop, *image.turns, image.mirror, image.invert, image.channel],
                 [image.scale, image.ruler],
                 [image.finger],
                 [image.restore],

@@ -43,7 +43,7 @@ class ExportCommands(QObject):
         if inspection := workspace.inspection:
             inspection.catch_up()
             workspace.canvas.point_at(None)
-            data = annotated_png(workspace.canvas, inspection, workspace.viewer.tones.words)
+            data = annotated_png(workspace.canvas, inspection, workspace.canvas.adjustments)
             self._save(inspection.entry, "annotated.png", data)
 
     def _trace(self) -> None:

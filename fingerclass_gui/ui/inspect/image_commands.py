@@ -16,6 +16,7 @@ from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.prints import Print, Region
 from fingerclass_gui.domain.scale import STANDARD_PPI
+from fingerclass_gui.ui.canvas.adjust import CHANNELS
 from fingerclass_gui.ui.dialogs.boxes import BoxesDialog
 from fingerclass_gui.ui.dialogs.finger import FingerDialog
 from fingerclass_gui.ui.dialogs.scale import RulerDialog, ScaleDialog, Scopes
@@ -38,6 +39,7 @@ class ImageCommands(QObject):
         super().__init__(workspace)
         self._workspace, make = workspace, self._command
         self._commands: list[QAction] = []
+        self._coloured = False  # the print last shown, so that a key is not lost while it reloads
         tip = "Move, resize, turn, add and remove the prints’ boxes on the whole image"
         self.boxes = make("Adjust Boxes…", "A", tip, self._adjust_boxes)
         tip = "Turn the print itself, for labelling too, by a quarter"
@@ -49,6 +51,8 @@ class ImageCommands(QObject):
         self.mirror = make("Mirror Image", "Ctrl+M", tip, self._mirror)
         tip = "Swap light and dark for the analysis and for labelling, not just for viewing"
         self.invert = make("Invert Image for Analysis", "Shift+I", tip, self._invert)
+        tip = "Analyse a colour image’s red, green or blue, or its automatic grey, in turn"
+        self.channel = make("Next Colour Channel", "Shift+B", tip, self._next_channel)
         tip = "Type the resolution of this print, or of many"
         self.scale = make("Set Scale…", "S", tip, self._set_scale)
         tip = "Find the resolution by dragging along a ruler in the picture"
@@ -61,6 +65,7 @@ class ImageCommands(QObject):
         self.scale.setIcon(icon("ruler"))
         for command in (self.mirror, self.invert):
             command.setCheckable(True)
+        workspace.viewer.tones.channel.activated.connect(self._choose_channel)
         workspace.gestures.cropped.connect(self._crop)
         workspace.changed.connect(self._refresh)
         workspace.prints.chosen.connect(self._refresh)
@@ -109,6 +114,14 @@ class ImageCommands(QObject):
     def _invert(self, print_list: PrintList, print_: CasePrint) -> None:
         region = print_.cut.region
         _reframe("invert image", print_list, print_, replace(region, inverted=not region.inverted))
+
+    def _next_channel(self, print_list: PrintList, print_: CasePrint) -> None:
+        following = (CHANNELS.index(print_.cut.region.channel) + 1) % len(CHANNELS)
+        _set_channel(following, print_list, print_)
+
+    def _choose_channel(self, number: int) -> None:
+        with reporting_errors(self._workspace):
+            self._do(partial(_set_channel, number))
 
     def _restore(self, print_list: PrintList, print_: CasePrint) -> None:
         print_list.revise("restore image", {print_.id: cuts.as_added(print_list.case, print_.id)})
@@ -179,12 +192,20 @@ class ImageCommands(QObject):
             command.setEnabled(print_ is not None)
         cut = replace(print_.cut, position=print_.first.position) if print_ else None
         self.restore.setEnabled(bool(print_ and cut != print_.first))
+        if inspection := self._workspace.inspection:
+            self._coloured = inspection.print.colours is not None
+        self.channel.setEnabled(print_ is not None and self._coloured)
         self.mirror.setChecked(bool(print_ and print_.cut.region.mirrored))
         self.invert.setChecked(bool(print_ and print_.cut.region.inverted))
 
 
 def _reframe(words: str, print_list: PrintList, print_: CasePrint, region: Region) -> None:
     print_list.revise(words, {print_.id: cuts.with_region(print_list.case, print_.id, region)})
+
+
+def _set_channel(number: int, print_list: PrintList, print_: CasePrint) -> None:
+    region = replace(print_.cut.region, channel=CHANNELS[number])
+    _reframe("choose channel", print_list, print_, region)
 
 
 def _rescale(words: str, print_list: PrintList, prints: list[int], ppi: float) -> None:
