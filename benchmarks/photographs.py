@@ -19,7 +19,12 @@ from tests.support import photographs as made
 
 FIRST_SEED = 1000  # the limits were chosen on lower ones
 # A print's colour, and whether it glows: ninhydrin, black powder, and green and red powders.
-COLOURS = ((150, 50, 130), False), ((30, 30, 30), False), ((40, 230, 60), True), ((240, 60, 30), True)
+COLOURS = (
+    ((150, 50, 130), False),
+    ((30, 30, 30), False),
+    ((40, 230, 60), True),
+    ((240, 60, 30), True),
+)
 
 
 def outcome(print_: api.Print, row: dict[str, str]) -> str:

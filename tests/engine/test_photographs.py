@@ -15,7 +15,6 @@ from tests.support.photographs import (
     LOOK_ALIKES,
     SETTINGS,
     look_alike,
-    overprinted,
     photograph,
     png,
 )
@@ -131,11 +130,15 @@ def test_a_print_under_coloured_type_is_read_in_the_channel_that_hides_the_type(
     pixels[..., 1] = 170 + synthetic("LL-1").pixels // 4
     for y in range(30, len(pixels), 36):
         for channel in (0, 2):
-            typed = cv2.putText(pixels[..., channel].copy(), "Pay to bearer " * 3, (0, y), 0, 1.4, 0, 3)
+            typed = cv2.putText(
+                pixels[..., channel].copy(), "Pay to bearer " * 3, (0, y), 0, 1.4, 0, 3
+            )
             pixels[..., channel] = typed
     (print_,) = prints_of(pixels, 500)
     assert (print_.region.channel, api.classify(print_).pattern) == (Channel.GREEN, "left_loop")
-    assert np.array_equal(cut(decode_record(png(pixels), "a", 0), print_.region).pixels, print_.pixels)
+    assert np.array_equal(
+        cut(decode_record(png(pixels), "a", 0), print_.region).pixels, print_.pixels
+    )
 
 
 @pytest.mark.parametrize("kind", ["sepia", "ink on brown paper", "ninhydrin"])

@@ -30,7 +30,14 @@ LOOK_ALIKES = {
     "blood": ((240, 240, 238), (150, 72, 56), 1.0),
     "pencil grey": ((205, 205, 205), (90, 90, 90), 0.4),
 }
-PRINTING_INKS = (0, 170, 230), (230, 0, 130), (255, 235, 0), (220, 40, 40), (30, 140, 60), (40, 40, 40)
+PRINTING_INKS = (
+    (0, 170, 230),
+    (230, 0, 130),
+    (255, 235, 0),
+    (220, 40, 40),
+    (30, 140, 60),
+    (40, 40, 40),
+)
 SETTINGS = ("page", "joints", "card", "stick", "pipe")
 
 
@@ -114,7 +121,9 @@ def overprinted(pixels, seed=0, colour=(150, 50, 130), glows=False):
         absorbed = 1 - np.float32(rng.choice(PRINTING_INKS)) / 255
         scene *= 1 - _blur(pattern, 1)[..., None] / 255 * rng.uniform(0.5, 1) * absorbed
     ink = _ink(pixels)[..., None] * rng.uniform(0.25, 0.6)
-    scene = 0.4 * scene + ink * colour if glows else scene * (1 - ink * (1 - np.divide(colour, 255)))
+    scene = (
+        0.4 * scene + ink * colour if glows else scene * (1 - ink * (1 - np.divide(colour, 255)))
+    )
     return np.clip(scene + rng.normal(0, 2, scene.shape), 0, 255).astype(np.uint8)
 
 

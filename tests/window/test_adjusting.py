@@ -63,10 +63,10 @@ def test_an_adjustment_is_one_entry_stays_with_its_print_and_is_reported(user, t
     assert [entry.kind for entry in user.case.history()].count("view") == 1
     assert user.case.prints.view(1) == ViewAdjustment(20, 255, 2.0, 20)
     user.press("J")
-    assert "Adjusted" not in user.words
+    assert not user.workspace.viewer.adjust.isChecked()
     user.press("K")
     assert np.array_equal(user.sees(), adjusted)
-    assert ("Adjusted" in user.words, user.verdict) == (True, verdict)
+    assert (user.workspace.viewer.adjust.isChecked(), user.verdict) == (True, verdict)
     write_report(user.case, tmp_path / "a.pdf", 1)
     text = text_of(tmp_path / "a.pdf")
     assert "Adjusted and faded" in text

@@ -7,6 +7,7 @@ import cmath
 import colorsys
 import math
 import statistics
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -134,7 +135,7 @@ def _has_faint_ridges(surface: FingerSurface) -> bool:
     )
 
 
-def _is_skin(colour: tuple[float, ...]) -> bool:
+def _is_skin(colour: Sequence[float]) -> bool:
     if len(colour) == 1:
         return False
     hue, saturation, _ = colorsys.rgb_to_hsv(*colour)

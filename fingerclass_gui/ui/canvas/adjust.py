@@ -28,11 +28,11 @@ class AdjustPopup(QFrame):
 
     changed = Signal()
 
-    def __init__(self, parent: QWidget, *, colours: bool) -> None:
-        super().__init__(parent, Qt.WindowType.Popup)
+    def __init__(self, canvas: QWidget, *, colours: bool) -> None:
+        super().__init__(canvas, Qt.WindowType.Popup)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setAccessibleName("Adjust the view")
-        self.view, self._owner, self._offers_colours = UNADJUSTED, parent, colours
+        self.view, self._canvas, self._offers_colours = UNADJUSTED, canvas, colours
         self._of: tuple[Case, int] | None = None
         self._picture: AdjustablePicture | None = None
         self._values: dict[QSlider, TextLabel] = {}
@@ -78,10 +78,14 @@ class AdjustPopup(QFrame):
             self._picture = AdjustablePicture(pixels, ppi)
         return self._picture.adjusted(self.view, inverted=self.invert.isChecked())
 
-    def open_at(self, top_right: QPoint) -> None:
-        """Open with that corner at a place on the screen."""
+    def open(self) -> None:
+        """Open level with the canvas at the window's right, where it covers least of the print."""
         self.adjustSize()
-        self.move(top_right - QPoint(self.width(), 0))
+        right, top = (
+            self._canvas.window().geometry().right(),
+            self._canvas.mapToGlobal(QPoint()).y(),
+        )
+        self.move(right - self.width(), top)
         self.show()
         self.black.setFocus()
 
@@ -133,5 +137,5 @@ class AdjustPopup(QFrame):
     def _record(self) -> None:
         if self._of and self._unrecorded:
             (case, print_id), self._unrecorded = self._of, False
-            with reporting_errors(self._owner):
+            with reporting_errors(self._canvas):
                 case.prints.set_view(print_id, self.view)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRectF, QSize
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QAction, QActionGroup, QPainter, QPainterPath
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -45,7 +45,6 @@ class CanvasPanel(QWidget):
         canvas.zoomed.connect(self._show_zoom)
         self._make_actions()
 
-        self._adjust_button = tool_button(self.adjust)
         self._legend = {one: tool_button(switch) for one, switch in self.every_switch.items()}
         for switch in self._legend.values():
             switch.setIconSize(QSize(16, 16))
@@ -54,7 +53,7 @@ class CanvasPanel(QWidget):
             switch.setMinimumWidth(MIN_SWITCH_WIDTH)
         row = partial(hbox, margins=(6, 5, 6, 5), spacing=3)
         stages = map(tool_button, (*self.stages.values(), self.paper))
-        viewing = self._zoom, 4, tool_button(self.fit), self._adjust_button
+        viewing = self._zoom, 4, tool_button(self.fit), tool_button(self.adjust)
         self._top = row(*stages, stretch(), *viewing)
         legend = row(stretch(), *self._legend.values(), stretch())
         self._rows = vbox(self._top, self._caption, (canvas, 1), legend, margins=0, spacing=0)
@@ -105,7 +104,7 @@ class CanvasPanel(QWidget):
         actual = make("Actual Pixels", "0", "Zoom to 100%", lambda: canvas.zoom_by(1 / canvas.zoom))
         self.zooms = [*steps, actual, self.fit]
         tip = "Set levels, gamma and local contrast for the eye, and choose a colour channel"
-        self.adjust = make("Adjust…", "B", tip, self._show_tones, icon="tone")
+        self.adjust = make("Adjust…", "B", tip, self._show_tones, icon="tone", checked=False)
         tip = "Swap light and dark on the screen alone: the verdict does not change"
         self.invert = make("Invert View Only", "I", tip, checked=False)
         self.invert.toggled.connect(self.tones.invert.setChecked)
@@ -129,15 +128,14 @@ class CanvasPanel(QWidget):
         self._caption.say("" if stage is AnalysisStage.ORIGINAL else stage.meaning)
 
     def _show_tones(self) -> None:
-        corner = self._adjust_button.mapToGlobal(self._adjust_button.rect().bottomRight())
+        self._say_adjusted()
         if self.canvas.inspection:
             self.stages[AnalysisStage.ORIGINAL].trigger()  # which is the one that they adjust
-            self.tones.open_at(corner + QPoint(0, 4))
+            self.tones.open()
 
     def _say_adjusted(self) -> None:
-        adjusted = bool(self.tones.view.words)
-        self.adjust.setIconText("Adjusted" if adjusted else "Adjust")
-        self._adjust_button.setFont(theme.font(bold=adjusted))
+        """Keep the button lit while the print is adjusted."""
+        self.adjust.setChecked(bool(self.tones.view.words))
 
     def _show_zoom(self, zoom: float) -> None:
         self._zoom.setText(f"{zoom:.0%}")

@@ -140,7 +140,7 @@ class PrintPresenter(QObject):
 
     def adjust(self) -> None:
         if self._image:
-            self.tones.open_at(self._canvas.mapToGlobal(self._canvas.rect().topRight()))
+            self.tones.open()
 
     def _paint(self) -> None:
         if image := self._image:
