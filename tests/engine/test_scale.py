@@ -73,7 +73,7 @@ def test_a_grounds_own_pattern_is_not_taken_for_ridges(kind, source):
         assert with_scale(print_) is print_
 
 
-@pytest.mark.parametrize("kind", ["scan lines", "rules", "ruler"])
+@pytest.mark.parametrize("kind", GROUNDS)
 def test_the_scale_of_a_print_is_found_on_a_ground(kind):
     pixels = cv2.resize(on_ground(kind), None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
     assert with_scale(Print(pixels, 500, PpiSource.ASSUMED)).ppi == 1000

@@ -15,6 +15,7 @@ from fingerclass_gui.domain.prints import Box, Print, Region, Stored, StoredArea
 from fingerclass_gui.engine.splitting.cutting import corners, cut, to_image, to_print
 from fingerclass_gui.engine.splitting.split import WAY_UP_UNSURE, split
 from fingerclass_gui.prints import decode_images
+from tests.support.grounds import GROUNDS, ground, on_ground
 from tests.support.prints import synthetic
 
 NOISE = np.random.default_rng(0).integers(0, 256, (60, 80), np.uint8)
@@ -170,6 +171,21 @@ def test_a_print_that_a_smudge_cuts_in_two_is_one_print_on_its_page():
     page[700:1212, 500:1012] = synthetic("LL-1").pixels
     page[700:1212, 740:765] = PAPER
     assert len(split(Print(page))) == 1
+
+
+@pytest.mark.parametrize("kind", GROUNDS)
+def test_a_print_on_a_ground_is_one_print_and_the_ground_alone_is_left_whole(kind):
+    (print_,) = split(Print(on_ground(kind, 1200)))
+    assert max(print_.width, print_.height) < 800
+    assert (print_.region.box.x, print_.region.box.y) == pytest.approx((406, 406), abs=80)
+    image = Print(ground(kind, 1200))
+    assert split(image) == [image]
+
+
+def test_a_childs_prints_are_found():
+    sheet = page(2000, 700, [(code, 640 * n + 90, 90) for n, code in enumerate(HAND[:3])])
+    small = cv2.resize(sheet, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)
+    assert len(split(Print(small))) == 3
 
 
 def turned(pixels, degrees):

@@ -41,7 +41,7 @@ class Layout:
     @property
     def heading(self) -> float:
         """The turn of the image that sets its fingers upright, on the whole. A hand may lean."""
-        return self.turn + _lean(sum(finger.up for finger in self.fingers) or UP)
+        return self.turn + _lean(sum(finger.up for finger in self.fingers))
 
     def without_positions(self) -> "Layout":
         return replace(self, fingers=[replace(one, position=None) for one in self.fingers])
@@ -78,9 +78,7 @@ def layouts_of(image: Print, patches: list[Patch]) -> list[Layout]:
 
 
 def _layout(image: Print, patches: list[Patch], turn: float) -> Layout:
-    patches = _without_specks(parted(patch.turned(turn) for patch in patches))
-    if not patches:
-        return Layout(turn, [], [])
+    patches = _without_specks([part for patch in patches for part in parted(patch.turned(turn))])
     coded = image.position in SLAP_FINGERS
     if not coded and _span_mm((whole := joined(patches)).places) < TWO_FINGERS_MM:
         patches = [whole]  # too small for two prints, so the parts of a smudged one

@@ -51,11 +51,11 @@ def _prints_in(image: Print) -> list[Print]:
     except UnreadableError:  # larger than any page, which its analysis will say
         return [image]
     layouts = layouts_of(image, patches) if patches else []
-    if not layouts or not layouts[0].patches or _is_texture(image, layouts[0].patches):
+    if not layouts or _is_texture(image, layouts[0].patches):
         return [image]
     if all(len(layout.patches) == 1 and not layout.is_slap for layout in layouts):
         return _cut_out(image, layouts[0])
-    layout, sure = likeliest_layout(image, [layout for layout in layouts if layout.patches])
+    layout, sure = likeliest_layout(image, layouts)
     if not layout.names_fingers:
         return _cut_out(image, layout if sure else layouts[0].without_positions())
     if sure or len(layout.fingers) == 1:
