@@ -1,31 +1,37 @@
 """Making the templates of a file's prints, here or in worker processes."""
 
 from collections.abc import Generator, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 
+import numpy as np
+
 from fingerclass_gui.domain.area import DrawnArea
+from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Print, PrintMetadata
+from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI
 from fingerclass_gui.domain.settings import Method, Settings
+from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.pipeline import analyse, decide
 from fingerclass_gui.formats.images.read import file_content
+from fingerclass_gui.matching.minutiae import mean_period, ridge_periods
+from fingerclass_gui.matching.scale import size_ratio
 from fingerclass_gui.matching.template import Template, make_template
 from fingerclass_gui.prints import decode_prints, explain_failure
-from fingerclass_gui.store.gallery import pack_pixels, pixel_hash_of, unpack_pixels
+from fingerclass_gui.store.gallery import pack_pixels, pixel_hash_of
 from fingerclass_gui.store.history import digest
 from fingerclass_gui.workers.pool import WORKER_DIED, run_jobs, worker_count
 
+USUAL_SIZES = (0.82, 1.22)  # times the usual ridges' width: within it, a guessed scale stays
+RESCALINGS = 2  # ridges that are far too wide or fine are measured as less so
+
 
 class TemplatePurpose(Enum):
-    """What a template is for. Scores alone need no class, and a gallery needs the pixels.
-
-    So does a query whose probe's scale is a guess.
-    """
+    """What a template is for. Scores alone need no class, and a gallery needs the pixels."""
 
     SCORES = auto()
     SEARCH = auto()
-    QUERY = auto()
     GALLERY = auto()
 
 
@@ -41,14 +47,6 @@ class PrintTemplate:
     pixel_hash: str
     pixels: bytes
     area: DrawnArea | None = None
-
-    @property
-    def probe(self) -> Print | Template:
-        """What a query is given: the print itself where its pixels were kept."""
-        if not self.pixels:
-            return Template.from_bytes(self.template)
-        pixels = unpack_pixels(self.pixels, self.pixel_hash)
-        return Print(pixels, self.source.ppi, self.source.ppi_source, area=self.area)
 
 
 @dataclass(frozen=True)
@@ -68,14 +66,29 @@ class FileTemplates:
 
 def template_of(print_: Print, settings: Settings | None = None) -> Template:
     """A print's template. A gallery's have the class that the default settings give."""
-    analysis = analyse(print_)
+    analysis = analyse_for_matching(print_)
     return make_template(analysis, decide(analysis, settings))
+
+
+def analyse_for_matching(print_: Print) -> Analysis:
+    """A print's analysis. A guessed scale that makes the ridges very wide or fine is changed."""
+    analysis = analyse(print_)
+    for _ in range(RESCALINGS if print_.ppi_source.is_guess else 0):
+        periods = ridge_periods(analysis.enhanced, analysis.flow)
+        size = float(size_ratio(mean_period(periods, np.abs(analysis.flow))))
+        if USUAL_SIZES[0] <= size <= USUAL_SIZES[1]:
+            break
+        ppi = min(max(float(round(analysis.print.ppi * size)), MIN_PPI), MAX_PPI)
+        try:
+            analysis = analyse(replace(print_, ppi=ppi))
+        except UnreadableError:  # it would be larger than any page
+            break
+    return analysis
 
 
 def make_print_template(print_: Print, purpose: TemplatePurpose) -> PrintTemplate:
     """A print's template, with its class and its pixels as far as `purpose` needs them."""
-    guessed = purpose is TemplatePurpose.QUERY and print_.ppi_source.is_guess
-    pixels = pack_pixels(print_.pixels) if guessed or purpose is TemplatePurpose.GALLERY else b""
+    pixels = pack_pixels(print_.pixels) if purpose is TemplatePurpose.GALLERY else b""
     quickest = Settings(Method.PUBLISHED) if purpose is TemplatePurpose.SCORES else None
     template = template_of(print_, quickest).to_bytes()
     return PrintTemplate(print_.source, template, pixel_hash_of(print_.pixels), pixels, print_.area)

@@ -9,7 +9,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from functools import partial
 from itertools import repeat
 from pathlib import Path
 from typing import TextIO
@@ -20,11 +19,9 @@ from fingerclass_gui.batch.templates import (
     PrintTemplate,
     TemplatePurpose,
     make_file_templates,
-    template_of,
 )
 from fingerclass_gui.cli.terminal import progress_bar, warn
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
-from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.search import UNKNOWN_POSITION, EnrolledPrint, Finger
 from fingerclass_gui.formats.exports import escape_formula, is_protected, same_file
 from fingerclass_gui.formats.folders import find_files, passed_over
@@ -151,17 +148,13 @@ def _query(arguments: Namespace) -> int:
         with progress_bar() as show:
             load_templates(gallery, jobs=arguments.jobs, progress=show)
         enrolled = {print_.pixel_hash: id_ for id_, print_ in gallery.prints.items()}
-        for name, sha256, made in _prints(arguments, TemplatePurpose.QUERY, problems):
+        for name, sha256, made in _prints(arguments, TemplatePurpose.SEARCH, problems):
             warn(*(f"{name}: {warning}" for warning in query.warnings_on(made)))
             if number := enrolled.get(made.pixel_hash):
                 warn(f"{name}: This very image is enrolled, as print {number}.")
-            make = partial(_probe_template, made)
-            found = query.query(
-                gallery, made.probe, arguments.strategy, top=arguments.top, make=make
-            )
-            record = query.QueryRecord(
-                name, sha256, made.source.ppi, gallery.path.name, gallery.head.hash
-            )
+            probe = Template.from_bytes(made.template)
+            found = query.query(gallery, probe, arguments.strategy, top=arguments.top)
+            record = query.QueryRecord(name, sha256, gallery.path.name, gallery.head.hash)
             rows += query.query_rows(record, found, query.scale_notes(found), impressions=1)
             tables.append(_candidate_table(name, found))
     if tables:
@@ -169,18 +162,11 @@ def _query(arguments: Namespace) -> int:
     return int(bool(problems))
 
 
-def _probe_template(made: PrintTemplate, probe: Print) -> Template:
-    """The template at a scale that a query tries. That at the probe's own is made already."""
-    return (
-        Template.from_bytes(made.template) if probe.ppi == made.source.ppi else template_of(probe)
-    )
-
-
 def _candidate_table(probe: str, found: query.CandidateList) -> str:
     lines = [["Rank", "Score", "Print", "Subject", "Finger", "File", ""]]
     for each in found.candidates:
         best = each.impressions[0]
-        remarks = [f"probe at {best.probe_ppi:g} ppi"] if found.scales[1:] else []
+        remarks = [f"probe at {best.probe_ppi:g} ppi"] if found.guessed else []
         if each.score < found.threshold:
             remarks.append("below the threshold")
         words = _print_words(best.print)
@@ -198,8 +184,8 @@ def _compare(arguments: Namespace) -> int:
     prints = list(_prints(arguments, TemplatePurpose.SCORES, problems))
     if guessed := sum(made.source.ppi_source.is_guess for _, _, made in prints):
         warn(
-            f"Prints whose resolution is a guess: {guessed:,}. If it is wrong, their mates "
-            "score as strangers: give --ppi."
+            f"Prints whose resolution is a guess: {guessed:,}. They are compared at like ridge "
+            "spacing. If you know it, give --ppi."
         )
     if prints:
         names = [escape_formula(name) for name, _, _ in prints]

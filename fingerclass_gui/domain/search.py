@@ -113,12 +113,14 @@ class Match:
     """How alike two prints are, from 0 up. It is no probability, and never an identification.
 
     Each of `pairs` holds the indices of two paired minutiae in their templates, the probe's first.
-    Turning the probe anticlockwise by `turn` degrees lines it up with the other print.
+    Turning the probe anticlockwise by `turn` degrees, and enlarging its pixels `scale` times, lines
+    it up with the other print.
     """
 
     score: float
     pairs: tuple[tuple[int, int], ...]
     turn: float
+    scale: float = 1.0
 
 
 class Strategy(StrEnum):

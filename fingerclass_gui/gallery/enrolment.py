@@ -143,8 +143,8 @@ def _remarks(named: NamedPrint, replaced: EnrolledPrint | None, spelling: str) -
         yield f"{how}, it replaces print {replaced.id} at {replaced.ppi:g} ppi."
     if source.ppi_source.is_guess:
         yield (
-            f"Its {source.ppi:g} ppi is a guess ({source.ppi_source.words}). If that is wrong, "
-            "mates will be missed: enrol it again with its resolution."
+            f"Its {source.ppi:g} ppi is a guess ({source.ppi_source.words}), so it is matched by "
+            "its ridge spacing. If you know its resolution, enrol it again with that."
         )
     if spelling != named.finger.subject:
         yield f'Its subject "{named.finger.subject}" is kept apart from "{spelling}".'

@@ -2,34 +2,30 @@
 
 import csv
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, TextIO
 
 import numpy as np
 
 from fingerclass_gui import __version__
 from fingerclass_gui.batch.templates import PrintTemplate, template_of
-from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.progress import Progress, no_progress
-from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI
 from fingerclass_gui.domain.search import DEFAULT_STRATEGY, EnrolledPrint, Finger, Strategy
 from fingerclass_gui.formats.exports import escape_formula
 from fingerclass_gui.gallery.templates import GalleryTemplates, load_templates
-from fingerclass_gui.matching.matcher import MATCH_THRESHOLD, match, match_scores
+from fingerclass_gui.matching.matcher import MATCH_THRESHOLD, fitted_zooms, match, match_scores
 from fingerclass_gui.matching.strategies import RankedRows, search
 from fingerclass_gui.matching.template import Template
 from fingerclass_gui.provenance import template_digest
 from fingerclass_gui.store.gallery import Gallery
 
 MIN_SCORE = 0.05  # a lower one would read 0.0
-# Times a guessed ppi. The matcher bears a ppi that is 10% too low or 15% too high.
-OTHER_SCALES = (0.62, 0.79, 1.25, 1.52)
 CsvRow = Sequence[str | int | float | None]
 
 CAVEAT = "Candidates are leads to examine. No score identifies or excludes anyone."
+GUESSED = "The probe’s resolution is a guess, so it was scaled to each print’s ridge spacing."
 PRINT_KEYS = ("print", "subject", "position", "finger", "file", "index", "ppi", "sha256")
 _FINDING = ("rank", "score", "probe_ppi", *PRINT_KEYS)
 _SEARCH = ("strategy", "compared", "total", "share_searched")
@@ -39,11 +35,11 @@ QUERY_KEYS = ("probe", *_SEARCH, *_FINDING, *_RECORD)
 
 @dataclass(frozen=True)
 class ScoredPrint:
-    """An enrolled print and its score, at `probe_ppi` (None if the probe came as a template)."""
+    """An enrolled print and its score, at the `probe_ppi` that was taken for this pair."""
 
     print: EnrolledPrint
     score: float
-    probe_ppi: float | None = None
+    probe_ppi: float
 
 
 @dataclass(frozen=True)
@@ -66,8 +62,8 @@ class Candidate:
 class CandidateList:
     """The result of a query: the best fingers first, from `compared` of the `total` prints.
 
-    `share` is the part of the gallery searched, from 0 to 1. `scales` are the probe's ppi in each
-    search, its own first. Of several searches, `compared` and `share` tell of the narrowest.
+    `share` is the part of the gallery searched, from 0 to 1. `scales` has the ppi at which the
+    probe was analysed, and `guessed` says whether that is a guess.
     """
 
     candidates: tuple[Candidate, ...]
@@ -78,6 +74,7 @@ class CandidateList:
     seconds: float
     threshold: float
     scales: tuple[float, ...] = ()
+    guessed: bool = False
 
 
 def query(
@@ -88,74 +85,45 @@ def query(
     top: int = 20,
     without: int | None = None,
     hidden: Collection[str] = (),
-    make: Callable[[Print], Template] = template_of,
     progress: Progress = no_progress,
 ) -> CandidateList:
     """The `top` fingers that are most like a probe. The first query after a change is slower.
 
     The print with the id `without` is left out, as are those of the files whose hashes are
-    `hidden`. A probe whose scale is a guess is tried at others too if no score reaches the
-    threshold. `make` gives its template at each.
+    `hidden`.
     """
     loaded = load_templates(gallery, hidden=hidden, progress=progress)
     row = None if without is None else loaded.prints.index(gallery.find(without))
-    attempts: list[_Attempt] = []
-
-    for ppi, template in _probe_templates(probe, make):
-        start = time.perf_counter()
-        found = search(template, loaded.array, strategy, without=row, progress=progress)
-        attempts.append(_Attempt(ppi, template, found, time.perf_counter() - start))
-        if attempts[0].found.scores.max(initial=0) >= MATCH_THRESHOLD:
-            break
-    narrowest = min((each.found for each in attempts), key=lambda found: found.share)
+    template = probe if isinstance(probe, Template) else template_of(probe)
+    start = time.perf_counter()
+    found = search(template, loaded.array, strategy, without=row, progress=progress)
+    seconds = time.perf_counter() - start
     return CandidateList(
-        _ranked(loaded, attempts, top),
+        _ranked(loaded, template, found, top),
         Strategy(strategy),
-        len(narrowest.rows),
+        len(found.rows),
         len(loaded.prints) - (row is not None),
-        narrowest.share,
-        sum(each.seconds for each in attempts),
+        found.share,
+        seconds,
         MATCH_THRESHOLD,
-        tuple(each.ppi for each in attempts if each.ppi),
+        (template.ppi,),
+        bool(template.head["guessed"]),
     )
 
 
-@dataclass(frozen=True, eq=False)
-class _Attempt:
-    """The search at one scale."""
-
-    ppi: float | None
-    template: Template
-    found: RankedRows
-    seconds: float
-
-
-def _probe_templates(
-    probe: Print | Template, make: Callable[[Print], Template]
-) -> Iterator[tuple[float | None, Template]]:
-    if isinstance(probe, Template):
-        yield None, probe
-        return
-    yield probe.ppi, make(probe)
-    for factor in OTHER_SCALES if probe.ppi_source.is_guess else ():
-        if MIN_PPI <= (ppi := float(round(factor * probe.ppi))) <= MAX_PPI:
-            with suppress(UnreadableError):  # it would be larger than any page
-                yield ppi, make(replace(probe, ppi=ppi))
-
-
-def _ranked(loaded: GalleryTemplates, attempts: list[_Attempt], top: int) -> tuple[Candidate, ...]:
+def _ranked(
+    loaded: GalleryTemplates, probe: Template, found: RankedRows, top: int
+) -> tuple[Candidate, ...]:
     """The best fingers, scored again in full, since a search screens most prints to 0."""
-    best = np.full(len(loaded.prints), -1.0)
-    for each in attempts:
-        np.maximum.at(best, each.found.rows, each.found.scores)
-    fingers = loaded.fingers[np.argsort(-best, kind="stable")[: np.sum(best >= MIN_SCORE)]]
+    fingers = loaded.fingers[found.rows[found.scores >= MIN_SCORE]]
     listed = fingers[np.sort(np.unique(fingers, return_index=True)[1])[:top]]
-    rows = np.flatnonzero(np.isin(loaded.fingers, listed) & (best >= 0))
-    full = np.array([match_scores(each.template, loaded.array, rows) for each in attempts])
-    best, scales = full.max(axis=0), full.argmax(axis=0)
+    rows = np.sort(found.rows[np.isin(loaded.fingers[found.rows], listed)])
+    scores, ppis = match_scores(probe, loaded.array, rows), np.full(len(rows), probe.ppi)
+    if probe.head["guessed"]:
+        ppis = np.rint(ppis * fitted_zooms(probe, loaded.array, rows))
     by_finger: dict[int, list[ScoredPrint]] = {}
-    for at in np.argsort(-best, kind="stable"):
-        scored = ScoredPrint(loaded.prints[rows[at]], float(best[at]), attempts[scales[at]].ppi)
+    for at in np.argsort(-scores, kind="stable"):
+        scored = ScoredPrint(loaded.prints[rows[at]], float(scores[at]), float(ppis[at]))
         by_finger.setdefault(loaded.fingers[rows[at]], []).append(scored)
     return tuple(Candidate(rank, tuple(own)) for rank, own in enumerate(by_finger.values(), 1))
 
@@ -170,11 +138,10 @@ def warnings_on(made: PrintTemplate) -> list[str]:
 
 
 class QueryRecord(NamedTuple):
-    """The probe's name, file's hash and own scale; the gallery's name and its history's hash."""
+    """The probe's name and its file's hash; the gallery's name and its history's hash."""
 
     probe: str
     sha256: str
-    ppi: float
     gallery: str
     history: str
 
@@ -197,7 +164,7 @@ def query_rows(
     note = " ".join([*notes, CAVEAT])
     origin = record.sha256, record.gallery, record.history, __version__, note, template_digest()
     findings: list[CsvRow] = [
-        (each.rank, round(one.score, 3), one.probe_ppi or record.ppi, *print_row(one.print))
+        (each.rank, round(one.score, 3), one.probe_ppi, *print_row(one.print))
         for each in found.candidates
         for one in each.impressions[:impressions]
     ]
@@ -206,10 +173,7 @@ def query_rows(
 
 def scale_notes(found: CandidateList) -> list[str]:
     """What was done about a probe whose scale is a guess."""
-    if not found.scales[1:]:
-        return []
-    own, others = found.scales[0], ", ".join(f"{ppi:g}" for ppi in found.scales[1:])
-    return [f"The probe’s {own:g} ppi is a guess, so it was also searched for at {others} ppi."]
+    return [GUESSED] if found.guessed else []
 
 
 def write_csv(stream: TextIO, keys: Sequence[str], rows: Iterable[CsvRow]) -> None:

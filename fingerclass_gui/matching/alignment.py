@@ -110,7 +110,7 @@ def align(probe: Template, batch: TemplateBatch) -> TemplateAlignment:
     )
     under = np.abs(read_map(probe.head["orientation_map"], warped)[0])
     of_candidate = [batch.quality, under, firmness, *(feature * paired for feature in of_pairs)]
-    over = np.abs(read_map(batch.maps, warp.back(positions), batch.rows)[0])
+    over = np.abs(batch.ridges_at(warp.back(positions))[0])
     closeness = np.maximum(1 - lowest / MAX_COST, 0)
     of_probe = [probe.points["quality"], over, closeness, _remoteness(positions, warp)]
     whole = [np.cbrt(seeds.support), seeds.weights.max(axis=1), seeds.weights.sum(axis=1)]
@@ -123,7 +123,7 @@ def align(probe: Template, batch: TemplateBatch) -> TemplateAlignment:
 
 def align_one(probe: Template, candidate: Template) -> TemplateAlignment:
     """The alignment of one candidate with the probe, as the only row."""
-    return align(probe, next(TemplateArray([candidate]).batches(np.arange(1)))[1])
+    return align(probe, next(TemplateArray([candidate]).batches(np.arange(1), probe))[1])
 
 
 def descriptor_similarity(probe: Template, batch: TemplateBatch) -> Real:
@@ -203,7 +203,7 @@ def _costs(probe: Template, positions: Complex, directions: Complex, miss: Real)
 
 def _flow_features(probe: Template, batch: TemplateBatch, warp: AffineWarp) -> list[Real]:
     positions, probe_flow, probe_periods = probe.survey
-    flow, periods = read_map(batch.maps, warp.back(positions), batch.rows)
+    flow, periods = batch.ridges_at(warp.back(positions))
     probe_quality, quality, turn = np.abs(probe_flow), np.abs(flow), unit_vectors(warp.turn)
     agreement = (flow * (turn * turn) * probe_flow.conj()).real / (probe_quality * quality + 1e-6)
     spacing = np.minimum(np.abs(periods - probe_periods), 2)

@@ -26,16 +26,27 @@ def match(probe: Template, other: Template) -> Match:
     paired = np.flatnonzero(found.paired[0])
     pairs = tuple(zip(found.partners[0, paired].tolist(), paired.tolist(), strict=True))
     turn = float(np.angle(found.warp.turn[0, 0], deg=True))
-    return Match(float(_score(found.features)[0]), pairs, turn)
+    (zoom,) = fitted_zooms(probe, TemplateArray([other]), np.arange(1))
+    scale = other.ppi / probe.ppi / float(zoom)
+    return Match(float(_score(found.features)[0]), pairs, turn, scale)
 
 
 def match_scores(probe: Template, templates: TemplateArray, rows: Indices) -> Real:
     """The probe's score against each of these rows."""
     result = np.zeros(len(rows), np.float32)
     if len(probe.points) >= MIN_MINUTIAE:
-        for some, batch in templates.batches(rows):
+        for some, batch in templates.batches(rows, probe):
             result[some] = _score(alignment.align(probe, batch).features)
     return result * (templates.counts[rows] >= MIN_MINUTIAE)
+
+
+def fitted_zooms(probe: Template, templates: TemplateArray, rows: Indices) -> Real:
+    """`TemplateArray.zooms`, refined by the paired minutiae where a resolution is a guess."""
+    result, guessed = templates.zooms(probe, rows), np.flatnonzero(templates.guessed(probe, rows))
+    if len(probe.points) >= MIN_MINUTIAE:
+        for some, batch in templates.batches(rows[guessed], probe):
+            result[guessed[some]] *= np.abs(alignment.align(probe, batch).warp.turn[:, 0])
+    return result
 
 
 def screened_scores(probe: Template, templates: TemplateArray, rows: Indices) -> Real:
@@ -51,7 +62,7 @@ def seed_support(probe: Template, templates: TemplateArray, rows: Indices) -> Re
     """How strongly each row's seed pairs bear each other out, at a third of a score's cost."""
     result = np.zeros(len(rows), np.float32)
     if len(probe.points) >= MIN_MINUTIAE:
-        for some, batch in templates.batches(rows):
+        for some, batch in templates.batches(rows, probe):
             similarity = alignment.descriptor_similarity(probe, batch)
             result[some] = alignment.find_seeds(probe, batch, similarity).support
     return result

@@ -16,6 +16,8 @@ from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.ridges import grid
 from fingerclass_gui.engine.ridges.grid import CELL, Complex, FlowField, Indices, Mask, Real, blur
 from fingerclass_gui.engine.ridges.masks import depth
+from fingerclass_gui.matching.scale import USUAL_PERIOD
+from fingerclass_gui.matching.strokes import without_strokes
 
 MAX_MINUTIAE = 96  # a rolled print has about this many good ones
 MARGIN = 3.0  # cells: ridges end at the print's edge without being minutiae
@@ -33,6 +35,15 @@ COARSE_SIGMA = 5.0  # cells: bridges creases
 COARSE_SHARE = 0.2
 PERIOD_SIGMA = 3.0  # cells
 QUALITY_SIGMA = 2.0  # cells
+
+# Faint ridges. Heights are those of the filtered waves.
+FAINT_HEIGHT = (
+    0.75  # over a whole print: most inked and live prints have more, and most latents less
+)
+FULL_HEIGHT = 0.9  # below this, a faint print's quality falls with it
+MIN_KEPT = 0.9  # of the waves; with less, the strokes were thin ridges or furrows, and stay
+LEVELLING_SIGMA = 1.5  # cells
+LEVELLING_FLOOR = 0.15
 
 # The bank of Gabor filters.
 ORIENTATIONS = 32
@@ -78,16 +89,40 @@ def map_ridges(analysis: Analysis) -> RidgeMap:
     mask, ridges = analysis.foreground.mask, analysis.enhanced
     flow = analysis.flow * np.abs(analysis.flow)
     field = blur(flow, FINE_SIGMA) + COARSE_SHARE * blur(flow, COARSE_SIGMA)
-    period = _period(ridges, np.abs(flow))
+    period = ridge_periods(ridges, analysis.flow)
     waves = _gabor(ridges, field, period, mask)
     # Half of it is how well the cells agree, and half how clear each is, which spares the core.
     agreeing, clear = blur(analysis.flow, QUALITY_SIGMA), blur(np.abs(analysis.flow), QUALITY_SIGMA)
     quality = (np.abs(agreeing) + clear) / 2
-    return RidgeMap(waves, field / (np.abs(field) + 1e-9), period, quality * mask, mask)
+    found = RidgeMap(waves, field / (np.abs(field) + 1e-9), period, quality * mask, mask)
+    if np.abs(waves[::CELL, ::CELL]).sum() < FAINT_HEIGHT * mask.sum():
+        return _restored(found, analysis)
+    return found
 
 
-def _period(ridges: Real, weight: Real) -> Real:
+def _restored(faint: RidgeMap, analysis: Analysis) -> RidgeMap:
+    """Faint ridges less any strokes, and filtered twice, which carries them across the gaps."""
+    ridges = without_strokes(analysis)
+    period = ridge_periods(ridges, analysis.flow)
+    waves = _gabor(ridges, faint.field, period, faint.mask)
+    if np.abs(waves).sum() < MIN_KEPT * np.abs(faint.waves).sum():
+        period, waves = faint.period, faint.waves
+    height = blur(grid.per_cell(np.abs(waves)), LEVELLING_SIGMA)
+    gain = cv2.resize((1 + LEVELLING_FLOOR) / (height + LEVELLING_FLOOR), ridges.shape[::-1])
+    waves = _gabor(-waves.real * gain, faint.field, period, faint.mask)
+    quality = faint.quality * np.minimum(height / FULL_HEIGHT, 1)
+    return RidgeMap(waves, faint.field, period, quality, faint.mask)
+
+
+def mean_period(periods: Real, quality: Real) -> float:
+    """The period of a print as a whole, from each cell's. With no ridges, it is the usual one."""
+    total = np.sum(quality**2 * np.log(periods / USUAL_PERIOD))
+    return float(USUAL_PERIOD * np.exp(total / (np.sum(quality**2) + 1e-6)))
+
+
+def ridge_periods(ridges: Real, flow: FlowField) -> Real:
     """Each cell's ridge period in pixels: a wave's frequency is its slope over its height."""
+    weight = np.abs(flow) ** 2
     across = np.asarray(cv2.Sobel(ridges, -1, 1, 0, ksize=1))
     down = np.asarray(cv2.Sobel(ridges, -1, 0, 1, ksize=1))
     slope, height = (

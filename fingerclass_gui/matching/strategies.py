@@ -21,8 +21,10 @@ MIN_ROWS = 32  # rows: fewer take no less time
 LIKELY, POSSIBLE = 3.0, -4.0
 
 # The log of how much commoner the evidence is among mates, as benchmarks/likelihood.py fits it.
-WEIGHTS, INTERCEPT = np.array([14.8, 1.1], np.float32), -5.2
+WEIGHTS, INTERCEPT = np.array([13.2, 1.1, -27.6], np.float32), -3.6
 MISCLASSED = 0.05  # added to the chance of one class, since a model can be sure and wrong
+MAX_PERIOD_GAP = 0.12  # a mate's is seldom more, but it can be where a file's resolution is wrong
+USUAL_PERIOD_GAP = 0.03  # between mates; it stands in where a resolution is a guess
 
 
 class RankedRows(NamedTuple):
@@ -101,7 +103,13 @@ def _likeliest_first(run: _Search, likelihoods: Real, unclassifiable: NDArray[np
 
 
 def prior_evidence(probe: Template, templates: TemplateArray) -> Real:
-    """Before matching, the signatures' cosine and the log chance of one class, as [2, row]."""
-    similarity = templates.heads["signature"] @ probe.head["signature"]
-    same_class = templates.heads["probabilities"] @ probe.head["probabilities"]
-    return np.stack([similarity, np.log(same_class + MISCLASSED)])
+    """What is known before matching, as [3, row].
+
+    That is the signatures' cosine, the log chance of one class, and the gap between log periods.
+    """
+    heads = templates.heads
+    similarity = heads["signature"] @ probe.head["signature"]
+    same_class = heads["probabilities"] @ probe.head["probabilities"]
+    gap = np.minimum(np.abs(np.log(heads["period"] / probe.head["period"])), MAX_PERIOD_GAP)
+    gap[templates.guessed(probe)] = USUAL_PERIOD_GAP
+    return np.stack([similarity, np.log(same_class + MISCLASSED), gap])

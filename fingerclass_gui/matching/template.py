@@ -16,6 +16,7 @@ from fingerclass_gui.engine.ridges.grid import CELL, Complex, FlowField, Indices
 from fingerclass_gui.matching import minutiae
 from fingerclass_gui.matching.minutiae import MinutiaArrays, RidgeMap
 from fingerclass_gui.matching.networks import Perceptron, run_perceptron, shipped_networks
+from fingerclass_gui.matching.scale import USUAL_PERIOD
 
 DESCRIPTOR_LENGTH, SIGNATURE_LENGTH = 96, 384  # numbers
 SIGNATURE_GAIN = 8.0  # brings a descriptor's numbers to about 1
@@ -33,11 +34,15 @@ _STEPS = (np.arange(MAP_SIDE) - (MAP_SIDE - 1) / 2) * MAP_PITCH
 MAP_CENTRES = (_STEPS + 1j * _STEPS[:, None]).astype(np.complex64)
 
 # Positions are x + iy in pixels at 500 ppi, from `origin`, the middle of the foreground. `scale`
-# takes those pixels to the print's own.
+# takes those pixels to the print's own, of which `ppi` were taken to make an inch. `guessed` is 1
+# if that is a guess. `period` is the ridges' mean, in pixels.
 HEAD_DTYPE = np.dtype(
     [
         ("origin", "<c8"),
         ("scale", "<f4", 2),
+        ("ppi", "<f8"),
+        ("guessed", "<i4"),
+        ("period", "<f4"),
         ("secondary", "<i4"),
         ("probabilities", "<f4", len(Pattern)),
         ("signature", "<f4", SIGNATURE_LENGTH),
@@ -63,7 +68,9 @@ NEAR_SAMPLES, FAR_SAMPLES = (
     )
 )
 SPREAD = (6 + 0.09 * np.abs(FAR_SAMPLES)).astype(np.float32)  # px that a neighbour may have moved
-USUAL_PERIOD = 9.0  # px
+RING_PERIOD = 9.6  # px: the rings have those radii on such ridges, and grow and shrink with others
+RING_SIGMA = 10.0  # cells over which the period is averaged for that
+RING_GAIN = 1.4  # the power of the period that the radii follow, since it is measured too evenly
 INPUT_CHANNELS, WAVE_CHANNELS = 7, slice(4, 6)  # the wave alone is taken at the near samples
 
 
@@ -87,6 +94,11 @@ class Template:
             self.points["quality"],
         )
         return tuple(map(Minutia, *(column.tolist() for column in columns)))
+
+    @property
+    def ppi(self) -> float:
+        """The resolution at which the print was analysed."""
+        return float(self.head["ppi"])
 
     @property
     def secondary(self) -> Secondary | None:
@@ -139,6 +151,8 @@ def bare_template(analysis: Analysis) -> tuple[Template, Real]:
     head, points = np.zeros((), HEAD_DTYPE), np.zeros(len(found.positions), MINUTIA_DTYPE)
     head["origin"] = (middle + (0.5 + 0.5j)) * CELL - (0.5 + 0.5j)
     head["scale"] = grid.width / grid.columns / CELL, grid.height / grid.rows / CELL
+    head["ppi"], head["guessed"] = analysis.print.ppi, analysis.print.ppi_source.is_guess
+    head["period"] = minutiae.mean_period(ridges.period, ridges.quality)
     head["secondary"], head["orientation_map"] = UNCLASSIFIABLE, _orientation_map(ridges, middle)
     points["position"], points["direction"] = found.positions - head["origin"], found.directions
     points["quality"], points["bifurcation"] = found.quality, found.bifurcations
@@ -155,25 +169,36 @@ def fill_descriptors(template: Template, inputs: Real, network: Perceptron) -> N
 def _descriptor_inputs(found: MinutiaArrays, ridges: RidgeMap) -> Real:
     """What lies round each minutia, seen from it, as [minutia, sample, channel].
 
-    The channels are the flow, the neighbours and the wave, each complex, and the period.
+    The channels are the flow, the neighbours and the wave, each complex, and the period. All are
+    measured in the ridges' own width, so that they hardly change with the print's scale.
     """
     positions, directions = found.positions[:, None], found.directions[:, None]
-    samples = positions + directions * FAR_SAMPLES
+    widths = _log_widths(ridges, positions)
+    sizes = np.exp(RING_GAIN * widths)
+    samples = positions + directions * sizes * FAR_SAMPLES
     rows, columns = ridges.mask.shape
     y = (samples.imag / CELL + 1).astype(np.intp).clip(0, rows + 1)
     x = (samples.real / CELL + 1).astype(np.intp).clip(0, columns + 1)
     flow = np.pad(blur(ridges.field * ridges.quality, 1.0), 1)[y, x] * directions.conj() ** 2
-    period = np.pad(np.log(ridges.period / USUAL_PERIOD), 1)[y, x] * np.abs(flow) * 5
+    period = (np.pad(np.log(ridges.period / USUAL_PERIOD), 1)[y, x] - widths) * np.abs(flow) * 5
 
-    apart = np.abs(samples[..., None] - found.positions) / SPREAD[:, None]
+    apart = np.abs(samples[..., None] - found.positions) / (SPREAD * sizes)[..., None]
     near = np.maximum(1 - apart * apart / 6, 0) ** 3
     near[np.arange(len(near)), :, np.arange(len(near))] = 0
     pointers = (found.directions * found.quality)[:, None].view(np.float32)
     neighbours = 3 * (near @ pointers).view(np.complex64)[..., 0] * directions.conj()
 
-    waves = minutiae.waves_at(ridges, positions + directions * NEAR_SAMPLES, directions)
+    waves = minutiae.waves_at(ridges, positions + directions * sizes * NEAR_SAMPLES, directions)
     parts = [part for values in (flow, neighbours, waves) for part in (values.real, values.imag)]
     return np.stack([*parts, period], axis=2)
+
+
+def _log_widths(ridges: RidgeMap, positions: Complex) -> Real:
+    """The log of the period round each position, over RING_PERIOD."""
+    weights, logs = ridges.quality[::2, ::2] ** 2, np.log(ridges.period[::2, ::2] / RING_PERIOD)
+    around = blur(weights * logs, RING_SIGMA / 2) / (blur(weights, RING_SIGMA / 2) + 1e-6)
+    y, x = (part.astype(np.intp) // (2 * CELL) for part in (positions.imag, positions.real))
+    return np.asarray(around.take(np.ravel_multi_index((y, x), around.shape, mode="clip")))
 
 
 def _orientation_map(ridges: RidgeMap, middle: complex) -> OrientationMap:

@@ -6,11 +6,12 @@ Whatever makes a `SearchPrint` is slow, and safe on any thread.
 import cmath
 import io
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from fingerclass_gui.batch.templates import analyse_for_matching
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.case.prints import load_print
 from fingerclass_gui.case.verdicts import verdict_on
@@ -23,7 +24,6 @@ from fingerclass_gui.domain.progress import Progress
 from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.domain.search import EnrolledPrint, Finger, Match, Strategy, gallery_position
 from fingerclass_gui.domain.settings import Settings
-from fingerclass_gui.engine.pipeline import analyse
 from fingerclass_gui.engine.upright import machine_turn
 from fingerclass_gui.formats.images.read import file_content
 from fingerclass_gui.gallery import query
@@ -61,13 +61,6 @@ class SearchPrint:
         """The same probe, at the scale that the user gives."""
         print_ = replace(self.print, ppi=ppi, ppi_source=PpiSource.USER)
         return _probe(self.name, print_, self.sha256, self.edit)
-
-    def tried_at(self, ppi: float) -> "SearchPrint":
-        """The same probe, at one of the scales that a search tries."""
-        if ppi == self.print.ppi:
-            return self
-        scale = f"{ppi:g} ppi, tried in place of {self.print.ppi:g}"
-        return replace(self.at(ppi), facts=(scale, *self.facts[1:]))
 
 
 @dataclass(frozen=True)
@@ -121,7 +114,10 @@ def load_enrolled(
     print_, template = gallery.load(enrolled.id), next(stored_templates(gallery, [enrolled.id]))
     drawn = [DRAWN_AREA] if print_.area else []
     facts = scale_words(print_), enrolled.original or f"print {enrolled.id}", *drawn
-    hashes, turn = (enrolled.sha256, enrolled.pixel_hash), machine_turn(analyse(print_))
+    hashes, turn = (
+        (enrolled.sha256, enrolled.pixel_hash),
+        machine_turn(analyse_for_matching(print_)),
+    )
     shown = SearchPrint(str(enrolled.finger), facts, print_, template, *hashes, turn=turn)
     return shown, matcher.match(probe.template, template) if probe else None
 
@@ -161,7 +157,7 @@ class HiddenOriginals(Collection[str]):
 
 def _probe(name: str, print_: Print, sha256: str, edit: Edit) -> SearchPrint:
     # The gallery's prints were classed by the default method, so the probe is too.
-    analysis = analyse(print_)
+    analysis = analyse_for_matching(print_)
     verdict = verdict_on(analysis, Settings(), edit)
     template, scale = make_template(analysis, verdict), scale_words(print_)
     corrections = {"corrected points": edit.marks, DRAWN_AREA: edit.area}
@@ -175,7 +171,7 @@ class QueryResult:
     """The candidates for a probe, with how the search was made, in words and as CSV.
 
     `itself` is the probe's own image in the gallery, which was left out as a perfect match. So were
-    `hidden` prints. `scaled` holds the probe at each ppi that was tried.
+    `hidden` prints.
     """
 
     probe: SearchPrint
@@ -184,14 +180,6 @@ class QueryResult:
     gallery: Path
     history: str
     hidden: int
-    scaled: Mapping[float | None, SearchPrint]
-
-    def probe_for(self, enrolled: EnrolledPrint) -> SearchPrint:
-        """The probe at the scale that gave a listed print its score."""
-        listed = (scored for each in self.found.candidates for scored in each.impressions)
-        return next(
-            (self.scaled[one.probe_ppi] for one in listed if one.print == enrolled), self.probe
-        )
 
     @property
     def is_partial(self) -> bool:
@@ -227,7 +215,7 @@ class QueryResult:
     def to_csv(self) -> bytes:
         """A row for each impression compared of each candidate, with how the search was made."""
         probe, text = self.probe, io.StringIO()
-        asked = probe.name, probe.sha256, probe.print.ppi, self.gallery.name, self.history
+        asked = probe.name, probe.sha256, self.gallery.name, self.history
         query.write_csv(
             text,
             query.QUERY_KEYS,
@@ -247,17 +235,11 @@ def find_candidates(
     shown = [enrolled for enrolled in gallery.prints.values() if enrolled.sha256 not in hidden]
     itself = next((enrolled for enrolled in shown if enrolled.pixel_hash == probe.pixel_hash), None)
     without = itself.id if itself else None
-    scaled: dict[float | None, SearchPrint] = {}
-
-    def make(print_: Print) -> Template:
-        scaled[print_.ppi] = probe.tried_at(print_.ppi)
-        return scaled[print_.ppi].template
-
     found = query.query(
-        gallery, probe.print, strategy, without=without, hidden=hidden, make=make, progress=progress
+        gallery, probe.template, strategy, without=without, hidden=hidden, progress=progress
     )
     unseen = len(gallery.prints) - len(shown)
-    return QueryResult(probe, found, itself, gallery.path, gallery.head.hash, unseen, scaled)
+    return QueryResult(probe, found, itself, gallery.path, gallery.head.hash, unseen)
 
 
 class GalleryList:
@@ -349,4 +331,4 @@ def align(probe: SearchPrint, other: SearchPrint, match: Match) -> Alignment | N
     """From the probe's pixels to the other's, or None if no minutiae were paired."""
     here, there = probe.template.minutiae, other.template.minutiae
     anchors = [(Point(here[a].x, here[a].y), Point(there[b].x, there[b].y)) for a, b in match.pairs]
-    return Alignment(anchors, match.turn, other.print.ppi / probe.print.ppi) if anchors else None
+    return Alignment(anchors, match.turn, match.scale) if anchors else None

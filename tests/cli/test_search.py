@@ -21,7 +21,7 @@ from fingerclass_gui.matching import matcher
 from fingerclass_gui.matching.matcher import match_scores
 from fingerclass_gui.matching.template_array import TemplateArray
 from fingerclass_gui.report import export
-from tests.support.galleries import impression, named_folder, untagged
+from tests.support.galleries import FINGERS, impression, named_folder, untagged
 from tests.support.plates import card, plate
 
 LAB = "lab.fpgallery"
@@ -110,41 +110,36 @@ def test_a_blank_image_is_warned_of_and_has_no_candidates(run):
     assert "No candidates." in run("query", LAB, "blank.png").out
 
 
-def test_a_probe_of_a_guessed_scale_is_tried_at_others(run):
+def test_a_probe_of_a_guessed_scale_is_matched_by_its_ridge_spacing(run):
     run("enrol", LAB, "in", "--from-names")
     untagged(Path("probe.png"), "LL-1", 5)
     (one, *_) = rows(run("query", LAB, "probe.png", "--ppi", "500", "--format", "csv"))
-    assert float(one["score"] or 0) < 40
     assert "guess" not in one["note"]
     best, *others = rows(run("query", LAB, "probe.png", "--format", "csv"))
-    assert (best["subject"], best["probe_ppi"]) == ("101", "625.0")
-    assert float(best["score"]) > 40
+    assert (best["subject"], float(best["probe_ppi"])) == ("101", pytest.approx(680, rel=0.03))
+    assert float(best["score"]) > max(80, float(one["score"] or 0))
+    assert "guess" in best["note"]
     assert all(0.05 <= float(row["score"]) < 40 for row in others)
-    assert "probe at 625 ppi" in run("query", LAB, "probe.png").out
+    assert f"probe at {float(best['probe_ppi']):g} ppi" in run("query", LAB, "probe.png").out
     with api.Gallery(LAB) as gallery:
-        assert api.query(gallery, api.read_prints("probe.png")[0]).scales == (
-            500,
-            310,
-            395,
-            625,
-            760,
-        )
-        sure = api.read_prints(untagged(Path("sure.png"), "LL-1", 5, ppi=500))[0]
-        assert api.query(gallery, sure).scales == (500,)
+        found = api.query(gallery, api.read_prints("probe.png")[0])
+    assert found.candidates[0].score == pytest.approx(float(best["score"]), abs=0.01)
+    assert found.scales == (pytest.approx(680, rel=0.15),)
 
 
-def test_a_probe_is_analysed_once_at_each_scale(run, monkeypatch):
-    run("enrol", LAB, "in", "--from-names")
-    untagged(Path("probe.png"), "LL-1", 5)
-    scales = []
-
-    def analyse(print_):
-        scales.append(print_.ppi)
-        return api.analyse(print_)
-
-    monkeypatch.setattr("fingerclass_gui.batch.templates.analyse", analyse)
-    run("query", LAB, "probe.png", "--jobs", "1")
-    assert scales == [500, 310, 395, 625, 760]
+def test_prints_enrolled_at_guessed_scales_are_found_compared_and_evaluated(run):
+    for (finger, code), ppi in zip(FINGERS.items(), (390, 600, 680), strict=True):
+        untagged(Path(f"mixed/{finger}_1.png"), code, 1, ppi)
+        impression(Path(f"mixed/{finger}_2.png"), code, 4)
+        run("enrol", LAB, f"mixed/{finger}_1.png", "--from-names")
+    for finger in FINGERS:
+        best, *_ = rows(run("query", LAB, f"mixed/{finger}_2.png", "--format", "csv"))
+        assert (best["subject"], best["probe_ppi"]) == (finger, "500.0")
+        assert float(best["score"]) > 80
+    for pair in rows(run("compare", "mixed")):
+        assert (float(pair["score"]) > 40) == (pair["a"][:-6] == pair["b"][:-6])
+    report = api.experiment_on_files("mixed", jobs=1)
+    assert report.outcomes[0].tmr.value == 1
 
 
 def test_enrolling_again_corrects_a_guessed_scale(run):

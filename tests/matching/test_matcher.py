@@ -1,5 +1,6 @@
 """Templates, the matcher and the strategies, on generated prints."""
 
+from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -15,6 +16,7 @@ from fingerclass_gui.matching import strategies
 from fingerclass_gui.matching.matcher import MATCH_THRESHOLD, match_scores
 from fingerclass_gui.matching.minutiae import THINNING_ROUNDS, thinned
 from fingerclass_gui.matching.strategies import search
+from fingerclass_gui.matching.strokes import without_strokes
 from fingerclass_gui.matching.template import UNCLASSIFIABLE, Template
 from fingerclass_gui.matching.template_array import TemplateArray
 from fingerclass_gui.training.generator import generate
@@ -107,6 +109,39 @@ def test_a_print_at_1000_ppi_matches_itself_at_500():
     ours, theirs = zip(*(found := match(whole("CT-1"), finer)).pairs, strict=True)
     assert found.score > 2 * MATCH_THRESHOLD
     assert np.median(np.abs(2 * places(whole("CT-1"), ours) - places(finer, theirs))) < 4
+
+
+@pytest.mark.parametrize("size", [0.7, 0.85, 1.2, 1.45])
+def test_a_guessed_scale_matches_either_way_and_is_measured(size):
+    pixels = cv2.resize(synthetic("LL-1").pixels, None, fx=size, fy=size)
+    guessed = template_of(api.Print(pixels, 500, api.PpiSource.ASSUMED))
+    there, back = match(whole("LL-1"), guessed), match(guessed, whole("LL-1"))
+    assert min(there.score, back.score) > 2 * MATCH_THRESHOLD
+    assert (there.scale, back.scale) == pytest.approx((size, 1 / size), rel=0.03)
+    ours, theirs = zip(*there.pairs, strict=True)
+    assert np.median(np.abs(size * places(whole("LL-1"), ours) - places(guessed, theirs))) < 4
+    assert match(whole("RL-1"), guessed).score < MATCH_THRESHOLD
+
+
+def test_a_stated_scale_is_taken_at_its_word():
+    larger = of(cv2.resize(synthetic("LL-1").pixels, None, fx=1.1, fy=1.1))
+    assert match(whole("LL-1"), larger).scale == 1
+
+
+def test_rules_are_taken_off_faint_ridges():
+    faint = (200 + synthetic("LL-1").pixels / 10).astype("u1")
+    ruled = faint.copy()
+    ruled[np.arange(len(ruled)) % 60 < 4] = 40
+    clean = api.analyse(api.Print(faint))
+    rules = api.analyse(api.Print(ruled)).enhanced
+    found = without_strokes(replace(clean, print=api.Print(ruled)))
+    beside = np.s_[[y for y in range(180, 360) if 7 < y % 60 < 12], 180:330]
+    likeness = [
+        np.corrcoef(clean.enhanced[beside].ravel(), each[beside].ravel())[0, 1]
+        for each in (found, rules)
+    ]
+    assert not found[240:244].any()
+    assert likeness[0] > 0.85 > likeness[1]
 
 
 def test_a_score_is_the_same_alone_in_bulk_in_a_search_and_after_storing():

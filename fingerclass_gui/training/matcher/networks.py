@@ -140,7 +140,7 @@ def _judge_examples(
         others = others[np.argsort(-seed_support(view.template, templates, others))]
         rows = np.r_[mates, others[:HARDEST], rng.choice(others[HARDEST:], OTHERS)]
         weights = np.r_[np.full(len(mates), 1 / len(mates)), ODDS * shares]
-        for some, batch in templates.batches(rows):
+        for some, batch in templates.batches(rows, view.template):
             found = align(view.template, batch)
             for name in FEATURE_GROUPS:
                 kept[name].append(_padded(found.features[name], MAX_ITEMS[name]))

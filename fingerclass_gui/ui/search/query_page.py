@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from fingerclass_gui.case.labelling.blinding import hidden_prints
 from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI
-from fingerclass_gui.domain.search import EnrolledPrint, Match, Strategy
+from fingerclass_gui.domain.search import EnrolledPrint, Strategy
 from fingerclass_gui.ui.cases import CaseController, CurrentPrint
 from fingerclass_gui.ui.file_dialogs import IMAGE_FILTER
 from fingerclass_gui.ui.layouts import ThreePanes
@@ -43,7 +43,7 @@ class QueryPage(ThreePanes):
         self.galleries = galleries
         self.probe: SearchPrint | None = None
         self.result: QueryResult | None = None
-        self._shown: SearchPrint | None = None  # the probe, at the scale of the print beside it
+        self._shown: SearchPrint | None = None  # the probe that the comparison has
         self._left_out: set[str] = set()  # the gallery's hidden originals
         self._paused = False  # while the gallery is being changed
         self._tasks = [CancellableWorker(self) for _ in range(3)]
@@ -193,18 +193,8 @@ class QueryPage(ThreePanes):
         if enrolled.sha256 in self._left_out:
             self.comparison.show_candidate(None, notice=HIDDEN)
         elif gallery := self.galleries.gallery:
-            probe = self.result.probe_for(enrolled) if self.result else self.probe
-            work = partial(load_enrolled, gallery, enrolled, probe)
-            self._pairing.run(work, partial(self._paired, probe, role))
-
-    def _paired(
-        self,
-        probe: SearchPrint | None,
-        role: str,
-        paired: tuple[SearchPrint, Match | None],
-    ) -> None:
-        self._show_probe(probe)
-        self.comparison.show_candidate(*paired, role)
+            work = partial(load_enrolled, gallery, enrolled, self.probe)
+            self._pairing.run(work, lambda paired: self.comparison.show_candidate(*paired, role))
 
 
 class ProbeCommands(QObject):

@@ -163,10 +163,10 @@ def test_a_guessed_scale_is_shown_as_it_was_matched_and_can_be_set(launch, galle
     probe, other = sides(user)
     best = user.window.search.query.result.found.candidates[0]
     assert ranked(user)[0] == "101"
-    assert "625 ppi, tried in place of 500" in user.words
+    assert "scaled to each print’s ridge spacing" in user.words
     assert f"score {best.score:.1f}" in user.words
     assert "500 ppi, from the file · 101_" in user.words
-    assert other.zoom == pytest.approx(probe.zoom * 625 / 500)
+    assert other.zoom == pytest.approx(probe.zoom * 680 / 500, rel=0.03)
     assert gaps(user)[len(gaps(user)) // 2] < 15
     user.answer(lambda dialog: keys_in(user, dialog, "6", "8", "0", "Return"))
     user.press("R")
