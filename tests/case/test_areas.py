@@ -203,7 +203,7 @@ def test_a_probe_and_an_enrolled_print_have_minutiae_only_there(case, tmp_path):
 
     probe = CaseProbe.now(case, 1).probe()
     assert on_the_loop(probe.template)
-    assert on_the_loop(probe.tried_at(450).template)
+    assert on_the_loop(probe.at(450).template)
     assert "drawn ridge area" in probe.facts
     with api.Gallery.create(tmp_path / "lab.fpgallery") as gallery:
         enrol_from_case(gallery, [CaseProbe.now(case, 1)], api.Finger("A", 2), no_progress)
