@@ -29,6 +29,7 @@ from benchmarks.made_latents import MadeLatent, make_latent
 from fingerclass_gui import api
 from fingerclass_gui.api import Pattern, Print
 from fingerclass_gui.engine.ridges.grid import CELL
+from fingerclass_gui.engine.ridges.learned import learned_flow
 
 KEPT = (0.30, 0.48)  # of the frame, in a cut print
 SIDES = ("top", "right", "bottom", "left")
@@ -198,7 +199,10 @@ class Benchmark:
 
     def field(self) -> None:
         """The error against the clean print's field, where the latent has ridges."""
-        sides: dict[str, Callable[[Print], Plane]] = {"analyse": _our_field}
+        sides: dict[str, Callable[[Print], Plane]] = {
+            "the whole analysis": lambda image: api.analyse(image).field,
+            "the network alone": lambda image: learned_flow(image.pixels.astype(np.float32))[0],
+        }
         sources = self.sources
         if importlib.util.find_spec("pyfing") and self.peer_limit:
             sides["pyfing SUFS + SNFOE"], sources = _pyfing(), sources[: self.peer_limit]
@@ -250,10 +254,6 @@ def _errors(field: Plane, truth: Plane) -> Plane:
     """Degrees, on the cells that have a truth. No answer counts as a guess would: 45°."""
     errors = np.abs(np.angle(field * truth.conj(), deg=True)) / 2
     return np.asarray(np.where(field == 0, 45.0, errors)[truth != 0])
-
-
-def _our_field(image: Print) -> Plane:
-    return api.analyse(image).field
 
 
 def _pyfing() -> Callable[[Print], Plane]:
