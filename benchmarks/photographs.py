@@ -2,7 +2,7 @@
 
     python -m benchmarks.photographs DATA/sd4-train [--count N]
 
-The pictures are drawn from the folder's prints by the tests' makers, with seeds from 1000.
+The pictures are drawn from the folder's prints by the tests' makers, with seeds from 2000.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from fingerclass_gui.formats.images.read import read_images
 from fingerclass_gui.prints import decode_image, prints_in
 from tests.support import photographs as made
 
-FIRST_SEED = 1000  # the limits were chosen on lower ones
+FIRST_SEED = 2000  # the limits were chosen on lower ones
 # A print's colour, and whether it glows: ninhydrin, black powder, and green and red powders.
 COLOURS = (
     ((150, 50, 130), False),
@@ -44,7 +44,7 @@ def taken_for(image: api.Print) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--count", type=int, default=120)
+    parser.add_argument("--count", type=int, default=90)
     given = parser.parse_args()
     rows = labels(given.folder)
     counts: dict[str, Counter[str]] = defaultdict(Counter)

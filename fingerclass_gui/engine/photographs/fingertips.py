@@ -42,10 +42,10 @@ SKIN_SATURATIONS = (0.06, 0.75)
 RIDGES = (26, 75)  # across a finger; an adult's or a child's has about 40
 CONTRASTS = (0.008, 0.15)  # a camera's noise has less, and most ink and powder more
 BOLD_CONTRAST = 0.09  # little skin has more, so it takes a clear outline
-MIN_EDGE, EDGE_OVER_CONTRAST = 0.12, 3.0
-MIN_SHADING = 0.06
+MIN_EDGE, EDGE_OVER_CONTRAST = 0.09, 3.0
+MIN_SHADING = 0.05
 MAX_STAIN = 0.25
-MIN_ENDING = 0.06
+MIN_ENDING = 0.08
 UNSHADED_CONTRAST, UNSHADED_EDGE = 0.06, 0.3  # smudged ink with more contrast makes such an edge
 # An outline's support: for a doubt; for a finger; and for one without colour or its joint in view.
 WEAK_SUPPORT, MIN_SUPPORT, CLEAR_SUPPORT = 0.26, 0.3, 0.4
@@ -106,7 +106,8 @@ def _is_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
 def _may_be_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
     """Unshaded, it is a finger in flat light or a faint print on something of that shape."""
     skin, grey = _is_skin(surface.colour), max(surface.colour) - min(surface.colour) < MAX_GREY_TINT
-    if not _has_faint_ridges(surface) or (surface.ending or math.inf) < MIN_ENDING:
+    ends = surface.ending is None or surface.ending >= MIN_ENDING
+    if not (ends and _has_faint_ridges(surface)):
         return False
     if surface.shading >= MIN_SHADING:
         bold = surface.contrast > BOLD_CONTRAST

@@ -58,7 +58,7 @@ class FingerOutline(NamedTuple):
 
 
 def finger_outlines(image: Pixels, min_support: float) -> list[FingerOutline]:
-    """The outlines in a grey or RGB image, the best first. Several may be of one finger."""
+    """The outlines in a grey or RGB image, the best first. Of rival fits, only the best is kept."""
     found: list[FingerOutline] = []
     for level, step in _pyramid(image):
         edges = _edges(level)
@@ -72,12 +72,23 @@ def finger_outlines(image: Pixels, min_support: float) -> list[FingerOutline]:
                 found.append(
                     FingerOutline(centre, radius, complex(up), length, taper, float(support))
                 )
-    return sorted((one for one in found if one.support >= min_support), key=lambda o: -o.support)
+    kept: list[FingerOutline] = []
+    for outline in sorted(found, key=lambda one: -one.support):
+        if outline.support >= min_support and not any(_are_rivals(outline, one) for one in kept):
+            kept.append(outline)
+    return kept
 
 
 def log_brightness(pixels: NDArray[Any]) -> Real:
     """Levels in which a change of lighting, or of skin tone, changes no difference."""
     return np.asarray(np.log(pixels + np.float32(DARK)), np.float32)
+
+
+def _are_rivals(one: FingerOutline, other: FingerOutline) -> bool:
+    """Whether they have much the same tip, width and direction."""
+    narrow, wide = sorted((one.radius, other.radius))
+    gap = abs(one.place(0, -one.length) - other.place(0, -other.length))
+    return bool(wide < 1.4 * narrow and gap < 0.6 * wide and abs(one.up - other.up) < 0.5)
 
 
 def _pyramid(image: Pixels) -> Iterator[tuple[Pixels, int]]:

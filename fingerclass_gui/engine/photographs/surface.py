@@ -27,7 +27,8 @@ JOINT = 1.4  # radii: below it lies no more of a fingertip's print
 SHADING_SIGMA = 5.0  # px
 MIN_RIDGE_SUPPORT = 0.6  # of their spacing: weave, grain and noise have less
 MIN_EVENNESS = 0.35  # of the most contrast in a close-up: bare paper round a print has less
-MIDDLE, RIM, GROUND = (0, 0.55), (0.8, 0.94), (1.06, 1.2)  # radii from the finger's axis
+# Bands, in radii from the finger's axis. The slope keeps clear of the edge, however ill it fits.
+MIDDLE, SLOPE, RIM, GROUND = (0, 0.55), (0.7, 0.88), (0.8, 0.94), (1.06, 1.2)
 
 
 class FingerSurface(NamedTuple):
@@ -35,7 +36,7 @@ class FingerSurface(NamedTuple):
 
     `colour` is the pad's, as RGB or one grey, and `ridges` is how many would fit across the
     finger, or 0 if none show. `contrast` is theirs, and `edge` is the step to the ground, along the
-    tip or the sides, whichever is less. `shading` is how much darker the rim is than the middle, on
+    tip or the sides, whichever is less. `shading` is how much darker the slope is than the middle, on
     the pad or at the joint, whichever is less. `stain` is how far the pad differs from the joint,
     and `ending` how far the ground beyond the tip does. Both are None if the joint is out of view.
     """
@@ -59,7 +60,7 @@ def surface_of(image: Pixels, outline: FingerOutline) -> FingerSurface:
 
     def tone(band: tuple[float, float], part: NDArray[np.bool_]) -> NDArray[Any]:
         chosen = tones[seen & part & (band[0] <= out) & (out < band[1])]
-        return np.asarray(chosen.mean(axis=0) if len(chosen) else np.full(tones.shape[2], np.nan))
+        return np.asarray(np.median(chosen, 0) if len(chosen) else np.full(tones.shape[2], np.nan))
 
     def step(*parts: NDArray[np.bool_]) -> float:
         steps = [np.abs(tone(RIM, part) - tone(GROUND, part)).max() for part in parts]
@@ -69,10 +70,10 @@ def surface_of(image: Pixels, outline: FingerOutline) -> FingerSurface:
     left, right = across < 0, across > 0
     edge = min(step(tip & left, tip & right), step((down > 0) & left, (down > 0) & right))
     # A joint that is out of view counts for nothing.
-    shading = np.fmin(*((tone(MIDDLE, p) - tone(RIM, p)).mean() for p in (on_pad, at_joint)))
+    shading = np.fmin(*((tone(MIDDLE, p) - tone(SLOPE, p)).mean() for p in (on_pad, at_joint)))
     stain, ending = (
         None if math.isnan(gap := np.abs(other - tone(MIDDLE, at_joint)).max()) else float(gap)
-        for other in (tone(MIDDLE, on_pad & (down > 0.4)), tone(GROUND, tip))
+        for other in (tone(MIDDLE, on_pad & (down > 0.4)), tone(GROUND, tip & (abs(across) < 0.5)))
     )
     rows = slice(round((ABOVE - PAD_ABOVE) * RADIUS), round((ABOVE + PAD_BELOW) * RADIUS))
     pad = copy[rows, round((ASIDE - PAD_ASIDE) * RADIUS) : round((ASIDE + PAD_ASIDE) * RADIUS)]
