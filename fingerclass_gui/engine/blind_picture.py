@@ -17,6 +17,7 @@ from fingerclass_gui.engine.models.network import shipped_network
 from fingerclass_gui.engine.ridges import grid, masks
 from fingerclass_gui.engine.ridges.drawn import drawn_cells
 from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges, enhance
+from fingerclass_gui.engine.ridges.field import MIN_CLEAR_MM2, find_ridges
 from fingerclass_gui.engine.ridges.grid import CELL_MM, FlowField, Mask, Real, blur
 from fingerclass_gui.engine.ridges.orientation import local_flow
 
@@ -98,11 +99,13 @@ def blind_picture(print_: Print) -> BlindPicture:
     flow = local_flow(enhanced.ridges)
     lettering |= _bar_codes(flow, enhanced.contrast)
     texture = _texture(enhanced, flow, lettering)
-    area = found = _area(texture)
+    latent = _latent_area(image, enhanced)
+    area = found = _area(texture) if latent is None else latent
     allowed = np.ones_like(lettering)
     if print_.area is not None:
         area = allowed = drawn_cells(print_.area, cells)
-    why = _why_no_print(texture, area, lettering, allowed)
+    seen = latent is not None and bool((latent & allowed).any())
+    why = "" if seen else _why_no_print(texture, area, lettering, allowed)
     if print_.area and area.any() and why == NO_RIDGES:
         why = ""  # whoever drew it saw ridges that are too faint to be found
     if why:
@@ -111,11 +114,21 @@ def blind_picture(print_: Print) -> BlindPicture:
     shown = masks.dilated(area, MARGIN) & allowed & (1 - lettering)
     # What was taken for lettering may be creased skin, or lie on ridges, where it meets the area.
     hidden = masks.components_touching(lettering, masks.dilated(area, 1))
-    hidden = (hidden | found | masks.dilated(texture.parallel, PARALLEL_RADIUS)) & (1 - shown)
+    if latent is None:  # on a latent, parallel lines elsewhere are the ground's
+        hidden |= masks.dilated(texture.parallel, PARALLEL_RADIUS)
+    hidden = (hidden | found) & (1 - shown)
     contours = masks.outer_contours(hidden)
     large = [one for one in contours if cv2.contourArea(one) * CELL_MM**2 > MIN_HIDDEN_MM2]
     hidden &= masks.filled(large, hidden.shape)
     return BlindPicture(_masked(print_, shown, hidden), bool(large))
+
+
+def _latent_area(image: Real, enhanced: EnhancedRidges) -> Mask | None:
+    """The area round the one print that the learned field finds, if it is no clean print."""
+    foreground = find_ridges(image, enhanced).foreground
+    if not foreground.learned or foreground.fingers != 1 or foreground.clear_mm2 < MIN_CLEAR_MM2:
+        return None
+    return masks.dilated(masks.convex_hull(foreground.mask), FAINT_RADIUS)
 
 
 def _why_no_print(texture: _Texture, area: Mask, lettering: Mask, within: Mask) -> str:

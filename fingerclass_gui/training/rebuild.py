@@ -3,9 +3,11 @@
 import argparse
 import csv
 import sys
+from functools import cache
 from pathlib import Path
 
 import cv2
+import numpy as np
 from tqdm import tqdm
 
 from fingerclass_gui import saving
@@ -16,11 +18,17 @@ from fingerclass_gui.engine.models.archive import SHIPPED_FOLDER, SUFFIX
 from fingerclass_gui.engine.models.files import SHIPPED_NAMES
 from fingerclass_gui.engine.models.heads import PATTERNS
 from fingerclass_gui.formats.images.read import read_images
-from fingerclass_gui.training.classifier.dataset import FULL, read_corpus, read_label_rows
+from fingerclass_gui.training.classifier.dataset import (
+    FULL,
+    TrainingPrint,
+    read_corpus,
+    read_label_rows,
+)
 from fingerclass_gui.training.classifier.fitting import require_package
 from fingerclass_gui.training.classifier.shipped import ShippedClassifiers
 
-NAMES = (*SHIPPED_NAMES, "denoiser", "matcher", "lettering")
+NAMES = (*SHIPPED_NAMES, "pose", "ridges", "denoiser", "matcher", "lettering")
+LATENT_LAYERS = 20  # of each kind of ground: the pose network sees few latents
 
 
 def rebuild(given: argparse.Namespace, work: Path, progress: TrainingProgress) -> None:
@@ -34,6 +42,9 @@ def rebuild(given: argparse.Namespace, work: Path, progress: TrainingProgress) -
     from fingerclass_gui.training.lettering import background_prints, train_lettering
     from fingerclass_gui.training.matcher.dataset import read_fingers
     from fingerclass_gui.training.matcher.networks import MatcherSteps, train_matcher
+    from fingerclass_gui.training.pose import train_pose
+    from fingerclass_gui.training.ridge_field.latents import LatentMaker
+    from fingerclass_gui.training.ridge_field.network import train_ridge_field
 
     # With more threads, the order of each sum, and so the result, would depend on the machine.
     torch.set_num_threads(1)
@@ -45,6 +56,17 @@ def rebuild(given: argparse.Namespace, work: Path, progress: TrainingProgress) -
     def save(name: str, content: bytes) -> None:
         saving.save_bytes(given.output / f"{name}{SUFFIX}", content)
 
+    @cache
+    def corpus() -> list[TrainingPrint]:
+        progress(0, "Reading the prints")
+        return read_corpus(data)
+
+    if "ridges" in names:
+        make = LatentMaker(corpus(), np.random.default_rng(seed))
+        save("ridges", train_ridge_field(make, seed, progress))
+    if "pose" in names:
+        make = LatentMaker(corpus(), np.random.default_rng(seed + 1), LATENT_LAYERS)
+        save("pose", train_pose(corpus(), make, seed, progress))
     if "denoiser" in names:
         prints = [read_images(data / FULL.name / name)[0].pixels for name in full]
         save("denoiser", train_denoiser(prints, seed, progress))
@@ -54,8 +76,7 @@ def rebuild(given: argparse.Namespace, work: Path, progress: TrainingProgress) -
     if "lettering" in names:
         save("lettering", train_lettering(background_prints(data), given.fonts, seed, progress))
     if classifiers := [name for name in names if name in SHIPPED_NAMES]:
-        progress(0, "Reading the prints")
-        shipped = ShippedClassifiers(read_corpus(data), seed, work, progress)
+        shipped = ShippedClassifiers(corpus(), seed, work, progress)
         for name in classifiers:
             model, held_out = shipped.build(name)
             save(name, files.to_bytes(model))
@@ -66,7 +87,7 @@ def rebuild(given: argparse.Namespace, work: Path, progress: TrainingProgress) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the shipped models from their data.")
-    parser.add_argument("data", type=Path, help="holds sd4-train, sd4-small, sd4-crops and flat")
+    parser.add_argument("data", type=Path, help="holds the SD4 sets, their labels, and flat")
     parser.add_argument("models", nargs="*", help=f"any of {', '.join(NAMES)}; by default all")
     parser.add_argument(
         "--fonts", type=Path, help="TrueType or OpenType files; without them, no lettering is built"

@@ -47,9 +47,21 @@ def model_input_at(flow: FlowField, centre: complex) -> ModelInput:
 
 def sampled_view(given: ModelInput, window: SampleWindow, turn: float = 0.0) -> Real:
     """The print turned `turn` degrees anticlockwise, as [row, column, channel]."""
+    return flow_channels(_turned_flow(given, window, turn))
+
+
+def turned_input(given: ModelInput, turn: float) -> ModelInput:
+    """The print turned `turn` degrees anticlockwise about its centre."""
+    if not turn:
+        return given
+    side = max(given.flow.shape)
+    flow = _turned_flow(given, SampleWindow(side, 1.0), turn)
+    return ModelInput(flow, (side - 1) / 2 * (1 + 1j))
+
+
+def _turned_flow(given: ModelInput, window: SampleWindow, turn: float) -> FlowField:
     spin = cmath.rect(1, math.radians(turn))
-    flow = flow_at(given, given.centre + window.offsets * spin)
-    return flow_channels(flow * spin.conjugate() ** 2)
+    return flow_at(given, given.centre + window.offsets * spin) * np.complex64(spin**-2)
 
 
 def flow_at(given: ModelInput, places: Complex) -> FlowField:

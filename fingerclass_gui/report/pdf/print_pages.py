@@ -314,15 +314,23 @@ def _analysis(reported: ReportedPrint) -> _Steps:
         sizes = f"from {print_.width} × {print_.height} to {width} × {height} px"
         yield "Rescaling", f"A working copy, {sizes}: {STANDARD_PPI:g} ppi, in whole cells."
     machine = reported.machine
+    directions = f"Squared gradients over σ {orientation.LOCAL_SIGMA} cells"
+    cells = (
+        f"Cells with coherence from {segmentation.MIN_COHERENCE} and contrast from"
+        f" {segmentation.MIN_CONTRAST} grey levels"
+    )
+    if analysis.foreground.learned:
+        directions = "The image is no clean print, so a trained network gave the directions"
+        cells = (
+            f"Cells that it finds over {segmentation.LIKELY_PROBABILITY:.0%} likely to be ridges"
+        )
     yield from {
         "Enhancement": f"Band-pass between σ {enhancement.GRAIN_SIGMA} and"
         f" {enhancement.SHADING_SIGMA} px, divided by its local amplitude"
         f" (σ {enhancement.CONTRAST_SIGMA} cells of {CELL} × {CELL} px).",
-        "Orientation": f"Squared gradients over σ {orientation.LOCAL_SIGMA} cells, smoothed at σ"
-        f" {orientation.FINE_SIGMA} where they are coherent and"
-        f" {orientation.COARSE_SIGMA:g} where not.",
-        "Segmentation": f"Cells with coherence from {segmentation.MIN_COHERENCE} and contrast from"
-        f" {segmentation.MIN_CONTRAST} grey levels. The ridge area is"
+        "Orientation": f"{directions}, smoothed at σ {orientation.FINE_SIGMA} where they are"
+        f" coherent and {orientation.COARSE_SIGMA:g} where not.",
+        "Segmentation": f"{cells}. The ridge area is"
         f" {(analysis.foreground.mask > 0).mean():.0%} of the print.",
         "Singular points": "Poincaré index on each square of four cells, less false pairs."
         f" Cores found: {len(machine.cores)}. Deltas found: {len(machine.deltas)}.",

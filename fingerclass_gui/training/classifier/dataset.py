@@ -19,11 +19,17 @@ from fingerclass_gui.domain.errors import TrainingError, UnreadableError
 from fingerclass_gui.domain.prints import Print
 from fingerclass_gui.domain.progress import TrainingProgress
 from fingerclass_gui.engine.models.heads import PATTERNS
-from fingerclass_gui.engine.models.views import LENGTH_FLOOR, ModelInput, levelled_flow
+from fingerclass_gui.engine.models.views import (
+    LENGTH_FLOOR,
+    ModelInput,
+    levelled_flow,
+    turned_input,
+)
 from fingerclass_gui.engine.pipeline import analyse
 from fingerclass_gui.engine.ridges.enhancement import enhance
 from fingerclass_gui.engine.ridges.field import by_gradients
 from fingerclass_gui.engine.ridges.grid import Complex, blur, grid_over, working_image
+from fingerclass_gui.engine.upright import machine_turn
 from fingerclass_gui.formats.images.read import read_images
 from fingerclass_gui.training.generator import generate
 
@@ -135,7 +141,7 @@ def finger_key(example: TrainingExample, index: int) -> str:
 def analyse_examples(
     examples: Sequence[TrainingExample], progress: TrainingProgress
 ) -> tuple[dict[int, TrainingPrint], list[str]]:
-    """Each usable example, analysed, by its index; and a note on each of the others."""
+    """Each usable example, analysed and set upright, by its index; and a note on each of the others."""
     prints, notes = {}, []
     for index, example in enumerate(examples):
         progress(index / len(examples), "Reading the prints")
@@ -143,15 +149,16 @@ def analyse_examples(
         try:
             print_ = example.load()
             name += f" ({print_.file})" if print_.file else ""
-            model_input = analyse(print_).model_input
+            analysis = analyse(print_)
         except (UnreadableError, OSError) as error:
             notes.append(f"{name} was skipped. {error}")
             continue
-        if model_input is None:
+        if analysis.model_input is None:
             notes.append(f"{name} was skipped. No ridges were found in it.")
             continue
         references = (Pattern(example.reference),) if example.reference else ()
         finger = finger_key(example, index)
+        model_input = turned_input(analysis.model_input, machine_turn(analysis))
         prints[index] = TrainingPrint(model_input, Pattern(example.pattern), references, finger)
     return prints, notes
 
