@@ -141,7 +141,7 @@ def finger_key(example: TrainingExample, index: int) -> str:
 def analyse_examples(
     examples: Sequence[TrainingExample], progress: TrainingProgress
 ) -> tuple[dict[int, TrainingPrint], list[str]]:
-    """Each usable example, analysed and set upright, by its index; and a note on each of the others."""
+    """Each usable example, analysed and upright, by its index; and a note on each other one."""
     prints, notes = {}, []
     for index, example in enumerate(examples):
         progress(index / len(examples), "Reading the prints")
