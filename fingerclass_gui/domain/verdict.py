@@ -49,6 +49,18 @@ class Verdict:
     upright_turn: float | None = None
     turn: float = 0.0
     frame: DisplayFrame | None = None
+    rivals: tuple[Pattern, ...] = ()
+
+    @property
+    def references(self) -> tuple[Pattern, ...]:
+        """Every other pattern that the print may be: `reference`, and then the other `rivals`."""
+        named = dict.fromkeys((self.reference, *self.rivals))
+        return tuple(one for one in named if one and one is not self.pattern)
+
+    @property
+    def reference_words(self) -> str:
+        """The references, such as "whorl or left loop", or nothing."""
+        return " or ".join(one.words.lower() for one in self.references)
 
     @property
     def status(self) -> Status:

@@ -16,8 +16,8 @@ from fingerclass_gui.engine.rules.doubts import CLEAR_STRENGTH, Doubt, rule_doub
 from fingerclass_gui.engine.rules.flow import FLOW_MEASURES, flow_tree
 from fingerclass_gui.engine.rules.landmarks import Landmarks, landmarks_of
 from fingerclass_gui.engine.rules.published import PUBLISHED_MEASURES, published_tree, secondary_for
+from fingerclass_gui.engine.rules.quality import needed_confidence
 from fingerclass_gui.engine.rules.walk import Measures, walk
-from fingerclass_gui.engine.upright import machine_turn
 
 RULE_METHODS = (Method.PUBLISHED, Method.FLOW)
 
@@ -48,7 +48,7 @@ def predict_ahead(analysis: Analysis, settings: Settings) -> None:
     """Ask every model now, so that its verdict is at hand later. Safe on any thread."""
     for method in methods_of(settings):
         if method not in RULE_METHODS:
-            _prediction(model_of(method), analysis, machine_turn(analysis))
+            _prediction(model_of(method), analysis, None)
 
 
 def _rules_of(
@@ -107,13 +107,9 @@ def _by_auto(landmarks: Landmarks, thresholds: Thresholds) -> Verdict:
         outcome = "The rules decide: two clear cores and deltas make a whorl."
         return _decided(_doubted(rules, doubt, model), outcome)
     # Otherwise the rules never mended the model's class in cross-validation, but find its errors.
-    if model.primary is not rules.primary:
-        if not rules.doubts:
-            doubt = f"The rules say {rules_say}, and raise no doubt of their own."
-            model = _doubted(model, doubt, rules)
-        elif not model.doubts and _agrees_once_turned(landmarks, rules.pattern):
-            doubt = f"Turned, it looks like a {rules_say}. Is the print upright?"
-            model = _doubted(model, doubt, rules)
+    if model.primary is not rules.primary and not rules.doubts:
+        doubt = f"The rules say {rules_say}, and raise no doubt of their own."
+        model = _doubted(model, doubt, rules)
     return _decided(model, f"The model decides, against the rules’ {rules_say}.")
 
 
@@ -152,28 +148,19 @@ def _is_plainly_a_whorl(landmarks: Landmarks) -> bool:
     return all(clear.count(kind) >= 2 for kind in Kind)
 
 
-def _agrees_once_turned(landmarks: Landmarks, pattern: Pattern) -> bool:
-    """Whether the model's first stage is sure of the pattern after some quarter turns.
-
-    The rules hardly care which way is up, and the model does.
-    """
-    model, turn = model_of(Method.AUTO), landmarks.frame.turn
-    quick = replace(model, stages=model.stages[:1])
-    turned = (_prediction(quick, landmarks.analysis, turn + more) for more in (90, 180, -90))
-    return any(one.pattern.primary is pattern.primary and not one.doubtful for one in turned)
-
-
 def _with_prediction(landmarks: Landmarks, verdict: Verdict) -> Verdict:
     """The verdict with its class, doubts and further steps from its method's model."""
     model = model_of(verdict.method)
-    prediction = _prediction(model, landmarks.analysis, landmarks.frame.turn)
+    turn = landmarks.frame.turn if landmarks.turned_by_hand else None
+    prediction = _prediction(model, landmarks.analysis, turn)
     probabilities = _rounded(prediction.probabilities)
     confidence = probabilities[prediction.pattern]
     doubt = f"The model is only {confidence_words(confidence)} sure."
     return replace(
         verdict,
         secondary=secondary_for(prediction.pattern, landmarks, verdict.thresholds),
-        reference=prediction.reference,
+        reference=next(iter(prediction.references), None),
+        rivals=prediction.references,
         confidence=confidence,
         doubts=(doubt,) if prediction.doubtful else (),
         trace=(*verdict.trace, *map(_stage_step, prediction.stages)),
@@ -182,10 +169,10 @@ def _with_prediction(landmarks: Landmarks, verdict: Verdict) -> Verdict:
     )
 
 
-def _prediction(model: Ensemble, analysis: Analysis, turn: float) -> Prediction:
+def _prediction(model: Ensemble, analysis: Analysis, turn: float | None) -> Prediction:
     known = _predictions.setdefault(analysis, {})
-    if (key := (model.sha256, len(model.stages), turn)) not in known:
-        known[key] = model.predict(analysis, turn)
+    if (key := (model.sha256, turn)) not in known:
+        known[key] = model.predict(analysis, turn, needed_confidence(analysis))
     return known[key]
 
 

@@ -15,8 +15,8 @@ from fingerclass_gui.engine.ridges.drawn import drawn_cells
 from fingerclass_gui.engine.ridges.enhancement import enhance
 from fingerclass_gui.engine.ridges.field import find_ridges
 from fingerclass_gui.engine.ridges.grid import grid_over, working_image
-from fingerclass_gui.engine.rules.doubts import with_quality_doubts
 from fingerclass_gui.engine.rules.landmarks import landmarks_of
+from fingerclass_gui.engine.rules.quality import with_quality_doubts
 from fingerclass_gui.engine.upright import (
     is_way_up_sure,
     machine_turn,
@@ -72,7 +72,7 @@ def decide(
     verdict = replace(verdict, details=details_of(verdict, landmarks, crossings, line))
     if (landmarks.edited or crossings is not None) and settings.method is not Method.PUBLISHED:
         verdict = agreeing_with_count(verdict, landmarks)
-    verdict = with_turn(with_quality_doubts(verdict, landmarks), landmarks)
+    verdict = with_turn(with_quality_doubts(verdict, analysis), landmarks)
     return verdict.displayed_at(turn or 0.0)
 
 

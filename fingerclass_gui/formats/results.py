@@ -49,6 +49,7 @@ def to_record(result: Result) -> ResultRecord:
         "reason": verdict.reason if verdict else result.error,
         "method": str(verdict.method) if verdict else None,
         **{key: getattr(verdict, key) if verdict else None for key in _CLASS_KEYS},
+        "references": list(verdict.references) if verdict else [],
         "needs_review": verdict.needs_review if verdict else True,
         "doubts": list(verdict.doubts) if verdict else [],
         "probabilities": verdict.probabilities if verdict else None,

@@ -81,8 +81,12 @@ def rebuild(given: argparse.Namespace, work: Path, progress: TrainingProgress) -
             model, held_out = shipped.build(name)
             save(name, files.to_bytes(model))
             with saving.writing_text(work / f"{name}.csv") as file:
-                rows = ([one, *row] for one, row in zip(full, held_out.round(6), strict=True))
-                csv.writer(file).writerows([["file", *PATTERNS], *rows])
+                table = csv.writer(file)
+                table.writerow(["collection", "pattern", "reference", *PATTERNS])
+                for one, row in zip(corpus(), held_out.round(6), strict=True):
+                    table.writerow(
+                        [one.collection.name, one.pattern, "".join(one.references), *row]
+                    )
 
 
 def main() -> None:

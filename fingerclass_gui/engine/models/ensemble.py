@@ -4,8 +4,10 @@ It is a cascade: each stage asks more members, and only about prints that the la
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.engine.analysis import Analysis
@@ -19,6 +21,12 @@ from fingerclass_gui.engine.models.views import (
 )
 from fingerclass_gui.engine.ridges.grid import Real
 
+# Of a hundred fingers, in the order of `PATTERNS`. The loops are averaged, so that a mirror image
+# only swaps them.
+FREQUENCIES = (3.7, 2.9, 32.75, 32.75, 27.9)
+# In cross-validation, half their weight gains as much on a real population as the whole does, and
+# loses none of the arches that the whole does.
+FREQUENCY_WEIGHT = 0.5
 MAX_FEATURE = 1e4  # a trained network's stay under a hundred
 
 
@@ -55,7 +63,7 @@ class EnsembleMember:
 
 @dataclass(frozen=True)
 class CascadeStage:
-    """A stage, whose probabilities are the softmax of the members' weighted scores.
+    """A stage, whose probabilities come from the members' weighted scores.
 
     The weights carry the calibration. A member whose weight is 0 is not run.
     """
@@ -93,12 +101,12 @@ class StagePrediction:
 class Prediction:
     """A model's answer, which is that of the last of the `stages` that were asked.
 
-    `reference` is the runner-up, where that is likely enough.
+    `references` are the other patterns that are likely enough to name, the likeliest first.
     """
 
     probabilities: dict[Pattern, float]
     pattern: Pattern
-    reference: Pattern | None
+    references: tuple[Pattern, ...]
     doubtful: bool
     stages: tuple[StagePrediction, ...]
 
@@ -107,7 +115,7 @@ class Prediction:
 class Ensemble:
     """A whole model. `name` and `sha256` are those of the file that it was read from.
 
-    `reference_from` is the least probability at which the runner-up is named.
+    `reference_from` is the least probability at which another pattern is named.
     """
 
     kind: str
@@ -117,25 +125,40 @@ class Ensemble:
     name: str = ""
     sha256: str = ""
 
-    def predict(self, analysis: Analysis, turn: float = 0.0) -> Prediction:
-        """The prediction for a print as it stands after turning it `turn` degrees anticlockwise.
+    def predict(
+        self, analysis: Analysis, turn: float | None = None, sure_from: float = 0.0
+    ) -> Prediction:
+        """The prediction for a print turned `turn` degrees anticlockwise, or else set upright.
 
-        With no foreground, every pattern is as likely as another and the answer is doubtful.
+        Where the way up is unsure, each that it may be counts by its probability. No stage settles
+        under `sure_from`. With no foreground, the answer rests on the frequencies and is doubtful.
         """
-        given = analysis.model_input
-        scores = np.zeros((len(self.members), len(PATTERNS)))
+        given, pose = analysis.model_input, analysis.pose
+        turns, shares = zip(
+            *pose.ways_up if pose and turn is None else [(turn or 0, 1)], strict=True
+        )
+        scores = np.zeros((len(turns), len(self.members), len(PATTERNS)))
         asked, answers = set(), []
         for stage in self.stages:
             for i, member in enumerate(self.members):
                 if given and stage.weights[i] and i not in asked:
-                    scores[i] = member.scores(given, turn)
+                    scores[:, i] = [member.scores(given, one) for one in turns]
                     asked.add(i)
-            chances = softmax(stage.weights @ scores)
+            chances = np.average(probabilities_of(stage.weights @ scores), 0, shares)
             probabilities = dict(zip(PATTERNS, chances.tolist(), strict=True))
-            answers.append(StagePrediction(stage.name, probabilities, stage.threshold))
+            threshold = max(stage.threshold, sure_from)
+            answers.append(StagePrediction(stage.name, probabilities, threshold))
             if answers[-1].settled:
                 break
-        last, second = answers[-1], np.argsort(-chances, kind="stable")[1]
-        reference = PATTERNS[second] if given and chances[second] >= self.reference_from else None
+        last = answers[-1]
         doubtful = not (given and last.settled)
-        return Prediction(last.probabilities, last.pattern, reference, doubtful, tuple(answers))
+        others = sorted(PATTERNS, key=lambda one: -probabilities[one])[1:] if given else []
+        # What is left of a doubtful print's probability is named, however it is spread.
+        least = min(self.reference_from, (1 - last.confidence) / 4 if doubtful else 1)
+        references = tuple(one for one in others if probabilities[one] >= least)
+        return Prediction(probabilities, last.pattern, references, doubtful, tuple(answers))
+
+
+def probabilities_of(scores: NDArray[Any]) -> NDArray[np.float64]:
+    """Each pattern's probability, along the last axis, from scores that assume no frequencies."""
+    return softmax(scores + FREQUENCY_WEIGHT * np.log(FREQUENCIES))

@@ -1,8 +1,7 @@
 """Where the ridges bend and kink most, which classifies a print that has no core or delta.
 
-An arch bends most in its middle and flattens towards its base. A tip bends ever more towards a core
-that is off the print, so its sharpest bend is at the edge. A joint hardly bends. A kink, which is a
-bend within a ridge or two, tells a tented arch from a plain one.
+An arch bends most in its middle, and a joint hardly at all. A kink, which is a bend within a ridge
+or two, tells a tented arch from a plain one.
 """
 
 from dataclasses import dataclass
@@ -25,11 +24,10 @@ KINK_RIM = 16.0  # cells from the edge, across which a kink counts for less and 
 
 @dataclass(frozen=True)
 class SharpestBend:
-    """The sharpest `bend`, in degrees per mm, and how far from the print's edge it reaches."""
+    """The sharpest `bend`, in degrees per mm, and where it is."""
 
     point: Point
     bend: float
-    depth_mm: float
 
 
 def find_sharpest_bend(field: FlowField, depth: Real, grid: Grid) -> SharpestBend:
@@ -43,7 +41,7 @@ def find_sharpest_bend(field: FlowField, depth: Real, grid: Grid) -> SharpestBen
     _, plateaus = cv2.connectedComponents((bend >= PLATEAU * bend[row, column]).view(np.uint8))
     row, column = _peak(depth * (plateaus == plateaus[row, column]))
     point = grid.point(complex(column, row))
-    return SharpestBend(point, float(bend[row, column]), float(depth[row, column]) * CELL_MM)
+    return SharpestBend(point, float(bend[row, column]))
 
 
 @dataclass(frozen=True)

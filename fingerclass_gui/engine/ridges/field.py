@@ -44,12 +44,14 @@ class RidgeField:
 def find_ridges(working: Real, enhanced: EnhancedRidges, drawn: Mask | None = None) -> RidgeField:
     """The ridges of a working image, within the cells that a person has `drawn`, if any."""
     ridges = by_gradients(enhanced, drawn)
-    foreground = ridges.foreground
-    one_clear_print = foreground.fingers == 1 and foreground.clear_mm2 >= MIN_CLEAR_MM2
-    if one_clear_print and ridges.pose and ridges.pose.clean >= MIN_CLEAN:
+    clear_mm2, pose = ridges.foreground.clear_mm2, ridges.pose
+    clean = ridges.foreground.fingers == 1 and pose is not None and pose.clean >= MIN_CLEAN
+    if clean and clear_mm2 >= MIN_CLEAR_MM2:
         return ridges
     flow, probability = learned_flow(working)
     foreground = segmentation.learned_foreground(flow, probability, drawn)
+    if clean and clear_mm2 > foreground.clear_mm2:  # smudged, and no plainer to the network
+        return ridges
     return RidgeField(foreground, flow, np.abs(flow) * probability)
 
 

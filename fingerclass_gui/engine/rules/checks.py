@@ -1,14 +1,12 @@
 """The checks that every method makes first: whether there is one print, with a pattern area."""
 
-from fingerclass_gui.domain.points import Point
 from fingerclass_gui.domain.rules import Branch, Node, Refusal, Rule, ShapeKind, TraceShape
 from fingerclass_gui.engine.rules.landmarks import Landmarks
 from fingerclass_gui.engine.rules.walk import Measurement, Measures, count_of
 
 MIN_RIDGE_AREA_MM2 = 6.0  # five ridges square: a badly smudged print shows more, and is flagged
 MIN_BEND = 8.0  # degrees per mm: less than the flattest arch, more than a joint or a tip's end
-MIN_BEND_DEPTH_MM = 3.4  # on fingertips the sharpest bend lies nearer to the edge
-MIN_FRAME_MM = 11.0  # small sensors have 13; a strip across a tip looks just like an arch
+MAX_TIP = 5.0  # per cent, by the pose network: whole plain arches have under 2
 
 _NO_RIDGES = Refusal(
     "The image shows too little ridge detail. If it is a print, check its resolution."
@@ -16,7 +14,6 @@ _NO_RIDGES = Refusal(
 _SEVERAL = Refusal("The image holds more than one print, or joints. Crop it to one fingertip.")
 _NO_FINGER = Refusal("The image shows only a sliver of ridges, or strokes such as writing.")
 _STRAIGHT = Refusal("There is no pattern area: the ridges run straight, as on a joint or a tip.")
-_STRIP = Refusal("There is no pattern area: the image is a strip that shows no core or delta.")
 _TIP = Refusal("There is no pattern area: the ridges curve round a centre that is off the print.")
 
 
@@ -35,44 +32,41 @@ def if_one_print(then: Node) -> Rule:
 
 def if_pattern_area(then: Node) -> Rule:
     """The checks for a print with no points. They refuse joints and tips."""
-    inside = _at_least(MIN_BEND_DEPTH_MM, then, _TIP)
-    summit = Rule("summit", "Is the sharpest bend well inside?", "bend to edge", "mm", None, inside)
-    bent = _at_least(MIN_BEND, summit, _STRAIGHT)
-    bend = Rule("bend", "Do the ridges bend?", "bend", "°/mm", None, bent)
-    roomy = _at_least(MIN_FRAME_MM, bend, _STRIP)
-    return Rule("frame", "Could the image hold a whole arch?", "shorter side", "mm", None, roomy)
+    inside = Branch("<", MAX_TIP, then), Branch("≥", MAX_TIP, _TIP)
+    tip = Rule("tip", "Is it more than the tip of a finger?", "chance of a tip", "%", None, inside)
+    return Rule(
+        "bend", "Do the ridges bend?", "bend", "°/mm", None, _at_least(MIN_BEND, tip, _STRAIGHT)
+    )
 
 
 def _at_least(threshold: float, then: Node, otherwise: Refusal) -> tuple[Branch, ...]:
     return Branch("≥", threshold, then), Branch("<", threshold, otherwise)
 
 
-def _ridge_area(landmarks: Landmarks) -> Measurement:
+def _on_ridge_area(landmarks: Landmarks, value: float) -> Measurement:
     outline = tuple(map(landmarks.frame.displayed, landmarks.analysis.outline))
-    geometry = (TraceShape(ShapeKind.OUTLINE, outline),) if outline else ()
-    return Measurement(round(landmarks.analysis.foreground.clear_mm2, 1), geometry)
+    return Measurement(
+        round(value, 1), (TraceShape(ShapeKind.OUTLINE, outline),) if outline else ()
+    )
 
 
-def _shorter_side(landmarks: Landmarks) -> Measurement:
-    print_ = landmarks.analysis.print
-    right, bottom = print_.width - 1, print_.height - 1
-    corners = (Point(x, y) for x, y in ((0, 0), (right, 0), (right, bottom), (0, bottom)))
-    edge = TraceShape(ShapeKind.OUTLINE, tuple(map(landmarks.frame.displayed, corners)))
-    return Measurement(round(min(print_.width, print_.height) * print_.mm_per_pixel, 2), (edge,))
+def _tip(landmarks: Landmarks) -> Measurement:
+    assert landmarks.analysis.pose  # a print with no foreground is refused before this is asked
+    return _on_ridge_area(landmarks, 100 * landmarks.analysis.pose.tip)
 
 
-def _at_sharpest_bend(landmarks: Landmarks, value: float) -> Measurement:
-    point = landmarks.frame.displayed(landmarks.analysis.summit.point)
-    return Measurement(round(value, 2), (TraceShape(ShapeKind.SPOTS, (point,), "sharpest bend"),))
+def _bend(landmarks: Landmarks) -> Measurement:
+    summit = landmarks.analysis.summit
+    spot = TraceShape(ShapeKind.SPOTS, (landmarks.frame.displayed(summit.point),), "sharpest bend")
+    return Measurement(round(summit.bend, 2), (spot,))
 
 
 # What the checks measure, and the counts with which every tree goes on.
 CHECK_MEASURES: Measures = {
-    "ridges": _ridge_area,
+    "ridges": lambda landmarks: _on_ridge_area(landmarks, landmarks.analysis.foreground.clear_mm2),
     "prints": lambda landmarks: Measurement(landmarks.analysis.foreground.fingers),
-    "frame": _shorter_side,
-    "bend": lambda landmarks: _at_sharpest_bend(landmarks, landmarks.analysis.summit.bend),
-    "summit": lambda landmarks: _at_sharpest_bend(landmarks, landmarks.analysis.summit.depth_mm),
+    "bend": _bend,
+    "tip": _tip,
     "cores": lambda landmarks: count_of(landmarks.cores),
     "deltas": lambda landmarks: count_of(landmarks.deltas),
 }

@@ -1,20 +1,16 @@
-"""Why a verdict needs review: the doubts of each rule tree, and those of a poor print.
+"""Why a verdict by the rules needs review: the doubts of each rule tree.
 
 A doubt never changes the class. The shares of `flow` are of five patterns, with reference.
 """
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from fingerclass_gui.domain.classes import Pattern
 from fingerclass_gui.domain.points import Kind, Mark
-from fingerclass_gui.domain.positions import CONTACTLESS, is_latent
 from fingerclass_gui.domain.rules import Step
-from fingerclass_gui.domain.scale import STANDARD_PPI, PpiSource
 from fingerclass_gui.domain.settings import AnyMethod, Method
-from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.points.flow_lines import LINE_STEP, turn_between
 from fingerclass_gui.engine.ridges.grid import CELL_MM
 from fingerclass_gui.engine.rules.flow import CLOSE_RIDGES, LOOP_RIDGES
@@ -26,7 +22,6 @@ SMUDGED_CLEAR_SHARE = 0.4  # of the foreground
 CLOSE_MM = 0.5  # one ridge: a point is not placed better than this
 LOOP_SPAN_MM = 2.5  # core to delta: five ridges, which few tented arches reach
 SHARP_BEND = 35.0  # degrees per mm: the crest of a tented arch or of a loop too small to detect
-SHALLOW_BEND_MM = 5.5
 MIN_LEAN = 8.0  # degrees from straight down, before a core's opening tells left from right
 PUBLISHED_CONFIDENCE = 0.97  # the share right of training prints that raise no doubt
 
@@ -41,23 +36,9 @@ FLOW_CONFIDENCE = 0.96  # the share right of training prints that raise no doubt
 
 _LEFT, _RIGHT = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP
 _OTHER_LOOP = {_LEFT: _RIGHT, _RIGHT: _LEFT}
-_NEAR_THE_EDGE = "The ridges bend most near the edge: the pattern may lie beyond it."
 
-# Every method.
-MIN_CLEAR_MM2 = 45.0  # fourteen ridges square; about 1% of rolled and flat prints show less
-MIN_CLEAR_SHARE = 0.2  # of the foreground; about 1% of rolled prints have less
-MIN_AREA_MM2 = 100.0  # a smaller fragment may leave out a core and both deltas
-NEAR_EDGE_MM = 4.5  # the sharpest bend of a rolled arch is deeper inside than this
-NO_FINGERTIP = frozenset([*range(19, 40), *range(60, 87)])  # ANSI/NIST: tip, joint, palm, foot
+# The FBI's details.
 FAINT_STRENGTH = 0.22  # counts from fainter points often differ between two impressions
-_MIRRORED_PHOTOGRAPH = (
-    "This is taken to be a photograph of a finger, so it was mirrored: the class is as its print"
-    " would have it. If it is a print, or the camera mirrored it already, undo the mirroring."
-)
-_UNMIRRORED_PHOTOGRAPH = (
-    "This looks like a photograph of a finger, and is not mirrored: its print would have left and"
-    " right loops swapped."
-)
 
 
 class Doubt(NamedTuple):
@@ -85,12 +66,6 @@ def rule_doubts(
     return doubts, min((doubt.share_right for doubt in doubts), default=undoubted)
 
 
-def with_quality_doubts(verdict: Verdict, landmarks: Landmarks) -> Verdict:
-    """The verdict with a doubt for each weakness of the print, however sure its method is."""
-    found = tuple(_quality_doubts(landmarks)) if verdict.secondary else ()
-    return replace(verdict, doubts=verdict.doubts + found) if found else verdict
-
-
 def faint_point_doubts(marks: Iterable[Mark]) -> list[str]:
     """A sentence for each kind of point that is too faint to count or trace from."""
     faint = {mark.kind for mark in marks if trust(mark) < FAINT_STRENGTH}
@@ -100,30 +75,6 @@ def faint_point_doubts(marks: Iterable[Mark]) -> list[str]:
 def trust(mark: Mark) -> float:
     """A mark's strength, from 0 to 1, or 2 if a person placed it, so that it ranks first."""
     return 2.0 if mark.strength is None else mark.strength
-
-
-def _quality_doubts(landmarks: Landmarks) -> Iterator[str]:
-    print_, foreground = landmarks.analysis.print, landmarks.analysis.foreground
-    yield from print_.stored.doubts
-    if is_latent(print_.impression):
-        yield "The file calls it a latent, which may be partial, distorted or turned."
-    if print_.stored.fingertips:
-        yield _MIRRORED_PHOTOGRAPH if print_.region.mirrored else _UNMIRRORED_PHOTOGRAPH
-    elif print_.impression in CONTACTLESS:
-        yield "The file calls it a photograph of a finger, which may be mirrored."
-    if print_.position in NO_FINGERTIP:
-        yield "The file calls it a tip, a joint, or part of a palm or a foot."
-    # On book plates, one sure verdict in ten is wrong.
-    if print_.ppi_source is PpiSource.ESTIMATED and print_.ppi < STANDARD_PPI:
-        yield "The image is coarse and its scale a guess: a single recurve may not show."
-    if foreground.drawn and foreground.fingers > 1:
-        yield "The drawn ridge area has the shape or the size of more than one print."
-    if foreground.clear_mm2 < max(MIN_CLEAR_MM2, MIN_CLEAR_SHARE * foreground.area_mm2):
-        yield f"The evidence is weak: only {foreground.clear_mm2:.0f} mm² shows clear ridges."
-    elif foreground.area_mm2 < MIN_AREA_MM2:
-        yield f"The evidence is weak: the print is a fragment of {foreground.area_mm2:.0f} mm²."
-    elif not landmarks.marks and landmarks.analysis.summit.depth_mm < NEAR_EDGE_MM:
-        yield "The evidence is weak: this may be a tip that misses the pattern area."
 
 
 def _published_doubts(
@@ -138,8 +89,6 @@ def _published_doubts(
     if "bend" in steps and steps["bend"].value > SHARP_BEND:
         sentence = "The ridges bend sharply: a tent or a small loop may have been missed."
         yield Doubt(0.75, sentence, Pattern.TENTED_ARCH)
-    if "summit" in steps and steps["summit"].value < SHALLOW_BEND_MM:
-        yield Doubt(0.85, _NEAR_THE_EDGE)
     yield from _weak_points(landmarks, 0.75)
     foreground = landmarks.analysis.foreground
     if foreground.clear_mm2 < SMUDGED_CLEAR_SHARE * foreground.area_mm2:
@@ -203,8 +152,6 @@ def _kink_doubts(landmarks: Landmarks, pattern: Pattern, steps: dict[str, Step])
     if foreground.clear_mm2 < ARCH_CLEAR_SHARE * foreground.area_mm2:
         sentence = "Most of the print is smudged or faint, and may hide a tent or a small loop."
         yield Doubt(0.8, sentence, Pattern.TENTED_ARCH if pattern is Pattern.PLAIN_ARCH else None)
-    if steps["summit"].value < SHALLOW_BEND_MM:
-        yield Doubt(0.85, _NEAR_THE_EDGE)
 
 
 def _axis_doubts(landmarks: Landmarks, pattern: Pattern, steps: dict[str, Step]) -> Iterator[Doubt]:

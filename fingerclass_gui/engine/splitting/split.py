@@ -6,7 +6,7 @@ from dataclasses import replace
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.positions import TEN_FINGERS
 from fingerclass_gui.domain.prints import Print, Region
-from fingerclass_gui.engine.rules.doubts import NO_FINGERTIP
+from fingerclass_gui.engine.rules.quality import NO_FINGERTIP
 from fingerclass_gui.engine.scale import with_own_scale
 from fingerclass_gui.engine.splitting.cutting import cut
 from fingerclass_gui.engine.splitting.layouts import Layout, layouts_of

@@ -226,7 +226,7 @@ def _verdict_facts(verdict: Verdict, source: PrintMetadata) -> list[tuple[str, s
     sure = "Not estimated" if verdict.confidence is None else confidence_words(verdict.confidence)
     return [
         ("FBI terms", " ".join([*terms, *details.untold])),
-        ("Reference class", verdict.reference.words if verdict.reference else ""),
+        ("Reference class", verdict.reference_words.capitalize()),
         ("Confidence", f"{sure}; {review}"),
         ("Doubts", " ".join(dict.fromkeys(doubt for doubt in doubts if doubt))),
     ]

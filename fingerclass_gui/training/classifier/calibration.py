@@ -6,7 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.engine.models.ensemble import CascadeStage, Ensemble, EnsembleMember
+from fingerclass_gui.engine.models.ensemble import (
+    CascadeStage,
+    Ensemble,
+    EnsembleMember,
+    probabilities_of,
+)
 from fingerclass_gui.engine.models.heads import PATTERNS, softmax
 from fingerclass_gui.training.classifier.dataset import TrainingPrint, labels_of, references_of
 
@@ -29,10 +34,10 @@ STAGE_TITLES = {
 
 
 class Calibration(NamedTuple):
-    """How scores become probabilities, by the softmax of scores times `gain`, and then verdicts.
+    """How scores become probabilities, once multiplied by `gain`, and then verdicts.
 
-    A best probability under `review_below` needs review. A runner-up from `reference_from` upwards
-    is named as the reference.
+    A best probability under `review_below` needs review. Another pattern is named as a
+    reference from `reference_from` upwards.
     """
 
     gain: float
@@ -48,7 +53,7 @@ def calibrate(scores: PatternScores, prints: Sequence[TrainingPrint]) -> Calibra
     first = np.eye(len(PATTERNS), dtype=bool)[labels_of(prints)]
     accepted = first | references_of(prints)
     gain = _gain(scores, first)
-    shares = softmax(gain * scores)
+    shares = probabilities_of(gain * scores)
     return Calibration(gain, _review_below(shares, accepted), _reference_from(shares, accepted))
 
 

@@ -14,8 +14,8 @@ from fingerclass_gui.domain.errors import TrainingError
 from fingerclass_gui.domain.progress import TrainingProgress, no_training_progress
 from fingerclass_gui.domain.settings import TRAINABLE_METHODS
 from fingerclass_gui.engine.models import files
-from fingerclass_gui.engine.models.ensemble import Ensemble, EnsembleMember
-from fingerclass_gui.engine.models.heads import PATTERNS, softmax
+from fingerclass_gui.engine.models.ensemble import Ensemble, EnsembleMember, probabilities_of
+from fingerclass_gui.engine.models.heads import PATTERNS
 from fingerclass_gui.training.classifier import dataset
 from fingerclass_gui.training.classifier.calibration import calibrate, single_stage_model
 from fingerclass_gui.training.classifier.dataset import TrainingExample, TrainingPrint
@@ -99,7 +99,7 @@ def fit(
             scores[i] = member.scores(prints[i].model_input)
     member = learn(folds >= 0, part(ends[-2], 1, "Fitting the model"))
     calibration = calibrate(scores, prints)
-    probabilities = softmax(calibration.gain * scores).tolist()
+    probabilities = probabilities_of(calibration.gain * scores).tolist()
     validation = tuple(
         HeldOut(index, dict(zip(PATTERNS, row, strict=True)))
         for index, row in zip(usable, probabilities, strict=True)

@@ -1,12 +1,12 @@
 """How the shipped classifiers are built.
 
-Each of four networks leaves out a quarter of the full-size fingers, and so gives those an honest
-score, on which every model is calibrated. A fifth network sees all the fingers.
+Each of four networks leaves out a quarter of the cards, and so gives all their prints an honest
+score. Every model is calibrated on those of the full-size prints. A fifth network sees all cards.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -15,19 +15,22 @@ from fingerclass_gui import saving
 from fingerclass_gui.domain.progress import TrainingProgress
 from fingerclass_gui.engine.models import files
 from fingerclass_gui.engine.models.archive import SUFFIX
-from fingerclass_gui.engine.models.ensemble import CascadeStage, Ensemble, EnsembleMember
-from fingerclass_gui.engine.models.heads import PATTERNS, softmax
+from fingerclass_gui.engine.models.ensemble import (
+    CascadeStage,
+    Ensemble,
+    EnsembleMember,
+    probabilities_of,
+)
 from fingerclass_gui.training.classifier import calibration
 from fingerclass_gui.training.classifier.calibration import PatternScores, calibrate
 from fingerclass_gui.training.classifier.dataset import FULL, TrainingPrint, assign_folds
 from fingerclass_gui.training.classifier.heads import FITTERS, FeatureTable, feature_table
 
 FOLDS = 4
-STEPS = 4500  # some fifty views of each print: four minutes a network on one core
-ZOOMS = (0.85, 0.93, 1.08, 1.17)  # one for each network of the second look, so that they differ
+STEPS = 4500  # some fifty views of each print
 SETTLED_FROM = 0.9  # a second look hardly ever changes an answer as sure as this
 FIRST_STAGE = "First look: one network on the ridge flow"
-SECOND_STAGE = "Second look: five networks, each at its own scale"
+SECOND_STAGE = "Second look: five networks on the ridge flow"
 
 
 class ShippedClassifiers:
@@ -43,39 +46,34 @@ class ShippedClassifiers:
     ) -> None:
         self._prints, self._seed, self._work = prints, seed, work
         self._progress, self._steps = progress, steps
-        self._full = [print_ for print_ in prints if print_.collection == FULL]
-        self._folds = assign_folds(self._full, FOLDS, seed)
+        self._full = np.array([print_.collection == FULL for print_ in prints])
+        self._folds = assign_folds(prints, FOLDS, seed)
         self._tables: dict[int, FeatureTable] = {}
 
     def build(self, kind: str) -> tuple[Ensemble, PatternScores]:
-        """A model, and its out-of-fold probabilities for the full-size prints."""
-        if kind == "auto":
-            return self._auto()
-        members = self._networks
-        if kind != "cnn":
-            members = [self._head(kind, fold) for fold in range(FOLDS + 1)]
-        scores = self._out_of_fold(members)
-        fitted = calibrate(scores, self._full)
-        model = calibration.single_stage_model(kind, members[FOLDS], fitted)
-        return model, softmax(fitted.gain * scores)
+        """A model, and its out-of-fold probabilities for every print.
 
-    def _auto(self) -> tuple[Ensemble, PatternScores]:
-        """The cascade. Out of fold, the one network that has not seen a print plays all five."""
-        networks = self._networks
-        first = self._out_of_fold(networks)
-        others = (self._out_of_fold([_zoomed(one, zoom) for one in networks]) for zoom in ZOOMS)
-        second = np.mean([first, *others], axis=0)
-        quick, full = calibrate(first, self._full), calibrate(second, self._full)
-        settles = max(SETTLED_FROM, full.review_below)
-        one, every = (quick.gain,) + (0,) * FOLDS, (full.gain / (FOLDS + 1),) * (FOLDS + 1)
+        For `auto`, those are of the one network of its five that has not seen the print's card.
+        """
+        members, scores = self._networks, self._network_scores
+        if kind in FITTERS:
+            members = [self._head(kind, fold) for fold in range(FOLDS + 1)]
+            scores = self._out_of_fold(members)
+        fitted = calibrate(scores[self._full], list(compress(self._prints, self._full)))
+        held_out = probabilities_of(fitted.gain * scores)
+        if kind != "auto":
+            return calibration.single_stage_model(kind, members[FOLDS], fitted), held_out
+        one, every = (fitted.gain,) + (0,) * FOLDS, (fitted.gain / (FOLDS + 1),) * (FOLDS + 1)
         stages = (
-            CascadeStage(FIRST_STAGE, one, settles),
-            CascadeStage(SECOND_STAGE, every, full.review_below),
+            CascadeStage(FIRST_STAGE, one, max(SETTLED_FROM, fitted.review_below)),
+            CascadeStage(SECOND_STAGE, every, fitted.review_below),
         )
-        members = (networks[FOLDS], *map(_zoomed, networks[:FOLDS], ZOOMS))
-        first, second = softmax(quick.gain * first), softmax(full.gain * second)
-        probabilities = np.where(first.max(axis=1, keepdims=True) >= settles, first, second)
-        return Ensemble("auto", members, stages, full.reference_from), probabilities
+        cascade = Ensemble(kind, (members[FOLDS], *members[:FOLDS]), stages, fitted.reference_from)
+        return cascade, held_out
+
+    @cached_property
+    def _network_scores(self) -> PatternScores:
+        return self._out_of_fold(self._networks)
 
     @cached_property
     def _networks(self) -> list[EnsembleMember]:
@@ -101,22 +99,12 @@ class ShippedClassifiers:
         return EnsembleMember(encoder, FITTERS[kind](self._tables[fold], self._seed, progress))
 
     def _training_set(self, fold: int) -> list[TrainingPrint]:
-        """The prints of every collection, less the fingers of one fold; the last fold has none."""
-        held = {self._full[i].group for i in np.flatnonzero(self._folds == fold)}
-        return [print_ for print_ in self._prints if print_.group not in held]
+        """The prints of every collection, less the cards of one fold; the last fold has none."""
+        return list(compress(self._prints, self._folds != fold))
 
     def _out_of_fold(self, members: Sequence[EnsembleMember]) -> PatternScores:
-        scores = np.zeros((len(self._full), len(PATTERNS)))
-        for fold, member in enumerate(members[:FOLDS]):
-            for i in np.flatnonzero(self._folds == fold):
-                scores[i] = member.scores(self._full[i].model_input)
-        return scores
+        pairs = zip(self._prints, self._folds, strict=True)
+        return np.array([members[fold].scores(print_.model_input) for print_, fold in pairs], float)
 
     def _progress_of(self, doing: str) -> TrainingProgress:
         return lambda share, _: self._progress(share, doing)
-
-
-def _zoomed(member: EnsembleMember, zoom: float) -> EnsembleMember:
-    window = member.encoder.window
-    encoder = replace(member.encoder, window=replace(window, step=window.step / zoom))
-    return replace(member, encoder=encoder)

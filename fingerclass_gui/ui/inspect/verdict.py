@@ -79,7 +79,7 @@ class VerdictPanel(PanelWidget):
             self.edited.show_verdict(owner, edited, details_line(edited, print_))
         notes = [verdict.reason] if verdict.reason else [f"• {doubt}" for doubt in verdict.doubts]
         if verdict.reference:
-            notes.append(f"Reference class: {verdict.reference.words.lower()}.")
+            notes.append(f"Reference class: {verdict.reference_words}.")
         self.notes.say("\n".join(notes), "warning")
         rules = _TITLES.get(verdict.method, "CHECKS BEFORE THE MODEL")
         self._title.say(rules + (", WITH YOUR EDITS" if edited else ""))
