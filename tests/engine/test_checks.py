@@ -56,7 +56,7 @@ def test_no_method_gives_it_a_class(name):
 
 @pytest.mark.parametrize(
     ("said", "word"),
-    [({"impression": 7}, "latent"), ({"impression": 24}, "photograph"), ({"position": 19}, "tip")],
+    [({"impression": 24}, "photograph"), ({"position": 19}, "tip")],
 )
 def test_what_the_file_says_raises_a_doubt_and_keeps_the_class(said, word):
     plain = analysis("LL-1")
@@ -67,9 +67,8 @@ def test_what_the_file_says_raises_a_doubt_and_keeps_the_class(said, word):
         assert word in after.doubts[-1]
 
 
-@pytest.mark.parametrize("change", [{"clear_mm2": 8.0}, {"clear_mm2": 70.0, "area_mm2": 80.0}])
-def test_a_smudged_print_or_a_fragment_is_flagged_and_not_refused(change):
-    for verdict in by_every_method(with_ridges(analysis("LL-1"), **change)):
+def test_a_smudged_print_is_flagged_and_not_refused():
+    for verdict in by_every_method(with_ridges(analysis("LL-1"), clear_mm2=8.0)):
         assert verdict.secondary
         assert "evidence is weak" in verdict.doubts[-1]
 

@@ -32,7 +32,7 @@ def test_a_sample_gets_its_own_pattern(name, secondary):
     prediction = predicted(api.read_prints(path)[0].pixels, name)
     assert prediction.pattern is secondary.pattern
     assert sum(prediction.probabilities.values()) == pytest.approx(1)
-    assert prediction.reference is not prediction.pattern
+    assert prediction.pattern not in prediction.references
 
 
 @every_model
@@ -71,7 +71,7 @@ def test_a_class_letter_on_the_card_is_not_read():
 def test_a_blank_image_is_doubtful_and_favours_nothing(name, shape):
     prediction = predicted(np.full(shape, 255, np.uint8), name)
     assert prediction.doubtful
-    assert prediction.reference is None
+    assert not prediction.references
     assert list(prediction.probabilities.values()) == pytest.approx([0.2] * 5)
 
 

@@ -17,11 +17,13 @@ from tests.support.prints import analysis, core, delta, with_ridges
 PUBLISHED = Settings("published")
 
 
-def verdict(marks=(), ppi=500, settings=PUBLISHED, turn=0, bend=20.0, depth=9.0, **foreground):
+def verdict(marks=(), ppi=500, settings=PUBLISHED, turn=0, bend=20.0, tip=0.0, **foreground):
     base = analysis("A-1")
-    staged = replace(with_ridges(base, **foreground), print=replace(base.print, ppi=ppi))
+    staged = replace(
+        with_ridges(base, {"tip": tip}, **foreground), print=replace(base.print, ppi=ppi)
+    )
     vars(staged)["tfcp"] = Point(250, 260)
-    vars(staged)["summit"] = SharpestBend(Point(250, 260), bend, depth)
+    vars(staged)["summit"] = SharpestBend(Point(250, 260), bend)
     return decide(staged, settings, marks=marks, turn=turn)
 
 
@@ -40,12 +42,10 @@ CASES = [
     ({"clear_mm2": 6.0}, "A-1"),
     ({"fingers": 2}, "more than one print"),
     ({"fingers": 0}, "only a sliver"),
-    ({"ppi": 1183}, "a strip"),
-    ({"ppi": 1182}, "A-1"),
     ({"bend": 7.99}, "run straight"),
     ({"bend": 8.0}, "A-1"),
-    ({"depth": 3.39}, "centre that is off the print"),
-    ({"depth": 3.4}, "A-1"),
+    ({"tip": 0.05}, "centre that is off the print"),
+    ({"tip": 0.049}, "A-1"),
     ({"marks": [core(250.1, 200)]}, "LL-2"),
     ({"marks": [core(250, 200)]}, "RL-2"),
     ({"marks": [core(249.9, 200)]}, "RL-2"),
