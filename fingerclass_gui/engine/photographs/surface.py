@@ -36,7 +36,7 @@ class FingerSurface(NamedTuple):
 
     `colour` is the pad's, as RGB or one grey, and `ridges` is how many would fit across the
     finger, or 0 if none show. `contrast` is theirs, and `edge` is the step to the ground, along the
-    tip or the sides, whichever is less. `shading` is how much darker the slope is than the middle, on
+    tip or the sides, whichever is less. `shading` is how much darker the slope is than the axis, on
     the pad or at the joint, whichever is less. `stain` is how far the pad differs from the joint,
     and `ending` how far the ground beyond the tip does. Both are None if the joint is out of view.
     """
