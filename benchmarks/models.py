@@ -10,21 +10,21 @@ import argparse
 import csv
 import itertools
 import time
-from collections import defaultdict
+from collections import Counter
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from benchmarks.accuracy import LEVELS, MIRRORED, labels, share
+from benchmarks.accuracy import LEVELS, labels, share
 from fingerclass_gui.domain.classes import Pattern
-from fingerclass_gui.domain.prints import Print
-from fingerclass_gui.engine.models.ensemble import StagePrediction
+from fingerclass_gui.domain.settings import TRAINABLE_METHODS
+from fingerclass_gui.engine.models.ensemble import FREQUENCIES, StagePrediction
 from fingerclass_gui.engine.models.files import SHIPPED_NAMES, load_model
 from fingerclass_gui.engine.pipeline import analyse
 from fingerclass_gui.formats.images.read import read_images
 
-TILT = 30  # degrees
+COLLECTIONS = ("sd4-train", "sd4-small", "sd4-crops")
 BANDS = (0.0, 0.6, 0.8, 0.95, 1.01)  # of confidence
 Row = dict[str, str]
 
@@ -50,29 +50,28 @@ def report(title: str, rows: list[Row], looks: list[StagePrediction]) -> None:
             print(f"  said {said:.1%} sure, strictly right", share(hits))
 
 
-def out_of_fold(data: Path, work: Path) -> None:
-    rows = labels(data / "sd4-train")
-    for name in SHIPPED_NAMES:
+def out_of_fold(work: Path) -> None:
+    """Cross-validation by card, for all real training prints and for each collection."""
+    for name in TRAINABLE_METHODS:
         threshold = load_model(name).stages[-1].threshold
-        answers = csv.DictReader((work / f"{name}.csv").read_text("utf-8").splitlines())
-        found = {one["file"]: {p: float(one[p]) for p in Pattern} for one in answers}
-        report(
-            f"{name}, out of fold",
-            rows,
-            [StagePrediction("", found[r["file"]], threshold) for r in rows],
-        )
+        answers = list(csv.DictReader((work / f"{name}.csv").read_text("utf-8").splitlines()))
+        for collections in (COLLECTIONS, *zip(COLLECTIONS)):
+            rows = [row for row in answers if row["collection"] in collections]
+            shares = ({one: float(row[one]) for one in Pattern} for row in rows)
+            looks = [StagePrediction("", each, threshold) for each in shares]
+            report(f"{name}, out of fold, {', '.join(collections)}", rows, looks)
+            print(f"  weighted to real frequencies, right {_as_in_people(rows, looks):.1%}")
 
 
-def tilted(print_: Print, degrees: float) -> Print:
-    """Turned on a canvas that holds all of it."""
-    paper, margin = int(np.percentile(print_.pixels, 95)), max(print_.pixels.shape) // 4
-    padded = np.pad(print_.pixels, margin, constant_values=paper)
-    rows, columns = padded.shape
-    turn = cv2.getRotationMatrix2D((columns / 2, rows / 2), degrees, 1)
-    pixels = cv2.warpAffine(
-        padded, turn, (columns, rows), None, cv2.INTER_CUBIC, borderValue=(paper,)
+def _as_in_people(rows: list[Row], looks: list[StagePrediction]) -> float:
+    """The share right with reference, if each pattern were as common as it is in people."""
+    counts, usual = (
+        Counter(row["pattern"] for row in rows),
+        dict(zip(Pattern, FREQUENCIES, strict=True)),
     )
-    return Print(np.asarray(pixels), print_.ppi)
+    weights = [usual[Pattern(row["pattern"])] / counts[row["pattern"]] for row in rows]
+    hits = [right(row, look.pattern) for row, look in zip(rows, looks, strict=True)]
+    return float(np.average(hits, weights=weights))
 
 
 def held_out(folder: Path) -> None:
@@ -88,29 +87,6 @@ def held_out(folder: Path) -> None:
         print(f"  {(time.process_time() - start) * 1000 / len(rows):.2f} ms a print")
         print("  given a second look", share(count > 1 for count in looks))
 
-    predict = load_model("auto").predict
-    for degrees in (-TILT, TILT):
-        answers = (predict(analyse(tilted(print_, degrees))).pattern for print_ in prints)
-        print(f"auto, tilted {degrees}°", share(map(right, rows, answers)))
-    upright = (predict(analysis).pattern for analysis in analyses)
-    flipped = (predict(analyse(Print(one.pixels[:, ::-1].copy()))).pattern for one in prints)
-    print(
-        "auto, mirrored",
-        share(MIRRORED.get(a, a) is b for a, b in zip(upright, flipped, strict=True)),
-    )
-
-
-def flat(folder: Path) -> None:
-    fingers, predict = defaultdict(list), load_model("auto").predict
-    for path in sorted(folder.iterdir()):
-        fingers[path.name.rpartition("_")[0]].append(predict(analyse(read_images(path)[0])))
-    pairs = [pair for one in fingers.values() for pair in itertools.combinations(one, 2)]
-    same = [(a.pattern.primary is b.pattern.primary, a.doubtful or b.doubtful) for a, b in pairs]
-    print(f"auto, {folder.name}")
-    print("  pairs agreeing  ", share(agree for agree, _ in same))
-    print("  neither doubtful", share(agree for agree, doubtful in same if not doubtful))
-    print("  doubtful        ", share(one.doubtful for each in fingers.values() for one in each))
-
 
 def main() -> None:
     parser = argparse.ArgumentParser()
@@ -120,9 +96,7 @@ def main() -> None:
     given = parser.parse_args()
     cv2.setNumThreads(1)
     if given.out_of_fold:
-        out_of_fold(given.data, given.out_of_fold)
-    for folder in sorted((given.data / "flat").iterdir()):
-        flat(folder)
+        out_of_fold(given.out_of_fold)
     if given.test:
         held_out(given.data / "sd4-test")
 

@@ -104,7 +104,7 @@ def blind_picture(print_: Print) -> BlindPicture:
     allowed = np.ones_like(lettering)
     if print_.area is not None:
         area = allowed = drawn_cells(print_.area, cells)
-    seen = latent is not None and bool((latent & allowed).any())
+    seen = latent is not None and masks.area_mm2(latent & allowed & ~lettering) >= MIN_CLEAR_MM2
     why = "" if seen else _why_no_print(texture, area, lettering, allowed)
     if print_.area and area.any() and why == NO_RIDGES:
         why = ""  # whoever drew it saw ridges that are too faint to be found
