@@ -143,6 +143,8 @@ def _table_row(result: Result) -> str:
         name += f": {remark}"
     if verdict and verdict.turn:
         name += f" ({turn_words(verdict.turn, by_hand=False)})"
+    if result.source and result.source.region.mirrored:
+        name += " (mirrored)"
     sure = confidence_words(verdict.confidence) if verdict and verdict.confidence else ""
     review = "yes" if verdict and verdict.needs_review else ""
     return _TABLE_LINE.format(verdict.words if verdict else "Error", sure, review, name)

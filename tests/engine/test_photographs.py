@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from fingerclass_gui import api
+from fingerclass_gui.__main__ import main
 from fingerclass_gui.domain.fbi import side_of_print
 from fingerclass_gui.domain.prints import Channel
 from fingerclass_gui.engine.photographs import fingertips
@@ -52,6 +53,14 @@ def test_a_finger_gets_the_class_of_its_print_and_says_that_it_was_mirrored(opti
     assert abs((print_.region.box.turn + options.get("turn", 0) + 180) % 360 - 180) < 6
     assert print_.ppi_source == "estimated"
     assert print_.ppi == pytest.approx(500 * options.get("zoom", 1), rel=0.25)
+
+
+def test_the_command_lines_table_says_that_it_was_mirrored(tmp_path, capsys):
+    (path := tmp_path / "finger.png").write_bytes(png(left_loop()))
+    assert main(["classify", str(path)]) == 0
+    row = capsys.readouterr().out.splitlines()[-1]
+    assert row.startswith("LL-1")
+    assert row.endswith("(mirrored)")
 
 
 def test_several_fingers_come_from_left_to_right():
