@@ -116,7 +116,8 @@ def test_a_records_word_counts_and_a_side_follows_the_mirror(
     record = finger(7, grey, "PNG", fields={3: impression}, image=png(pixels))
     (print_,) = api.decode_prints(transaction(record), "a.an2").images
     verdict = api.classify(print_)
-    assert (print_.region.mirrored, verdict.needs_review) == (mirrored, True)
+    assert print_.region.mirrored == mirrored
+    assert any("photograph" in doubt for doubt in verdict.doubts) == (impression == 24)
     assert side_of_print(verdict.pattern, print_.source) == side
 
 
