@@ -203,7 +203,7 @@ def _respelt_names(markup: EfsMarkup) -> tuple[str, ...]:
 
 def _patterns(verdict: Verdict, concluded: Conclusion, labels: Sequence[Label]) -> list[Pattern]:
     """The patterns to write. Where people name no single one, all that their labels allow."""
-    found: list[Pattern | None] = [verdict.pattern, verdict.reference] if verdict.pattern else []
+    found: list[Pattern | None] = [verdict.pattern, *verdict.references] if verdict.pattern else []
     if concluded.pattern or concluded.unclassifiable:
         found = [concluded.pattern, concluded.reference]
     elif concluded.by:

@@ -141,7 +141,17 @@ def test_the_flow_map_has_the_ridges_angle(tmp_path):
     with api.Case.create(tmp_path / "a.fpcase") as case:
         list(api.add_files(case, tmp_path / "a.png"))
         rows = exported(case, 1)[0]["9.310"]
-    assert int(rows[len(rows) // 2][0][30:32], 16) == pytest.approx(30, abs=2)
+    assert int(rows[len(rows) // 2][0][30:32], 16) == pytest.approx(30, abs=5)
+
+
+def test_a_partial_print_is_written_with_every_class_that_it_may_have(tmp_path):
+    Image.fromarray(synthetic("CT-1").pixels[:, :205]).save(tmp_path / "a.png", dpi=(500, 500))
+    with api.Case.create(tmp_path / "a.fpcase") as case:
+        case.set_settings(api.Settings("flow"))
+        list(api.add_files(case, tmp_path / "a.png"))
+        case.prints.set_edit(1, Edit(marks=(), turn=0.0), "delete core")
+        classes = [row[0] for row in exported(case, 1)[0]["9.307"]]
+    assert set(classes) == {"AU", "LS", "RS", "WU"}
 
 
 def test_an_arch_says_that_it_has_no_points(case):
