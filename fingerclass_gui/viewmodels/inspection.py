@@ -15,6 +15,7 @@ from fingerclass_gui.domain.verdict import Result, Verdict
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.fbi.ridge_count import count_between
 from fingerclass_gui.engine.methods import predict_ahead
+from fingerclass_gui.engine.upright import machine_turn
 from fingerclass_gui.formats.results import ResultRecord, to_record
 from fingerclass_gui.matching.template import make_template
 from fingerclass_gui.viewmodels.area import AreaEditor
@@ -180,8 +181,8 @@ class Inspection(AreaEditor):
         if self.outdated and self.area is None:
             self._use_analysis(self.machine_analysis)
         self.edited = None if self.history.current == UNEDITED else self.by(self.viewed)
-        if not (self._turn_held or self.turned_by_hand):
-            self.machine_turn = (self.edited or self.machine).turn
+        if self.turned_by_hand or not self._turn_held:
+            self.machine_turn = machine_turn(self.analysis)
         self.verdict: Verdict = (self.edited or self.machine).displayed_at(self.frame.turn)
         self.entry.edited = None
         if self.edited:

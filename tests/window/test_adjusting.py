@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from fingerclass_gui.case.labelling.exchange import import_labels
 from fingerclass_gui.case.reports import write_report
 from fingerclass_gui.domain.viewing import UNADJUSTED, ViewAdjustment
 from fingerclass_gui.engine.viewing import AdjustablePicture
@@ -132,3 +133,23 @@ def test_labelling_adjusts_the_masked_picture_alone(photographed):
     assert np.array_equal(page.canvas._image.image, wanted)
     assert "Adjusted for the eye: local contrast 100%" in user.words
     assert user.case.prints.view(1).local_contrast == 100
+
+
+def test_marks_outlast_an_adjustment_and_a_visit_to_inspect(user):
+    user.press("Ctrl+L")
+    user.begin("Examiner A")
+    page = user.window.label.labelling
+    user.press("C", "B")
+    slide(page.presenter.tones.gamma, Key.Key_End)
+    close(page.presenter.tones)
+    user.press("F2")
+    user.case.prints.set_view(user.sitting.current, ViewAdjustment(gamma=2.0))
+    user.press("F3")
+    assert (len(page.canvas.editor.marks), "gamma 2." in user.words) == (1, True)
+
+
+def test_an_import_says_how_it_reads_a_photographs_label(photographed, tmp_path):
+    (tmp_path / "truth.csv").write_text("file,class\nfinger.png,left loop\n")
+    assert "mirrored in this case: 1." in str(
+        import_labels(photographed.case, tmp_path / "truth.csv")
+    )

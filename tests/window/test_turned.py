@@ -8,11 +8,11 @@ from PIL import Image
 
 from fingerclass_gui import api
 from fingerclass_gui.case.cuts import recut, with_finger
-from fingerclass_gui.domain.cases import UNEDITED, Filing
+from fingerclass_gui.domain.cases import UNEDITED, Edit, Filing
 from fingerclass_gui.viewmodels import labelling
 from tests.support.cases import every_label
 from tests.support.pdfs import text_of
-from tests.support.prints import TURNED_PATTERNS, apart, synthetic
+from tests.support.prints import TURNED_PATTERNS, apart, core, delta, synthetic
 
 
 @pytest.fixture
@@ -62,8 +62,8 @@ def test_one_key_shows_it_as_scanned_and_changes_nothing(user):
 def test_points_and_ticks_that_are_set_as_scanned_keep_the_machines_turn(user):
     turn = user.verdict.turn
     user.press("Q")
-    delta = user.verdict.deltas[0]
-    user.drag(delta.point, target := api.Point(delta.x + 12, delta.y))
+    found = user.verdict.deltas[0]
+    user.drag(found.point, target := api.Point(found.x + 12, found.y))
     moved = user.verdict.deltas[0]
     assert (moved.x, moved.y) == pytest.approx((target.x, target.y), abs=2)
     count = user.verdict.details.count
@@ -87,16 +87,37 @@ def test_the_examiners_turn_wins_and_can_be_undone_and_reset(user):
     assert (edit.turn, user.verdict.turn, edit.marks is None) == (None, machine, False)
 
 
+def test_typing_the_machines_own_angle_confirms_it(launch, tmp_path):
+    Image.fromarray(synthetic("RL-1").pixels).save(tmp_path / "a.png", dpi=(500, 500))
+    user = launch(tmp_path / "a.png")
+    user.window.inspect_commands.editing.turn.setFocus()
+    user.press("Return")
+    assert user.case.prints.edit(1) == UNEDITED
+    type_turn(user, 0)
+    assert user.case.prints.edit(1).turn == 0
+    type_turn(user, 12)
+    assert [entry.kind for entry in user.case.history()].count("edit") == 2
+
+
+def test_the_machines_turn_comes_back_while_the_area_tools_are_out(user):
+    machine = user.verdict.turn
+    type_turn(user, 0)
+    user.workspace.reload()
+    user.wait()
+    user.press("P", "Shift+U")
+    assert user.canvas.editor.frame.turn == user.verdict.turn == machine
+
+
 def test_what_is_stored_and_exported_has_the_coordinates_of_the_file(user, sideways, tmp_path):
-    core = api.classify(api.read_prints(sideways)[0]).cores[0]
+    found = api.classify(api.read_prints(sideways)[0]).cores[0]
     user.answer(tmp_path / "trace.json")
     user.press("Ctrl+Shift+E")
     exported = json.loads((tmp_path / "trace.json").read_text())
     for record in (exported, user.case.verdicts.record(1, user.case.settings)):
-        assert (record["cores"][0]["x"], record["cores"][0]["y"]) == (core.x, core.y)
+        assert (record["cores"][0]["x"], record["cores"][0]["y"]) == (found.x, found.y)
     api.write_efs(user.case, tmp_path / "a.an2", 1)
     (read,) = api.read_prints(tmp_path / "a.an2")
-    assert read.region.box.turn == -90  # by the orientation that was written
+    assert apart(read.stored_orientation, 90) < 20
 
 
 def test_a_report_says_who_turned_it(user, tmp_path):
@@ -128,6 +149,33 @@ def test_only_an_assisted_session_follows_an_unsure_turn(user, monkeypatch, mode
     user.press("Ctrl+L")
     user.begin("Examiner A", mode=mode)
     assert bool(user.window.label.labelling.canvas.editor.frame.turn) is turned
+
+
+def test_a_suffix_is_that_of_the_upright_print_though_it_shows_as_scanned(user):
+    type_turn(user, -90)
+    user.press("Ctrl+L")
+    user.begin("Examiner A", level=2)
+    assert user.sitting.session.level is api.Level.SECONDARY
+    user.press("Q")
+    editor = user.window.label.labelling.canvas.editor
+    editor.add(api.Kind.CORE, api.Point(200, 200))
+    editor.add(api.Kind.DELTA, api.Point(300, 200))  # straight below it on the finger
+    user.press("A")
+    assert [label.answer.class_ for label in every_label(user.case)] == ["A-3"]
+
+
+def test_a_package_has_the_examiners_turn_and_none_of_their_points(user, launch, tmp_path):
+    user.case.prints.set_edit(1, Edit((core(200, 200), delta(300, 100)), 0.0), "turn")
+    api.export_package(user.case, tmp_path / "away.fpcase")
+    away = launch(tmp_path / "away.fpcase")
+    away.type("Examiner B")
+    away.press("Return")
+    assert away.case.prints.edit(1) == Edit(turn=0.0)
+    assert away.window.label.labelling.canvas.editor.frame.turn == 0
+    away.press("R")
+    away.window.close()
+    assert api.merge_package(user.case, tmp_path / "away.fpcase") == 1
+    assert [label.assisted for label in every_label(user.case)] == [False]
 
 
 def test_a_card_shows_it_upright(user):

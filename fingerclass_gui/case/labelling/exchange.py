@@ -134,7 +134,7 @@ def plan_import(
                 withdraws.append(old.id)
     unread = tuple(RowProblem(row.where, sentence) for row in used for sentence in row.unread)
     notes = list(matching.notes)
-    if mirrored := sum(_was_mirrored(prints[number]) for number in matching.rows):
+    if mirrored := sum(prints[number].cut.region.mirrored for number in matching.rows):
         notes.append(
             f"Prints that were mirrored in this case: {mirrored:,}. Their labels are taken to "
             "describe them as they are shown now, not as their files have them."

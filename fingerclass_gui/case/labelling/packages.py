@@ -17,7 +17,7 @@ from fingerclass_gui.case.cuts import carry_label
 from fingerclass_gui.case.labelling.blinding import examiners, known_spelling
 from fingerclass_gui.case.prints import load_print
 from fingerclass_gui.domain.area import DrawnArea
-from fingerclass_gui.domain.cases import CasePrint, Cut
+from fingerclass_gui.domain.cases import CasePrint, Cut, Edit
 from fingerclass_gui.domain.errors import CaseError, UnreadableError
 from fingerclass_gui.domain.labels import Rater, Role
 from fingerclass_gui.domain.prints import Region
@@ -123,6 +123,7 @@ class PackageDraft:
         files.require_free(path)
         random.SystemRandom().shuffle(order)
         self._case.sessions.add_package(package_id, order)
+        turns = {number: self._case.prints.edit(number).turn for number in order}
 
         def write(progress: Progress) -> int:
             with (
@@ -131,7 +132,7 @@ class PackageDraft:
                 Case.create(draft, package=package_id) as package,
             ):
                 for number, print_id in enumerate(order, 1):
-                    self._pack(package, number, self.items[print_id])
+                    self._pack(package, number, self.items[print_id], turns[print_id])
                     progress(number, len(order))
             return len(order)
 
@@ -179,12 +180,15 @@ class PackageDraft:
         self._pictures.write(picture)
         return PackageItem(stored.id, name, blind.why_no_print, blind.hides_ridges, print_.ppi)
 
-    def _pack(self, package: Case, number: int, item: PackageItem) -> None:
+    def _pack(self, package: Case, number: int, item: PackageItem, turn: float | None) -> None:
+        """Add a picture, with any turn that an examiner gave, or the machine's would prevail."""
         region = Region(mirrored=self._prints[item.print_id].cut.region.mirrored)
         # Bytes after a PNG's end are ignored, and keep two like pictures apart.
         data = self.picture(item.print_id) + number.to_bytes(4)
         parts = [(Cut(region, item.ppi, PpiSource.FILE), None)]
         package.prints.add(f"Print {number}", data, parts, hides_ridges=item.hides_ridges)
+        if turn is not None:
+            package.prints.set_edit(number, Edit(turn=turn), "turn")
 
 
 def export_package(case: Case, path: StrPath, progress: Progress = no_progress) -> int:

@@ -19,7 +19,7 @@ from fingerclass_gui.viewmodels.marks import MarkEditor
 from fingerclass_gui.viewmodels.undo import UndoStack
 
 SHOW_PIXELS_FROM = 6.0  # zoom: beyond this, smoothing would only blur
-MIRRORED = "MIRRORED: left and right are swapped"
+MIRRORED = "MIRRORED from its file: read it as it shows"
 DOWNSAMPLE_FROM = 900  # px: a smaller picture is seldom shown at under half its size
 ZOOM_LIMITS = (0.02, 40.0)
 

@@ -80,6 +80,8 @@ class EditCommands(QObject):
         self.turn.setAccessibleName("Turn")
         self.turn.setToolTip("How far the print is turned, anticlockwise ([ and ])")
         self.turn.valueChanged.connect(self._turn_typed)
+        self._typing = False
+        self.turn.lineEdit().textEdited.connect(self._start_typing)
         self.turn.editingFinished.connect(self._leave_turn)
         workspace.changed.connect(self._refresh)
         self._refresh()
@@ -118,7 +120,13 @@ class EditCommands(QObject):
         with reporting_errors(self._workspace):
             self._do(partial(Inspection.turn_to, degrees=degrees))
 
+    def _start_typing(self) -> None:
+        self._typing = True
+
     def _leave_turn(self) -> None:
+        typed, self._typing = self._typing, False
+        if typed and self.turn.hasFocus():  # the machine's own angle, once typed, is confirmed
+            self._turn_typed(self.turn.value())
         if self.turn.hasFocus():  # it would swallow every letter
             self._workspace.canvas.setFocus()
 

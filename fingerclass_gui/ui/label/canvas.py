@@ -116,9 +116,14 @@ class PrintPresenter(QObject):
             self._canvas.suggested = edit.marks
         start = Edit(earlier.marks if earlier else None, edit.turn)
         self._canvas.follow(MarkEditor(image.print, UndoStack(start), machine_turn=image.turn))
-        self.tones.follow(self._sitting.case, print_id, image.print)
-        self._paint()
+        self.follow_adjustments()
         return ""
+
+    def follow_adjustments(self) -> None:
+        """Show the print with the adjustments that the case now has for it."""
+        if self._sitting and self._sitting.current and self._image:
+            self.tones.follow(self._sitting.case, self._sitting.current, self._image.print)
+            self._paint()
 
     def amend(self, reference: AnyClass | None) -> None:
         """Keep a reference or marks that were changed on a print that has its label."""

@@ -1,6 +1,7 @@
 """A session in progress: one print, and the keys that label it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -14,15 +15,12 @@ from fingerclass_gui.domain.errors import CaseError
 from fingerclass_gui.domain.fbi import Tracing
 from fingerclass_gui.domain.labels import AnyClass, Level, class_words
 from fingerclass_gui.domain.settings import Settings
-from fingerclass_gui.domain.viewing import ViewAdjustment
 from fingerclass_gui.ui.canvas.gestures import Gestures
 from fingerclass_gui.ui.label import keypad
 from fingerclass_gui.ui.label.canvas import LabelCanvas, PrintPresenter
 from fingerclass_gui.ui.label.side_panel import UNSAVED, WHY, SidePanel, prompt
 from fingerclass_gui.ui.layouts import hbox
 from fingerclass_gui.ui.widgets import guarded, reporting_errors
-
-_Shown = tuple[Edit, ViewAdjustment, Settings]
 
 
 class LabellingPage(QWidget):
@@ -37,7 +35,7 @@ class LabellingPage(QWidget):
         self.presenter = PrintPresenter(self.canvas)
         self.presenter.tones.changed.connect(self._show_prompt)
         self._reference: AnyClass | None = None
-        self._shown_with: _Shown | None = None
+        self._shown_with: tuple[Edit, Settings] | None = None
         self._asking_why = False
         self.question: keypad.DetailQuestion | None = None
         self._keypads = keypad.keypads(lambda key: guarded(self, partial(self._click, key))())
@@ -58,16 +56,15 @@ class LabellingPage(QWidget):
         """Show the print again if it was corrected, or the settings changed, since it was shown."""
         if self._shown_with != self._edit_and_settings():
             self.take(self.sitting)
+        elif self.canvas.editor:
+            self.presenter.follow_adjustments()
+            self._show_prompt()
 
-    def _edit_and_settings(self) -> _Shown | None:
+    def _edit_and_settings(self) -> tuple[Edit, Settings] | None:
         if not self.sitting or self.sitting.current is None:
             return None
         case = self.sitting.case
-        return (
-            case.prints.edit(self.sitting.current),
-            case.prints.view(self.sitting.current),
-            case.settings,
-        )
+        return case.prints.edit(self.sitting.current), case.settings
 
     def press(self, key: str) -> None:
         """Give a key's class or, once something is asked, its answer to that."""
@@ -172,8 +169,9 @@ class LabellingPage(QWidget):
             return
         if isinstance(class_, Primary) and self.sitting.session.level is Level.SECONDARY:
             try:
-                shown = tuple(map(editor.frame.displayed_mark, editor.marks))
-                class_ = with_suffix(class_, shown, editor.print.mm_per_pixel)
+                upright = replace(editor.frame, turn=editor.turn)  # even while shown as scanned
+                marks = tuple(map(upright.displayed_mark, editor.marks))
+                class_ = with_suffix(class_, marks, editor.print.mm_per_pixel)
             except ValueError as error:
                 self.side.status.say(str(error), "warning")
                 return
