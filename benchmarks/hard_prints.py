@@ -81,8 +81,7 @@ class Outcome(NamedTuple):
     @property
     def named(self) -> list[str | None]:
         """The class that was given, and its references."""
-        references = self.record.get("references") or [self.record["reference"]]
-        return [self.record["pattern"], *references]
+        return [self.record["pattern"], *self.record["references"]]
 
     @property
     def sure(self) -> bool:
@@ -90,12 +89,12 @@ class Outcome(NamedTuple):
 
     @property
     def turn_is_right(self) -> bool:
-        found = self.record.get("upright_turn")
+        found = self.record["upright_turn"]
         return found is not None and abs((found - self.turn + 180) % 360 - 180) <= TURN_TOLERANCE
 
     def __str__(self) -> str:
         said = " ".join(str(each) for each in self.named if each) or self.record["reason"]
-        turns = f"turn {self.turn:.0f}, found {self.record.get('upright_turn')}"
+        turns = f"turn {self.turn:.0f}, found {self.record['upright_turn']}"
         truth, sure = " ".join(self.source.truths), "SURE" if self.sure else "flagged"
         return f"{self.source.path.stem} ({truth}): {said}, {sure}, {turns}"
 

@@ -40,7 +40,6 @@ QUALITY_SIGMA = 2.0  # cells
 FAINT_HEIGHT = (
     0.75  # over a whole print: most inked and live prints have more, and most latents less
 )
-FULL_HEIGHT = 0.9  # below this, a faint print's quality falls with it
 MIN_KEPT = 0.9  # of the waves; with less, the strokes were thin ridges or furrows, and stay
 LEVELLING_SIGMA = 1.5  # cells
 LEVELLING_FLOOR = 0.15
@@ -110,7 +109,7 @@ def _restored(faint: RidgeMap, analysis: Analysis) -> RidgeMap:
     height = blur(grid.per_cell(np.abs(waves)), LEVELLING_SIGMA)
     gain = cv2.resize((1 + LEVELLING_FLOOR) / (height + LEVELLING_FLOOR), ridges.shape[::-1])
     waves = _gabor(-waves.real * gain, faint.field, period, faint.mask)
-    quality = faint.quality * np.minimum(height / FULL_HEIGHT, 1)
+    quality = faint.quality * np.minimum(height / FAINT_HEIGHT, 1)
     return RidgeMap(waves, faint.field, period, quality, faint.mask)
 
 

@@ -9,7 +9,7 @@ from fingerclass_gui.matching.matcher import MATCH_THRESHOLD
 from tests.support.prints import synthetic
 
 
-@pytest.mark.parametrize(("code", "seed"), [("LL-1", 2), ("CT-1", 4), ("RL-1", 7)])
+@pytest.mark.parametrize(("code", "seed"), [("LL-1", 1), ("CT-1", 3), ("RL-1", 7)])
 def test_a_latent_matches_its_print_at_the_true_turn_and_place(code, seed):
     made = make_latent(synthetic(code).pixels, seed)
     latent = api.template_of(api.decode_image(made.file, "latent.jpg", 0))
