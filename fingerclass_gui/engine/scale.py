@@ -58,7 +58,9 @@ def with_own_scale(print_: Print) -> Print:
     if not _is_coarse_plate(print_):
         return print_
     spacing = ridge_spacing(print_.pixels)
-    return replace(print_, ppi=_ppi_for(spacing.period)) if spacing else print_
+    if not spacing or spacing.support < SMALL_FRAME_SUPPORT:
+        return print_
+    return replace(print_, ppi=_ppi_for(spacing.period))
 
 
 def other_scales(image: Print) -> list[float]:

@@ -262,3 +262,14 @@ def test_real_slaps_that_are_turned_keep_their_fingers(shared, name, degrees):
         else:
             assert [one.position for one in prints] == [one.position for one in split(image)]
             assert all(is_turned_back(one, degrees, 45) for one in prints)
+
+
+@pytest.mark.parametrize("degrees", [0, 185])
+def test_a_real_card_with_strips_of_joint_under_its_rolled_prints(shared, degrees):
+    content = (shared / "formats" / "an2" / "type-4-tpcard.an2").read_bytes()
+    images = [image.pixels for image in decode_images(content, "card.an2").images]
+    sheet = np.full((2504, 4020), PAPER, np.uint8)
+    for number, pixels in enumerate(images[:10]):
+        sheet[number // 5 * 752 :, number % 5 * 804 :][: len(pixels), : pixels.shape[1]] = pixels
+    sheet[1504:, :3984] = np.hstack(images[10:])
+    assert [one.position for one in split(Print(turned(sheet, degrees)))][:10] == [*range(1, 11)]

@@ -26,6 +26,7 @@ JOINT_SPLAY = 0.15  # mm aside for each mm down, since that axis is known to ten
 JOINT_STRAIGHTNESS = 0.72  # a joint's ridges are straighter than those of most plain arches
 JOINT_SHARE = 0.85  # of its fingertip's area: a print in the next row is about as large
 ROW_OF_FIVE = 5
+ROLLED_SHARE = 0.22  # of the fifth largest patch: the strip of joint under a rolled print has less
 BOX_PITCH_MM = (24.0, 56.0)  # a card's boxes are 40 mm wide, and an estimated scale is rough
 CARD_PLAIN_ROW = SLAP_FINGERS[14] + SLAP_FINGERS[15] + SLAP_FINGERS[13]  # from left to right
 
@@ -56,12 +57,9 @@ def slap_fingertips(patches: Sequence[Patch], *, one_row: bool) -> list[Fingerti
 
 def page_fingertips(patches: Sequence[Patch], missing: Sequence[int]) -> list[Fingertip]:
     """A page's prints in reading order, with positions only on a card, which lacks `missing`."""
+    if card := _card_fingertips(patches, missing):
+        return card
     rows = _rows([Fingertip(patch) for patch in patches])
-    if len(rows) >= 2 and all(map(_is_rolled_row, rows[:2])):
-        below = slap_fingertips([finger.tip for row in rows[2:] for finger in row], one_row=True)
-        below.sort(key=lambda finger: finger.tip.centre.real)
-        present = [position for position in CARD_PLAIN_ROW if position not in missing]
-        return with_positions(rows[0] + rows[1], TEN_FINGERS) + with_positions(below, present)
     if are_plain(patches):
         # Slaps need not share a row or a lean, but their joints are no prints.
         found = slap_fingertips(patches, one_row=False)
@@ -80,6 +78,19 @@ def are_plain(patches: Sequence[Patch]) -> bool:
     """Whether most of the patches that cannot be joints are plain fingers."""
     curved = [patch for patch in patches if patch.straightness <= JOINT_STRAIGHTNESS]
     return sum(map(_is_plain, curved)) > len(curved) / 2
+
+
+def _card_fingertips(patches: Sequence[Patch], missing: Sequence[int]) -> list[Fingertip]:
+    """Two rows of five rolled prints and the plain ones under them, or none if it is no card."""
+    usual_mm2 = sorted(patch.area_mm2 for patch in patches)[-ROW_OF_FIVE:][0]
+    rows = _rows([Fingertip(one) for one in patches if one.area_mm2 > ROLLED_SHARE * usual_mm2])
+    if len(rows) < 2 or not all(map(_is_rolled_row, rows[:2])):
+        return []
+    first, second = (np.mean([finger.tip.centre.imag for finger in row]) for row in rows[:2])
+    plain = [patch for patch in patches if patch.centre.imag > second + (second - first) / 2]
+    below = sorted(slap_fingertips(plain, one_row=True), key=lambda finger: finger.tip.centre.real)
+    present = [position for position in CARD_PLAIN_ROW if position not in missing]
+    return with_positions(rows[0] + rows[1], TEN_FINGERS) + with_positions(below, present)
 
 
 def _is_plain(patch: Patch) -> bool:
