@@ -158,6 +158,7 @@ def test_the_resources_that_the_work_reads_are_those_digested(tmp_path, work, di
 (print_,), steps = api.read_prints(sys.argv[1]), [set()]
 sys.addaudithook(lambda event, details: event == "open" and steps[-1].add(str(details[0])))
 {work}
+api.analyse(api.Print(print_.pixels // 255))  # no clean print, so the ridge network reads it
 steps.append(set())
 {digest}
 print(json.dumps([sorted(one for one in each if str(MODELS.parent) in one) for each in steps]))
