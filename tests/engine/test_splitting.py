@@ -253,7 +253,7 @@ def test_real_cards_that_are_turned(shared, name):
 
 
 @pytest.mark.parametrize("name", ["type-4-14-slaps.an2", "valid1.8.an2"])
-@pytest.mark.parametrize("degrees", [90, 180, 270])
+@pytest.mark.parametrize("degrees", [90, 180, 270, 315])
 def test_real_slaps_that_are_turned_keep_their_fingers(shared, name, degrees):
     for image in decode_images((shared / "formats" / "an2" / name).read_bytes(), name).images:
         prints = split(replace(image, pixels=turned(image.pixels, degrees)))

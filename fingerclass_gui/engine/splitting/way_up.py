@@ -34,16 +34,22 @@ MARGIN_MM = 1.2
 def likeliest_layout(image: Print, layouts: list[Layout]) -> tuple[Layout, bool]:
     """The layout that is upright, and whether that is sure."""
     headings = np.array([layout.heading for layout in layouts])
+    # The prints may point in a way that no layout has, and then none is sure.
+    others = TURNS[_apart(TURNS, headings[:, None]).min(axis=0) > SAME_WAY]
+    headings = np.concatenate([headings, others])
     alike = _apart(headings, headings[:, None]) < SAME_WAY
-    chances = np.array([_odds_before_prints(image, layout) for layout in layouts])
-    chances /= alike.sum(axis=1)  # a way up is no likelier for having two layouts
+    chances = np.ones(len(headings))
+    chances[: len(layouts)] = [_odds_before_prints(image, layout) for layout in layouts]
+    # A way up is no likelier for having two layouts.
+    for kind in (np.s_[: len(layouts)], np.s_[len(layouts) :]):
+        chances[kind] /= alike[kind, kind].sum(axis=1)
     chances /= chances.sum()
     for count, evidence in enumerate(_poses(image, layouts), start=1):
         chances *= _likelihoods(evidence, headings)
         chances /= chances.sum()
         if count >= MAX_PRINTS or (count >= MIN_PRINTS and (alike @ chances).max() > SETTLED):
             break
-    best = int(chances.argmax())
+    best = int(chances[: len(layouts)].argmax())
     return layouts[best], bool(alike[best] @ chances > SURE)
 
 
