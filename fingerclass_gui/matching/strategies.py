@@ -21,7 +21,7 @@ MIN_ROWS = 32  # rows: fewer take no less time
 LIKELY, POSSIBLE = 3.0, -4.0
 
 # The log of how much commoner the evidence is among mates, as benchmarks/likelihood.py fits it.
-WEIGHTS, INTERCEPT = np.array([13.2, 1.1, -27.6], np.float32), -3.6
+WEIGHTS, INTERCEPT = np.array([15.9, 1.0, -31.0], np.float32), -5.5
 MISCLASSED = 0.05  # added to the chance of one class, since a model can be sure and wrong
 MAX_PERIOD_GAP = 0.12  # a mate's is seldom more, but it can be where a file's resolution is wrong
 USUAL_PERIOD_GAP = 0.03  # between mates; it stands in where a resolution is a guess

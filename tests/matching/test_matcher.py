@@ -51,7 +51,10 @@ def places(template, chosen):
 def test_one_extra_ridge_is_one_minutia_that_points_along_it(extra, direction, ppi):
     y, x = (np.indices((300 * ppi // 500,) * 2) + 0.5) * 500 / ppi
     phase = 2 * np.pi * (y - 150) / 9 + extra * np.arctan2(y - 150, x - 130)
-    found = [of((128 + 100 * ink * np.cos(phase)).astype("u1"), ppi).minutiae for ink in (1, -1)]
+    # Straight ridges are no print, so the area is drawn.
+    area = api.DrawnArea().adding([(0, 0), (999, 0), (999, 999), (0, 999)])
+    images = ((128 + 100 * ink * np.cos(phase)).astype("u1") for ink in (1, -1))
+    found = [template_of(api.Print(image, ppi, area=area)).minutiae for image in images]
     for (minutia,) in found:
         assert np.hypot(minutia.x * 500 / ppi - 130, minutia.y * 500 / ppi - 150) < 2.5
         assert np.cos(np.radians(minutia.direction - direction)) > 0.99
