@@ -12,6 +12,8 @@ from skimage.morphology import thin
 
 from fingerclass_gui import api
 from fingerclass_gui.api import Secondary, Strategy, match, template_of
+from fingerclass_gui.engine import pipeline
+from fingerclass_gui.engine.ridges.field import by_gradients
 from fingerclass_gui.matching import strategies
 from fingerclass_gui.matching.matcher import MATCH_THRESHOLD, match_scores
 from fingerclass_gui.matching.minutiae import THINNING_ROUNDS, thinned
@@ -48,13 +50,12 @@ def places(template, chosen):
 
 @pytest.mark.parametrize(("extra", "direction"), [(1, 0), (-1, 180)])
 @pytest.mark.parametrize("ppi", [500, 1000])
-def test_one_extra_ridge_is_one_minutia_that_points_along_it(extra, direction, ppi):
+def test_one_extra_ridge_is_one_minutia_that_points_along_it(extra, direction, ppi, monkeypatch):
+    # The ridge network takes straight lines for no print.
+    monkeypatch.setattr(pipeline, "find_ridges", lambda _, *given: by_gradients(*given))
     y, x = (np.indices((300 * ppi // 500,) * 2) + 0.5) * 500 / ppi
     phase = 2 * np.pi * (y - 150) / 9 + extra * np.arctan2(y - 150, x - 130)
-    # Straight ridges are no print, so the area is drawn.
-    area = api.DrawnArea().adding([(0, 0), (999, 0), (999, 999), (0, 999)])
-    images = ((128 + 100 * ink * np.cos(phase)).astype("u1") for ink in (1, -1))
-    found = [template_of(api.Print(image, ppi, area=area)).minutiae for image in images]
+    found = [of((128 + 100 * ink * np.cos(phase)).astype("u1"), ppi).minutiae for ink in (1, -1)]
     for (minutia,) in found:
         assert np.hypot(minutia.x * 500 / ppi - 130, minutia.y * 500 / ppi - 150) < 2.5
         assert np.cos(np.radians(minutia.direction - direction)) > 0.99
