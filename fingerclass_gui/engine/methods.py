@@ -3,7 +3,7 @@
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from fingerclass_gui.domain.classes import Pattern, Secondary
+from fingerclass_gui.domain.classes import Basic, Pattern, Secondary
 from fingerclass_gui.domain.points import Kind, Mark
 from fingerclass_gui.domain.rules import DECISION_STEP, MODEL_STEP, Refusal, Rule, Step
 from fingerclass_gui.domain.settings import AnyMethod, Method, Settings, Thresholds, methods_of
@@ -12,11 +12,17 @@ from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.models.ensemble import Ensemble, Prediction, StagePrediction
 from fingerclass_gui.engine.models.files import model_of
 from fingerclass_gui.engine.rules.checks import CHECK_MEASURES, check_tree
-from fingerclass_gui.engine.rules.doubts import CLEAR_STRENGTH, Doubt, rule_doubts
+from fingerclass_gui.engine.rules.doubts import (
+    CLEAR_STRENGTH,
+    ENDS_EARLY,
+    Doubt,
+    ends_early,
+    rule_doubts,
+)
 from fingerclass_gui.engine.rules.flow import FLOW_MEASURES, flow_tree
 from fingerclass_gui.engine.rules.landmarks import Landmarks, landmarks_of
 from fingerclass_gui.engine.rules.published import PUBLISHED_MEASURES, published_tree, secondary_for
-from fingerclass_gui.engine.rules.quality import needed_confidence
+from fingerclass_gui.engine.rules.quality import is_partial, needed_confidence
 from fingerclass_gui.engine.rules.walk import Measures, walk
 
 RULE_METHODS = (Method.PUBLISHED, Method.FLOW)
@@ -107,7 +113,8 @@ def _by_auto(landmarks: Landmarks, thresholds: Thresholds) -> Verdict:
         outcome = "The rules decide: two clear cores and deltas make a whorl."
         return _decided(_doubted(rules, doubt, model), outcome)
     # Otherwise the rules never mended the model's class in cross-validation, but find its errors.
-    if model.primary is not rules.primary and not rules.doubts:
+    # On a partial print they lack the points that they go by.
+    if model.primary is not rules.primary and not (rules.doubts or is_partial(landmarks.analysis)):
         doubt = f"The rules say {rules_say}, and raise no doubt of their own."
         model = _doubted(model, doubt, rules)
     return _decided(model, f"The model decides, against the rules’ {rules_say}.")
@@ -156,7 +163,7 @@ def _with_prediction(landmarks: Landmarks, verdict: Verdict) -> Verdict:
     probabilities = _rounded(prediction.probabilities)
     confidence = probabilities[prediction.pattern]
     doubt = f"The model is only {confidence_words(confidence)} sure."
-    return replace(
+    verdict = replace(
         verdict,
         secondary=secondary_for(prediction.pattern, landmarks, verdict.thresholds),
         reference=next(iter(prediction.references), None),
@@ -167,6 +174,9 @@ def _with_prediction(landmarks: Landmarks, verdict: Verdict) -> Verdict:
         probabilities=probabilities,
         model_sha256=model.sha256,
     )
+    if verdict.basic is Basic.LOOP and is_partial(landmarks.analysis) and ends_early(landmarks):
+        return replace(verdict, doubts=(*verdict.doubts, ENDS_EARLY), reference=Pattern.WHORL)
+    return verdict
 
 
 def _prediction(model: Ensemble, analysis: Analysis, turn: float | None) -> Prediction:

@@ -24,9 +24,9 @@ from fingerclass_gui.engine.ridges.grid import Real
 # Of a hundred fingers, in the order of `PATTERNS`. The loops are averaged, so that a mirror image
 # only swaps them.
 FREQUENCIES = (3.7, 2.9, 32.75, 32.75, 27.9)
-# In cross-validation, half their weight gains as much on a real population as the whole does, and
-# loses none of the arches that the whole does.
-FREQUENCY_WEIGHT = 0.5
+# The power to which they are raised. In cross-validation this gains most of what a real population
+# can, and their full weight calls a third of the tented arches that have no reference loops.
+FREQUENCY_WEIGHT = 0.3
 MAX_FEATURE = 1e4  # a trained network's stay under a hundred
 
 

@@ -1,6 +1,6 @@
 """A print's ridge area and flow: by gradients where the print is clean, and else by a network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,10 @@ from fingerclass_gui.engine.ridges.orientation import local_flow
 from fingerclass_gui.engine.ridges.segmentation import Foreground
 
 MIN_CLEAN = 0.9  # the pose network's probability: the other network costs only time
+MIN_CONFIDENCE = 0.95  # of the way up: a whole print leaves no doubt, and rings do
+MAX_USUAL_MM2 = 1000.0  # few rolled prints are larger
+MIN_SHARED = 0.6  # of the gradients' foreground
+MIN_FINGER = 0.3  # the pose network's probability that a learned flow is a print's
 MIN_CLEAR_MM2 = 45.0  # fourteen ridges square; about 1% of rolled and flat prints show less
 
 
@@ -44,15 +48,21 @@ class RidgeField:
 def find_ridges(working: Real, enhanced: EnhancedRidges, drawn: Mask | None = None) -> RidgeField:
     """The ridges of a working image, within the cells that a person has `drawn`, if any."""
     ridges = by_gradients(enhanced, drawn)
-    clear_mm2, pose = ridges.foreground.clear_mm2, ridges.pose
-    clean = ridges.foreground.fingers == 1 and pose is not None and pose.clean >= MIN_CLEAN
-    if clean and clear_mm2 >= MIN_CLEAR_MM2:
+    foreground, pose = ridges.foreground, ridges.pose
+    clean = foreground.fingers == 1 and pose is not None and pose.clean >= MIN_CLEAN
+    usual = foreground.clear_mm2 >= MIN_CLEAR_MM2 and foreground.area_mm2 <= MAX_USUAL_MM2
+    if pose and clean and usual and pose.confidence >= MIN_CONFIDENCE:
         return ridges
     flow, probability = learned_flow(working)
-    foreground = segmentation.learned_foreground(flow, probability, drawn)
-    if clean and clear_mm2 > foreground.clear_mm2:  # smudged, and no plainer to the network
-        return ridges
-    return RidgeField(foreground, flow, np.abs(flow) * probability)
+    found = segmentation.learned_foreground(flow, probability, drawn)
+    learned = RidgeField(found, flow, np.abs(flow) * probability)
+    # Rings and fans have the flow of a print too, so the network must see ridges there.
+    shared = np.count_nonzero(found.mask & foreground.mask)
+    if clean and found.clear_mm2 and shared >= MIN_SHARED * np.count_nonzero(foreground.mask):
+        return ridges if foreground.clear_mm2 > min(MIN_CLEAR_MM2, found.clear_mm2) else learned
+    if drawn is None and found.fingers == 1 and learned.pose and learned.pose.clean < MIN_FINGER:
+        return replace(learned, foreground=replace(found, fingers=0))
+    return learned
 
 
 def by_gradients(enhanced: EnhancedRidges, drawn: Mask | None = None) -> RidgeField:

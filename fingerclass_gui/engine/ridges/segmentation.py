@@ -27,7 +27,7 @@ CLEAR_RADIUS = 4  # cells: four ridges abreast
 
 # The network's answers.
 LIKELY_PROBABILITY = 0.6
-SURE_PROBABILITY = 0.95
+SURE_PROBABILITY = 0.98
 SURE_LENGTH = 0.62  # of its flow: it expects to be off by under 18°
 RIVAL_SHARE = 0.5  # of the clear ridges of the best area: another with as many is a second print
 

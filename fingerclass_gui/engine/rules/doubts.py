@@ -36,6 +36,7 @@ FLOW_CONFIDENCE = 0.96  # the share right of training prints that raise no doubt
 
 _LEFT, _RIGHT = Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP
 _OTHER_LOOP = {_LEFT: _RIGHT, _RIGHT: _LEFT}
+ENDS_EARLY = "The print ends just past the core, so a whorl’s second core could lie beyond it."
 
 # The FBI's details.
 FAINT_STRENGTH = 0.22  # counts from fainter points often differ between two impressions
@@ -64,6 +65,12 @@ def rule_doubts(
         doubts, undoubted = list(_flow_doubts(landmarks, pattern, steps)), FLOW_CONFIDENCE
         doubts.sort(key=lambda doubt: doubt.share_right)
     return doubts, min((doubt.share_right for doubt in doubts), default=undoubted)
+
+
+def ends_early(landmarks: Landmarks) -> bool:
+    """Whether a lone core's axis leaves the print before a whorl's second core would be met."""
+    lone = len(landmarks.cores) == 1 and not landmarks.deltas
+    return lone and len(landmarks.axis.line) * LINE_STEP * CELL_MM < SHORT_AXIS_MM
 
 
 def faint_point_doubts(marks: Iterable[Mark]) -> list[str]:
@@ -160,8 +167,8 @@ def _axis_doubts(landmarks: Landmarks, pattern: Pattern, steps: dict[str, Step])
         yield Doubt(0.75, sentence, _likeliest_loop(landmarks))
     elif steps["curl"].value > NEARLY_CURLED:
         yield Doubt(0.3, "The axis curls much as in a whorl.", Pattern.WHORL)
-    if "course" in steps and len(landmarks.axis.line) * LINE_STEP * CELL_MM < SHORT_AXIS_MM:
-        yield Doubt(0.7, "Little of the print shows below the core.", Pattern.WHORL)
+    if "course" in steps and ends_early(landmarks):
+        yield Doubt(0.7, ENDS_EARLY, Pattern.WHORL)
     if "course" in steps and abs(steps["course"].value) < CLOSE_COURSE:
         sentence = "The axis runs almost straight down, so a tilt could change its side."
         yield Doubt(0.7, sentence, _OTHER_LOOP[pattern])

@@ -13,7 +13,9 @@ from fingerclass_gui.domain.scale import STANDARD_PPI, PpiSource
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
 
-WEAK_PRINT_CONFIDENCE = 0.975  # what a verdict on a print with any weakness needs, to be sure
+# What a model needs, to be sure. In cross-validation, each leaves under 1% sure and wrong.
+PARTIAL_CONFIDENCE = 0.85  # the networks learned from partial prints, and allow for what is missing
+UNCLEAR_CONFIDENCE = 0.96  # of a latent, or a coarse image
 MIN_COVERAGE = 0.8  # of the pattern area: 97% of rolled prints show more
 SCANT_CLEAR_MM2 = 25.0  # ten ridges square
 SCANT_CLEAR_SHARE = 0.2  # of the foreground; about 1% of rolled prints have less
@@ -38,17 +40,18 @@ _UNMIRRORED_PHOTOGRAPH = (
 
 def needed_confidence(analysis: Analysis) -> float:
     """The least confidence, from 0 to 1, that the print's weaknesses ask of a sure verdict."""
-    return WEAK_PRINT_CONFIDENCE if any(_weaknesses(analysis)) else 0.0
+    return max((needed for needed, _ in _weaknesses(analysis)), default=0.0)
 
 
 def with_quality_doubts(verdict: Verdict, analysis: Analysis) -> Verdict:
-    """The verdict with the print's own doubts, and its weaknesses unless it is sure enough."""
+    """The verdict with the print's own doubts, and the weaknesses that no model outweighs."""
     if not verdict.pattern:
         return verdict
     found = tuple(_doubts(analysis))
-    if (verdict.confidence or 0) < WEAK_PRINT_CONFIDENCE:
-        found += tuple(_weaknesses(analysis))
-        if _is_partial(analysis) and not verdict.probabilities:
+    by_model = (verdict.probabilities and verdict.confidence) or 0
+    if by_model < needed_confidence(analysis):
+        found += tuple(sentence for _, sentence in _weaknesses(analysis))
+        if is_partial(analysis) and not verdict.probabilities:
             rivals = _WITH_MORE_POINTS.get(verdict.pattern, ())
             reference = verdict.reference or next(iter(rivals), None)
             verdict = replace(verdict, reference=reference, rivals=rivals)
@@ -70,20 +73,22 @@ def _doubts(analysis: Analysis) -> Iterator[str]:
         yield f"The evidence is weak: only {foreground.clear_mm2:.0f} mm² shows clear ridges."
 
 
-def _weaknesses(analysis: Analysis) -> Iterator[str]:
+def _weaknesses(analysis: Analysis) -> Iterator[tuple[float, str]]:
+    """The confidence that each asks for, and its sentence."""
     print_, foreground = analysis.print, analysis.foreground
-    if analysis.pose and _is_partial(analysis):
+    if analysis.pose and is_partial(analysis):
         shown = round(analysis.pose.coverage, 1)
-        yield f"The print is partial: about {shown:.0%} of its pattern area shows."
+        yield PARTIAL_CONFIDENCE, f"It is partial: about {shown:.0%} of its pattern area shows."
     if is_latent(print_.impression):
-        yield "The file calls it a latent, which may be distorted."
+        yield UNCLEAR_CONFIDENCE, "The file calls it a latent, which may be distorted."
     elif foreground.learned and not _is_scant(analysis):
-        yield "The ridges are faint, smudged or on a marked ground."
+        yield UNCLEAR_CONFIDENCE, "The ridges are faint, smudged or on a marked ground."
     if print_.ppi_source is PpiSource.ESTIMATED and print_.ppi < STANDARD_PPI:
-        yield "The image is coarse and its scale a guess: a single recurve may not show."
+        yield UNCLEAR_CONFIDENCE, "The image is coarse and its scale a guess: detail may not show."
 
 
-def _is_partial(analysis: Analysis) -> bool:
+def is_partial(analysis: Analysis) -> bool:
+    """Whether so much of the pattern area is off the print that a point may be."""
     return analysis.pose is not None and analysis.pose.coverage < MIN_COVERAGE
 
 

@@ -193,6 +193,20 @@ def _powder(rng: Generator) -> Plane:
     return np.asarray(np.clip(2 * specks, 0, 1))
 
 
+def _curved(rng: Generator) -> Plane:
+    """Streaks or lines that circle a centre, leave it or wander, as on spun metal or in fur."""
+    draw = (_brushed, _brushed, _brushed, _fibres, _hatching)[rng.integers(5)]
+    layer, kind = draw(rng).astype(np.float32), rng.random()
+    places = (_X + 1j * _Y - _anywhere(rng)) + rng.choice([0, 25]) * smooth_noise(rng, 250)
+    if draw is not _hatching and kind < 0.4:
+        x, y = _X, _Y + rng.uniform(25, 70) * smooth_noise(rng, rng.uniform(200, 450))
+    else:
+        x, y = np.angle(places) * rng.uniform(60, 200), np.abs(places)
+        x, y = (y, x) if kind > 0.85 else (x, y)
+    maps = x.astype(np.float32), y.astype(np.float32)
+    return np.asarray(cv2.remap(layer, *maps, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT))
+
+
 def _lines(level: NDArray[np.floating], pitch: float, width: float) -> Plane:
     """Ink along every contour of `level` that is a whole number of pitches."""
     distance = np.abs((level + pitch / 2) % pitch - pitch / 2)
@@ -219,5 +233,5 @@ PRINTING: tuple[Layer, ...] = (
 TEXTURES: tuple[Layer, ...] = (
     *(_guilloche, _guilloche, _guilloche, _hatching, _halftone, _halftone, _weave, _weave),
     *(_brushed, _brushed, _wood, _wood, _fibres, _fibres, _grain, _grain, _powder, _powder),
-    *(_mottle, _mottle, _mottle, _heap, _heap, _heap),
+    *(_mottle, _mottle, _mottle, _heap, _heap, _heap, _curved, _curved, _curved, _curved),
 )

@@ -117,7 +117,7 @@ class LatentMaker:
             ink, mask = blur(ink, 3.0) * (rng.random() < 0.3), mask * 0
         light = 1 - contrast * ink
         if not plain:
-            ground = self._ground(side, contrast)
+            ground = self._ground(side, contrast, bare=kind < BARE_SHARE / 2)
             around = blur(ground[::STRIDE, ::STRIDE].copy(), 2.0)
             light, mask = light * ground, mask * np.clip(around / HIDDEN_BELOW - 1, 0, 1)
         return MadeLatent(self._scanned(light, contrast), field, weight * mask, mask)
@@ -173,11 +173,11 @@ class LatentMaker:
             ink = ink + patches * (blur(ink, 2.0) * rng.uniform(0.3, 1.6) - ink)
         return np.asarray(ink, np.float32)
 
-    def _ground(self, side: int, contrast: float) -> Real:
-        """The share of the light that the ground gives back."""
+    def _ground(self, side: int, contrast: float, *, bare: bool) -> Real:
+        """The share of the light that the ground gives back. A `bare` one is texture alone."""
         rng = self._rng
         light = 1 + rng.uniform(0, 0.08) * self._any(self._clouds, side)
-        for _ in range(rng.choice([0, 1, 1, 1, 2])):
+        for _ in range(max(bare, rng.choice([0, 1, 1, 1, 2]))):
             strength = 0.22 * contrast * log_uniform(rng, *TEXTURE_STRENGTH)
             texture = strength * self._any(self._textures, side)
             if rng.random() < 0.3:
@@ -185,7 +185,7 @@ class LatentMaker:
                     0.5 + log_uniform(rng, 0.5, 20) * self._any(self._clouds, side), 0, 1.5
                 )
             light *= 1 - texture.clip(-1, 0.9)
-        for _ in range(rng.choice([0, 1, 1, 2, 2, 3])):
+        for _ in range(0 if bare else rng.choice([0, 1, 1, 2, 2, 3])):
             light *= 1 - rng.uniform(0.12, 0.95) * self._any(self._printing, side)
         return np.asarray(light, np.float32)
 
