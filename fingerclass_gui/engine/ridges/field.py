@@ -56,6 +56,8 @@ def find_ridges(working: Real, enhanced: EnhancedRidges, drawn: Mask | None = No
     flow, probability = learned_flow(working)
     found = segmentation.learned_foreground(flow, probability, drawn)
     learned = RidgeField(found, flow, np.abs(flow) * probability)
+    if drawn is not None and found.clear_mm2 < min(MIN_CLEAR_MM2, foreground.clear_mm2):
+        return ridges  # the network gives no direction where it sees no print
     # Rings and fans have the flow of a print too, so the network must see ridges there.
     shared = np.count_nonzero(found.mask & foreground.mask)
     if clean and found.clear_mm2 and shared >= MIN_SHARED * np.count_nonzero(foreground.mask):

@@ -115,7 +115,7 @@ def joined(patches: Iterable[Patch]) -> Patch:
 
 
 def parted(patch: Patch) -> Iterator[Patch]:
-    """An upright patch, or the prints that touch side by side in it, parted where it is thinnest."""
+    """An upright patch, or the prints that touch side by side in it, parted at their neck."""
     columns = np.round((patch.places.real - patch.places.real.min()) / STEP_MM).astype(int)
     # The places of a turned patch fall unevenly into columns.
     heights = np.convolve(np.bincount(columns), [0.25, 0.5, 0.25], "same")
