@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.accuracy import MIRRORED
-from benchmarks.models import right, tilted
+from benchmarks.accuracy import MIRRORED, tilted
+from benchmarks.models import right
 from fingerclass_gui import api
 from fingerclass_gui.engine.models.archive import SHIPPED_FOLDER
 from fingerclass_gui.engine.models.files import SHIPPED_NAMES, load_model
