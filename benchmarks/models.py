@@ -60,7 +60,8 @@ def out_of_fold(work: Path) -> None:
             shares = ({one: float(row[one]) for one in Pattern} for row in rows)
             looks = [StagePrediction("", each, threshold) for each in shares]
             report(f"{name}, out of fold, {', '.join(collections)}", rows, looks)
-            print(f"  weighted to real frequencies, right {_as_in_people(rows, looks):.1%}")
+            if collections == COLLECTIONS:
+                print(f"  weighted to real frequencies, right {_as_in_people(rows, looks):.1%}")
 
 
 def _as_in_people(rows: list[Row], looks: list[StagePrediction]) -> float:

@@ -8,7 +8,7 @@ from fingerclass_gui.domain.rules import TURN_STEP, ShapeKind, Step, TraceShape,
 from fingerclass_gui.domain.verdict import Verdict, confidence_words
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.models.pose import USUAL_TILT, Pose
-from fingerclass_gui.engine.rules.checks import MIN_RIDGE_AREA_MM2
+from fingerclass_gui.engine.ridges.field import MIN_RIDGE_AREA_MM2
 from fingerclass_gui.engine.rules.landmarks import Landmarks
 
 SURE_FROM = 0.9  # the probability from which a way up is taken as known

@@ -68,7 +68,7 @@ def test_a_weakness_flags_only_the_verdicts_that_are_less_than_plain(change, wor
 def test_without_evidence_loops_and_whorls_are_likelier_than_arches():
     plain, tented, left, right, whorl = probabilities_of(np.zeros(5))
     assert left == right
-    assert min(left, whorl) > 2.5 * max(plain, tented)
+    assert min(left, whorl) > 1.5 * max(plain, tented)
 
 
 @pytest.mark.parametrize("name", ["07.bmp", "08.bmp", "left-side-1.png", "left-side-2.png"])

@@ -19,6 +19,7 @@ MIN_CONFIDENCE = 0.95  # of the way up: a whole print leaves no doubt, and rings
 MAX_USUAL_MM2 = 1000.0  # few rolled prints are larger
 MIN_SHARED = 0.6  # of the gradients' foreground
 MIN_FINGER = 0.3  # the pose network's probability that a learned flow is a print's
+MIN_RIDGE_AREA_MM2 = 6.0  # five ridges square: a badly smudged print shows more, and is flagged
 MIN_CLEAR_MM2 = 45.0  # fourteen ridges square; about 1% of rolled and flat prints show less
 
 
@@ -58,9 +59,12 @@ def find_ridges(working: Real, enhanced: EnhancedRidges, drawn: Mask | None = No
     learned = RidgeField(found, flow, np.abs(flow) * probability)
     if drawn is not None and found.clear_mm2 < min(MIN_CLEAR_MM2, foreground.clear_mm2):
         return ridges  # the network gives no direction where it sees no print
+    if drawn is None and found.clear_mm2 < MIN_RIDGE_AREA_MM2:
+        # No print, but an examiner who sees one can still mark and count on it.
+        return replace(ridges, foreground=replace(foreground, clear_mm2=found.clear_mm2))
     # Rings and fans have the flow of a print too, so the network must see ridges there.
     shared = np.count_nonzero(found.mask & foreground.mask)
-    if clean and found.clear_mm2 and shared >= MIN_SHARED * np.count_nonzero(foreground.mask):
+    if clean and shared >= MIN_SHARED * np.count_nonzero(foreground.mask):
         return ridges if foreground.clear_mm2 > min(MIN_CLEAR_MM2, found.clear_mm2) else learned
     if drawn is None and found.fingers == 1 and learned.pose and learned.pose.clean < MIN_FINGER:
         return replace(learned, foreground=replace(found, fingers=0))

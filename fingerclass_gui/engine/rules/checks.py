@@ -1,10 +1,10 @@
 """The checks that every method makes first: whether there is one print, with a pattern area."""
 
 from fingerclass_gui.domain.rules import Branch, Node, Refusal, Rule, ShapeKind, TraceShape
+from fingerclass_gui.engine.ridges.field import MIN_RIDGE_AREA_MM2
 from fingerclass_gui.engine.rules.landmarks import Landmarks
 from fingerclass_gui.engine.rules.walk import Measurement, Measures, count_of
 
-MIN_RIDGE_AREA_MM2 = 6.0  # five ridges square: a badly smudged print shows more, and is flagged
 MIN_BEND = 8.0  # degrees per mm: less than the flattest arch, more than a joint or a tip's end
 MAX_TIP = 5.0  # per cent, by the pose network: whole plain arches have under 2
 
