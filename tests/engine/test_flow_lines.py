@@ -70,7 +70,7 @@ def test_flow_and_the_checks_alone_refuse_what_is_not_one_pattern(name):
     assert reason == api.decide(found, api.Settings(api.Method.FLOW)).reason
 
 
-@pytest.mark.parametrize(("code", "steps"), [("A-1", 5), ("LL-1", 2)])
+@pytest.mark.parametrize(("code", "steps"), [("A-1", 4), ("LL-1", 2)])
 def test_the_checks_alone_pass_a_pattern(code, steps):
     verdict = api.decide(analysis(code), api.Settings(api.Method.KNN))
     assert verdict.reason is None

@@ -46,7 +46,7 @@ def test_a_blind_picture_of_a_latent_shows_the_print_and_not_the_page(code):
     picture = blind_picture(found.print)
     shown = cv2.erode((picture.pixels == found.print.pixels).view("u1"), np.ones((3, 3))) > 0
     far = cv2.distanceTransform((made.mask == 0).view("u1"), cv2.DIST_L2, 3) > 100
-    if code == "RL-1":  # it lies wholly under text, which no blind picture shows
+    if code in ("A-1", "RL-1"):  # these lie under text, which no blind picture shows
         assert picture.why_no_print == LOOKS_LIKE_TEXT
     else:
         assert not picture.why_no_print

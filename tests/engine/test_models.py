@@ -14,6 +14,7 @@ from benchmarks.accuracy import MIRRORED, tilted
 from benchmarks.models import right
 from fingerclass_gui import api
 from fingerclass_gui.engine.models.archive import SHIPPED_FOLDER
+from fingerclass_gui.engine.models.ensemble import probabilities_of
 from fingerclass_gui.engine.models.files import SHIPPED_NAMES, load_model
 from fingerclass_gui.engine.models.network import ConvLayer, ConvNetwork
 from tests.support.prints import analysis, synthetic
@@ -68,11 +69,11 @@ def test_a_class_letter_on_the_card_is_not_read():
 
 @every_model
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (400, 400)])
-def test_a_blank_image_is_doubtful_and_favours_nothing(name, shape):
+def test_a_blank_image_is_doubtful_and_rests_on_the_frequencies(name, shape):
     prediction = predicted(np.full(shape, 255, np.uint8), name)
     assert prediction.doubtful
     assert not prediction.references
-    assert list(prediction.probabilities.values()) == pytest.approx([0.2] * 5)
+    assert list(prediction.probabilities.values()) == pytest.approx(probabilities_of(np.zeros(5)))
 
 
 def test_a_print_in_the_corner_of_a_page_is_judged_as_it_is_alone():

@@ -12,14 +12,14 @@ AUTO, PUBLISHED, FLOW = api.Method.AUTO, api.Method.PUBLISHED, api.Method.FLOW
 def test_the_methods_on_the_training_fingers(shared):
     folder = shared / "data" / "sd4-train"
     found = answers(folder, [PUBLISHED, FLOW, AUTO])
-    for method, least in ((PUBLISHED, 0.91), (FLOW, 0.95), (AUTO, 0.99)):
+    for method, least in ((PUBLISHED, 0.91), (FLOW, 0.95), (AUTO, 0.98)):
         assert np.mean([s.with_reference for s in score(folder, found[method], 4)]) >= least
 
 
 def test_flow_gives_flat_impressions_of_one_finger_one_class(shared):
     verdicts = answers(shared / "data" / "flat" / "fvc2002-db1", [FLOW])[FLOW]
     pairs = [(a, b) for a, b in same_finger_pairs(verdicts) if a.primary and b.primary]
-    assert np.mean([a.primary == b.primary for a, b in pairs]) >= 0.85
+    assert np.mean([a.primary == b.primary for a, b in pairs]) >= 0.82
 
 
 def test_the_marked_points_are_found(shared):

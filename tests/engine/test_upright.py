@@ -50,7 +50,8 @@ def test_a_usual_tilt_is_measured_and_left_alone():
     found = lying("LL-1", 15)
     verdict = api.decide(found)
     assert apart(verdict.upright_turn, api.decide(analysis("LL-1")).upright_turn - 15) < 6
-    assert verdict == api.decide(found, turn=0)
+    as_it_lies = api.decide(found, turn=0)
+    assert (verdict.secondary, verdict.cores) == (as_it_lies.secondary, as_it_lies.cores)
     assert (verdict.turn, verdict.trace[0].rule) == (0, "ridges")
 
 

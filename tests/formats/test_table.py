@@ -159,13 +159,18 @@ PLATES = {
 }
 
 
-def test_the_plates_give_six_prints_each_which_are_flagged_as_coarse_and_mostly_right(classify):
-    right = 0
+def test_the_plates_give_six_prints_each_of_which_the_sure_ones_are_nearly_all_right(classify):
+    right, sure = [], []
     for plate, answer in PLATES.items():
         prints = classify(f"fbi-book/fig{plate}.jpg")
-        assert column(prints, "needs_review") == [True] * 6
-        right += sum(answer in (one["pattern"], one["basic"]) for one in prints)
-    assert right >= 50  # of 60; the rest are small loops, sharp arches and small pockets
+        assert len(prints) == 6
+        right += [answer in (one["pattern"], one["basic"]) for one in prints]
+        sure += [
+            hit for hit, one in zip(right[-6:], prints, strict=True) if not one["needs_review"]
+        ]
+    assert sum(right) >= 54  # the rest are small loops, sharp arches and small pockets
+    assert len(sure) >= 30
+    assert sure.count(False) <= 1  # a central pocket too small for the ridge flow to show
 
 
 def test_a_scarred_pattern_is_flagged(classify):

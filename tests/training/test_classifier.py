@@ -45,7 +45,7 @@ def test_ten_right_answers_do_not_make_a_model_certain():
 def test_a_warped_flow_still_runs_along_the_warped_ridges(monkeypatch):
     """The ridges are level, so in a view they are the contours of the row that was sampled."""
     monkeypatch.setattr(augmentation, "flow_channels", lambda flow: flow)
-    for name in ("FLAT_SHARE", "SMUDGE_SHARE"):
+    for name in ("SMOOTH_SHARE", "SMUDGE_SHARE"):
         monkeypatch.setattr(augmentation, name, 0)
     monkeypatch.setattr(augmentation, "SQUEEZE_SPREAD", 0.15)
     sampled = []

@@ -16,8 +16,9 @@ from fingerclass_gui.engine.ridges.segmentation import Foreground
 
 MIN_CLEAN = 0.9  # the pose network's probability: the other network costs only time
 MIN_CONFIDENCE = 0.95  # of the way up: a whole print leaves no doubt, and rings do
+MIN_SHOWN = 0.5  # of the pattern area: the rest may be there, and too faint for the gradients
 MAX_USUAL_MM2 = 1000.0  # few rolled prints are larger
-MIN_SHARED = 0.6  # of the gradients' foreground
+MIN_SHARED = 0.6  # of the larger of the two foregrounds
 MIN_FINGER = 0.3  # the pose network's probability that a learned flow is a print's
 MIN_RIDGE_AREA_MM2 = 6.0  # five ridges square: a badly smudged print shows more, and is flagged
 MIN_CLEAR_MM2 = 45.0  # fourteen ridges square; about 1% of rolled and flat prints show less
@@ -52,7 +53,13 @@ def find_ridges(working: Real, enhanced: EnhancedRidges, drawn: Mask | None = No
     foreground, pose = ridges.foreground, ridges.pose
     clean = foreground.fingers == 1 and pose is not None and pose.clean >= MIN_CLEAN
     usual = foreground.clear_mm2 >= MIN_CLEAR_MM2 and foreground.area_mm2 <= MAX_USUAL_MM2
-    if pose and clean and usual and pose.confidence >= MIN_CONFIDENCE:
+    if (
+        pose
+        and clean
+        and usual
+        and pose.confidence >= MIN_CONFIDENCE
+        and pose.coverage >= MIN_SHOWN
+    ):
         return ridges
     flow, probability = learned_flow(working)
     found = segmentation.learned_foreground(flow, probability, drawn)
@@ -64,7 +71,7 @@ def find_ridges(working: Real, enhanced: EnhancedRidges, drawn: Mask | None = No
         return replace(ridges, foreground=replace(foreground, clear_mm2=found.clear_mm2))
     # Rings and fans have the flow of a print too, so the network must see ridges there.
     shared = np.count_nonzero(found.mask & foreground.mask)
-    if clean and shared >= MIN_SHARED * np.count_nonzero(foreground.mask):
+    if clean and shared >= MIN_SHARED * max(map(np.count_nonzero, (found.mask, foreground.mask))):
         return ridges if foreground.clear_mm2 > min(MIN_CLEAR_MM2, found.clear_mm2) else learned
     if drawn is None and found.fingers == 1 and learned.pose and learned.pose.clean < MIN_FINGER:
         return replace(learned, foreground=replace(found, fingers=0))

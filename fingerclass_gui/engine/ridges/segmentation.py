@@ -27,6 +27,7 @@ CLEAR_RADIUS = 4  # cells: four ridges abreast
 
 # The network's answers.
 LIKELY_PROBABILITY = 0.6
+FAINT_PROBABILITY, FAINT_WORTH = 0.9, 0.1  # so much of such an area counts as clear
 SURE_PROBABILITY = 0.98
 SURE_LENGTH = 0.62  # of its flow: it expects to be off by under 18°
 RIVAL_SHARE = 0.5  # of the clear ridges of the best area: another with as many is a second print
@@ -99,7 +100,7 @@ def drawn_foreground(mask: Mask, enhanced: EnhancedRidges, flow: FlowField) -> F
 def learned_foreground(flow: FlowField, probability: Real, drawn: Mask | None = None) -> Foreground:
     """The foreground by the network's flow and probability of ridge area, or as it was `drawn`.
 
-    Of several areas, it is the one with the most clear ridges.
+    Of several areas, it is the one with the most plain ridges.
     """
     sure = (probability > SURE_PROBABILITY) & (np.abs(flow) > SURE_LENGTH)
     clear, mask, fingers = masks.opened(sure.view("u1"), CLEAR_RADIUS), drawn, 1
@@ -107,13 +108,15 @@ def learned_foreground(flow: FlowField, probability: Real, drawn: Mask | None = 
         likely = masks.opened((probability > LIKELY_PROBABILITY).view("u1"), CLEAR_RADIUS)
         count, found = cv2.connectedComponents(likely)
         numbers = np.asarray(found, np.int32)
-        cells = np.bincount(numbers[clear > 0], minlength=count)
+        cells = np.bincount(numbers[(likely > 0) & (probability > FAINT_PROBABILITY)], None, count)
         mask = masks.without_holes(((numbers == cells.argmax()) & (likely > 0)).view("u1"))
         fingers = int(np.count_nonzero(cells >= max(RIVAL_SHARE * cells.max(), 1)))
     inside, fingers = masks.depth(mask), max(fingers, _count_fingers(mask))
     if drawn is None and 0 < inside.max() * CELL_MM < SLIVER_RADIUS_MM:
         fingers = 0
-    areas = masks.area_mm2(mask), masks.area_mm2(mask & clear)
+    faint = mask & masks.opened((probability > FAINT_PROBABILITY).view("u1"), CLEAR_RADIUS)
+    clear_mm2 = max(masks.area_mm2(mask & clear), FAINT_WORTH * masks.area_mm2(faint))
+    areas = masks.area_mm2(mask), clear_mm2
     return Foreground(mask, inside, _outline(mask), *areas, fingers, drawn is not None, True)
 
 
