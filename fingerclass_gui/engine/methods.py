@@ -26,6 +26,7 @@ from fingerclass_gui.engine.rules.quality import is_partial, needed_confidence
 from fingerclass_gui.engine.rules.walk import Measures, walk
 
 RULE_METHODS = (Method.PUBLISHED, Method.FLOW)
+CLOSE_CALL = 0.6  # the confidence under which the rules choose between the model's two best
 
 # No model looks at the points, so dragging one must not ask it again.
 _predictions: WeakKeyDictionary[Analysis, dict[object, Prediction]] = WeakKeyDictionary()
@@ -95,7 +96,7 @@ def _by_rules(landmarks: Landmarks, method: AnyMethod, thresholds: Thresholds) -
 
 
 def _by_auto(landmarks: Landmarks, thresholds: Thresholds) -> Verdict:
-    """The model's verdict, checked by the flow rules, which decide only a clear whorl."""
+    """The model's verdict, checked by the flow rules, which decide clear whorls and close calls."""
     rules = _by_rules(landmarks, Method.AUTO, thresholds)
     if rules.pattern is None:
         return rules
@@ -112,8 +113,15 @@ def _by_auto(landmarks: Landmarks, thresholds: Thresholds) -> Verdict:
         doubt = f"The model says {model_says}, against two clear cores and deltas."
         outcome = "The rules decide: two clear cores and deltas make a whorl."
         return _decided(_doubted(rules, doubt, model), outcome)
-    # Otherwise the rules never mended the model's class in cross-validation, but find its errors.
-    # On a partial print they lack the points that they go by.
+    if _is_close_call(model, rules.pattern) and not is_partial(landmarks.analysis):
+        assert model.probabilities
+        doubt = f"It is a close call between {rules_say} and {model_says}."
+        chosen = replace(model, secondary=rules.secondary, doubts=())
+        chosen = replace(chosen, confidence=model.probabilities[rules.pattern])
+        outcome = "The rules decide between the model’s two likeliest patterns."
+        return _decided(_doubted(chosen, doubt, model), outcome)
+    # Otherwise the rules seldom mended the model's class in cross-validation, but they find its
+    # errors, unless the print is partial and lacks the points that they go by.
     if model.primary is not rules.primary and not (rules.doubts or is_partial(landmarks.analysis)):
         doubt = f"The rules say {rules_say}, and raise no doubt of their own."
         model = _doubted(model, doubt, rules)
@@ -146,6 +154,11 @@ def _leaves_the_model_deciding(landmarks: Landmarks, rules: Verdict, pattern: Pa
         return False
     unedited = landmarks_of(landmarks.analysis, landmarks.analysis.marks, landmarks.frame.turn)
     return _by_rules(unedited, Method.FLOW, rules.thresholds).pattern is rules.pattern
+
+
+def _is_close_call(model: Verdict, pattern: Pattern) -> bool:
+    """Whether the model is unsure, and has this pattern as its runner-up."""
+    return (model.confidence or 0) < CLOSE_CALL and model.rivals[:1] == (pattern,)
 
 
 def _is_plainly_a_whorl(landmarks: Landmarks) -> bool:

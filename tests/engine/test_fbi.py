@@ -145,10 +145,18 @@ def test_a_long_bent_oval_is_a_plain_whorl(shared):
     assert api.classify(next(one for one in prints if one.position == 6)).details.subclass == "PW"
 
 
-def test_the_next_fingers_delta_makes_no_accidental(shared):
+def test_a_scarred_whorl_beside_another_finger_has_its_own_deltas_and_a_doubt(shared):
     prints = api.read_prints(shared / "formats" / "an2" / "type-4-tpcard.an2")
-    details = api.classify(next(one for one in prints if one.position == 8)).details
-    assert details.subclass in ("PW", "CP")
+    verdict = api.classify(next(one for one in prints if one.position == 8))
+    assert (verdict.secondary, len(verdict.deltas)) == ("CT-1", 2)
+    assert "hard to read" in verdict.details.doubts[-1]
+
+
+def test_the_next_fingers_delta_makes_no_accidental():
+    whorl = analysis("CT-1")
+    stray = api.Mark("delta", 505, 505, (90, 210, 330), 0.6)
+    details = api.decide(replace(whorl, marks=(*whorl.marks, stray))).details
+    assert details.subclass == api.decide(whorl).details.subclass
     assert "another finger" in details.doubts[0]
 
 

@@ -2,13 +2,14 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from fingerclass_gui import api
 from fingerclass_gui.__main__ import main
-from fingerclass_gui.engine.models import archive
+from fingerclass_gui.engine.models import archive, ensemble
 from fingerclass_gui.viewmodels.rule_outline import outline
 from tests.support.prints import analysis, delta, save, synthetic
 
@@ -83,3 +84,13 @@ def test_a_loop_that_is_not_upright_is_right_or_flagged(quarters):
 @pytest.mark.parametrize("position", [19, 20, 60, 81])
 def test_a_record_of_a_tip_a_palm_or_a_foot_is_flagged(position):
     assert api.classify(api.Print(synthetic("LL-1").pixels, position=position)).needs_review
+
+
+@pytest.mark.parametrize(("share", "pattern"), [(0.55, "left_loop"), (0.65, "tented_arch")])
+def test_the_rules_settle_a_close_call_between_the_models_two_best(monkeypatch, share, pattern):
+    shares = np.array([0, share, 1 - share, 0, 0])
+    monkeypatch.setattr(ensemble, "probabilities_of", lambda scores: shares + 0 * scores)
+    verdict = api.decide(replace(analysis("LL-1")))
+    assert (verdict.pattern, verdict.needs_review) == (pattern, True)
+    assert {verdict.pattern, verdict.reference} == {"left_loop", "tented_arch"}
+    assert verdict.confidence == verdict.probabilities[pattern]

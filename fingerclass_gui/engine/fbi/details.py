@@ -18,6 +18,7 @@ from fingerclass_gui.engine.rules.walk import Measurement, threshold_step
 
 LOOPS = (Pattern.LEFT_LOOP, Pattern.RIGHT_LOOP)
 OF_THE_REFERENCE = "The ridge count is that of the reference class: a tented arch has none."
+HARD_TO_READ = "The ridges are hard to read, so check where the cores and deltas lie."
 SURE_LOOP_RIDGES = 5  # a count that few of NIST's tented arches reach
 
 
@@ -25,6 +26,19 @@ def details_of(
     verdict: Verdict, landmarks: Landmarks, crossings: Iterable[Point] | None, line: Sequence[Point]
 ) -> Details:
     """The details of a verdict. `crossings` and their `line` are an examiner's, unturned."""
+    details = _measured(verdict, landmarks, crossings, line)
+    by_machine = not landmarks.edited and crossings is None
+    told = (
+        details.count or details.tracing or (verdict.pattern is Pattern.WHORL and details.subclass)
+    )
+    if told and by_machine and landmarks.analysis.foreground.learned:
+        return replace(details, doubts=(*details.doubts, HARD_TO_READ))
+    return details
+
+
+def _measured(
+    verdict: Verdict, landmarks: Landmarks, crossings: Iterable[Point] | None, line: Sequence[Point]
+) -> Details:
     match verdict.pattern:
         case Pattern.PLAIN_ARCH:
             return Details(Subclass.PLAIN_ARCH)

@@ -17,7 +17,7 @@ from fingerclass_gui.engine.ridges.segmentation import Foreground
 MIN_CLEAN = 0.9  # the pose network's probability: the other network costs only time
 MIN_CONFIDENCE = 0.95  # of the way up: a whole print leaves no doubt, and rings do
 MIN_SHOWN = 0.5  # of the pattern area: the rest may be there, and too faint for the gradients
-MAX_USUAL_MM2 = 1000.0  # few rolled prints are larger
+MAX_USUAL_MM2 = 1200.0  # few rolled prints are larger
 MIN_SHARED = 0.6  # of the larger of the two foregrounds
 MIN_FINGER = 0.3  # the pose network's probability that a learned flow is a print's
 MIN_RIDGE_AREA_MM2 = 6.0  # five ridges square: a badly smudged print shows more, and is flagged

@@ -50,11 +50,14 @@ UNCALIBRATED = Calibration(gain=1.0, review_below=0.0, reference_from=1.0)
 
 def calibrate(scores: PatternScores, prints: Sequence[TrainingPrint]) -> Calibration:
     """The calibration that fits the scores of models that had not seen each print's finger."""
-    first = np.eye(len(PATTERNS), dtype=bool)[labels_of(prints)]
-    accepted = first | references_of(prints)
-    gain = _gain(scores, first)
+    gain = _gain(scores, np.eye(len(PATTERNS), dtype=bool)[labels_of(prints)])
     shares = probabilities_of(gain * scores)
-    return Calibration(gain, _review_below(shares, accepted), _reference_from(shares, accepted))
+    reference_from = _reference_from(shares, _accepted(prints))
+    return Calibration(gain, review_below(shares, prints), reference_from)
+
+
+def _accepted(prints: Sequence[TrainingPrint]) -> NDArray[np.bool_]:
+    return np.asarray(np.eye(len(PATTERNS), dtype=bool)[labels_of(prints)] | references_of(prints))
 
 
 def _gain(scores: PatternScores, first: NDArray[np.bool_]) -> float:
@@ -64,7 +67,9 @@ def _gain(scores: PatternScores, first: NDArray[np.bool_]) -> float:
     return round(float(GAINS[np.argmin(losses)]), 3)
 
 
-def _review_below(shares: PatternScores, accepted: NDArray[np.bool_]) -> float:
+def review_below(shares: PatternScores, prints: Sequence[TrainingPrint]) -> float:
+    """The least threshold, within bounds, that leaves enough of the unflagged prints right."""
+    accepted = _accepted(prints)
     least, most_for_share, most = REVIEW_BOUNDS
     sure, right = shares.max(axis=1), accepted[np.arange(len(shares)), shares.argmax(axis=1)]
     start = float(np.clip(np.quantile(sure, FLAGGED_SHARE), least, most_for_share))

@@ -1,7 +1,8 @@
 """How the shipped classifiers are built.
 
 Each of four networks leaves out a quarter of the cards, and so gives all their prints an honest
-score. Every model is calibrated on those of the full-size prints. A fifth network sees all cards.
+score. The full-size prints calibrate the probabilities, and all prints set the threshold of doubt.
+A fifth network sees all cards.
 """
 
 from collections.abc import Sequence
@@ -28,7 +29,6 @@ from fingerclass_gui.training.classifier.heads import FITTERS, FeatureTable, fea
 
 FOLDS = 4
 STEPS = 4500  # some fifty views of each print
-MAX_DOUBTFUL = 0.15  # of the prints: with the other doubts, under a fifth then need review
 SETTLED_FROM = 0.9  # a second look hardly ever changes an answer as sure as this
 FIRST_STAGE = "First look: one network on the ridge flow"
 SECOND_STAGE = "Second look: five networks on the ridge flow"
@@ -62,8 +62,7 @@ class ShippedClassifiers:
             scores = self._out_of_fold(members)
         fitted = calibrate(scores[self._full], list(compress(self._prints, self._full)))
         held_out = probabilities_of(fitted.gain * scores)
-        most = float(np.quantile(held_out[self._full].max(axis=1), MAX_DOUBTFUL))
-        fitted = fitted._replace(review_below=min(fitted.review_below, round(most, 2)))
+        fitted = fitted._replace(review_below=calibration.review_below(held_out, self._prints))
         if kind != "auto":
             return calibration.single_stage_model(kind, members[FOLDS], fitted), held_out
         one, every = (fitted.gain,) + (0,) * FOLDS, (fitted.gain / (FOLDS + 1),) * (FOLDS + 1)
