@@ -11,7 +11,7 @@ from fingerclass_gui.engine.ridges.masks import area_mm2
 from fingerclass_gui.engine.ridges.spacing import RidgeSpacing, quick_spacing, ridge_spacing
 
 COARSE_PPI = 300  # the most that a book plate is estimated at
-PLATE_ENLARGEMENTS = (1.6,)  # of one of its prints, beside the rest
+PLATE_ENLARGEMENTS = (0.67, 1.6)  # of one of its prints, beside the rest
 CHILD_PERIOD_MM = 0.37  # finer ridges than this are not told from a ground's
 ADULT_PERIOD_MM = 0.48  # an adult's; fingers differ by a quarter either way
 # A rough estimate that bears a scale out needs no full one. Each is the tiles that it is made from,
@@ -66,7 +66,7 @@ def with_own_scale(print_: Print) -> Print:
 def other_scales(image: Print) -> list[float]:
     """The scales, beside its own, at which some of an image's ridges may look an adult's."""
     if _is_coarse_plate(image):
-        return [image.ppi * factor for factor in PLATE_ENLARGEMENTS]
+        return [max(image.ppi * factor, MIN_PPI) for factor in PLATE_ENLARGEMENTS]
     spacing = quick_spacing(image.pixels, GLANCE[0], _step(image))
     if spacing and spacing.support > MIN_SUPPORT and _period_mm(image, spacing) < CHILD_PERIOD_MM:
         return [_ppi_for(spacing.period)]

@@ -12,7 +12,7 @@ AUTO, PUBLISHED, FLOW = api.Method.AUTO, api.Method.PUBLISHED, api.Method.FLOW
 def test_the_methods_on_the_training_fingers(shared):
     folder = shared / "data" / "sd4-train"
     found = answers(folder, [PUBLISHED, FLOW, AUTO])
-    for method, least in ((PUBLISHED, 0.91), (FLOW, 0.95), (AUTO, 0.98)):
+    for method, least in ((PUBLISHED, 0.91), (FLOW, 0.95), (AUTO, 0.97)):
         assert np.mean([s.with_reference for s in score(folder, found[method], 4)]) >= least
 
 

@@ -7,14 +7,15 @@ import numpy as np
 
 from fingerclass_gui.engine.models.pose import Pose, find_pose
 from fingerclass_gui.engine.models.views import ModelInput, model_input_at
-from fingerclass_gui.engine.ridges import segmentation
+from fingerclass_gui.engine.ridges import masks, segmentation
 from fingerclass_gui.engine.ridges.enhancement import EnhancedRidges
 from fingerclass_gui.engine.ridges.grid import FlowField, Mask, Real
 from fingerclass_gui.engine.ridges.learned import learned_flow
 from fingerclass_gui.engine.ridges.orientation import local_flow
 from fingerclass_gui.engine.ridges.segmentation import Foreground
 
-MIN_CLEAN = 0.9  # the pose network's probability: the other network costs only time
+# The pose network's probability. Between the two, the other network must see the same area.
+SURELY_CLEAN, LIKELY_CLEAN = 0.9, 0.5
 MIN_CONFIDENCE = 0.95  # of the way up: a whole print leaves no doubt, and rings do
 MIN_SHOWN = 0.5  # of the pattern area: the rest may be there, and too faint for the gradients
 MAX_USUAL_MM2 = 1200.0  # few rolled prints are larger
@@ -51,15 +52,10 @@ def find_ridges(working: Real, enhanced: EnhancedRidges, drawn: Mask | None = No
     """The ridges of a working image, within the cells that a person has `drawn`, if any."""
     ridges = by_gradients(enhanced, drawn)
     foreground, pose = ridges.foreground, ridges.pose
-    clean = foreground.fingers == 1 and pose is not None and pose.clean >= MIN_CLEAN
+    clean = pose.clean if pose and foreground.fingers == 1 else 0.0
     usual = foreground.clear_mm2 >= MIN_CLEAR_MM2 and foreground.area_mm2 <= MAX_USUAL_MM2
-    if (
-        pose
-        and clean
-        and usual
-        and pose.confidence >= MIN_CONFIDENCE
-        and pose.coverage >= MIN_SHOWN
-    ):
+    whole = pose and pose.confidence >= MIN_CONFIDENCE and pose.coverage >= MIN_SHOWN
+    if clean >= SURELY_CLEAN and usual and whole:
         return ridges
     flow, probability = learned_flow(working)
     found = segmentation.learned_foreground(flow, probability, drawn)
@@ -70,8 +66,9 @@ def find_ridges(working: Real, enhanced: EnhancedRidges, drawn: Mask | None = No
         # No print, but an examiner who sees one can still mark and count on it.
         return replace(ridges, foreground=replace(foreground, clear_mm2=found.clear_mm2))
     # Rings and fans have the flow of a print too, so the network must see ridges there.
-    shared = np.count_nonzero(found.mask & foreground.mask)
-    if clean and shared >= MIN_SHARED * max(map(np.count_nonzero, (found.mask, foreground.mask))):
+    shared = masks.area_mm2(found.mask & foreground.mask)
+    largest = max(found.area_mm2, foreground.area_mm2)
+    if clean >= LIKELY_CLEAN and shared >= MIN_SHARED * largest:
         return ridges if foreground.clear_mm2 > min(MIN_CLEAR_MM2, found.clear_mm2) else learned
     if drawn is None and found.fingers == 1 and learned.pose and learned.pose.clean < MIN_FINGER:
         return replace(learned, foreground=replace(found, fingers=0))
