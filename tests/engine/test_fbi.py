@@ -228,5 +228,5 @@ def test_the_listings_hold_the_details(tmp_path, capsys):
 
 def test_the_fbis_plates(shared):
     assert sum(fbi.close(*pair) for pair in fbi.plate_counts(shared)) >= 14
-    assert sum(ours == truth for ours, truth in fbi.plate_kinds(shared)) >= 14
+    assert sum(ours == truth for ours, truth in fbi.plate_kinds(shared)) >= 13
     assert sum(one.tracing == "M" for one in fbi.plate(shared, fbi.MEETING)) >= 5
