@@ -58,7 +58,7 @@ def copy(tmp_path):
 
 def refuse_every_print(copy):
     """Raise the least area of clear ridges past that of any finger."""
-    path = copy / "fingerclass_gui/engine/rules/checks.py"
+    path = copy / "fingerclass_gui/engine/ridges/field.py"
     source = path.read_text("utf-8")
     constant = "\nMIN_RIDGE_AREA_MM2 = "
     assert constant in source

@@ -98,5 +98,6 @@ def test_a_real_latent_under_pen_marks_has_its_stored_points_and_class(shared):
     (latent,) = api.read_prints(shared / "formats" / "an2" / "type-9-13-std.an2")
     verdict = api.classify(Print(latent.pixels))
     assert verdict.secondary == "LL-1"
+    assert "hard to read" in verdict.details.doubts[-1]
     for found, stored in zip(verdict.cores + verdict.deltas, latent.stored.marks, strict=True):
         assert np.hypot(found.x - stored.x, found.y - stored.y) < 30

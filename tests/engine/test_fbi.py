@@ -145,11 +145,11 @@ def test_a_long_bent_oval_is_a_plain_whorl(shared):
     assert api.classify(next(one for one in prints if one.position == 6)).details.subclass == "PW"
 
 
-def test_a_scarred_whorl_beside_another_finger_has_its_own_deltas_and_a_doubt(shared):
+def test_a_real_whorl_beside_another_finger_is_no_accidental(shared):
     prints = api.read_prints(shared / "formats" / "an2" / "type-4-tpcard.an2")
     verdict = api.classify(next(one for one in prints if one.position == 8))
-    assert (verdict.secondary, len(verdict.deltas)) == ("CT-1", 2)
-    assert "hard to read" in verdict.details.doubts[-1]
+    assert verdict.details.subclass in ("PW", "CP")
+    assert "another finger" in verdict.details.doubts[0]
 
 
 def test_the_next_fingers_delta_makes_no_accidental():

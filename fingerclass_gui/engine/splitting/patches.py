@@ -35,7 +35,7 @@ CLEAR_NECK = 0.85  # of the lesser height beside it
 TWO_ABREAST = 1.4  # width over height
 # The probability of ridge area at a patch's edge, and its mean over a patch.
 EDGE_CHANCE = 0.5
-SURE_CHANCE = 0.90  # an image with no such patch is a ground, or a latent too faint to cut out
+SURE_CHANCE = 0.88  # an image with no such patch is a ground, or a latent too faint to cut out
 MIN_CHANCE = 0.78  # a faint finger or a joint has more, and a stain or a ghost less
 
 
