@@ -10,7 +10,7 @@ import numpy as np
 from fingerclass_gui.domain.area import DrawnArea
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Print, PrintMetadata
-from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI
+from fingerclass_gui.domain.scale import clamped_ppi
 from fingerclass_gui.domain.settings import Method, Settings
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.pipeline import analyse, decide
@@ -78,7 +78,7 @@ def analyse_for_matching(print_: Print) -> Analysis:
         size = float(size_ratio(mean_period(periods, np.abs(analysis.flow))))
         if USUAL_SIZES[0] <= size <= USUAL_SIZES[1]:
             break
-        ppi = min(max(float(round(analysis.print.ppi * size)), MIN_PPI), MAX_PPI)
+        ppi = clamped_ppi(float(round(analysis.print.ppi * size)))
         try:
             analysis = analyse(replace(print_, ppi=ppi))
         except UnreadableError:  # it would be larger than any page

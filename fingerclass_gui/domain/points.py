@@ -7,6 +7,7 @@ the top-left pixel. Angles are degrees, anticlockwise on screen, 0 pointing righ
 import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 SAME_POINT_PX = 0.75  # under the smallest nudge, and over what turning the frame rounds off
 
@@ -102,6 +103,11 @@ class DisplayFrame:
         # Rounding makes quarter turns exact.
         angle = math.radians(self.turn)
         return round(math.cos(angle), 15), round(math.sin(angle), 15)
+
+
+def degrees_apart(first: Any, second: Any) -> Any:
+    """The degrees between two directions, from 0 to 180. Each is a number or an array."""
+    return abs((first - second + 180) % 360 - 180)
 
 
 def turn_words(turn: float, *, by_hand: bool) -> str:

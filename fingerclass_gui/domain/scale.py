@@ -16,6 +16,11 @@ def checked_ppi(ppi: float) -> float:
     return ppi
 
 
+def clamped_ppi(ppi: float) -> float:
+    """The nearest resolution at which a print can be analysed."""
+    return min(max(ppi, MIN_PPI), MAX_PPI)
+
+
 class PpiSource(StrEnum):
     """Where a print's resolution came from."""
 

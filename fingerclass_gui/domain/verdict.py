@@ -49,12 +49,12 @@ class Verdict:
     upright_turn: float | None = None
     turn: float = 0.0
     frame: DisplayFrame | None = None
-    rivals: tuple[Pattern, ...] = ()
+    alternatives: tuple[Pattern, ...] = ()
 
     @property
     def references(self) -> tuple[Pattern, ...]:
-        """Every other pattern that the print may be: `reference`, and then the other `rivals`."""
-        named = dict.fromkeys((self.reference, *self.rivals))
+        """Every other pattern that the print may be: `reference`, and then its `alternatives`."""
+        named = dict.fromkeys((self.reference, *self.alternatives))
         return tuple(one for one in named if one and one is not self.pattern)
 
     @property

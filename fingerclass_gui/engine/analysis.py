@@ -57,10 +57,10 @@ class Analysis:
     def pose(self) -> Pose | None:
         return self.ridges.pose
 
-    @cached_property
+    @property
     def flow(self) -> FlowField:
         """Each cell's own orientation, and zero off the foreground."""
-        return self.ridges.flow * self.foreground.mask
+        return self.ridges.masked_flow
 
     @cached_property
     def tfcp(self) -> Point | None:

@@ -158,7 +158,7 @@ def _leaves_the_model_deciding(landmarks: Landmarks, rules: Verdict, pattern: Pa
 
 def _is_close_call(model: Verdict, pattern: Pattern) -> bool:
     """Whether the model is unsure, and has this pattern as its runner-up."""
-    return (model.confidence or 0) < CLOSE_CALL and model.rivals[:1] == (pattern,)
+    return (model.confidence or 0) < CLOSE_CALL and model.alternatives[:1] == (pattern,)
 
 
 def _is_plainly_a_whorl(landmarks: Landmarks) -> bool:
@@ -180,7 +180,7 @@ def _with_prediction(landmarks: Landmarks, verdict: Verdict) -> Verdict:
         verdict,
         secondary=secondary_for(prediction.pattern, landmarks, verdict.thresholds),
         reference=next(iter(prediction.references), None),
-        rivals=prediction.references,
+        alternatives=prediction.references,
         confidence=confidence,
         doubts=(doubt,) if prediction.doubtful else (),
         trace=(*verdict.trace, *map(_stage_step, prediction.stages)),

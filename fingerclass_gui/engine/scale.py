@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fingerclass_gui.domain.errors import UnreadableError
 from fingerclass_gui.domain.prints import Print
-from fingerclass_gui.domain.scale import MIN_PPI, MM_PER_INCH, STANDARD_PPI, PpiSource
+from fingerclass_gui.domain.scale import MM_PER_INCH, STANDARD_PPI, PpiSource, clamped_ppi
 from fingerclass_gui.engine.ridges.grid import grid_over, working_image
 from fingerclass_gui.engine.ridges.learned import learned_flow
 from fingerclass_gui.engine.ridges.masks import area_mm2
@@ -16,7 +16,7 @@ CHILD_PERIOD_MM = 0.37  # finer ridges than this are not told from a ground's
 ADULT_PERIOD_MM = 0.48  # an adult's; fingers differ by a quarter either way
 # A rough estimate that bears a scale out needs no full one. Each is the tiles that it is made from,
 # the least support, and the widest ridges in mm: the finest at 1000 ppi can pass for wider ones.
-GLANCE, TAGGED_GLANCE = (20, 0.6, 0.55), (5, 0.0, 0.60)
+QUICK_CHECK, TAGGED_QUICK_CHECK = (20, 0.6, 0.55), (5, 0.0, 0.60)
 USUAL_FINEST_MM = 0.35
 # A scale is kept while it makes the ridges this far apart. 500 ppi is by far the likeliest, so it
 # is kept for the finest ridges of all; cameras and editors write 180, 240 or 300 on any picture.
@@ -38,7 +38,7 @@ USUAL_SCALES = ((250, 370, 300.0), (370, 680, STANDARD_PPI), (680, 1400, 1000.0)
 
 def with_scale(print_: Print) -> Print:
     """The print at the scale that its ridges show, where its own is plainly wrong."""
-    if print_.ppi_source is PpiSource.USER or _is_usual_at_a_glance(print_):
+    if print_.ppi_source is PpiSource.USER or _passes_quick_check(print_):
         return print_
     spacing = ridge_spacing(print_.pixels)
     if not spacing or spacing.support < (SMALL_FRAME_SUPPORT if _is_small(print_) else MIN_SUPPORT):
@@ -46,7 +46,7 @@ def with_scale(print_: Print) -> Print:
     finest, widest = _credible_mm(print_)
     if finest <= _period_mm(print_, spacing) <= widest:
         return print_
-    ppi = _ppi_for(spacing.period)
+    ppi = ppi_for(spacing.period)
     ppi = next((usual for least, most, usual in USUAL_SCALES if least <= ppi <= most), ppi)
     if ppi == print_.ppi or min(print_.width, print_.height) * MM_PER_INCH / ppi < MIN_FRAME_MM:
         return print_
@@ -60,16 +60,16 @@ def with_own_scale(print_: Print) -> Print:
     spacing = ridge_spacing(print_.pixels)
     if not spacing or spacing.support < SMALL_FRAME_SUPPORT:
         return print_
-    return replace(print_, ppi=_ppi_for(spacing.period))
+    return replace(print_, ppi=ppi_for(spacing.period))
 
 
 def other_scales(image: Print) -> list[float]:
     """The scales, beside its own, at which some of an image's ridges may look an adult's."""
     if _is_coarse_plate(image):
-        return [max(image.ppi * factor, MIN_PPI) for factor in PLATE_ENLARGEMENTS]
-    spacing = quick_spacing(image.pixels, GLANCE[0], _step(image))
+        return [clamped_ppi(image.ppi * factor) for factor in PLATE_ENLARGEMENTS]
+    spacing = quick_spacing(image.pixels, QUICK_CHECK[0], _step(image))
     if spacing and spacing.support > MIN_SUPPORT and _period_mm(image, spacing) < CHILD_PERIOD_MM:
-        return [_ppi_for(spacing.period)]
+        return [ppi_for(spacing.period)]
     return []
 
 
@@ -103,17 +103,20 @@ def _step(print_: Print) -> int:
     return max(1, round(print_.ppi / STANDARD_PPI))
 
 
-def _is_usual_at_a_glance(print_: Print) -> bool:
+def _passes_quick_check(print_: Print) -> bool:
     """Whether a few tiles bear its scale out. With no tag, they must be sure to be ridges."""
-    tiles, support, widest = TAGGED_GLANCE if print_.ppi_source is PpiSource.FILE else GLANCE
+    tiles, support, widest = (
+        TAGGED_QUICK_CHECK if print_.ppi_source is PpiSource.FILE else QUICK_CHECK
+    )
     spacing = quick_spacing(print_.pixels, tiles, _step(print_))
     if not spacing or spacing.support < support:
         return False
     return USUAL_FINEST_MM <= _period_mm(print_, spacing) <= widest
 
 
-def _ppi_for(period: float) -> float:
-    return max(MIN_PPI, round(period * MM_PER_INCH / ADULT_PERIOD_MM, -1))
+def ppi_for(period: float) -> float:
+    """The resolution at which ridges so many pixels apart are an adult's."""
+    return clamped_ppi(round(period * MM_PER_INCH / ADULT_PERIOD_MM, -1))
 
 
 def _credible_mm(print_: Print) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from fingerclass_gui.domain.points import Point, turn_words
+from fingerclass_gui.domain.points import Point, degrees_apart, turn_words
 from fingerclass_gui.domain.rules import TURN_STEP, ShapeKind, Step, TraceShape, with_unit
 from fingerclass_gui.domain.verdict import Verdict, confidence_words
 from fingerclass_gui.engine.analysis import Analysis
@@ -61,7 +61,7 @@ def _contradicts_file(landmarks: Landmarks) -> bool:
     area, stated = print_.stored_area, print_.stored_orientation
     if not turn or not area or stated is None:
         return False
-    return abs(math.remainder(turn + stated, 360)) > USUAL_TILT + (area.uncertainty or 0)
+    return bool(degrees_apart(turn, -stated) > USUAL_TILT + (area.uncertainty or 0))
 
 
 def _turn_step(landmarks: Landmarks, pose: Pose | None) -> Step:

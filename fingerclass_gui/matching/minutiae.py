@@ -37,9 +37,7 @@ PERIOD_SIGMA = 3.0  # cells
 QUALITY_SIGMA = 2.0  # cells
 
 # Faint ridges. Heights are those of the filtered waves.
-FAINT_HEIGHT = (
-    0.75  # over a whole print: most inked and live prints have more, and most latents less
-)
+FAINT_HEIGHT = 0.75  # over a whole print: most inked and live prints have more, latents less
 MIN_KEPT = 0.9  # of the waves; with less, the strokes were thin ridges or furrows, and stay
 LEVELLING_SIGMA = 1.5  # cells
 LEVELLING_FLOOR = 0.15

@@ -5,7 +5,7 @@ import numpy as np
 
 from fingerclass_gui.engine.analysis import Analysis
 from fingerclass_gui.engine.ridges.enhancement import enhance
-from fingerclass_gui.engine.ridges.grid import CELL, Real, blur, working_image
+from fingerclass_gui.engine.ridges.grid import CELL, Real, blur, halved, working_image
 
 TONE_SIDE, SPREAD_SIDE = 17, 31  # samples of 2 px, over which medians are taken
 STROKE_SPREADS = 4.0  # a stroke departs from the tone by so many median departures; no ridge does
@@ -18,7 +18,7 @@ def without_strokes(analysis: Analysis) -> Real:
     x, y, width, height = (CELL * cells for cells in cv2.boundingRect(analysis.foreground.mask))
     box = np.s_[y : y + height, x : x + width]
     image = working_image(analysis.print, analysis.grid)[box]
-    half = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).astype(np.uint8)
+    half = halved(image).astype(np.uint8)
     tone = cv2.medianBlur(half, TONE_SIDE)
     spread = blur(cv2.medianBlur(cv2.absdiff(half, tone), SPREAD_SIDE).astype(np.float32), 2.0)
     tone, spread = (cv2.resize(each.astype(np.float32), (width, height)) for each in (tone, spread))

@@ -8,6 +8,7 @@ import torch
 from numpy.random import Generator
 from torch import nn
 
+from fingerclass_gui.domain.points import degrees_apart
 from fingerclass_gui.domain.progress import TrainingProgress
 from fingerclass_gui.engine.models import pose
 from fingerclass_gui.engine.models.pose import BINS, CLEAN, COVERAGE, TIP, TURNS, WINDOW
@@ -93,6 +94,6 @@ def _example(print_: TrainingPrint, augment: Augmenter, rng: Generator) -> tuple
     view, upright = augment.view(print_, degrees, part), -degrees
     if rng.random() < 0.5:
         view, upright = mirrored_view(view), degrees
-    turns = np.exp(-0.5 * (((TURNS - upright + 180) % 360 - 180) / TILT_SPREAD) ** 2)
+    turns = np.exp(-0.5 * (degrees_apart(TURNS, upright) / TILT_SPREAD) ** 2)
     wanted = [*turns / turns.sum(), part.tip if part else 0.0, coverage(print_, part)]
     return view, np.array(wanted, np.float32)

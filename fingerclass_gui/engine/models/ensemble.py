@@ -25,7 +25,7 @@ from fingerclass_gui.engine.ridges.grid import Real
 # only swaps them.
 FREQUENCIES = (3.7, 2.9, 32.75, 32.75, 27.9)
 # The power to which they are raised. In cross-validation this gains most of what a real population
-# can, and their full weight calls a third of the tented arches that have no reference loops.
+# can, and their full weight turns many tented arches into loops.
 FREQUENCY_WEIGHT = 0.3
 MAX_FEATURE = 1e4  # a trained network's stay under a hundred
 

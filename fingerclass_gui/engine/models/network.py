@@ -104,7 +104,7 @@ def as_stored(values: NDArray[Any]) -> Real:
 
 
 @cache
-def shipped_network(name: str) -> ConvNetwork:
-    """The shipped network for grey images that has this name: "lettering" or "denoiser"."""
+def shipped_network(name: str, channels: int = 1) -> ConvNetwork:
+    """The shipped network of this name, whose input has so many channels."""
     with archive.unpacked(archive.read_shipped(name)) as (header, arrays):
-        return read_network(name, header["layers"], arrays, channels=1)
+        return read_network(name, header["layers"], arrays, channels)

@@ -5,14 +5,14 @@ The network also says whether the flow is that of a clean print at all.
 
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.engine.models import archive
+from fingerclass_gui.domain.points import degrees_apart
 from fingerclass_gui.engine.models.heads import softmax
-from fingerclass_gui.engine.models.network import ConvNetwork, read_network
+from fingerclass_gui.engine.models.network import shipped_network
 from fingerclass_gui.engine.models.views import (
     CHANNELS,
     ModelInput,
@@ -33,7 +33,7 @@ UPRIGHT_ODDS = 12.0  # how much likelier a turn within the usual tilt is than an
 SETTLED_FROM = 0.98  # an upright print as sure as this gets no second look
 MIN_RIVAL = 0.03  # the least probability at which another way up is considered
 
-_APART = np.abs((TURNS - TURNS[:, None] + 180) % 360 - 180)  # degrees between each two turns
+_APART = degrees_apart(TURNS, TURNS[:, None])
 _PRIOR = np.log(1 + (UPRIGHT_ODDS - 1) * np.exp(-0.5 * (_APART[0] / USUAL_TILT) ** 2))
 
 
@@ -79,21 +79,22 @@ class Pose:
         return self.ways_up[0][1]
 
 
-def find_pose(given: ModelInput, network: ConvNetwork | None = None) -> Pose:
+def find_pose(given: ModelInput) -> Pose:
     """The pose by one look or, unless that shows it upright, by the mean of four quarter turns."""
-    network = network or _shipped_network()
-    outputs = [_look(network, given, 0)]
+    outputs = [_look(given, 0)]
     pose = _pose_of(outputs[0])
     if pose.confidence >= SETTLED_FROM and abs(pose.turn) <= USUAL_TILT:
         return pose
-    outputs += [_look(network, given, quarters) for quarters in (1, 2, 3)]
+    outputs += [_look(given, quarters) for quarters in (1, 2, 3)]
     return _pose_of(np.mean(outputs, axis=0))
 
 
-def _look(network: ConvNetwork, given: ModelInput, quarters: int) -> NDArray[np.float64]:
+def _look(given: ModelInput, quarters: int) -> NDArray[np.float64]:
     """The mean outputs for the print, turned by some quarters, and its mirror image."""
     view = sampled_view(given, WINDOW, 90 * quarters)
-    maps = network(np.stack([view, mirrored_view(view)]).transpose(0, 3, 1, 2))
+    maps = shipped_network("pose", CHANNELS)(
+        np.stack([view, mirrored_view(view)]).transpose(0, 3, 1, 2)
+    )
     maps = maps.reshape(2, ATTENTION + 1, -1)
     direct, in_mirror = (maps[:, :ATTENTION] @ softmax(maps[:, ATTENTION])[..., None])[..., 0]
     outputs = (direct + in_mirror[MIRRORED_OUTPUTS]) / 2
@@ -104,9 +105,3 @@ def _look(network: ConvNetwork, given: ModelInput, quarters: int) -> NDArray[np.
 def _pose_of(outputs: NDArray[np.float64]) -> Pose:
     tip, coverage, clean = (0.5 + 0.5 * math.tanh(logit / 2) for logit in outputs[BINS:])
     return Pose(np.log(softmax(outputs[:BINS]) + 1e-9), tip, coverage, clean)
-
-
-@cache
-def _shipped_network() -> ConvNetwork:
-    with archive.unpacked(archive.read_shipped("pose")) as (header, arrays):
-        return read_network("pose", header["layers"], arrays, CHANNELS)

@@ -20,11 +20,11 @@ from fingerclass_gui.domain.positions import (
     UNKNOWN_IMPRESSION,
 )
 from fingerclass_gui.domain.prints import Box, Pixels, Print
-from fingerclass_gui.domain.scale import MAX_PPI, MIN_PPI, MM_PER_INCH, PpiSource
+from fingerclass_gui.domain.scale import PpiSource
 from fingerclass_gui.engine.photographs.outlines import FingerOutline, finger_outlines
 from fingerclass_gui.engine.photographs.surface import FingerSurface, close_up_contrast, surface_of
-from fingerclass_gui.engine.scale import ADULT_PERIOD_MM
-from fingerclass_gui.engine.splitting.cutting import cut
+from fingerclass_gui.engine.scale import ppi_for
+from fingerclass_gui.engine.splitting.cutting import cut, snapped_turn
 
 MAY_BE_A_FINGER = (
     "This may be a photograph of a finger. If it is, mirror it: left and right loops are swapped."
@@ -52,7 +52,6 @@ WEAK_SUPPORT, MIN_SUPPORT, CLEAR_SUPPORT = 0.26, 0.3, 0.4
 
 BOX_SHARE = 0.96  # of the outline's width and of its tip's length, which keeps its edge out
 BOX_BELOW = 1.5  # radii below the middle of the tip: a delta lies higher
-MIN_TURN = 3  # degrees: less is not worth resampling for
 
 
 def as_photograph(image: Print) -> Print:
@@ -157,15 +156,12 @@ def _with_fingers(image: Print, fingers: list[tuple[FingerOutline, FingerSurface
     if image.ppi_source is PpiSource.USER:
         return image
     period = statistics.median(2 * one.radius / surface.ridges for one, surface in fingers)
-    ppi = min(max(round(period * MM_PER_INCH / ADULT_PERIOD_MM, -1), MIN_PPI), MAX_PPI)
-    return replace(image, ppi=ppi, ppi_source=PpiSource.ESTIMATED)
+    return replace(image, ppi=ppi_for(period), ppi_source=PpiSource.ESTIMATED)
 
 
 def _box(outline: FingerOutline) -> Box:
     above = BOX_SHARE * outline.length
     centre = outline.place(0, (BOX_BELOW - above) / 2)
-    turn = round(math.degrees(cmath.phase(1j * outline.up)))
-    square = 90 * round(turn / 90)
-    turn = square if abs(turn - square) < MIN_TURN else turn
+    turn = snapped_turn(round(math.degrees(cmath.phase(1j * outline.up))))
     width, height = (round(radii * outline.radius) for radii in (2 * BOX_SHARE, above + BOX_BELOW))
     return Box(round(centre.real, 1), round(centre.imag, 1), width, height, float(turn))

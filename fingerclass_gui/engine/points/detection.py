@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from fingerclass_gui.domain.points import Kind, Mark
+from fingerclass_gui.domain.points import Kind, Mark, degrees_apart
 from fingerclass_gui.engine.points import poincare
 from fingerclass_gui.engine.points.poincare import Singularity, zero_pole_fit
 from fingerclass_gui.engine.ridges.grid import CELL, FlowField, Grid, Mask, Real, value_at
@@ -200,7 +200,7 @@ def _is_true_pair(
 def off_axis(core: Mark, other: Mark) -> float:
     """The degrees from a core's open end round to a point: 90 if the core opens in no direction."""
     bearing = math.degrees(math.atan2(core.y - other.y, other.x - core.x))
-    return next((abs((bearing - angle + 180) % 360 - 180) for angle in core.directions), 90.0)
+    return next((float(degrees_apart(bearing, angle)) for angle in core.directions), 90.0)
 
 
 def innermost_recurve(ridges: Real, place: complex, direction: float) -> complex:

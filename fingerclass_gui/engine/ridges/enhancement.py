@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from fingerclass_gui.engine.ridges.grid import Real, blur, per_cell
+from fingerclass_gui.engine.ridges.grid import Real, blur, halved, per_cell
 
 GRAIN_SIGMA = 1.6  # px: removes pores and paper grain
 SHADING_SIGMA = 3.1  # px: subtracted twice, it leaves a band that peaks near the ridge period
@@ -52,7 +52,7 @@ def shading(smooth: Real, sigma: float) -> Real:
     grain. `sigma` is in pixels.
     """
     first, second = _kernel(sigma, RESAMPLINGS), _kernel(sigma, 0)
-    half = cv2.resize(smooth, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    half = halved(smooth)
     once = cv2.sepFilter2D(half, -1, first, first, borderType=cv2.BORDER_REFLECT)
     twice = cv2.sepFilter2D(once, -1, second, second, borderType=cv2.BORDER_REFLECT)
     doubled = cv2.resize(cv2.addWeighted(once, 2, twice, -1, 0), smooth.shape[::-1])

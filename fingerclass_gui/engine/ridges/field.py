@@ -37,10 +37,15 @@ class RidgeField:
     coherence: Real
 
     @cached_property
+    def masked_flow(self) -> FlowField:
+        """The flow, and zero off the foreground."""
+        return self.flow * self.foreground.mask
+
+    @cached_property
     def model_input(self) -> ModelInput | None:
         """What a network is given of the print, or None if there is no foreground."""
         centre = self.foreground.centre
-        return None if centre is None else model_input_at(self.flow * self.foreground.mask, centre)
+        return None if centre is None else model_input_at(self.masked_flow, centre)
 
     @cached_property
     def pose(self) -> Pose | None:

@@ -68,12 +68,15 @@ def working_image(print_: Print, grid: Grid) -> Real:
     return cv2.resize(print_.pixels, size, interpolation=how).astype(np.float32)
 
 
+def halved(image: Real) -> Real:
+    """An image at half its scale."""
+    return np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+
+
 def per_cell(image: Real) -> Real:
     """The mean of a working image over each cell."""
     # OpenCV halves with vector instructions, so two halvings beat one quartering.
-    for _ in range(2):
-        image = np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-    return image
+    return halved(halved(image))
 
 
 def blur(values: NDArray[Any], sigma: float, border: int = cv2.BORDER_REFLECT) -> NDArray[Any]:

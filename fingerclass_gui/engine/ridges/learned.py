@@ -7,7 +7,7 @@ import numpy as np
 
 from fingerclass_gui.engine.models import archive
 from fingerclass_gui.engine.models.network import ConvNetwork, read_network
-from fingerclass_gui.engine.ridges.grid import CELL, FlowField, Real, blur
+from fingerclass_gui.engine.ridges.grid import CELL, FlowField, Real, blur, halved
 
 INPUT_CHANNELS = 2
 STRIDE = 4  # pixels of the input, which is at 250 ppi, to each output
@@ -37,11 +37,6 @@ def learned_flow(working: Real) -> tuple[FlowField, Real]:
     flow = (cells[..., 0] + 1j * cells[..., 1]).astype(np.complex64)
     flow *= CLEAN_LENGTH / np.maximum(np.abs(flow), 1)
     return flow, np.asarray(0.5 + 0.5 * np.tanh(cells[..., 2] / 2), np.float32)
-
-
-def halved(image: Real) -> Real:
-    """An image at half its scale."""
-    return np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
 
 
 def network_input(grey: Real) -> Real:

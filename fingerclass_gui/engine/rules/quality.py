@@ -13,7 +13,7 @@ from fingerclass_gui.domain.scale import STANDARD_PPI, PpiSource
 from fingerclass_gui.domain.verdict import Verdict
 from fingerclass_gui.engine.analysis import Analysis
 
-# What a model needs, to be sure. In cross-validation, each leaves under 1% sure and wrong.
+# What a model needs, to be sure. They were chosen on cut prints and made latents of sd4-train.
 PARTIAL_CONFIDENCE = 0.85  # the networks learned from partial prints, and allow for what is missing
 UNCLEAR_CONFIDENCE = 0.96  # of a latent, or a coarse image
 MIN_COVERAGE = 0.8  # of the pattern area: 97% of rolled prints show more
@@ -52,9 +52,9 @@ def with_quality_doubts(verdict: Verdict, analysis: Analysis) -> Verdict:
     if by_model < needed_confidence(analysis):
         found += tuple(sentence for _, sentence in _weaknesses(analysis))
         if is_partial(analysis) and not verdict.probabilities:
-            rivals = _WITH_MORE_POINTS.get(verdict.pattern, ())
-            reference = verdict.reference or next(iter(rivals), None)
-            verdict = replace(verdict, reference=reference, rivals=rivals)
+            alternatives = _WITH_MORE_POINTS.get(verdict.pattern, ())
+            reference = verdict.reference or next(iter(alternatives), None)
+            verdict = replace(verdict, reference=reference, alternatives=alternatives)
     return replace(verdict, doubts=verdict.doubts + found) if found else verdict
 
 

@@ -17,6 +17,7 @@ from fingerclass_gui.domain.prints import Box, Channel, Pixels, Print, Region
 ImageSize = tuple[int, int]  # width and height, in pixels
 Affine = NDArray[np.floating[Any]]
 
+MIN_LEAN = 3  # degrees from a quarter turn
 GREY_SAMPLES = 32  # along each side
 RIM = 4  # samples: wider than a card's printed rule or a scanner's dark edge
 
@@ -64,6 +65,12 @@ def corners(box: Box) -> tuple[Point, ...]:
     matrix, right, bottom = _onto_image(box, False), box.width - 0.5, box.height - 0.5
     outer = (-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom)
     return tuple(_mapped(matrix, Point(x, y)) for x, y in outer)
+
+
+def snapped_turn(turn: int) -> int:
+    """A turn in degrees, or the quarter turn that it is too near to be worth resampling for."""
+    square = 90 * round(turn / 90)
+    return square if abs(turn - square) < MIN_LEAN else turn
 
 
 def whole_box(image_size: ImageSize) -> Box:

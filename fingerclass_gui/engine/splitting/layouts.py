@@ -11,13 +11,14 @@ from fingerclass_gui.domain.positions import is_latent
 from fingerclass_gui.domain.prints import Box, Print
 from fingerclass_gui.engine.ridges.segmentation import TWO_FINGERS_MM
 from fingerclass_gui.engine.splitting import slaps_and_cards
+from fingerclass_gui.engine.splitting.cutting import snapped_turn
 from fingerclass_gui.engine.splitting.patches import Patch, joined, parted
 from fingerclass_gui.engine.splitting.slaps_and_cards import SLAP_FINGERS, UP, Fingertip
 
 QUARTER_TURNS = (0, 90, 180, -90)
 SLAP_MM = 110.0  # a slap scanner's platen is 81 x 76 mm, and a card's rows are longer than this
 MIN_SHARE = 0.2  # of the usual patch's area: a little finger has more, and a stray touch less
-MIN_LEAN = 3.0  # degrees from a quarter turn: less is not worth resampling for
+MARGIN_MM = 1.2  # round a patch: faint ridges at the edge are not in it
 ROW_STEP_MM = 2.0  # places are counted in strips so high, to find the direction of a card's rows
 ROW_SAMPLES = 3000  # places
 
@@ -48,15 +49,13 @@ class Layout:
 
     def box(self, finger: Fingertip, image: Print, margin_mm: float) -> Box:
         """A fingertip's box on the image, with the turn that sets it upright."""
-        turn = round(self.turn + _lean(finger.up))
-        if square := abs((turn + 45) % 90 - 45) < MIN_LEAN:
-            turn = 90 * round(turn / 90)
+        turn = snapped_turn(round(self.turn + _lean(finger.up)))
         spin = cmath.rect(1, math.radians(turn))
         upright = finger.tip.turned(turn - self.turn).places / image.mm_per_pixel
         margin = margin_mm / image.mm_per_pixel
         sides = np.array([upright.real, upright.imag]).round(6)
         low, high = np.floor(sides.min(axis=1) - margin), np.ceil(sides.max(axis=1) + margin)
-        if square:
+        if turn % 90 == 0:
             far = complex(image.width, image.height) / spin
             frame = np.sort([(0, 0), (round(far.real), round(far.imag))], axis=0)
             low, high = np.maximum(low, frame[0]), np.minimum(high, frame[1])

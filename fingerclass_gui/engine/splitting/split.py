@@ -9,7 +9,7 @@ from fingerclass_gui.domain.prints import Print, Region
 from fingerclass_gui.engine.rules.quality import NO_FINGERTIP
 from fingerclass_gui.engine.scale import with_own_scale
 from fingerclass_gui.engine.splitting.cutting import cut
-from fingerclass_gui.engine.splitting.layouts import Layout, layouts_of
+from fingerclass_gui.engine.splitting.layouts import MARGIN_MM, Layout, layouts_of
 from fingerclass_gui.engine.splitting.patches import Patch, find_patches
 from fingerclass_gui.engine.splitting.slaps_and_cards import SLAP_FINGERS
 from fingerclass_gui.engine.splitting.way_up import likeliest_layout
@@ -20,8 +20,7 @@ SIDE_BY_SIDE = 1.45  # width over height, from which even a small frame may hold
 ONE_ABOVE_ANOTHER = 1.75  # height over width: a flat sensor's is up to 1.6
 MIN_FRAME_SHARE = 0.15  # of the frame: a print that fills less is cut out
 TEXT_STRAIGHTNESS = 0.82  # straightness: all but the flattest arches have less
-MARGIN_MM = 1.2  # faint ridges at the edge are not in the patch
-LONE_MARGIN_MM = 6.0  # nor are whole smudged parts, and a lone print has no neighbour to take in
+LONE_MARGIN_MM = 6.0  # takes in whole smudged parts, and a lone print has no neighbour there
 MAX_PRINTS = 60  # three cards' worth: more patches are a texture and no prints
 NO_POSITION = None, 0, 18  # none given, an unknown finger, and unknown friction ridges
 WAY_UP_UNSURE = "The prints do not show which way up the image lies, so the fingers are not named."

@@ -9,11 +9,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from fingerclass_gui.domain.points import degrees_apart
 from fingerclass_gui.domain.prints import Print, Region
 from fingerclass_gui.engine.models.pose import TURNS
 from fingerclass_gui.engine.pipeline import analyse
 from fingerclass_gui.engine.splitting.cutting import cut
-from fingerclass_gui.engine.splitting.layouts import Layout
+from fingerclass_gui.engine.splitting.layouts import MARGIN_MM, Layout
 from fingerclass_gui.engine.splitting.slaps_and_cards import JOINT_STRAIGHTNESS, Fingertip
 
 Chances = NDArray[np.float64]
@@ -28,16 +29,15 @@ STRAY = 0.02  # the chance that a print's pose says nothing of the image's
 SURE = 0.95
 SETTLED = 0.9995  # no more prints are analysed
 MIN_PRINTS, MAX_PRINTS = 2, 10  # that are analysed
-MARGIN_MM = 1.2
 
 
 def likeliest_layout(image: Print, layouts: list[Layout]) -> tuple[Layout, bool]:
     """The layout that is upright, and whether that is sure."""
     headings = np.array([layout.heading for layout in layouts])
     # The prints may point in a way that no layout has, and then none is sure.
-    others = TURNS[_apart(TURNS, headings[:, None]).min(axis=0) > SAME_WAY]
+    others = TURNS[degrees_apart(TURNS, headings[:, None]).min(axis=0) > SAME_WAY]
     headings = np.concatenate([headings, others])
-    alike = _apart(headings, headings[:, None]) < SAME_WAY
+    alike = degrees_apart(headings, headings[:, None]) < SAME_WAY
     chances = np.ones(len(headings))
     chances[: len(layouts)] = [_odds_before_prints(image, layout) for layout in layouts]
     # A way up is no likelier for having two layouts.
@@ -54,11 +54,11 @@ def likeliest_layout(image: Print, layouts: list[Layout]) -> tuple[Layout, bool]
 
 
 def _odds_before_prints(image: Print, layout: Layout) -> float:
-    odds = UPRIGHT_ODDS if _apart(layout.heading, 0) < SAME_WAY else 1.0
+    odds = UPRIGHT_ODDS if degrees_apart(layout.heading, 0) < SAME_WAY else 1.0
     if layout.names_fingers:
         odds *= NAMED_ODDS
     stored = (area.orientation for area in image.stored.areas if area.orientation is not None)
-    if any(_apart(layout.heading, -orientation) < SAME_WAY for orientation in stored):
+    if any(degrees_apart(layout.heading, -orientation) < SAME_WAY for orientation in stored):
         odds *= STORED_ODDS
     tips = [finger.tip.straightness for finger in layout.fingers]
     return odds * JOINT_ODDS ** sum(tip > JOINT_STRAIGHTNESS for tip in tips)
@@ -79,10 +79,5 @@ def _poses(image: Print, layouts: list[Layout]) -> Iterator[Chances]:
 def _likelihoods(evidence: Chances, headings: Chances) -> Chances:
     """How likely a print's pose is under each heading of the image. Telling nothing gives 1."""
     turns = np.exp(evidence - evidence.max())
-    leans = np.exp(-0.5 * (_apart(TURNS, headings[:, None]) / LEAN) ** 2)
+    leans = np.exp(-0.5 * (degrees_apart(TURNS, headings[:, None]) / LEAN) ** 2)
     return np.asarray(STRAY + (1 - STRAY) * leans @ turns / leans.sum(axis=1) / turns.mean())
-
-
-def _apart(first: Chances | float, second: Chances | float) -> Chances:
-    """The degrees between two turns."""
-    return np.asarray(np.abs((first - second + 180) % 360 - 180))

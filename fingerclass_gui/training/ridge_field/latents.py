@@ -22,10 +22,11 @@ from fingerclass_gui.engine.ridges.grid import (
     Real,
     blur,
     grid_over,
+    halved,
     unit_vectors,
     working_image,
 )
-from fingerclass_gui.engine.ridges.learned import STRIDE, halved
+from fingerclass_gui.engine.ridges.learned import STRIDE
 from fingerclass_gui.engine.ridges.masks import depth
 from fingerclass_gui.engine.ridges.orientation import smooth_field
 from fingerclass_gui.synthetic.rendering import smooth_noise
