@@ -167,3 +167,12 @@ def test_the_colours_lie_on_the_grey_however_the_file_is_turned_or_stretched(ori
     print_ = cut(image, api.Region(0, api.Box(150, 160, 200, 220, 30.0), True, True))
     grey = cv2.cvtColor(print_.colours, cv2.COLOR_RGB2GRAY)
     assert cv2.absdiff(grey, print_.pixels).mean() < 1
+
+
+@pytest.mark.parametrize(
+    ("seed", "skin", "turn"), [(8, "brown", 296), (11, "pink", 47), (12, "olive", 84)]
+)
+def test_a_grey_finger_with_only_a_weak_outline_is_not_surely_the_opposite_loop(seed, skin, turn):
+    prints = prints_of(left_loop(ground="clutter", seed=seed, skin=skin, turn=turn, grey=True))
+    for verdict in map(api.classify, prints):
+        assert verdict.pattern == "left_loop" or verdict.needs_review

@@ -41,6 +41,7 @@ SKIN_SATURATIONS = (0.06, 0.75)
 # Tones are logarithms of brightness. docs/validation/photographs.md has what these give.
 RIDGES = (26, 75)  # across a finger; an adult's or a child's has about 40
 CONTRASTS = (0.008, 0.15)  # a camera's noise has less, and most ink and powder more
+SKIN_CONTRAST = 0.03  # few prints are this faint and still have an edge
 BOLD_CONTRAST = 0.09  # little skin has more, so it takes a clear outline
 MIN_EDGE, EDGE_OVER_CONTRAST = 0.09, 3.0
 MIN_SHADING = 0.05
@@ -71,7 +72,7 @@ def as_photograph(image: Print) -> Print:
             surface = surface_of(picture, outline)
             if _is_finger(outline, surface):
                 fingers.append((outline, surface))
-            unsure |= _may_be_finger(outline, surface)
+            unsure |= _may_be_finger(outline, surface) or _is_too_faint_for_ink(surface)
     stored = image.stored
     if fingers:
         return _with_fingers(image, fingers)
@@ -104,7 +105,7 @@ def _is_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
 
 def _may_be_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
     """Unshaded, it is a finger in flat light or a faint print on something of that shape."""
-    skin, grey = _is_skin(surface.colour), max(surface.colour) - min(surface.colour) < MAX_GREY_TINT
+    skin, grey = _is_skin(surface.colour), _is_grey(surface.colour)
     ends = surface.ending is None or surface.ending >= MIN_ENDING
     if not (ends and _has_faint_ridges(surface)):
         return False
@@ -113,6 +114,15 @@ def _may_be_finger(outline: FingerOutline, surface: FingerSurface) -> bool:
         return (skin or grey) and (outline.support >= CLEAR_SUPPORT or not bold)
     faint = surface.contrast <= UNSHADED_CONTRAST and surface.edge >= UNSHADED_EDGE
     return skin and faint and outline.support >= CLEAR_SUPPORT
+
+
+def _is_too_faint_for_ink(surface: FingerSurface) -> bool:
+    """Whether grey ridges as faint as skin's lie within an edge, whatever its shading and ground.
+
+    That is enough for a doubt, since a finger that passes for a print gets the opposite loop.
+    """
+    faint = _has_faint_ridges(surface) and surface.contrast <= SKIN_CONTRAST
+    return faint and _is_grey(surface.colour)
 
 
 def _may_be_close_up(picture: Pixels) -> bool:
@@ -133,6 +143,10 @@ def _has_faint_ridges(surface: FingerSurface) -> bool:
         and surface.edge >= max(MIN_EDGE, EDGE_OVER_CONTRAST * surface.contrast)
         and (surface.stain or 0) <= MAX_STAIN
     )
+
+
+def _is_grey(colour: Sequence[float]) -> bool:
+    return max(colour) - min(colour) < MAX_GREY_TINT
 
 
 def _is_skin(colour: Sequence[float]) -> bool:
